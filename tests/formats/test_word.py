@@ -9,7 +9,8 @@ from lxml import etree
 
 from langseam import track
 from langseam.errors import FileError
-from langseam.formats import Work, export, read, word_package
+from langseam.formats import Work, export, read
+from langseam.formats.word import package as word_package
 from langseam.settings import Settings
 
 ENGLISH = "The meeting starts at nine and everyone should bring a copy of the report. "

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import click
 
 from langseam.formats import READERS, format_of
-from langseam.formats.exporters import spreadsheet
 from langseam.formats.source import Work
 from langseam.formats.writing import render
+from langseam.reports import spreadsheet
 from langseam.summary import summarise
 from langseam_app.cli.table import Table
 

@@ -8,9 +8,9 @@ from threading import Thread
 import numpy as np
 
 from langseam.engine import Chunk, Chunker
-from langseam.formats.exporters import spreadsheet
 from langseam.formats.snippets import WIDTH
 from langseam.formats.source import Source
+from langseam.reports import spreadsheet
 from langseam.result import ROW, Result, Rows, merge_continued
 from langseam.settings import Settings
 from langseam_app.cli.inputs import STDIN, standard_input

@@ -8,7 +8,7 @@ from typing import NamedTuple
 class Reader(NamedTuple):
     label: str
     extensions: tuple[str, ...]
-    # "module:function" in `readers`. It takes the file's bytes and an encoding or None, and gives a Source.
+    # "module:function" in `langseam.formats`. From the file's bytes and an encoding or None to a Source.
     function: str
     editable: bool = False
     anchor: str | None = None
@@ -17,7 +17,7 @@ class Reader(NamedTuple):
 class Exporter(NamedTuple):
     label: str
     extensions: tuple[str, ...]
-    # "module:function" in `exporters`. It takes a Work and yields the file's bytes.
+    # "module:function" in `langseam`. It takes a Work and yields the file's bytes.
     function: str
 
 
@@ -26,22 +26,22 @@ SAVED_VERSION = 1
 
 READERS = {
     "text": Reader("Plain text", (".txt", ".text", ".md"), "plain:read", editable=True),
-    "docx": Reader("Word document", (".docx",), "word:read"),
-    "pdf": Reader("PDF", (".pdf",), "pdf:read", anchor="page"),
+    "docx": Reader("Word document", (".docx",), "word.reading:read"),
+    "pdf": Reader("PDF", (".pdf",), "pdf.reading:read", anchor="page"),
     "html": Reader("Web page", (".html", ".htm", ".xhtml"), "webpage:read"),
     "subtitles": Reader("Subtitles", (".srt", ".vtt"), "subtitles:read", anchor="time"),
-    "json": Reader("Saved work", (".json", ".jsonl"), "saved:read"),
+    "json": Reader("Saved work", (".json", ".jsonl"), "saved.reading:read"),
 }
 
 EXPORTERS = {
-    "csv": Exporter("CSV of switches", (".csv",), "spreadsheet:switches"),
-    "spans": Exporter("CSV of spans", (".csv",), "spreadsheet:spans"),
-    "json": Exporter("JSON (saved work)", (".json",), "saved:render"),
-    "jsonl": Exporter("JSON Lines", (".jsonl",), "saved:render"),
-    "html": Exporter("Web page", (".html", ".htm"), "webpage:render"),
-    "docx": Exporter("Word document with proofing languages", (".docx",), "word:render"),
-    "ssml": Exporter("SSML for speech synthesis", (".ssml",), "ssml:render"),
-    "conllu": Exporter("CoNLL-U", (".conllu",), "conllu:render"),
+    "csv": Exporter("CSV of switches", (".csv",), "reports.spreadsheet:switches"),
+    "spans": Exporter("CSV of spans", (".csv",), "reports.spreadsheet:spans"),
+    "json": Exporter("JSON (saved work)", (".json",), "formats.saved.writing:render"),
+    "jsonl": Exporter("JSON Lines", (".jsonl",), "formats.saved.writing:render"),
+    "html": Exporter("Web page", (".html", ".htm"), "reports.webpage:render"),
+    "docx": Exporter("Word document with proofing languages", (".docx",), "formats.word.writing:render"),
+    "ssml": Exporter("SSML for speech synthesis", (".ssml",), "reports.ssml:render"),
+    "conllu": Exporter("CoNLL-U", (".conllu",), "reports.conllu:render"),
 }
 
 

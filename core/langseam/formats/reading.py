@@ -23,7 +23,7 @@ def read(path: str | Path, encoding: str | None = None, *, max_bytes: int = MAX_
         if Path(path).suffix.lower() in _NOT_READ:
             raise Unreadable("this format is not read: save it as .docx, .html or .txt")
         content = _content(Path(path), max_bytes)
-        source: Source = resolve_name(f"langseam.formats.readers.{READERS[kind].function}")(content, encoding)
+        source: Source = resolve_name(f"langseam.formats.{READERS[kind].function}")(content, encoding)
     except OSError as error:
         raise FileError(f"{path}: cannot read: {error.strerror or error}") from error
     except Unreadable as error:

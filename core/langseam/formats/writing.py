@@ -14,7 +14,7 @@ from langseam.formats.source import Source, Work
 
 def render(work: Work, format: str) -> Iterator[bytes]:
     """The bytes of one export, a piece at a time. `format` is a key of EXPORTERS."""
-    yield from resolve_name(f"langseam.formats.exporters.{EXPORTERS[format].function}")(work)
+    yield from resolve_name(f"langseam.{EXPORTERS[format].function}")(work)
 
 
 def export(work: Work, path: str | Path, format: str | None = None, *, private: bool = False) -> None:

@@ -7,7 +7,7 @@ from itertools import cycle
 from pathlib import PurePath
 
 from langseam.colours import OKABE_ITO
-from langseam.formats.exporters.markup import escape
+from langseam.formats.markup import escape
 from langseam.formats.records import spans
 from langseam.formats.snippets import printable
 from langseam.formats.source import Work

@@ -11,13 +11,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from lxml import etree
 
 from langseam.errors import FileError
-from langseam.formats import word_package as word
 from langseam.formats.errors import Unreadable
-from langseam.formats.exporters.markup import escape
-from langseam.formats.exporters.proofing import Proofing, proofing
+from langseam.formats.markup import escape
+from langseam.formats.proofing import Proofing, proofing
 from langseam.formats.records import spans
 from langseam.formats.source import Work
-from langseam.formats.word_package import Element
+from langseam.formats.word import package as word
+from langseam.formats.word.package import Element
 from langseam.profiles.names import is_right_to_left
 from langseam.summary import shares
 

@@ -3,8 +3,8 @@
 import html
 import re
 
+from langseam.formats import plain
 from langseam.formats.errors import Unreadable
-from langseam.formats.readers import plain
 from langseam.formats.source import Anchors, Source
 
 # Each cue is found by its timing line. pysubs2 takes WebVTT's notes and cue names for speech.

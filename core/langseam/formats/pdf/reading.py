@@ -12,7 +12,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from langseam.formats.errors import Unreadable
-from langseam.formats.readers.reading_order import Glyph, logical_lines
+from langseam.formats.pdf.reading_order import Glyph, logical_lines
 from langseam.formats.source import Anchors, Source
 
 MAX_PAGES = 50_000

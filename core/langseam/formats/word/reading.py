@@ -1,7 +1,7 @@
 """DOCX: headers, the body with its tables and text boxes, notes, then footers. A paragraph is a line."""
 
 from langseam.formats.source import Source
-from langseam.formats.word_package import open_package, paragraphs, parse, text_parts
+from langseam.formats.word.package import open_package, paragraphs, parse, text_parts
 
 
 def read(content: bytes, _encoding: str | None) -> Source:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from lxml import etree
 
 from langseam.formats.errors import Unreadable
-from langseam.formats.readers.plain import decode, detect
+from langseam.formats.plain import decode, detect
 from langseam.formats.source import Source
 
 MAX_DEPTH = 4000

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from langseam.formats.exporters.markup import escape
+from langseam.formats.markup import escape
 from langseam.formats.records import spans
 from langseam.formats.source import Work
 from langseam.result import NO_LANGUAGE, UNKNOWN

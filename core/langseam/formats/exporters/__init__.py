@@ -1,1 +1,0 @@
-"""One module a format, each turning a Work into the bytes of a file."""

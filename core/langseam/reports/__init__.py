@@ -1,0 +1,1 @@
+"""What is written from nothing: one module a report, each turning a Work into the bytes of a file."""
