@@ -153,7 +153,7 @@ def test_unsaved_work_comes_back_after_the_process_is_killed(new_user, say, home
     user.click(user.window.notice.button)
     assert user.text == text and user.window.isWindowModified()
     assert [language for _, language in user.stretches] == ["cy", "en", "fr"]
-    assert new_user().window.recovery.abandoned() is None  # a running window's copy is left alone
+    assert new_user().window.recovery.abandoned() == []  # a running window's copy is left alone
 
     user.will_answer(QMessageBox.StandardButton.Discard)
     assert user.window.close()

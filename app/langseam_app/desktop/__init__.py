@@ -35,11 +35,18 @@ def main() -> None:
     sys.exit(application.exec())
 
 
+def switch_interval() -> float:
+    """A repaint gives up the GIL hundreds of times, and by default waits 5 ms each time to get it back.
+
+    On Windows the wait is in whole milliseconds, so a shorter one would spin.
+    """
+    return 0.001 if sys.platform == "win32" else 0.0002
+
+
 def favour_the_gui_thread() -> None:
     """Keep the interpreter from holding up the event loop."""
     from langseam_app.desktop.state.memory import keep_freed_memory
 
     keep_freed_memory()
-    # A repaint gives up the GIL hundreds of times, and by default waits 5 ms each time to get it back.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(switch_interval())
     gc.set_threshold(20_000, 10, 100)  # with Numba loaded, a full collection takes a fifth of a second

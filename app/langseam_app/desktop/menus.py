@@ -221,7 +221,7 @@ class Menus(QObject):
             menu,
             "Play from the &Cursor",
             lambda: playback.play_from(session.cursor),
-            "Ctrl+F5",
+            "Ctrl+Shift+P",
             self._has_text,
         )
         self.step = self._add(menu, "S&tep", playback.step, "F6", self._has_text)

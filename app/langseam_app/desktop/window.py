@@ -1,7 +1,6 @@
 """The main window: it lays out the views and joins them to the session."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -9,13 +8,12 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QLabel, QMainWindow, QS
 
 import langseam
 from langseam.formats import READERS
-from langseam.formats.source import Source
-from langseam_app.desktop.commands.files import Files, read_source
+from langseam_app.desktop.commands.files import Files
 from langseam_app.desktop.commands.language_picker import LanguagesPicker
+from langseam_app.desktop.commands.recovering import Recovering
 from langseam_app.desktop.commands.review import Review
 from langseam_app.desktop.commands.teaching import Teaching
 from langseam_app.desktop.menus import Menus
-from langseam_app.desktop.model.document import Document
 from langseam_app.desktop.state.chores import Chores
 from langseam_app.desktop.state.playback import Playback
 from langseam_app.desktop.state.preferences import Preferences
@@ -54,6 +52,7 @@ class Window(QMainWindow):
         self.teaching = Teaching(self, session, self.chores)
 
         self.notice = Notice()
+        self.recovering = Recovering(session, self.recovery, self.chores, self.files, self.notice)
         self.text = TextPane(session)
         self.find_bar = FindBar(session)
         self.legend = Legend(session)
@@ -75,15 +74,13 @@ class Window(QMainWindow):
 
     def begin(self, path: str | None) -> None:
         """Open `path`, or else work that a crash left behind."""
-        copy = self.recovery.abandoned()
+        abandoned = self.recovery.abandoned()
         if path:
             self.files.open(path)
-            if copy:
-                self.session.opened.connect(
-                    partial(self._offer_recovery, copy), Qt.ConnectionType.SingleShotConnection
-                )
-        elif copy:
-            self._recover(copy)
+            if abandoned:
+                self.session.opened.connect(self.recovering.offer, Qt.ConnectionType.SingleShotConnection)
+        elif abandoned:
+            self.recovering.recover()
         else:  # load the tracker now, so that the first paste is answered at once
             Worker(self).call(lambda: langseam.track("Ready."), lambda _: self.session.make_room())
 
@@ -233,24 +230,6 @@ class Window(QMainWindow):
             " As plain text it loses the file's layout, pages and times.",
             "Edit as Plain Text",
             self.session.make_editable,
-        )
-
-    def _offer_recovery(self, copy: Path) -> None:
-        self.notice.tell(
-            "There is unsaved work from a run that ended suddenly.", "Recover", partial(self._recover, copy)
-        )
-
-    def _recover(self, copy: Path) -> None:
-        def show(source: Source) -> None:
-            self.recovery.adopt(copy)
-            self.session.open(Document.recovered(source, self.session.document.settings))
-            self.notice.tell("This is unsaved work from a run that ended suddenly. Save it to keep it.")
-
-        self.chores.call(
-            "Recovering unsaved work",
-            partial(read_source, str(copy)),
-            lambda source: self.files.unless_work_is_lost(partial(show, source)),
-            cancellable=True,
         )
 
     def _restore_layout(self) -> None:

@@ -16,11 +16,12 @@ from langseam.formats.source import Source, Work
 from langseam.formats.writing import split_path
 from langseam.summary import shares
 from langseam_app.desktop.commands import file_dialogs
-from langseam_app.desktop.model.document import Document, check_size
+from langseam_app.desktop.model.document import Document, Stamp, check_size
 from langseam_app.desktop.state.apart import call_apart
 from langseam_app.desktop.state.chores import Chores
 from langseam_app.desktop.state.preferences import Preferences
 from langseam_app.desktop.state.session import Session
+from langseam_app.desktop.state.stamps import stamp_of, write_unless_changed
 from langseam_app.desktop.state.worker import ignore
 from langseam_app.desktop.views.plot.picture import PICTURES, picture
 from langseam_app.desktop.views.plot.view import PlotView
@@ -38,6 +39,11 @@ def read_source(path: str, encoding: str | None = None) -> Source:
     source = call_apart(read) if parsed and large else read()
     check_size(len(source.text), path)
     return source
+
+
+def _job(write: Callable[[Work], object], work: Work) -> Callable[[], object]:
+    job = partial(write, work)
+    return partial(call_apart, job) if len(work.source.text) > LARGE else job
 
 
 class Files(QObject):
@@ -58,8 +64,8 @@ class Files(QObject):
         """The question about unsaved work comes last, so it also covers what is typed during the reading."""
         self._chores.call(
             f"Opening {Path(path).name}",
-            partial(read_source, path, encoding),
-            lambda source: self.unless_work_is_lost(lambda: self._show(source)),
+            lambda: (stamp_of(path), read_source(path, encoding)),
+            lambda read: self.unless_work_is_lost(lambda: self._show(read[1], read[0])),
             cancellable=True,
         )
 
@@ -84,19 +90,19 @@ class Files(QObject):
 
     def save(self, then: Callable[[], object] = ignore) -> None:
         if path := self._session.document.saved_path:
-            self._save_to(path, then)
+            self._save_to(path, self._session.document.stamp, then)
         else:
             self.save_as(then)
 
-    def save_as(self, then: Callable[[], object] = ignore) -> None:
-        path = file_dialogs.file_to_write(self._window, "Save", "Saved work", self._suggested(".json"))
+    def save_as(self, then: Callable[[], object] = ignore, ending: str = ".json") -> None:
+        path = file_dialogs.file_to_write(self._window, "Save", "Saved work", self._suggested(ending))
         if path and formats.format_of(path, EXPORTERS) != "json":
             path += ".json"  # or it would reopen as plain text
             if Path(path).exists():  # and the dialog has not asked about replacing this one
                 self._chores.failed.emit(f"{path} exists already, so nothing was saved: choose another name")
                 return
         if path:
-            self._save_to(path, then)
+            self._save_to(path, stamp_of(path), then)
 
     def export(self, kind: str) -> None:
         exporter = EXPORTERS[kind]
@@ -108,7 +114,8 @@ class Files(QObject):
         if path := file_dialogs.file_to_write(
             self._window, "Export", exporter.label, self._suggested(ending)
         ):
-            self._export_to(path, kind, "Writing", lambda: self._wrote(path))
+            doing, write = f"Writing {Path(path).name}", partial(formats.export, path=path, format=kind)
+            self._with_work(doing, partial(self._write, doing, write, lambda: self._wrote(path)))
 
     def export_picture(self, kind: str, plot: PlotView) -> None:
         source = self._session.document.source
@@ -140,13 +147,12 @@ class Files(QObject):
         done = partial(self.written.emit, f"Wrote one file a language in {folder}")
         self._write("Splitting the text", partial(formats.split, folder=folder), done, work)
 
-    def _show(self, source: Source) -> None:
+    def _show(self, source: Source, stamp: Stamp | None = None) -> None:
         """The tracker and its settings carry over to another text, but not the choice of its languages."""
         earlier = self._session.document
         same = not earlier.text or (source.path and source.path == earlier.source.path)
-        self._session.open(
-            Document(source, earlier.settings if same else replace(earlier.settings, languages=None))
-        )
+        settings = earlier.settings if same else replace(earlier.settings, languages=None)
+        self._session.open(Document(source, settings, stamp))
         if source.path and not any(Path(source.path) == sample.path for sample in SAMPLES):
             preferences = Preferences()
             preferences.add_recent(source.path)
@@ -155,21 +161,43 @@ class Files(QObject):
     def _suggested(self, ending: str) -> str:
         return Path(self._session.document.name).stem + ending
 
-    def _save_to(self, path: str, then: Callable[[], object]) -> None:
+    def _save_to(self, path: str, known: Stamp | None, then: Callable[[], object]) -> None:
+        """`known` is the version of the file that the user means to replace."""
         document, revision = self._session.document, self._session.document.revision
+        doing = f"Saving {Path(path).name}"
 
-        def saved() -> None:
-            document.mark_saved(path, revision)
+        def write(work: Work) -> None:
+            job = _job(partial(formats.export, path=path, format="json"), work)
+            self._chores.call(doing, partial(write_unless_changed, path, known, job), end, cancellable=False)
+
+        def end(stamp: Stamp | None) -> None:
+            if stamp is None:
+                self._ask_to_replace(path, then)
+                return
+            document.mark_saved(path, revision, stamp)
             Preferences().add_recent(path)
             self._session.changed.emit()
             self.written.emit(f"Saved {path}")
             then()
 
-        self._export_to(path, "json", "Saving", saved)
+        self._with_work(doing, write)
 
-    def _export_to(self, path: str, kind: str, verb: str, then: Callable[[], object]) -> None:
-        doing, write = f"{verb} {Path(path).name}", partial(formats.export, path=path, format=kind)
-        self._with_work(doing, partial(self._write, doing, write, then))
+    def _ask_to_replace(self, path: str, then: Callable[[], object]) -> None:
+        theirs = stamp_of(path)
+        answer = ask(
+            self._window,
+            "The file has changed",
+            f"Another window or program has changed {Path(path).name} since you opened or saved it.",
+            "If you replace it, those changes are lost. Save under another name to keep both.",
+            Answer.No,
+            Answer.Yes,
+            Answer.Cancel,
+            labels=("Save &As…", "&Replace"),
+        )
+        if answer == Answer.Yes:
+            self._save_to(path, theirs, then)
+        elif answer == Answer.No:
+            self.save_as(then, "-copy.json")
 
     def _with_work(self, doing: str, use: Callable[[Work], object]) -> None:
         """Finish the analysis, which can be cancelled, and then use the work as it stands now."""
@@ -178,11 +206,7 @@ class Files(QObject):
     def _write(
         self, doing: str, write: Callable[[Work], object], then: Callable[[], object], work: Work
     ) -> None:
-        job = partial(write, work)
-        large = len(work.source.text) > LARGE
-        self._chores.call(
-            doing, partial(call_apart, job) if large else job, lambda _: then(), cancellable=False
-        )
+        self._chores.call(doing, _job(write, work), lambda _: then(), cancellable=False)
 
     def _wrote(self, path: str) -> None:
         self.written.emit(f"Wrote {path}")

@@ -16,6 +16,7 @@ from langseam.trackers.parameters import Value
 
 MAX_CHARACTERS = 50_000_000
 _BLOCK = 500_000
+Stamp = tuple[int, int, int]  # a file's inode, size and time of change
 
 
 class Edit(NamedTuple):
@@ -56,8 +57,8 @@ def check_size(length: int, subject: str) -> None:
 
 
 class Document:
-    def __init__(self, source: Source, settings: Settings) -> None:
-        """Saved work brings its own settings."""
+    def __init__(self, source: Source, settings: Settings, stamp: Stamp | None = None) -> None:
+        """Saved work brings its own settings. `stamp` is that of the file, from just before it was read."""
         saved = source.saved
         self._origin = source
         self._saved = saved
@@ -65,6 +66,7 @@ class Document:
         self.corrections = saved.corrections if saved else Corrections()
         self.settings = saved.settings if saved else settings
         self.saved_path = source.path if saved else ""
+        self.stamp = stamp
         self.revision = self._latest_revision = self._saved_revision = 0
         self._undo: list[Step] = []
         self._redo: list[Step] = []
@@ -98,8 +100,8 @@ class Document:
     def modified(self) -> bool:
         return self.revision != self._saved_revision and bool(self.text or self._origin.text)
 
-    def mark_saved(self, path: str, revision: int) -> None:
-        self.saved_path, self._saved_revision = path, revision
+    def mark_saved(self, path: str, revision: int, stamp: Stamp | None = None) -> None:
+        self.saved_path, self._saved_revision, self.stamp = path, revision, stamp
 
     @property
     def saved_result(self) -> Result | None:

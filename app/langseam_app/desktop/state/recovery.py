@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QFileInfo, QLockFile, QObject, QTimer, Signal
 
 from langseam import formats
 from langseam.formats.source import Work
@@ -40,12 +40,14 @@ class Recovery(QObject):
         self._timer.timeout.connect(self._keep)
         session.changed.connect(self._note_change)
 
-    def abandoned(self) -> Path | None:
-        """The newest copy that no running window holds."""
+    def abandoned(self) -> list[Path]:
+        """The copies that no running window holds, the newest first."""
         copies = [
             path for path in self._folder.glob("*.json") if path != self._path and _lock_of(path).tryLock(0)
         ]
-        return max(copies, key=lambda path: path.stat().st_mtime, default=None)
+        return sorted(
+            copies, key=lambda path: QFileInfo(path).lastModified().toMSecsSinceEpoch(), reverse=True
+        )
 
     def adopt(self, path: Path) -> None:
         """Make an abandoned copy this window's own, so that the work is never without one."""
@@ -86,6 +88,15 @@ class Recovery(QObject):
         if not self._warned:
             self._warned = True
             self.failed.emit(f"Unsaved work would not survive a crash, as no copy of it can be kept. {cause}")
+
+
+def set_aside(copy: Path) -> Path:
+    """Move a copy that cannot be read out of the others' way, if that can be done. Return where it is."""
+    try:
+        (folder := copy.with_name("damaged")).mkdir(0o700, exist_ok=True)
+        return copy.rename(folder / copy.name)
+    except OSError:
+        return copy
 
 
 def _lock_of(path: Path) -> QLockFile:

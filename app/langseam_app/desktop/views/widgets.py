@@ -1,6 +1,6 @@
 """Small pieces that several views use."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from html import escape
 from typing import TypeVar
 
@@ -50,13 +50,17 @@ def action(
     return made
 
 
-def ask(parent: QWidget, title: str, question: str, detail: str, *buttons: Answer) -> Answer:
-    """The first button is the default. Markup in the question is only text."""
+def ask(
+    parent: QWidget, title: str, question: str, detail: str, *buttons: Answer, labels: Sequence[str] = ()
+) -> Answer:
+    """The first button is the default, and `labels` rename the first few. Markup is only text."""
     box = QMessageBox(QMessageBox.Icon.Question, title, question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setInformativeText(detail)
     for button in buttons:
         box.addButton(button)
+    for button, label in zip(buttons, labels, strict=False):
+        box.button(button).setText(label)
     box.setDefaultButton(buttons[0])
     answer = Answer(box.exec())
     box.deleteLater()
