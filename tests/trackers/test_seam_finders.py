@@ -13,16 +13,16 @@ from hypothesis import strategies as st
 import langseam
 from langseam import engine
 from langseam.settings import Settings
-from langseam.text.bits import all_bits, top_bits
 from langseam.text.codes import code_points
-from langseam.text.symbols import GROUPS, LETTER, NOTHING, PARAGRAPH, SENTENCE, WORD, symbols
-from langseam.trackers import evidence
 from langseam.trackers.base import Passage
 from langseam.trackers.catalogue import ESTIMATOR, TRACKERS
-from langseam.trackers.histogram import disagreement
-from langseam.trackers.mixture import contrast
-from langseam.trackers.relay import RelayFinder
-from langseam.trackers.two_way import peaks
+from langseam.trackers.papers import evidence
+from langseam.trackers.papers.bit_streams import all_bits, top_bits
+from langseam.trackers.papers.histogram import disagreement
+from langseam.trackers.papers.mixture import contrast
+from langseam.trackers.papers.relay import RelayFinder
+from langseam.trackers.papers.symbols import GROUPS, LETTER, NOTHING, PARAGRAPH, SENTENCE, WORD, symbols
+from langseam.trackers.papers.two_way import peaks
 
 SAMPLES = Path(__file__).parents[2] / "sample_texts"
 NAMES = ("bits", "histogram", "mixture")

@@ -48,7 +48,7 @@ TRACKERS = {
     "bits": TrackerInfo(
         "Bits",
         "Follows the share of letters that are not ASCII. It finds changes between Latin and other scripts.",
-        "langseam.trackers.bits:BitsFinder",
+        "langseam.trackers.papers.bits:BitsFinder",
         (
             UNIT,
             SENSITIVITY,
@@ -66,7 +66,7 @@ TRACKERS = {
     "histogram": TrackerInfo(
         "Histogram",
         "Follows how often each letter occurs. It knows no language, but needs a few sentences of each.",
-        "langseam.trackers.histogram:HistogramFinder",
+        "langseam.trackers.papers.histogram:HistogramFinder",
         (
             UNIT,
             SENSITIVITY,
@@ -83,7 +83,7 @@ TRACKERS = {
     "mixture": TrackerInfo(
         "Mixture",
         "Learns to predict each letter from the two before it, and finds where the text surprises it.",
-        "langseam.trackers.mixture:MixtureFinder",
+        "langseam.trackers.papers.mixture:MixtureFinder",
         (
             UNIT,
             SENSITIVITY,

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from langseam.compiled import inner, lean_kernel
 from langseam.estimators.base import Integers, Reals
-from langseam.text.symbols import Symbols
+from langseam.trackers.papers.symbols import Symbols
 
 Counts = NDArray[np.int32]
 

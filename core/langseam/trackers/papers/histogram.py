@@ -3,11 +3,11 @@
 import numpy as np
 
 from langseam.estimators.base import Reals
-from langseam.text.symbols import GROUPS, Symbols
 from langseam.trackers.base import Lane, Passage
-from langseam.trackers.letters import BINS, SHORT, LetterFinder, Score
-from langseam.trackers.relay import curve
-from langseam.trackers.two_way import both_ways
+from langseam.trackers.papers.letters import BINS, SHORT, LetterFinder, Score
+from langseam.trackers.papers.relay import curve
+from langseam.trackers.papers.symbols import GROUPS, Symbols
+from langseam.trackers.papers.two_way import both_ways
 
 URNS = 8  # one alone is too noisy
 

@@ -5,11 +5,11 @@ import numpy as np
 from langseam.compiled import lean_kernel
 from langseam.estimators import BinomialSDWE
 from langseam.estimators.base import Integers, Reals
-from langseam.text.bits import all_bits, starts_word, top_bits
 from langseam.text.codes import Codes
 from langseam.trackers.base import Lane, Passage, State
-from langseam.trackers.relay import RelayFinder, curve
-from langseam.trackers.two_way import both_ways, peaks
+from langseam.trackers.papers.bit_streams import all_bits, starts_word, top_bits
+from langseam.trackers.papers.relay import RelayFinder, curve
+from langseam.trackers.papers.two_way import both_ways, peaks
 
 PAPER_RESOLUTIONS = (10, 20, 40)
 _ONES = np.array([1])

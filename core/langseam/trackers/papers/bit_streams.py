@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from langseam.compiled import inner
 from langseam.text.codes import Codes
-from langseam.text.symbols import AFTER_LATIN, is_latin, letter_offsets
+from langseam.trackers.papers.symbols import AFTER_LATIN, is_latin, letter_offsets
 
 _FIRST_ACCENT = 0x300
 

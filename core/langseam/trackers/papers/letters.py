@@ -7,11 +7,11 @@ import numpy as np
 
 from langseam.estimators.base import Integers, Reals
 from langseam.text.codes import Codes
-from langseam.text.symbols import Symbols, symbols
 from langseam.trackers.base import Lane, Passage, State
-from langseam.trackers.evidence import Evidence, strength
-from langseam.trackers.relay import RelayFinder, curve
-from langseam.trackers.two_way import peaks
+from langseam.trackers.papers.evidence import Evidence, strength
+from langseam.trackers.papers.relay import RelayFinder, curve
+from langseam.trackers.papers.symbols import Symbols, symbols
+from langseam.trackers.papers.two_way import peaks
 
 BINS = 48  # symbols that the scores tell apart, which bounds their cost in any script
 SHORT = 0.3  # the second score's share of the memory; it finds the short stretches

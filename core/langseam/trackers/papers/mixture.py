@@ -5,10 +5,10 @@ import numpy as np
 from langseam.compiled import kernel
 from langseam.estimators import MarkovMixture, MixtureSteps
 from langseam.estimators.base import Reals
-from langseam.text.symbols import Symbols
 from langseam.trackers.base import Lane, Passage
-from langseam.trackers.letters import BINS, SHORT, LetterFinder, Score
-from langseam.trackers.relay import curve
+from langseam.trackers.papers.letters import BINS, SHORT, LetterFinder, Score
+from langseam.trackers.papers.relay import curve
+from langseam.trackers.papers.symbols import Symbols
 
 LAGS = (0, 1, 2)
 _SCORE_MEMORY = 0.75  # as a share of the model's
