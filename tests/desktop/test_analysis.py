@@ -72,7 +72,7 @@ def test_only_the_part_in_view_keeps_every_point_of_its_curves(say):
     assert not any(piece.detail for piece in analysis.pieces)
     for start in (10_000, 200_000):
         analysis = refined(analysis, Focus(start, start + 1000))
-        trace = Curves(analysis).strips(start, start + 1000)[0].traces["N = 10"]
+        trace = Curves(analysis).strips(start, start + 1000)[2].traces["forward"]
         assert len(trace.between(start, start + 1000).positions) == 1000
     assert not analysis.pieces[0].detail
 

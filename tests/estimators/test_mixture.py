@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 from langseam import SettingsError
-from langseam.estimators import MarkovMixture
+from langseam.estimators import MarkovMixture, MixtureWeights
 from langseam.estimators.projection import PROJECTIONS, polygamma, project
 
 each_projection = pytest.mark.parametrize("projection", PROJECTIONS)
@@ -151,3 +151,27 @@ def test_external_values_that_do_not_fit_are_refused(external):
 def test_tables_too_large_to_hold_are_refused():
     with pytest.raises(SettingsError, match="fewer symbols"):
         MarkovMixture(65_536)
+
+
+def test_the_components_own_predictions_mix_to_the_models():
+    stream = np.random.default_rng(0).integers(4, size=200)
+    steps, own = MarkovMixture(4, (0, 1, 2), retention=0.9).feed_in_detail(stream)
+    np.testing.assert_allclose((steps.weights[:-1] * own[1:]).sum(axis=1), np.exp(-steps.surprise[1:]))
+
+
+def test_weights_of_known_components_are_counts_when_each_observation_is_certain():
+    chosen = np.random.default_rng(0).integers(3, size=50)
+    certain = np.eye(3)[chosen]
+    weights = MixtureWeights(3, prior=0.5).feed(np.where(certain, -700, -np.inf))
+    counts = certain.cumsum(axis=0) + 0.5
+    np.testing.assert_allclose(weights, counts / counts.sum(axis=1, keepdims=True))
+
+
+def test_weights_of_known_components_follow_a_change_however_the_stream_is_cut():
+    random, means = np.random.default_rng(0), np.array([-1.0, 1.0])
+    values = random.normal(means[(random.random(4000) < np.repeat([0.1, 0.7], 2000)).astype(int)])
+    logs = -((values[:, None] - means) ** 2) / 2
+    whole, model = (MixtureWeights(2, retention=0.998) for _ in range(2))
+    weights = whole.feed(logs)
+    assert weights[[1999, -1], 1] == pytest.approx([0.1, 0.7], abs=0.07)
+    np.testing.assert_array_equal(np.vstack([model.feed(part) for part in np.split(logs, [0, 7])]), weights)

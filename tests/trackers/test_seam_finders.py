@@ -18,7 +18,8 @@ from langseam.trackers.base import Passage
 from langseam.trackers.catalogue import ESTIMATOR, TRACKERS
 from langseam.trackers.papers import evidence
 from langseam.trackers.papers.bit_streams import all_bits, top_bits
-from langseam.trackers.papers.histogram import disagreement
+from langseam.trackers.papers.bits import BitsFinder
+from langseam.trackers.papers.histogram import HistogramFinder, disagreement
 from langseam.trackers.papers.mixture import contrast
 from langseam.trackers.papers.relay import RelayFinder
 from langseam.trackers.papers.symbols import GROUPS, LETTER, NOTHING, PARAGRAPH, SENTENCE, WORD, symbols
@@ -238,7 +239,7 @@ def test_lanes_cover_their_chunk_and_the_score_passes_the_threshold_at_each_swit
         lanes = engine.lanes(text, settings, chunk)
         labels.add(tuple((lane.label, *(curve.label for curve in lane.curves)) for lane in lanes))
         for curve in (curve for lane in lanes for curve in lane.curves):
-            assert 0 <= curve.positions[0] - chunk.start.offset < 30
+            assert 0 <= curve.positions[0] - chunk.start.offset < 100
             assert 0 < chunk.end.offset - curve.positions[-1] < 30
         (score,) = lanes[-1].curves
         for switch in chunk.switches:
@@ -246,12 +247,53 @@ def test_lanes_cover_their_chunk_and_the_score_passes_the_threshold_at_each_swit
     assert len(labels) == 1
 
 
-@pytest.mark.parametrize("tracker", NAMES[:2])
-def test_forward_estimates_stay_as_the_text_grows(tracker):
+@each_tracker
+def test_forward_lanes_and_their_alarms_stay_as_the_text_grows(tracker):
     text, settings = spliced((LATIN, ARABIC), 4)[0], Settings.of(tracker)
-    early, late = (
-        engine.lanes(each, settings, next(engine.chunks(each, settings)))[0].curves
-        for each in (text[:500], text)
+    late = forward_lanes(text, settings)
+    assert sum(len(lane.alarms) for lane in late if lane.alarms is not None) >= 2
+    for stop in range(100, len(text), 97):
+        for before, after in zip(forward_lanes(text[:stop], settings), late, strict=True):
+            for short, long in zip(before.curves, after.curves, strict=True):
+                np.testing.assert_allclose(short.values, long.values[: len(short.values)], atol=1e-6)
+            if before.alarms is not None:
+                assert before.alarms.tolist() == after.alarms[after.alarms < stop].tolist()
+
+
+def forward_lanes(text, settings):
+    lanes = engine.lanes(text, settings, next(engine.chunks(text, settings)))
+    return [lane for lane in lanes if lane.forward]
+
+
+@each_tracker
+def test_the_alarm_follows_a_change_of_script_and_never_precedes_it(tracker):
+    before = (SAMPLES / "english-arabic.txt").read_text("utf-8")[:609]
+    (alarms,) = (
+        each.alarms for each in forward_lanes(before, Settings.of(tracker)) if each.alarms is not None
     )
-    for before, after in zip(early, late, strict=True):
-        np.testing.assert_array_equal(before.values, after.values[: len(before.values)])
+    assert 332 < alarms[0] < 360
+
+
+@pytest.mark.parametrize(
+    ("tracker", "parameters", "title"),
+    [
+        ("bits", {"resolution": 60}, "SDWE, N = 60"),
+        ("bits", {"resolution": 10, "estimator": "slwe"}, "SLWE, λ = 0.9"),
+        ("histogram", {"resolution": 50, "estimator": "window"}, "Sliding window, w = 99"),
+        ("mixture", {"memory": 100}, "Markov mixture, λ = 0.99"),
+    ],
+)
+def test_titles_name_the_estimator_and_its_settings(tracker, parameters, title):
+    assert {
+        lane.label.partition(":")[0] for lane in forward_lanes("Text", Settings.of(tracker, **parameters))
+    } == {title}
+
+
+def test_a_run_from_the_middle_of_a_text_soon_agrees_with_one_from_its_start():
+    codes = code_points(spliced((LATIN, ARABIC), 12)[0])
+    for finder, field in (
+        (BitsFinder(40, 0.5, "sdwe"), "estimates"),
+        (HistogramFinder(60, 0.5, "sdwe"), "shares"),
+    ):
+        whole, later = (getattr(finder.workings(codes[start:], start), field) for start in (0, 301))
+        np.testing.assert_array_equal(*(np.sort(rows[-1], None)[-30:] for rows in (whole, later)))

@@ -7,7 +7,7 @@ are the same however the stream is cut into parts.
 from langseam.estimators.base import Estimator
 from langseam.estimators.bins import HistogramSDWE, equal_depth, equal_width
 from langseam.estimators.cusum import CUSUM, CusumSteps, TwoSidedCUSUM
-from langseam.estimators.mixture import MarkovMixture, MixtureSteps
+from langseam.estimators.mixture import MarkovMixture, MixtureSteps, MixtureWeights
 from langseam.estimators.sdwe import SDWE, BinomialSDWE, DirectScheme, VariableSDWE
 from langseam.estimators.slwe import SLWE
 from langseam.estimators.window import WindowMLE
@@ -23,6 +23,7 @@ __all__ = [
     "HistogramSDWE",
     "MarkovMixture",
     "MixtureSteps",
+    "MixtureWeights",
     "TwoSidedCUSUM",
     "VariableSDWE",
     "WindowMLE",

@@ -27,6 +27,20 @@ class MixtureSteps(NamedTuple):
 
 
 @kernel
+def _learn_weights(
+    kappa: Reals, shares: Reals, projection: int, kept: float, prior: float, weights: Reals
+) -> None:
+    """Add the components' responsibilities to the weights' counts, and forget towards `prior`."""
+    project(kappa, shares, projection)
+    total = 0.0
+    for c in range(len(kappa)):
+        kappa[c] = prior + kept * (kappa[c] - prior)
+        total += kappa[c]
+    for c in range(len(kappa)):
+        weights[c] = kappa[c] / total
+
+
+@kernel
 def _run(
     excess: Reals,
     stamps: Reals,
@@ -40,6 +54,7 @@ def _run(
     rows: Integers,
     watch: Integers,
     out: MixtureSteps,
+    own: Reals,
 ) -> float:
     """`excess` is each row less the prior, as it was when the clock, Σ ln λ, stood at the row's stamp."""
     components, alphabet = len(kappa), len(prior)
@@ -59,6 +74,7 @@ def _run(
                 out.predictions[t, column] += scale * active[c, watch[column]]
             shares[c] = scale * active[c, symbol]
             predicted += shares[c]
+            own[t, c] = active[c, symbol] / total
         for c in range(components):
             shares[c] /= predicted
             gained[symbol] = shares[c]
@@ -68,19 +84,21 @@ def _run(
                 excess[row, j] = active[c, j] - prior[j]
             stamps[row] = clock
         gained[symbol] = 0
-        project(kappa, shares, projection)
 
         kept = retention
         if adaptive:
             kept *= predicted / (retention * predicted + (1 - retention) * prior[symbol] / prior_total)
         clock += log(kept)
-        for c in range(components):
-            kappa[c] = 1 + kept * (kappa[c] - 1)
-        kappa_total = kappa.sum()
-        for c in range(components):
-            out.weights[t, c] = kappa[c] / kappa_total
+        _learn_weights(kappa, shares, projection, kept, 1.0, out.weights[t])
         out.surprise[t] = -log(predicted)
     return clock
+
+
+def _rule(projection: str, retention: float) -> tuple[int, float]:
+    if projection not in PROJECTIONS:
+        raise SettingsError(f"projection must be one of {', '.join(PROJECTIONS)}, not {projection!r}")
+    kept = 1.0 if retention == 1 else between("retention, unless it is 1,", retention, 0, 1)
+    return PROJECTIONS.index(projection), kept
 
 
 class MarkovMixture:
@@ -112,16 +130,10 @@ class MarkovMixture:
             raise SettingsError("a mixture needs at least one lag or external variable")
         if sum(levels) * self.alphabet > MOST_PARAMETERS:
             raise SettingsError(f"the tables would hold over {MOST_PARAMETERS:,} numbers: use fewer symbols")
-        if projection not in PROJECTIONS:
-            raise SettingsError(f"projection must be one of {', '.join(PROJECTIONS)}, not {projection!r}")
         self._prior = np.ones(self.alphabet) if prior is None else np.array(prior, np.float64)
         if self._prior.shape != (self.alphabet,) or not ((self._prior > 0) & (self._prior < np.inf)).all():
             raise SettingsError(f"prior must hold {self.alphabet} positive numbers")
-        self._rule = (
-            PROJECTIONS.index(projection),
-            1.0 if retention == 1 else between("retention, unless it is 1,", retention, 0, 1),
-            bool(adaptive),
-        )
+        self._rule = *_rule(projection, retention), bool(adaptive)
         self._first_rows = np.cumsum([0, *levels[:-1]])
         self._excess = np.zeros((sum(levels), self.alphabet))  # the system gives a row memory on first use
         self._stamps = np.zeros(sum(levels))
@@ -146,6 +158,12 @@ class MarkovMixture:
 
         `watch` keeps only those symbols' predictions.
         """
+        return self.feed_in_detail(stream, external=external, watch=watch)[0]
+
+    def feed_in_detail(
+        self, stream: ArrayLike, *, external: Sequence[ArrayLike] = (), watch: ArrayLike | None = None
+    ) -> tuple[MixtureSteps, Reals]:
+        """As `feed`, and also each component's own prediction for each symbol that came."""
         symbols = integers("the stream", stream, self.alphabet)
         columns = np.arange(self.alphabet) if watch is None else integers("watch", watch, self.alphabet)
         if len(external) != len(self._external) or any(np.size(each) != len(symbols) for each in external):
@@ -160,5 +178,46 @@ class MarkovMixture:
         self._history = past[len(symbols) :].copy()
         out = MixtureSteps(np.zeros((len(rows), len(columns))), np.empty(len(rows)), np.empty(rows.shape))
         state = self._excess, self._stamps, self._kappa, self._clock
-        self._clock = _run(*state, self._prior, *self._rule, symbols, rows, columns, out)
-        return out
+        own = np.empty(rows.shape)
+        self._clock = _run(*state, self._prior, *self._rule, symbols, rows, columns, out, own)
+        return out, own
+
+
+@kernel
+def _run_weights(
+    kappa: Reals, projection: int, retention: float, prior: float, likelihoods: Reals, weights: Reals
+) -> None:
+    shares = np.empty(len(kappa))
+    for t in range(len(likelihoods)):
+        predicted = 0.0
+        for c in range(len(kappa)):
+            shares[c] = kappa[c] * likelihoods[t, c]
+            predicted += shares[c]
+        for c in range(len(kappa)):
+            shares[c] /= predicted
+        _learn_weights(kappa, shares, projection, retention, prior, weights[t])
+
+
+class MixtureWeights:
+    """The weights of a mixture whose components are known, learnt as `MarkovMixture` learns its own.
+
+    Each weight starts as, and is forgotten towards, a count of `prior`. A small one says that few
+    components are at work at any time.
+    """
+
+    def __init__(
+        self, components: int, *, prior: float = 1.0, projection: str = "moments", retention: float = 1.0
+    ) -> None:
+        prior = between("prior", prior, 0, np.inf)
+        self._rule = *_rule(projection, retention), prior
+        self._kappa = np.full(whole("components", components), prior)
+
+    def feed(self, log_likelihoods: ArrayLike) -> Reals:
+        """Take a row for each observation, with a column a component. Return the weights after each."""
+        logs = np.asarray(log_likelihoods, np.float64)
+        if logs.ndim != 2 or logs.shape[1] != len(self._kappa) or not np.isfinite(logs.max(axis=1)).all():
+            raise SettingsError(f"each row must hold {len(self._kappa)} log-likelihoods, the highest finite")
+        likelihoods = np.ascontiguousarray(np.exp(logs - logs.max(axis=1, keepdims=True)))
+        weights = np.empty(logs.shape)
+        _run_weights(self._kappa, *self._rule, likelihoods, weights)
+        return weights

@@ -11,6 +11,7 @@ from langseam.text.codes import Codes
 # What a tracker carries from one chunk to the next. It is None at the start of the text.
 # A tracker never changes a state that it was given: chunks are decided again from saved states.
 State = Any
+SCORE_LANE = "switch-score"
 
 
 class Passage(NamedTuple):
@@ -38,6 +39,11 @@ class Lane(NamedTuple):
     curves: list[Curve]
     limits: tuple[float, float] | None = None
     threshold: float | None = None
+    name: str = ""  # in exports and preferences. Unlike the label, it does not change with the settings.
+    note: str = ""  # how to read it, in a line
+    forward: bool = False  # whether each value rests only on the text before it
+    alarms: NDArray[np.float64] | None = None  # where a forward lane's model says that the text has changed
+    shown: bool = False  # until the user chooses
 
 
 class Tracker(Protocol):

@@ -3,15 +3,17 @@
 import numpy as np
 
 from langseam.compiled import lean_kernel
-from langseam.estimators import BinomialSDWE
+from langseam.estimators.alarms import takeovers
 from langseam.estimators.base import Integers, Reals
 from langseam.text.codes import Codes
-from langseam.trackers.base import Lane, Passage, State
+from langseam.trackers.base import SCORE_LANE, Lane, Passage, State
 from langseam.trackers.papers.bit_streams import all_bits, starts_word, top_bits
-from langseam.trackers.papers.relay import RelayFinder, curve
-from langseam.trackers.papers.two_way import both_ways, peaks
+from langseam.trackers.papers.relay import RelayFinder
+from langseam.trackers.papers.two_way import both_ways, estimator_name, forward_estimator, peaks
+from langseam.trackers.papers.workings import BitsWorkings
+from langseam.trackers.plotting import curve, in_chunk
 
-PAPER_RESOLUTIONS = (10, 20, 40)
+ALARM_LEVEL = 0.8  # the share that 0s or 1s must reach to take over
 _ONES = np.array([1])
 
 
@@ -60,19 +62,53 @@ class BitsFinder(RelayFinder):
         inner = (places > 0) & (places < len(bits))
         return offsets[places[inner]], strengths[firsts[inner]]
 
+    def workings(self, codes: Codes, origin: int) -> BitsWorkings:
+        bits, offsets = top_bits(codes)
+        estimator = forward_estimator(self._estimator, self._resolution, 2, offsets, origin)
+        return BitsWorkings(offsets + origin, bits, estimator.feed(bits, watch=_ONES)[:, 0])
+
     def lanes(self, passage: Passage, state: State) -> list[Lane]:
-        stream, starts = all_bits(passage.codes)
-        characters = np.arange(len(starts))
-        paper = [
-            curve(f"N = {n}", passage, characters, BinomialSDWE(n).feed(stream, watch=_ONES, at=starts)[:, 0])
-            for n in PAPER_RESOLUTIONS
-        ]
-        bits, offsets = top_bits(passage.codes)
+        name = estimator_name(self._estimator, self._resolution)
+        offsets, bits, shares = self.workings(passage.codes, passage.offset)
+        offsets = offsets - passage.offset
+        alarms = takeovers(np.column_stack([1 - shares, shares]), ALARM_LEVEL)
         forward, backward = self._estimates(bits)
-        top = [curve("forward", passage, offsets, forward), curve("backward", passage, offsets, backward)]
-        score = curve("score", passage, offsets, np.abs(forward - backward))
         return [
-            Lane("Share of 1 bits", paper, (0, 1)),
-            Lane("Top bit of letters", top, (0, 1)),
-            Lane("Switch score", [score], (0, 1), self._threshold),
+            Lane(
+                f"{name}: share of letters outside a–z",
+                [curve("forward", passage, offsets, shares)],
+                name="top-bit",
+                note="Between Latin-script languages only the accents show.",
+                forward=True,
+                alarms=in_chunk(passage, offsets[alarms]),
+                shown=True,
+            ),
+            Lane(
+                f"{name}: the same share, read backwards",
+                [curve("backward", passage, offsets, backward)],
+                name="top-bit-backward",
+                note="It moves before a switch, as the forward one does after it.",
+            ),
+            self._all_bits_lane(passage, name),
+            Lane(
+                f"{name}: switch score",
+                [curve("score", passage, offsets, np.abs(forward - backward))],
+                threshold=self._threshold,
+                name=SCORE_LANE,
+                note="The gap between the shares read forwards and backwards.",
+                shown=True,
+            ),
         ]
+
+    def _all_bits_lane(self, passage: Passage, name: str) -> Lane:
+        stream, starts = all_bits(passage.codes)
+        places = np.arange(len(stream))
+        estimator = forward_estimator(self._estimator, self._resolution, 2, places, 8 * passage.offset)
+        shares = estimator.feed(stream, watch=_ONES, at=starts)[:, 0]
+        return Lane(
+            f"{name}: share of 1s in all bits",
+            [curve("forward", passage, np.arange(len(starts)), shares)],
+            name="all-bits",
+            note="As in the paper. Flat, as half the bits are 1s in any script.",
+            forward=True,
+        )

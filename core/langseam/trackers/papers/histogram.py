@@ -2,14 +2,21 @@
 
 import numpy as np
 
-from langseam.estimators.base import Reals
+from langseam.estimators.alarms import rises
+from langseam.estimators.base import Integers, Reals
+from langseam.text.codes import Codes
 from langseam.trackers.base import Lane, Passage
 from langseam.trackers.papers.letters import BINS, SHORT, LetterFinder, Score
-from langseam.trackers.papers.relay import curve
-from langseam.trackers.papers.symbols import GROUPS, Symbols
-from langseam.trackers.papers.two_way import both_ways
+from langseam.trackers.papers.symbols import GROUPS, Symbols, symbols
+from langseam.trackers.papers.two_way import both_ways, estimator_name, forward_estimator
+from langseam.trackers.papers.workings import HistogramWorkings
+from langseam.trackers.plotting import curve, in_chunk
 
 URNS = 8  # one alone is too noisy
+_FORWARD_BINS = 128
+_STRIDE = 4  # symbols to a plotted point
+_LAG = 0.75  # as a share of the memory
+_ALARM_RISE = 2.8  # divided by the memory, as the drift's own noise is
 
 
 def disagreement(kind: str, resolution: int, text: Symbols, stride: int, smoothing: float = 20) -> Reals:
@@ -27,9 +34,17 @@ def disagreement(kind: str, resolution: int, text: Symbols, stride: int, smoothi
     return score
 
 
+def drift(shares: Reals, lag: int) -> Reals:
+    """The squared Hellinger distance of each row from the one `lag` before it, or from the first."""
+    roots = np.sqrt(shares)
+    roots -= roots[np.maximum(np.arange(len(roots)) - lag, 0)]
+    distance: Reals = np.einsum("ij,ij->i", roots, roots) / 2
+    return distance
+
+
 class HistogramFinder(LetterFinder):
     def __init__(self, resolution: int, sensitivity: float, estimator: str) -> None:
-        super().__init__(resolution, sensitivity)
+        super().__init__(resolution, sensitivity, estimator_name(estimator, resolution))
         self._estimator = estimator
 
     def _score(self, text: Symbols, resolution: int) -> Score:
@@ -40,8 +55,42 @@ class HistogramFinder(LetterFinder):
         text = text.folded(BINS)
         return self._score(text, self._memory), self._score(text, round(SHORT * self._memory))
 
-    def _estimates(self, passage: Passage, text: Symbols) -> tuple[list[Lane], tuple[Score, Score]]:
-        at, groups = np.arange(0, len(text.stream), 4), np.arange(len(GROUPS))
-        shares, _ = both_ways(self._estimator, self._memory, text.groups, len(GROUPS), groups, at + 1, URNS)
-        curves = [curve(label, passage, text.offsets[at], shares[:, n]) for n, label in enumerate(GROUPS)]
-        return [Lane("Share of symbols", curves, (0, 1))], self._scores(text)
+    def _follow(self, text: Symbols, origin: int, at: Integers | None = None) -> Reals:
+        estimator = forward_estimator(
+            self._estimator, self._memory, text.alphabet, text.offsets, origin, URNS
+        )
+        return estimator.feed(text.stream, at=at)
+
+    def workings(self, codes: Codes, origin: int) -> HistogramWorkings:
+        text = symbols(codes)
+        folded = text.folded(_FORWARD_BINS)
+        labels = text.labels[:_FORWARD_BINS]
+        return HistogramWorkings(text.offsets + origin, folded.stream, labels, self._follow(folded, origin))
+
+    def _forward_lanes(self, passage: Passage, text: Symbols) -> list[Lane]:
+        at = np.arange(0, len(text.stream), _STRIDE)
+        offsets, lag = text.offsets[at], max(round(_LAG * self._memory / _STRIDE), 1)
+        moved = drift(self._follow(text.folded(_FORWARD_BINS), passage.offset, at + 1), lag)
+        # An urn that is still filling moves for want of symbols.
+        moved *= (1 - np.exp(-2 * np.maximum(at - lag * _STRIDE, 0) / self._memory)) ** 2
+        full = self._memory // _STRIDE
+        alarms = full + rises(moved[full:], self._caution * _ALARM_RISE / self._memory)
+        grouped = text._replace(stream=text.groups, alphabet=len(GROUPS))
+        shares = self._follow(grouped, passage.offset, at + 1)
+        return [
+            Lane(
+                f"{self._name}: drift of the histogram in the last {lag * _STRIDE} letters",
+                [curve("drift", passage, offsets, moved)],
+                name="drift",
+                note="It climbs after a switch.",
+                forward=True,
+                alarms=in_chunk(passage, offsets[alarms]),
+                shown=True,
+            ),
+            Lane(
+                f"{self._name}: share of each kind of symbol",
+                [curve(label, passage, offsets, shares[:, n]) for n, label in enumerate(GROUPS)],
+                name="symbol-shares",
+                forward=True,
+            ),
+        ]

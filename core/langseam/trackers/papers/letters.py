@@ -7,11 +7,12 @@ import numpy as np
 
 from langseam.estimators.base import Integers, Reals
 from langseam.text.codes import Codes
-from langseam.trackers.base import Lane, Passage, State
+from langseam.trackers.base import SCORE_LANE, Lane, Passage, State
 from langseam.trackers.papers.evidence import Evidence, strength
-from langseam.trackers.papers.relay import RelayFinder, curve
+from langseam.trackers.papers.relay import RelayFinder
 from langseam.trackers.papers.symbols import Symbols, symbols
 from langseam.trackers.papers.two_way import peaks
+from langseam.trackers.plotting import curve
 
 BINS = 48  # symbols that the scores tell apart, which bounds their cost in any script
 SHORT = 0.3  # the second score's share of the memory; it finds the short stretches
@@ -26,8 +27,10 @@ class Score(NamedTuple):
 
 
 class LetterFinder(RelayFinder):
-    def __init__(self, memory: int, sensitivity: float) -> None:
-        self._memory = memory
+    def __init__(self, memory: int, sensitivity: float, name: str) -> None:
+        """`name` gives the estimator and its settings, for the lanes' titles."""
+        self._memory, self._name = memory, name
+        self._caution = 4 ** (0.5 - sensitivity)  # scales the rise that raises an alarm
         self._threshold = 7 * 16 ** (0.5 - sensitivity)
 
     @abstractmethod
@@ -35,8 +38,8 @@ class LetterFinder(RelayFinder):
         """With the whole memory, and with the short one."""
 
     @abstractmethod
-    def _estimates(self, passage: Passage, text: Symbols) -> tuple[list[Lane], tuple[Score, Score]]:
-        """The tracker's own lanes, and `_scores`."""
+    def _forward_lanes(self, passage: Passage, text: Symbols) -> list[Lane]:
+        """The one with the alarms first."""
 
     def seams(self, codes: Codes) -> tuple[Integers, Reals]:
         text = symbols(codes)
@@ -50,12 +53,27 @@ class LetterFinder(RelayFinder):
 
     def lanes(self, passage: Passage, state: State) -> list[Lane]:
         text = symbols(passage.codes)
-        lanes, scores = self._estimates(passage, text)
-        curves = [
-            curve(label, passage, text.offsets[::stride], values)
-            for label, (values, stride) in zip(("long memory", "short memory"), scores, strict=True)
+        long, short = (
+            [curve("disagreement", passage, text.offsets[::stride], values)]
+            for values, stride in self._scores(text)
+        )
+        return [
+            Lane(
+                f"{self._name}: how the text before and after disagree",
+                long,
+                name="disagreement",
+                note="It peaks at a switch.",
+                shown=True,
+            ),
+            *self._forward_lanes(passage, text),
+            Lane(
+                f"{self._name}: the same at {SHORT:g} of the memory",
+                short,
+                name="short-disagreement",
+                note="It is noisier, but finds short stretches.",
+            ),
+            self._score_lane(passage, state, text),
         ]
-        return [*lanes, Lane("Disagreement", curves), self._score_lane(passage, state, text)]
 
     def _score_lane(self, passage: Passage, state: State, text: Symbols) -> Lane:
         """The strength of each seam, and between them that which a further one would have."""
@@ -66,4 +84,10 @@ class LetterFinder(RelayFinder):
         further = strength(Evidence(text, self._memory).for_further(places, seams))
         offsets, firsts = np.unique(np.concatenate([offsets, text.offsets[places]]), return_index=True)
         score = curve("strength", passage, offsets, np.concatenate([strengths, further])[firsts])
-        return Lane("Switch score", [score], (0, 1), float(strength(np.array(self._threshold))))
+        return Lane(
+            "Split test: switch score",
+            [score],
+            threshold=float(strength(np.array(self._threshold))),
+            name=SCORE_LANE,
+            note="How much better the text is predicted as two stretches than as one.",
+        )

@@ -4,15 +4,21 @@ import numpy as np
 
 from langseam.compiled import kernel
 from langseam.estimators import MarkovMixture, MixtureSteps
+from langseam.estimators.alarms import rises
 from langseam.estimators.base import Reals
+from langseam.text.codes import Codes
 from langseam.trackers.base import Lane, Passage
 from langseam.trackers.papers.letters import BINS, SHORT, LetterFinder, Score
-from langseam.trackers.papers.relay import curve
-from langseam.trackers.papers.symbols import Symbols
+from langseam.trackers.papers.symbols import Symbols, symbols
+from langseam.trackers.papers.workings import MixtureWorkings
+from langseam.trackers.plotting import curve, in_chunk
 
 LAGS = (0, 1, 2)
 _SCORE_MEMORY = 0.75  # as a share of the model's
 _PRIOR = 8  # symbols' worth of the background in each row
+_FORWARD_BINS = 64
+_SURPRISE_MEMORY = 0.4  # as a share of the model's
+_ALARM_RISE = 4  # bits, divided by the root of that memory, as the mean surprise's own noise is
 
 
 @kernel
@@ -38,35 +44,58 @@ def contrast(difference: Reals, memory: float) -> Reals:
 
 
 class MixtureFinder(LetterFinder):
-    def _both_ways(self, text: Symbols) -> tuple[MixtureSteps, Reals]:
-        """The forward pass, and the surprise of each symbol when the text is read backwards."""
-        text = text.folded(BINS)
-        prior, retention = _PRIOR * text.background, 1 - 1 / self._memory
-        forward, backward = (
-            MarkovMixture(text.alphabet, LAGS, prior=prior, retention=retention).feed(stream, watch=[])
-            for stream in (text.stream, text.stream[::-1])
-        )
-        return forward, backward.surprise[::-1]
-
-    def _contrasts(self, difference: Reals) -> tuple[Score, Score]:
-        memory = _SCORE_MEMORY * self._memory
-        return Score(contrast(difference, memory), 1), Score(contrast(difference, SHORT * memory), 1)
+    def __init__(self, memory: int, sensitivity: float) -> None:
+        self._retention = 1 - 1 / memory
+        super().__init__(memory, sensitivity, f"Markov mixture, λ = {self._retention:.4g}")
 
     def _scores(self, text: Symbols) -> tuple[Score, Score]:
-        forward, backward = self._both_ways(text)
-        return self._contrasts(forward.surprise - backward)
+        text = text.folded(BINS)
+        prior, memory = _PRIOR * text.background, _SCORE_MEMORY * self._memory
+        forward, backward = (
+            MarkovMixture(text.alphabet, LAGS, prior=prior, retention=self._retention).feed(stream, watch=[])
+            for stream in (text.stream, text.stream[::-1])
+        )
+        difference = forward.surprise - backward.surprise[::-1]
+        return Score(contrast(difference, memory), 1), Score(contrast(difference, SHORT * memory), 1)
 
-    def _estimates(self, passage: Passage, text: Symbols) -> tuple[list[Lane], tuple[Score, Score]]:
-        forward, backward = self._both_ways(text)
-        memory = self._memory / 8
-        bits = smoothed(np.ones(len(backward)), memory) * np.log(2)  # also makes up for the start from 0
-        surprise = [
-            curve("forward", passage, text.offsets, smoothed(forward.surprise, memory) / bits),
-            curve("backward", passage, text.offsets, (smoothed(backward[::-1], memory) / bits)[::-1]),
-        ]
+    def _follow(self, text: Symbols) -> tuple[MixtureSteps, Reals]:
+        """Unlike `_scores`, it takes neither its alphabet nor its prior from text that is still to come."""
+        prior = np.full(_FORWARD_BINS, 1 / _FORWARD_BINS)
+        model = MarkovMixture(_FORWARD_BINS, LAGS, prior=prior, retention=self._retention)
+        return model.feed_in_detail(text.stream % _FORWARD_BINS, watch=[])
+
+    def workings(self, codes: Codes, origin: int) -> MixtureWorkings:
+        text = symbols(codes)
+        steps, predictions = self._follow(text)
+        weights = np.vstack([np.full(len(LAGS), 1 / len(LAGS)), steps.weights])[:-1]
+        return MixtureWorkings(text.offsets + origin, text.stream, text.labels, LAGS, weights, predictions)
+
+    def _forward_lanes(self, passage: Passage, text: Symbols) -> list[Lane]:
+        steps, _ = self._follow(text)
+        memory = round(_SURPRISE_MEMORY * self._memory)
+        surprise = smoothed(steps.surprise / np.log(2), memory) / smoothed(np.ones(len(text.stream)), memory)
+        # The first symbols surprise a model that knows nothing, and would set the scale of the plot.
+        offsets, surprise = text.offsets[memory:], surprise[memory:]
+        alarms = rises(surprise, self._caution * _ALARM_RISE / np.sqrt(memory))
         weights = [
-            curve(f"lag {lag}" if lag else "no context", passage, text.offsets, forward.weights[:, column])
+            curve(f"lag {lag}" if lag else "no context", passage, text.offsets, steps.weights[:, column])
             for column, lag in enumerate(LAGS)
         ]
-        lanes = [Lane("Surprise, bits", surprise), Lane("Component weights", weights, (0, 1))]
-        return lanes, self._contrasts(forward.surprise - backward)
+        return [
+            Lane(
+                f"{self._name}: surprise in bits, over some {memory} letters",
+                [curve("surprise", passage, offsets, surprise)],
+                name="surprise",
+                note="It climbs at a new script, and a little at a new language.",
+                forward=True,
+                alarms=in_chunk(passage, offsets[alarms]),
+                shown=True,
+            ),
+            Lane(
+                f"{self._name}: weights of the lags",
+                weights,
+                name="lag-weights",
+                note="Which earlier letter predicts best. They say nothing of language.",
+                forward=True,
+            ),
+        ]

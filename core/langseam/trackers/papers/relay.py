@@ -10,7 +10,7 @@ import numpy as np
 
 from langseam.estimators.base import Integers, Reals
 from langseam.text.codes import Codes
-from langseam.trackers.base import Curve, Passage, Seams, State
+from langseam.trackers.base import Passage, Seams, State
 
 OVERLAP = 600  # code points of the next chunk that a chunk decides
 
@@ -36,10 +36,3 @@ class RelayFinder(ABC):
         onward = slice(max(end - 1, start), reach)
         state = tuple(zip((offsets[onward] - passage.end).tolist(), strengths[onward].tolist(), strict=True))
         return Seams(offsets[start:end], strengths[start:end], state)
-
-
-def curve(label: str, passage: Passage, offsets: Integers, values: Reals) -> Curve:
-    """The part of a curve over the passage that lies in its chunk."""
-    start, end = np.searchsorted(offsets, [passage.start, passage.end])
-    positions = offsets[start:end].astype(np.float64) + passage.offset
-    return Curve(label, positions, values[start:end].astype(np.float32))

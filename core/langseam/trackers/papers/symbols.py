@@ -49,6 +49,15 @@ class Symbols(NamedTuple):
         group[SEPARATOR] = GROUPS.index("word gaps")
         return group[self.stream]
 
+    @property
+    def labels(self) -> list[str]:
+        """How to show each symbol. An accent stands on a dotted circle."""
+        labels = ["␣"] * self.alphabet
+        for code in np.flatnonzero(self.numbers).tolist():
+            category = unicodedata.category(chr(code))[0]
+            labels[self.numbers[code]] = {"L": chr(code), "M": f"◌{chr(code)}"}.get(category, "?")
+        return labels
+
     def folded(self, most: int) -> "Symbols":
         """The same with at most `most` symbols: later ones share the numbers of earlier ones."""
         return self if self.alphabet <= most else self._replace(stream=self.stream % most, alphabet=most)

@@ -19,6 +19,26 @@ def _estimator(kind: str, alphabet: int, resolution: int, draws: Reals) -> Estim
     return SDWE(alphabet, resolution, urns=urns, blank=True, draws=draws)
 
 
+def estimator_name(kind: str, resolution: int) -> str:
+    if kind == "slwe":
+        return f"SLWE, λ = {1 - 1 / resolution:.3g}"
+    return f"Sliding window, w = {2 * resolution - 1}" if kind == "window" else f"SDWE, N = {resolution}"
+
+
+def forward_estimator(
+    kind: str, resolution: int, alphabet: int, offsets: Integers, origin: int, urns: int = 1
+) -> Estimator:
+    """For the symbols at `origin` + `offsets`, with draws that belong to those places in the whole text.
+
+    Runs that start at different places then soon agree, as the plot's chunks and the inspector must.
+    """
+    random = np.random.Generator(np.random.PCG64(0).advance(origin * urns))
+    draws = random.random((offsets.max(initial=0) + 1, urns))[offsets]
+    accents = np.flatnonzero(offsets[1:] == offsets[:-1]) + 1  # they share their letter's place
+    draws[accents] = (draws[accents] + 0.5) % 1
+    return _estimator(kind, alphabet, resolution, draws)
+
+
 def both_ways(
     kind: str, resolution: int, stream: Integers, alphabet: int, watch: Integers, at: Integers, urns: int = 1
 ) -> tuple[Reals, Reals]:

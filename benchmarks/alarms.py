@@ -1,0 +1,129 @@
+"""Each model's own alarm, raised from its forward estimate alone, and the flags placed afterwards.
+
+python benchmarks/alarms.py FOLDER, where FOLDER holds spliced/same-script.jsonl.xz and the other sets.
+"""
+
+import argparse
+import random
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from report import heading, row
+from scoring import read, switch_offsets
+
+import langseam
+from langseam import engine
+from langseam.settings import Settings
+from langseam.trackers.base import Lane
+from langseam.trackers.catalogue import DEFAULT_TRACKER, TRACKERS
+
+REACH = 200  # characters after a switch within which an alarm finds it
+WORDS = 8  # the same, for the language weights' stricter test
+NEAR = 20  # characters on either side, for a placed switch
+_WORD = re.compile(r"\S*\w\S*")
+
+
+def english_and_arabic(sets: list[list[dict]]) -> list[dict]:
+    """Thirty texts of six passages by turns, drawn with reuse from those of the sets."""
+    passages = {"en": [], "ar": []}
+    for document in (document for each in sets for document in each):
+        for start, end, tag in document["spans"]:
+            if tag in passages and end - start >= 100:
+                passages[tag].append(document["text"][start:end])
+    rng, documents = random.Random(1), []
+    for _ in range(30):
+        text, spans = "", []
+        for tag in ("en", "ar") * 3:
+            passage = rng.choice(passages[tag])
+            spans.append((len(text), len(text) + len(passage), tag))
+            text += passage + " "
+        documents.append({"text": text, "spans": spans})
+    return documents
+
+
+def lanes_of(text: str, tracker: str) -> list[Lane]:
+    settings = Settings.of(tracker)
+    return [lane for chunk in engine.chunks(text, settings) for lane in engine.lanes(text, settings, chunk)]
+
+
+def alarms_of(text: str, tracker: str) -> list[float]:
+    return [alarm for lane in lanes_of(text, tracker) if lane.alarms is not None for alarm in lane.alarms]
+
+
+def flags_of(text: str, tracker: str) -> list[float]:
+    return [switch.offset for switch in langseam.track(text, tracker).switches]
+
+
+def after_words(text: str, switch: int) -> int:
+    ends = [word.end() for word in _WORD.finditer(text, switch, switch + 100 * WORDS)]
+    return ends[:WORDS][-1]
+
+
+def judged(
+    documents: list[dict], raised: Callable[[str], list[float]], early: int, last: Callable[[str, int], int]
+) -> list[str]:
+    """A switch is found by the first mark from `early` before it up to `last`, and before the next switch."""
+    delays, switches, marked, letters = [], 0, 0, 0
+    for document in documents:
+        text, offsets = document["text"], switch_offsets(document["spans"])
+        marks = raised(text)
+        for switch, following in pairwise([*offsets, len(text) + early + 1]):
+            end = min(last(text, switch), following - early - 1)
+            found = marks[bisect_left(marks, switch - early) : bisect_right(marks, end)]
+            delays += [mark - switch for mark in found[:1]]
+        switches += len(offsets)
+        marked += len(marks)
+        letters += sum(map(str.isalpha, text))
+    false = 1e4 * (marked - len(delays)) / letters
+    return [f"{1 - len(delays) / switches:.1%}", f"{false:.1f}", f"{np.median(delays):.0f}" if delays else ""]
+
+
+def share_of_words_right(documents: list[dict]) -> float:
+    right = []
+    for document in documents:
+        starts, tags = zip(*((start, tag) for start, _, tag in document["spans"]), strict=True)
+        for lane in lanes_of(document["text"], DEFAULT_TRACKER):
+            if lane.name == "language-weights":
+                heaviest = np.argmax([curve.values for curve in lane.curves], axis=0)
+                for place, column in zip(lane.curves[0].positions, heaviest, strict=True):
+                    right.append(lane.curves[column].language == tags[bisect_right(starts, place) - 1])
+    return float(np.mean(right))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    spliced = parser.parse_args().folder / "spliced"
+    same, *others = (
+        read(spliced / f"{name}.jsonl.xz") for name in ("same-script", "paragraphs", "monolingual")
+    )
+    sets = english_and_arabic(others), same
+
+    heading(
+        "Model",
+        *(f"{name}: {each}" for name in ("en/ar", "same-script") for each in ("missed", "false", "delay")),
+    )
+    for tracker in TRACKERS:
+        for what, marks, early, reach in (("alarm", alarms_of, 0, REACH), ("flags", flags_of, NEAR, NEAR)):
+            judge = partial(
+                judged,
+                raised=partial(marks, tracker=tracker),
+                early=early,
+                last=lambda _, at, reach=reach: at + reach,
+            )
+            row(f"`{tracker}`, {what}", *(cell for documents in sets for cell in judge(documents)))
+
+    print("\nThe language weights on same-script")
+    heading("Texts", "Heaviest is right", f"Missed within {WORDS} words", "False", "Delay")
+    for name, documents in (("All", same), ("The half not used to choose the constants", same[1::2])):
+        alarms = judged(documents, partial(alarms_of, tracker=DEFAULT_TRACKER), 0, after_words)
+        row(name, f"{share_of_words_right(documents):.1%}", *alarms)
+
+
+if __name__ == "__main__":
+    main()
