@@ -1,13 +1,17 @@
 """How kernels are compiled, and how to hear that it is happening."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils, event
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -15,18 +19,47 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # A NumPy record as kernels see it: its fields are attributes, and it is passed as a single pointer.
 Struct = Any
 _CACHE_LINE = 64
+_NEVER_COMPILED = ("formats", "reports")  # the import contracts keep them out of kernels
 # In a kernel, makes any number a plain 64-bit integer, so that what it is passed to is compiled only once.
 as_int = cast(Callable[[Any], int], np.int64)
 
 
+@cache
+def _fingerprint() -> str:
+    """Of every source that a kernel can take code or constants from."""
+    package, digest = Path(__file__).parent, sha256()
+    for path in sorted(package.rglob("*.py")):
+        if path.relative_to(package).parts[0] not in _NEVER_COMPILED:
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Numba's own cache notices a change only in the file of the kernel that Python calls."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, _fingerprint())
+
+    def save_overload(self, *compiled: object) -> None:
+        with suppress(OSError):  # a full disk
+            super().save_overload(*compiled)
+
+
+def _kept(dispatcher: Any) -> Any:
+    with suppress(RuntimeError):  # no folder can be written to, so every process compiles
+        dispatcher._cache = _Cache(dispatcher.py_func)
+    return dispatcher
+
+
 def kernel(function: Function) -> Function:
     """Compile on first call and keep the result on disk. The GIL is released, so the window stays live."""
-    return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(Function, _kept(njit(nogil=True, error_model="numpy")(function)))
 
 
 def lean_kernel(function: Function) -> Function:
     """A kernel that allocates nothing, and so is spared reference counting."""
-    return cast(Function, njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function))
+    return cast(Function, _kept(njit(nogil=True, error_model="numpy", _nrt=False)(function)))
 
 
 def inner(function: Function) -> Function:

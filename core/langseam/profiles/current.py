@@ -4,13 +4,13 @@ import hashlib
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from threading import Lock
 
 import numpy as np
 
 from langseam.atomic import atomic_write
 from langseam.errors import LangseamError
 from langseam.home import home
+from langseam.loading import loading
 from langseam.profiles import bundle, taught
 from langseam.profiles.counting import count_text
 from langseam.profiles.model import Model, lay_out
@@ -21,9 +21,6 @@ from langseam.profiles.tuning import Scoring
 
 _TAUGHT_BUDGET = Budget(50_000, (0, 20_000, 12_000, 20_000))
 _TAUGHT_WRITERS = 30_000_000  # whoever teaches a language expects to meet it
-
-
-_loading = Lock()
 
 
 def _with_taught(base: bundle.Bundle, languages: list[taught.Taught]) -> bundle.Bundle:
@@ -66,5 +63,5 @@ def _model(versions: tuple[tuple[Path, int, int], ...]) -> Model:
 
 def current_model() -> Model:
     statuses = {path: path.stat() for path in (SHIPPED, *taught.files())}
-    with _loading:  # threads that start together load once
+    with loading:
         return _model(tuple((path, status.st_size, status.st_mtime_ns) for path, status in statuses.items()))

@@ -1,0 +1,73 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import langseam
+
+CALLER = """
+from langseam.compiled import kernel
+from langseam.callee import answer
+
+@kernel
+def ask():
+    return answer()
+"""
+CALLEE = "from langseam.compiled import inner\n\n@inner\ndef answer():\n    return {}\n"
+ASK = "from langseam.caller import ask; print(ask(), sum(ask.stats.cache_hits.values()))"
+
+
+def run(code, **environment):
+    command = [sys.executable, "-c", code]
+    done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, timeout=240)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.split()
+
+
+@pytest.fixture
+def package(tmp_path):
+    copy = tmp_path / "langseam"
+    shutil.copytree(
+        Path(langseam.__file__).parent, copy, ignore=shutil.ignore_patterns("__pycache__", "*.bin")
+    )
+    (copy / "caller.py").write_text(CALLER)
+    (copy / "callee.py").write_text(CALLEE.format(1))
+    return copy
+
+
+def test_kernels_are_kept_until_any_source_changes(package):
+    assert [run(ASK, PYTHONPATH=str(package.parent)) for _ in range(2)] == [["1", "0"], ["1", "1"]]
+    (package / "callee.py").write_text(CALLEE.format(22))
+    assert run(ASK, PYTHONPATH=str(package.parent)) == ["22", "0"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it names Linux's cache folder")
+def test_kernels_run_where_no_cache_can_be_written(package):
+    blocked = package / "__pycache__"
+    blocked.touch()  # not even root can make a folder here
+    assert run(ASK, PYTHONPATH=str(package.parent), XDG_CACHE_HOME=str(blocked), NUMBA_CACHE_DIR="") == [
+        "1",
+        "0",
+    ]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
+@pytest.mark.parametrize("awaited", ["numba", "numba.cpython.unicode"], ids=["importing", "loading kernels"])
+def test_a_process_forked_during_another_threads_first_track_can_track(awaited):
+    code = f"""
+import os, signal, sys, threading, time
+import langseam
+first = threading.Thread(target=lambda: langseam.track("The first call is slow."))
+first.start()
+while {awaited!r} not in sys.modules and first.is_alive():
+    time.sleep(0.001)
+if not os.fork():
+    signal.alarm(200)
+    print(langseam.track("Le second appel ne doit pas attendre.").language, flush=True)
+    os._exit(0)
+os.wait()
+"""
+    assert run(code) == ["fr"]
