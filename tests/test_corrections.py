@@ -33,7 +33,7 @@ def result_of(labels, text=None):
     spans, switches = expected(labels, text)
     before = {switch[0]: TAGS.index(switch[3]) for switch in switches}
     rows = [
-        (start, *place(text, start), TAGS.index(tag), before.get(start, NO_SWITCH), 0.6, 0.7)
+        (start, *place(text, start), TAGS.index(tag), before.get(start, NO_SWITCH), 0.6, 0.7, 0)
         for start, _, tag in spans
     ]
     return Result(np.array(rows, ROW), TAGS, len(labels))
@@ -96,7 +96,7 @@ def test_moving_adding_and_deleting_a_switch():
 
 
 def test_a_switch_within_one_language_stays_until_it_is_deleted():
-    guess = Result(np.array([(0, 1, 1, 0, NO_SWITCH, 1, 0), (6, 1, 7, 0, 0, 1, 0.5)], ROW), TAGS, SIZE)
+    guess = Result(np.array([(0, 1, 1, 0, NO_SWITCH, 1, 0, 0), (6, 1, 7, 0, 0, 1, 0.5, 0)], ROW), TAGS, SIZE)
     elsewhere = Corrections().with_language(0, 2, "fr")
     shown = elsewhere.overlay(guess, "x" * SIZE)
     assert [each.offset for each in shown.switches] == [2, 6]

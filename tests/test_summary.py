@@ -16,7 +16,7 @@ def summary_of(*stretches):
     corrections, start = Corrections(), 0
     for language, stretch in stretches:
         corrections = corrections.with_language(start, start := start + len(stretch), language)
-    guess = Result(np.array([(0, 1, 1, 0, NO_SWITCH, 1, 0)][: len(text)], ROW), ("und",), len(text))
+    guess = Result(np.array([(0, 1, 1, 0, NO_SWITCH, 1, 0, 0)][: len(text)], ROW), ("und",), len(text))
     return summarise(corrections.overlay(guess, text), text)
 
 

@@ -3,7 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from langseam.loading import loading
+
 if TYPE_CHECKING:
+    from langseam.collection import label, track_many
     from langseam.engine import Stream, track
     from langseam.errors import LangseamError, SettingsError
     from langseam.profiles.names import Language, languages
@@ -19,13 +22,16 @@ __all__ = [
     "Stream",
     "Switch",
     "forget",
+    "label",
     "languages",
     "teach",
     "track",
+    "track_many",
 ]
 
 # Imported on first use, so that the window and `--help` appear before Numba loads.
 _HOMES = {
+    "collection": ("label", "track_many"),
     "engine": ("Stream", "track"),
     "errors": ("LangseamError", "SettingsError"),
     "profiles.names": ("Language", "languages"),
@@ -37,6 +43,7 @@ _HOMES = {
 def __getattr__(name: str) -> object:
     for module, names in _HOMES.items():
         if name in names:
-            globals()[name] = getattr(import_module(f"langseam.{module}"), name)
+            with loading:
+                globals()[name] = getattr(import_module(f"langseam.{module}"), name)
             return globals()[name]
     raise AttributeError(f"module 'langseam' has no attribute {name!r}")

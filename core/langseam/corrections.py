@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.result import NO_LANGUAGE, NO_SWITCH, ROW, Result, Rows, Span
+from langseam.result import NEW_RECORD, NO_LANGUAGE, NO_SWITCH, ROW, Result, Rows, Span, switch_of
 
 
 class Correction(NamedTuple):
@@ -77,7 +77,7 @@ class Corrections:
     def _recoloured(self, shown: Result, start: int, end: int, language: str) -> "Corrections":
         """Set the language of the spans in `start:end`, but for those that have none."""
         corrections = self
-        for span in shown.spans[slice(*np.searchsorted(shown.rows["start"], [start, end]))]:
+        for span in shown.spans_of(*np.searchsorted(shown.rows["start"], [start, end])):
             if span.language != NO_LANGUAGE:
                 corrections = corrections.with_language(span.start, span.end, language)
         return corrections
@@ -134,17 +134,22 @@ def _joined(ranges: list[Correction]) -> Corrections:
 
 
 def _span_at(result: Result, offset: int) -> Span:
-    return result.spans[int(np.searchsorted(result.rows["start"], offset, side="right")) - 1]
+    following = int(np.searchsorted(result.rows["start"], offset, side="right"))
+    return result.spans_of(following - 1, following)[0]
 
 
 def _neighbourhood(result: Result, offset: int) -> tuple[int, str, str, int]:
-    """For the switch at `offset`: the switch before, the languages on each side, and the switch after."""
+    """For the switch at `offset`: the switch before, the languages on each side, and the switch after.
+
+    The edge of its record stands in for a switch that lies beyond it.
+    """
     offsets = np.concatenate([[0], result.switch_rows["start"], [result.length]])
     index = int(np.searchsorted(offsets, offset))
     if not 0 < index < len(offsets) - 1 or offsets[index] != offset:
         raise ValueError(f"there is no switch at {offset}")
-    switch = result.switches[index - 1]
-    return int(offsets[index - 1]), switch.before, switch.after, int(offsets[index + 1])
+    switch = switch_of(result.switch_rows[index - 1], result.tags)
+    edges = np.concatenate([offsets, result.rows["start"][result.rows["before"] == NEW_RECORD]])
+    return int(edges[edges < offset].max()), switch.before, switch.after, int(edges[edges > offset].min())
 
 
 def _cut(result: Result, text: str, offsets: NDArray[np.int64]) -> Rows:
@@ -160,16 +165,22 @@ def _cut(result: Result, text: str, offsets: NDArray[np.int64]) -> Rows:
     added["before"] = NO_SWITCH
     # NumPy copies opaque records many times faster than ones with fields.
     opaque = np.dtype((np.void, ROW.itemsize))
-    return np.insert(rows.view(opaque), holders[new] + 1, added.view(opaque)).view(ROW)
+    cut: Rows = np.insert(rows.view(opaque), holders[new] + 1, added.view(opaque)).view(ROW)
+    # A row's letters are taken to be spread evenly over it.
+    edges, before = np.append(rows["start"], result.length), np.append(0, rows["letters"].cumsum())
+    cut["letters"] = np.diff(np.interp(cut["start"], edges, before).round(), append=before[-1])
+    return cut
 
 
 def _mark_switches(rows: Rows, tags: tuple[str, ...], seams: NDArray[np.bool_]) -> None:
-    """A switch leads from the last span that has a language to the next, where they differ."""
+    """A switch leads from the last span that has a language to the next in its record, where they differ."""
     none = tags.index(NO_LANGUAGE) if NO_LANGUAGE in tags else NO_SWITCH
     spoken = np.flatnonzero(rows["language"] != none)
     languages = rows["language"][spoken]
     switched = (languages[1:] != languages[:-1]) | seams[spoken[1:]]
-    rows["before"] = NO_SWITCH
+    opens_record = rows["before"] == NEW_RECORD
+    switched &= np.diff(opens_record.cumsum()[spoken]) == 0
+    rows["before"] = np.where(opens_record, NEW_RECORD, NO_SWITCH)
     rows["before"][spoken[1:][switched]] = languages[:-1][switched]
 
 
@@ -181,5 +192,5 @@ def _merged(rows: Rows, corrected: NDArray[np.bool_]) -> Rows:
     # The least, so that a doubtful guess stays doubtful beside a correction.
     confidence = np.minimum.reduceat(np.where(corrected, 1, rows["confidence"]), firsts)
     merged = rows.take(firsts)
-    merged["confidence"] = confidence
+    merged["confidence"], merged["letters"] = confidence, np.add.reduceat(rows["letters"], firsts)
     return merged

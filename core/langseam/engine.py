@@ -6,13 +6,16 @@ the text around it and the state left by the one before. The unfinished tail is 
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from pkgutil import resolve_name
 from typing import NamedTuple
 
 import numpy as np
 
+from langseam.boundaries import NO_BOUNDARIES, Boundaries
+from langseam.loading import loading
 from langseam.profiles.taught import stamp as taught_stamp
-from langseam.result import ROW, Result, Rows, Switch, merge_continued
+from langseam.result import NEW_RECORD, ROW, Result, Rows, Switch, merge_continued
 from langseam.settings import Settings
 from langseam.text.codes import code_points
 from langseam.text.lines import locate
@@ -59,7 +62,8 @@ _START = Checkpoint()
 @lru_cache(maxsize=32)
 def _tracker(settings: Settings, _taught: object) -> Tracker:
     info, parameters = TRACKERS[settings.tracker], dict(settings.parameters)
-    factory = resolve_name(info.factory)
+    with loading:
+        factory = resolve_name(info.factory)
     if info.names_languages:
         tracker: Tracker = factory(settings.languages, **parameters)
         return tracker
@@ -81,14 +85,16 @@ def release_trackers() -> None:
     _tracker_named.cache_clear()
 
 
-def _checked(text: object) -> None:
+def check_text(text: object) -> None:
     if not isinstance(text, str):
         raise TypeError(f"text must be a str, not {type(text).__name__}")
 
 
-def _cut(text: str, start: int) -> int:
-    """Where the full chunk from `start` ends: after its last line, else sentence, else word."""
+def _cut(text: str, start: int, boundaries: Boundaries) -> int:
+    """Where the full chunk from `start` ends: after its last record, else line, else sentence, else word."""
     limit = start + CHUNK
+    if len(records := boundaries.between(limit - CHUNK // 2, limit).records):
+        return limit - CHUNK // 2 + int(records[-1])
     for marks in _CUTS:
         for mark in marks:
             if (found := text.rfind(mark, limit - CHUNK // 4, limit)) >= 0:
@@ -97,52 +103,81 @@ def _cut(text: str, start: int) -> int:
     return limit
 
 
-def _passage(text: str, base: int, start: int, end: int, stop: int) -> Passage:
+def _passage(text: str, boundaries: Boundaries, base: int, start: int, end: int, stop: int) -> Passage:
     first = start - CONTEXT if start > CONTEXT else 0
     last = end + CONTEXT if end + CONTEXT < stop else stop
-    return Passage(code_points(text[first:last]), start - first, end - first, base + first)
+    codes = code_points(text[first:last])
+    return Passage(codes, start - first, end - first, base + first, boundaries.between(first, last))
+
+
+def _each_record(tracker: Tracker, passage: Passage, state: State) -> tuple[Rows, State]:
+    codes, start, end, offset, boundaries = passage
+    records, parts = boundaries.records.tolist(), []
+    for first, last in pairwise(sorted({0, *records, len(codes)})):
+        if first < end and start < last:
+            opens = first >= start and first in records
+            inside = max(start - first, 0), min(end, last) - first
+            part = Passage(codes[first:last], *inside, 0 if opens else offset + first)
+            rows, state = tracker.decide(part, None if opens else state)
+            rows["start"] += first
+            if opens:
+                rows["before"][0] = NEW_RECORD
+            parts.append(rows)
+    return np.concatenate(parts), state
 
 
 def _rows(tracker: Tracker, passage: Passage, start: Checkpoint) -> tuple[Rows, int, int, State]:
     """The rows of a chunk, and the line, column and state at its end."""
-    codes, first, end, offset = passage
+    codes, first, end, offset, _ = passage
     if first == end:
         return np.empty(0, ROW), start.line, start.column, start.state
-    rows, state = tracker.decide(passage, start.state)
+    rows, state = _each_record(tracker, passage, start.state)
     line, column = locate(rows, codes, first, end, start.line, start.column)
     if offset:
         rows["start"] += offset
     return rows, line, column, state
 
 
-def _decide(tracker: Tracker, text: str, base: int, start: Checkpoint, stop: int) -> Chunk:
-    """The chunk at `start`, where `text[:stop]` is the whole text from offset `base` on."""
+def _decide(
+    tracker: Tracker, text: str, boundaries: Boundaries, base: int, start: Checkpoint, stop: int
+) -> Chunk:
+    """The chunk at `start`, where `text[:stop]` and its `boundaries` are the whole text from `base` on."""
     first = start.offset - base
     final = stop - first >= CHUNK + CONTEXT
-    end = _cut(text, first) if final else stop
-    rows, *reached = _rows(tracker, _passage(text, base, first, end, stop), start)
+    end = _cut(text, first, boundaries) if final else stop
+    rows, *reached = _rows(tracker, _passage(text, boundaries, base, first, end, stop), start)
     return Chunk(start, Checkpoint(base + end, *reached), rows, tracker.tags, final)
 
 
-def _chunks(tracker: Tracker, text: str, start: Checkpoint, stop: int) -> Iterator[Chunk]:
-    while (chunk := _decide(tracker, text, 0, start, stop)).final:
+def _chunks(
+    tracker: Tracker, text: str, boundaries: Boundaries, start: Checkpoint, stop: int
+) -> Iterator[Chunk]:
+    while (chunk := _decide(tracker, text, boundaries, 0, start, stop)).final:
         yield chunk
         start = chunk.end
     yield chunk
 
 
 def chunks(
-    text: str, settings: Settings, resume: Checkpoint | None = None, stop: int | None = None
+    text: str,
+    settings: Settings,
+    resume: Checkpoint | None = None,
+    stop: int | None = None,
+    boundaries: Boundaries | None = None,
 ) -> Iterator[Chunk]:
     """Decide `text[:stop]` chunk by chunk, from the start or from `resume`. The last is the tail."""
-    tracker = _tracker(settings, taught_stamp())
-    yield from _chunks(tracker, text, resume or _START, len(text) if stop is None else stop)
+    tracker, stop = _tracker(settings, taught_stamp()), len(text) if stop is None else stop
+    yield from _chunks(tracker, text, boundaries or NO_BOUNDARIES, resume or _START, stop)
 
 
-def lanes(text: str, settings: Settings, chunk: Chunk) -> list[Lane]:
+def decide_text(text: str, settings: Settings, boundaries: Boundaries | None = None) -> Result:
+    return join([*chunks(text, settings, boundaries=boundaries)])
+
+
+def lanes(text: str, settings: Settings, chunk: Chunk, boundaries: Boundaries | None = None) -> list[Lane]:
     """The curves to plot over one chunk of `text`."""
-    end = chunk.end.offset
-    passage = _passage(text, 0, chunk.start.offset, end, len(text) if chunk.final else end)
+    start, end = chunk.start.offset, chunk.end.offset
+    passage = _passage(text, boundaries or NO_BOUNDARIES, 0, start, end, len(text) if chunk.final else end)
     return _tracker(settings, taught_stamp()).lanes(passage, chunk.start.state)
 
 
@@ -162,11 +197,14 @@ class Chunker:
         self._tracker = _tracker(settings, taught_stamp())
         self._next = _START
         self._pieces: list[str] = []
+        self._boundaries = NO_BOUNDARIES  # counted from the first piece
         self._base = 0  # offset of the first piece
         self._length = 0
 
-    def feed(self, piece: str) -> list[Chunk]:
-        """Add text, and return the chunks that it makes final."""
+    def feed(self, piece: str, boundaries: Boundaries | None = None) -> list[Chunk]:
+        """Add text, with boundaries counted within it, and return the chunks that it makes final."""
+        if boundaries:
+            self._boundaries = self._boundaries.followed_by(boundaries, self._length - self._base)
         self._pieces.append(piece)
         self._length += len(piece)
         finished = []
@@ -175,6 +213,7 @@ class Chunker:
             self._next = finished[-1].end
         if finished:
             base = self._next.offset - CONTEXT
+            self._boundaries = self._boundaries.between(base - self._base, self._length + 1 - self._base)
             self._pieces, self._base = [self._pieces[0][base - self._base :]], base
         return finished
 
@@ -182,7 +221,7 @@ class Chunker:
         """The undecided part, decided as if the text ended here. Asking changes nothing."""
         text = "".join(self._pieces)
         self._pieces = [text]
-        return _decide(self._tracker, text, self._base, self._next, len(text))
+        return _decide(self._tracker, text, self._boundaries, self._base, self._next, len(text))
 
 
 class Stream:
@@ -195,7 +234,7 @@ class Stream:
         self._finished: list[Chunk] = []
 
     def feed(self, piece: str) -> None:
-        _checked(piece)
+        check_text(piece)
         self._finished += self._chunker.feed(piece)
 
     def result(self) -> Result:
@@ -210,11 +249,11 @@ def track(
 
     `languages` restricts the choice, by tag or English name. `parameters` are the tracker's own.
     """
-    _checked(text)
+    check_text(text)
     if languages is not None and not isinstance(languages, str):
         languages = tuple(languages)
     chosen = _tracker_named(tracker, languages, taught_stamp(), **parameters)
     length = len(text)
     if length < CHUNK + CONTEXT:  # all tail, so there are no chunks to keep or join
         return Result(_rows(chosen, Passage(code_points(text), 0, length, 0), _START)[0], chosen.tags, length)
-    return join([*_chunks(chosen, text, _START, length)])
+    return join([*_chunks(chosen, text, NO_BOUNDARIES, _START, length)])

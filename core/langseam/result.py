@@ -1,18 +1,19 @@
 """What a tracker found: spans that tile the text, and the switches between them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar, overload
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 UNKNOWN = "und"
 NO_LANGUAGE = "zxx"
-NO_SWITCH = -1
+NO_SWITCH, NEW_RECORD = -1, -2
 
 # One row a span. `language` and `before` index a tuple of tags. A row starts with a switch
-# unless `before` is NO_SWITCH; `line`, `column` and `switch_confidence` describe that switch.
+# unless `before` is NO_SWITCH or NEW_RECORD; `line`, `column` and `switch_confidence` describe that switch.
 ROW = np.dtype(
     [
         ("start", np.int64),
@@ -22,10 +23,10 @@ ROW = np.dtype(
         ("before", np.int32),
         ("confidence", np.float64),
         ("switch_confidence", np.float64),
+        ("letters", np.int64),  # of its words
     ]
 )
 Rows = NDArray[np.void]
-Record = TypeVar("Record")
 
 
 class Span(NamedTuple):
@@ -48,39 +49,7 @@ class Switch(NamedTuple):
     confidence: float
 
 
-class Records(Sequence[Record]):
-    """A read-only list whose items are made on demand."""
-
-    def __init__(self, count: int, make: Callable[[int], Record]) -> None:
-        self._indices = range(count)
-        self._make = make
-
-    def __len__(self) -> int:
-        return len(self._indices)
-
-    @overload
-    def __getitem__(self, index: int) -> Record: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Record]: ...
-    def __getitem__(self, index: int | slice) -> Record | list[Record]:
-        if isinstance(index, slice):
-            return [self._make(each) for each in self._indices[index]]
-        return self._make(self._indices[index])
-
-    def __iter__(self) -> Iterator[Record]:
-        return map(self._make, self._indices)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and list(self) == list(other)
-
-    def __repr__(self) -> str:
-        return repr(list(self))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return list, (list(self),)
-
-
-@dataclass(eq=False, repr=False, slots=True)
+@dataclass(eq=False, repr=False)
 class Result:
     """The spans and switches of a text of `length` code points. It holds no text."""
 
@@ -88,23 +57,43 @@ class Result:
     tags: tuple[str, ...]
     length: int
 
-    @property
-    def spans(self) -> Sequence[Span]:
-        return Records(len(self.rows), self._span)
+    @cached_property
+    def spans(self) -> list[Span]:
+        return self.spans_of(0, len(self.rows))
+
+    @cached_property
+    def switches(self) -> list[Switch]:
+        return [switch_of(row, self.tags) for row in self.switch_rows]
 
     @property
-    def switches(self) -> Sequence[Switch]:
-        rows = self.switch_rows
-        return Records(len(rows), lambda index: switch_of(rows[index], self.tags))
+    def shares(self) -> dict[str, float]:
+        """Each language's share of the letters, the largest first."""
+        letters: dict[str, int] = {}
+        for language, count in zip(
+            self.rows["language"].tolist(), self.rows["letters"].tolist(), strict=True
+        ):
+            if count and (tag := self.tags[language]) != NO_LANGUAGE:
+                letters[tag] = letters.get(tag, 0) + count
+        total = sum(letters.values())
+        return {tag: letters[tag] / total for tag in sorted(letters, key=letters.__getitem__, reverse=True)}
+
+    @property
+    def language(self) -> str:
+        """The tag with the most letters."""
+        return next(iter(self.shares), NO_LANGUAGE)
 
     @property
     def switch_rows(self) -> Rows:
-        return self.rows.compress(self.rows["before"] != NO_SWITCH)
+        return self.rows.compress(self.rows["before"] > NO_SWITCH)
 
-    def _span(self, index: int) -> Span:
-        start, _, _, language, _, confidence, _ = self.rows[index].item()
-        end = self.rows[index + 1].item()[0] if index + 1 < len(self.rows) else self.length
-        return Span(start, end, self.tags[language], confidence)
+    def spans_of(self, first: int, last: int) -> list[Span]:
+        """`spans[first:last]`, without making the others."""
+        rows = self.rows[first:last]
+        ends = [*self.rows["start"][first + 1 : last + 1].tolist(), self.length]
+        return [
+            Span(row[0], end, self.tags[row[3]], row[5])
+            for row, end in zip(rows.tolist(), ends, strict=False)
+        ]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Result) and self.spans == other.spans and self.switches == other.switches
@@ -114,7 +103,7 @@ class Result:
 
 
 def switch_of(row: np.void, tags: Sequence[str]) -> Switch:
-    start, line, column, language, before, _, confidence = row.item()
+    start, line, column, language, before, _, confidence, _ = row.item()
     return Switch(start, line, column, tags[before], tags[language], confidence)
 
 
@@ -125,6 +114,8 @@ def merge_continued(rows: Rows, length: int) -> Rows:
     opens[:1] = True
     opens[1:] |= languages[1:] != languages[:-1]
     merged = rows.compress(opens)
+    if len(rows):
+        merged["letters"] = np.add.reduceat(rows["letters"], opens.nonzero()[0])
     merged_starts, averages = merged["start"], merged["confidence"]
     for folded, index in enumerate((~opens).nonzero()[0].tolist(), 1):  # about one a chunk
         end, target = starts.item(index + 1) if index + 1 < len(rows) else length, index - folded

@@ -34,7 +34,7 @@ def work_of():
         corrections, start = Corrections(), 0
         for language, stretch in stretches:
             corrections = corrections.with_language(start, start := start + len(stretch), language)
-        guess = Result(np.array([(0, 1, 1, 0, NO_SWITCH, 0.5, 0)][: len(text)], ROW), ("und",), len(text))
+        guess = Result(np.array([(0, 1, 1, 0, NO_SWITCH, 0.5, 0, 0)][: len(text)], ROW), ("und",), len(text))
         return Work(source or Source(text, name="sample.txt"), Settings.of(), guess, corrections)
 
     return work_of

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from langseam.boundaries import NO_BOUNDARIES, Boundaries
 from langseam.result import Rows
 from langseam.text.codes import Codes
 
@@ -21,6 +22,7 @@ class Passage(NamedTuple):
     start: int
     end: int
     offset: int  # of codes[0] in the whole text
+    boundaries: Boundaries = NO_BOUNDARIES  # indexing `codes`
 
 
 class Curve(NamedTuple):

@@ -61,7 +61,9 @@ class NamedSeams:
         finder_state, language, confidence = state or (None, NO_LANGUAGE_SLOT, 1.0)
         seams = self._finder.find(passage, finder_state)
         if language != NO_LANGUAGE_SLOT and not len(seams.offsets):
-            rows = np.array([(passage.start, 0, 0, language, NO_SWITCH, confidence, 0)], ROW)
+            rows = np.array(
+                [(passage.start, 0, 0, language, NO_SWITCH, confidence, 0, passage.end - passage.start)], ROW
+            )
             return rows, (seams.state, language, confidence)
 
         # The last stretch runs on, so the text after the chunk helps to name it.
@@ -81,6 +83,7 @@ class NamedSeams:
             rows["language"][rows["language"] == NO_LANGUAGE_SLOT] = UNKNOWN_SLOT
         if continued and language != NO_LANGUAGE_SLOT:
             rows["language"][0], rows["confidence"][0] = language, confidence
+        rows["letters"] = np.diff(rows["start"], append=passage.end)
         rows["before"][1:] = rows["language"][:-1]
         rows["before"][0] = NO_SWITCH if continued or language == NO_LANGUAGE_SLOT else language
         rows["switch_confidence"][continued:] = seams.strengths

@@ -95,7 +95,7 @@ class Analysis:
     def result(self) -> Result:
         """It covers the whole text, with PENDING wherever there is no piece."""
         tags = self.pieces[0].chunk.tags if self.pieces else ()
-        pending = np.array([(0, 0, 0, len(tags), NO_SWITCH, 0, 0)], ROW)
+        pending = np.array([(0, 0, 0, len(tags), NO_SWITCH, 0, 0, 0)], ROW)
         parts, reached = [(0, pending[:0])], 0
         for piece in self.pieces:
             if reached < piece.start:

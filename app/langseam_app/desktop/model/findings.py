@@ -18,7 +18,7 @@ class Findings:
         self.starts = np.ascontiguousarray(result.rows["start"])
         self.languages = np.ascontiguousarray(result.rows["language"])
         before = result.rows["before"]
-        switched = before != NO_SWITCH
+        switched = before > NO_SWITCH
         if PENDING in result.tags:
             pending = result.tags.index(PENDING)
             switched &= (before != pending) & (self.languages != pending)
@@ -55,7 +55,7 @@ class Findings:
 
     def spans_between(self, start: int, end: int) -> list[Span]:
         first = max(int(np.searchsorted(self.starts, start, "right")) - 1, 0)
-        return list(self.result.spans[first : int(np.searchsorted(self.starts, end))])
+        return self.result.spans_of(first, int(np.searchsorted(self.starts, end)))
 
     def next_doubtful(self, after: Span | None) -> Span | None:
         """Spans in order of rising confidence. Those that are certain or corrected are left out."""
@@ -68,7 +68,8 @@ class Findings:
             waiting &= (confidence > after.confidence) | tied
         if not waiting.any():
             return None
-        return self.result.spans[int(np.where(waiting, confidence, 2).argmin())]
+        least = int(np.where(waiting, confidence, 2).argmin())
+        return self.result.spans_of(least, least + 1)[0]
 
 
 def describe(switch: Switch) -> str:

@@ -39,7 +39,7 @@ def _add_row(work: Struct, start: int, language: int, confidence: float) -> None
     work.row_count += work.row_count == 0 or work.found[work.row_count - 1].start < start
     row = work.found[work.row_count - 1]
     row.start, row.language, row.confidence = start, language, confidence
-    row.before, row.switch_confidence = NO_SWITCH, 0
+    row.before, row.switch_confidence, row.letters = NO_SWITCH, 0, 0
 
 
 @inner
@@ -82,5 +82,7 @@ def write_rows(
                         row = work.found[work.row_count - 1]
                         row.before, row.switch_confidence = language, work.switch_confidence[run]
                 language = slot
+            if start <= word.start < end:
+                work.found[work.row_count - 1].letters += word.end - word.start
             previous_end = as_int(word.end)
     return language

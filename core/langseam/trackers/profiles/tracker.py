@@ -41,7 +41,7 @@ class ProfilesTracker:
         return workspace
 
     def decide(self, passage: Passage, state: State, lent: Workspace | None = None) -> tuple[Rows, State]:
-        codes, start, end, _ = passage
+        codes, start, end = passage[:3]
         _, _, model, table, idle = self.model
         struct, found = workspace = lent or self._borrow()
         before = NOTHING if state is None else state

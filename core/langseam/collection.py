@@ -1,0 +1,114 @@
+"""Many texts read as one collection, so that what the others show helps each one."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from langseam.boundaries import RECORD, Boundaries
+from langseam.engine import CHUNK, Chunk, Chunker, check_text, decide_text, join
+from langseam.result import NEW_RECORD, NO_LANGUAGE, NO_SWITCH, Result
+from langseam.settings import Settings
+from langseam.trackers.catalogue import DEFAULT_TRACKER
+
+_BATCH = 16 * CHUNK  # about how many characters are taken from the caller at a time
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    remaining, count = iter(texts), 1
+    while batch := [*islice(remaining, count)]:
+        yield batch
+        count = min(4 * count, 1 + count * _BATCH // (len(batch) + sum(map(len, batch))))
+
+
+def _joined(batch: list[str]) -> str:
+    """Each text is followed by a line end, so that an empty one has a place too."""
+    try:
+        return "\n".join([*batch, ""])
+    except TypeError:
+        for text in batch:
+            check_text(text)
+        raise
+
+
+def _apart(decided: Sequence[Chunk]) -> tuple[list[Result], Chunk]:
+    """A result for each text that ends in these chunks, and a chunk of what is left."""
+    whole, last = join(decided), decided[-1]
+    rows = whole.rows
+    firsts = np.flatnonzero(rows["before"] == NEW_RECORD)
+    done = rows[: firsts[-1]].copy()
+    starts, sizes = rows["start"][firsts], np.diff(firsts)
+    done["start"] -= starts[:-1].repeat(sizes)
+    done["line"] -= (rows["line"][firsts[:-1]] - 1).repeat(sizes)
+    done["before"][firsts[:-1]] = NO_SWITCH
+    lengths = np.diff(starts) - 1
+    # A row that holds only the added line end is no part of the text.
+    ends = firsts[1:] - (done["start"][firsts[1:] - 1] >= lengths)
+    parts = zip(firsts.tolist(), ends.tolist(), lengths.tolist(), strict=False)
+    results = [Result(done[first:end], last.tags, length) for first, end, length in parts]
+    return results, last._replace(rows=rows[firsts[-1] :])
+
+
+def results(texts: Iterable[str], settings: Settings) -> Iterator[Result]:
+    """A result for each text, as soon as it is final. Memory does not grow with the collection."""
+    if isinstance(texts, str):
+        raise TypeError("texts must be an iterable of str, not one str")
+    chunker = Chunker(settings)
+    waiting: list[Chunk] = []
+    for batch in _batches(texts):
+        piece = _joined(batch)
+        sizes = np.fromiter(map(len, batch), np.int64, len(batch)) + 1
+        starts = Boundaries(sizes.cumsum() - sizes, np.full(len(batch), RECORD, np.uint8))
+        if finished := chunker.feed(piece, starts):
+            ready, left = _apart([*waiting, *finished])
+            waiting = [left]
+            yield from ready
+    tail = chunker.tail()
+    end = np.zeros(1, tail.rows.dtype)  # as if a further text began, which ends the last
+    end["start"], end["before"] = tail.end.offset, NEW_RECORD
+    yield from _apart([*waiting, tail, tail._replace(rows=end)])[0]
+
+
+def track_many(
+    texts: Iterable[str],
+    tracker: str = DEFAULT_TRACKER,
+    languages: Iterable[str] | None = None,
+    **parameters: object,
+) -> list[Result]:
+    """Track a collection, with `track`'s settings. Each result counts its offsets within its own text."""
+    return [*results(texts, Settings.of(tracker, languages, **parameters))]
+
+
+def token_languages(
+    text: str, result: Result, starts: NDArray[np.int64], ends: NDArray[np.int64]
+) -> list[str]:
+    """For each token `text[start:end]`, the language of most of its letters, or `zxx` if it has no word."""
+    spans = result.rows["start"].searchsorted((starts + ends) // 2, "right") - 1
+    return [
+        result.tags[language] if any(map(str.isalpha, text[start:end])) else NO_LANGUAGE
+        for start, end, language in zip(starts, ends, result.rows["language"][spans], strict=True)
+    ]
+
+
+def label(
+    sentences: Iterable[Iterable[str]],
+    tracker: str = DEFAULT_TRACKER,
+    languages: Iterable[str] | None = None,
+    **parameters: object,
+) -> list[list[str]]:
+    """A language for each of the caller's own tokens. The sentences are read as one collection."""
+    settings = Settings.of(tracker, languages, **parameters)
+    listed = []
+    for sentence in sentences:
+        if isinstance(sentence, str):
+            raise TypeError("each sentence must be a list of tokens, not a str")
+        listed.append([*sentence])
+    text = "".join(" ".join([*tokens, ""]) for tokens in listed)
+    sizes = np.array([len(token) for tokens in listed for token in tokens], np.int64)
+    edges = np.append(0, (sizes + 1).cumsum())
+    firsts = np.cumsum([0, *map(len, listed)])
+    records = np.unique(edges[firsts])
+    result = decide_text(text, settings, Boundaries(records, np.full(len(records), RECORD, np.uint8)))
+    found = token_languages(text, result, edges[:-1], edges[1:] - 1)
+    return [found[first:end] for first, end in pairwise(firsts.tolist())]
