@@ -1,9 +1,10 @@
-from math import sqrt
+from math import log2, sqrt
 
 import numpy as np
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
+from scipy.stats import entropy
 
 from langseam.corrections import Corrections
 from langseam.result import NO_SWITCH, ROW, Result
@@ -36,6 +37,8 @@ def test_the_measures_match_their_definitions():
             "M-index": (1 - squares) / ((2 - 1) * squares),
             "I-index": 2 / (10 - 1),
             "Burstiness": (deviation - mean) / (deviation + mean),
+            "CMI": 100 * (1 - 8 / 10),
+            "Entropy": entropy([8, 2], base=2),
         }
     )
     assert summary.switches == 2
@@ -49,9 +52,9 @@ def test_the_measures_match_their_definitions():
 @pytest.mark.parametrize(
     ("stretches", "values"),
     [
-        ([], [None, None, None]),
-        ([("en", "one two")], [0, 0, None]),
-        ([("en", "one "), ("und", "qzx "), ("fr", "un "), ("zh", "一")], [1, 1, -1]),
+        ([], [None] * 5),
+        ([("en", "one two")], [0, 0, None, 0, 0]),
+        ([("en", "one "), ("und", "qzx "), ("fr", "un "), ("zh", "一")], [1, 1, -1, 200 / 3, log2(3)]),
     ],
 )
 def test_the_extremes(stretches, values):

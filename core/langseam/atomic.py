@@ -1,10 +1,10 @@
-"""Writing a file whole or not at all."""
+"""Writing a file whole or not at all, and never over an input."""
 
 import os
 import secrets
 import stat
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,7 +17,7 @@ def atomic_write(path: str | Path, *, private: bool = False) -> Iterator[BinaryI
 
     It keeps the earlier file's permissions. A `private` one can be read by the user alone.
     """
-    try:
+    with _reporting(path):
         earlier = Path(path).stat() if Path(path).exists() else None
         if earlier and not stat.S_ISREG(earlier.st_mode):  # a pipe or a device must not be replaced
             with Path(path).open("wb") as file:
@@ -38,6 +38,30 @@ def atomic_write(path: str | Path, *, private: bool = False) -> Iterator[BinaryI
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def growing_file(path: str | Path) -> Iterator[Callable[[bytes], None]]:
+    """For a stream: what is written can be read at once, and stays.
+
+    The first write replaces any earlier file.
+    """
+    with _reporting(path), ExitStack() as stack:
+        opened: list[BinaryIO] = []
+
+        def write(content: bytes) -> None:
+            if not opened:
+                opened.append(stack.enter_context(Path(path).open("wb")))
+            opened[0].write(content)
+            opened[0].flush()
+
+        yield write
+
+
+@contextmanager
+def _reporting(path: str | Path) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise
     except FileNotFoundError as error:
@@ -46,8 +70,8 @@ def atomic_write(path: str | Path, *, private: bool = False) -> Iterator[BinaryI
         raise FileError(f"{path}: cannot write: {error.strerror or error}") from error
 
 
-def protect_inputs(outputs: Iterable[str | Path], inputs: Iterable[str | Path]) -> None:
-    """Refuse if any output is one of the inputs, under whatever name."""
+def protect_inputs(outputs: Iterable[str | Path], inputs: Iterable[str | Path | int]) -> None:
+    """Refuse if any output is one of the inputs, under whatever name. An input may be a file descriptor."""
     existing = {identity: path for path in outputs if (identity := _identity(path))}
     for path in inputs if existing else ():
         if (identity := _identity(path)) in existing:
@@ -56,7 +80,11 @@ def protect_inputs(outputs: Iterable[str | Path], inputs: Iterable[str | Path]) 
             )
 
 
-def _identity(path: str | Path) -> tuple[int, int] | None:
+def same_file(one: str | Path, other: str | Path) -> bool:
+    return _identity(one) == _identity(other) is not None
+
+
+def _identity(path: str | Path | int) -> tuple[int, int] | None:
     try:
         status = os.stat(path)  # noqa: PTH116 (Path would turn "" into ".")
     except (OSError, ValueError):

@@ -21,7 +21,7 @@ class Settings:
     def of(
         cls, tracker: str = DEFAULT_TRACKER, languages: Iterable[str] | None = None, **parameters: object
     ) -> "Settings":
-        if tracker not in TRACKERS:
+        if not isinstance(tracker, str) or tracker not in TRACKERS:
             raise SettingsError(f"unknown tracker {tracker!r}: choose from {', '.join(TRACKERS)}")
         known = {parameter.name: parameter for parameter in TRACKERS[tracker].parameters}
         if unknown := sorted(parameters.keys() - known.keys()):
@@ -29,4 +29,6 @@ class Settings:
         values = tuple(
             (name, each.checked(parameters.get(name, each.default))) for name, each in known.items()
         )
+        if not isinstance(languages, Iterable | None):
+            raise SettingsError(f"languages must be a list of tags or names, not {languages!r}")
         return cls(tracker, None if languages is None else resolve(languages), values)

@@ -1,11 +1,15 @@
 """A text in a few figures: the languages' shares, and the usual measures of code-switching."""
 
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from langseam.result import NO_LANGUAGE, UNKNOWN, Result
-from langseam.text.tokens import tokens
+from langseam.mixing import KINDS, Indices, Wording, phrases, switch_kinds
+from langseam.result import NEW_RECORD, UNKNOWN, Result
+
+Group = TypeVar("Group", bound=Hashable)
 
 
 class Share(NamedTuple):
@@ -31,73 +35,135 @@ class Summary(NamedTuple):
     shares: tuple[Share, ...]  # the largest first
     switches: int
     measures: tuple[Measure, ...]
+    kinds: dict[str, int]  # how many of the switches are of each kind
+
+
+_MEASURES = {
+    "M-index": (
+        "How evenly the languages share the words: 0 is one language, 1 is equal shares.",
+        "Barnett et al. (2000)",
+    ),
+    "I-index": ("The chance that the next word is in another language.", "Guzmán et al. (2016)"),
+    "Burstiness": (
+        "How much the stretches vary in length: -1 is regular, near 1 is in bursts.",
+        "Goh and Barabási (2008)",
+    ),
+    "CMI": (
+        "The percentage of a sentence's words outside its main language, averaged over sentences.",
+        "Gambäck and Das (2014)",
+    ),
+    "Entropy": ("The bits that it takes to name a word's language.", "Guzmán et al. (2017)"),
+}
 
 
 def shares(result: Result) -> dict[str, float]:
     """Each language's share of the characters, the largest first."""
-    sizes = np.diff(result.rows["start"], append=result.length)
-    totals = np.bincount(result.rows["language"], sizes)
-    order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
-    return {result.tags[index]: float(totals[index] / result.length) for index in order}
+    return _shares(result.tags, result.rows["language"], np.diff(result.rows["start"], append=result.length))
 
 
-def summarise(result: Result, text: str) -> Summary:
+def summarise(result: Result, text: str | Wording) -> Summary:
     """Words in no known language have a share, but the measures pass over them."""
-    starts = np.ascontiguousarray(result.rows["start"])
-    words = np.zeros(len(starts), np.int64)
-    for block in tokens(text[: result.length], starts):
-        np.add.at(words, np.searchsorted(starts, block.starts[block.is_word], side="right") - 1, 1)
-    tags = np.array(result.tags, np.str_)[result.rows["language"]]
-
-    spoken = (words > 0) & (tags != NO_LANGUAGE)
-    languages, lengths = _runs(tags[spoken], words[spoken])
-    parts = tuple(_share(tag, share, lengths[languages == tag]) for tag, share in shares(result).items())
-    known = languages != UNKNOWN
-    return Summary(parts, len(result.switch_rows), _measures(*_runs(languages[known], lengths[known])))
+    wording = Wording(text) if isinstance(text, str) else text
+    return summarise_groups(result, wording, np.zeros(1, np.int64), [None])[None]
 
 
-def _runs(tags: np.ndarray, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Join neighbours of one language, and give each run's language and number of words."""
-    if not len(tags):
-        return tags, words
-    firsts = np.flatnonzero(np.append(True, tags[1:] != tags[:-1]))
-    return tags[firsts], np.add.reduceat(words, firsts)
+def summarise_groups(
+    result: Result, wording: Wording, starts: Indices, groups: Sequence[Group]
+) -> dict[Group, Summary]:
+    """A summary for each group, such as a speaker, of the parts at `starts`. Each part opens a sentence.
+
+    A group's parts are read one after another, and a switch counts for the group that it leads into.
+    """
+    numbers = {group: number for number, group in enumerate(dict.fromkeys(groups))}
+    of_parts = np.array([numbers[group] for group in groups])
+
+    def grouped(offsets: Indices) -> Iterator[Indices]:
+        """The indices of the offsets that lie in each group."""
+        owners = of_parts[np.maximum(starts.searchsorted(offsets, "right") - 1, 0)]
+        sizes = np.bincount(owners, minlength=len(numbers))
+        return iter(np.split(np.argsort(owners, kind="stable"), sizes.cumsum()[:-1]))
+
+    rows, found = result.rows, phrases(wording, result)
+    kinds = switch_kinds(wording, result, found)
+    edges = np.union1d(rows["start"], starts[starts < result.length])
+    sizes = np.diff(edges, append=result.length)
+    spoken_in = rows["language"][rows["start"].searchsorted(edges, "right") - 1]
+    languages, records = rows["language"][found.spans], (rows["before"] == NEW_RECORD).cumsum()[found.spans]
+    unknown = result.tags.index(UNKNOWN) if UNKNOWN in result.tags else -1
+
+    summaries = {}
+    located = edges, found.starts, result.switch_rows["start"], _sentences(wording)
+    for group, pieces, said, switches, sentences in zip(numbers, *map(grouped, located), strict=True):
+        runs, lengths = _runs(languages[said], records[said], found.words[said])
+        portions = _shares(result.tags, spoken_in[pieces], sizes[pieces])
+        said = said[languages[said] != unknown]
+        values = _measures(languages[said], records[said], found.words[said])
+        if values:
+            values["CMI"] = _mixing(languages[said], found.sentences[said], found.words[said]) / len(
+                sentences
+            )
+        summaries[group] = Summary(
+            tuple(
+                _share(tag, share, lengths[runs == result.tags.index(tag)]) for tag, share in portions.items()
+            ),
+            len(switches),
+            tuple(Measure(name, values.get(name), *about) for name, about in _MEASURES.items()),
+            dict(zip(KINDS, np.bincount(kinds[switches], minlength=len(KINDS)).tolist(), strict=True)),
+        )
+    return summaries
 
 
-def _share(tag: str, share: float, lengths: np.ndarray) -> Share:
+def _shares(tags: Sequence[str], languages: Indices, sizes: Indices) -> dict[str, float]:
+    totals = np.bincount(languages, sizes)
+    order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
+    return {tags[index]: float(totals[index] / totals.sum()) for index in order}
+
+
+def _runs(languages: Indices, units: Indices, words: Indices) -> tuple[Indices, Indices]:
+    """Join neighbours of one language in one unit, and give each run's language and number of words."""
+    if not len(words):
+        return languages, words
+    firsts = np.flatnonzero(np.diff(languages, prepend=-1) | np.diff(units, prepend=-1))
+    return languages[firsts], np.add.reduceat(words, firsts)
+
+
+def _share(tag: str, share: float, lengths: Indices) -> Share:
     if not len(lengths):
         return Share(tag, share, 0, 0, 0, 0, 0)
     mean, median = float(lengths.mean()), float(np.median(lengths))
     return Share(tag, share, int(lengths.sum()), len(lengths), mean, median, int(lengths.max()))
 
 
-def _measures(languages: np.ndarray, lengths: np.ndarray) -> tuple[Measure, ...]:
-    total = int(lengths.sum())
-    m_index = burstiness = None
-    if total:
-        counts = np.bincount(np.unique(languages, return_inverse=True)[1], lengths)
-        squares = float(np.square(counts / total).sum())
-        m_index = (1 - squares) / (max(len(counts) - 1, 1) * squares)
+def _measures(languages: Indices, records: Indices, words: Indices) -> dict[str, float]:
+    """Those that the words define. No step leads from one record to the next."""
+    if not (total := int(words.sum())):
+        return {}
+    portions = np.bincount(languages, words) / total
+    portions = portions[portions > 0]
+    squares = float(np.square(portions).sum())
+    values = {
+        "M-index": (1 - squares) / (max(len(portions) - 1, 1) * squares),
+        "Entropy": float(portions @ np.log2(1 / portions)),
+    }
+    _, lengths = _runs(languages, records, words)
+    if total > (texts := 1 + int(np.count_nonzero(np.diff(records)))):
+        values["I-index"] = (len(lengths) - texts) / (total - texts)
     if len(lengths) > 1:
         mean, deviation = float(lengths.mean()), float(lengths.std())
-        burstiness = (deviation - mean) / (deviation + mean)
-    return (
-        Measure(
-            "M-index",
-            m_index,
-            "How evenly the languages share the words: 0 is one language, 1 is equal shares.",
-            "Barnett et al. (2000)",
-        ),
-        Measure(
-            "I-index",
-            (len(lengths) - 1) / (total - 1) if total > 1 else None,
-            "The chance that the next word is in another language.",
-            "Guzmán et al. (2016)",
-        ),
-        Measure(
-            "Burstiness",
-            burstiness,
-            "How much the stretches vary in length: -1 is regular, near 1 is in bursts.",
-            "Goh and Barabási (2008)",
-        ),
-    )
+        values["Burstiness"] = (deviation - mean) / (deviation + mean)
+    return values
+
+
+def _sentences(wording: Wording) -> Indices:
+    """The start of each that is not blank. One with no word in any language counts, with a CMI of 0."""
+    edges = pairwise([0, *wording.sentence_starts.tolist(), len(wording.text)])
+    return np.array([start for start, end in edges if wording.text[start:end].strip()], np.int64)
+
+
+def _mixing(languages: Indices, sentences: Indices, words: Indices) -> float:
+    """The sum of the sentences' Code-Mixing Indices."""
+    stride = int(languages.max()) + 1
+    pairs, members = np.unique(sentences * stride + languages, return_inverse=True)
+    counts = np.bincount(members, words)
+    firsts = np.flatnonzero(np.diff(pairs // stride, prepend=-1))
+    return float(100 * np.sum(1 - np.maximum.reduceat(counts, firsts) / np.add.reduceat(counts, firsts)))

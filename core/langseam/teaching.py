@@ -1,15 +1,17 @@
 """Teach a language from sample text, and forget it again."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
+from filelock import FileLock
 
 from langseam.atomic import atomic_write
 from langseam.engine import release_trackers, track
 from langseam.errors import LangseamError, SettingsError
+from langseam.home import home
 from langseam.profiles import bundle, taught
 from langseam.profiles.counting import count_text
 from langseam.profiles.current import clear_merged, current_model
@@ -23,13 +25,12 @@ MOST_LANGUAGES = 30
 MOST_CHARACTERS = 20_000_000  # a language
 _FEWEST_LETTERS, _AMPLE_LETTERS = 50, 8_000
 _COMPARED = 50_000  # characters
-_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8}){0,4}|[xX](-[A-Za-z0-9]{1,8}){1,4}")
 _DEVICE_NAMES = {"aux", "con", "nul", "prn"}  # no file can have these names on Windows
 
 
 def _checked(tag: str) -> str:
     """The tag in its usual capitals. Its form keeps it from naming any file but its own."""
-    if not _TAG.fullmatch(tag) or tag.lower() in (UNKNOWN, NO_LANGUAGE):
+    if not taught.TAG.fullmatch(tag) or tag.lower() in (UNKNOWN, NO_LANGUAGE):
         raise SettingsError(
             f"{tag!r} is not a language tag: use one like gd, sr-Latn, or qaa to qtz for private use"
         )
@@ -64,6 +65,19 @@ def _likeness(tag: str, text: str) -> list[str]:
     ]
 
 
+@contextmanager
+def _turn_to_change() -> Iterator[None]:
+    """Wait for any other process or thread that is teaching, or one's text would replace the other's."""
+    with ExitStack() as held:
+        try:
+            home().mkdir(parents=True, exist_ok=True)
+            held.enter_context(FileLock(home() / "languages.lock"))
+            taught.folder().mkdir(exist_ok=True)
+        except OSError as error:
+            raise LangseamError(f"{taught.folder()}: cannot make this folder: {error.strerror}") from error
+        yield
+
+
 def _changed() -> None:
     taught.note_change()
     release_trackers()
@@ -73,6 +87,11 @@ def teach(tag: str, texts: Sequence[str], name: str | None = None) -> list[str]:
     """Add `texts` to what is known of a language, new or shipped. Return any warnings, in plain words."""
     tag = _checked(tag)
     added = [texts] if isinstance(texts, str) else [*texts]
+    with _turn_to_change():
+        return _teach(tag, added, name)
+
+
+def _teach(tag: str, added: list[str], name: str | None) -> list[str]:
     earlier = taught.read(_path(tag)) if _path(tag).exists() else None
     known = earlier or shipped().get(tag)
     if not earlier and len(taught.files()) >= MOST_LANGUAGES:
@@ -95,10 +114,6 @@ def teach(tag: str, texts: Sequence[str], name: str | None = None) -> list[str]:
     warnings = _likeness(tag, "\n".join(added))
     if tag not in shipped() and (total := _main_script("\n".join(kept), base)[1]) < _AMPLE_LETTERS:
         warnings.insert(0, f"The sample is small ({total:,} letters). About 20,000 give dependable results.")
-    try:
-        taught.folder().mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise LangseamError(f"{taught.folder()}: cannot make this folder: {error.strerror}") from error
     with atomic_write(_path(tag), private=True) as file:
         file.write(taught.encode(taught.Taught(tag, name or (known.name if known else tag), script, kept)))
     _changed()
@@ -110,8 +125,9 @@ def forget(tag: str) -> None:
     """Remove a taught language, or the text that was added to a shipped one."""
     tag = _checked(tag)
     try:
-        _path(tag).unlink()
-        clear_merged()
+        with _turn_to_change():
+            _path(tag).unlink()
+            clear_merged()
     except FileNotFoundError:
         reason = (
             "it ships with langseam, and no text was added to it"

@@ -1,5 +1,3 @@
-import csv
-import io
 import json
 import os
 import shutil
@@ -7,7 +5,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 import langseam
 from langseam.trackers.catalogue import TRACKERS
@@ -26,20 +23,7 @@ def folder(tmp_path, monkeypatch):
     Path("a.txt").write_text(ENGLISH + FRENCH, encoding="utf-8")
 
 
-def run(*arguments, status=0):
-    # Forking is unsafe once the window's tests have started threads. test_process.py covers the workers.
-    single = ["--jobs", "1"] if arguments[0] == "track" else []
-    outcome = CliRunner().invoke(command, [*map(str, arguments), *single], catch_exceptions=False)
-    assert outcome.exit_code == status, outcome.output
-    return outcome
-
-
-def rows(*arguments, status=0):
-    content = run(*arguments, "--format", "csv", status=status).stdout_bytes
-    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
-
-
-def test_the_table_names_each_switch():
+def test_the_table_names_each_switch(run):
     title, _, row = run("track", "a.txt").stdout.splitlines()
     assert title == "a.txt: 1 switch; French 51%, English 49%"
     assert row.split()[:6] == ["1:76", "75", "English", "(en)", "French", "(fr)"]
@@ -50,12 +34,12 @@ def test_the_table_names_each_switch():
     ("index", "languages"),
     [(0, {"en", "ar"}), (2, {"en", "fr", "de"}), (3, {"es", "en"}), (4, {"zh", "ja", "en"}), (5, {"en"})],
 )
-def test_each_sample_shows_what_its_label_says(index, languages):
+def test_each_sample_shows_what_its_label_says(rows, index, languages):
     assert {row["language"] for row in rows("track", SAMPLES[index].path, "--spans")} == languages
 
 
 @pytest.mark.parametrize("tracker", ["histogram", "mixture"])
-def test_the_letter_trackers_find_the_paragraphs_of_the_three_language_sample(tracker):
+def test_the_letter_trackers_find_the_paragraphs_of_the_three_language_sample(rows, tracker):
     found = rows("track", SAMPLES[2].path, "--tracker", tracker)
     assert [(row["line"], row["column"], row["after"]) for row in found] == [
         ("3", "1", "fr"),
@@ -65,16 +49,17 @@ def test_the_letter_trackers_find_the_paragraphs_of_the_three_language_sample(tr
 
 
 @pytest.mark.parametrize("tracker", TRACKERS)
-def test_the_command_agrees_with_the_library(tracker):
+def test_the_command_agrees_with_the_library(run, tracker):
     saved = json.loads(
         run("track", SAMPLES[1].path, "--tracker", tracker, "--sensitivity", 0.8, "-f", "json").stdout
     )
     result = langseam.track(saved["text"], tracker, sensitivity=0.8)
     assert saved["spans"] == [span._asdict() for span in result.spans]
+    assert all(switch.pop("kind") for switch in saved["switches"])
     assert saved["switches"] == [switch._asdict() for switch in result.switches] != []
 
 
-def test_languages_and_unit_reach_the_tracker():
+def test_languages_and_unit_reach_the_tracker(rows):
     assert {row["language"] for row in rows("track", "a.txt", "--spans", "-l", "English, ca")} <= {
         "en",
         "ca",
@@ -94,11 +79,11 @@ def test_languages_and_unit_reach_the_tracker():
         (["--summary", "-f", "ssml"], "not as ssml"),
     ],
 )
-def test_a_wrong_call_exits_with_2(arguments, cause):
+def test_a_wrong_call_exits_with_2(run, arguments, cause):
     assert cause in run("track", "a.txt", *arguments, status=2).stderr
 
 
-def test_a_bad_file_is_reported_and_the_rest_go_on():
+def test_a_bad_file_is_reported_and_the_rest_go_on(run, rows):
     Path("in/sub").mkdir(parents=True)
     Path("in/.hidden").write_text(ENGLISH + FRENCH, encoding="utf-8")
     Path("in/bad.docx").write_text("no")
@@ -119,7 +104,7 @@ def test_a_bad_file_is_reported_and_the_rest_go_on():
     ]
 
 
-def test_several_files_in_one_json_or_a_folder():
+def test_several_files_in_one_json_or_a_folder(run):
     shutil.copy("a.txt", "b.txt")
     assert [each["source"] for each in json.loads(run("track", "b.txt", "a.txt", "-f", "json").stdout)] == [
         "b.txt",
@@ -129,7 +114,7 @@ def test_several_files_in_one_json_or_a_folder():
     assert sorted(path.name for path in Path("pages").iterdir()) == ["a.txt.html", "b.txt.html"]
 
 
-def test_no_output_replaces_an_input_or_is_replaced_by_a_failure():
+def test_no_output_replaces_an_input_or_is_replaced_by_a_failure(run):
     Path("out.csv").write_text("earlier")
     run("track", "a.txt", "-o", "a.json")
     assert "is an input" in run("track", "a.txt", "out.csv", "-o", "./out.csv", status=1).stderr
@@ -139,14 +124,14 @@ def test_no_output_replaces_an_input_or_is_replaced_by_a_failure():
     assert Path("a.txt").read_text(encoding="utf-8") == ENGLISH + FRENCH
 
 
-def test_no_escape_sequence_reaches_the_terminal():
+def test_no_escape_sequence_reaches_the_terminal(run):
     Path("\x1b[2J.txt").write_text(f"{ENGLISH}\x1b[31m\x9b\x07 {FRENCH}", encoding="utf-8")
     outcome = run("track", "\x1b[2J.txt", "\x1b]0;gone", status=1)
     assert "French" in outcome.stdout
     assert not set(outcome.output) & set("\x1b\x9b\x07")
 
 
-def test_saved_work_keeps_its_spans_until_a_setting_is_given_and_its_corrections_always():
+def test_saved_work_keeps_its_spans_until_a_setting_is_given_and_its_corrections_always(rows):
     assert [row["after"] for row in rows("track", SAVED)] == ["fr", "qaa"]
     assert [row["after"] for row in rows("track", SAVED, "--languages", "en")][-1] == "qaa"
     assert "fr" not in [row["after"] for row in rows("track", SAVED, "--languages", "en")]
@@ -154,7 +139,7 @@ def test_saved_work_keeps_its_spans_until_a_setting_is_given_and_its_corrections
 
 @pytest.mark.parametrize("listed", [[], ["--spans"]])
 @pytest.mark.parametrize("copies", [0, 40])
-def test_standard_input_gives_what_a_file_gives(monkeypatch, listed, copies):
+def test_standard_input_gives_what_a_file_gives(run, monkeypatch, listed, copies):
     mixed = SAMPLES[0].path.read_text(encoding="utf-8") * copies
     Path("a.txt").write_text(mixed + ENGLISH * 20 * copies + mixed, encoding="utf-8-sig")
     monkeypatch.setattr(inputs, "_READ_SIZE", 4999)
@@ -166,7 +151,7 @@ def test_standard_input_gives_what_a_file_gives(monkeypatch, listed, copies):
     assert piped.count(b"\n") > 10 * copies
 
 
-def test_an_output_that_cannot_be_written_does_not_stop_the_others():
+def test_an_output_that_cannot_be_written_does_not_stop_the_others(run):
     shutil.copy("a.txt", "b.txt")
     Path("pages/a.txt.html").mkdir(parents=True)
     assert (
@@ -175,24 +160,24 @@ def test_an_output_that_cannot_be_written_does_not_stop_the_others():
     assert Path("pages/b.txt.html").is_file()
 
 
-def test_reproduce_lists_what_it_wrote(monkeypatch):
+def test_reproduce_lists_what_it_wrote(run, monkeypatch):
     monkeypatch.setattr("langseam.experiments.reproduce.reproduce", lambda folder: [folder / "results.csv"])
     assert run("reproduce", "-o", "new/figures").stdout == "new/figures/results.csv\n"
 
 
-def test_the_summary_in_each_form():
+def test_the_summary_in_each_form(run, rows):
     assert "Barnett et al. (2000)" in run("track", "a.txt", "--summary").stdout
     french, _ = rows("track", "a.txt", "--summary")
     assert (french["language"], french["words"], french["i_index"]) == ("fr", "14", f"{1 / 27:.4f}")
     assert json.loads(run("track", "a.txt", "--summary", "-f", "json").stdout)["switches"] == 1
 
 
-def test_split():
+def test_split(run):
     assert run("split", "a.txt", "-o", "parts").stdout.split() == ["parts/a.en.txt", "parts/a.fr.txt"]
     assert Path("parts/a.fr.txt").read_text(encoding="utf-8") == FRENCH + "\n"
 
 
-def test_teach_list_and_forget():
+def test_teach_list_and_forget(run):
     Path("taught.txt").write_text(SAMPLES[5].path.read_text()[::-1])
     assert "sample is small" in run("teach", "qaa", "taught.txt", "--name", "Backwards").stderr
     assert ["qaa", "Backwards", "Latn", "(taught)"] in map(str.split, run("languages").stdout.splitlines())

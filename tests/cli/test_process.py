@@ -1,5 +1,6 @@
 """What only a real process shows: pipes, signals, a terminal, and workers."""
 
+import json
 import os
 import pty
 import signal
@@ -65,15 +66,50 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
         assert (process.stderr.read(), process.wait(60)) == (b"", 0)
 
 
-def test_an_interrupt_leaves_the_earlier_output_whole(tmp_path):
-    (tmp_path / "out.csv").write_text("earlier")
+def offsets_in(path):
+    lines = path.read_text("utf-8-sig").splitlines()[1:] if path.exists() else []
+    return [int(line.split(",")[1]) for line in lines]
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, b"one more line\n\xff"])
+def test_streamed_rows_appear_as_they_are_final_and_stay(tmp_path, ending):
+    output, text = tmp_path / "out.csv", TEXT * 30
     with subprocess.Popen([*COMMAND, "track", "-", "-o", "out.csv"], **PIPES) as process:
-        process.stdin.write(TEXT.encode() * 100)  # more than a pipe holds, so the process is at work after it
+        process.stdin.write(text.encode())
         process.stdin.flush()
-        time.sleep(0.1)
-        process.send_signal(signal.SIGTERM)
-        assert (process.wait(60), process.stderr.read()) == (143, b"")
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"out.csv": "earlier"}
+        deadline = time.monotonic() + 30
+        while not offsets_in(output) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        assert offsets_in(output)
+        time.sleep(1)  # for the rest of what was written to be read
+        if isinstance(ending, bytes):
+            message = process.communicate(ending, timeout=60)[1].decode()
+            assert f"line {text.count(chr(10)) + 2} is not valid utf-8" in message
+            text += "one more line\n"
+        else:
+            process.send_signal(ending)
+            assert (process.wait(60), process.stderr.read()) == (128 + ending, b"")
+    assert offsets_in(output) == [switch.offset for switch in langseam.track(text).switches]
+
+
+def test_a_stream_that_fails_before_its_first_row_leaves_the_earlier_output(tmp_path):
+    (tmp_path / "out.csv").write_text("earlier")
+    assert run("track", "-", "-o", "out.csv", input=b"\xff").returncode == 1
+    assert (tmp_path / "out.csv").read_text() == "earlier"
+
+
+def test_texts_taught_at_the_same_time_are_all_kept(tmp_path, home):
+    texts = [f"{TEXT[:200]} and a {word} as well" for word in ("first", "second", "third")]
+    script = "import sys, langseam; langseam.track('a'); print(flush=True); input()"
+    script += "; langseam.teach('en', sys.argv[1:])"
+    processes = [subprocess.Popen([sys.executable, "-c", script, text], **PIPES) for text in texts]
+    for process in processes:
+        process.stdout.readline()
+    for process in processes:
+        process.stdin.write(b"\n")
+        process.stdin.flush()
+    assert [process.communicate(timeout=120)[1] for process in processes] == [b""] * 3
+    assert sorted(json.loads((home / "languages" / "en.json").read_bytes())["texts"]) == texts
 
 
 def test_a_terminal_gets_our_colours_but_not_the_texts_own_controls(tmp_path):

@@ -132,8 +132,8 @@ def test_cancel_stops_the_analysis_and_resume_finishes_it(user, say, monkeypatch
     monkeypatch.setattr(
         engine,
         "lanes",
-        lambda text, settings, chunk: (
-            (chunk.start.offset == 0 or gate.wait(60)) and lanes(text, settings, chunk)
+        lambda *given: (
+            (chunk.start.offset == 0 or gate.wait(60)) and lanes(text, settings, chunk, *rest)
         ),
     )
     status = user.window.status

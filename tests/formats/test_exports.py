@@ -3,6 +3,7 @@ import io
 import json
 import xml.etree.ElementTree as ElementTree
 from itertools import groupby
+from unicodedata import normalize
 
 import conllu
 import docx
@@ -14,7 +15,7 @@ from lxml import etree
 
 from langseam.errors import FileError
 from langseam.formats import EXPORTERS, Source, export, split
-from langseam.formats.source import Anchors
+from langseam.formats.parts import Parts
 from langseam.formats.writing import render
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -37,6 +38,10 @@ def rendered(work, format):
 
 def by_character(stretches):
     return [(language, character) for language, text in stretches for character in text]
+
+
+def _joined(stretches):
+    return [(tag, "".join(text for _, text in run)) for tag, run in groupby(stretches, lambda each: each[0])]
 
 
 def rows(work, format="csv"):
@@ -95,7 +100,9 @@ def test_conllu_reads_back(work_of, stretches):
     sentences = conllu.parse(rendered(work_of(stretches), "conllu").decode())
     words = [(word["misc"]["Lang"], word["form"]) for sentence in sentences for word in sentence]
     solid = [each for each in by_character(stretches) if each[1].strip().strip("\u200b\ufeff")]
-    assert by_character(words) == solid
+    assert [(tag, normalize("NFD", form)) for tag, form in _joined(words)] == [
+        (tag, normalize("NFD", form)) for tag, form in _joined(solid)
+    ]
     for sentence in sentences:
         spaced = [word["form"] + ("" if "SpaceAfter" in word["misc"] else " ") for word in sentence]
         assert sentence.metadata["text"] == "".join(spaced).strip()
@@ -113,7 +120,7 @@ def test_conllu_sentences_and_words(work_of):
 def test_json_reads_back(work_of, stretches):
     [line] = rendered(work_of(stretches), "jsonl").decode().splitlines()
     saved = json.loads(line)
-    assert (saved["format"], saved["version"], saved["source"]) == ("langseam", 1, "sample.txt")
+    assert (saved["format"], saved["version"], saved["source"]) == ("langseam", 2, "sample.txt")
     spans = [(span["language"], saved["text"][span["start"] : span["end"]]) for span in saved["spans"]]
     assert by_character(spans) == by_character(stretches)
     spoken = [tag for tag, _ in groupby(tag for tag, _ in stretches if tag != "zxx")]
@@ -123,8 +130,19 @@ def test_json_reads_back(work_of, stretches):
 def test_csv_of_switches_and_of_spans(work_of):
     work = work_of([("en", 'Say "hi",\n'), ("fr", "bonjour; salut")])
     assert rows(work) == [
-        ["source", "offset", "line", "column", "before", "after", "confidence", "text_before", "text_after"],
-        ["sample.txt", "10", "2", "1", "en", "fr", "1.000", 'Say "hi",', "bonjour; salut"],
+        [
+            "source",
+            "offset",
+            "line",
+            "column",
+            "before",
+            "after",
+            "confidence",
+            "text_before",
+            "text_after",
+            "kind",
+        ],
+        ["sample.txt", "10", "2", "1", "en", "fr", "1.000", 'Say "hi",', "bonjour; salut", "within-sentence"],
     ]
     assert rows(work, "spans")[1:] == [
         ["sample.txt", "0", "10", "en", "1.000", 'Say "hi",'],
@@ -133,9 +151,9 @@ def test_csv_of_switches_and_of_spans(work_of):
 
 
 def test_a_switch_says_its_page(work_of):
-    source = Source("one deux", kind="pdf", anchors=Anchors("page", (0, 4), (1, 7)))
+    source = Source("one deux", kind="pdf", parts=Parts.of((0, 4), page=(1, 7)))
     work = work_of([("en", "one "), ("fr", "deux")], source)
-    assert [row[-1] for row in rows(work)] == ["page", "7"]
+    assert [row[9] for row in rows(work)] == ["page", "7"]
     assert json.loads(rendered(work, "json"))["switches"][0]["page"] == 7
 
 
@@ -147,7 +165,7 @@ def test_libreoffice_finds_text_and_no_formula_in_the_csv(work_of, libreoffice, 
     sheet = etree.parse(folder / "a.fods")
     assert not sheet.xpath("//@*[local-name() = 'formula']")
     cells = ["".join(cell.itertext()).strip() for cell in list(sheet.iter("{*}table-row"))[1]]
-    assert [cells[0], *cells[-2:]] == ["'=3+3", "'=1+1", "'@SUM(1) مرحبا;=2+2"]
+    assert [cells[0], *cells[7:9]] == ["'=3+3", "'=1+1", "'@SUM(1) مرحبا;=2+2"]
 
 
 @pytest.mark.parametrize("format", EXPORTERS)

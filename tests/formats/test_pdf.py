@@ -52,7 +52,7 @@ def test_lines_from_qt_are_in_logical_order(qapp, tmp_path):
 def test_a_switch_has_its_page(from_writer, languages_of):
     source = read(from_writer / "Two Pages.pdf")
     assert (source.text, languages_of(source)) == (f"{ENGLISH}\n{ARABIC}", ["en", "ar"])
-    assert [source.anchors.at(len(ENGLISH) + step) for step in (0, 1)] == [1, 2]
+    assert [source.place(len(ENGLISH) + step)["page"] for step in (0, 1)] == [1, 2]
 
 
 def test_pages_without_text_are_counted_and_mentioned(from_writer, tmp_path):
@@ -60,7 +60,7 @@ def test_pages_without_text_are_counted_and_mentioned(from_writer, tmp_path):
     document.new_page(200, 200, index=1)
     document.save(tmp_path / "a.pdf")
     source = read(tmp_path / "a.pdf")
-    assert (source.anchors.labels, source.notes) == ((1, 3), ("1 of its 3 pages had no text layer",))
+    assert (source.parts.fields["page"], source.notes) == ([1, 3], ("1 of its 3 pages had no text layer",))
 
 
 def test_a_scan_is_called_a_scan(tmp_path):

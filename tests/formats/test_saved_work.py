@@ -17,7 +17,7 @@ VERSION_1 = Path(__file__).parents[1] / "fixtures" / "saved-version-1.json"
 def test_version_1_opens_with_its_saved_spans():
     source = read(VERSION_1)
     settings, result, corrections = source.saved
-    assert (source.name, source.editable, source.anchors.at(40)) == ("film.srt", False, "00:00:04.000")
+    assert (source.name, source.editable, source.place(40)["time"]) == ("film.srt", False, "00:00:04.000")
     assert (settings.tracker, settings.languages) == ("profiles", ("en", "fr", "de"))
     assert dict(settings.parameters)["sensitivity"] == 0.7
     assert [(source.text[start:end], language) for start, end, language, _ in result.spans] == [
@@ -56,7 +56,7 @@ def test_a_language_that_this_machine_lacks_does_not_stop_it_opening(read_bytes)
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2, "spans": None}, "a newer langseam"),
+        ({"version": 3, "spans": None}, "a newer langseam"),
         ({"format": "other"}, "not work that langseam saved"),
         ({"text": "shorter"}, "spans do not cover"),
         ({"corrections": [{"start": 0, "end": 5, "language": '"><script>'}]}, "not a BCP 47 tag"),
@@ -66,3 +66,20 @@ def test_a_language_that_this_machine_lacks_does_not_stop_it_opening(read_bytes)
 def test_a_refusal_names_the_cause(read_bytes, change, cause):
     with pytest.raises(FileError, match=rf"a\.json: .*{cause}"):
         read_bytes("a.json", json.dumps(json.loads(VERSION_1.read_bytes()) | change))
+
+
+@pytest.mark.parametrize(
+    ("index", "language", "switches"),
+    [
+        (1, "de", [(28, "en", "de"), (57, "de", "qaa")]),
+        (1, "en", [(57, "en", "qaa")]),
+        (1, "zxx", [(57, "en", "qaa")]),
+        (2, "de", [(28, "en", "fr"), (57, "fr", "de")]),  # this span is also a correction
+    ],
+)
+def test_the_switches_follow_a_span_whose_language_was_edited(read_bytes, index, language, switches):
+    saved = json.loads(VERSION_1.read_bytes())
+    saved["spans"][index]["language"] = language
+    source = read_bytes("a.json", json.dumps(saved))
+    found = Work(source, *source.saved).corrected.switches
+    assert [(switch.offset, switch.before, switch.after) for switch in found] == switches

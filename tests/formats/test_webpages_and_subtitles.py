@@ -61,7 +61,10 @@ def test_each_format_gives_the_same_languages(read_bytes, languages_of, kind, en
     source = read_bytes(f"a.{kind}", content.replace("\n", ending).encode(encoding))
     assert (source.text, languages_of(source)) == (f"{ENGLISH}\n{FRENCH}", ["en", "fr"])
     if kind != "html":
-        assert [source.anchors.at(len(ENGLISH) + step) for step in (0, 1)] == ["00:00:01.000", "01:02:03.450"]
+        assert [source.place(len(ENGLISH) + step)["time"] for step in (0, 1)] == [
+            "00:00:01.000",
+            "01:02:03.450",
+        ]
 
 
 def test_webvtt_notes_names_and_tags_are_not_speech(read_bytes):
@@ -81,7 +84,7 @@ def test_srt_as_people_type_it(read_bytes):
         "00:00:03,000 --> 00:00:04,000\n\n3 \n00:00:05,000-->00:00:06,000\nC:\\new\n\nmore\n",
     )
     assert source.text == "1984\nC:\\new\nmore"
-    assert source.anchors.labels == ("00:00:01.500", "00:00:05.000")
+    assert source.parts.fields["time"] == ["00:00:01.500", "00:00:05.000"]
 
 
 def test_prose_named_as_subtitles_is_refused(read_bytes):

@@ -19,6 +19,9 @@ def test_over_250_languages_ship_in_under_45_megabytes():
         (["pt_BR", "zh-TW"], ("pt", "zh-Hant")),
         (["Serbian"], ("sr", "sr-Latn")),
         (["Norwegian", "nb"], ("nb", "nn")),
+        (["sr-Cyrl", "es-419", "zh-MO"], ("sr", "es", "zh-Hant")),
+        (["sr-Latn-RS", "zh-Hans-HK", "de-CH-1996", "en-Latn-US"], ("sr-Latn", "zh", "de", "en")),
+        (["cym", "fre", "iw", "ja-Jpan", "no-NO", "fil-PH"], ("cy", "fr", "he", "ja", "nb", "nn", "tl")),
         ("en,ar", ("en", "ar")),
     ],
 )
@@ -26,7 +29,9 @@ def test_tags_and_names_are_understood(typed, tags):
     assert resolve(typed) == tags
 
 
-@pytest.mark.parametrize(("typed", "offered"), [("Frensh", r"fr \(French\)"), ("eng", r"en \(English\)")])
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("Frensh", r"fr \(French\)"), ("engl", r"en \(English\)"), ("ru-Latn", "")]
+)
 def test_an_unknown_language_gets_the_near_ones(typed, offered):
     with pytest.raises(langseam.SettingsError, match=f"unknown language '{typed}': did you mean .*{offered}"):
         resolve([typed])

@@ -1,34 +1,52 @@
 """From one input to its Work."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from langseam.corrections import Corrections
+from langseam.formats.catalogue import FIELDS, READERS
+from langseam.formats.recognising import kind_of
 from langseam.formats.source import Source, Work
 from langseam.result import Result
 from langseam.settings import Settings
-from langseam_app.cli.inputs import load
+from langseam_app.cli.inputs import STDIN, Input, load
+from langseam_app.cli.options import READING, reading_choices
 from langseam_app.cli.terminal import Progress, announcing_compilation
 
 
 class Analysis:
-    def __init__(self, options: dict[str, Any], encoding: str | None) -> None:
-        """`options` holds None for each setting that the user did not give."""
-        self._chosen = {name: value for name, value in options.items() if value is not None}
+    def __init__(self, options: dict[str, Any]) -> None:
+        """`options` holds the settings and how to read, with None for each that the user did not give."""
+        self.reading = reading_choices(options)
+        self._chosen = {
+            name: value for name, value in options.items() if value is not None and name not in READING
+        }
         self.settings = Settings.of(**self._chosen)
-        self.encoding = encoding
+
+    def kind_of(self, path: str) -> str:
+        """The key in READERS of the reader that the input is for."""
+        return self.reading.get("format") or ("text" if path == STDIN else kind_of(path))
+
+    def fields(self, inputs: Iterable[Input]) -> Iterator[str]:
+        """Those that any of the inputs may have. A header is written before they are read."""
+        kinds = {self.kind_of(each.path) for each in inputs}
+        # Saved work may have come from any format.
+        yield from (
+            name for name in FIELDS if "json" in kinds or any(name in READERS[kind].fields for kind in kinds)
+        )
 
     def of(self, path: str, *, watched: bool = False) -> Work:
         """`watched` shows progress, and says when there is compiling to wait for."""
-        source = load(path, self.encoding)
+        source = load(path, **self.reading)
         if source.saved and not self._chosen:
             return Work(source, *source.saved)
         settings = self._settings_for(source)
         corrections = source.saved.corrections if source.saved else Corrections()
-        return Work(source, settings, _track(source.text, settings, watched), corrections)
+        return Work(source, settings, _track(source, settings, watched), corrections)
 
     def warm_up(self) -> None:
         """Compile and load once, for every worker that is started afterwards."""
-        _track("A few words in English. Quelques mots en français.", self.settings, watched=True)
+        _track(Source("A few words in English. Quelques mots en français."), self.settings, watched=True)
 
     def _settings_for(self, source: Source) -> Settings:
         if not source.saved:
@@ -38,16 +56,16 @@ class Analysis:
         return Settings.of(**{"tracker": saved.tracker, "languages": saved.languages, **kept, **self._chosen})
 
 
-def _track(text: str, settings: Settings, watched: bool) -> Result:
+def _track(source: Source, settings: Settings, watched: bool) -> Result:
     from langseam.engine import chunks, join  # late, since converting saved work needs no Numba
 
     if not watched:
-        return join(list(chunks(text, settings)))
+        return join([*chunks(source.text, settings, boundaries=source.boundaries)])
     decided = []
     with announcing_compilation(), Progress() as progress:
-        for chunk in chunks(text, settings):
+        for chunk in chunks(source.text, settings, boundaries=source.boundaries):
             decided.append(
                 chunk._replace(start=chunk.start._replace(state=None), end=chunk.end._replace(state=None))
             )
-            progress.show(chunk.end.offset / (len(text) or 1))
+            progress.show(chunk.end.offset / (len(source.text) or 1))
     return join(decided)

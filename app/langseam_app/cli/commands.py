@@ -7,7 +7,7 @@ import click
 from langseam.errors import LangseamError, SettingsError
 from langseam.formats import EXPORTERS
 from langseam.formats.snippets import printable
-from langseam_app.cli.options import encoding_option, tracker_options
+from langseam_app.cli.options import jobs_option, reading_choices, reading_options, tracker_options
 from langseam_app.cli.terminal import announcing_compilation, say, write_table
 
 
@@ -42,55 +42,111 @@ def langseam() -> None:
 @click.option(
     "-f",
     "--format",
-    type=click.Choice(["table", *(key for key in EXPORTERS if key != "spans")], case_sensitive=False),
+    type=click.Choice(
+        ["table", *(key for key in EXPORTERS if key not in ("spans", "words"))], case_sensitive=False
+    ),
     help="By default it follows the extension of -o, or is table.",
 )
 @click.option(
     "-o", "--output", metavar="PATH", help="A file, or a folder (ending in /) for one file an input."
 )
 @click.option("--spans", is_flag=True, help="List the spans in place of the switches.")
+@click.option("--words", is_flag=True, help="List the words in place of the switches.")
 @click.option(
     "--summary", is_flag=True, help="Give shares and code-switching measures in place of the switches."
 )
-@click.option("-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Use at most N cores.")
-@encoding_option
+@click.option("--by", metavar="NAME", help="Group the summary by speaker, file or a column.")
+@jobs_option
+@reading_options
 @tracker_options
 def track(
     files: tuple[str, ...],
     format: str | None,
     output: str | None,
     spans: bool,
+    words: bool,
     summary: bool,
     jobs: int | None,
-    encoding: str | None,
-    **settings: Any,
+    **options: Any,
 ) -> None:
     """Print or save the switches.
 
-    FILE is plain text, Word, PDF, HTML, subtitles or saved JSON. It may also be a folder, or - for standard
-    input. Saved work keeps its spans unless you give a setting.
+    FILE is a text, a document, a table, a transcript or saved JSON. It may also be a folder, or - for
+    standard input. Saved work keeps its spans unless you give a setting.
     """
     from langseam_app.cli import tracking
     from langseam_app.cli.analysis import Analysis
 
-    if spans and summary:
-        raise click.UsageError("choose one of --spans and --summary")
-    listed = "spans" if spans else "summary" if summary else "switches"
-    if not tracking.run(files, Analysis(settings, encoding), format, listed, output, jobs):
+    flags = {"spans": spans, "words": words, "summary": summary or options["by"]}
+    listed, *others = [name for name, given in flags.items() if given] or ["switches"]
+    if others:
+        raise click.UsageError(f"choose one of --{listed} and --{others[0]}")
+    if not tracking.run(files, Analysis(options), format, listed, output, jobs):
+        raise click.exceptions.Exit(1)
+
+
+@langseam.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option(
+    "-o", "--output", metavar="PATH", required=True, help="The copy, or a folder for one copy an input."
+)
+@click.option("--replace", is_flag=True, help="Replace the marks that the file has. By default they stay.")
+@jobs_option
+@reading_options
+@tracker_options
+def mark(files: tuple[str, ...], output: str, replace: bool, jobs: int | None, **options: Any) -> None:
+    """Copy a file with its languages marked.
+
+    The copy is in the file's own format, and all else in it stays as it was. FILE may also be a folder, or
+    saved work, whose corrections then go into the copy.
+    """
+    from langseam_app.cli import marking
+    from langseam_app.cli.analysis import Analysis
+
+    if output == "-":
+        raise click.UsageError("a marked copy goes to a file: name one with -o")
+    if not marking.run(files, Analysis(options), output, replace, jobs):
+        raise click.exceptions.Exit(1)
+
+
+@langseam.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option(
+    "-f",
+    "--format",
+    type=click.Choice(["table", "csv", "json", "jsonl"], case_sensitive=False),
+    help="By default it follows the extension of -o, or is table.",
+)
+@click.option("-o", "--output", metavar="PATH", help="The file to write to.")
+@jobs_option
+@reading_options
+@tracker_options
+def check(
+    files: tuple[str, ...], format: str | None, output: str | None, jobs: int | None, **options: Any
+) -> None:
+    """Compare a file's marks with what is detected.
+
+    It gives the share of letters and of switches that agree, and lists each passage that does not. FILE may
+    also be a folder.
+    """
+    from langseam_app.cli import checking
+    from langseam_app.cli.analysis import Analysis
+
+    if not checking.run(files, Analysis(options), format, output, jobs):
         raise click.exceptions.Exit(1)
 
 
 @langseam.command()
 @click.argument("file")
 @click.option("-o", "--output", metavar="DIR", required=True, help="The folder to write to.")
-@encoding_option
+@reading_options
 @tracker_options
-def split(file: str, output: str, encoding: str | None, **settings: Any) -> None:
+def split(file: str, output: str, **options: Any) -> None:
     """Write one text file a language."""
     from langseam import formats
     from langseam_app.cli.analysis import Analysis
 
-    work = Analysis(settings, encoding).of(file, watched=True)
+    work = Analysis(options).of(file, watched=True)
     for note in work.source.notes:
         say(f"{file}: {note}")
     _print(formats.split(work, output))
@@ -113,8 +169,8 @@ def languages() -> None:
 @click.argument("tag")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--name", help="What to call the language.")
-@encoding_option
-def teach(tag: str, files: tuple[str, ...], name: str | None, encoding: str | None) -> None:
+@reading_options
+def teach(tag: str, files: tuple[str, ...], name: str | None, **options: Any) -> None:
     """Learn a language from text that is all in it.
 
     TAG is a BCP 47 tag. For a language that has none, use one from qaa to qtz. Text for a known language
@@ -124,7 +180,7 @@ def teach(tag: str, files: tuple[str, ...], name: str | None, encoding: str | No
     from langseam.profiles import names
     from langseam_app.cli.inputs import expand, load
 
-    texts = [load(each.path, encoding).text for each in expand(files)]
+    texts = [load(each.path, **reading_choices(options)).text for each in expand(files)]
     with announcing_compilation():
         warnings = teaching.teach(tag, texts, name)
     for warning in warnings:

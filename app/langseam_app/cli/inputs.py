@@ -2,13 +2,18 @@
 
 import codecs
 import os
+import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, AnyStr, NamedTuple
 
+from langseam.atomic import same_file
 from langseam.errors import FileError
-from langseam.formats.reading import MAX_FILE_BYTES, read
+from langseam.formats import READERS
+from langseam.formats.reading import MAX_FILE_BYTES, parse, read
 from langseam.formats.source import Source
 
 STDIN = "-"
@@ -16,6 +21,14 @@ STDIN = "-"
 # Hidden files, Word's lock files, and what Windows leaves in folders.
 _CLUTTER = (".", "~$", "Thumbs.db", "desktop.ini")
 _READ_SIZE = 1 << 20
+# How each output that holds several texts starts. Saved work that has corrections is no mere output.
+_OUR_OUTPUT = re.compile(
+    rb"\xef\xbb\xbfsource,(?:offset,line,|start,end,|language,share,|lane,curve,)"
+    rb'|\[\n(?:\{"format": "langseam"|(?:\[\n)?\{"source": )|\{"source": '
+    rb'|\{"format": "langseam",.*?"corrections": \[\]'
+    rb"|# newdoc id = .*\n(?:#.*\n)+1\t[^\t]+(?:\t_){7}\tLang="
+    rb"|.*: (?:no|[\d,]+) (?:switch|span|word|disagreement)(?:e?s)?; "
+)
 
 
 class Input(NamedTuple):
@@ -34,6 +47,27 @@ def expand(paths: Iterable[str]) -> list[Input]:
         else:  # reading it will say what is wrong with an empty or closed folder
             inputs.append(Input(path, Path(Path(path).name)))
     return inputs
+
+
+def without_earlier_output(inputs: list[Input], files: Sequence[str], output: str | None) -> list[Input]:
+    """What an earlier run wrote into an input folder is no input. Any other file of that name still is."""
+    if not (output and os.path.isfile(output) and os.access(output, os.R_OK)):  # noqa: PTH113
+        return inputs
+    with Path(output).open("rb") as file:
+        if not _OUR_OUTPUT.match(file.read(1 << 14)):
+            return inputs
+    return [each for each in inputs if each.path in files or not same_file(each.path, output)] or inputs
+
+
+def only_marked_formats(
+    inputs: list[Input], files: Sequence[str], kind_of: Callable[[str], str]
+) -> list[Input]:
+    """A folder, such as a site's, also holds pictures and style sheets. Those are passed over."""
+    named = set(files)
+    kept = [each for each in inputs if each.path in named or READERS[kind_of(each.path)].marker]
+    if not kept:
+        raise FileError(f"{files[0]}: no file in this folder is in a format that has language marks")
+    return kept
 
 
 def _files_in(folder: str) -> Iterator[str]:
@@ -55,33 +89,60 @@ def _is_file_or_broken(path: str) -> bool:
     return not os.access(path, os.F_OK) or Path(path).is_file()
 
 
-def load(path: str, encoding: str | None) -> Source:
+def load(path: str, **reading: Any) -> Source:
+    """`reading` holds the arguments of `formats.read`."""
     if path != STDIN:
         if _can_list(path) and not any(_files_in(path)):
             raise FileError(f"{path}: there are no files in this folder")
-        return read(path, encoding)
-    pieces, size = [], 0
-    for piece in standard_input(encoding):
-        pieces.append(piece)
-        if (size := size + len(piece)) > MAX_FILE_BYTES:
-            raise FileError(
-                f"standard input: past the limit of {MAX_FILE_BYTES / 1e6:,.0f} MB: "
-                "for any length, use --format csv"
-            )
-    return Source("".join(pieces), STDIN, STDIN, encoding=encoding or "utf-8")
+        return read(path, **reading)
+    if reading.get("format", "text") != "text":
+        return parse(b"".join(_within_limit(_blocks())), STDIN, **reading)
+    encoding = reading.get("encoding")
+    return Source(
+        "".join(_within_limit(standard_input(encoding))), STDIN, STDIN, encoding=encoding or "utf-8"
+    )
 
 
 def standard_input(encoding: str | None) -> Iterator[str]:
-    """The text as it arrives. A read may end in the middle of a character."""
+    """The text as it arrives, up to any bad byte. A read may end in the middle of a character."""
     name = codecs.lookup(encoding or "utf-8").name
     decoder = codecs.getincrementaldecoder("utf-8-sig" if name == "utf-8" else name)()
+    line = 1
+    for block in chain(_blocks(), [b""]):
+        state = decoder.getstate()
+        try:
+            piece = decoder.decode(block, final=not block)
+        except UnicodeError as error:
+            decoder.setstate(state)
+            yield (piece := "".join(_sound_start(decoder, block)))
+            line += piece.count("\n")
+            raise FileError(
+                f"standard input: line {line:,} is not valid {name}: give its encoding with --encoding"
+            ) from error
+        line += piece.count("\n")
+        yield piece
+
+
+def _sound_start(decoder: codecs.IncrementalDecoder, block: bytes) -> Iterator[str]:
+    with suppress(UnicodeError):
+        for index in range(len(block)):
+            yield decoder.decode(block[index : index + 1])
+
+
+def _blocks() -> Iterator[bytes]:
     try:
-        while content := os.read(sys.stdin.fileno(), _READ_SIZE):
-            yield decoder.decode(content)
-        yield decoder.decode(b"", final=True)
-    except UnicodeError as error:
-        raise FileError(
-            f"standard input: this is not valid {name}: give its encoding with --encoding"
-        ) from error
+        while block := os.read(sys.stdin.fileno(), _READ_SIZE):
+            yield block
     except OSError as error:
         raise FileError(f"standard input: cannot read: {error.strerror}") from error
+
+
+def _within_limit(pieces: Iterator[AnyStr]) -> Iterator[AnyStr]:
+    size = 0
+    for piece in pieces:
+        if (size := size + len(piece)) > MAX_FILE_BYTES:
+            raise FileError(
+                f"standard input: past the limit of {MAX_FILE_BYTES / 1e6:,.0f} MB: "
+                "for plain text of any length, use --format csv"
+            )
+        yield piece

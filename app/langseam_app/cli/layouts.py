@@ -1,4 +1,4 @@
-"""How the outputs for several inputs go together in one file."""
+"""What `track` writes for each input, and how the outputs for several go together in one file."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -6,13 +6,25 @@ from functools import partial
 from typing import NamedTuple
 
 import click
+import numpy as np
 
-from langseam.formats import READERS, format_of
+from langseam.formats.records import WORD_FIELDS, word_batches
+from langseam.formats.saved.writing import encoded
 from langseam.formats.source import Work
 from langseam.formats.writing import render
 from langseam.reports import spreadsheet
-from langseam.summary import summarise
 from langseam_app.cli.table import Table
+
+SHARED = ("table", "csv", "json", "jsonl", "conllu")  # the formats that can hold several texts
+
+_dumps = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class Listing(NamedTuple):
+    format: str
+    listed: str  # switches, spans, words or summary
+    by: str | None  # what groups the summary
+    colour: bool
 
 
 class Layout(NamedTuple):
@@ -22,47 +34,58 @@ class Layout(NamedTuple):
     closing: bytes = b""
 
 
-def alone(format: str, listed: str, colour: bool) -> Layout:
-    """For a file that holds one text. `listed` is switches, spans or summary."""
+def alone(listing: Listing) -> Layout:
+    """For a file that holds one text."""
+    format, listed, by, colour = listing
     if format == "table":
-        return Layout(partial(_encoded, getattr(Table(colour), listed)))
-    if listed != "summary":
-        return Layout(partial(render, format="spans" if (format, listed) == ("csv", "spans") else format))
+        return Layout(partial(_encoded, getattr(Table(colour, by), listed)))
+    if format == "csv" and listed == "summary":
+        sheet = _one_sheet(listing, ())
+        return Layout(partial(_after, sheet.opening, sheet.body))
     if format == "csv":
-        return Layout(
-            partial(_after, spreadsheet.header(spreadsheet.SUMMARY_COLUMNS), spreadsheet.summary_rows)
-        )
-    if format in ("json", "jsonl"):
-        return Layout(_summary_json)
-    raise click.UsageError(f"--summary comes as table, csv, json or jsonl, not as {format}")
+        return Layout(partial(render, format="csv" if listed == "switches" else listed))
+    if listed in ("switches", "spans"):
+        return Layout(partial(render, format=format))
+    if format not in ("json", "jsonl"):
+        raise click.UsageError(f"--{listed} comes as table, csv, json or jsonl, not as {format}")
+    if listed == "summary" and not by:
+        return Layout(partial(_lines, partial(_summaries, None)))
+    objects = _words if listed == "words" else partial(_summaries, by)
+    return Layout(partial(_array if format == "json" else _lines, objects))
 
 
-def together(format: str, listed: str, colour: bool, paths: Sequence[str]) -> Layout | None:
-    """For a file that holds all of `paths`, or None if the format cannot."""
-    single = alone(format, listed, colour)
-    if format == "csv":
-        return _one_sheet(listed, paths)
+def together(listing: Listing, fields: Iterable[str]) -> Layout:
+    """For a file that holds several texts. `fields` are those that any of them may have."""
+    if listing.format == "csv":
+        return _one_sheet(listing, [*fields])
+    single = alone(listing)
     return {
         "table": single._replace(between=b"\n"),
         "json": single._replace(opening=b"[\n", between=b",", closing=b"]\n"),
-        "jsonl": single,
-        "conllu": single,
-    }.get(format)
+    }.get(listing.format, single)
 
 
-def _one_sheet(listed: str, paths: Sequence[str]) -> Layout:
+def _one_sheet(listing: Listing, fields: Sequence[str]) -> Layout:
+    _, listed, by, _ = listing
     if listed == "summary":
-        return Layout(spreadsheet.summary_rows, spreadsheet.header(spreadsheet.SUMMARY_COLUMNS))
-    kinds = {format_of(path, READERS) for path in paths}
-    # Saved work may have come from any format, and the header is written before it is read.
-    anchors = [each.anchor for kind, each in READERS.items() if each.anchor and kinds & {kind, "json"}]
-    columns = spreadsheet.SPAN_COLUMNS if listed == "spans" else spreadsheet.SWITCH_COLUMNS
-    return Layout(partial(_rows, listed, anchors), spreadsheet.header(columns, anchors))
+        # A user's column may have the name of one of ours.
+        taken = by in spreadsheet.SUMMARY_COLUMNS.split(",")
+        further = [f"by_{by}" if taken else by] if by else []
+        return Layout(
+            partial(spreadsheet.summary_rows, by=by), spreadsheet.header(spreadsheet.SUMMARY_COLUMNS, further)
+        )
+    if listed == "switches":
+        return Layout(partial(_rows, listed, fields), spreadsheet.switch_header(fields))
+    columns = spreadsheet.SPAN_COLUMNS if listed == "spans" else spreadsheet.WORD_COLUMNS
+    return Layout(partial(_rows, listed, fields), spreadsheet.header(columns, fields))
 
 
-def _rows(listed: str, anchors: Sequence[str], work: Work) -> Iterator[bytes]:
-    rows = spreadsheet.span_rows if listed == "spans" else spreadsheet.switch_rows
-    return rows(work.source, work.corrected, anchors)
+def _rows(listed: str, fields: Sequence[str], work: Work) -> Iterator[bytes]:
+    if listed == "switches":
+        return spreadsheet.switch_rows(work.source, work.corrected, work.kinds, fields)
+    if listed == "spans":
+        return spreadsheet.span_rows(work.source, work.corrected, fields)
+    return spreadsheet.word_rows(work, fields)
 
 
 def _after(header: bytes, rows: Callable[[Work], Iterable[bytes]], work: Work) -> Iterable[bytes]:
@@ -73,12 +96,35 @@ def _encoded(lines: Callable[[Work], Iterable[str]], work: Work) -> Iterator[byt
     return map(str.encode, lines(work))
 
 
-def _summary_json(work: Work) -> Iterator[bytes]:
-    summary = summarise(work.corrected, work.source.text)
-    fields = {
-        "source": work.source.name,
-        "switches": summary.switches,
-        "shares": [share._asdict() for share in summary.shares],
-        "measures": [measure._asdict() for measure in summary.measures],
-    }
-    yield json.dumps(fields).encode() + b"\n"
+def _lines(batches: Callable[[Work], Iterable[list[object]]], work: Work) -> Iterator[bytes]:
+    return (encoded("".join([_dumps(each) + "\n" for each in batch])) for batch in batches(work))
+
+
+def _array(batches: Callable[[Work], Iterable[list[object]]], work: Work) -> Iterator[bytes]:
+    yield b"["
+    for index, batch in enumerate(batches(work)):
+        yield encoded(("," if index else "") + ",".join(["\n" + _dumps(each) for each in batch]))
+    yield b"\n]\n"
+
+
+def _words(work: Work) -> Iterator[list[object]]:
+    source = work.source
+    names = ("source", *WORD_FIELDS, *source.fields)
+    for batch in word_batches(source.wording, work.corrected):
+        starts = np.array([word[0] for word in batch], np.int64)
+        rows = zip(batch, *(source.parts.values(field, starts) for field in source.fields), strict=True)
+        yield [dict(zip(names, (source.name, *word, *place), strict=True)) for word, *place in rows]
+
+
+def _summaries(by: str | None, work: Work) -> Iterator[list[object]]:
+    yield [
+        {
+            "source": work.source.name,
+            **({"by": by, "group": group} if by else {}),
+            "switches": summary.switches,
+            "kinds": summary.kinds,
+            "shares": [share._asdict() for share in summary.shares],
+            "measures": [measure._asdict() for measure in summary.measures],
+        }
+        for group, summary in work.summaries(by).items()
+    ]

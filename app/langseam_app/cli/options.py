@@ -1,14 +1,20 @@
 """The options that several commands share. The trackers' own come from their catalogue."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
+from langseam.formats import READERS
 from langseam.trackers.catalogue import DEFAULT_TRACKER, TRACKERS
 from langseam.trackers.parameters import Parameter
 
 Command = TypeVar("Command", bound=Callable[..., None])
+
+# The options that say how to read, with their names in `formats.read`.
+READING = {"read_as": "format"} | {
+    name: name for name in ("encoding", "column", "sheet", "tier", "labels", "by")
+}
 
 
 def _known_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
@@ -19,11 +25,35 @@ def _known_encoding(_context: click.Context, _option: click.Parameter, name: str
     return name
 
 
-encoding_option = click.option(
-    "--encoding",
-    metavar="NAME",
-    callback=_known_encoding,
-    help="The input's encoding. By default it is detected.",
+def reading_options(command: Command) -> Command:
+    """Add the options that say how to read. `reading_choices` gathers them."""
+    options = [
+        click.option(
+            "--as",
+            "read_as",
+            type=click.Choice(list(READERS), case_sensitive=False),
+            metavar="FORMAT",
+            help=f"Read the input as this format, whatever its name or looks: {', '.join(READERS)}.",
+        ),
+        click.option(
+            "--encoding",
+            metavar="NAME",
+            callback=_known_encoding,
+            help="The input's encoding. By default it is detected.",
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def reading_choices(options: dict[str, Any]) -> dict[str, Any]:
+    """The arguments for `formats.read`."""
+    return {READING[name]: value for name, value in options.items() if name in READING and value}
+
+
+jobs_option = click.option(
+    "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Use at most N cores."
 )
 
 

@@ -6,6 +6,7 @@ Readers and exporters hold the GIL, so the workers are processes.
 import multiprocessing
 import os
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -14,21 +15,26 @@ from threading import Thread
 from typing import TypeVar
 
 from langseam.errors import LangseamError
+from langseam_app.cli.inputs import Input
 
 Outcome = TypeVar("Outcome")
 
 _BATCH_BYTES = 200_000  # small files travel together, since each trip to a worker costs as much as a page
 _BATCH_FILES = 32
+_MOST_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more there
 _AHEAD = 8  # batches a worker: enough to pass a slow file, without piling up finished output
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
 
 
-def in_order(function: Callable[[str], Outcome], paths: Sequence[str], workers: int) -> Iterator[Outcome]:
-    batches = deque(_batches(paths, most=min(_BATCH_FILES, len(paths) // (4 * workers))))
-    running: deque[tuple[list[str], Future[list[Outcome]]]] = deque()
+def in_order(
+    function: Callable[[Input], Outcome], inputs: Sequence[Input], workers: int
+) -> Iterator[Outcome]:
+    batches = deque(_batches(inputs, most=min(_BATCH_FILES, len(inputs) // (4 * workers))))
+    running: deque[tuple[list[Input], Future[list[Outcome]]]] = deque()
     with ProcessPoolExecutor(workers, initializer=_start_worker) as pool:
         try:
             while batches or running:
@@ -37,7 +43,7 @@ def in_order(function: Callable[[str], Outcome], paths: Sequence[str], workers: 
                 yield from running[0][1].result()
                 running.popleft()
         except BrokenProcessPool as error:
-            first = running[0][0][0] if running else batches[0][0]
+            first = (running[0][0] if running else batches[0])[0].path
             raise LangseamError(
                 f"a worker stopped at {first} or soon after, perhaps for lack of memory: try --jobs 1"
             ) from error
@@ -60,15 +66,16 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _each(function: Callable[[str], Outcome], paths: list[str]) -> list[Outcome]:
-    return [function(path) for path in paths]
+def _each(function: Callable[[Input], Outcome], inputs: list[Input]) -> list[Outcome]:
+    return [*map(function, inputs)]
 
 
-def _batches(paths: Sequence[str], most: int) -> Iterator[list[str]]:
-    batch: list[str] = []
+def _batches(inputs: Sequence[Input], most: int) -> Iterator[list[Input]]:
+    batch: list[Input] = []
     size = 0
-    for path in paths:
-        batch.append(path)
+    for given in inputs:
+        batch.append(given)
+        path = given.path
         size += os.stat(path).st_size if os.access(path, os.F_OK) else 0  # noqa: PTH116 (Path is slow)
         if size >= _BATCH_BYTES or len(batch) >= most:
             yield batch

@@ -1,41 +1,110 @@
 """Standard input, tracked as it comes. Each chunk is written once it is final, and then dropped."""
 
+import signal
+import sys
 import time
 from collections.abc import Iterator
 from queue import Empty, Queue
 from threading import Thread
+from typing import NamedTuple
 
 import numpy as np
 
-from langseam.engine import Chunk, Chunker
-from langseam.formats.snippets import WIDTH
+from langseam.engine import CONTEXT, Chunk, Chunker
 from langseam.formats.source import Source
+from langseam.mixing import Indices, Wording, phrases, switch_kinds
 from langseam.reports import spreadsheet
-from langseam.result import ROW, Result, Rows, merge_continued
+from langseam.result import NO_SWITCH, ROW, Result, Rows, merge_continued
 from langseam.settings import Settings
 from langseam_app.cli.inputs import STDIN, standard_input
 from langseam_app.cli.table import Table
 
 _PAUSE = 0.05  # seconds that new text waits for more before its provisional switches are shown
 _WAITING = ""
+_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+Streamed = tuple[bytes, Iterator[bytes]]  # a heading, and the rows as they come
 
 
-def as_csv(settings: Settings, encoding: str | None) -> Iterator[bytes]:
-    yield spreadsheet.header(spreadsheet.SWITCH_COLUMNS)
-    follower = _Follower(settings)
-    for source, result, base in follower.final(standard_input(encoding)):
-        yield from spreadsheet.switch_rows(source, result, (), base)
+class Arrivals:
+    """The pieces of standard input. With `pauses`, _WAITING comes wherever new text has no more behind it.
+
+    A bad byte or Ctrl-C ends the input, and is raised as the block ends, once the rest has been written.
+    """
+
+    def __init__(self, encoding: str | None, pauses: bool) -> None:
+        self._encoding, self._pauses = encoding, pauses
+        self._queue: Queue[str | Exception | None] = Queue(maxsize=4)
+        self._error: Exception | None = None
+        self._signal = 0
+
+    def __enter__(self) -> "Arrivals":
+        self._handlers = [signal.signal(number, self._note) for number in _SIGNALS]
+        Thread(target=self._forward, daemon=True).start()
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        for number, handler in zip(_SIGNALS, self._handlers, strict=True):
+            signal.signal(number, handler)
+        if self._error and not failure:
+            raise self._error
+        if self._signal:
+            sys.exit(128 + self._signal)
+
+    def __iter__(self) -> Iterator[str]:
+        unshown_since = None
+        while not self._signal:
+            try:
+                piece = self._queue.get(timeout=_PAUSE)
+            except Empty:
+                piece = _WAITING
+            if not isinstance(piece, str):
+                self._error = piece
+                return
+            if piece:
+                yield piece
+                unshown_since = unshown_since or time.monotonic()
+            due = unshown_since and time.monotonic() >= unshown_since + _PAUSE
+            if self._pauses and due and self._queue.empty():
+                unshown_since = None
+                yield _WAITING
+
+    def _note(self, number: int, _frame: object) -> None:
+        if self._signal:  # asked twice, so the output may be blocked
+            sys.exit(128 + number)
+        self._signal = number
+
+    def _forward(self) -> None:
+        try:
+            for piece in filter(None, standard_input(self._encoding)):
+                self._queue.put(piece)
+            self._queue.put(None)
+        except Exception as error:
+            self._queue.put(error)
 
 
-def spans_as_csv(settings: Settings, encoding: str | None) -> Iterator[bytes]:
+def as_csv(settings: Settings, arrivals: Arrivals) -> Streamed:
+    found = map(_Switches().taken, _Follower(settings).final(arrivals))
+    rows = (
+        piece
+        for source, result, kinds, base in found
+        for piece in spreadsheet.switch_rows(source, result, kinds, (), base)
+    )
+    return spreadsheet.switch_header(), rows
+
+
+def spans_as_csv(settings: Settings, arrivals: Arrivals) -> Streamed:
+    return spreadsheet.header(spreadsheet.SPAN_COLUMNS), _span_rows(settings, arrivals)
+
+
+def _span_rows(settings: Settings, arrivals: Arrivals) -> Iterator[bytes]:
     """The last span waits for the next chunk, which may carry it on. Only the start of its text is kept."""
-    yield spreadsheet.header(spreadsheet.SPAN_COLUMNS)
     waiting, head, start = Result(np.empty(0, ROW), (), 0), "", 0
 
     def cells(text: str, base: int, rows: Rows, end: int) -> Iterator[bytes]:
         return spreadsheet.span_rows(Source(text, STDIN, STDIN), Result(rows, waiting.tags, end), (), base)
 
-    for source, result, base in _Follower(settings).final(standard_input(encoding)):
+    for source, result, base, _ in _Follower(settings).final(arrivals):
         if len(head) < spreadsheet.MAX_CELL:
             head += source.text[start + len(head) - base : start + spreadsheet.MAX_CELL - base]
         rows = merge_continued(np.concatenate([waiting.rows, result.rows], dtype=ROW), result.length)
@@ -48,85 +117,93 @@ def spans_as_csv(settings: Settings, encoding: str | None) -> Iterator[bytes]:
     yield from cells(head, start, waiting.rows, waiting.length)
 
 
-def as_table(settings: Settings, encoding: str | None, table: Table, live: bool) -> Iterator[bytes]:
-    """A `live` table also shows each provisional switch, once, as soon as the input pauses."""
-    yield table.switch_heading(Source("")).encode()
+def as_table(settings: Settings, arrivals: Arrivals, table: Table) -> Streamed:
+    return table.switch_heading(Source("")).encode(), map(str.encode, _table_rows(settings, arrivals, table))
+
+
+def _table_rows(settings: Settings, arrivals: Arrivals, table: Table) -> Iterator[str]:
+    """Each provisional switch is shown too, once, as soon as the input pauses."""
     follower = _Follower(settings)
     shown: set[tuple[int, int]] = set()
-    for piece in _with_pauses(standard_input(encoding)) if live else filter(None, standard_input(encoding)):
+    for piece in arrivals:
         if piece != _WAITING:
-            for batch in follower.feed(piece):
-                yield from map(str.encode, table.switch_rows(*batch))
+            for source, result, base, _ in follower.feed(piece):
+                yield from table.switch_rows(source, result, base)
             continue
-        source, result, base = follower.tail()
+        source, result, base, _ = follower.tail()
         rows = result.switch_rows
         found = rows[["start", "language"]].tolist()
         new = Result(
             rows[np.array([each not in shown for each in found], np.bool_)], result.tags, result.length
         )
         shown = set(found)
-        yield from map(str.encode, table.switch_rows(source, new, base, note="(provisional) "))
-    yield from map(str.encode, table.switch_rows(*follower.tail()))
+        yield from table.switch_rows(source, new, base, note="(provisional) ")
+    yield from table.switch_rows(*follower.tail()[:3])
 
 
-Batch = tuple[Source, Result, int]  # switches, with the text around them and its offset
+class _Batch(NamedTuple):
+    source: Source  # the text around the rows
+    result: Result
+    base: int  # the offset of that text
+    last: bool
 
 
 class _Follower:
-    """Keeps just enough text to quote the words on each side of the switches still to come."""
+    """Keeps just enough text to quote and classify the switches still to come."""
 
     def __init__(self, settings: Settings) -> None:
         self._chunker = Chunker(settings)
         self._text, self._base = "", 0
 
-    def feed(self, piece: str) -> Iterator[Batch]:
+    def feed(self, piece: str) -> Iterator[_Batch]:
         self._text += piece
         if finished := self._chunker.feed(piece):
             yield self._batch(finished)
-            base = finished[-1].end.offset - WIDTH - 1
+            base = finished[-1].end.offset - CONTEXT
             self._text, self._base = self._text[base - self._base :], base
 
-    def tail(self) -> Batch:
+    def tail(self) -> _Batch:
         return self._batch([self._chunker.tail()])
 
-    def final(self, pieces: Iterator[str]) -> Iterator[Batch]:
-        for piece in pieces:
+    def final(self, arrivals: Arrivals) -> Iterator[_Batch]:
+        for piece in arrivals:
             yield from self.feed(piece)
         yield self.tail()
 
-    def _batch(self, chunks: list[Chunk]) -> Batch:
+    def _batch(self, chunks: list[Chunk]) -> _Batch:
         rows = np.concatenate([chunk.rows for chunk in chunks], dtype=ROW)
-        return (
-            Source(self._text, STDIN, STDIN),
-            Result(rows, chunks[-1].tags, chunks[-1].end.offset),
-            self._base,
-        )
+        result = Result(rows, chunks[-1].tags, chunks[-1].end.offset)
+        return _Batch(Source(self._text, STDIN, STDIN), result, self._base, not chunks[-1].final)
 
 
-def _with_pauses(pieces: Iterator[str]) -> Iterator[str]:
-    """The pieces, with _WAITING wherever there is new text and no more has arrived."""
-    queue: Queue[str | Exception | None] = Queue(maxsize=4)
-    Thread(target=_forward, args=(pieces, queue), daemon=True).start()
-    due = None
-    while True:
-        try:
-            piece = queue.get(timeout=None if due is None else max(due - time.monotonic(), 0))
-        except Empty:
-            due = None
-            yield _WAITING
-            continue
-        if piece is None:
-            return
-        if isinstance(piece, Exception):
-            raise piece
-        yield piece
-        due = due or time.monotonic() + _PAUSE
+class _Switches:
+    """Gives each switch its kind.
 
+    One at a batch's last word waits for the next, which may make it an insertion.
+    """
 
-def _forward(pieces: Iterator[str], queue: Queue[str | Exception | None]) -> None:
-    try:
-        for piece in filter(None, pieces):
-            queue.put(piece)
-        queue.put(None)
-    except Exception as error:
-        queue.put(error)
+    def __init__(self) -> None:
+        self._earlier = np.empty(0, ROW)
+        self._written = 0  # the offset up to which switches have been given
+
+    def taken(self, batch: _Batch) -> tuple[Source, Result, Indices, int]:
+        source, result, base, last = batch
+        first = max(self._earlier["start"].searchsorted(base, "right") - 1, 0)
+        rows = self._earlier = np.concatenate([self._earlier[first:], result.rows], dtype=ROW)
+        local = Result(rows.copy(), result.tags, result.length - base)
+        local.rows["start"] = np.maximum(rows["start"] - base, 0)
+        wording = Wording(source.text[: local.length + 8])
+        found = phrases(wording, local)
+        kinds = switch_kinds(wording, local, found)
+        end = result.length
+        if (
+            not last
+            and len(found.words)
+            and found.words[-1] == 1
+            and found.starts[-1] > local.length - CONTEXT // 2
+        ):
+            end = max(int(rows["start"][found.spans[-1]]), end - CONTEXT // 2)
+        switches = rows[rows["before"] > NO_SWITCH]
+        due = (switches["start"] >= self._written) & (switches["start"] < end)
+        self._written = max(end, self._written)
+        return source, Result(switches[due], result.tags, result.length), kinds[due], base

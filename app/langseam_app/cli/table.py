@@ -1,29 +1,33 @@
-"""Switches, spans and the summary, laid out for a person at a terminal."""
+"""Switches, spans, words and the summary, laid out for a person at a terminal."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
+from itertools import repeat
 
 import click
+import numpy as np
 
-from langseam.formats.records import span_batches, switch_batches
+from langseam.formats.parts import Offsets, Parts
+from langseam.formats.records import span_batches, switch_batches, word_batches
 from langseam.formats.snippets import printable, words_after, words_before
 from langseam.formats.source import Source, Work
 from langseam.profiles.names import language_name
 from langseam.result import Result
-from langseam.summary import shares, summarise
+from langseam.summary import Summary, shares
 
 _COLOURS = ("yellow", "cyan", "green", "magenta", "blue", "red")
+_WIDEST_FIELD = 24
 
 
 class Table:
-    def __init__(self, colour: bool) -> None:
-        self._colour = colour
+    def __init__(self, colour: bool, by: str | None = None) -> None:
+        self._colour, self._by = colour, by
         self._tints: dict[str, str] = {}
         self._width = 16  # of a language's label
 
     def switches(self, work: Work) -> Iterator[str]:
         result = work.corrected
-        yield self._title(work, _count(len(result.switch_rows), "switch", "switches"))
+        yield self._title(work, counted(len(result.switch_rows), "switch", "switches"))
         if len(result.switch_rows):
             yield self.switch_heading(work.source)
             yield from self.switch_rows(work.source, result)
@@ -35,10 +39,11 @@ class Table:
     def switch_rows(self, source: Source, result: Result, base: int = 0, note: str = "") -> Iterator[str]:
         """`source.text` is the whole text from offset `base` on."""
         text, paint = source.text, self._paint
+        places = _places(source, result.switch_rows["start"])
         for batch in switch_batches(result):
             yield "".join(
                 [
-                    f"{_place(source, offset)}{f'{line}:{column}':>10} {offset:>8}  "
+                    f"{next(places)}{f'{line}:{column}':>10} {offset:>8}  "
                     f"{self._label(before)} {self._label(after)} {confidence:5.2f}  "
                     f"{note}{paint(words_before(text, offset - base, 24), before)} | "
                     f"{paint(words_after(text, offset - base, 24), after)}\n"
@@ -48,22 +53,45 @@ class Table:
 
     def spans(self, work: Work) -> Iterator[str]:
         source, paint = work.source, self._paint
-        yield self._title(work, _count(len(work.corrected.rows), "span", "spans"))
+        yield self._title(work, counted(len(work.corrected.rows), "span", "spans"))
         columns = f"{'Start':>9} {'End':>9}  {'Language':<{self._width}} Conf.  Text"
         yield self._heading(_place_heading(source) + columns)
+        places = _places(source, work.corrected.rows["start"])
         for batch in span_batches(work.corrected):
             yield "".join(
                 [
-                    f"{_place(source, start)}{start:>9} {end:>9}  {self._label(tag)} {confidence:5.2f}  "
+                    f"{next(places)}{start:>9} {end:>9}  {self._label(tag)} {confidence:5.2f}  "
                     f"{paint(words_after(source.text, start, min(end - start, 48)), tag)}"
                     f"{' …' if end - start > 48 else ''}\n"
                     for start, end, tag, confidence in batch
                 ]
             )
 
+    def words(self, work: Work) -> Iterator[str]:
+        source = work.source
+        yield self._title(work, counted(len(work.corrected.switch_rows), "switch", "switches"))
+        columns = f"{'Start':>9} {'End':>9}  {'Language':<{self._width}} Conf.  Word"
+        yield self._heading(_place_heading(source) + columns)
+        for batch in word_batches(source.wording, work.corrected):
+            places = _places(source, np.array([word[0] for word in batch], np.int64))
+            yield "".join(
+                [
+                    f"{next(places)}{start:>9} {end:>9}  {self._label(tag)} {confidence:5.2f}  "
+                    f"{self._paint(printable(word), tag)}\n"
+                    for start, end, _, word, tag, confidence in batch
+                ]
+            )
+
     def summary(self, work: Work) -> Iterator[str]:
-        summary = summarise(work.corrected, work.source.text)
-        yield self._title(work, _count(summary.switches, "switch", "switches"))
+        summaries = work.summaries(self._by)
+        yield self._title(work, counted(len(work.corrected.switch_rows), "switch", "switches"))
+        for index, (group, summary) in enumerate(summaries.items()):
+            if self._by:
+                name = printable(f"{self._by} {group}")
+                yield f"\n{name}: {counted(summary.switches, 'switch', 'switches')}\n"
+            yield from self._summary(summary, explained=not index)
+
+    def _summary(self, summary: Summary, explained: bool) -> Iterator[str]:
         yield self._heading(
             f"{'Language':<{self._width}} {'Share':>6} {'Words':>9} {'Stretches':>10}  Words a stretch: "
             "mean, median, longest"
@@ -75,7 +103,8 @@ class Table:
             )
         for name, value, meaning, source in summary.measures:
             shown = "n/a" if value is None else f"{value:.3f}"
-            yield f"{name:<{self._width}} {shown:>6}  {meaning} {source}\n"
+            yield f"{name:<{self._width}} {shown:>6}{f'  {meaning} {source}' if explained else ''}\n"
+        yield f"Switches: {', '.join(f'{count:,} {kind}' for kind, count in summary.kinds.items())}\n"
 
     def _title(self, work: Work, count: str) -> str:
         self._tints.clear()  # so that a file's colours do not depend on which worker took it
@@ -106,13 +135,27 @@ def _name(tag: str) -> str:
     return f"{printable(language_name(tag))} ({tag})"
 
 
-def _count(number: int, one: str, many: str) -> str:
+def counted(number: int, one: str, many: str) -> str:
     return f"{number or 'no'} {one if number == 1 else many}"
 
 
+@lru_cache(maxsize=1)
+def _widths(parts: Parts, fields: tuple[str, ...]) -> dict[str, int]:
+    return {
+        field: min(max(len(field), *(len(str(each)) for each in parts.fields[field])), _WIDEST_FIELD)
+        for field in fields
+    }
+
+
 def _place_heading(source: Source) -> str:
-    return f"{source.anchors.kind.title():>{len(_place(source, 0))}}" if source.anchors else ""
+    return "".join(
+        f"{field.title():<{width}} " for field, width in _widths(source.parts, source.fields).items()
+    )
 
 
-def _place(source: Source, offset: int) -> str:
-    return f"{source.anchors.at(offset):>5}" if source.anchors else ""
+def _places(source: Source, offsets: Offsets) -> Iterator[str]:
+    columns = [
+        [printable(f"{value!s:<{width}.{width}} ") for value in source.parts.values(field, offsets)]
+        for field, width in _widths(source.parts, source.fields).items()
+    ]
+    return map("".join, zip(*columns, strict=True)) if columns else repeat("")

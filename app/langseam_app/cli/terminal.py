@@ -1,5 +1,6 @@
 """Standard output and standard error: messages, progress, and text that must stay text."""
 
+import errno
 import os
 import re
 import sys
@@ -23,7 +24,15 @@ def say(message: str) -> None:
 
 
 def wants_colour() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return wanted and (sys.platform != "win32" or _enable_colour_on_windows())
+
+
+def _enable_colour_on_windows() -> bool:
+    """Whether the console obeys ANSI codes. It prints them until it is asked, and an old one cannot."""
+    from colorama.winterm import enable_vt_processing
+
+    return bool(enable_vt_processing(sys.stdout.fileno()))
 
 
 def write_table(content: bytes) -> None:
@@ -35,8 +44,9 @@ def write_table(content: bytes) -> None:
     except OSError as error:
         # Python flushes again as it exits, and would complain a second time.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            raise
+        # Windows reports a closed pipe as an invalid argument.
+        if error.errno == errno.EPIPE or (error.errno == errno.EINVAL and sys.platform == "win32"):
+            raise BrokenPipeError from error
         raise FileError(f"standard output: cannot write: {error.strerror}") from error
 
 

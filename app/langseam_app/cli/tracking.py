@@ -1,39 +1,24 @@
-"""`langseam track`: each input is read, tracked and laid out, and a bad one does not stop the rest."""
+"""`langseam track`: the switches, spans, words or summary of each input, in one output or in one each."""
 
 import os
 import sys
-from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import closing, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 
-from langseam.atomic import atomic_write, protect_inputs
-from langseam.errors import FileError, LangseamError
+from langseam.atomic import growing_file
 from langseam.formats import EXPORTERS, format_of
 from langseam.formats.writing import make_folder
-from langseam_app.cli import layouts, terminal
+from langseam_app.cli import batch, layouts, terminal
 from langseam_app.cli.analysis import Analysis
-from langseam_app.cli.inputs import STDIN, Input, expand
-from langseam_app.cli.layouts import Layout
+from langseam_app.cli.inputs import STDIN, Input, expand, without_earlier_output
+from langseam_app.cli.layouts import Listing
 from langseam_app.cli.table import Table
-from langseam_app.cli.terminal import Progress, say
 
-Write = Callable[[bytes], object]
 _STREAMED = (("table", "switches"), ("csv", "switches"), ("csv", "spans"))
-
-
-class Outcome(NamedTuple):
-    content: Iterable[bytes] | None  # None if the input failed
-    messages: list[str]
-    origin: str = ""  # the file that the text first came from, which no output may replace either
-
-
-class _NothingToWrite(Exception):
-    """Every input failed, so an earlier output is worth more than an empty one."""
 
 
 def run(
@@ -46,146 +31,85 @@ def run(
 ) -> bool:
     """Whether every input succeeded."""
     output = None if output == STDIN else output
-    inputs = expand(files)
-    paths = [each.path for each in inputs]
-    to_folder = output is not None and (output.endswith(("/", os.sep)) or os.path.isdir(output))  # noqa: PTH112
-    format = format or (output and not to_folder and format_of(output, EXPORTERS)) or "table"
-    colour = output is None and terminal.wants_colour()
+    to_folder = output is not None and batch.is_folder(output)
+    format = format or ("table" if to_folder else format_named(output, {*EXPORTERS}))
+    listing = Listing(format, listed, analysis.reading.get("by"), output is None and terminal.wants_colour())
     if format == "docx" and output is None and sys.stdout.isatty():
         raise click.UsageError("a Word file cannot be shown here: name one with -o")
 
-    if paths == [STDIN] and (format, listed) in _STREAMED and not to_folder:
-        _stream(analysis, format, listed, output, colour)
+    inputs = expand(files)
+    plain = analysis.reading.get("format", "text") == "text"
+    if [*files] == [STDIN] and plain and (format, listed) in _STREAMED and not to_folder:
+        batch.protect([output] if output else [], inputs)
+        _stream(analysis, listing, output)
         return True
-    several = len(files) > 1 or paths != list(files)
-    layout = layouts.alone(format, listed, colour)
-    if several and not to_folder:
-        shared = layouts.together(format, listed, colour, paths)
-        if not shared and (not output or Path(output).suffix):
+    layout = layouts.alone(listing)
+    if (len(files) > 1 or inputs[0].path != files[0]) and not to_folder:
+        if listing.format in layouts.SHARED:
+            inputs = without_earlier_output(inputs, files, output)
+            layout = layouts.together(listing, analysis.fields(inputs))
+        elif not (to_folder := bool(output and not Path(output).suffix)):
             raise click.UsageError(f"a {format} file holds one text: for several, give -o a folder")
-        layout, to_folder = shared or layout, not shared
 
-    with closing(_outcomes(paths, analysis, layout, jobs)) as outcomes:
-        if output and to_folder:
-            done = _write_each(outcomes, _targets(inputs, output, format))
-        else:
-            _protect([output] if output else [], paths)
-            done = _write_all(outcomes, layout, format, output)
-    if several and done < len(paths):
-        say(f"{len(paths) - done:,} of {len(paths):,} files failed")
-    return done == len(paths)
+    if output and to_folder:
+        inputs, targets = _targets(inputs, files, output, format)
+    else:
+        batch.protect([output] if output else [], inputs)
+    with closing(
+        batch.outcomes(partial(batch.laid_out, analysis, layout), inputs, analysis, jobs)
+    ) as outcomes:
+        if to_folder:
+            return batch.all_done(batch.write_each(outcomes, targets), inputs)
+        return batch.all_done(batch.write_all(outcomes, layout, format, output), inputs)
 
 
-def _stream(analysis: Analysis, format: str, listed: str, output: str | None, colour: bool) -> None:
+def format_named(output: str | None, formats: set[str]) -> str:
+    """The one of `formats` that the output's name promises. The table goes only where text is expected."""
+    if output is None or Path(output).suffix.lower() in ("", ".txt", ".text"):
+        return "table"
+    if (format := format_of(output, EXPORTERS)) in formats:
+        return format
+    known = dict.fromkeys(each.extensions[0] for key, each in EXPORTERS.items() if key in formats)
+    raise click.UsageError(
+        f"{output}: unknown kind of file: end its name with one of .txt, {', '.join(known)}, or give --format"
+    )
+
+
+def _stream(analysis: Analysis, listing: Listing, output: str | None) -> None:
     from langseam_app.cli import streaming
 
-    _protect([output] if output else [], [STDIN])
-    settings, encoding = analysis.settings, analysis.encoding
-    with _destination(format, output) as write:
+    settings, encoding = analysis.settings, analysis.reading.get("encoding")
+    with growing_file(output) if output else nullcontext(batch.standard_output(listing.format)) as write:
         analysis.warm_up()
-        if listed == "spans":
-            pieces = streaming.spans_as_csv(settings, encoding)
-        elif format == "csv":
-            pieces = streaming.as_csv(settings, encoding)
-        else:
-            pieces = streaming.as_table(settings, encoding, Table(colour), live=output is None)
-        for piece in pieces:
-            write(piece)
+        with streaming.Arrivals(encoding, pauses=listing.format == "table" and not output) as arrivals:
+            if listing.listed == "spans":
+                heading, rows = streaming.spans_as_csv(settings, arrivals)
+            elif listing.format == "csv":
+                heading, rows = streaming.as_csv(settings, arrivals)
+            else:
+                heading, rows = streaming.as_table(settings, arrivals, Table(listing.colour))
+            # An earlier file is worth more than a heading, until there is a row or the input has ended well.
+            if not (output and os.path.isfile(output)):  # noqa: PTH113
+                write(heading)
+                heading = b""
+            for piece in rows:
+                write(heading + piece)
+                heading = b""
+        write(heading)
 
 
-def _outcomes(
-    paths: list[str], analysis: Analysis, layout: Layout, jobs: int | None
-) -> Generator[Outcome, None, None]:
-    if len(paths) == 1:
-        yield _process(analysis, layout, paths[0], alone=True)
-        return
-    from langseam_app.cli.parallel import cores, in_order
+def _targets(
+    inputs: list[Input], files: Sequence[str], folder: str, format: str
+) -> tuple[list[Input], list[Path]]:
+    """The inputs, without the outputs of an earlier run that lie in their folders, and where each one goes.
 
-    analysis.warm_up()
-    process = partial(_process, analysis, layout)
-    workers = 1 if STDIN in paths else min(jobs or cores(), cores(), len(paths))
-    with Progress() as progress:
-        for done, outcome in enumerate(
-            in_order(process, paths, workers) if workers > 1 else map(process, paths), 1
-        ):
-            yield outcome
-            progress.show(done / len(paths))
-
-
-def _process(analysis: Analysis, layout: Layout, path: str, alone: bool = False) -> Outcome:
-    try:
-        work = analysis.of(path, watched=alone)
-        content = layout.body(work) if alone else [b"".join(layout.body(work))]
-    except FileError as error:
-        return Outcome(None, [str(error)])
-    except LangseamError as error:
-        return Outcome(None, [f"{path}: {error}"])
-    except MemoryError:
-        return Outcome(None, [f"{path}: there is not enough memory for it"])
-    return Outcome(content, [f"{path}: {note}" for note in work.source.notes], work.source.name)
-
-
-def _write_all(outcomes: Iterator[Outcome], layout: Layout, format: str, output: str | None) -> int:
-    done = 0
-    with suppress(_NothingToWrite), _destination(format, output) as write:
-        for outcome in outcomes:
-            if (content := _accepted(outcome, output)) is not None:
-                write(layout.between if done else layout.opening)
-                for piece in content:
-                    write(piece)
-                done += 1
-        if not done:
-            raise _NothingToWrite
-        write(layout.closing)
-    return done
-
-
-def _write_each(outcomes: Iterator[Outcome], targets: list[Path]) -> int:
-    done = 0
-    for outcome, target in zip(outcomes, targets, strict=True):
-        if (content := _accepted(outcome, target)) is None:
-            continue
-        try:
-            make_folder(target.parent)
-            with atomic_write(target) as file:
-                file.writelines(content)
-            done += 1
-        except FileError as error:
-            say(str(error))
-    return done
-
-
-def _accepted(outcome: Outcome, output: str | Path | None) -> Iterable[bytes] | None:
-    """Pass on the outcome's messages, and give its content if there is any."""
-    for message in outcome.messages:
-        say(message)
-    protect_inputs([output] if output else [], [outcome.origin])
-    return outcome.content
-
-
-def _targets(inputs: list[Input], folder: str, format: str) -> list[Path]:
-    """The input's own extension stays in the name, so that a.txt and a.pdf get an output each."""
+    The input's own extension stays in the name, so that a.txt and a.pdf get an output each.
+    """
     extension = EXPORTERS[format].extensions[0] if format in EXPORTERS else ".txt"
     targets = [Path(folder, f"{each.name}{extension}") for each in inputs]
-    for name, count in Counter(str(target).casefold() for target in targets).most_common(1):
-        if count > 1:
-            raise click.UsageError(
-                f"two inputs would both be written to {name}: give the folder that holds both"
-            )
-    _protect(targets, [each.path for each in inputs])
+    if earlier := {target.resolve() for target in targets if os.path.isfile(target)}:  # noqa: PTH113
+        inputs = [each for each in inputs if each.path in files or Path(each.path).resolve() not in earlier]
+        targets = [Path(folder, f"{each.name}{extension}") for each in inputs]
+    batch.check_targets(targets, inputs)
     make_folder(folder)
-    return targets
-
-
-def _protect(outputs: Sequence[str | Path], paths: Sequence[str]) -> None:
-    # The shell may have joined standard input to a file.
-    protect_inputs(outputs, ["/dev/stdin" if path == STDIN else path for path in paths])
-
-
-@contextmanager
-def _destination(format: str, output: str | None) -> Iterator[Write]:
-    if output is None:
-        yield terminal.write_table if format == "table" else terminal.write_export
-    else:
-        with atomic_write(output) as file:
-            yield file.write
+    return inputs, targets

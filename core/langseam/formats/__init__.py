@@ -6,14 +6,24 @@ from typing import TYPE_CHECKING
 from langseam.formats.catalogue import EXPORTERS, READERS, format_of
 
 if TYPE_CHECKING:
+    from langseam.formats.checking import check
+    from langseam.formats.marking import mark
     from langseam.formats.reading import read
     from langseam.formats.source import Source, Work
     from langseam.formats.writing import export, split
 
-__all__ = ["EXPORTERS", "READERS", "Source", "Work", "export", "format_of", "read", "split"]
+__all__ = ["EXPORTERS", "READERS", "Source", "Work", "check", "export", "format_of", "mark", "read", "split"]
 
 # Imported on first use, so that `--help` can list the formats without loading NumPy.
-_HOMES = {"read": "reading", "Source": "source", "Work": "source", "export": "writing", "split": "writing"}
+_HOMES = {
+    "check": "checking",
+    "mark": "marking",
+    "read": "reading",
+    "Source": "source",
+    "Work": "source",
+    "export": "writing",
+    "split": "writing",
+}
 
 
 def __getattr__(name: str) -> object:

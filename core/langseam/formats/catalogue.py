@@ -10,8 +10,12 @@ class Reader(NamedTuple):
     extensions: tuple[str, ...]
     # "module:function" in `langseam.formats`. From the file's bytes and an encoding or None to a Source.
     function: str
+    # Likewise. It takes a Work and whether to replace the author's marks, and yields the marked file's bytes.
+    marker: str | None = None
     editable: bool = False
-    anchor: str | None = None
+    fields: tuple[str, ...] = ()  # those of its parts that exports carry, from FIELDS
+    choices: tuple[str, ...] = ()  # what else `function` takes, by name
+    marked_as: str | None = None  # the extension of the marked copy, where that is in another format
 
 
 class Exporter(NamedTuple):
@@ -22,20 +26,24 @@ class Exporter(NamedTuple):
 
 
 # Of the JSON export. Every later release must go on reading each earlier version.
-SAVED_VERSION = 1
+SAVED_VERSION = 2
+
+# In the order of their columns.
+FIELDS = ("page", "time", "speaker", "sheet", "row", "chapter")
 
 READERS = {
     "text": Reader("Plain text", (".txt", ".text", ".md"), "plain:read", editable=True),
-    "docx": Reader("Word document", (".docx",), "word.reading:read"),
-    "pdf": Reader("PDF", (".pdf",), "pdf.reading:read", anchor="page"),
+    "docx": Reader("Word document", (".docx",), "word.reading:read", "word.writing:mark"),
+    "pdf": Reader("PDF", (".pdf",), "pdf.reading:read", fields=("page",)),
     "html": Reader("Web page", (".html", ".htm", ".xhtml"), "webpage:read"),
-    "subtitles": Reader("Subtitles", (".srt", ".vtt"), "subtitles:read", anchor="time"),
+    "subtitles": Reader("Subtitles", (".srt", ".vtt"), "subtitles:read", fields=("time",)),
     "json": Reader("Saved work", (".json", ".jsonl"), "saved.reading:read"),
 }
 
 EXPORTERS = {
     "csv": Exporter("CSV of switches", (".csv",), "reports.spreadsheet:switches"),
     "spans": Exporter("CSV of spans", (".csv",), "reports.spreadsheet:spans"),
+    "words": Exporter("CSV of words", (".csv",), "reports.spreadsheet:words"),
     "json": Exporter("JSON (saved work)", (".json",), "formats.saved.writing:render"),
     "jsonl": Exporter("JSON Lines", (".jsonl",), "formats.saved.writing:render"),
     "html": Exporter("Web page", (".html", ".htm"), "reports.webpage:render"),

@@ -1,13 +1,16 @@
 """From a path to a Source."""
 
+from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 from pkgutil import resolve_name
 
-from langseam.errors import FileError
-from langseam.formats.catalogue import READERS, format_of
-from langseam.formats.errors import Unreadable
+from langseam.errors import SettingsError
+from langseam.formats.catalogue import READERS
+from langseam.formats.errors import Unreadable, naming
+from langseam.formats.origin import Origin
+from langseam.formats.recognising import kind_of
 from langseam.formats.source import Source
 
 MAX_FILE_BYTES = 2_000_000_000
@@ -16,21 +19,49 @@ MAX_FILE_BYTES = 2_000_000_000
 _NOT_READ = (".doc", ".odt", ".rtf", ".pages", ".epub")
 
 
-def read(path: str | Path, encoding: str | None = None, *, max_bytes: int = MAX_FILE_BYTES) -> Source:
-    """Read a file by its extension, or as plain text. `encoding` overrides the one that is detected."""
-    kind = format_of(path, READERS) or "text"
-    try:
-        if Path(path).suffix.lower() in _NOT_READ:
+def read(
+    path: str | Path,
+    encoding: str | None = None,
+    *,
+    format: str | None = None,
+    max_bytes: int = MAX_FILE_BYTES,
+    **choices: str | None,
+) -> Source:
+    """Read a file in `format`, a key of READERS, or else by its name and looks.
+
+    `encoding` overrides the one that is detected. `choices`, such as `column` or `tier`, say where the text
+    is.
+    """
+    with naming(path):
+        if not format and Path(path).suffix.lower() in _NOT_READ:
             raise Unreadable("this format is not read: save it as .docx, .html or .txt")
         content = _content(Path(path), max_bytes)
-        source: Source = resolve_name(f"langseam.formats.{READERS[kind].function}")(content, encoding)
-    except OSError as error:
-        raise FileError(f"{path}: cannot read: {error.strerror or error}") from error
-    except Unreadable as error:
-        raise FileError(f"{path}: {error}") from error
+    source = parse(content, str(path), encoding, format=format, **choices)
     if source.saved:
-        return _with_original(replace(source, path=str(path)))
-    return replace(source, path=str(path), name=str(path), kind=kind, sha256=sha256(content).hexdigest())
+        origin = Origin.of_saved(source.name, source.origin.sha256, path)
+        return _with_original(replace(source, path=str(path), origin=origin))
+    return replace(source, origin=Origin.of_file(path, sha256(content).hexdigest()))
+
+
+def parse(
+    content: bytes,
+    name: str,
+    encoding: str | None = None,
+    *,
+    format: str | None = None,
+    **choices: str | None,
+) -> Source:
+    """What `read` gives for a file of this name and content."""
+    kind = format or kind_of(name, content)
+    if kind not in READERS:
+        raise SettingsError(f"unknown format {kind!r}: choose from {', '.join(READERS)}")
+    reader = READERS[kind]
+    taken = {choice: value for choice, value in choices.items() if value and choice in reader.choices}
+    with naming(name):
+        source: Source = resolve_name(f"langseam.formats.{reader.function}")(content, encoding, **taken)
+    if source.saved:
+        return source
+    return replace(source, path=name, name=name, kind=kind, original=content if reader.marker else None)
 
 
 def _content(path: Path, max_bytes: int) -> bytes:
@@ -43,15 +74,13 @@ def _content(path: Path, max_bytes: int) -> bytes:
 
 
 def _with_original(source: Source) -> Source:
-    """Find the Word file that saved work came from, where it was or beside the saved file."""
+    """Find the file that saved work came from, if a marked copy of it can be made."""
+    if not READERS[source.kind].marker or source.editable:
+        return source
+    if path := source.origin.find():
+        with suppress(OSError, Unreadable):
+            return replace(source, original=_content(path, MAX_FILE_BYTES))
     if source.kind != "docx":
         return source
-    for path in (Path(source.name), Path(source.path).with_name(Path(source.name).name or "?")):
-        try:
-            content = _content(path, MAX_FILE_BYTES) if path.is_file() else b""
-        except (OSError, Unreadable):
-            continue
-        if sha256(content).hexdigest() == source.sha256:
-            return replace(source, original=content)
     note = f"{source.name} has moved or changed, so a Word export will be a new document and not a copy of it"
     return replace(source, notes=(note,))

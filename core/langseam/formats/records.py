@@ -1,16 +1,19 @@
-"""Spans and switches as plain tuples, made in bulk: exports hold millions of them."""
+"""Spans, switches and words as plain tuples, made in bulk: exports hold millions of them."""
 
 from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
 
-from langseam.result import Result
+from langseam.mixing import Wording, spans_holding
+from langseam.result import NO_LANGUAGE, Result
 
 _BATCH = 4096
 
 SpanRow = tuple[int, int, str, float]
 SwitchRow = tuple[int, int, int, str, str, float]
+WordRow = tuple[int, int, int, str, str, float]
+WORD_FIELDS = ("start", "end", "sentence", "word", "language", "confidence")
 
 
 def span_batches(result: Result) -> Iterator[Iterator[SpanRow]]:
@@ -34,3 +37,21 @@ def switch_batches(result: Result) -> Iterator[Iterator[SwitchRow]]:
         places = rows["start"], rows["line"], rows["column"]
         columns = *places, tags[rows["before"]], tags[rows["language"]], rows["switch_confidence"]
         yield zip(*(column.tolist() for column in columns), strict=True)
+
+
+def word_batches(wording: Wording, result: Result) -> Iterator[list[WordRow]]:
+    """WORD_FIELDS for each word. A file's own tokens all count, with `zxx` for those that are not words."""
+    text, tags, sentence_starts = wording.text, np.array(result.tags, object), wording.sentence_starts
+    last, count = -1, 0
+    for block in wording.tokens(result):
+        kept = np.flatnonzero(block.is_word | bool(wording.own_tokens))
+        rows = result.rows[["language", "confidence"]][spans_holding(result, block)[kept]]
+        sentences = sentence_starts.searchsorted(block.starts[kept], "right")
+        numbers = count + (np.diff(sentences, prepend=last) > 0).cumsum()
+        starts, ends = block.starts[kept].tolist(), block.ends[kept].tolist()
+        forms = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+        languages = np.where(block.is_word[kept], tags[rows["language"]], NO_LANGUAGE).tolist()
+        confidences = np.where(block.is_word[kept], rows["confidence"], 1.0).tolist()
+        if forms:
+            last, count = sentences[-1], numbers[-1]
+            yield [*zip(starts, ends, numbers.tolist(), forms, languages, confidences, strict=True)]

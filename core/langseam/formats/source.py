@@ -1,25 +1,23 @@
 """What a reader gives, and what an exporter takes."""
 
-from bisect import bisect_right
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from langseam.atomic import protect_inputs
+from langseam.boundaries import Boundaries
 from langseam.corrections import Corrections
+from langseam.errors import FileError
 from langseam.formats.catalogue import READERS
+from langseam.formats.origin import Origin
+from langseam.formats.parts import NO_PARTS, Declared, Parts, TextBuilder, Value
+from langseam.mixing import Indices, Wording, switch_kinds
 from langseam.result import Result
 from langseam.settings import Settings
-
-
-class Anchors(NamedTuple):
-    """Where each page or subtitle starts in the text."""
-
-    kind: str  # "page" or "time"
-    offsets: tuple[int, ...]  # rising
-    labels: tuple[int | str, ...]  # page numbers from 1, or times such as "00:01:02.500"
-
-    def at(self, offset: int) -> int | str:
-        return self.labels[max(bisect_right(self.offsets, offset) - 1, 0)]
+from langseam.summary import Summary, summarise, summarise_groups
+from langseam.text.tokens import OwnTokens
 
 
 class Saved(NamedTuple):
@@ -39,11 +37,48 @@ class Source:
     name: str = ""  # what exports call it: `path`, or for saved work the file that the text first came from
     kind: str = "text"  # the key in READERS of the reader that first gave the text
     encoding: str | None = None  # None for a format that leaves no choice
-    anchors: Anchors | None = None
-    sha256: str | None = None  # of the file that the text first came from
-    original: bytes | None = field(default=None, repr=False)  # a Word file, for the export that copies it
+    parts: Parts = field(default=NO_PARTS, repr=False)
+    boundaries: Boundaries | None = field(default=None, repr=False, compare=False)  # None: wraps are guessed
+    declared: Declared = field(default=Declared(), repr=False)
+    tokens: OwnTokens | None = field(default=None, repr=False, compare=False)
+    choices: Mapping[str, str] = field(
+        default_factory=dict
+    )  # the column or tier, for the marker to read alike
+    origin: Origin = field(default_factory=Origin)  # the file that the text first came from
+    original: bytes | None = field(default=None, repr=False)  # that file, if its format has a marker
     saved: Saved | None = None
     notes: tuple[str, ...] = ()  # what the user should hear, such as that some pages had no text
+
+    @classmethod
+    def built(cls, builder: TextBuilder, background: str | None = None, **rest: Any) -> "Source":
+        """`background` is as in `Declared`."""
+        return cls(
+            builder.text,
+            parts=builder.parts,
+            boundaries=builder.boundaries,
+            declared=Declared(builder.marks, background),
+            tokens=builder.tokens,
+            **rest,
+        )
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """The fields of its parts that exports carry."""
+        return tuple(name for name in READERS[self.kind].fields if name in self.parts.fields)
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self.text, self.boundaries, self.tokens)
+
+    def place(self, offset: int) -> dict[str, Value]:
+        """The speaker, time, page or row at an offset."""
+        return self.parts.at(offset, self.fields)
+
+    def protect(self, outputs: Iterable[str | Path]) -> None:
+        """Refuse any output that would replace the file that was read, or the one that the text came from."""
+        outputs = [*outputs]
+        protect_inputs(outputs, [self.name, self.path])
+        self.origin.protect(outputs)
 
     @property
     def editable(self) -> bool:
@@ -51,8 +86,9 @@ class Source:
         return READERS[self.kind].editable
 
     def as_plain_text(self, text: str) -> "Source":
-        """This source after an edit, or with its tie to the file's format cut."""
-        return Source(text, self.path, self.name, encoding=self.encoding)
+        """This source after an edit, or with its tie to the file's bytes cut."""
+        kind = self.kind if self.editable else "text"
+        return Source(text, self.path, self.name, kind, self.encoding, origin=self.origin)
 
 
 @dataclass(frozen=True)
@@ -67,3 +103,21 @@ class Work:
     @cached_property
     def corrected(self) -> Result:
         return self.corrections.overlay(self.result, self.source.text)
+
+    @cached_property
+    def kinds(self) -> Indices:
+        """An index of `mixing.KINDS` for each switch of `corrected`."""
+        return switch_kinds(self.source.wording, self.corrected)
+
+    def summaries(self, by: str | None = None) -> dict[Value, Summary]:
+        """A summary for each value of the field `by`, such as each speaker, or else one under the file's
+        name.
+        """
+        source = self.source
+        fields = {name.casefold(): values for name, values in source.parts.fields.items()}
+        if by and (groups := fields.get(by.strip().casefold())):
+            return summarise_groups(self.corrected, source.wording, source.parts.starts, groups)
+        if by and by.casefold() != "file":
+            choices = ", ".join(["file", *source.fields])
+            raise FileError(f"{source.name}: it has no {by} to group by: choose from {choices}")
+        return {source.name: summarise(self.corrected, source.wording)}

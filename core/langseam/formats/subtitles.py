@@ -5,7 +5,8 @@ import re
 
 from langseam.formats import plain
 from langseam.formats.errors import Unreadable
-from langseam.formats.source import Anchors, Source
+from langseam.formats.parts import NO_PARTS, Parts
+from langseam.formats.source import Source
 
 # Each cue is found by its timing line. pysubs2 takes WebVTT's notes and cue names for speech.
 _TIMING = re.compile(r"\s*(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:[.,:](\d{1,3}))?\s*-+>\s*\d+:\d")
@@ -40,8 +41,8 @@ def read(content: bytes, encoding: str | None) -> Source:
             offsets.append(offset)
             times.append(time)
             offset += len(text) + 1
-    anchors = Anchors("time", tuple(offsets), tuple(times)) if texts else None
-    return Source("\n".join(texts), encoding=source.encoding, anchors=anchors)
+    parts = Parts.of(offsets, time=times) if texts else NO_PARTS
+    return Source("\n".join(texts), encoding=source.encoding, parts=parts)
 
 
 def _time(hours: str, minutes: str, seconds: str, fraction: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from pkgutil import resolve_name
 
-from langseam.atomic import atomic_write, protect_inputs
+from langseam.atomic import atomic_write
 from langseam.errors import FileError
 from langseam.formats.catalogue import EXPORTERS, format_of
 from langseam.formats.source import Source, Work
@@ -26,8 +26,10 @@ def export(work: Work, path: str | Path, format: str | None = None, *, private: 
     if format is None:
         known = dict.fromkeys(each.extensions[0] for each in EXPORTERS.values())
         raise FileError(f"{path}: unknown kind of file: end its name with one of {', '.join(known)}")
-    if not format == format_of(path, EXPORTERS) == "json":
-        protect_inputs([path], [work.source.name, work.source.path])
+    if format == format_of(path, EXPORTERS) == "json":
+        work.source.origin.protect([path], saving=True)
+    else:
+        work.source.protect([path])
     with atomic_write(path, private=private) as file:
         file.writelines(render(work, format))
 
@@ -40,7 +42,7 @@ def split(work: Work, folder: str | Path) -> list[Path]:
         if stretch := source.text[start:end].strip():
             stretches[language].append(stretch + "\n")
     paths = [split_path(source, folder, tag) for tag in stretches]
-    protect_inputs(paths, [source.name, source.path])
+    source.protect(paths)
     make_folder(folder)
     for path, lines in zip(paths, stretches.values(), strict=True):
         with atomic_write(path) as file:

@@ -1,6 +1,7 @@
 """The known languages and their names. It loads neither NumPy nor Numba."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -11,12 +12,13 @@ from langseam.profiles.store import SHIPPED, read_header
 
 _SPECIAL_NAMES = {"und": "Unknown", "zxx": "No language"}
 _RIGHT_TO_LEFT = {"Adlm", "Arab", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
+# Standards that readers cannot tell apart in a phrase, and tags that CLDR spells otherwise.
+_CORES = {"bs": "sh", "hr": "sh", "sr": "sh", "ms": "id", "no": "nb", "fil": "tl", "mul": "", "mis": ""}
 _ALSO_KNOWN_AS = {
     "no": ("nb", "nn"),
     "norwegian": ("nb", "nn"),
     "fil": ("tl",),
     "filipino": ("tl",),
-    "zh-hans": ("zh",),
     "mandarin": ("zh", "zh-Hant"),
     "cantonese": ("yue",),
     "farsi": ("fa",),
@@ -75,16 +77,47 @@ def _spellings(stamp: object) -> dict[str, tuple[str, ...]]:
     return spellings | {tag.lower(): (tag,) for tag in _known(stamp)}
 
 
+def _tags_for(tag: str) -> tuple[str, ...]:
+    """The profiles for any spelling of a BCP 47 tag. A region counts only where it implies a script."""
+    import langcodes  # late, since it is slow to load and seldom needed
+
+    try:
+        given = langcodes.Language.get(tag).prefer_macrolanguage()
+    except ValueError:
+        return ()
+    script = given.script or (given.territory and given.maximize().script)
+    named = _ALSO_KNOWN_AS.get(given.language or "", (given.language,))
+    kin = {each.tag: each.script for each in languages() if each.tag.partition("-")[0] in named}
+    if exact := tuple(each for each in kin if each.partition("-")[2] == script):
+        return exact
+    plain = tuple(each for each in kin if "-" not in each)
+    # The Han, Japanese and Korean scripts each have several codes.
+    fits = given.script in (None, "Hans", "Hant", "Jpan", "Kore")
+    return tuple(each for each in plain if fits or kin[each] == given.script)
+
+
+@lru_cache(maxsize=1024)
+def core_language(tag: str) -> str:
+    """What two tags share if they name one language, as `cym` and `cy-GB` do.
+
+    It is "" for no one language.
+    """
+    import langcodes
+
+    language = tag.strip().replace("_", "-").partition("-")[0].lower()
+    with suppress(ValueError):
+        language = langcodes.standardize_tag(language, macro=True).partition("-")[0]
+    return "" if language in _SPECIAL_NAMES else _CORES.get(language, language)
+
+
 def resolve(wanted: Iterable[str]) -> tuple[str, ...]:
     """The tags for these tags or English names. A name stands for the language in each of its scripts."""
     spellings = _spellings(taught.stamp())
     tags: list[str] = []
     for each in wanted.split(",") if isinstance(wanted, str) else wanted:
         spelling = str(each).strip().casefold().replace("_", "-")
-        language, _, region = spelling.rpartition("-")
-        if spelling not in spellings and len(region) == 2:
-            spelling = "zh-hant" if spelling in ("zh-tw", "zh-hk") else language
-        if spelling not in spellings:
+        found = spellings.get(spelling) or _tags_for(spelling)
+        if not found:
             near = [name for name in spellings if len(spelling) > 2 and name.startswith(spelling)][:3]
             near += get_close_matches(spelling, spellings, 4, 0.5)
             offered = dict.fromkeys(
@@ -92,7 +125,7 @@ def resolve(wanted: Iterable[str]) -> tuple[str, ...]:
             )
             hint = f": did you mean {', '.join([*offered][:5])}?" if offered else ""
             raise SettingsError(f"unknown language {each!r}{hint}")
-        tags += spellings[spelling]
+        tags += found
     if not tags:
         raise SettingsError("the list of languages is empty: name at least one, or leave the choice open")
     return tuple(dict.fromkeys(tags))

@@ -3,6 +3,7 @@
 The trackers' own words are folded and skip links; these tokens keep every character but white space.
 """
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
@@ -15,23 +16,54 @@ from langseam.text.codes import code_points
 
 _UNSEEN, _SPACE, _LETTER, _DIGIT, _MARK, _JOINER, _IDEOGRAPH, _OTHER = range(8)
 _BLOCK = 1 << 18
+# Each starts with fixed characters, so that the search for it is quick.
+_LINK_END = r"[^\s\0-\x1f\x7f-\x9f\u200b\ufeff\u3000-\u9fff\uff00-\uffef<>\"]*[A-Za-z0-9/=_]"
+_ADDRESSES = [
+    re.compile(each) for each in (f"https?://{_LINK_END}", rf"www\.{_LINK_END}", r"@\w+(?:[.-]\w+)*")
+]
+_HASHTAG = re.compile(r"#(?<!\w#)[^\W\u3000-\u9fff]+")
+_MAILBOX = re.compile(r"(?<![\w.+-])\w[\w.+-]*+\Z", re.ASCII)
+_SPACES = re.compile(r"\s")
 
 
 class Tokens(NamedTuple):
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
-    is_word: NDArray[np.bool_]  # it starts with a letter
+    is_word: NDArray[np.bool_]  # it starts with a letter, or with # and a letter, and is no address
+
+
+class OwnTokens(NamedTuple):
+    """The tokens of a file that has its own. They are never cut anew."""
+
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+
+    def blocks(self, text: str) -> Iterator[Tokens]:
+        for first in range(0, len(self.starts), _BLOCK):
+            starts, ends = self.starts[first : first + _BLOCK], self.ends[first : first + _BLOCK]
+            forms = (text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True))
+            yield Tokens(starts, ends, np.fromiter(map(is_word, forms), np.bool_))
+
+
+def is_word(form: str) -> bool:
+    """Whether one of a file's own tokens can have a language."""
+    return form.isalpha() or (
+        any(map(str.isalpha, form)) and not any(each.match(form) for each in _ADDRESSES)
+    )
 
 
 def tokens(text: str, breaks: NDArray[np.int64]) -> Iterator[Tokens]:
     """The tokens of `text`, a block at a time. None runs across one of the rising offsets `breaks`.
 
     An apostrophe or hyphen between letters is part of the word. Each Han or kana character is a word.
+    A link, a handle, an e-mail address or a hashtag is one token.
     """
     start = 0
     while start < len(text):
         end = min(start + _BLOCK, len(text))
         while True:
+            if space := _SPACES.search(text, end, end + 4096):  # so that no link is cut
+                end = space.start()
             inside = breaks[np.searchsorted(breaks, start) : np.searchsorted(breaks, end)]
             found = _tokens(text[start:end], inside - start)
             if end == len(text) or len(found.starts) > 2:
@@ -43,6 +75,17 @@ def tokens(text: str, breaks: NDArray[np.int64]) -> Iterator[Tokens]:
         start = end if end == len(text) else start + int(found.starts[count])
 
 
+def letter_counts(text: str, edges: NDArray[np.int64]) -> NDArray[np.int64]:
+    """How many letters lie between each of the rising offsets and the next."""
+    before, total = np.zeros(len(edges), np.int64), 0
+    for start in range(0, len(text), _BLOCK):
+        kinds = _kinds(text[start : start + _BLOCK])
+        sums = total + ((kinds == _LETTER) | (kinds == _IDEOGRAPH)).cumsum()
+        inside = slice(*edges.searchsorted([start, start + _BLOCK], "right"))
+        before[inside], total = sums[edges[inside] - start - 1], sums[-1]
+    return np.diff(before)
+
+
 def _tokens(text: str, breaks: NDArray[np.int64]) -> Tokens:
     kinds = _kinds(text)
     joined = (kinds == _LETTER) | (kinds == _DIGIT) | (kinds == _MARK)
@@ -52,11 +95,24 @@ def _tokens(text: str, breaks: NDArray[np.int64]) -> Tokens:
     solid = kinds != _SPACE
     continues = np.zeros(len(kinds) + 1, np.bool_)
     continues[1:-1] = (joined[1:] & joined[:-1]) | ((kinds[1:] == _MARK) & solid[:-1])
+    worded = (kinds == _LETTER) | (kinds == _IDEOGRAPH)
+    for found in _HASHTAG.finditer(text):
+        continues[found.start() + 1 : found.end()] = True
+        worded[found.start()] = worded[found.start() + 1]
+    for start, end in _addresses(text):
+        continues[start + 1 : end], worded[start] = True, False
     continues[breaks] = False
     starts = np.flatnonzero(solid & ~continues[:-1])
-    first = kinds[starts]
     ends = np.flatnonzero(solid & ~continues[1:]) + 1
-    return Tokens(starts, ends, (first == _LETTER) | (first == _IDEOGRAPH))
+    return Tokens(starts, ends, worded[starts])
+
+
+def _addresses(text: str) -> Iterator[tuple[int, int]]:
+    for pattern in _ADDRESSES:
+        for found in pattern.finditer(text):
+            start, end = found.span()
+            mailbox = text[start] == "@" and _MAILBOX.search(text, max(start - 64, 0), start)
+            yield mailbox.start() if mailbox else start, end
 
 
 @cache

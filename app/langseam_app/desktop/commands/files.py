@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from langseam import formats
-from langseam.atomic import atomic_write, protect_inputs
+from langseam.atomic import atomic_write
 from langseam.formats import EXPORTERS, READERS
 from langseam.formats.source import Source, Work
 from langseam.formats.writing import split_path
@@ -125,7 +125,7 @@ class Files(QObject):
             content = picture(plot, kind)
 
             def write() -> None:
-                protect_inputs([path], [source.name, source.path])
+                source.protect([path])
                 with atomic_write(path) as file:
                     file.write(content)
 

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from langseam.boundaries import Boundaries
 from langseam.result import NO_SWITCH, ROW, Result, Rows, merge_continued
 from langseam.settings import Settings
 from langseam_app.desktop.model.traces import Strip, strip_of
@@ -74,6 +75,7 @@ class Analysis:
     stop: int  # the text is taken to end here
     pieces: tuple[Piece, ...] = ()
     exact: int = 0  # how many pieces are
+    boundaries: Boundaries | None = None  # those of the file, which an edit cuts the text from
 
     @property
     def frontier(self) -> int:
@@ -124,7 +126,8 @@ class Analysis:
         if after and after[0].start == end:
             after[0] = after[0]._replace(edited=True)
         moved = (Piece(piece.start + shift, piece.end + shift, *piece[2:]) for piece in after)
-        return Analysis(text, self.settings, len(text), (*before, *moved), self._unaffected(start))
+        exact = 0 if self.boundaries else self._unaffected(start)
+        return Analysis(text, self.settings, len(text), (*before, *moved), exact)
 
     def until(self, stop: int | None) -> "Analysis":
         """What still holds if the text ends at `stop`."""
@@ -132,7 +135,7 @@ class Analysis:
         if stop == self.stop:
             return self
         exact = self._unaffected(stop)
-        return Analysis(self.text, self.settings, stop, self.pieces[:exact], exact)
+        return Analysis(self.text, self.settings, stop, self.pieces[:exact], exact, self.boundaries)
 
     def urgent(self, focus: Focus) -> int | None:
         """An offset at which the user is waiting: an edit, or a part in view that lacks its curves."""
@@ -166,11 +169,11 @@ class Analysis:
                 resume = engine.Checkpoint(offset)
             else:
                 resume = self.pieces[index].chunk.start._replace(offset=self.pieces[index].start)
-            chunk = next(engine.chunks(self.text, self.settings, resume, self.stop))
+            chunk = next(engine.chunks(self.text, self.settings, resume, self.stop, self.boundaries))
         start, end = chunk.start.offset, chunk.end.offset
         rows = chunk.rows.copy()
         rows["start"] -= start
-        lanes = engine.lanes(self.text, self.settings, chunk)
+        lanes = engine.lanes(self.text, self.settings, chunk, self.boundaries)
         overview = [strip_of(lane, start, OVERVIEW_STEP) for lane in lanes]
         detail = [strip_of(lane, start) for lane in lanes] if focus.is_near(start, end) else None
         before, after = self._around(start, end)
@@ -191,7 +194,8 @@ class Analysis:
         whole = self.until(None)
         chunks = [piece.chunk for piece in whole.pieces[: whole.exact]]
         if not chunks or chunks[-1].final:
-            for chunk in engine.chunks(self.text, self.settings, chunks[-1].end if chunks else None):
+            resume = chunks[-1].end if chunks else None
+            for chunk in engine.chunks(self.text, self.settings, resume, boundaries=self.boundaries):
                 chunks.append(chunk)
                 yield None
         yield engine.join(chunks)

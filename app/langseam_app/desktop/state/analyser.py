@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from langseam.boundaries import Boundaries
 from langseam.settings import Settings
 from langseam_app.desktop.model.analysis import Analysis, Focus, refine
 from langseam_app.desktop.model.curves import Curves
@@ -27,13 +28,13 @@ class Analyser(QObject):
         self._painted = threading.Event()
         self.load("", settings)
 
-    def load(self, text: str, settings: Settings) -> None:
-        self._hold(Analysis(text, settings, len(text)))
+    def load(self, text: str, settings: Settings, boundaries: Boundaries | None = None) -> None:
+        self._hold(Analysis(text, settings, len(text), boundaries=boundaries))
 
     def restart(self, settings: Settings) -> None:
         """Begin again on the same text. The old analysis is shown until the new has something to show."""
         shown, curves = self.shown, self.curves
-        self.load(shown.text, settings)
+        self.load(shown.text, settings, self.analysis.boundaries)
         self.shown, self.curves = shown, curves
 
     def follow(self, edit: Edit, text: str) -> None:

@@ -63,8 +63,7 @@ class Session(QObject):
         self.colours = LanguageColours()
         self.anchor = self.cursor = 0
         self.focus = Focus(0, len(document.text))
-        self.main.load(document.text, document.settings)
-        self.paper.load(document.text, document.settings_for(self.paper.analysis.settings.tracker))
+        self._load()
         self.halted = False
         self._typing.stop()
         self.make_room()
@@ -109,8 +108,19 @@ class Session(QObject):
             self._follow(self.document.redo())
 
     def make_editable(self) -> None:
+        had_boundaries = self.document.source.boundaries is not None
         self.document.make_editable()
+        if had_boundaries:
+            self._load()
+            self._drive()
         self.changed.emit()
+
+    def _load(self) -> None:
+        document, boundaries = self.document, self.document.source.boundaries
+        self.main.load(document.text, document.settings, boundaries)
+        self.paper.load(
+            document.text, document.settings_for(self.paper.analysis.settings.tracker), boundaries
+        )
 
     def choose_tracker(self, tracker: str) -> None:
         self.document.choose_tracker(tracker)

@@ -36,7 +36,9 @@ class SummaryPanel(QTextBrowser):
         if not self.isVisible():
             return
         if session.document.text and session.findings.whole:
-            self._worker.call(partial(summarise, session.findings.result, session.document.text), self._show)
+            self._worker.call(
+                partial(summarise, session.findings.result, session.document.source.wording), self._show
+            )
         else:
             self._worker.cancel()
             self.setPlainText("The summary appears once a whole text has been analysed.")

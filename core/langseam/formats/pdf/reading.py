@@ -12,8 +12,9 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from langseam.formats.errors import Unreadable
+from langseam.formats.parts import Parts
 from langseam.formats.pdf.reading_order import Glyph, logical_lines
-from langseam.formats.source import Anchors, Source
+from langseam.formats.source import Source
 
 MAX_PAGES = 50_000
 
@@ -39,7 +40,7 @@ def read(content: bytes, _encoding: str | None) -> Source:
     offsets = tuple(accumulate(map(len, texts.values()), initial=0))[:-1]
     blank = len(pages) - len(texts)
     notes = (f"{blank:,} of its {len(pages):,} pages had no text layer",) if blank else ()
-    return Source("".join(texts.values())[:-1], anchors=Anchors("page", offsets, tuple(texts)), notes=notes)
+    return Source("".join(texts.values())[:-1], parts=Parts.of(offsets, page=[*texts]), notes=notes)
 
 
 def _page(document: pdfium.PdfDocument, index: int) -> str:

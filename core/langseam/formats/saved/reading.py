@@ -2,23 +2,28 @@
 
 import json
 import re
+from bisect import bisect_left, bisect_right
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
 
+from langseam.boundaries import NO_BOUNDARIES, RECORD, Boundaries
 from langseam.corrections import Correction, Corrections, advance
 from langseam.errors import SettingsError
 from langseam.formats.catalogue import READERS, SAVED_VERSION
 from langseam.formats.errors import Unreadable
-from langseam.formats.source import Anchors, Saved, Source
-from langseam.result import NO_SWITCH, ROW, Result
+from langseam.formats.origin import Origin
+from langseam.formats.parts import FILE_LINE, NO_PARTS, Declared, Mark, Offsets, Parts
+from langseam.formats.source import Saved, Source
+from langseam.result import NEW_RECORD, NO_LANGUAGE, NO_SWITCH, ROW, Result, merge_continued
 from langseam.settings import Settings
+from langseam.text.tokens import OwnTokens, letter_counts
 
 Item = TypeVar("Item")
 _TAG = re.compile("[A-Za-z][A-Za-z0-9-]{0,63}")
-_NOT_OURS = "this is not work that langseam saved for one text: to track it as text, name it .txt"
+_NOT_OURS = "this is not work that langseam saved for one text: to track it as text, use --as text"
 
 
 def read(content: bytes, _encoding: str | None) -> Source:
@@ -46,17 +51,21 @@ def read(content: bytes, _encoding: str | None) -> Source:
 def _source(saved: dict[str, Any]) -> Source:
     text, kind = _a(str, saved["text"]), saved.get("source_format", "text")
     _require(kind in READERS, "its source's format is unknown")
+    boundaries = _boundaries(saved["boundaries"], len(text)) if saved.get("boundaries") else None
+    result = _result(saved["spans"], saved["switches"], text, boundaries or NO_BOUNDARIES)
     return Source(
         text,
         name=_a(str, saved["source"]),
         kind=kind,
         encoding=_a(str, saved.get("encoding") or "") or None,
-        anchors=_anchors(saved["anchors"], kind) if saved.get("anchors") else None,
-        sha256=_a(str, saved.get("source_sha256") or "") or None,
+        parts=_parts(saved, len(text)),
+        boundaries=boundaries,
+        declared=_declared(saved["declared"], len(text)) if saved.get("declared") else Declared(),
+        tokens=_tokens(saved["tokens"], len(text)) if saved.get("tokens") else None,
+        choices={name: _a(str, value) for name, value in _a(dict, saved.get("choices", {})).items()},
+        origin=Origin(sha256=_a(str, saved.get("source_sha256") or "") or None),
         saved=Saved(
-            _settings(_a(dict, saved["settings"])),
-            _result(saved["spans"], saved["switches"], text),
-            _corrections(saved.get("corrections", []), len(text)),
+            _settings(_a(dict, saved["settings"])), result, _corrections(saved.get("corrections", []), result)
         ),
     )
 
@@ -73,12 +82,13 @@ def _settings(fields: dict[str, Any]) -> Settings:
         return replace(settings, languages=tags)
 
 
-def _result(spans: list[Any], switches: list[Any], text: str) -> Result:
+def _result(spans: list[Any], switches: list[Any], text: str, boundaries: Boundaries) -> Result:
+    """The spans decide where the switches are, so that the two agree after a span has been edited."""
     starts = [_a(int, span["start"]) for span in spans]
     edges = [0, *(span["end"] for span in spans)]
     tiled = edges == [*starts, len(text)] and all(start < end for start, end in pairwise(edges))
     _require(tiled, "its spans do not cover its text")
-    used = [span["language"] for span in spans] + [switch["before"] for switch in switches]
+    used = [span["language"] for span in spans]
     indices = {_tag(tag): index for index, tag in enumerate(dict.fromkeys(used))}
 
     rows = np.zeros(len(spans), ROW)
@@ -92,30 +102,83 @@ def _result(spans: list[Any], switches: list[Any], text: str) -> Result:
         columns.append(place[2])
     rows["line"], rows["column"] = lines, columns
 
-    offsets = [_a(int, switch["offset"]) for switch in switches]
-    _require(set(offsets) <= set(starts), "a switch is not at the start of a span")
-    switched = np.searchsorted(rows["start"], offsets)
-    rows["before"] = NO_SWITCH
-    rows["before"][switched] = [indices[switch["before"]] for switch in switches]
-    rows["switch_confidence"][switched] = [_confidence(switch) for switch in switches]
-    return Result(rows, tuple(indices), len(text))
+    rows["letters"] = letter_counts(text, np.append(rows["start"], len(text)))
+    rows["before"] = np.where(np.isin(rows["start"], boundaries.records), NEW_RECORD, NO_SWITCH)
+
+    listed = {_a(int, switch["offset"]): switch for switch in switches}
+    before = None
+    for index, (start, after, opens) in enumerate(
+        zip(starts, used, rows["before"] == NEW_RECORD, strict=True)
+    ):
+        before = None if opens else before
+        if after == NO_LANGUAGE:
+            continue
+        switch = listed.get(start)
+        as_listed = switch is not None and (switch["before"], switch["after"]) == (before, after)
+        # The trackers that know no language also place switches within one.
+        if before and (before != after or as_listed):
+            rows["before"][index] = indices[before]
+            rows["switch_confidence"][index] = _confidence(listed[start]) if as_listed else 1
+        before = after
+    return Result(merge_continued(rows, len(text)), tuple(indices), len(text))
 
 
-def _corrections(items: list[Any], length: int) -> Corrections:
-    ranges = [
-        Correction(_a(int, each["start"]), _a(int, each["end"]), _tag(each["language"])) for each in items
-    ]
-    edges = [0, *(edge for each in ranges for edge in each[:2]), length]
+def _corrections(items: list[Any], result: Result) -> Corrections:
+    """The spans were saved with the corrections applied. Where the two now differ, the span was edited."""
+    ranges = [(_a(int, each["start"]), _a(int, each["end"]), _tag(each["language"])) for each in items]
+    edges = [0, *(edge for each in ranges for edge in each[:2]), result.length]
     _require(edges == sorted(edges), "its corrections overlap or lie outside its text")
-    return Corrections(tuple(each for each in ranges if each.start < each.end))
+    starts = result.rows["start"].tolist() if ranges else []
+    return Corrections(
+        tuple(
+            Correction(max(start, span.start), min(end, span.end), span.language)
+            for start, end, _ in ranges
+            if start < end
+            for span in result.spans_of(bisect_right(starts, start) - 1, bisect_left(starts, end))
+        )
+    )
 
 
-def _anchors(fields: dict[str, Any], kind: str) -> Anchors:
-    offsets, labels = tuple(_a(int, offset) for offset in fields["offsets"]), tuple(fields["labels"])
-    plain = all(re.fullmatch("[0-9:.]+", str(label)) for label in labels)
-    whole = fields["kind"] and fields["kind"] == READERS[kind].anchor and len(offsets) == len(labels) > 0
-    _require(plain and whole, "its pages or times are wrong")
-    return Anchors(fields["kind"], offsets, labels)
+def _parts(saved: dict[str, Any], length: int) -> Parts:
+    if saved["version"] == 1 and (anchors := saved.get("anchors")):
+        starts, fields = anchors["offsets"], {_a(str, anchors["kind"]): anchors["labels"]}
+    elif parts := saved.get("parts"):
+        starts, fields = parts["starts"], _a(dict, parts["fields"])
+    else:
+        return NO_PARTS
+    for name, values in fields.items():
+        kinds = {int} if name == FILE_LINE else {int, str}
+        _require(
+            len(_a(list, values)) == len(starts) > 0 and {*map(type, values)} <= kinds, "its parts are wrong"
+        )
+    return Parts(_offsets(starts, length), fields)
+
+
+def _boundaries(fields: dict[str, Any], length: int) -> Boundaries:
+    offsets, kinds = _offsets(fields["offsets"], length), _a(list, fields["kinds"])
+    whole = len(offsets) == len(kinds) and np.diff(offsets).all()
+    _require(whole and {*kinds} <= {*range(RECORD + 1)}, "its boundaries are wrong")
+    return Boundaries(offsets, np.array(kinds, np.uint8))
+
+
+def _tokens(fields: dict[str, Any], length: int) -> OwnTokens:
+    pairs = zip(fields["starts"], fields["ends"], strict=True)
+    edges = _offsets([edge for pair in pairs for edge in pair], length)
+    _require((edges[::2] < edges[1::2]).all(), "a token is empty")
+    return OwnTokens(edges[::2].copy(), edges[1::2].copy())
+
+
+def _declared(fields: dict[str, Any], length: int) -> Declared:
+    marks = tuple(Mark(start, end, _a(str, language)) for start, end, language in fields["marks"])
+    _offsets([edge for mark in marks for edge in mark[:2]], length)
+    return Declared(marks, None if fields["background"] is None else _a(str, fields["background"]))
+
+
+def _offsets(values: object, length: int) -> Offsets:
+    _require({*map(type, _a(list, values))} <= {int}, "an offset is not a whole number")
+    offsets = np.array(values, np.int64)
+    _require((np.diff(offsets, prepend=0, append=length) >= 0).all(), "its offsets are out of order")
+    return offsets
 
 
 def _confidence(fields: dict[str, Any]) -> float:

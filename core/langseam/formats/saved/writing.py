@@ -1,29 +1,39 @@
 """JSON, which is also the saved work. It is one line, so several files make JSON Lines."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from langseam.formats.catalogue import SAVED_VERSION
 from langseam.formats.records import span_batches, switch_batches
-from langseam.formats.source import Work
+from langseam.formats.source import Source, Work
+from langseam.mixing import KINDS
 
 _PIECE = 1 << 16  # characters. Encoding holds the GIL, and the window saves a copy while the user types.
 _dumps = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def render(work: Work) -> Iterator[bytes]:
-    return (piece.encode(errors="replace") for piece in _pieces(work))
+    return map(encoded, _pieces(work))
+
+
+def encoded(piece: str) -> bytes:
+    # Some readers of JSON Lines also end a line at these three.
+    piece = piece.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+    return piece.encode(errors="replace")
 
 
 def _pieces(work: Work) -> Iterator[str]:
     source, settings, result = work.source, work.settings, work.corrected
-    anchors = source.anchors
     head = {
         "format": "langseam",
         "version": SAVED_VERSION,
         "source": source.name,
         "source_format": source.kind,
-        "source_sha256": source.sha256,
+        "source_sha256": source.origin.sha256,
         "encoding": source.encoding,
         "settings": {
             "tracker": settings.tracker,
@@ -31,13 +41,15 @@ def _pieces(work: Work) -> Iterator[str]:
             **dict(settings.parameters),
         },
         "corrections": [each._asdict() for each in work.corrections],
-        "anchors": anchors and anchors._asdict(),
+        "choices": dict(source.choices),
     }
-    yield _dumps(head)[:-1] + ', "text": "'
+    yield _dumps(head)[:-1]
+    for key, value in _structure(source).items():
+        yield f', "{key}": '
+        yield from _value(value)
+    yield ', "text": "'
     for start in range(0, len(source.text), _PIECE):
-        # Some readers of JSON Lines also end a line at these three.
-        piece = _dumps(source.text[start : start + _PIECE])[1:-1]
-        yield piece.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+        yield _dumps(source.text[start : start + _PIECE])[1:-1]
     yield '", "spans": ['
     yield from _items(
         [
@@ -47,6 +59,8 @@ def _pieces(work: Work) -> Iterator[str]:
         for batch in span_batches(result)
     )
     yield '], "switches": ['
+    kinds = iter(work.kinds)
+    places = {field: iter(source.parts.values(field, result.switch_rows["start"])) for field in source.fields}
     yield from _items(
         [
             {
@@ -56,13 +70,47 @@ def _pieces(work: Work) -> Iterator[str]:
                 "before": before,
                 "after": after,
                 "confidence": confidence,
-                **({anchors.kind: anchors.at(offset)} if anchors else {}),
+                **{field: next(values) for field, values in places.items()},
+                "kind": KINDS[next(kinds)],
             }
             for offset, line, column, before, after, confidence in batch
         ]
         for batch in switch_batches(result)
     )
     yield "]}\n"
+
+
+def _structure(source: Source) -> dict[str, Any]:
+    parts, declared = source.parts, source.declared
+    anchor = next((field for field in source.fields if field in ("page", "time")), None)
+    return {
+        "anchors": anchor and {"kind": anchor, "offsets": parts.starts, "labels": parts.fields[anchor]},
+        "parts": {"starts": parts.starts, "fields": dict(parts.fields)} if parts.fields else None,
+        "boundaries": source.boundaries and source.boundaries._asdict(),
+        "tokens": source.tokens and source.tokens._asdict(),
+        "declared": {"background": declared.background, "marks": declared.marks},
+    }
+
+
+def _value(value: object) -> Iterator[str]:
+    """A long list comes a piece at a time."""
+    if isinstance(value, dict):
+        for index, (key, inner) in enumerate(value.items()):
+            yield f"{', ' if index else '{'}{_dumps(key)}: "
+            yield from _value(inner)
+        yield "}"
+    elif isinstance(value, np.ndarray | list | tuple):
+        yield "["
+        yield from _items(
+            _listed(value[start : start + _PIECE // 8]) for start in range(0, len(value), _PIECE // 8)
+        )
+        yield "]"
+    else:
+        yield _dumps(value)
+
+
+def _listed(items: Sequence[object] | NDArray[Any]) -> object:
+    return items.tolist() if isinstance(items, np.ndarray) else items
 
 
 def _items(batches: Iterable[object]) -> Iterator[str]:

@@ -11,4 +11,4 @@ def read(content: bytes, _encoding: str | None) -> Source:
             for name in text_parts(package)
             for paragraph in paragraphs(parse(package, name))
         ]
-    return Source("\n".join(lines), original=content)
+    return Source("\n".join(lines))

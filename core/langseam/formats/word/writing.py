@@ -39,10 +39,14 @@ _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _AFTER_LANG = ("eastAsianLayout", "specVanish", "oMath", "rPrChange")
 
 
+def mark(work: Work, _replace: bool) -> Iterator[bytes]:
+    return render(work)
+
+
 def render(work: Work) -> Iterator[bytes]:
     file = BytesIO()
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as package:
-        if work.source.original is None:
+        if work.source.kind != "docx" or work.source.original is None:
             package.writestr("[Content_Types].xml", _CONTENT_TYPES)
             package.writestr("_rels/.rels", _RELATIONSHIPS)
             package.writestr("word/document.xml", "".join(_new_document(work)))

@@ -2,14 +2,16 @@
 
 import csv
 import io
+import re
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from langseam.formats.snippets import safe_cell, words_after, words_before
-from langseam.formats.source import Anchors
+from langseam.formats.parts import in_words
+from langseam.formats.snippets import printable, safe_cell, words_after, words_before
+from langseam.formats.source import Source
 from langseam.profiles.names import language_name
 from langseam.result import Switch
 from langseam_app.desktop.model.findings import Findings, describe, percent
@@ -68,7 +70,7 @@ class SwitchModel(QAbstractTableModel):
         return int(rows[0]) if len(rows) else None
 
     def clipping(self, rows: NDArray[np.intp]) -> "Clipping":
-        return Clipping(self._findings, self._order[rows], self._source.text, self._source.anchors)
+        return Clipping(self._findings, self._order[rows], self._source)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self._order)
@@ -115,12 +117,12 @@ class SwitchModel(QAbstractTableModel):
         return order if direction == Qt.SortOrder.AscendingOrder else order[::-1]
 
     def _row(self, switch: Switch) -> Row:
-        text, anchors, offset = self._source.text, self._source.anchors, switch.offset
+        text, offset = self._source.text, switch.offset
         place: tuple[str, ...] = (f"{offset:,}",)
-        if anchors:
-            place += (
-                f"page {anchors.at(offset)}" if anchors.kind == "page" else str(anchors.at(offset))[:8],
-            )
+        if fields := self._source.place(offset):
+            # There is room for one: the speaker if there is one, and a time without its milliseconds.
+            name = "speaker" if "speaker" in fields else [*fields][-1]
+            place += (printable(re.sub(r"(?<=:\d\d)\.\d+$", "", in_words({name: fields[name]}))),)
         languages = language_name(switch.before), language_name(switch.after)
         if switch.before == switch.after:
             languages = "Change within", languages[1]
@@ -139,17 +141,14 @@ class Clipping(NamedTuple):
 
     findings: Findings
     switches: NDArray[np.intp]
-    text: str
-    anchors: Anchors | None
+    source: Source
 
     def as_tab_separated(self) -> str:
         table = io.StringIO()
         writer = csv.writer(table, "excel-tab", lineterminator="\n")
-        writer.writerow(
-            [*Switch._fields, "text_before", "text_after", *([self.anchors.kind] if self.anchors else [])]
-        )
+        writer.writerow([*Switch._fields, "text_before", "text_after", *self.source.fields])
         for switch in map(self.findings.switch, self.switches.tolist()):
-            words = (safe_cell(side(self.text, switch.offset)) for side in (words_before, words_after))
-            anchor = [self.anchors.at(switch.offset)] if self.anchors else []
-            writer.writerow([*switch[:-1], f"{switch.confidence:.3f}", *words, *anchor])
+            words = (safe_cell(side(self.source.text, switch.offset)) for side in (words_before, words_after))
+            place = (safe_cell(str(value)) for value in self.source.place(switch.offset).values())
+            writer.writerow([*switch[:-1], f"{switch.confidence:.3f}", *words, *place])
         return table.getvalue()

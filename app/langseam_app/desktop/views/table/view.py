@@ -168,7 +168,7 @@ class SwitchTable(QWidget):
         count = f"{total:,} switch{'es' * (total != 1)}{' so far' * (not session.findings.whole)}"
         self.count.setText(count if shown == total else f"{shown:,} of {total:,}")
         widest = max(
-            "00:00:00" if session.document.source.anchors else "0,000",
+            "00:00:00" if session.document.source.fields else "0,000",
             f"{len(session.document.text):,}",
             key=len,
         )

@@ -1,0 +1,150 @@
+"""Many inputs, one job: each is read, tracked and laid out, and a bad one does not stop the rest."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from langseam.atomic import atomic_write, protect_inputs
+from langseam.errors import FileError, LangseamError
+from langseam.formats.origin import Origin
+from langseam.formats.writing import make_folder
+from langseam_app.cli import terminal
+from langseam_app.cli.analysis import Analysis
+from langseam_app.cli.inputs import STDIN, Input
+from langseam_app.cli.layouts import Layout
+from langseam_app.cli.terminal import Progress, say
+
+Write = Callable[[bytes], object]
+
+
+class Outcome(NamedTuple):
+    content: Iterable[bytes] | None  # None if the input failed
+    messages: list[str]
+    origin: Origin = Origin()  # no output may replace it either
+
+
+# It is told whether the input is the only one, and so runs in the user's own process.
+Job = Callable[[Input, bool], Outcome]
+
+
+class _NothingToWrite(Exception):
+    """Every input failed, so an earlier output is worth more than an empty one."""
+
+
+def outcomes(
+    job: Job, inputs: Sequence[Input], analysis: Analysis, jobs: int | None
+) -> Generator[Outcome, None, None]:
+    if len(inputs) == 1:
+        yield _attempt(job, inputs[0], alone=True)
+        return
+    from langseam_app.cli.parallel import cores, in_order
+
+    analysis.warm_up()
+    attempt = partial(_attempt, job)
+    piped = any(each.path == STDIN for each in inputs)
+    workers = 1 if piped else min(jobs or cores(), cores(), len(inputs))
+    with Progress() as progress:
+        for done, outcome in enumerate(
+            in_order(attempt, inputs, workers) if workers > 1 else map(attempt, inputs), 1
+        ):
+            yield outcome
+            progress.show(done / len(inputs))
+
+
+def laid_out(analysis: Analysis, layout: Layout, given: Input, alone: bool) -> Outcome:
+    work = analysis.of(given.path, watched=alone)
+    content = layout.body(work) if alone else [b"".join(layout.body(work))]
+    return Outcome(content, [f"{given.path}: {note}" for note in work.source.notes], work.source.origin)
+
+
+def _attempt(job: Job, given: Input, alone: bool = False) -> Outcome:
+    try:
+        return job(given, alone)
+    except FileError as error:
+        return Outcome(None, [str(error)])
+    except LangseamError as error:
+        return Outcome(None, [f"{given.path}: {error}"])
+    except MemoryError:
+        return Outcome(None, [f"{given.path}: there is not enough memory for it"])
+
+
+def write_all(outcomes: Iterator[Outcome], layout: Layout, format: str, output: str | None) -> int:
+    """How many inputs succeeded."""
+    done = 0
+    with suppress(_NothingToWrite), _destination(format, output) as write:
+        for outcome in outcomes:
+            if (content := accepted(outcome, output)) is not None:
+                write(layout.between if done else layout.opening)
+                for piece in content:
+                    write(piece)
+                done += 1
+        if not done:
+            raise _NothingToWrite
+        write(layout.closing)
+    return done
+
+
+def write_each(outcomes: Iterator[Outcome], targets: list[Path]) -> int:
+    done = 0
+    for outcome, target in zip(outcomes, targets, strict=True):
+        try:
+            if (content := accepted(outcome, target)) is not None:
+                make_folder(target.parent)
+                with atomic_write(target) as file:
+                    file.writelines(content)
+                done += 1
+        except FileError as error:
+            say(str(error))
+    return done
+
+
+def accepted(outcome: Outcome, output: str | Path | None = None) -> Iterable[bytes] | None:
+    """Pass on the outcome's messages, and give its content if there is any."""
+    for message in outcome.messages:
+        say(message)
+    outcome.origin.protect([output] if output else [])
+    return outcome.content
+
+
+def all_done(done: int, inputs: Sequence[Input]) -> bool:
+    if done < len(inputs) > 1:
+        say(f"{len(inputs) - done:,} of {len(inputs):,} files failed")
+    return done == len(inputs)
+
+
+def is_folder(output: str) -> bool:
+    return output.endswith(("/", os.sep)) or os.path.isdir(output)  # noqa: PTH112
+
+
+def check_targets(targets: Sequence[Path], inputs: Sequence[Input]) -> None:
+    for name, count in Counter(str(target).casefold() for target in targets).most_common(1):
+        if count > 1:
+            raise click.UsageError(
+                f"two inputs would both be written to {name}: give the folder that holds both"
+            )
+    protect(targets, inputs)
+
+
+def protect(outputs: Sequence[str | Path], inputs: Sequence[Input]) -> None:
+    # The shell may have joined standard input to a file.
+    protect_inputs(outputs, [sys.stdin.fileno() if each.path == STDIN else each.path for each in inputs])
+
+
+def standard_output(format: str) -> Write:
+    return terminal.write_table if format == "table" else terminal.write_export
+
+
+@contextmanager
+def _destination(format: str, output: str | None) -> Iterator[Write]:
+    if output is None:
+        yield standard_output(format)
+    else:
+        with atomic_write(output) as file:
+            yield file.write

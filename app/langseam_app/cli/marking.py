@@ -1,0 +1,45 @@
+"""`langseam mark`: a copy of each input, in its own format, with the languages marked."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from langseam.formats import READERS, mark
+from langseam.formats.marking import marked_extension
+from langseam.formats.writing import make_folder
+from langseam_app.cli import batch
+from langseam_app.cli.analysis import Analysis
+from langseam_app.cli.batch import Outcome
+from langseam_app.cli.inputs import Input, expand, only_marked_formats
+
+
+def run(files: Sequence[str], analysis: Analysis, output: str, replace: bool, jobs: int | None) -> bool:
+    """Whether every input succeeded."""
+    found = expand(files)
+    several = len(files) > 1 or found[0].path != files[0]
+    to_folder = batch.is_folder(output) or several
+    inputs = [
+        Input(each.path, _target(each, analysis, output) if to_folder else Path(output))
+        for each in only_marked_formats(found, files, analysis.kind_of)
+    ]
+    batch.check_targets([each.name for each in inputs], found)
+    job = partial(_mark, analysis, replace, to_folder)
+    with closing(batch.outcomes(job, inputs, analysis, jobs)) as outcomes:
+        return batch.all_done(sum(batch.accepted(each) is not None for each in outcomes), inputs)
+
+
+def _target(given: Input, analysis: Analysis, folder: str) -> Path:
+    return Path(folder, f"{given.name}{READERS[analysis.kind_of(given.path)].marked_as or ''}")
+
+
+def _mark(analysis: Analysis, replace: bool, to_folder: bool, given: Input, alone: bool) -> Outcome:
+    """Each worker writes its own copy, which `given.name` names."""
+    work = analysis.of(given.path, watched=alone)
+    target = given.name
+    if to_folder:
+        make_folder(target.parent)
+        if work.source.saved:
+            target = target.with_suffix(marked_extension(work.source.kind, work.source.name))
+    mark(work, target, replace=replace)
+    return Outcome((), [f"{given.path}: {note}" for note in work.source.notes])

@@ -1,0 +1,171 @@
+"""The languages that a file declares, compared with those that are detected."""
+
+import re
+import unicodedata
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from langseam.corrections import advance
+from langseam.errors import FileError
+from langseam.formats.parts import FILE_LINE, Offsets
+from langseam.formats.source import Source, Work
+from langseam.profiles.names import core_language
+from langseam.result import NEW_RECORD, NO_LANGUAGE, UNKNOWN
+from langseam.text.tokens import letter_counts
+
+_NUMBERED = re.compile(r"lang\d")  # how shared tasks label a pair without naming it
+
+
+class Disagreement(NamedTuple):
+    start: int
+    end: int
+    declared: str
+    detected: str
+    confidence: float
+    text: str
+    line: int  # of the file, where its reader knows that, and otherwise of the text
+
+
+class Confusion(NamedTuple):
+    declared: str
+    detected: str
+    letters: int
+
+
+class Comparison(NamedTuple):
+    letters: int  # those for which the file declares one language. Only they are judged.
+    letter_error: float  # the share of them that were detected as another, or as none
+    switch_f1: float  # 0 to 1, of switches between exactly the same two letters
+    confusions: tuple[Confusion, ...]  # agreements too, the largest first
+    disagreements: tuple[Disagreement, ...]
+    problems: tuple[str, ...]  # with the file as a whole, such as a wrong page language
+
+
+class _Pieces(NamedTuple):
+    """The stretches with letters in which neither the mark nor the span changes."""
+
+    starts: Offsets
+    ends: Offsets
+    letters: Offsets
+    marks: Offsets  # an index of the file's marks, or -1 for the background
+    spans: Offsets  # an index of the result's rows
+
+
+def check(work: Work) -> Comparison:
+    source, result = work.source, work.corrected
+    marks, background = source.declared
+    if not marks and background is None:
+        raise FileError(f"{source.name or 'the text'}: it has no language marks to compare with")
+    pieces = _pieces(work)
+    detected = np.array(result.tags, object)[result.rows["language"][pieces.spans]]
+    problems = [*_page_problems(background, detected[pieces.marks < 0], pieces.letters[pieces.marks < 0])]
+    if background == "":
+        background = _leader(detected, pieces.letters)
+    declared = np.array([*(mark.language for mark in marks), background or ""], object)[pieces.marks]
+    for label in sorted(filter(_NUMBERED.fullmatch, set(declared))):
+        labelled = declared == label
+        declared[labelled] = tag = _leader(detected[labelled], pieces.letters[labelled])
+        problems.append(f"the label {label} names no language, and is taken to mean {tag or 'none'}")
+
+    truth, given = _cores(declared), _cores(detected)
+    # A page's language makes no claim about the code or the figures in it.
+    judged = (truth != "") & ((pieces.marks >= 0) | (detected != NO_LANGUAGE))
+    wrong = judged & (truth != given)
+    letters = int(pieces.letters[judged].sum())
+    records = (result.rows["before"] == NEW_RECORD).cumsum()[pieces.spans]
+    real, found = (_changes(each[judged], records[judged]) for each in (truth, given))
+    flagged = len(real) + len(found)
+    counts: Counter[tuple[str, str]] = Counter()
+    for *pair, count in zip(truth[judged], detected[judged], pieces.letters[judged].tolist(), strict=True):
+        counts[pair[1] if core_language(pair[1]) == pair[0] else pair[0], pair[1]] += count
+    return Comparison(
+        letters,
+        int(pieces.letters[wrong].sum()) / (letters or 1),
+        2 * len(np.intersect1d(real, found)) / flagged if flagged else 1.0,
+        tuple(Confusion(*pair, count) for pair, count in counts.most_common()),
+        _disagreements(work, pieces, wrong, declared, detected),
+        tuple(problems),
+    )
+
+
+def _pieces(work: Work) -> _Pieces:
+    text, spans = work.source.text, work.corrected.rows["start"]
+    marked = np.array([mark[:2] for mark in work.source.declared.marks], np.int64).reshape(-1, 2)
+    edges = np.union1d(np.append(spans, len(text)), marked)
+    letters = letter_counts(text, edges)
+    starts, ends, letters = edges[:-1][letters > 0], edges[1:][letters > 0], letters[letters > 0]
+    marks = marked[:, 0].searchsorted(starts, "right") - 1
+    marks[starts >= np.append(marked[:, 1], 0)[marks]] = -1
+    return _Pieces(starts, ends, letters, marks, spans.searchsorted(starts, "right") - 1)
+
+
+def _cores(tags: NDArray[np.object_]) -> NDArray[np.object_]:
+    return np.array([*map(core_language, tags)], object)
+
+
+def _leader(tags: NDArray[np.object_], letters: Offsets) -> str:
+    """The language with the most letters, or ""."""
+    totals = {tag: letters[tags == tag].sum() for tag in sorted(set(tags) - {UNKNOWN, NO_LANGUAGE})}
+    return str(max(totals, key=totals.__getitem__, default=""))
+
+
+def _page_problems(background: str | None, detected: NDArray[np.object_], letters: Offsets) -> list[str]:
+    """`detected` and `letters` describe the text that no mark covers."""
+    main = "" if background is None else _leader(detected, letters)
+    if background == "":
+        return ["it does not declare its language" + f", which seems to be {main}" * bool(main)]
+    if main and background and core_language(main) != core_language(background):
+        return [f"it declares its language as {background}, but most of its unmarked text is {main}"]
+    return []
+
+
+def _changes(languages: NDArray[np.object_], records: Offsets) -> Offsets:
+    named = np.flatnonzero(languages != "")
+    changed = (languages[named[1:]] != languages[named[:-1]]) & (np.diff(records[named]) == 0)
+    return np.asarray(named[1:][changed])
+
+
+def _disagreements(
+    work: Work,
+    pieces: _Pieces,
+    wrong: NDArray[np.bool_],
+    declared: NDArray[np.object_],
+    detected: NDArray[np.object_],
+) -> tuple[Disagreement, ...]:
+    """Wrong pieces with no other letter between them are one passage."""
+    text = work.source.text
+    joined = wrong[1:] & wrong[:-1] & (declared[1:] == declared[:-1]) & (np.diff(pieces.spans) == 0)
+    firsts = np.flatnonzero(wrong & ~np.append(False, joined))
+    lasts = np.flatnonzero(wrong & ~np.append(joined, False))
+    ranges = [
+        _trimmed(text, start, end)
+        for start, end in zip(pieces.starts[firsts].tolist(), pieces.ends[lasts].tolist(), strict=True)
+    ]
+    confidences = work.corrected.rows["confidence"][pieces.spans[firsts]].tolist()
+    lines = _lines(work.source, [start for start, _ in ranges])
+    return tuple(
+        Disagreement(start, end, declared[first], detected[first], confidence, text[start:end], line)
+        for (start, end), first, confidence, line in zip(ranges, firsts, confidences, lines, strict=True)
+    )
+
+
+def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    """From the first letter to the last, with its accents."""
+    while not text[start].isalpha():
+        start += 1
+    while unicodedata.category(text[end - 1])[0] not in "LM":
+        end -= 1
+    return start, end
+
+
+def _lines(source: Source, offsets: list[int]) -> list[int]:
+    if FILE_LINE in source.parts.fields:
+        return [*map(int, source.parts.values(FILE_LINE, np.array(offsets, np.int64)))]
+    place, lines = (0, 1, 1), []
+    for offset in offsets:
+        place = (offset, *advance(source.text, *place, offset))
+        lines.append(place[1])
+    return lines

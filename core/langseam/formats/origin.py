@@ -1,0 +1,63 @@
+"""The file that a text first came from, known again under another name or in a moved folder.
+
+Saved work holds only that file's hash and its path as it was given, from a folder that is not recorded.
+"""
+
+import os
+from collections.abc import Iterable
+from hashlib import file_digest
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
+
+from langseam.atomic import protect_inputs, same_file
+from langseam.errors import FileError
+
+
+class Origin(NamedTuple):
+    places: tuple[Path, ...] = ()  # where it may be. They are absolute, as the current folder may change.
+    sha256: str | None = None
+    saved_as: Path | None = None  # the saved work that told of it
+
+    @classmethod
+    def of_file(cls, path: str | Path, sha256: str) -> "Origin":
+        return cls((Path(path).absolute(),), sha256)
+
+    @classmethod
+    def of_saved(cls, name: str, sha256: str | None, path: str | Path) -> "Origin":
+        saved = Path(path).resolve()
+        if name in ("", "-"):
+            return cls((), sha256, saved)
+        given = PureWindowsPath(name)  # it takes either slash, and the work may come from another system
+        places = [Path(name).absolute(), saved.parent / given.name]
+        places += [folder / given.as_posix() for folder in saved.parents]
+        return cls(tuple(each for each in dict.fromkeys(places) if not same_file(each, saved)), sha256, saved)
+
+    def find(self) -> Path | None:
+        """The file, if it is unchanged and in one of its places."""
+        return next(filter(self._has_its_content, self.places), None)
+
+    def protect(self, outputs: Iterable[str | Path], *, saving: bool = False) -> None:
+        """Refuse any output that is this file, or may be. Only `saving` may replace the saved work."""
+        for output in filter(os.path.isfile, outputs):
+            if self.saved_as and same_file(output, self.saved_as):
+                protect_inputs([] if saving else [output], [self.saved_as])
+                continue
+            protect_inputs([output], self.places)
+            if not self.places or (not self.saved_as and os.path.exists(self.places[0])):  # noqa: PTH110
+                continue
+            # Once it has both moved and changed, its name is all that is left to know it by.
+            named_alike = Path(output).resolve().name.casefold() in (p.name.casefold() for p in self.places)
+            if self._has_its_content(output) or (named_alike and not self.find()):
+                raise FileError(
+                    f"{output}: this seems to be the file that the text came from, so it is not replaced: "
+                    "choose another name"
+                )
+
+    def _has_its_content(self, path: str | Path) -> bool:
+        if not (self.sha256 and os.path.isfile(path)):  # noqa: PTH113 (it never raises)
+            return False
+        try:
+            with Path(path).open("rb") as file:
+                return file_digest(file, "sha256").hexdigest() == self.sha256
+        except OSError:
+            return False

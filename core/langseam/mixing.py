@@ -1,0 +1,99 @@
+"""How the languages of a result fall on words, sentences and turns. It loads no Numba."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from langseam.boundaries import NO_BOUNDARIES, PARAGRAPH, TURN, Boundaries
+from langseam.result import NO_LANGUAGE, NO_SWITCH, Result
+from langseam.text.sentences import sentence_starts
+from langseam.text.tokens import OwnTokens, Tokens, tokens
+
+Indices = NDArray[np.int64]
+
+KINDS = ("between-turns", "between-sentences", "within-sentence", "insertion")
+_BETWEEN_TURNS, _BETWEEN_SENTENCES, _WITHIN_SENTENCE, _INSERTION = range(4)
+
+
+@dataclass(frozen=True, eq=False)
+class Wording:
+    """A text, with what its file says of its sentences and tokens."""
+
+    text: str
+    boundaries: Boundaries | None = None
+    own_tokens: OwnTokens | None = None
+
+    def tokens(self, result: Result) -> Iterator[Tokens]:
+        if self.own_tokens:
+            return self.own_tokens.blocks(self.text)
+        return tokens(self.text[: result.length], np.ascontiguousarray(result.rows["start"]))
+
+    @cached_property
+    def sentence_starts(self) -> Indices:
+        if self.own_tokens and self.boundaries:
+            return self.boundaries.offsets[self.boundaries.kinds >= PARAGRAPH]
+        return sentence_starts(self.text, self.boundaries)
+
+
+class Phrases(NamedTuple):
+    """The runs of words that share a span and a sentence."""
+
+    starts: Indices
+    words: Indices  # how many, at least one
+    spans: Indices  # an index of the result's rows
+    sentences: Indices  # rising, but with gaps
+
+
+def spans_holding(result: Result, block: Tokens) -> Indices:
+    """The span of each token. Only a file's own token can lie in two, and then its middle decides."""
+    return result.rows["start"].searchsorted((block.starts + block.ends) // 2, "right") - 1
+
+
+def phrases(wording: Wording, result: Result) -> Phrases:
+    spans, sentences = np.ascontiguousarray(result.rows["start"]), wording.sentence_starts
+    starts = np.union1d(spans, sentences)
+    words = np.zeros(len(starts), np.int64)
+    for block in wording.tokens(result):
+        middles = (block.starts + block.ends)[block.is_word] // 2
+        if len(middles):
+            first, last = starts.searchsorted(middles[[0, -1]], "right")
+            words[first - 1 : last] += np.diff(
+                middles.searchsorted(starts[first - 1 : last]), append=len(middles)
+            )
+    holders = spans.searchsorted(starts, "right") - 1
+    spoken = np.array([tag != NO_LANGUAGE for tag in result.tags], np.bool_)[result.rows["language"]]
+    kept = np.flatnonzero(words)
+    kept = kept[spoken[holders[kept]]]
+    return Phrases(starts[kept], words[kept], holders[kept], sentences.searchsorted(starts[kept], "right"))
+
+
+def switch_kinds(wording: Wording, result: Result, found: Phrases | None = None) -> Indices:
+    """An index of KINDS for each switch.
+
+    A switch inside a sentence is an insertion if the stretch on either side of it has one word in that
+    sentence.
+    """
+    switched = result.rows["before"] > NO_SWITCH
+    kinds = np.full(np.count_nonzero(switched), _BETWEEN_SENTENCES)
+    if not len(kinds):
+        return kinds
+    starts, words, spans, sentences = found or phrases(wording, result)
+    stretches = switched.cumsum()[spans]  # the switch numbered n opens stretch n + 1
+    firsts = np.flatnonzero(np.diff(stretches, prepend=-1) | np.diff(sentences, prepend=-1))
+    if len(firsts) < 2:
+        return kinds
+    alone = np.add.reduceat(words, firsts) == 1
+    boundaries = wording.boundaries or NO_BOUNDARIES
+    turns = boundaries.offsets[boundaries.kinds >= TURN].searchsorted(starts[firsts], "right")
+    steps = np.select(
+        [np.diff(turns) > 0, np.diff(sentences[firsts]) > 0, alone[1:] | alone[:-1]],
+        [_BETWEEN_TURNS, _BETWEEN_SENTENCES, _INSERTION],
+        _WITHIN_SENTENCE,
+    )
+    opening = np.diff(stretches[firsts]) > 0
+    kinds[stretches[firsts][1:][opening] - 1] = steps[opening]
+    return kinds

@@ -1,0 +1,57 @@
+"""`check`, against the benchmarks' scorer, which works letter by letter."""
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from scoring import score
+
+from langseam.errors import FileError
+from langseam.formats import Source, check
+from langseam.formats.parts import Declared, Mark, TextBuilder
+
+words = st.tuples(
+    st.sampled_from(["en", "fr", "cy", "und"]),
+    st.sampled_from(["en", "fr-CA", "cy", "", None]),
+    st.sampled_from(["word ", "é", "12 ", "a, b\n"]),
+)
+
+
+@given(st.lists(words, max_size=12))
+def test_the_scores_are_those_of_the_benchmarks(work_of, triples):
+    assume(any(declared and text != "12 " for _, declared, text in triples))
+    builder = TextBuilder()
+    for _, declared, text in triples:
+        builder.add(text, declared)
+    work = work_of([(detected, text) for detected, _, text in triples], Source.built(builder))
+    found = check(work)
+    expected = score([{"text": builder.text, "spans": builder.marks}], [work.corrected.spans])
+    assert 100 * found.letter_error == pytest.approx(expected.error)
+    assert 100 * found.switch_f1 == pytest.approx(expected.f1) or (found.switch_f1, expected.f1) == (1, 0)
+    listed = sum(character.isalpha() for each in found.disagreements for character in each.text)
+    assert listed == pytest.approx(found.letter_error * found.letters)
+    assert sum(each.letters for each in found.confusions) == found.letters
+
+
+def page(work_of, background, *marks):
+    stretches = [("en", "He only said,\n"), ("fr", "“bonne nuit” "), ("en", "and left."), ("zxx", " x=f(y)")]
+    text = "".join(stretch for _, stretch in stretches)
+    return check(work_of(stretches, Source(text, declared=Declared(marks, background))))
+
+
+def test_unmarked_text_is_in_the_files_own_language(work_of):
+    assert page(work_of, "en-GB").disagreements == ((15, 25, "en-GB", "fr", 1, "bonne nuit", 2),)
+    found = page(work_of, "eng", Mark(14, 26, "fre"))
+    assert (found.letter_error, found.switch_f1, found.disagreements, found.problems) == (0, 1, (), ())
+
+
+def test_a_missing_or_wrong_page_language_is_a_problem(work_of):
+    assert page(work_of, "").problems == ("it does not declare its language, which seems to be en",)
+    assert len(page(work_of, "").disagreements) == 1
+    assert page(work_of, "de").problems == (
+        "it declares its language as de, but most of its unmarked text is en",
+    )
+
+
+def test_a_file_without_marks_cannot_be_checked(work_of):
+    with pytest.raises(FileError, match="no language marks"):
+        page(work_of, None)

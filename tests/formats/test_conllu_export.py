@@ -1,0 +1,36 @@
+import subprocess
+import sys
+from pathlib import Path
+from unicodedata import normalize
+
+import conllu
+
+from langseam.formats import export
+from langseam.formats.writing import render
+
+
+def forms(work):
+    sentences = conllu.parse(b"".join(render(work, "conllu")).decode())
+    return [[word["form"] for word in sentence] for sentence in sentences]
+
+
+def test_handles_hashtags_and_addresses_stay_whole(work_of):
+    text = "@ana_m: see https://a.org/x?y=1, (www.b.es) or me.too@c.co.uk #día_libre in C#."
+    expected = "@ana_m : see https://a.org/x?y=1 , ( www.b.es ) or me.too@c.co.uk #día_libre in C # ."
+    assert forms(work_of([("en", text)])) == [expected.split()]
+
+
+def test_a_long_run_of_stops_is_no_burden(work_of):
+    # Trying each stop in turn as the start of a sentence's end would take many minutes.
+    content = b"".join(render(work_of([("en", "Wait" + ".?" * 150_000 + "x")]), "conllu"))
+    assert content.count(b"Lang=en") == 300_002
+
+
+def test_the_validator_accepts_decomposed_text(work_of, tmp_path):
+    stretches = [("fr", normalize("NFD", "L'été à Noël. ")), ("ko", normalize("NFD", "한국어 좋아요."))]
+    export(work_of(stretches), tmp_path / "a.conllu")
+    validator = Path(sys.executable).with_name("udvalidate")
+    outcome = subprocess.run(
+        [validator, "--lang=ud", "--level=1", tmp_path / "a.conllu"], capture_output=True
+    )
+    assert outcome.returncode == 0, outcome.stderr.decode()
