@@ -132,7 +132,7 @@ def test_cancel_stops_the_analysis_and_resume_finishes_it(user, say, monkeypatch
     monkeypatch.setattr(
         engine,
         "lanes",
-        lambda *given: (
+        lambda text, settings, chunk, *rest: (
             (chunk.start.offset == 0 or gate.wait(60)) and lanes(text, settings, chunk, *rest)
         ),
     )

@@ -16,7 +16,7 @@ VERSION_1 = Path(__file__).parents[1] / "fixtures" / "saved-version-1.json"
 
 def test_version_1_opens_with_its_saved_spans():
     source = read(VERSION_1)
-    settings, result, corrections = source.saved
+    settings, result, corrections, _ = source.saved
     assert (source.name, source.editable, source.place(40)["time"]) == ("film.srt", False, "00:00:04.000")
     assert (settings.tracker, settings.languages) == ("profiles", ("en", "fr", "de"))
     assert dict(settings.parameters)["sensitivity"] == 0.7
@@ -33,11 +33,14 @@ def test_version_1_opens_with_its_saved_spans():
 def test_saving_again_changes_nothing(tmp_path, tracker):
     source = read(SAMPLES[2].path)
     corrections = Corrections().with_language(3, 7, "de").with_language(200, 230, "en")
-    work = Work(source, Settings.of(tracker), track(source.text, tracker), corrections)
+    work = Work(source, Settings.of(tracker), track(source.text, tracker), corrections, ("de", "en"))
     export(work, tmp_path / "a.json")
     first = (tmp_path / "a.json").read_bytes()
     reopened = read(tmp_path / "a.json")
-    assert (reopened.text, reopened.saved) == (source.text, (work.settings, work.corrected, corrections))
+    assert (reopened.text, reopened.saved) == (
+        source.text,
+        (work.settings, work.corrected, corrections, work.legend),
+    )
     export(Work(reopened, *reopened.saved), tmp_path / "a.json")
     assert (tmp_path / "a.json").read_bytes() == first
 

@@ -26,6 +26,7 @@ class Saved(NamedTuple):
     settings: Settings
     result: Result
     corrections: Corrections
+    legend: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,7 @@ class Work:
     settings: Settings
     result: Result
     corrections: Corrections = field(default_factory=Corrections)
+    legend: tuple[str, ...] = ()  # the order in which the window gives the languages their colours
 
     @cached_property
     def corrected(self) -> Result:

@@ -65,7 +65,10 @@ def _source(saved: dict[str, Any]) -> Source:
         choices={name: _a(str, value) for name, value in _a(dict, saved.get("choices", {})).items()},
         origin=Origin(sha256=_a(str, saved.get("source_sha256") or "") or None),
         saved=Saved(
-            _settings(_a(dict, saved["settings"])), result, _corrections(saved.get("corrections", []), result)
+            _settings(_a(dict, saved["settings"])),
+            result,
+            _corrections(saved.get("corrections", []), result),
+            tuple(map(_tag, _a(list, saved.get("legend", [])))),
         ),
     )
 

@@ -41,6 +41,7 @@ def _pieces(work: Work) -> Iterator[str]:
             **dict(settings.parameters),
         },
         "corrections": [each._asdict() for each in work.corrections],
+        "legend": work.legend,
         "choices": dict(source.choices),
     }
     yield _dumps(head)[:-1]
