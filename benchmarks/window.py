@@ -3,6 +3,7 @@
     python benchmarks/window.py long SETS       start-up, and four kinds of 10 MB text
     python benchmarks/window.py holds SETS      the event loop, while 10 MB is pasted, opened and saved
     python benchmarks/window.py trackers SETS   each tracker on a tweet, a page and 10 MB
+    python benchmarks/window.py frames SETS     frames a second during Play, with each tab's inspector
     python benchmarks/window.py play MINUTES    plays the samples in a loop: Qt's warnings, and memory
 
 SETS is the folder of labelled sets. Their documents are shuffled and repeated to fill 10 MB.
@@ -22,7 +23,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer, qInstallMessageHandler
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 from report import heading, row
@@ -62,9 +63,9 @@ class Bench:
         self.window.show()
         self.longest_hold = 0.0
         self._beat = time.perf_counter()
-        self._pulse = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-        self._pulse.timeout.connect(self._note_beat)
-        self._pulse.start()
+        self.pulse = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self.pulse.timeout.connect(self._note_beat)
+        self.pulse.start()
 
     def _note_beat(self) -> None:
         now = time.perf_counter()
@@ -260,6 +261,44 @@ def every_tracker(bench: Bench, sets: Path) -> None:
     print_table(columns)
 
 
+def frames(bench: Bench, sets: Path) -> None:
+    """A frame counts when the plot has been painted further on than before."""
+    window, session, columns = bench.window, bench.session, {}
+    painted: dict[int, float] = {}
+
+    class Counter(QObject):
+        def eventFilter(self, _: QObject, event: QEvent) -> bool:
+            if event.type() == QEvent.Type.Paint and session.playing:
+                painted.setdefault(session.now, time.perf_counter())
+            return False
+
+    window.plot.installEventFilter(counter := Counter())
+    window.playback.speed = 300
+    bench.pulse.setInterval(100)
+    texts = {
+        "A sample": (SAMPLES[2].path.read_text("utf-8"), 0),
+        "A long text": (filled(sets, PROSE, 10**5), 16_500),
+    }
+    for name, (text, start) in texts.items():  # the second passes the point at which a chunk is longest
+        bench.open(text)
+        columns[name] = {}
+        for tracker in PAPER_TRACKERS:
+            bench.timed(partial(session.choose_paper_tracker, tracker), bench.idle)
+            window.playback.play_from(start)
+            bench.pause(1000)
+            painted.clear()
+            busy = time.process_time()
+            bench.pause(5000)
+            busy = (time.process_time() - busy) / len(painted)
+            bench.timed(window.playback.stop, bench.idle)
+            gaps = [later - earlier for earlier, later in itertools.pairwise(painted.values())]
+            columns[name][TRACKERS[tracker].label] = (
+                f"{1 / statistics.mean(gaps):.0f}, longest {ms(max(gaps))}, CPU {ms(busy)}"
+            )
+    window.plot.removeEventFilter(counter)
+    print_table(columns)
+
+
 def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
@@ -300,6 +339,7 @@ def main() -> None:
         ("long", long_texts, Path),
         ("holds", holds, Path),
         ("trackers", every_tracker, Path),
+        ("frames", frames, Path),
         ("play", play, float),
     ):
         mode = modes.add_parser(name)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 
 from langseam_app.desktop.state.worker import Worker
 from langseam_app.desktop.window import Window
@@ -79,23 +79,26 @@ class User:
         return dialog
 
     def will_answer(self, reply, *later):
-        """Answer the next dialogs in turn: a path for a file dialog, or a message box's button."""
+        """Answer the next dialogs in turn: a path for a file dialog, a message box's button, or a
+        function that works some other dialog.
+        """
 
         def answer():
             dialog = QApplication.activeModalWidget()
-            if not isinstance(dialog, QFileDialog if isinstance(reply, Path) else QMessageBox):
+            kind = QFileDialog if isinstance(reply, Path) else QDialog if callable(reply) else QMessageBox
+            if not isinstance(dialog, kind):
                 return self.will_answer(reply, *later)
             if later:
                 self.will_answer(*later)
             if isinstance(reply, Path):
                 dialog.findChild(QLineEdit, "fileNameEdit").setText(str(reply))
                 return dialog.accept()
-            return dialog.button(reply).click()
+            return reply(dialog) if callable(reply) else dialog.button(reply).click()
 
         QTimer.singleShot(2, self.window, answer)
 
-    def write(self, label, name):
-        self.will_answer(self.folder / name)
+    def write(self, label, name, *first):
+        self.will_answer(*first, self.folder / name)
         self.choose(label)
         self.attend()
         return self.folder / name

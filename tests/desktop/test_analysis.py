@@ -38,7 +38,8 @@ def test_any_edits_views_and_interruptions_end_in_the_result_of_track(say, track
             analysis = next(reports(analysis, Focus(view, view + 5000)))
         starts = analysis.result.rows["start"]
         assert starts[0] == 0 and (np.diff(starts, append=len(text)) > 0).all()
-        for strip in Curves(analysis).strips(0, len(text)):
+        curves = Curves(analysis)
+        for strip in (curves.strip(lane, 0, len(text), len(text)) for lane in range(len(curves.lanes))):
             assert all((np.diff(trace.positions) >= 0).all() for trace in strip.traces.values())
     expected = langseam.track(text, tracker)
     assert [*analysis.finish()][-1] == expected
@@ -72,7 +73,7 @@ def test_only_the_part_in_view_keeps_every_point_of_its_curves(say):
     assert not any(piece.detail for piece in analysis.pieces)
     for start in (10_000, 200_000):
         analysis = refined(analysis, Focus(start, start + 1000))
-        trace = Curves(analysis).strips(start, start + 1000)[2].traces["forward"]
+        trace = Curves(analysis).strip(2, start, start + 1000, len(text)).traces["forward"]
         assert len(trace.between(start, start + 1000).positions) == 1000
     assert not analysis.pieces[0].detail
 

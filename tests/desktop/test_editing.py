@@ -14,9 +14,9 @@ def test_the_plot_follows_pasting_typing_and_undo(user, say):
     user.type(say.english)
     assert user.text == user.view.toPlainText() == say.english + say.french
     assert user.offsets == [len(say.english)]
-    main, paper = user.window.plot.sections()
-    assert set(main.strips[0].traces) == {"en", "fr"}
-    assert paper.strips[0].traces["N = 10"].positions[-1] == len(user.text) - 1
+    main, paper = (block.slots[0].strip for block in user.window.plot.plotted.blocks)
+    assert set(main.traces) == {"en", "fr"}
+    assert paper.traces["forward"].positions[-1] == len(user.text) - 3
     user.press("Ctrl+Z")
     assert user.view.toPlainText() == say.english.removesuffix("well. ") + say.french
     user.press("Ctrl+Shift+Z", "Ctrl+A", "Del")

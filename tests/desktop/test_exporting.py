@@ -50,11 +50,16 @@ def test_a_picture_of_the_plot_shows_what_the_window_does(user, say, kind):
     plot, switch = user.window.plot, user.offsets[0]
     plot.set_view(switch - 100, switch + 100)
     user.wait()
-    path = user.write(f"Plot as {kind.upper()}…", f"plot.{kind}")
+
+    def as_in_the_window(dialog):
+        dialog.purpose.setCurrentText("As in the window")
+        dialog.accept()
+
+    path = user.write(f"Plot as {kind.upper()}…", f"plot.{kind}", as_in_the_window)
     if kind == "svg":
-        assert "Switch score" in "".join(ElementTree.parse(path).getroot().itertext())
+        assert "SDWE, N = 6" in "".join(ElementTree.parse(path).getroot().itertext())
         subprocess.run(["rsvg-convert", "-o", user.folder / "plot.png", path], check=True)
-    picture = QImage(str(user.folder / "plot.png")).scaled(plot.viewport().size())
+    picture = QImage(str(user.folder / "plot.png")).scaled(plot.size())
     for tag, offset in (("en", switch - 5), ("ar", switch + 5)):
         ribbon = picture.pixelColor(plot.point_of(offset) + QPoint(0, 15))
         assert ribbon.hue() == pytest.approx(user.session.colours.of(tag).hue(), abs=3)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QToolTip
 import langseam
 from langseam import engine
 from langseam.corrections import Corrections
+from langseam_app.desktop.views.plot.scene import sections_of
 from langseam_app.desktop.views.table.model import CONFIDENCE, LANGUAGES
 from langseam_app.samples import SAMPLES
 
@@ -33,7 +34,7 @@ def shown_place(user):
 
 def test_a_click_in_any_view_shows_that_place_in_the_others(reader):
     plot, table, offsets = reader.window.plot, reader.window.table.view, reader.offsets
-    reader.click(plot.viewport(), plot.point_of(offsets[-1]) + QPoint(4, 0))
+    reader.click(plot, plot.point_of(offsets[-1]) + QPoint(4, 0))
     assert shown_place(reader) == (offsets[-1], len(offsets) - 1)
     assert reader.view.viewport().rect().contains(reader.view.cursorRect())
 
@@ -67,7 +68,7 @@ def test_stretches_are_tinted_and_arabic_runs_from_the_right(user, say):
 def test_hovering_shows_the_text_under_the_plot_and_the_languages_of_a_word(user, say):
     user.open_text(f"{say.english}<b>x</b> {say.french}")
     plot, place = user.window.plot, user.text.index("bateau")
-    user.qtbot.mouseMove(plot.viewport(), plot.point_of(place + 12) + QPoint(0, 80))
+    user.qtbot.mouseMove(plot, plot.point_of(place + 12) + QPoint(0, 80))
     user.qtbot.waitUntil(lambda: "French" in tip())
     assert "<b>x</b> Le bateau" in tip()
 
@@ -82,11 +83,11 @@ def test_hovering_shows_the_text_under_the_plot_and_the_languages_of_a_word(user
 
 
 def test_the_papers_models_show_their_own_flags_but_the_toolbar_decides_the_export(reader):
-    plot, text = reader.window.plot, reader.text
+    tabs, text = reader.window.plot_pane.tabs, reader.text
     for index, tracker in enumerate(["bits", "histogram", "mixture"]):
-        reader.click(plot.tabs, plot.tabs.tabRect(index).center())
-        main, paper = plot.sections()
-        assert (main.name, paper.name) == ("Profiles", tracker.title()) and paper.strips
+        reader.click(tabs, tabs.tabRect(index).center())
+        main, paper = sections_of(reader.session)
+        assert (main.name, paper.name) == ("Profiles", tracker.title()) and paper.lanes
         assert paper.findings.result == langseam.track(text, tracker)
     assert [row[0] for row in reader.exported_switches()] == [s.offset for s in langseam.track(text).switches]
 
@@ -96,7 +97,7 @@ def test_the_papers_models_show_their_own_flags_but_the_toolbar_decides_the_expo
     expected = [(s.offset, s.before, s.after) for s in langseam.track(text, "bits", resolution=40).switches]
     assert reader.exported_switches() == expected != list(langseam.track(text, "bits").switches)
     assert reader.offsets == [row[0] for row in expected]
-    assert plot.sections()[0].strips[-1].threshold is not None
+    assert sections_of(reader.session)[0].curves.lanes[-1].threshold is not None
 
 
 def test_play_grows_the_curves_and_finds_provisional_flags(reader):
@@ -111,10 +112,10 @@ def test_play_grows_the_curves_and_finds_provisional_flags(reader):
     stop = reader.session.main.shown.stop
     assert reader.offsets == [switch.offset for switch in langseam.track(reader.text[:stop]).switches]
     assert reader.rows[-1][CONFIDENCE].endswith("so far")
-    for section in window.plot.sections():
+    for slot in window.plot.plotted.slots:
         assert (
             stop - 30
-            < max(trace.positions[-1] for trace in section.strips[-1].traces.values())
+            < max(trace.positions[-1] for trace in slot.strip.traces.values())
             <= stop
             < len(reader.text)
         )
@@ -215,5 +216,5 @@ def test_the_plot_survives_a_thousand_repaints(user, say):
     user.choose("The Papers' Models")
     plot, before = user.window.plot, user.window.plot.grab().toImage()
     for _ in range(1000):
-        plot.viewport().repaint(0, 0, 60, 60)
+        plot.repaint(0, 0, 60, 60)
     assert plot.grab().toImage() == before

@@ -85,9 +85,9 @@ def test_flags_are_dragged_added_and_deleted(user, say):
     user.paste(say.english + say.french)
     plot, left = user.window.plot, Qt.MouseButton.LeftButton
     target = user.text.index("quitté")
-    user.qtbot.mousePress(plot.viewport(), left, pos=plot.point_of(user.offsets[0]))
-    user.qtbot.mouseMove(plot.viewport(), plot.point_of(target + 1))
-    user.qtbot.mouseRelease(plot.viewport(), left, pos=plot.point_of(target + 1))
+    user.qtbot.mousePress(plot, left, pos=plot.point_of(user.offsets[0]))
+    user.qtbot.mouseMove(plot, plot.point_of(target + 1))
+    user.qtbot.mouseRelease(plot, left, pos=plot.point_of(target + 1))
     assert user.offsets == [target]
 
     point = user.view.point_of(user.text.index("personne") + 2)
@@ -220,7 +220,7 @@ def test_help_explains_every_lane(user, say):
     for info in TRACKERS.values():
         user.window.toolbar.tracker.setCurrentText(info.label)
         user.wait()
-        for strip in user.window.plot.sections()[0].strips:
+        for strip in user.session.main.curves.lanes:
             assert strip.label.rpartition(": ")[2][:16].lower() in " ".join(
                 explained.toPlainText().lower().split()
             )

@@ -53,6 +53,9 @@ def langseam() -> None:
 @click.option("--spans", is_flag=True, help="List the spans in place of the switches.")
 @click.option("--words", is_flag=True, help="List the words in place of the switches.")
 @click.option(
+    "--curves", is_flag=True, help="Give every curve of the plot, as CSV, in place of the switches."
+)
+@click.option(
     "--summary", is_flag=True, help="Give shares and code-switching measures in place of the switches."
 )
 @click.option("--by", metavar="NAME", help="Group the summary by speaker, file or a column.")
@@ -65,6 +68,7 @@ def track(
     output: str | None,
     spans: bool,
     words: bool,
+    curves: bool,
     summary: bool,
     jobs: int | None,
     **options: Any,
@@ -77,7 +81,7 @@ def track(
     from langseam_app.cli import tracking
     from langseam_app.cli.analysis import Analysis
 
-    flags = {"spans": spans, "words": words, "summary": summary or options["by"]}
+    flags = {"spans": spans, "words": words, "curves": curves, "summary": summary or options["by"]}
     listed, *others = [name for name, given in flags.items() if given] or ["switches"]
     if others:
         raise click.UsageError(f"choose one of --{listed} and --{others[0]}")

@@ -12,7 +12,7 @@ from langseam.formats.records import WORD_FIELDS, word_batches
 from langseam.formats.saved.writing import encoded
 from langseam.formats.source import Work
 from langseam.formats.writing import render
-from langseam.reports import spreadsheet
+from langseam.reports import curves, spreadsheet
 from langseam_app.cli.table import Table
 
 SHARED = ("table", "csv", "json", "jsonl", "conllu")  # the formats that can hold several texts
@@ -22,7 +22,7 @@ _dumps = json.JSONEncoder(ensure_ascii=False).encode
 
 class Listing(NamedTuple):
     format: str
-    listed: str  # switches, spans, words or summary
+    listed: str  # switches, spans, words, curves or summary
     by: str | None  # what groups the summary
     colour: bool
 
@@ -39,13 +39,15 @@ def alone(listing: Listing) -> Layout:
     format, listed, by, colour = listing
     if format == "table":
         return Layout(partial(_encoded, getattr(Table(colour, by), listed)))
-    if format == "csv" and listed == "summary":
+    if format == "csv" and listed in ("summary", "curves"):
         sheet = _one_sheet(listing, ())
         return Layout(partial(_after, sheet.opening, sheet.body))
     if format == "csv":
         return Layout(partial(render, format="csv" if listed == "switches" else listed))
     if listed in ("switches", "spans"):
         return Layout(partial(render, format=format))
+    if listed == "curves":
+        raise click.UsageError(f"--curves comes as csv, not as {format}")
     if format not in ("json", "jsonl"):
         raise click.UsageError(f"--{listed} comes as table, csv, json or jsonl, not as {format}")
     if listed == "summary" and not by:
@@ -74,6 +76,8 @@ def _one_sheet(listing: Listing, fields: Sequence[str]) -> Layout:
         return Layout(
             partial(spreadsheet.summary_rows, by=by), spreadsheet.header(spreadsheet.SUMMARY_COLUMNS, further)
         )
+    if listed == "curves":
+        return Layout(_curves, curves.HEADER)
     if listed == "switches":
         return Layout(partial(_rows, listed, fields), spreadsheet.switch_header(fields))
     columns = spreadsheet.SPAN_COLUMNS if listed == "spans" else spreadsheet.WORD_COLUMNS
@@ -86,6 +90,10 @@ def _rows(listed: str, fields: Sequence[str], work: Work) -> Iterator[bytes]:
     if listed == "spans":
         return spreadsheet.span_rows(work.source, work.corrected, fields)
     return spreadsheet.word_rows(work, fields)
+
+
+def _curves(work: Work) -> Iterator[bytes]:
+    return curves.curve_rows(work.source, work.settings)
 
 
 def _after(header: bytes, rows: Callable[[Work], Iterable[bytes]], work: Work) -> Iterable[bytes]:

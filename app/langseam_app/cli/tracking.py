@@ -33,6 +33,8 @@ def run(
     output = None if output == STDIN else output
     to_folder = output is not None and batch.is_folder(output)
     format = format or ("table" if to_folder else format_named(output, {*EXPORTERS}))
+    if listed == "curves" and format == "table":
+        format = "csv"
     listing = Listing(format, listed, analysis.reading.get("by"), output is None and terminal.wants_colour())
     if format == "docx" and output is None and sys.stdout.isatty():
         raise click.UsageError("a Word file cannot be shown here: name one with -o")

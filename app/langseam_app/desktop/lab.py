@@ -81,7 +81,7 @@ class Sheet(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.image = QImage()
-        self.setMinimumSize(700, 440)
+        self.setMinimumSize(560, 330)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -31,6 +31,7 @@ class Menus(QObject):
         super().__init__(window)
         self._window, self._session = window, window.session
         self._conditions: list[tuple[QAction, Callable[[], object]]] = []
+        self._ticks: list[tuple[QAction, Callable[[], object]]] = []
         self._file_menu()
         self._edit_menu()
         self._review_menu()
@@ -43,7 +44,8 @@ class Menus(QObject):
         for signal in (self._session.changed, self._session.found, self._session.selected):
             signal.connect(self._refresh)
         window.chores.changed.connect(self._refresh)
-        window.playback.changed.connect(self._refresh)
+        for each in (window.playback, window.stage, window.file_watch, window.clipboard_watch):
+            each.changed.connect(self._refresh)
 
     def show_context_menu(self, widget: QWidget, point: QPoint) -> None:
         menu = QMenu(widget)
@@ -60,12 +62,22 @@ class Menus(QObject):
         run: Callable[[], object],
         keys: Keys = None,
         when: Callable[[], object] | None = None,
+        ticked: Callable[[], object] | None = None,
     ) -> QAction:
         made = action(self._window, text, run, keys)
         menu.addAction(made)
         if when:
             self._conditions.append((made, when))
+        if ticked:
+            made.setCheckable(True)
+            self._ticks.append((made, ticked))
         return made
+
+    def _add_keys(self, text: str, run: Callable[[], object], keys: Keys, when: Callable[[], object]) -> None:
+        """A command that is in no menu."""
+        made = action(self._window, text, run, keys)
+        self._window.addAction(made)
+        self._conditions.append((made, when))
 
     def _refresh(self) -> None:
         for each, condition in self._conditions:
@@ -75,7 +87,8 @@ class Menus(QObject):
             each.setVisible(number < len(leading))
             if number < len(leading):
                 each.setText(f"Set to {menu_text(language_name(leading[number]))}")
-        self._comparison.setChecked(self._session.paper_tracker is not None)
+        for each, ticked in self._ticks:
+            each.setChecked(bool(ticked()))
 
     def _free(self) -> bool:
         return not self._window.chores.doing
@@ -107,6 +120,22 @@ class Menus(QObject):
             self._add(samples, sample.label, partial(files.open, str(sample.path)), when=self._free)
         menu.addMenu(window.status.encodings)
         menu.addSeparator()
+        watch, clipboard = window.file_watch, window.clipboard_watch
+        self._add(
+            menu,
+            "&Follow the File",
+            watch.toggle,
+            when=lambda: watch.can_follow,
+            ticked=lambda: watch.following,
+        )
+        self._add(
+            menu,
+            "Append &What Is Copied",
+            clipboard.toggle,
+            when=lambda: self._session.document.editable,
+            ticked=lambda: clipboard.appending,
+        )
+        menu.addSeparator()
         self.save = self._add(menu, "&Save", files.save, _Key.Save, self._can_write)
         self._add(menu, "Save &As…", files.save_as, "Ctrl+Shift+S", self._can_write)
         self.export = menu.addMenu("&Export")
@@ -118,6 +147,7 @@ class Menus(QObject):
         for kind, label in PICTURES.items():
             run = partial(files.export_picture, kind, window.plot)
             self._add(self.export, f"{label}…", run, when=self._can_write)
+        self._add(self.export, "CSV of curves…", files.export_curves, when=self._can_write)
         self._conditions += [(self.export.menuAction(), self._can_write), (recent.menuAction(), self._free)]
         menu.addSeparator()
         self._add(menu, "&Quit", window.close, "Ctrl+Q")
@@ -224,6 +254,7 @@ class Menus(QObject):
             "Ctrl+Shift+P",
             self._has_text,
         )
+        self._add_keys("Pause or Play On", playback.toggle, "Space", lambda: session.playing)
         self.step = self._add(menu, "S&tep", playback.step, "F6", self._has_text)
         self.stop = self._add(menu, "&Stop", playback.stop, "Shift+F5", lambda: session.playing)
         menu.addSeparator()
@@ -234,8 +265,15 @@ class Menus(QObject):
         menu = window.menuBar().addMenu("&View")
         for dock in window.docks.values():
             menu.addAction(dock.toggleViewAction())
-        self._comparison = self._add(menu, "The &Papers' Models", self._toggle_comparison)
-        self._comparison.setCheckable(True)
+        self._add(
+            menu, "The &Papers' Models", self._toggle_comparison, ticked=lambda: self._session.paper_tracker
+        )
+        menu.addMenu(window.plot_pane.lanes_menu)
+        stage = window.stage
+        full = self._add(menu, "&Full Screen", stage.toggle, "Ctrl+Shift+F", ticked=lambda: stage.active)
+        full.setShortcuts([full.shortcut(), QKeySequence("F11")])
+        window.plot_pane.stage_button.setDefaultAction(full)
+        self._add_keys("Leave Full Screen", stage.leave, "Esc", lambda: stage.active)
         menu.addSeparator()
         larger = self._add(menu, "&Larger Text", lambda: view.set_points(view.points + 1))
         larger.setShortcuts([QKeySequence(keys) for keys in ("Ctrl++", "Ctrl+=")])

@@ -1,6 +1,7 @@
 """Light and dark palettes, and colours that colour-blind readers can tell apart."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette, qGray
@@ -11,6 +12,16 @@ from langseam.result import NO_LANGUAGE, UNKNOWN
 
 THEMES = ("system", "light", "dark")
 GREY = "#999999"
+# After Okabe and Ito's seven come a violet, a brown, a lime, a teal and a wine red.
+COLOURS = (*OKABE_ITO, "#8A63D2", "#8C6239", "#9BC53D", "#17BEBB", "#A4243B")
+
+_CURVES = (  # on light, on dark
+    ("#334155", "#CBD5E1"),
+    ("#7C3AED", "#B69CFF"),
+    ("#B45309", "#F5B971"),
+    ("#0F766E", "#5EEAD4"),
+    ("#BE185D", "#F9A8D4"),
+)
 
 _Role = QPalette.ColorRole
 _PALETTE = (  # roles, light, dark
@@ -25,8 +36,9 @@ _PALETTE = (  # roles, light, dark
     ((_Role.HighlightedText,), "#FFFFFF", "#FFFFFF"),
     ((_Role.Link,), "#2563C9", "#8AB4F8"),
 )
+_LIGHT = {role: QColor(light) for roles, light, _ in _PALETTE for role in roles}
 # Painting asks for these thousands of times a frame, which is too often to ask Qt.
-_current = {role: QColor(light) for roles, light, _ in _PALETTE for role in roles}
+_current = dict(_LIGHT)
 
 
 def apply_theme(name: str) -> None:
@@ -43,6 +55,17 @@ def apply_theme(name: str) -> None:
     if QApplication.style().name() != "fusion":
         QApplication.setStyle("fusion")
     QApplication.setPalette(palette)
+
+
+@contextmanager
+def on_white() -> Iterator[None]:
+    """Paint in the light colours, whatever the theme."""
+    before = dict(_current)
+    _current.update(_LIGHT)
+    try:
+        yield
+    finally:
+        _current.update(before)
 
 
 def background() -> QColor:
@@ -67,6 +90,10 @@ def accent() -> QColor:
     return _current[_Role.Link]
 
 
+def alarm() -> QColor:
+    return QColor("#FF7B72" if background().lightness() < 128 else "#C62828")
+
+
 def faded(colour: QColor, opacity: float) -> QColor:
     return QColor(colour.red(), colour.green(), colour.blue(), round(255 * opacity))
 
@@ -81,7 +108,8 @@ def as_line(colour: QColor) -> QColor:
 
 def curve_colour(index: int) -> QColor:
     """The colour of the curve with this number, among curves that stand for no language."""
-    return as_line(QColor(OKABE_ITO[(6, 4, 2, 3, 1, 0, 5)[index % len(OKABE_ITO)]]))
+    light, dark = _CURVES[index % len(_CURVES)]
+    return QColor(dark if background().lightness() < 128 else light)
 
 
 class LanguageColours:
@@ -98,17 +126,29 @@ class LanguageColours:
         for tag in sorted(
             (tag for tag in tags if tag not in self._present), key=lambda tag: tag not in self._slots
         ):
-            if tag not in self._slots or (self._slots[tag] in taken and len(taken) < len(OKABE_ITO)):
+            if tag not in self._slots or (self._slots[tag] in taken and len(taken) < len(COLOURS)):
                 given = [*self._slots.values()]
                 self._slots[tag] = min(
-                    range(len(OKABE_ITO)), key=lambda slot: (taken.count(slot), given.count(slot))
+                    range(len(COLOURS)), key=lambda slot: (taken.count(slot), given.count(slot))
                 )
             taken.append(self._slots[tag])
         self._present = set(tags)
+
+    def separate(self, tags: Iterable[str]) -> bool:
+        """Give these distinct colours, for as long as there are any. Return whether one had to change."""
+        kept = [tag for tag in dict.fromkeys(tags) if tag in self._slots][: len(COLOURS)]
+        owners = {self._slots[tag]: tag for tag in reversed(kept)}
+        clashing = [tag for tag in kept if owners[self._slots[tag]] != tag]
+        self._slots.update(zip(clashing, sorted(set(range(len(COLOURS))) - set(owners)), strict=False))
+        return bool(clashing)
+
+    @property
+    def order(self) -> tuple[str, ...]:
+        return tuple(self._slots)
 
     def in_order(self, tags: Collection[str]) -> list[str]:
         """In the order in which they were given colours. Those that have none come last."""
         return [tag for tag in self._slots if tag in tags] + [tag for tag in tags if tag not in self._slots]
 
     def of(self, tag: str) -> QColor:
-        return QColor(OKABE_ITO[self._slots[tag]] if tag in self._slots else GREY)
+        return QColor(COLOURS[self._slots[tag]] if tag in self._slots else GREY)

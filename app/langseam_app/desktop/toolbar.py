@@ -1,7 +1,7 @@
 """The toolbar: files, Play, and the choice of tracker and languages."""
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from langseam.trackers.catalogue import TRACKERS
@@ -22,9 +22,9 @@ class Toolbar(QToolBar):
         self._icons: dict[QAction, str] = {}
         self.toggleViewAction().setVisible(False)
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self._button(menus.open, "open")
-        self._button(menus.save, "save")
+        self._familiar = [self._button(menus.open, "open"), self._button(menus.save, "save")]
         export = self._button(menus.export.menuAction(), "export")
+        self._familiar.append(export)
         export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         # Or it stays lit after a dialog has opened from its menu.
         menus.export.aboutToHide.connect(lambda: export.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
@@ -67,6 +67,19 @@ class Toolbar(QToolBar):
         if event.type() == QEvent.Type.PaletteChange:
             self._draw_icons()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        """The buttons that everyone knows lose their labels before any control is cut off."""
+        widgets = [self.widgetForAction(each) for each in self.actions()]
+        for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly):
+            for button in self._familiar:
+                button.setToolButtonStyle(style)
+            if sum(max(each.sizeHint().width(), each.minimumWidth()) + 2 for each in widgets) < self.width():
+                return
+
     def _button(self, action: QAction, icon_name: str, *, labelled: bool = True) -> QToolButton:
         self.addAction(action)
         self._icons[action] = icon_name
@@ -102,3 +115,4 @@ class Toolbar(QToolBar):
         tags = settings.languages or ()
         listed = ", ".join(tags) if len(tags) <= 3 else f"{len(tags)} languages"
         self._menus.restrict.setIconText(f"Only {listed}" if tags else "All languages")
+        self._fit()

@@ -4,14 +4,25 @@ from functools import partial
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QDockWidget, QLabel, QMainWindow, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDockWidget,
+    QHBoxLayout,
+    QLabel,
+    QMainWindow,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
 
 import langseam
 from langseam.formats import READERS
 from langseam_app.desktop.commands.files import Files
 from langseam_app.desktop.commands.language_picker import LanguagesPicker
+from langseam_app.desktop.commands.live import ClipboardWatch, FileWatch
 from langseam_app.desktop.commands.recovering import Recovering
 from langseam_app.desktop.commands.review import Review
+from langseam_app.desktop.commands.stage import Stage
 from langseam_app.desktop.commands.teaching import Teaching
 from langseam_app.desktop.menus import Menus
 from langseam_app.desktop.state.chores import Chores
@@ -24,9 +35,9 @@ from langseam_app.desktop.status_bar import StatusBar
 from langseam_app.desktop.theme import apply_theme
 from langseam_app.desktop.toolbar import Toolbar
 from langseam_app.desktop.views.icons import application_icon
-from langseam_app.desktop.views.legend import Legend
+from langseam_app.desktop.views.inspector.view import Inspector
 from langseam_app.desktop.views.notice import Notice
-from langseam_app.desktop.views.plot.view import PlotView
+from langseam_app.desktop.views.plot.pane import PlotPane
 from langseam_app.desktop.views.settings_panel import SettingsPanel
 from langseam_app.desktop.views.summary_panel import SummaryPanel
 from langseam_app.desktop.views.table.view import SwitchTable
@@ -53,15 +64,21 @@ class Window(QMainWindow):
 
         self.notice = Notice()
         self.recovering = Recovering(session, self.recovery, self.chores, self.files, self.notice)
+        self.file_watch = FileWatch(session, self.chores, self.files, self.notice)
+        self.clipboard_watch = ClipboardWatch(session)
         self.text = TextPane(session)
         self.find_bar = FindBar(session)
-        self.legend = Legend(session)
-        self.plot = PlotView(session)
+        self.plot_pane = PlotPane(session)
+        self.plot, self.legend = self.plot_pane.view, self.plot_pane.legend
+        self.inspector = Inspector(session)
         self.table = SwitchTable(session)
         self.settings = SettingsPanel(session)
         self.summary = SummaryPanel(session)
         self.status = StatusBar(session, self.chores, self.files)
         self._lay_out()
+        self.stage = Stage(
+            self, self._splitter, self._upper_row, self.text.view, self.plot_pane, self.inspector
+        )
         self.menus = Menus(self)
         panels = {name: self.docks[name].toggleViewAction() for name in ("settings", "summary")}
         self.toolbar = Toolbar(session, self.playback, self.menus, panels)
@@ -135,6 +152,8 @@ class Window(QMainWindow):
             self.files.unless_work_is_lost(self._allow_closing)
         event.setAccepted(self._may_close)
         if self._may_close:
+            self.stage.leave()
+            self.file_watch.close()
             self.playback.stop()
             self.session.halt()
             for worker in self.findChildren(Worker):
@@ -151,15 +170,19 @@ class Window(QMainWindow):
         apply_theme(Preferences().theme)
 
     def _lay_out(self) -> None:
-        self._lower = _column(self.legend, self.plot)
         self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        self._splitter.addWidget(_column(self.notice, self.text, self.find_bar, stretched=1))
-        self._splitter.addWidget(self._lower)
-        self._splitter.setSizes([4400, 5600])
+        upper = QWidget()
+        self._upper_row = QHBoxLayout(upper)
+        self._upper_row.setContentsMargins(0, 0, 0, 0)
+        self._upper_row.addWidget(_column(self.notice, self.text, self.find_bar, stretched=1), 1)
+        self._splitter.addWidget(upper)
+        self._splitter.addWidget(self.plot_pane)
+        self._splitter.setSizes([4000, 6000])
         self.setCentralWidget(self._splitter)
         self.setStatusBar(self.status)
         self.docks = {
             "switches": self._dock("Switches", self.table, "Ctrl+Shift+W"),
+            "inspector": self._dock("Inspector", self.inspector, "Ctrl+Shift+I"),
             "settings": self._dock("Settings", scrolling(self.settings), "Ctrl+,"),
             "summary": self._dock("Summary", self.summary, "Ctrl+Shift+M"),
         }
@@ -167,7 +190,10 @@ class Window(QMainWindow):
         self.docks["settings"].hide()
         self.docks["summary"].hide()
         self.resize(self._on_screen(DEFAULT_SIZE))
-        self.resizeDocks([self.docks["switches"]], [420], Qt.Orientation.Horizontal)
+        self.resizeDocks([self.docks["switches"]], [400], Qt.Orientation.Horizontal)
+        self.resizeDocks(
+            [self.docks["switches"], self.docks["inspector"]], [700, 220], Qt.Orientation.Vertical
+        )
 
     def _on_screen(self, size: QSize) -> QSize:
         return size.boundedTo(self.screen().availableSize() * 0.93)  # the title bar needs room too
@@ -202,14 +228,19 @@ class Window(QMainWindow):
         self.review.told.connect(self.status.tell)
         self.teaching.told.connect(self.notice.tell)
         self.plot.flag_dragged.connect(self.review.move_switch)
+        self.plot.play_asked.connect(self.playback.toggle)
         self.table.delete_asked.connect(self.review.delete_switch)
         self.find_bar.closed.connect(self.text.view.setFocus)
         self.text.view.refused.connect(self._offer_plain_text)
         self.text.welcome.open_button.clicked.connect(self.files.ask_open)
         self.text.welcome.sample_button.clicked.connect(lambda: self.files.open(str(SAMPLES[0].path)))
-        for view in (self.text.view, self.plot, self.table.view):
+        for view, surface in (
+            (self.text.view, self.text.view.viewport()),
+            (self.plot, self.plot),
+            (self.table.view, self.table.view.viewport()),
+        ):
             view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-            view.customContextMenuRequested.connect(partial(self.menus.show_context_menu, view.viewport()))
+            view.customContextMenuRequested.connect(partial(self.menus.show_context_menu, surface))
 
     def _show_document(self) -> None:
         self.notice.hide()
@@ -221,7 +252,7 @@ class Window(QMainWindow):
         document = self.session.document
         self.setWindowTitle(f"{document.name.replace('[*]', '[*][*]')}[*] – langseam")
         self.setWindowModified(document.modified)
-        self._lower.setVisible(bool(document.text))
+        self.plot_pane.setVisible(bool(document.text))
 
     def _offer_plain_text(self) -> None:
         kind = READERS[self.session.document.source.kind].label
@@ -249,7 +280,7 @@ class Window(QMainWindow):
         preferences = Preferences()
         preferences.setValue("geometry", self.saveGeometry())
         preferences.setValue("panels", self.saveState())
-        if self._lower.isVisible():
+        if self.plot_pane.isVisible():
             preferences.setValue("split", self._splitter.saveState())
         preferences.setValue("points", self.text.view.points)
         preferences.setValue("paper", self.session.paper_tracker or "")

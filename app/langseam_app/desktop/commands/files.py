@@ -1,9 +1,10 @@
 """Opening, saving and exporting. Whatever would lose work asks first."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -14,8 +15,10 @@ from langseam.atomic import atomic_write
 from langseam.formats import EXPORTERS, READERS
 from langseam.formats.source import Source, Work
 from langseam.formats.writing import split_path
+from langseam.reports import curves
 from langseam.summary import shares
 from langseam_app.desktop.commands import file_dialogs
+from langseam_app.desktop.commands.picture_dialog import PictureDialog
 from langseam_app.desktop.model.document import Document, Stamp, check_size
 from langseam_app.desktop.state.apart import call_apart
 from langseam_app.desktop.state.chores import Chores
@@ -23,7 +26,7 @@ from langseam_app.desktop.state.preferences import Preferences
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.state.stamps import stamp_of, write_unless_changed
 from langseam_app.desktop.state.worker import ignore
-from langseam_app.desktop.views.plot.picture import PICTURES, picture
+from langseam_app.desktop.views.plot.picture import PICTURES, as_png
 from langseam_app.desktop.views.plot.view import PlotView
 from langseam_app.desktop.views.widgets import Answer, ask
 from langseam_app.samples import SAMPLES
@@ -52,6 +55,7 @@ class Files(QObject):
     def __init__(self, window: QWidget, session: Session, chores: Chores) -> None:
         super().__init__(window)
         self._window, self._session, self._chores = window, session, chores
+        self.chosen_encoding: str | None = None  # the user's, for the open file
 
     def new(self) -> None:
         self.unless_work_is_lost(lambda: self._show(Source("")))
@@ -65,7 +69,7 @@ class Files(QObject):
         self._chores.call(
             f"Opening {Path(path).name}",
             lambda: (stamp_of(path), read_source(path, encoding)),
-            lambda read: self.unless_work_is_lost(lambda: self._show(read[1], read[0])),
+            lambda read: self.unless_work_is_lost(lambda: self._show(read[1], read[0], encoding)),
             cancellable=True,
         )
 
@@ -118,20 +122,39 @@ class Files(QObject):
             self._with_work(doing, partial(self._write, doing, write, lambda: self._wrote(path)))
 
     def export_picture(self, kind: str, plot: PlotView) -> None:
+        dialog = PictureDialog(self._session, plot)
+        accepted, picture = dialog.exec(), dialog.picture
+        dialog.deleteLater()
+        name = self._suggested(f"-plot.{kind}")
+        if accepted and (path := file_dialogs.file_to_write(self._window, "Export", PICTURES[kind], name)):
+            if kind == "svg":
+                self._write_pieces(path, [picture.svg(self._session)])
+            else:
+                self._write_pieces(path, map(as_png, [picture.image(self._session)]))
+
+    def export_curves(self) -> None:
+        """The main tracker's as `track --curves` gives them, and then those of the papers' model in view."""
+        session, name = self._session, self._suggested("-curves.csv")
+        if path := file_dialogs.file_to_write(self._window, "Export", "CSV of curves", name):
+            source, paper = session.document.source, str(session.paper_tracker)
+            parts = [curves.curve_rows(source, session.document.settings)]
+            if session.comparing:
+                parts.append(curves.curve_rows(source, session.document.settings_for(paper), f"{paper}:"))
+            self._write_pieces(path, chain([curves.HEADER], *parts))
+
+    def _write_pieces(self, path: str, pieces: Iterable[bytes]) -> None:
+        """They are made in the background. Cancel leaves no file."""
         source = self._session.document.source
-        if path := file_dialogs.file_to_write(
-            self._window, "Export", PICTURES[kind], self._suggested(f"-plot.{kind}")
-        ):
-            content = picture(plot, kind)
 
-            def write() -> None:
-                source.protect([path])
-                with atomic_write(path) as file:
-                    file.write(content)
+        def steps() -> Iterator[None]:
+            source.protect([path])
+            with atomic_write(path) as file:
+                for piece in pieces:
+                    file.write(piece)
+                    yield None
+            yield None
 
-            self._chores.call(
-                f"Writing {Path(path).name}", write, lambda _: self._wrote(path), cancellable=False
-            )
+        self._chores.run(f"Writing {Path(path).name}", steps(), lambda _: self._wrote(path))
 
     def split(self) -> None:
         if folder := file_dialogs.folder_to_fill(self._window, "Choose a folder for one file a language"):
@@ -147,9 +170,9 @@ class Files(QObject):
         done = partial(self.written.emit, f"Wrote one file a language in {folder}")
         self._write("Splitting the text", partial(formats.split, folder=folder), done, work)
 
-    def _show(self, source: Source, stamp: Stamp | None = None) -> None:
+    def _show(self, source: Source, stamp: Stamp | None = None, encoding: str | None = None) -> None:
         """The tracker and its settings carry over to another text, but not the choice of its languages."""
-        earlier = self._session.document
+        earlier, self.chosen_encoding = self._session.document, encoding
         same = not earlier.text or (source.path and source.path == earlier.source.path)
         settings = earlier.settings if same else replace(earlier.settings, languages=None)
         self._session.open(Document(source, settings, stamp))

@@ -20,7 +20,7 @@ from langseam.settings import Settings
 from langseam_app.desktop.model.traces import Strip, strip_of
 
 if TYPE_CHECKING:
-    from langseam.engine import Chunk
+    from langseam.engine import Checkpoint, Chunk
 
 PENDING = ""  # the language of text that has not been analysed
 DETAIL = 100_000  # a view of up to this many characters gets every point of the curves
@@ -68,6 +68,11 @@ class Piece(NamedTuple):
         return Piece(start, end, self.chunk, rows, overview, detail, self.edited)
 
 
+def pieces_between(pieces: tuple[Piece, ...], start: int, end: int) -> tuple[Piece, ...]:
+    first = bisect_right(pieces, start, key=lambda piece: piece.end)
+    return pieces[first : bisect_left(pieces, end, key=lambda piece: piece.start)]
+
+
 @dataclass(frozen=True, eq=False)
 class Analysis:
     text: str
@@ -76,6 +81,9 @@ class Analysis:
     pieces: tuple[Piece, ...] = ()
     exact: int = 0  # how many pieces are
     boundaries: Boundaries | None = None  # those of the file, which an edit cuts the text from
+    # During Play, the whole text's own pieces for what is still unsettled. Their forward lanes are shown as
+    # far as `stop`, so that no alarm moves when the chunks are cut anew, or a language joins the cast.
+    ahead: tuple[Piece, ...] = ()
 
     @property
     def frontier(self) -> int:
@@ -113,10 +121,6 @@ class Analysis:
             tags += (PENDING,)
         return Result(merge_continued(rows, len(self.text)), tags, len(self.text))
 
-    def pieces_between(self, start: int, end: int) -> tuple[Piece, ...]:
-        first = bisect_right(self.pieces, start, key=lambda piece: piece.end)
-        return self.pieces[first : bisect_left(self.pieces, end, key=lambda piece: piece.start)]
-
     def after_edit(self, text: str, start: int, end: int) -> "Analysis":
         """This analysis shifted to fit `text`, in which what lay from `start` to `end` was replaced."""
         shift = len(text) - len(self.text)
@@ -135,7 +139,8 @@ class Analysis:
         if stop == self.stop:
             return self
         exact = self._unaffected(stop)
-        return Analysis(self.text, self.settings, stop, self.pieces[:exact], exact, self.boundaries)
+        ahead = self.ahead if stop < len(self.text) else ()
+        return replace(self, stop=stop, pieces=self.pieces[:exact], exact=exact, ahead=ahead)
 
     def urgent(self, focus: Focus) -> int | None:
         """An offset at which the user is waiting: an edit, or a part in view that lacks its curves."""
@@ -171,21 +176,38 @@ class Analysis:
                 resume = self.pieces[index].chunk.start._replace(offset=self.pieces[index].start)
             chunk = next(engine.chunks(self.text, self.settings, resume, self.stop, self.boundaries))
         start, end = chunk.start.offset, chunk.end.offset
-        rows = chunk.rows.copy()
-        rows["start"] -= start
-        lanes = engine.lanes(self.text, self.settings, chunk, self.boundaries)
-        overview = [strip_of(lane, start, OVERVIEW_STEP) for lane in lanes]
-        detail = [strip_of(lane, start) for lane in lanes] if focus.is_near(start, end) else None
+        piece = self._piece(chunk, focus.is_near(start, end))
         before, after = self._around(start, end)
-        pieces = (*before, Piece(start, end, chunk, rows, overview, detail), *after)
-        if detail:  # it takes the place of detail that is now far from view
+        pieces = (*before, piece, *after)
+        if piece.detail:  # it takes the place of detail that is now far from view
             pieces = tuple(
                 each._replace(detail=None)
                 if each.detail and not focus.is_near(each.start, each.end)
                 else each
                 for each in pieces
             )
-        return replace(self, pieces=pieces, exact=exact)
+        ahead = self._ahead_from(chunk.start) if end == self.stop < len(self.text) else self.ahead
+        return replace(self, pieces=pieces, exact=exact, ahead=ahead)
+
+    def _piece(self, chunk: "Chunk", detailed: bool) -> Piece:
+        from langseam import engine
+
+        start, rows = chunk.start.offset, chunk.rows.copy()
+        rows["start"] -= start
+        lanes = engine.lanes(self.text, self.settings, chunk, self.boundaries)
+        overview = [strip_of(lane, start, OVERVIEW_STEP) for lane in lanes]
+        detail = [strip_of(lane, start) for lane in lanes] if detailed else None
+        return Piece(start, chunk.end.offset, chunk, rows, overview, detail)
+
+    def _ahead_from(self, start: "Checkpoint") -> tuple[Piece, ...]:
+        from langseam import engine
+
+        known, ahead = {piece.start: piece for piece in self.ahead}, []
+        while start.offset < self.stop:
+            chunks = engine.chunks(self.text, self.settings, start, boundaries=self.boundaries)
+            ahead.append(known.get(start.offset) or self._piece(next(chunks), detailed=True))
+            start = ahead[-1].chunk.end
+        return tuple(ahead)
 
     def finish(self) -> Iterator[Result | None]:
         """Yield None for each chunk still to decide, and then the exact result for the whole text."""

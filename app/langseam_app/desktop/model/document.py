@@ -62,9 +62,11 @@ class Document:
         saved = source.saved
         self._origin = source
         self._saved = saved
-        self.text = source.text
+        self.text = self.text_as_opened = source.text
+        self.opened_plain = source.kind == "text" and not saved
         self.corrections = saved.corrections if saved else Corrections()
         self.settings = saved.settings if saved else settings
+        self.saved_legend = saved.legend if saved else ()
         self.saved_path = source.path if saved else ""
         self.stamp = stamp
         self.revision = self._latest_revision = self._saved_revision = 0
@@ -84,6 +86,11 @@ class Document:
     @property
     def name(self) -> str:
         return Path(self.saved_path or self._origin.path).name or "Untitled"
+
+    @property
+    def file(self) -> str:
+        """The one that `stamp` is of."""
+        return self.saved_path or self._origin.path
 
     @property
     def source(self) -> Source:
@@ -148,6 +155,15 @@ class Document:
         else:
             self._undo.append(back)
         self._typing = len(text) + end - start == 1 and not text.isspace()
+
+    def extend(self, text: str) -> Edit:
+        """Add what the file has gained. That is not the user's work, so there is nothing to undo."""
+        check_size(len(self.text) + len(text), "With this, the text")
+        edit = Edit(len(self.text), len(self.text), text)
+        self.text += text
+        if self.saved_path:
+            self._saved_revision = -1
+        return edit
 
     def correct(self, corrections: Corrections, place: int) -> None:
         """`place` is where undo will take the user."""

@@ -57,6 +57,12 @@ class Findings:
         first = max(int(np.searchsorted(self.starts, start, "right")) - 1, 0)
         return self.result.spans_of(first, int(np.searchsorted(self.starts, end)))
 
+    def languages_between(self, start: int, end: int, most: int) -> list[str]:
+        """In order of appearance, or none if there are more than `most` stretches."""
+        first, last = max(int(self.starts.searchsorted(start, "right")) - 1, 0), self.starts.searchsorted(end)
+        languages = self.languages[first:last].tolist() if last - first <= most else []
+        return [self.result.tags[each] for each in dict.fromkeys(languages)]
+
     def next_doubtful(self, after: Span | None) -> Span | None:
         """Spans in order of rising confidence. Those that are certain or corrected are left out."""
         confidence = self.result.rows["confidence"]

@@ -27,23 +27,34 @@ class Trace(NamedTuple):
         kept = slice(max(first - margin, 0), last + margin)
         return Trace(self.language, self.positions[kept], self.values[:, kept])
 
+    def at(self, offset: float) -> float | None:
+        """The latest value at `offset`, if there is one."""
+        index = int(self.positions.searchsorted(offset, "right")) - 1
+        return None if index < 0 or np.isnan(value := self.values[MEAN, index]) else float(value)
+
     def thinned(self, step: float) -> "Trace":
         return Trace(self.language, *_thinned(self.positions, self.values, step))
 
 
 class Strip(NamedTuple):
-    """A lane of traces, by language or else by label."""
+    """A tracker's `Lane` with traces for curves, by language or else by label."""
 
+    name: str
     label: str
-    traces: dict[str, Trace]
-    limits: tuple[float, float] | None
+    note: str
+    forward: bool
+    shown: bool
     threshold: float | None
+    traces: dict[str, Trace]
+    alarms: Positions | None
 
     def cut(self, start: int, end: int) -> "Strip":
         """The part from `start` to `end`, with positions counted from `start`."""
         parts = {label: trace.between(start, end) for label, trace in self.traces.items()}
+        alarms = self.alarms
         return self._replace(
-            traces={label: part._replace(positions=part.positions - start) for label, part in parts.items()}
+            traces={label: part._replace(positions=part.positions - start) for label, part in parts.items()},
+            alarms=None if alarms is None else alarms[(start <= alarms) & (alarms < end)] - start,
         )
 
 
@@ -65,7 +76,17 @@ def strip_of(lane: Lane, origin: int, step: float | None = None) -> Strip:
             curve.language or curve.label: Trace(curve.language, positions, rows)
             for curve, rows in zip(curves, values, strict=True)
         }
-    return Strip(lane.label, traces, lane.limits, lane.threshold)
+    alarms = None if lane.alarms is None else lane.alarms - origin
+    return Strip(
+        lane.name or lane.label,
+        lane.label,
+        lane.note,
+        lane.forward,
+        lane.shown or not lane.name,
+        lane.threshold,
+        traces,
+        alarms,
+    )
 
 
 def joined(parts: Iterable[tuple[int, int, Trace]]) -> Trace | None:

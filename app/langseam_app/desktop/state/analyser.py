@@ -12,10 +12,13 @@ from langseam_app.desktop.model.curves import Curves
 from langseam_app.desktop.model.document import Edit
 from langseam_app.desktop.state.worker import Worker
 
+GRACE = 150  # milliseconds for which curves outlast their settings, so that a dragged slider does not flicker
+
 
 class Analyser(QObject):
     updated = Signal()
     compiling = Signal()
+    outdated = Signal()  # the curves are those of other settings, and the new ones are slow to come
     analysis: Analysis
     shown: Analysis
     curves: Curves
@@ -26,7 +29,16 @@ class Analyser(QObject):
         self.worker = Worker(self, threads=2)
         self._focus = Focus()
         self._painted = threading.Event()
+        self._grace = QTimer(self, singleShot=True, interval=GRACE)
+        self._grace.timeout.connect(self.outdated)
         self.load("", settings)
+
+    @property
+    def fresh_curves(self) -> Curves | None:
+        """None while they are being computed."""
+        theirs, wanted = self.curves.analysis.settings, self.analysis.settings
+        fresh = theirs == wanted or (theirs.tracker == wanted.tracker and self._grace.isActive())
+        return self.curves if fresh and self.curves.analysis.pieces else None
 
     def load(self, text: str, settings: Settings, boundaries: Boundaries | None = None) -> None:
         self._hold(Analysis(text, settings, len(text), boundaries=boundaries))
@@ -36,6 +48,7 @@ class Analyser(QObject):
         shown, curves = self.shown, self.curves
         self.load(shown.text, settings, self.analysis.boundaries)
         self.shown, self.curves = shown, curves
+        self._grace.start()
 
     def follow(self, edit: Edit, text: str) -> None:
         """After a small edit the curves stay as they are for the moment that it takes to redo them."""

@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
+from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
 from langseam_app.desktop.state.session import Session
 
@@ -20,7 +20,7 @@ class Playback(QObject):
         self._session = session
         self._position = 0.0
         self._clock = QElapsedTimer()
-        self._timer = QTimer(self, interval=33)
+        self._timer = QTimer(self, interval=25, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         for signal in (session.opened, session.edited, session.failed):
             signal.connect(self._end_with_session)
@@ -61,7 +61,7 @@ class Playback(QObject):
     def _tick(self) -> None:
         elapsed = self._clock.restart() / 1000
         # Frames may be dropped, but the text does not run on while a tracker is still loading.
-        if self._position - self._session.main.shown.stop < self.speed:
+        if self._position - self._session.now < self.speed:
             self._go(self._position + self.speed * elapsed)
 
     def _go(self, position: float) -> None:

@@ -82,7 +82,15 @@ class Recovery(QObject):
             return
         if not self._lock.isLocked():
             self._lock.tryLock(0)
-        self._worker.call(partial(formats.export, _untracked(document), self._path, "json", private=True))
+        self._worker.call(
+            partial(
+                formats.export,
+                _untracked(document, self._session.colours.order),
+                self._path,
+                "json",
+                private=True,
+            )
+        )
 
     def _warn(self, cause: str) -> None:
         if not self._warned:
@@ -105,10 +113,14 @@ def _lock_of(path: Path) -> QLockFile:
     return lock
 
 
-def _untracked(document: Document) -> Work:
+def _untracked(document: Document, legend: tuple[str, ...]) -> Work:
     """The work without its guesses, which can be made again."""
     rows = np.zeros(min(len(document.text), 1), ROW)
     rows["line"], rows["column"], rows["before"] = 1, 1, NO_SWITCH
     return Work(
-        document.source, document.settings, Result(rows, (UNKNOWN,), len(document.text)), document.corrections
+        document.source,
+        document.settings,
+        Result(rows, (UNKNOWN,), len(document.text)),
+        document.corrections,
+        legend,
     )

@@ -17,9 +17,10 @@ from langseam_app.desktop.model.findings import Findings
 from langseam_app.desktop.state.analyser import Analyser
 from langseam_app.desktop.state.memory import make_room_to_edit
 from langseam_app.desktop.state.worker import Worker
-from langseam_app.desktop.theme import LanguageColours
+from langseam_app.desktop.theme import COLOURS, LanguageColours
 
 MANY_SPANS = 10_000
+MANY_IN_VIEW = 500
 LEADING = 9
 TYPING_PAUSE = 400  # milliseconds after a small edit for which text out of view is left alone
 PAPER_TRACKERS = tuple(name for name, info in TRACKERS.items() if not info.names_languages)
@@ -28,12 +29,18 @@ PAPER_TRACKERS = tuple(name for name, info in TRACKERS.items() if not info.names
 class Session(QObject):
     opened = Signal()
     edited = Signal()
+    extended = Signal()  # text has come from a file that is followed
+    recoloured = Signal()
+    halting = Signal()
     changed = Signal()  # the text, the corrections, the settings or the saved state
     settings_changed = Signal()
     found = Signal()  # new findings
     selected = Signal()
     progressed = Signal()
     failed = Signal(str)
+    findings: Findings
+    reference: Findings  # what alarms are timed against: during Play, the findings for the whole text
+    _unplayed_is_whole: bool
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -42,7 +49,7 @@ class Session(QObject):
         self.paper_tracker: str | None = PAPER_TRACKERS[0]
         self.main = Analyser(self.document.settings, self)  # it places the switches that are exported
         self.paper = Analyser(self.document.settings_for(PAPER_TRACKERS[0]), self)
-        self._paper_turn = QTimer(self, singleShot=True, interval=10)  # after the main result is painted
+        self._paper_turn = QTimer(self, singleShot=True)  # after the main result is painted
         self._paper_turn.timeout.connect(self._drive_paper)
         self._spare = Worker(self)
         self._overdue = QTimer(self, singleShot=True, interval=100)
@@ -61,6 +68,7 @@ class Session(QObject):
     def open(self, document: Document) -> None:
         self.document = document
         self.colours = LanguageColours()
+        self.colours.admit(document.saved_legend)
         self.anchor = self.cursor = 0
         self.focus = Focus(0, len(document.text))
         self._load()
@@ -93,6 +101,19 @@ class Session(QObject):
             self.failed.emit(str(error))
             edit = Edit(edit.start, edit.start, "")
         self._follow(edit)
+
+    def extend(self, text: str) -> None:
+        """Add text at the end. The selection stays, but a cursor at the end moves on with it."""
+        edit = self.document.extend(text)
+        if self.anchor == self.cursor == edit.start:
+            self.anchor = self.cursor = len(self.document.text)
+        self.main.follow(edit, self.document.text)
+        self.paper.follow(edit, self.document.text)
+        self._index()
+        self.extended.emit()
+        self._drive()
+        self.found.emit()
+        self.changed.emit()
 
     def correct(self, corrections: Corrections) -> None:
         self.document.correct(corrections, self.selection[0])
@@ -154,6 +175,18 @@ class Session(QObject):
     def playing(self) -> bool:
         return self.focus.stop is not None
 
+    @property
+    def now(self) -> int:
+        """How much of the text is shown: as far as Play has got, or all of it."""
+        return self.main.shown.stop
+
+    def keep_colours_apart(self, start: int, end: int) -> None:
+        """For a part that has come into view, in a text with more languages than there are colours."""
+        if len(self.findings.shares) > len(COLOURS):
+            in_view = self.findings.languages_between(start, end, MANY_IN_VIEW)
+            if self.colours.separate([*in_view, *self.leading_languages]):
+                self.recoloured.emit()
+
     def play_to(self, stop: int | None) -> None:
         """Show the result for the text up to `stop`. None shows all of it again."""
         self.focus = self.focus._replace(stop=stop)
@@ -161,6 +194,7 @@ class Session(QObject):
 
     def look_at(self, start: int, end: int) -> None:
         self.focus = self.focus._replace(start=start, end=end)
+        self.keep_colours_apart(start, end)
         self._drive()
 
     @property
@@ -173,6 +207,7 @@ class Session(QObject):
         self._typing.stop()
         self.main.cancel()
         self.paper.cancel()
+        self.halting.emit()
         self.progressed.emit()
 
     def resume(self) -> None:
@@ -188,7 +223,8 @@ class Session(QObject):
         document = self.document
         source, settings, corrections = document.source, document.settings, document.corrections
         results = [saved] if (saved := document.saved_result) else self.main.analysis.finish()
-        return (Work(source, settings, result, corrections) if result else None for result in results)
+        legend = self.colours.order
+        return (Work(source, settings, result, corrections, legend) if result else None for result in results)
 
     def _follow(self, edit: Edit) -> None:
         """Bring everything into line with the document, after it has made `edit`."""
@@ -228,7 +264,9 @@ class Session(QObject):
         if not self.halted:
             self.main.want(self.focus._replace(whole=not self._typing.isActive()))
             if self._paper_is_due() and not self._paper_turn.isActive():
-                self._paper_turn.start()
+                # Play decides all that is unsettled again and again. The longer that is, the less often.
+                unsettled = max(self.now - self.main.shown.settled, 0)
+                self._paper_turn.start(10 + unsettled // 60)
         self.progressed.emit()
 
     def _paper_is_due(self) -> bool:
@@ -262,9 +300,12 @@ class Session(QObject):
         shown, document = self.main.shown, self.document
         if shown.stop < len(shown.text):  # Play shows what the tracker alone makes of the text
             self.findings = self.main.curves.flags
+            if not self._unplayed_is_whole:
+                self.reference = self.findings
         else:
             guess = document.saved_result or shown.result
             self.findings = Findings(guess, document.text, document.corrections, shown.settled)
+            self.reference, self._unplayed_is_whole = self.findings, self.findings.whole
         self.colours.admit(self.findings.shares)
 
     def _find(self) -> None:

@@ -3,7 +3,7 @@
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication, QLabel
 
 from langseam.profiles.names import language_name
 from langseam_app.desktop.model.findings import percent
@@ -17,6 +17,12 @@ class Legend(QLabel):
         self._session = session
         self.setContentsMargins(14, 4, 14, 4)
         session.found.connect(self._refresh)
+        session.recoloured.connect(self._refresh)
+
+    def magnify(self, magnification: float) -> None:
+        font = QApplication.font()
+        font.setPointSizeF(font.pointSizeF() * magnification)
+        self.setFont(font)
 
     def _refresh(self) -> None:
         shares, colours = self._session.findings.shares, self._session.colours

@@ -54,7 +54,7 @@ class LetterFinder(RelayFinder):
     def lanes(self, passage: Passage, state: State) -> list[Lane]:
         text = symbols(passage.codes)
         long, short = (
-            [curve("disagreement", passage, text.offsets[::stride], values)]
+            [curve("disagreement", passage, text.offsets[::stride], np.maximum(values, 0))]
             for values, stride in self._scores(text)
         )
         return [

@@ -1,40 +1,60 @@
-"""The plot as a picture file."""
+"""The plot as a picture, of any size and with any of its lanes."""
 
-from PySide6.QtCore import QBuffer, QRectF
+from contextlib import nullcontext
+from typing import NamedTuple
+
+from PySide6.QtCore import QBuffer, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPainter
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
 
 from langseam_app.desktop import theme
-from langseam_app.desktop.views.plot.view import PlotView
+from langseam_app.desktop.model.lanes import LaneKey
+from langseam_app.desktop.state.session import Session
+from langseam_app.desktop.views.plot.painter import PlotPainter
+from langseam_app.desktop.views.plot.scene import scene_of_lanes
 
 PICTURES = {"png": "Plot as PNG", "svg": "Plot as SVG"}
-PNG_SCALE = 2
+_CAPTION = 20  # the height of the axis's title
 
 
-def picture(plot: PlotView, kind: str) -> bytes:
-    """What the plot shows, less its cursor and buttons. `kind` is a key of PICTURES."""
-    size, buffer = plot.viewport().size(), QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    if kind == "svg":
-        drawing = QSvgGenerator()
+class Picture(NamedTuple):
+    view: tuple[float, float]
+    lanes: list[LaneKey]
+    size: QSize
+    magnification: float  # of the labels and the lines
+    on_white: bool
+
+    def image(self, session: Session, reduction: float = 1) -> QImage:
+        image = QImage(self.size * reduction, QImage.Format.Format_RGB32)
+        self._paint(session, image, reduction)
+        return image
+
+    def svg(self, session: Session) -> bytes:
+        buffer, drawing = QBuffer(), QSvgGenerator()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         drawing.setOutputDevice(buffer)
         drawing.setTitle("langseam")
-        drawing.setSize(size)
-        drawing.setViewBox(plot.viewport().rect())
-        drawing.setResolution(plot.logicalDpiX())  # or the axis shrinks away from the lanes
-        _render(plot, drawing)
-    else:
-        image = QImage(size * PNG_SCALE, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(PNG_SCALE)
-        _render(plot, image)
-        QImageWriter(buffer, b"png").write(image)
+        drawing.setSize(self.size)
+        drawing.setViewBox(QRectF(0, 0, self.size.width(), self.size.height()))
+        drawing.setResolution(round(QApplication.primaryScreen().logicalDotsPerInch()))  # or labels shrink
+        self._paint(session, drawing, 1)
+        return bytes(buffer.data().data())
+
+    def _paint(self, session: Session, device: QImage | QSvgGenerator, reduction: float) -> None:
+        size = QSizeF(self.size) / self.magnification
+        scene = scene_of_lanes(session, self.view, size - QSizeF(0, _CAPTION), self.lanes)
+        with theme.on_white() if self.on_white else nullcontext(), QPainter(device) as painter:
+            painter.fillRect(0, 0, self.size.width(), self.size.height(), theme.background())
+            painter.scale(reduction * self.magnification, reduction * self.magnification)
+            painter.setFont(QApplication.font())
+            PlotPainter(painter, scene, session.colours).paint()
+            caption = scene.axis.translated(0, _CAPTION - 2)
+            painter.drawText(caption, Qt.AlignmentFlag.AlignCenter, "Position in characters")
+
+
+def as_png(image: QImage) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    QImageWriter(buffer, b"png").write(image)
     return bytes(buffer.data().data())
-
-
-def _render(plot: PlotView, device: QImage | QSvgGenerator) -> None:
-    whole = QRectF(plot.viewport().rect())
-    plot.shows_cursor = False
-    with QPainter(device) as painter:
-        painter.fillRect(whole, theme.background())
-        plot.scene().render(painter, whole, whole)
-    plot.shows_cursor = True

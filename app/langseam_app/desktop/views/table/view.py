@@ -23,7 +23,7 @@ from langseam_app.desktop import theme
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.state.worker import Worker
 from langseam_app.desktop.views.table.model import CONFIDENCE, LANGUAGES, PLACE, WORDS, Index, SwitchModel
-from langseam_app.desktop.views.widgets import caption, named
+from langseam_app.desktop.views.widgets import caption, named, own_copy
 
 CONFIDENCE_LIMITS = (0.99, 0.9, 0.7, 0.5)
 _Align = Qt.AlignmentFlag
@@ -88,6 +88,9 @@ class SwitchTable(QWidget):
             self.confidence_filter.addItem(f"Below {limit:.0%}", limit)
         self._repaint = QTimer(self, singleShot=True, interval=100)  # the text and the plot go first
         self._repaint.timeout.connect(self.view.viewport().update)
+        self._playing = QTimer(self, singleShot=True, interval=250)
+        self._playing.timeout.connect(self._refresh)
+        self._switches = 0
         self._listed: list[str] | None = None
 
         filters = QHBoxLayout()
@@ -107,14 +110,18 @@ class SwitchTable(QWidget):
         self.view.clicked.connect(self._go_to)
         self.view.horizontalHeader().sortIndicatorChanged.connect(self._rearranged)
         session.opened.connect(self._clear_filters)
-        session.found.connect(self._refresh)
+        session.found.connect(self._follow)
+        session.recoloured.connect(self.view.viewport().update)
         session.selected.connect(self._show_selection)
 
     def copy(self) -> None:
         """The selected rows, or else all, in a form that pastes into a spreadsheet."""
         rows = self._selected_rows()
         rows = rows if len(rows) else np.arange(self.model.rowCount())
-        self._copier.call(self.model.clipping(rows).as_tab_separated, QApplication.clipboard().setText)
+        self._copier.call(
+            self.model.clipping(rows).as_tab_separated,
+            lambda text: QApplication.clipboard().setMimeData(own_copy(text)),
+        )
 
     def _selected_rows(self) -> NDArray[np.intp]:
         """From the ranges, as Qt would make an object for each row."""
@@ -158,8 +165,17 @@ class SwitchTable(QWidget):
         )
         self._refresh()
 
+    def _follow(self) -> None:
+        """During Play a new row shows at once, and the figures of the others now and then."""
+        if not self._session.playing or len(self._session.findings.offsets) != self._switches:
+            self._refresh()
+        elif not self._playing.isActive():
+            self._playing.start()
+
     def _refresh(self) -> None:
         session = self._session
+        self._playing.stop()
+        self._switches = len(session.findings.offsets)
         self.model.refresh()
         if not self._repaint.isActive():
             self._repaint.start()

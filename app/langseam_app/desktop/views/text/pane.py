@@ -39,6 +39,7 @@ class TextPane(QWidget):
         self.bar.valueChanged.connect(self.view.scroll_to)
         session.opened.connect(self._show_position)
         session.edited.connect(self._show_position)
+        session.extended.connect(self._show_position)
 
     def _show_position(self) -> None:
         """The view's own scroll bar spans only its page."""

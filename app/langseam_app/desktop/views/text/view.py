@@ -22,6 +22,7 @@ from langseam_app.desktop.model.word_edges import nearest_word_start
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.views.text.page import REACH, Page, page_around
 from langseam_app.desktop.views.text.tints import Tints, lines_in
+from langseam_app.desktop.views.widgets import own_copy
 
 DEFAULT_POINTS = 11
 _Key = QKeySequence.StandardKey
@@ -59,6 +60,8 @@ class TextView(QTextEdit):
         self.verticalScrollBar().valueChanged.connect(lambda: self._soon.start())
         session.opened.connect(self._show_document)
         session.edited.connect(self._show_edit)
+        session.extended.connect(self._show_extension)
+        session.recoloured.connect(self.viewport().update)
         session.changed.connect(self._show_editability)
         session.selected.connect(self._show_selection)
         session.found.connect(self._show_findings)
@@ -112,9 +115,7 @@ class TextView(QTextEdit):
     def createMimeDataFromSelection(self) -> QMimeData:
         cursor = self.textCursor()
         start, end = sorted(self._selection_of(cursor.anchor(), cursor.position()))
-        data = QMimeData()
-        data.setText(self._session.document.text[start:end])
-        return data
+        return own_copy(self._session.document.text[start:end])
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         return source.hasText()
@@ -136,8 +137,10 @@ class TextView(QTextEdit):
 
     def event(self, event: QEvent) -> bool:
         overriding = event.type() == QEvent.Type.ShortcutOverride
-        if overriding and isinstance(event, QKeyEvent) and any(map(event.matches, _WINDOW_KEYS)):
-            return False
+        if overriding and isinstance(event, QKeyEvent):
+            pausing = self._session.playing and event.key() == Qt.Key.Key_Space
+            if pausing or any(map(event.matches, _WINDOW_KEYS)):
+                return False
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -201,7 +204,7 @@ class TextView(QTextEdit):
         if session.playing:
             with QPainter(self.viewport()) as painter:
                 painter.translate(0, -scroll)
-                Tints(painter, self.page, lines).paint_play(session.main.shown.stop)
+                Tints(painter, self.page, lines).paint_play(session.now)
 
     def _show_document(self) -> None:
         self._load(*page_around(self._session.document.text, 0))
@@ -221,6 +224,15 @@ class TextView(QTextEdit):
         if self.page.start != start:
             self._scroll(cursor, self.viewport().height() // 2)
 
+    def _show_extension(self) -> None:
+        """The view moves on with the end of the text, unless the user has scrolled away from it."""
+        text, bar = self._session.document.text, self.verticalScrollBar()
+        if self._beyond or bar.value() < bar.maximum() - 2 * self.points:
+            self._beyond = len(text) - self.page.end
+        else:
+            self._load(*page_around(text, len(text)))
+            bar.setValue(bar.maximum())
+
     def _show_editability(self) -> None:
         flags = Qt.TextInteractionFlag
         fixed = flags.TextSelectableByMouse | flags.TextSelectableByKeyboard
@@ -235,7 +247,7 @@ class TextView(QTextEdit):
 
     def _show_findings(self) -> None:
         if self._session.playing:
-            self.reveal(self._session.main.shown.stop)
+            self.reveal(self._session.now)
         self.viewport().update()
 
     def _note_typing(self) -> None:
@@ -246,6 +258,9 @@ class TextView(QTextEdit):
     def _catch_up(self) -> None:
         self._absorb()
         self._slide()
+        self._session.keep_colours_apart(
+            self.top_offset, self.offset_at(self.viewport().rect().bottomRight())
+        )
         self.scrolled.emit()
 
     def _absorb(self) -> None:

@@ -1,0 +1,160 @@
+"""Text that arrives by itself: a file that grows or changes, and what is copied to the clipboard."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication
+
+from langseam.errors import LangseamError
+from langseam_app.desktop.commands.files import Files
+from langseam_app.desktop.model.document import Edit, Stamp
+from langseam_app.desktop.model.tail import Tail
+from langseam_app.desktop.state.chores import Chores
+from langseam_app.desktop.state.session import Session
+from langseam_app.desktop.state.stamps import stamp_of
+from langseam_app.desktop.state.worker import Worker
+from langseam_app.desktop.views.notice import Notice
+from langseam_app.desktop.views.widgets import OWN_COPY
+
+LOOK_EVERY = 250  # milliseconds
+# How password managers ask not to be recorded: on Linux, on Windows and on macOS.
+_SECRET = ("passwordManagerHint", "ExcludeClipboardContentFromMonitorProcessing", "ConcealedType")
+
+
+class FileWatch(QObject):
+    """Follows the document's file, or else offers to reload it when it changes.
+
+    It polls: that outlasts rotation, and works on network drives, which send no news of changes.
+    """
+
+    changed = Signal()
+
+    def __init__(self, session: Session, chores: Chores, files: Files, notice: Notice) -> None:
+        super().__init__(session)
+        self._session, self._chores, self._files, self._notice = session, chores, files, notice
+        self.following = False
+        self._tail: Tail | None = None  # kept through a pause in following
+        self._unshown = ""
+        self._offered: Stamp | None = None
+        self._worker = Worker(self)
+        self._worker.failed.connect(self._fail)
+        self._timer = QTimer(self, interval=LOOK_EVERY)
+        self._timer.timeout.connect(self._look)
+        self._timer.start()
+        session.opened.connect(self._start_over)
+
+    @property
+    def can_follow(self) -> bool:
+        document = self._session.document
+        return bool(document.opened_plain and document.source.encoding and document.source.path)
+
+    def toggle(self) -> None:
+        self.following = not self.following
+        if self.following:
+            self._notice.hide()
+            self._session.select(len(self._session.document.text))
+        self.changed.emit()
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self._worker.cancel()
+        if self._tail:
+            self._worker.call(self._tail.close)
+        self.following, self._tail, self._unshown, self._offered = False, None, "", None
+        self.changed.emit()
+
+    def _look(self) -> None:
+        document = self._session.document
+        if self._worker.busy or self._chores.doing:
+            return
+        if not self.following:
+            if document.file and document.stamp:
+                self._worker.call(partial(stamp_of, document.file), partial(self._compare, document.stamp))
+        elif self._tail:
+            path, tail = document.source.path, self._tail
+            self._worker.call(lambda: (stamp_of(path), tail.read()), lambda news: self._note(*news))
+        else:
+            source = document.source
+            undecided = document.text_as_opened.isascii() and source.encoding in ("ascii", "cp1252")
+            encoding = self._files.chosen_encoding or ("utf-8" if undecided else str(source.encoding))
+            self._tail = Tail(source.path, encoding)
+            self._worker.call(partial(self._tail.read_past, document.text_as_opened), self._begin)
+
+    def _begin(self, added: str | None) -> None:
+        if added is None:
+            self._start_over()
+            self._notice.tell(
+                "The file has been rewritten. Reload it, and then follow it.", "Reload", self._reload
+            )
+        else:
+            self._show(added)
+
+    def _note(self, stamp: Stamp | None, added: str) -> None:
+        if not self._session.document.saved_path:
+            self._session.document.stamp = stamp or self._session.document.stamp
+        self._show(added)
+
+    def _show(self, added: str) -> None:
+        self._unshown += added
+        if self._unshown and not self._session.playing:
+            added, self._unshown = self._unshown, ""
+            try:
+                self._session.extend(added)
+            except LangseamError as error:
+                self._fail(str(error))
+            if "\ufffd" in added:
+                self._notice.warn("Some of what was added is not in the file's encoding. It shows as \ufffd.")
+
+    def _compare(self, known: Stamp, stamp: Stamp | None) -> None:
+        """One offer stands for all the changes since the file was read or saved."""
+        document = self._session.document
+        if stamp and stamp != known == document.stamp != self._offered and not self._chores.doing:
+            self._offered = known
+            hint = " File > Follow the File shows text as it is added." * self.can_follow
+            self._notice.tell(
+                f"{Path(document.file).name} has changed on disk.{hint}", "Reload", self._reload
+            )
+
+    def _reload(self) -> None:
+        document = self._session.document
+        self._files.open(document.file, None if document.saved_path else self._files.chosen_encoding)
+
+    def _fail(self, message: str) -> None:
+        self.following = False
+        self._notice.warn(message)
+        self.changed.emit()
+
+
+class ClipboardWatch(QObject):
+    """Appends what is copied in other programs. It is off in every new window, and for every new document."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self.appending = False
+        self._last = ""
+        QApplication.clipboard().dataChanged.connect(self._take)
+        session.opened.connect(self._stop)
+
+    def toggle(self) -> None:
+        self.appending, self._last = not self.appending, ""
+        self.changed.emit()
+
+    def _stop(self) -> None:
+        if self.appending:
+            self.toggle()
+
+    def _take(self) -> None:
+        copied = QApplication.clipboard().mimeData() if self.appending else None
+        if not copied or any(mark in kind for kind in copied.formats() for mark in (OWN_COPY, *_SECRET)):
+            return
+        text, known = copied.text(), self._session.document.text
+        if text.strip() and text != self._last:  # some programs announce one copy twice
+            self._last = text
+            self._session.edit(Edit(len(known), len(known), "\n" * (known[-1:] not in ("", "\n")) + text))

@@ -1,0 +1,81 @@
+"""Reads what is added to a file, as `tail -F` does."""
+
+import codecs
+import sys
+from pathlib import Path
+from typing import BinaryIO
+
+from langseam.errors import FileError
+
+MOST_AT_ONCE = 1 << 22  # bytes
+_REMEMBERED = 4096  # bytes, by which to tell a file that has grown from another in its place
+
+
+class Tail:
+    """It starts at the start of the file. A character that is half written waits for its other half."""
+
+    def __init__(self, path: str, encoding: str) -> None:
+        self._path, self._encoding = Path(path), encoding
+        self._file: BinaryIO | None = None
+        self.behind = True  # whether there may be more to read at once
+        self._start_over()
+
+    def read(self) -> str:
+        try:
+            # A file that has been rotated away may have had its last lines written since the last look.
+            text = self._take(self._file) if self._file and self._continues(self._file) else ""
+            if self._file and self.behind:
+                return text
+            try:
+                file = self._path.open("rb", buffering=0)
+            except FileNotFoundError:  # between the two steps of a rotation
+                self.behind = False
+                return text
+            self.close()
+            self._file = file
+            if not self._continues(file):
+                text += self._decoder.decode(b"", True)
+                self._start_over()
+            return text + self._take(file)
+        except (OSError, UnicodeError) as error:
+            raise FileError(f"{self._path}: cannot follow: {getattr(error, 'strerror', error)}") from error
+        finally:
+            if sys.platform == "win32":  # where an open file cannot be rotated
+                self.close()
+
+    def read_past(self, known: str) -> str | None:
+        """What the file holds after the `known` text, or None if it no longer starts with that."""
+        done = 0
+        while self.behind:
+            text = self.read()
+            shared = min(len(text), len(known) - done)
+            if not known.startswith(text[:shared], done):
+                break
+            if (done := done + shared) == len(known):
+                return text[shared:]
+        return None
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+        self._file = None
+
+    def _start_over(self) -> None:
+        self._decoder = codecs.getincrementaldecoder(self._encoding)("replace")
+        self._position, self._last, self._begun = 0, b"", False
+
+    def _continues(self, file: BinaryIO) -> bool:
+        """Whether the file holds what was read last, in the same place."""
+        file.seek(self._position - len(self._last))
+        return file.read(len(self._last)) == self._last
+
+    def _take(self, file: BinaryIO) -> str:
+        file.seek(self._position)
+        added = file.read(MOST_AT_ONCE)
+        self.behind = len(added) == MOST_AT_ONCE
+        self._position += len(added)
+        self._last = (self._last + added)[-_REMEMBERED:]
+        text = self._decoder.decode(added)
+        if text and not self._begun:
+            self._begun, text = True, text.removeprefix("\ufeff")
+        return text

@@ -1,0 +1,1 @@
+"""What the papers' model holds at the cursor, or where Play has got to."""
