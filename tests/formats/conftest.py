@@ -1,12 +1,16 @@
+import re
 import shutil
 import subprocess
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
 from langseam import track
 from langseam.corrections import Corrections
-from langseam.formats import Source, Work, read
+from langseam.formats import Source, Work, check, read
+from langseam.formats.marking import marked
+from langseam.formats.reading import parse
 from langseam.result import NO_SWITCH, ROW, Result
 from langseam.settings import Settings
 
@@ -38,6 +42,66 @@ def work_of():
         return Work(source or Source(text, name="sample.txt"), Settings.of(), guess, corrections)
 
     return work_of
+
+
+def corrections_for(text, languages, corrections):
+    for pattern, language in languages.items():
+        for found in re.finditer(pattern, text):
+            corrections = corrections.with_language(*found.span(), language)
+    return corrections
+
+
+@pytest.fixture(scope="session")
+def guessed(work_of):
+    """A Work in which a tracker found English, but for what matches each pattern of `languages`."""
+
+    def guessed(source, languages, corrections=None):
+        english = work_of([("en", source.text)], source).corrected
+        result = corrections_for(source.text, languages, Corrections()).overlay(english, source.text)
+        return Work(
+            source, Settings.of(), result, corrections_for(source.text, corrections or {}, Corrections())
+        )
+
+    return guessed
+
+
+@pytest.fixture(scope="session")
+def mark_as(guessed):
+    """The marked copy of a file, which a second marking must leave as it is."""
+
+    def once(name, content, languages, replace, corrections):
+        return b"".join(marked(guessed(parse(content, name), languages, corrections), replace))
+
+    def mark_as(name, content, languages, replace=False, corrections=None):
+        written = isinstance(content, str)
+        copy = once(name, content.encode() if written else content, languages, replace, corrections)
+        assert once(name, copy, languages, replace, corrections) == copy
+        return copy.decode() if written else copy
+
+    return mark_as
+
+
+@pytest.fixture(scope="session")
+def mark_at_random(work_of):
+    """Marks any ranges in any languages, and checks what must hold for every format that keeps its text."""
+
+    def copy_of(source, stretches):
+        return b"".join(marked(Work(source, Settings.of(), work_of(stretches, source).corrected)))
+
+    def mark_at_random(name, content, random, complete=True, languages=("en", "fr", "ar")):
+        source = parse(content, name)
+        text = source.text
+        cuts = sorted({0, len(text), *(random.randint(0, len(text)) for _ in range(5))})
+        stretches = [(random.choice(languages), text[a:b]) for a, b in pairwise(cuts)]
+        copy = copy_of(source, stretches)
+        again = parse(copy, name)
+        assert again.text == text
+        assert copy_of(again, stretches) == copy
+        if complete:
+            assert not check(work_of(stretches, again)).disagreements
+        return copy
+
+    return mark_at_random
 
 
 @pytest.fixture(scope="session")

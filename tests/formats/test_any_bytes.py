@@ -18,6 +18,7 @@ from langseam.formats.writing import render
 from langseam.settings import Settings
 
 TEXT = "Good morning to you all. صباح الخير للجميع."
+ODF = "urn:oasis:names:tc:opendocument:xmlns:"
 SAVED = (Path(__file__).parents[1] / "fixtures" / "saved-version-1.json").read_bytes()
 edits = st.lists(
     st.tuples(st.randoms(use_true_random=True), st.integers(0, 4), st.binary(max_size=4)), max_size=4
@@ -46,8 +47,31 @@ def sound(folder, qapp):
         "pdf": (folder / "sound.pdf").read_bytes(),
         "html": f'<meta charset="utf-8"><p style="a">{TEXT}</p><pre>&amp;</pre>'.encode(),
         "subtitles": f"1\n00:00:01,000 --> 00:00:02,000\n<i>{TEXT}</i>\n".encode(),
+        "markdown": f"# A\n\n*{TEXT}* <span lang=fr>`b` [c](d)</span>\n".encode(),
+        "xhtml": f'<html xml:lang="en"><p>{TEXT}<br/>&amp;</p></html>'.encode(),
+        "odt": zipped(
+            {
+                "content.xml": f'<a xmlns:office="{ODF}office:1.0" xmlns:text="{ODF}text:1.0"><office:body>'
+                f"<office:text><text:p>{TEXT}</text:p></office:text></office:body></a>"
+            }
+        ),
+        "epub": zipped(
+            {
+                "META-INF/container.xml": '<a><rootfile full-path="b"/></a>',
+                "b": '<b><item id="c" href="c" media-type="application/xhtml+xml"/><itemref idref="c"/></b>',
+                "c": f"<html><p>{TEXT}</p></html>",
+            }
+        ),
         "json": SAVED,
     }
+
+
+def zipped(entries):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in entries.items():
+            archive.writestr(name, content)
+    return file.getvalue()
 
 
 def edited(content, edits):

@@ -79,3 +79,57 @@ def test_a_password_is_named_as_the_cause(libreoffice, tmp_path):
     )
     with pytest.raises(FileError, match=r"a\.pdf: it is password-protected"):
         read(libreoffice(f"pdf:writer_pdf_Export:{options}", tmp_path / "a.txt") / "a.pdf")
+
+
+def handmade(content, annotations=()):
+    """PDFium rebuilds the missing table of objects. The font /V sets Japanese from the top down."""
+    fonts = (
+        "/H<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>/V<</Type/Font/Subtype/Type0/BaseFont/HeiseiMin-W3"
+        "/Encoding/UniJIS-UCS2-V/DescendantFonts[<</Type/Font/Subtype/CIDFontType0/BaseFont/HeiseiMin-W3"
+        "/CIDSystemInfo<</Registry(Adobe)/Ordering(Japan1)/Supplement 2>>>>]>>"
+    )
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Resources<</Font<<{fonts}>>>>>>",
+        f"<</Length {len(content)}>>stream\n{content}\nendstream",
+    ]
+    if annotations:
+        numbers = " ".join(f"{number} 0 R" for number in range(5, 5 + len(annotations)))
+        objects[0] = objects[0][:-2] + f"/AcroForm<</Fields[{numbers}]>>>>"
+        objects[2] = objects[2][:-2] + f"/Annots[{numbers}]>>"
+    body = "".join(
+        f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate([*objects, *annotations], 1)
+    )
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>".encode()
+
+
+def downwards(x, y, text):
+    return f"BT /V 14 Tf {x} {y} Td <{text.encode('utf-16-be').hex()}> Tj ET\n"
+
+
+@pytest.mark.parametrize("glyph_by_glyph", [False, True])
+def test_columns_are_read_from_the_right_and_tiers_from_the_top(read_bytes, glyph_by_glyph):
+    columns = [(500, 700, "朝ごはんを食べて"), (476, 700, "学校へ行きました"), (452, 700, "おわり")]
+    columns += [(500, 400, "下の段です"), (476, 400, "つづきます")]
+    if glyph_by_glyph:
+        pieces = [(x, y - 14 * step, each) for x, y, text in columns for step, each in enumerate(text)]
+    content = "".join(downwards(*piece) for piece in (pieces if glyph_by_glyph else columns))
+    source = read_bytes("a.pdf", handmade(content + "BT /H 10 Tf 300 50 Td (Page one) Tj ET"))
+    assert source.text.split("\n") == [text for *_, text in columns] + ["Page one"]
+
+
+@pytest.mark.parametrize("label", ["Your answers", ""])
+def test_what_was_typed_into_a_form_is_read(read_bytes, label):
+    fields = [
+        "/Widget/FT/Tx/T(b)/V(Merci beaucoup)/Rect[50 500 300 520]",
+        "/Widget/FT/Ch/Ff 131072/T(a)/Opt[[(1)(Deutschland)]]/V(1)/Rect[50 600 300 620]",
+        "/Widget/FT/Btn/T(c)/V/Yes/Rect[50 400 60 410]",
+        "/Widget/FT/Tx/T(d)/V(hidden)/F 2/Rect[50 300 300 320]",
+        "/Widget/FT/Tx/Ff 8192/T(e)/V(password)/Rect[50 200 300 220]",
+        "/FreeText/Contents(Typed on the page)/Rect[50 100 300 120]",
+    ]
+    form = handmade(f"BT /H 10 Tf 50 700 Td ({label}) Tj ET", [f"<</Subtype{each}>>" for each in fields])
+    assert (
+        read_bytes("a.pdf", form).text == f"{label}\nDeutschland\nMerci beaucoup\nTyped on the page".strip()
+    )

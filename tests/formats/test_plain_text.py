@@ -54,6 +54,40 @@ def test_tiny_and_odd_texts(read_bytes, text):
     assert read_bytes("a.txt", text).text == text
 
 
+@pytest.mark.parametrize(
+    ("sentence", "encoding"),
+    [
+        ("Wczoraj poszliśmy nad rzekę, żeby łowić ryby.", "cp1250"),
+        ("Včera jsme šli k řece a chytali ryby až do večera.", "cp1250"),
+        ("Dün akşam nehir kıyısında balık tuttuk.", "cp1254"),
+        ("เมื่อวานนี้เราไปตกปลาที่แม่น้ำ", "cp874"),
+        ("Χθες πήγαμε στο ποτάμι για ψάρεμα.", "cp1253"),
+        ("אתמול הלכנו לנהר לדוג דגים.", "cp1255"),
+        ("어제 우리는 강에 낚시하러 갔습니다.", "cp949"),
+    ],
+)
+def test_legacy_encodings_are_told_apart(read_bytes, sentence, encoding):
+    text = f"{ENGLISH} " * 40 + sentence
+    assert read_bytes("a.txt", text.encode(encoding)).text == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("tag", ["ru", "ar", "fr"])
+def test_wide_encodings_need_no_english(read_bytes, tag, encoding):
+    assert read_bytes("a.txt", SECOND[tag].encode(encoding)).text == SECOND[tag]
+
+
+@pytest.mark.parametrize("sound", ["Se acabó la batería.", "Un café.", SECOND["ja"]])
+def test_utf8_with_a_bad_byte_is_never_read_as_a_legacy_encoding(read_bytes, sound):
+    with pytest.raises(FileError, match="line 2 is not valid utf-8"):
+        read_bytes("a.txt", sound.encode() + b"\rIt\x92s flat.")
+
+
+def test_a_log_with_colours_is_text(read_bytes):
+    log = "\x1b[1;31mERROR\x1b[0m \x1b[32mok\x1b[0m\n" * 20
+    assert read_bytes("a.log", log).text == log
+
+
 def test_a_given_encoding_overrides_detection(read_bytes):
     assert read_bytes("a.txt", "é".encode(), encoding="cp1252").text == "Ã©"
 
@@ -62,13 +96,22 @@ def test_a_given_encoding_overrides_detection(read_bytes):
     ("name", "content", "options", "cause"),
     [
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), {}, "binary"),
+        ("a.txt", bytes(range(1, 256)) * 4, {}, "binary"),
         ("a.txt", SECOND["ru"].encode() + b"\nit\x92s here", {}, "line 2 is not valid utf-8"),
         ("a.txt", SECOND["ru"].encode("cp1251"), {"encoding": "utf-8"}, "not valid utf-8"),
         ("a.txt", b"a", {"encoding": "klingon"}, "unknown encoding"),
         ("a.txt", b"a" * 2_000_001, {"max_bytes": 2_000_000}, "limit of 2 MB"),
         ("a.rtf", rb"{\rtf1 Hello}", {}, "save it as"),
     ],
-    ids=["binary", "damaged", "wrong encoding", "unknown encoding", "too large", "rtf"],
+    ids=[
+        "binary",
+        "binary without zeros",
+        "damaged",
+        "wrong encoding",
+        "unknown encoding",
+        "too large",
+        "rtf",
+    ],
 )
 def test_a_refusal_names_the_file_and_the_cause(read_bytes, name, content, options, cause):
     with pytest.raises(FileError, match=f"{name}: .*{cause}"):

@@ -2,15 +2,18 @@ import io
 import struct
 import tracemalloc
 import zipfile
+from dataclasses import replace
 
 import docx
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from lxml import etree
 
 from langseam import track
 from langseam.errors import FileError
-from langseam.formats import Work, export, read
-from langseam.formats.word import package as word_package
+from langseam.formats import Work, archive, export, read
+from langseam.formats.writing import render
 from langseam.settings import Settings
 
 ENGLISH = "The meeting starts at nine and everyone should bring a copy of the report. "
@@ -41,12 +44,36 @@ WRITER_DOCUMENT = f"""<?xml version="1.0" encoding="UTF-8"?>
 </office:text></office:body></office:document>"""
 
 
-def package(body, prologue=""):
+def package(body, prologue="", **parts):
+    """Each of `parts` is linked by its name, which is also its kind and its key."""
     file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        markup = f'{prologue}<w:document xmlns:w="{W[1:-1]}"><w:body>{body}</w:body></w:document>'
-        archive.writestr("word/document.xml", markup)
+    names = f'xmlns:w="{W[1:-1]}" xmlns:r="relationships"'
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as written:
+        links = "".join(f'<link Id="{name}" Type="a/{name}" Target="a.{name}"/>' for name in parts)
+        written.writestr("word/_rels/document.xml.rels", f"<links>{links}</links>")
+        for name, content in parts.items():
+            own = name in ("styles", "footnotes")
+            written.writestr(f"word/a.{name}", f"<w:{name} {names}>{content}</w:{name}>" if own else content)
+        written.writestr(
+            "word/document.xml", f"{prologue}<w:document {names}><w:body>{body}</w:body></w:document>"
+        )
     return file.getvalue()
+
+
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def runs_of(content):
+    """Each run's text, and its properties with their values."""
+    root = etree.fromstring(zipfile.ZipFile(io.BytesIO(content)).read("word/document.xml"))
+    return [
+        (
+            "".join(each.itertext()),
+            {one.tag.removeprefix(W): one.values() for one in each.iterfind(f"{W}rPr/*")},
+        )
+        for each in root.iter(W + "r")
+    ]
 
 
 def marked_runs(path):
@@ -153,7 +180,7 @@ def test_saved_work_finds_its_word_file_or_says_that_it_cannot(tmp_path):
 
 @pytest.mark.parametrize("honest", [True, False])
 def test_a_file_that_unpacks_past_the_limit_is_refused_unopened(read_bytes, monkeypatch, honest):
-    monkeypatch.setattr(word_package, "MAX_MARKUP_BYTES", 1_000_000)
+    monkeypatch.setattr(archive, "MAX_MARKUP_BYTES", 1_000_000)
     content = bytearray(package(" " * 20_000_000))
     if not honest:
         struct.pack_into("<I", content, content.rindex(b"PK\x01\x02") + 24, 1000)
@@ -182,3 +209,130 @@ def test_a_file_that_unpacks_past_the_limit_is_refused_unopened(read_bytes, monk
 def test_a_refusal_names_the_cause(read_bytes, content, cause):
     with pytest.raises(FileError, match=rf"a\.docx: .*{cause}"):
         read_bytes("a.docx", content)
+
+
+HIDING_STYLES = """
+<w:style w:styleId="Base"><w:rPr><w:vanish/></w:rPr></w:style>
+<w:style w:styleId="Secret"><w:basedOn w:val="Base"/></w:style>
+<w:style w:styleId="Loop"><w:basedOn w:val="Loop"/></w:style>"""
+SECRET_PARAGRAPH = '<w:p><w:pPr><w:pStyle w:val="Secret"/></w:pPr>{}</w:p>'
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<w:p>{run('seen')}{run('secret', '<w:vanish/>')}</w:p>",
+        "<w:p>"
+        + run("secret", '<w:rStyle w:val="Secret"/>')
+        + run("seen", '<w:rStyle w:val="Loop"/>')
+        + "</w:p>",
+        SECRET_PARAGRAPH.format(run("secret") + run("seen", '<w:vanish w:val="0"/>')),
+        f'<w:tbl><w:tblPr><w:tblStyle w:val="Secret"/></w:tblPr><w:p>{run("secret")}</w:p></w:tbl>'
+        f"<w:p>{run('seen')}</w:p>",
+        f"<w:p><w:r><w:rPr><w:vanish/></w:rPr><w:pict><w:p>{run('secret')}</w:p></w:pict></w:r>"
+        f"{run('seen')}</w:p>",
+        f'<w:p>{run("seen")}<w:r><w:rPr><w:vanish/></w:rPr><w:footnoteReference w:id="2"/></w:r></w:p>',
+    ],
+    ids=["run", "character style", "paragraph style", "table style", "text box", "footnote"],
+)
+def test_hidden_text_reaches_no_export(read_bytes, body):
+    note = f'<w:footnote w:id="2"><w:p>{run("secret")}</w:p></w:footnote>' * ("footnote" in body)
+    source = read_bytes("a.docx", package(body, styles=HIDING_STYLES, footnotes=note))
+    assert source.text.strip() == "seen"
+    assert not any(b"secret" in b"".join(render(tracked(source), format)) for format in ("html", "ssml"))
+
+
+def test_a_symbol_parts_words(read_bytes):
+    body = '<w:p><w:r><w:t>good</w:t><w:sym w:font="Wingdings" w:char="00E0"/><w:t>book</w:t></w:r></w:p>'
+    assert read_bytes("a.docx", package(body)).text == "good\uf0e0book"
+
+
+SMART_ART = package(
+    f'<w:p>{run("Above it")}<w:r><w:drawing><relIds xmlns="diagram" r:dm="data"/></w:drawing></w:r></w:p>',
+    data='<m xmlns:a="drawingml"><a:p><a:r><a:rPr lang="en-US"/><a:t>Say oui</a:t></a:r></a:p><a:p/></m>',
+)
+
+
+def test_smart_art_is_read(read_bytes):
+    assert read_bytes("a.docx", SMART_ART).text == "Above it\nSay oui"
+
+
+def test_smart_art_is_marked(read_bytes, mark_as):
+    assert (13, 16, "fr-FR") in read_bytes(
+        "b.docx", mark_as("a.docx", SMART_ART, {"oui": "fr"})
+    ).declared.marks
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        {"html": "<p>déjà <b>vu</b>".encode()},
+        {"txt": "déjà vu".encode("utf-16")},
+        {"docx": package(f"<w:p>{run('déjà vu')}</w:p>")},
+        {
+            "mht": b"MIME-Version: 1.0\nContent-Type: text/html; charset=utf-8\n"
+            b"Content-Transfer-Encoding: quoted-printable\n\n<p>d=C3=A9j=C3=A0 vu"
+        },
+    ],
+    ids=lambda part: next(iter(part)),
+)
+def test_an_inserted_file_is_read(read_bytes, part):
+    body = f'<w:p>{run("a")}</w:p><w:altChunk r:id="{next(iter(part))}"/><w:p>{run("z")}</w:p>'
+    assert read_bytes("a.docx", package(body, **part)).text == "a\ndéjà vu\nz"
+
+
+def test_an_inserted_file_that_cannot_be_read_is_mentioned(read_bytes):
+    assert "not read" in read_bytes("a.docx", package('<w:altChunk r:id="rtf"/>', rtf=rb"{\rtf1 a}")).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("tag", "windows"),
+    [("zh-Hant", "zh-TW"), ("sr", "sr-Cyrl-RS"), ("tl", "fil-PH"), ("kr", "kr-Latn-NG"), ("kbp", "kbp")],
+)
+def test_proofing_languages_have_the_names_that_windows_knows(work_of, tag, windows):
+    assert runs_of(b"".join(render(work_of([(tag, "a")]), "docx")))[0][1]["lang"][0] == windows
+
+
+def test_english_cut_from_a_complex_run_is_not_complex(read_bytes, work_of):
+    source = read_bytes("a.docx", package(f"<w:p>{run('สวัสดี hello', '<w:b/><w:cs/>')}</w:p>"))
+    assert runs_of(b"".join(render(work_of([("th", "สวัสดี "), ("en", "hello")], source), "docx"))) == [
+        ("สวัสดี ", {"b": [], "cs": [], "lang": ["th-TH", "th-TH"]}),
+        ("hello", {"b": [], "lang": ["en-US"]}),
+    ]
+
+
+BRITISH = '<w:docDefaults><w:rPrDefault><w:rPr><w:lang w:val="en-GB"/></w:rPr></w:rPrDefault></w:docDefaults>'
+
+
+@pytest.mark.parametrize(("replacing", "last"), [(False, "it-IT"), (True, "es-ES")])
+def test_mark_sets_only_what_differs(mark_as, replacing, last):
+    body = "<w:p>" + run("So it is, oui, or ", "<w:i/>") + run("hola", '<w:lang w:val="it-IT"/>') + "</w:p>"
+    copy = mark_as("a.docx", package(body, styles=BRITISH), {"oui": "fr", "hola": "es"}, replacing)
+    assert runs_of(copy) == [
+        ("So it is, ", {"i": []}),
+        ("oui", {"i": [], "lang": ["fr-FR"]}),
+        (", or ", {"i": []}),
+        ("hola", {"lang": [last]}),
+    ]
+
+
+def test_work_saved_with_text_that_is_now_hidden_still_exports(read_bytes, work_of):
+    body = f"<w:p>{run('secret', '<w:vanish/>')}</w:p><w:p>{run('oui')}</w:p>"
+    source = replace(read_bytes("a.docx", package(body)), text="secret\noui")
+    copy = b"".join(render(work_of([("en", "secret\n"), ("fr", "oui")], source), "docx"))
+    assert runs_of(copy) == [("secret", {"vanish": []}), ("oui", {"lang": ["fr-FR"]})]
+
+
+@given(
+    runs=st.lists(st.tuples(st.text("ab é&\t", max_size=6), st.sampled_from(["", "<w:b/>", "<w:vanish/>"]))),
+    random=st.randoms(),
+)
+def test_taking_the_languages_out_gives_the_same_letters_in_the_same_formats(mark_at_random, runs, random):
+    def letters(content):
+        return [(each, {*properties} - {"lang"}) for text, properties in runs_of(content) for each in text]
+
+    body = "".join(run(text.replace("&", "&amp;"), properties) for text, properties in runs)
+    content = package(f"<w:p>{body}</w:p>", styles=BRITISH)
+    assert letters(mark_at_random("a.docx", content, random, languages=["en", "fr", "de"])) == letters(
+        content
+    )

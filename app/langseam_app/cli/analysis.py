@@ -60,10 +60,10 @@ def _track(source: Source, settings: Settings, watched: bool) -> Result:
     from langseam.engine import chunks, join  # late, since converting saved work needs no Numba
 
     if not watched:
-        return join([*chunks(source.text, settings, boundaries=source.boundaries)])
+        return join([*chunks(source.prose, settings, boundaries=source.boundaries)])
     decided = []
     with announcing_compilation(), Progress() as progress:
-        for chunk in chunks(source.text, settings, boundaries=source.boundaries):
+        for chunk in chunks(source.prose, settings, boundaries=source.boundaries):
             decided.append(
                 chunk._replace(start=chunk.start._replace(state=None), end=chunk.end._replace(state=None))
             )

@@ -16,6 +16,10 @@ class Reader(NamedTuple):
     fields: tuple[str, ...] = ()  # those of its parts that exports carry, from FIELDS
     choices: tuple[str, ...] = ()  # what else `function` takes, by name
     marked_as: str | None = None  # the extension of the marked copy, where that is in another format
+    # Likewise "module:function", for the few formats that need them.
+    locator: str | None = None  # from a Source and rising offsets to the lines of the file that hold them
+    splitter: str | None = None  # from a Work to each language's file in this format
+    outliner: str | None = None  # from a Source whose text is its markup to one that knows its prose
 
 
 class Exporter(NamedTuple):
@@ -32,11 +36,44 @@ SAVED_VERSION = 2
 FIELDS = ("page", "time", "speaker", "sheet", "row", "chapter")
 
 READERS = {
-    "text": Reader("Plain text", (".txt", ".text", ".md"), "plain:read", editable=True),
-    "docx": Reader("Word document", (".docx",), "word.reading:read", "word.writing:mark"),
+    "text": Reader("Plain text", (".txt", ".text"), "plain:read", editable=True),
+    "markdown": Reader(
+        "Markdown",
+        (".md", ".markdown"),
+        "markdown.reading:read",
+        "markdown.marking:mark",
+        editable=True,
+        outliner="markdown.reading:outlined",
+    ),
+    "docx": Reader("Word document", (".docx",), "word.reading:read", "word.marking:mark"),
+    "odt": Reader("OpenDocument text", (".odt",), "odt.reading:read", "odt.marking:mark"),
     "pdf": Reader("PDF", (".pdf",), "pdf.reading:read", fields=("page",)),
-    "html": Reader("Web page", (".html", ".htm", ".xhtml"), "webpage:read"),
-    "subtitles": Reader("Subtitles", (".srt", ".vtt"), "subtitles:read", fields=("time",)),
+    "html": Reader(
+        "Web page",
+        (".html", ".htm"),
+        "webpage.reading:read",
+        "webpage.marking:mark",
+        locator="webpage.reading:lines",
+    ),
+    "xhtml": Reader(
+        "XHTML page",
+        (".xhtml",),
+        "webpage.reading:read_xhtml",
+        "webpage.marking:mark",
+        locator="webpage.reading:lines",
+    ),
+    "epub": Reader(
+        "EPUB book", (".epub",), "epub:read", "epub:mark", fields=("chapter",), locator="epub:lines"
+    ),
+    "subtitles": Reader(
+        "Subtitles",
+        (".srt", ".vtt"),
+        "subtitles.reading:read",
+        "subtitles.marking:mark",
+        fields=("time",),
+        locator="subtitles.reading:lines",
+        splitter="subtitles.splitting:split",
+    ),
     "json": Reader("Saved work", (".json", ".jsonl"), "saved.reading:read"),
 }
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from langseam.corrections import advance
 from langseam.errors import FileError
+from langseam.formats.catalogue import READERS
 from langseam.formats.parts import FILE_LINE, Offsets
 from langseam.formats.source import Source, Work
 from langseam.profiles.names import core_language
@@ -62,7 +64,7 @@ def check(work: Work) -> Comparison:
     pieces = _pieces(work)
     detected = np.array(result.tags, object)[result.rows["language"][pieces.spans]]
     problems = [*_page_problems(background, detected[pieces.marks < 0], pieces.letters[pieces.marks < 0])]
-    if background == "":
+    if background in ("", UNKNOWN):
         background = _leader(detected, pieces.letters)
     declared = np.array([*(mark.language for mark in marks), background or ""], object)[pieces.marks]
     for label in sorted(filter(_NUMBERED.fullmatch, set(declared))):
@@ -92,7 +94,7 @@ def check(work: Work) -> Comparison:
 
 
 def _pieces(work: Work) -> _Pieces:
-    text, spans = work.source.text, work.corrected.rows["start"]
+    text, spans = work.source.prose, work.corrected.rows["start"]
     marked = np.array([mark[:2] for mark in work.source.declared.marks], np.int64).reshape(-1, 2)
     edges = np.union1d(np.append(spans, len(text)), marked)
     letters = letter_counts(text, edges)
@@ -114,7 +116,7 @@ def _leader(tags: NDArray[np.object_], letters: Offsets) -> str:
 
 def _page_problems(background: str | None, detected: NDArray[np.object_], letters: Offsets) -> list[str]:
     """`detected` and `letters` describe the text that no mark covers."""
-    main = "" if background is None else _leader(detected, letters)
+    main = "" if background in (None, UNKNOWN) else _leader(detected, letters)
     if background == "":
         return ["it does not declare its language" + f", which seems to be {main}" * bool(main)]
     if main and background and core_language(main) != core_language(background):
@@ -162,6 +164,8 @@ def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _lines(source: Source, offsets: list[int]) -> list[int]:
+    if offsets and source.original and (locator := READERS[source.kind].locator):
+        return [*resolve_name(f"langseam.formats.{locator}")(source, offsets)]
     if FILE_LINE in source.parts.fields:
         return [*map(int, source.parts.values(FILE_LINE, np.array(offsets, np.int64)))]
     place, lines = (0, 1, 1), []

@@ -69,7 +69,8 @@ class Declared(NamedTuple):
 
     marks: tuple[Mark, ...] = ()  # rising, and never overlapping
     # Of what no mark covers. It is "" where the file ought to name one and does not, and None where the
-    # format has no such thing, so that only marked text makes a claim.
+    # format has no such thing, so that only marked text makes a claim. It is "und" where the file need not
+    # name one, and the language that most of it is in serves.
     background: str | None = None
 
 

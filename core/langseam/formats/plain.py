@@ -1,31 +1,59 @@
-"""Plain text, with its line endings as they are."""
+"""Plain text, with its line endings as they are, and how any file's bytes become text."""
 
 import codecs
+import re
+import sys
 
-import chardet
-import numpy as np
+import webencodings
 
 from langseam.formats.errors import Unreadable
 from langseam.formats.source import Source
 
-_BLOCK = 1 << 18
-_NEIGHBOURS = 6  # cells of eight bytes on each side. Fewer lose Italian's lone accents.
+# Both are Firefox's detector, chardetng. Neither has wheels for every Python and machine.
+if sys.version_info < (3, 14):
+    from chardetng_py import detect as _legacy_label
+else:
+    from turbohtml import detect as _detection
+
+    def _legacy_label(content: bytes) -> str:
+        return _detection.detect(content).encoding or "windows-1252"
+
+
+_HEAD = 1 << 16
+# UTF-32's little-endian mark starts like UTF-16's.
+_BOMS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+# Controls that neither a terminal nor a chat program uses for layout or colour.
+_BINARY = re.compile("[\x00\x01\x04-\x06\x10-\x15\x17-\x19\x1c\ufffd]")
+_JIS_SHIFT = b"\x1b$B"
 
 
 def read(content: bytes, encoding: str | None) -> Source:
     return decode(content, encoding or detect(content))
 
 
-def detect(content: bytes, declaration: bytes = b"") -> str:
-    """The encoding of `content`. `declaration` is any markup in it that names one."""
-    evidence = declaration + _evidence(content)
-    # Plain ASCII can pass for these two.
-    guess = chardet.detect(
-        evidence, prefer_superset=not evidence.isascii(), exclude_encodings=("hz", "utf-7")
-    )
-    if guess["encoding"] is None:
-        raise Unreadable(f"this is a binary file ({guess['mime_type']}), not text")
-    return "utf-8" if _is_mostly_utf8(evidence) else guess["encoding"]
+def detect(content: bytes, declared: str = "") -> str:
+    """The encoding of `content`. `declared` is the label that its markup gives, which only a BOM outranks."""
+    if marked := next((name for bom, name in _BOMS.items() if content.startswith(bom)), None):
+        return marked
+    head = content[:_HEAD]
+    if _is_binary(head.decode("latin-1")):
+        # The spaces and line ends of UTF-16 have a zero for their high byte.
+        wide = "utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le"
+        if 0 not in head or _is_binary(head.decode(wide, "replace")):
+            raise Unreadable("this is a binary file, not text")
+        return wide
+    if named := _codec(declared):
+        return "utf-8" if named.startswith("utf-16") else named  # a label that could be read is not in UTF-16
+    if _is_utf8(content):
+        return "utf-8"
+    label = _legacy_label(content)
+    return _codec(label) or label
 
 
 def decode(content: bytes, encoding: str) -> Source:
@@ -33,31 +61,33 @@ def decode(content: bytes, encoding: str) -> Source:
         text = content.decode(encoding)
     except LookupError as error:
         raise Unreadable(f"unknown encoding {encoding!r}") from error
-    except UnicodeError as error:
-        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+    except UnicodeDecodeError as error:
+        before = error.object[: error.start].decode(encoding, "replace")
+        line = before.count("\n") + before.count("\r") - before.count("\r\n") + 1
         raise Unreadable(
             f"line {line:,} is not valid {encoding}: repair it, or choose another encoding"
         ) from error
+    except UnicodeError as error:
+        raise Unreadable(f"it is not valid {encoding}: choose another encoding") from error
     return Source(text.removeprefix("\ufeff"), encoding=codecs.lookup(encoding).name)
 
 
-def _evidence(content: bytes) -> bytes:
-    """The passages that are not ASCII.
-
-    chardet assumes one language, so a page of English would outvote the Russian sentence in it.
-    """
-    if b"\0" in content[:_BLOCK] or content.isascii():  # binary, UTF-16 or 7-bit: all of it counts
-        return content[:_BLOCK]
-    cells = np.frombuffer(content, np.uint64, len(content) // 8)
-    high = np.flatnonzero(np.append(cells & np.uint64(0x8080808080808080) != 0, True))[: _BLOCK // 8]
-    near = np.zeros(high[-1] + _NEIGHBOURS + 1, np.bool_)
-    near[np.maximum(high[:, None] + np.arange(-_NEIGHBOURS, _NEIGHBOURS + 1), 0)] = True
-    near = near[: len(cells)]
-    return cells[: len(near)][near].tobytes() + content[len(near) * 8 :][:7]
+def _codec(label: str) -> str | None:
+    """Python's name for what browsers mean by the label: Latin-1 is Windows-1252, and GBK is GB18030."""
+    found = webencodings.lookup(label)
+    if found is None or found.name in ("replacement", "x-user-defined"):
+        return None
+    return "gb18030" if found.name == "gbk" else str(found.codec_info.name)
 
 
-def _is_mostly_utf8(evidence: bytes) -> bool:
-    """One damaged byte makes chardet garble all of a UTF-8 file. Decoding it as UTF-8 names that byte."""
-    text = evidence.decode(errors="replace")
-    damaged = text.count("\ufffd")
-    return damaged > 0 and len(text) - len(text.encode("ascii", "ignore")) > 4 * damaged
+def _is_binary(text: str) -> bool:
+    return len(_BINARY.findall(text)) > len(text) / 100
+
+
+def _is_utf8(content: bytes) -> bool:
+    """True too where bad bytes are no more than sound accents, so that decoding names the first of them."""
+    if content.isascii():
+        return _JIS_SHIFT not in content
+    text = content.decode(errors="replace")
+    damaged = text.count("\ufffd") and text.count("\ufffd") - content.count("\ufffd".encode())
+    return not damaged or len(text) - len(text.encode("ascii", "ignore")) >= 2 * damaged

@@ -1,44 +1,98 @@
-"""The language tags that word processors choose a dictionary by."""
+"""The languages that word processors choose a dictionary by. Text has one for each family of scripts."""
 
-from collections.abc import Iterable
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import langcodes
 from langcodes.data_dicts import LIKELY_SUBTAGS
 
-from langseam.profiles.names import is_right_to_left
-from langseam.result import NO_LANGUAGE, UNKNOWN
+from langseam.formats.parts import Declared, TextBuilder
+from langseam.profiles.names import core_language, is_right_to_left
 
-# Attributes of Word's `lang` element. It has one for each of three families of scripts.
-Proofing = dict[str, str]
+WESTERN, EAST_ASIAN, COMPLEX = range(3)
 
-_EAST_ASIAN = {"Hans", "Hant", "Hani", "Jpan", "Kore", "Yiii"}
-_COMPLEX = {
+_EAST_ASIAN_SCRIPTS = {"Hans", "Hant", "Hani", "Jpan", "Kore", "Yiii"}
+_COMPLEX_SCRIPTS = {
     "Beng", "Deva", "Gujr", "Guru", "Khmr", "Knda", "Laoo", "Mlym", "Mymr", "Orya", "Sinh", "Taml", "Telu",
     "Thai", "Tibt",
 }  # fmt: skip
+_EAST_ASIAN = "\u1100-\u11ff\u2e80-\ua4cf\uac00-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
+_COMPLEX = "\u0590-\u109f\u1780-\u17ff\ufb1d-\ufdff\ufe70-\ufefc"
+# Spaces, digits and stops go with the script before them.
+_NOT_WESTERN = re.compile(
+    rf"([{_EAST_ASIAN}](?:[{_EAST_ASIAN}\d]|[^\w{_COMPLEX}])*)|([{_COMPLEX}](?:[{_COMPLEX}\d]|[^\w{_EAST_ASIAN}])*)"
+)
+# Where Windows (in its specification MS-LCID) has another name than the tag with its likeliest region.
+_WINDOWS = {
+    "az": "az-Latn-AZ", "bs": "bs-Latn-BA", "ckb": "ku-Arab-IQ", "ff": "ff-Latn-SN", "gsw": "gsw-FR",
+    "ha": "ha-Latn-NG", "iu": "iu-Cans-CA", "kr": "kr-Latn-NG", "ks": "ks-Arab", "pap": "pap-029",
+    "qu": "quz-PE", "quc": "quc-Latn-GT", "sd": "sd-Arab-PK", "sr": "sr-Cyrl-RS", "sw": "sw-KE",
+    "tg": "tg-Cyrl-TJ", "tl": "fil-PH", "uz": "uz-Latn-UZ", "yi": "yi-001", "zh-Hant": "zh-TW",
+}  # fmt: skip
 
 
-def proofing(tag: str, preferred: Iterable[str] = ()) -> Proofing:
-    """Dictionaries go by region, so the tag gets one: from `preferred`, or else the likeliest."""
-    if tag in (UNKNOWN, NO_LANGUAGE):
-        return {}
-    script, region = _script_and_region(tag)
-    language = tag.split("-")[0]
-    if region.isalpha() and region not in tag.split("-"):
-        kin = (each for each in preferred if each.startswith(language + "-"))
-        regional = next((each for each in kin if _script_and_region(each)[0] == script), f"{tag}-{region}")
-    else:
-        regional = tag
-    if script in _EAST_ASIAN:
-        return {"val": regional, "eastAsia": regional}
-    if script in _COMPLEX or is_right_to_left(tag):
-        return {"val": regional, "bidi": regional}
-    return {"val": regional}
+def windows_tag(tag: str) -> str:
+    return _WINDOWS.get(tag) or with_region(tag)
 
 
+def from_windows(tag: str) -> str:
+    """Windows calls Central Kurdish by the code that others keep for Northern Kurdish."""
+    return "ckb" if tag == _WINDOWS["ckb"] else tag
+
+
+def with_region(tag: str) -> str:
+    """Dictionaries go by region, so a tag without one gets the likeliest."""
+    region = _script_and_region(tag)[1]
+    return f"{tag}-{region}" if region.isalpha() and region not in ("ZZ", *tag.split("-")) else tag
+
+
+def family(tag: str) -> int:
+    script = _script_and_region(tag)[0]
+    if script in _EAST_ASIAN_SCRIPTS:
+        return EAST_ASIAN
+    return COMPLEX if script in _COMPLEX_SCRIPTS or is_right_to_left(tag) else WESTERN
+
+
+@lru_cache(maxsize=1024)
 def _script_and_region(tag: str) -> tuple[str, str]:
     # langcodes would place any language that it does not know in the United States.
     if tag.split("-")[0] not in LIKELY_SUBTAGS or not langcodes.tag_is_valid(tag):
         return "", ""
     likeliest = langcodes.Language.get(tag).maximize()
     return likeliest.script or "", likeliest.territory or ""
+
+
+def by_family(text: str) -> Iterator[tuple[str, int]]:
+    """The text in pieces, each with the family of its script."""
+    position = 0
+    if not text.isascii():
+        for found in _NOT_WESTERN.finditer(text):
+            if found.start() > position:
+                yield text[position : found.start()], WESTERN
+            yield found[0], EAST_ASIAN if found[1] else COMPLEX
+            position = found.end()
+    if position < len(text):
+        yield text[position:], WESTERN
+
+
+def is_written_in(tag: str, text: str) -> bool:
+    """A language applies only to its own family of scripts, so not to a Latin name within Japanese."""
+    return any(each == family(tag) and any(map(str.isalpha, piece)) for piece, each in by_family(text))
+
+
+def claims(builder: TextBuilder) -> Declared:
+    """All of a document's text has a language, so the commonest is its background and the rest are marks."""
+    sizes: Counter[str] = Counter()
+    for start, end, language in builder.marks:
+        sizes[language] += end - start
+    background = max(sizes, key=sizes.__getitem__, default="")
+    return Declared(
+        tuple(mark for mark in builder.marks if mark.language not in (background, "")), background
+    )
+
+
+def is_chosen(language: str, usual: Iterable[str]) -> bool:
+    """Whether an author chose it for a passage. A default or the main language comes with typing."""
+    return bool(language) and all(not tag or core_language(tag) != core_language(language) for tag in usual)

@@ -16,7 +16,7 @@ from langseam.formats.source import Source
 MAX_FILE_BYTES = 2_000_000_000
 
 # Their markup or packing would otherwise be taken for text.
-_NOT_READ = (".doc", ".odt", ".rtf", ".pages", ".epub")
+_NOT_READ = (".doc", ".rtf", ".pages")
 
 
 def read(
@@ -60,7 +60,7 @@ def parse(
     with naming(name):
         source: Source = resolve_name(f"langseam.formats.{reader.function}")(content, encoding, **taken)
     if source.saved:
-        return source
+        return source.outlined()
     return replace(source, path=name, name=name, kind=kind, original=content if reader.marker else None)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from langseam.atomic import protect_inputs
@@ -49,6 +50,9 @@ class Source:
     original: bytes | None = field(default=None, repr=False)  # that file, if its format has a marker
     saved: Saved | None = None
     notes: tuple[str, ...] = ()  # what the user should hear, such as that some pages had no text
+    blanked: str | None = field(
+        default=None, repr=False
+    )  # the text with spaces for its markup, if it has any
 
     @classmethod
     def built(cls, builder: TextBuilder, background: str | None = None, **rest: Any) -> "Source":
@@ -67,9 +71,14 @@ class Source:
         """The fields of its parts that exports carry."""
         return tuple(name for name in READERS[self.kind].fields if name in self.parts.fields)
 
+    @property
+    def prose(self) -> str:
+        """What is tracked. It has the text's offsets and lines."""
+        return self.blanked or self.text
+
     @cached_property
     def wording(self) -> Wording:
-        return Wording(self.text, self.boundaries, self.tokens)
+        return Wording(self.prose, self.boundaries, self.tokens)
 
     def place(self, offset: int) -> dict[str, Value]:
         """The speaker, time, page or row at an offset."""
@@ -89,7 +98,12 @@ class Source:
     def as_plain_text(self, text: str) -> "Source":
         """This source after an edit, or with its tie to the file's bytes cut."""
         kind = self.kind if self.editable else "text"
-        return Source(text, self.path, self.name, kind, self.encoding, origin=self.origin)
+        return Source(text, self.path, self.name, kind, self.encoding, origin=self.origin).outlined()
+
+    def outlined(self) -> "Source":
+        """With the prose, boundaries and marks that its text holds, if that is markup."""
+        outliner = READERS[self.kind].outliner
+        return resolve_name(f"langseam.formats.{outliner}")(self) if outliner else self
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from pkgutil import resolve_name
 
 from langseam.atomic import atomic_write
 from langseam.errors import FileError
-from langseam.formats.catalogue import EXPORTERS, format_of
+from langseam.formats.catalogue import EXPORTERS, READERS, format_of
+from langseam.formats.errors import naming
 from langseam.formats.source import Source, Work
 
 
@@ -35,25 +36,39 @@ def export(work: Work, path: str | Path, format: str | None = None, *, private: 
 
 
 def split(work: Work, folder: str | Path) -> list[Path]:
-    """Write `NAME.TAG.txt` for each language, with each of its stretches starting a line."""
+    """Write a file for each language: subtitles from subtitles, and otherwise `NAME.TAG.txt`."""
     source = work.source
-    stretches = defaultdict(list)
-    for start, end, language, _ in work.corrected.spans:
-        if stretch := source.text[start:end].strip():
-            stretches[language].append(stretch + "\n")
-    paths = [split_path(source, folder, tag) for tag in stretches]
+    with naming(source.name):
+        contents = (
+            resolve_name(f"langseam.formats.{each}")(work) if (each := _splitter(source)) else _texts(work)
+        )
+    paths = [split_path(source, folder, tag) for tag in contents]
     source.protect(paths)
     make_folder(folder)
-    for path, lines in zip(paths, stretches.values(), strict=True):
+    for path, content in zip(paths, contents.values(), strict=True):
         with atomic_write(path) as file:
-            file.write("".join(lines).encode(errors="replace"))
+            file.write(content)
     return paths
+
+
+def _splitter(source: Source) -> str | None:
+    return READERS[source.kind].splitter if source.original else None
+
+
+def _texts(work: Work) -> dict[str, bytes]:
+    """Each stretch starts a line."""
+    stretches = defaultdict(list)
+    for start, end, language, _ in work.corrected.spans:
+        if stretch := work.source.text[start:end].strip():
+            stretches[language].append(stretch + "\n")
+    return {tag: "".join(lines).encode(errors="replace") for tag, lines in stretches.items()}
 
 
 def split_path(source: Source, folder: str | Path, tag: str) -> Path:
     """Where `split` writes one language."""
     stem = Path(source.path).stem if source.path not in ("", "-") else "text"
-    return Path(folder, f"{stem}.{re.sub(r'[^A-Za-z0-9-]', '_', tag)}.txt")
+    extension = (Path(source.name).suffix or ".srt") if _splitter(source) else ".txt"
+    return Path(folder, f"{stem}.{re.sub(r'[^A-Za-z0-9-]', '_', tag)}{extension}")
 
 
 def make_folder(folder: str | Path) -> None:

@@ -1,5 +1,6 @@
 """PDF: the text layer, page by page, read with PDFium."""
 
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import closing
@@ -13,10 +14,14 @@ from pypdfium2 import raw
 
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import Parts
+from langseam.formats.pdf import forms, vertical
 from langseam.formats.pdf.reading_order import Glyph, logical_lines
 from langseam.formats.source import Source
 
 MAX_PAGES = 50_000
+
+# It would advise users to rebuild PDFium whenever a form has an XFA copy, which is not needed.
+logging.getLogger("pypdfium2").setLevel(logging.ERROR)
 
 _PDFIUM = Lock()  # it must never run on two threads at once
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -29,6 +34,7 @@ def read(content: bytes, _encoding: str | None) -> Source:
         with _PDFIUM, closing(pdfium.PdfDocument(content)) as document:
             if len(document) > MAX_PAGES:
                 raise Unreadable(f"it has more pages than the limit of {MAX_PAGES:,}")
+            document.init_forms()
             pages = [_page(document, index) for index in range(len(document))]
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
@@ -50,17 +56,33 @@ def _page(document: pdfium.PdfDocument, index: int) -> str:
         if (found := _RIGHT_TO_LEFT.search(text)) and raw.FPDFText_GetCharAngle(layer, found.start()) == 0:
             left, _, right, _ = page.get_bbox()
             text = "\n".join(logical_lines(_passages(layer), (left + right) / 2))
-            # The list of characters holds each half of a surrogate pair apart.
-            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        elif vertical.EAST_ASIAN.search(text) and not page.get_rotation():
+            text = "\n".join(vertical.in_reading_order(_lines(layer)))
+        text = "\n".join([text.strip(), *forms.entries(page)])
+    # The list of characters holds each half of a surrogate pair apart.
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text.replace("\r\n", "\n").replace(_HYPHEN_IN_TEXT, "\xad").replace("\0", "").strip()
+
+
+def _listed_lines(layer: pdfium.PdfTextPage) -> Iterator[re.Match[str]]:
+    """PDFium's lines, placed by its list of characters, which can differ from the page's text."""
+    handle = layer.raw
+    codes = [min(raw.FPDFText_GetUnicode(handle, index), 0x10FFFF) for index in range(layer.count_chars())]
+    return re.finditer("[^\r\n]+", "".join(map(chr, codes)).replace(_HYPHEN_IN_LIST, _HYPHEN_IN_TEXT))
+
+
+def _lines(layer: pdfium.PdfTextPage) -> Iterator[vertical.Line]:
+    for line in _listed_lines(layer):
+        if words := line[0].strip():
+            start = line.start() + line[0].index(words)
+            ends = (layer.get_charbox(index, loose=True) for index in (start, start + len(words) - 1))
+            left, bottom, right, top = zip(*ends, strict=True)
+            yield vertical.Line(min(left), min(bottom), max(right), max(top), words)
 
 
 def _passages(layer: pdfium.PdfTextPage) -> Iterator[list[Glyph]]:
     """The glyphs of each of PDFium's lines. One that is all left to right is sound, and stays whole."""
-    handle = layer.raw
-    codes = [min(raw.FPDFText_GetUnicode(handle, index), 0x10FFFF) for index in range(layer.count_chars())]
-    text = "".join(map(chr, codes))
-    for line in re.finditer("[^\r\n]+", text.replace(_HYPHEN_IN_LIST, _HYPHEN_IN_TEXT)):
+    for line in _listed_lines(layer):
         if _RIGHT_TO_LEFT.search(line[0]):
             yield list(_glyphs(layer, line.start(), line[0]))
         elif words := line[0].strip():

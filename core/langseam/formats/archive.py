@@ -1,0 +1,88 @@
+"""The zip files that hold Word, ODT and EPUB documents. Nothing is ever unpacked to the disk."""
+
+import posixpath
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from lxml import etree
+
+from langseam.formats.errors import Unreadable
+
+MAX_UNPACKED_BYTES = 1_000_000_000
+MAX_MARKUP_BYTES = 200_000_000
+
+Node = etree._Element
+
+_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, NotImplementedError, OverflowError)
+
+
+class Archive:
+    def __init__(self, file: ZipFile, outer: "Archive | None") -> None:
+        self._file = file
+        self._outermost: Archive = outer._outermost if outer else self
+        self._markup_bytes = 0
+        entries = file.infolist()
+        if any(entry.flag_bits & 1 for entry in entries):
+            raise Unreadable("it is password-protected: save a copy without the password")
+        # These formats allow no other method, and the others unpack without bound.
+        if any(entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for entry in entries):
+            raise BadZipFile("unknown compression")
+        _check_size(sum(entry.file_size for entry in entries), MAX_UNPACKED_BYTES)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._file.NameToInfo
+
+    def markup(self, name: str) -> bytes:
+        """All that is read in this way counts towards one limit."""
+        entry = self._file.getinfo(name)
+        self._outermost._markup_bytes += entry.file_size
+        _check_size(self._outermost._markup_bytes, MAX_MARKUP_BYTES)
+        return self._unpacked(entry)
+
+    def tree(self, name: str) -> Node:
+        parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True)
+        return etree.fromstring(self.markup(name), parser)
+
+    def copy(self, changed: Mapping[str, bytes]) -> bytes:
+        """The archive with these entries' contents changed, and the same order, dates and methods."""
+        if not changed:
+            assert isinstance(self._file.fp, BytesIO)
+            return self._file.fp.getvalue()
+        output = BytesIO()
+        with ZipFile(output, "w") as written:
+            written.comment = self._file.comment
+            for entry in self._file.infolist():
+                written.writestr(copy(entry), changed.get(entry.filename) or self._unpacked(entry))
+        return output.getvalue()
+
+    def _unpacked(self, entry: ZipInfo) -> bytes:
+        # With a size given, an entry that understates its own is never unpacked past it.
+        with self._file.open(entry) as part:
+            return part.read(entry.file_size + 1)
+
+
+@contextmanager
+def open_archive(content: bytes, kind: str, outer: Archive | None = None) -> Iterator[Archive]:
+    """`kind` names the format in messages, as in "a Word file". `outer` holds this archive."""
+    try:
+        with ZipFile(BytesIO(content)) as file:
+            yield Archive(file, outer)
+    except etree.XMLSyntaxError as error:
+        cause = "it is nested too deeply" if "depth" in str(error) else f"it is damaged ({error.msg})"
+        raise Unreadable(cause) from error
+    except _DAMAGE as error:
+        raise Unreadable(f"it is damaged, or not {kind} ({str(error).strip(chr(34))})") from error
+
+
+def entry_name(referrer: str, target: str) -> str:
+    """The entry that a link in another leads to. No number of ".." leads out of the archive."""
+    return posixpath.normpath(posixpath.join("/", posixpath.dirname(referrer), target)).lstrip("/")
+
+
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise Unreadable(f"it unpacks to more than the limit of {limit / 1e6:,.0f} MB")

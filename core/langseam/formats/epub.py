@@ -1,0 +1,105 @@
+"""EPUB 2 and 3: the chapters of the spine as one text, and a copy with each of them marked as a page is."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from langseam.formats.archive import Archive, entry_name, open_archive
+from langseam.formats.errors import Unreadable
+from langseam.formats.parts import Declared, TextBuilder
+from langseam.formats.placing import rewritten
+from langseam.formats.source import Source, Work
+from langseam.formats.wanted import Wanted
+from langseam.formats.webpage import marking
+from langseam.formats.webpage.reading import Page, decode
+
+_KIND = "an EPUB book"
+_PAGES = ("application/xhtml+xml", "image/svg+xml", "text/html", "text/x-oeb1-document")
+_ENCRYPTION = "META-INF/encryption.xml"
+# These only scramble fonts, and any reading system undoes them.
+_OBFUSCATIONS = ("http://www.idpf.org/2008/embedding", "http://ns.adobe.com/pdf/enc#RC")
+
+
+class Chapter(NamedTuple):
+    content: bytes
+    encoding: str
+    page: Page
+
+
+class Book:
+    """`rewrites` stand in for the archive's entries of the same names."""
+
+    def __init__(self, archive: Archive, rewrites: dict[str, bytes] | None = None) -> None:
+        _refuse_drm(archive)
+        roots = archive.tree("META-INF/container.xml").iterfind(".//{*}rootfile")
+        package_name = entry_name("", next((root.get("full-path", "") for root in roots), ""))
+        package = archive.tree(package_name)
+        self.builder = TextBuilder()
+        self.language = package.findtext(".//{*}language", "").strip()
+        self.chapters: dict[str, Chapter] = {}  # by the name of the archive's entry
+        self.unread = 0
+        items = {item.get("id"): item for item in package.iterfind(".//{*}item")}
+        for key in (each.get("idref") for each in package.iterfind(".//{*}itemref")):
+            if key not in items:
+                raise Unreadable(f"it is damaged (its reading order names {key!r}, which it does not list)")
+            item = items[key]
+            if item.get("media-type") not in _PAGES:
+                item = items.get(item.get("fallback"), item)
+            if (kind := item.get("media-type", "")) not in _PAGES:
+                self.unread += not kind.startswith("image/")
+                continue
+            name = entry_name(package_name, unquote(item.get("href", "").partition("#")[0]))
+            if name not in archive:
+                raise Unreadable(f"it is damaged (it lacks {name})")
+            if name not in self.chapters:
+                self._add(name, (rewrites or {}).get(name) or archive.markup(name), kind != "text/html")
+
+    def _add(self, name: str, content: bytes, xml: bool) -> None:
+        try:
+            markup = decode(content, None)
+            page = Page(self.builder, markup.text, xml, self.language)
+            page.start_part(chapter=name)
+            page.walked()
+        except Unreadable as error:
+            raise Unreadable(f"it is damaged: in {name}, {error}") from error
+        self.language = self.language or page.language
+        self.chapters[name] = Chapter(content, markup.encoding or "utf-8", page)
+
+
+def _refuse_drm(archive: Archive) -> None:
+    if _ENCRYPTION in archive:
+        methods = archive.tree(_ENCRYPTION).iterfind(".//{*}EncryptionMethod")
+        if any(method.get("Algorithm") not in _OBFUSCATIONS for method in methods):
+            raise Unreadable("it is locked with DRM: use a copy without it")
+
+
+def read(content: bytes, _encoding: str | None) -> Source:
+    with open_archive(content, _KIND) as archive:
+        book = Book(archive)
+    notes = (f"{book.unread:,} of its chapters are not XHTML, and were not read",) if book.unread else ()
+    return Source.built(book.builder, book.language, notes=notes)
+
+
+def lines(source: Source, offsets: list[int]) -> Iterator[int]:
+    with open_archive(source.original or b"", _KIND) as archive:
+        chapters = Book(archive).chapters
+    for name, held in groupby(offsets, lambda offset: source.place(offset)["chapter"]):
+        yield from chapters[str(name)].page.lines(source.text, held)
+
+
+def mark(work: Work, replace: bool) -> Iterator[bytes]:
+    assert work.source.original is not None
+    with open_archive(work.source.original, _KIND) as archive:
+        book = Book(archive)
+        wanted = Wanted(work, book.builder.text, Declared(book.builder.marks, book.language), replace)
+        changed = {}
+        for name, (content, encoding, page) in book.chapters.items():
+            if page.runs and marking.is_misnamed(page, wanted, replace):
+                changed[name] = rewritten(content, encoding, marking.with_language(page, wanted.main))
+        if changed:
+            book = Book(archive, changed)
+        for name, (content, encoding, page) in book.chapters.items():
+            if edits := [*marking.edits(page, wanted)]:
+                changed[name] = rewritten(content, encoding, edits)
+        yield archive.copy(changed)

@@ -1,0 +1,89 @@
+"""Markdown with a `<span lang>` round each stretch that is not in the text's own language."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import groupby
+
+import pyromark
+
+from langseam.formats.markdown.reading import OPTIONS, Outline
+from langseam.formats.parts import Declared
+from langseam.formats.placing import Edit, Wrap, edited, plan, rewritten, set_attributes
+from langseam.formats.source import Source, Work
+from langseam.formats.wanted import LETTER, Wanted
+from langseam.profiles.names import is_right_to_left
+
+_SPANS = re.compile(r"</?span\b[^>]*>")
+_BLANK_LINE = re.compile(r"(?>\r\n|\r|\n)[\s>]*[\r\n]")
+
+
+def mark(work: Work, replace: bool) -> Iterator[bytes]:
+    source = work.source
+    outline = Outline(source.text)
+    wanted = Wanted(work, source.text, Declared(outline.builder.marks, outline.language), replace)
+    wanted.text = outline.builder.text
+    yield rewritten(*_file(source), _edits(outline, wanted))
+
+
+def _file(source: Source) -> tuple[bytes, str]:
+    """Its bytes and their encoding. An edit may have brought in a letter that the encoding lacks."""
+    encoding = source.encoding or "utf-8"
+    try:
+        return source.original or source.text.encode(encoding), encoding
+    except UnicodeError:
+        return source.text.encode(errors="replace"), "utf-8"
+
+
+def _edits(outline: Outline, wanted: Wanted) -> Iterator[Edit]:
+    settings, wraps = plan(wanted.text, outline.runs, wanted, wanted.background)
+    for element, language, whole in settings:
+        if element.declares:
+            yield from set_attributes(outline.markup, element, {"lang": language})
+        elif element.parent:
+            wraps.append(Wrap(element.parent, language, whole, element.start, element.end))
+    ends = [run.end for run in outline.runs]
+    joined = _joined(sorted(wraps, key=lambda wrap: wrap.start), wanted.text, outline.markup)
+    for block, group in groupby(joined, lambda wrap: outline.blocks[bisect_right(ends, wrap.start)]):
+        spans = [_span(wrap, wanted) for wrap in group]
+        every = [edit for span in spans for edit in span]
+        if _is_harmless(outline.markup, block, every):
+            yield from every
+        else:
+            yield from (edit for span in spans if _is_harmless(outline.markup, block, span) for edit in span)
+
+
+def _joined(wraps: list[Wrap], prose: str, markup: str) -> list[Wrap]:
+    """One span holds the emphasis, links and code within its stretch."""
+    joined: list[Wrap] = []
+    for wrap in wraps:
+        while prose[wrap.end : wrap.end + 1] == "\xad":  # the rest of a reference such as &eacute;
+            wrap = wrap._replace(end=wrap.end + 1)
+        last = joined[-1] if joined and joined[-1][:2] == wrap[:2] else None
+        if last and not (
+            LETTER.search(prose, last.end, wrap.start) or _BLANK_LINE.search(markup, last.end, wrap.start)
+        ):
+            joined[-1] = last._replace(end=wrap.end)
+        else:
+            joined.append(wrap)
+    return joined
+
+
+def _span(wrap: Wrap, wanted: Wanted) -> list[Edit]:
+    against = is_right_to_left(wrap.language) != is_right_to_left(wanted.background) and wrap.whole
+    direction = f' dir="{"rtl" if is_right_to_left(wrap.language) else "ltr"}"' if against else ""
+    return [
+        (wrap.start, wrap.start, f'<span lang="{wrap.language}"{direction}>'),
+        (wrap.end, wrap.end, "</span>"),
+    ]
+
+
+def _is_harmless(markup: str, block: tuple[int, int], edits: list[Edit]) -> bool:
+    """Whether the block still renders as it did. A tag can undo the "*" or the backslash beside it."""
+    start, end = block
+    after = edited(markup[start:end], [(first - start, last - start, new) for first, last, new in edits])
+    return _rendered(markup[start:end]) == _rendered(after)
+
+
+def _rendered(markup: str) -> str:
+    return _SPANS.sub("", pyromark.html(markup.encode(errors="replace").decode(), options=OPTIONS))

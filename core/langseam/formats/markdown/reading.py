@@ -1,0 +1,215 @@
+"""Which parts of a Markdown text are prose, by the rules of CommonMark and GitHub."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyromark
+from pyromark import Options
+
+from langseam.boundaries import EMPHASIS, PARAGRAPH
+from langseam.formats import plain
+from langseam.formats.layout import Element, Run
+from langseam.formats.parts import TextBuilder
+from langseam.formats.source import Source
+from langseam.result import UNKNOWN
+
+OPTIONS = (
+    Options.ENABLE_TABLES
+    | Options.ENABLE_FOOTNOTES
+    | Options.ENABLE_STRIKETHROUGH
+    | Options.ENABLE_TASKLISTS
+    | Options.ENABLE_GFM
+    | Options.ENABLE_HEADING_ATTRIBUTES
+    | Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
+    | Options.ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS
+)
+INLINE = ("Emphasis", "Strong", "Strikethrough", "Link")
+
+_UNSEEN = (
+    "CodeBlock",
+    "MetadataBlock",
+    "Image",
+    "code",
+    "kbd",
+    "pre",
+    "samp",
+    "script",
+    "style",
+    "textarea",
+    "svg",
+)
+_EMPHATIC = ("Emphasis", "Strong", "i", "em", "b", "strong", "cite", "q")
+_EMPTY = ("area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr")
+_HTML = re.compile(
+    r"""<!--.*?(?:-->|\Z)|<[?!][^>]*>|<(/?)([A-Za-z][^\s/>]*)((?:[^>"']|"[^"]*"|'[^']*')*+)>""", re.S
+)
+_LANG = re.compile(r"""\s(?:xml:)?lang\s*=\s*["']?([^\s"'>]*)""", re.IGNORECASE)
+_FRONT_LANGUAGE = re.compile(
+    r"""^lang(?:uage)?\s*[:=]\s*["']?([A-Za-z]{2,3}(?:-\w+)*)["']?\s*$""", re.MULTILINE
+)
+# What site generators and GitHub read as a link or a template, though CommonMark calls it text.
+_NOT_WORDS = re.compile(r"(?:https?://|www\.)[^\s<]+|\{\{.*?\}\}|\{%.*?%\}|\[\[.*?\]\]")
+_REFERENCE = re.compile(r"&#?\w+;")
+_NOT_LINE_END = re.compile("[^\r\n]")
+
+
+def read(content: bytes, encoding: str | None) -> Source:
+    return outlined(plain.read(content, encoding))
+
+
+def outlined(source: Source) -> Source:
+    """With the prose, boundaries and marks that its text now has."""
+    outline = Outline(source.text)
+    found = Source.built(outline.builder, outline.language)
+    return replace(source, blanked=found.text, boundaries=found.boundaries, declared=found.declared)
+
+
+class Outline:
+    """One walk through the text, for its reader and its marker.
+
+    The builder's text is as long as the markup, with the same line ends, and blank where it is not prose.
+    """
+
+    def __init__(self, markup: str) -> None:
+        self.markup, self.builder, self.language = markup, TextBuilder(), UNKNOWN
+        self.runs: list[Run] = []
+        self.blocks: list[tuple[int, int]] = []  # the range of the innermost block that holds each run
+        self._element = Element("", None, None)
+        self._blocks = [(0, len(markup))]
+        self._boundary: int | None = None
+        self._pending: tuple[int, int] | None = None  # the parser gives one run of text in many pieces
+        for kind, name, details, start, end in _events(markup):
+            if kind in ("Text", "SoftBreak") and self._pending and self._pending[1] == start:
+                self._pending = (self._pending[0], end)
+                continue
+            self._flush()
+            if kind == "Text":
+                self._pending = (start, end)
+            elif kind == "InlineHtml" or (kind, name) == ("Start", "HtmlBlock"):
+                self._html(start, end, block=kind == "Start")
+            elif kind == "Start":
+                self._start(name, details, start, end)
+            elif kind == "End" and name != "HtmlBlock":
+                self._end(name, end)
+            elif kind == "HardBreak":
+                self._boundary = PARAGRAPH
+        while self._element.parent:
+            self._close(len(markup))
+        self._blank(len(markup))
+
+    def _start(self, name: str, details: Any, start: int, end: int) -> None:
+        element = self._open(name, start, block=name not in (*INLINE, "Image"))
+        if element.block:
+            self._blocks.append((start, end))
+        if name == "MetadataBlock" and (found := _FRONT_LANGUAGE.search(self.markup, start, end)):
+            self.language = found[1]
+        if name == "Link":
+            element.hidden |= details["link_type"] in ("Autolink", "Email")
+            # Their text is also the name of their target.
+            element.wrappable &= details["link_type"] not in ("Shortcut", "Collapsed")
+        if name in INLINE and element.parent and element.parent.wrappable:
+            element.tag_end = end  # so it can be marked, by a span round it
+
+    def _end(self, name: str, end: int) -> None:
+        while self._element.name != name:
+            self._close(end)
+        if self._element.block:
+            self._blocks.pop()
+        self._close(end)
+
+    def _html(self, start: int, end: int, block: bool) -> None:
+        for tag in _HTML.finditer(self.markup, start, end):
+            self._pending = (start, tag.start())
+            self._flush()
+            start, name = tag.end(), (tag[2] or "").lower()
+            if block or name == "br":
+                self._boundary = PARAGRAPH if name not in ("span", "a", *_EMPHATIC) else self._boundary
+            if tag[1]:
+                self._close_html(name, tag.end())
+            elif name and name not in _EMPTY and not tag[3].endswith("/"):
+                element = self._open(name, tag.start(), block=False)
+                if language := _LANG.search(tag[3]):
+                    element.language, element.tag_end = language[1], tag.end()
+                    element.declares = element.kept = True
+        self._pending = (start, end)
+        self._flush()
+        if block:
+            self._boundary = PARAGRAPH
+
+    def _close_html(self, name: str, end: int) -> None:
+        """HTML's names are in lower case here, and Markdown's are not."""
+        opened: Element | None = self._element
+        while opened and opened.name != name and opened.name.islower():
+            opened = opened.parent
+        while opened and opened.name == name and self._element is not opened.parent:
+            self._close(end)
+
+    def _open(self, name: str, start: int, block: bool) -> Element:
+        self._element = element = self._element.child(name)
+        element.start, element.block, element.emphatic = start, block, name in _EMPHATIC
+        element.hidden |= name in _UNSEEN
+        self._edge()
+        return element
+
+    def _close(self, end: int) -> None:
+        self._edge()
+        self._element.end = end
+        self._element = self._element.parent or self._element
+
+    def _edge(self) -> None:
+        if self._element.block:
+            self._boundary = PARAGRAPH
+        elif self._element.emphatic and self._boundary is None:
+            self._boundary = EMPHASIS
+
+    def _flush(self) -> None:
+        pending, self._pending = self._pending, None
+        if pending is None or self._element.hidden or pending[0] < self.builder.length:
+            return
+        start, end = pending
+        written = _REFERENCE.sub(_spelt_out, _NOT_WORDS.sub(_blanks, self.markup[start:end]))
+        if not (words := written.strip()):
+            return
+        self._blank(start := start + written.index(words[0]))
+        if self._boundary is not None and self.runs:
+            self.builder.boundary(self._boundary)
+        self._boundary = None
+        self.runs.append(Run(start, start + len(words), start, self._element))
+        self.blocks.append(self._blocks[-1])
+        self.builder.add(words, self._element.language)
+
+    def _blank(self, end: int) -> None:
+        self.builder.add(_NOT_LINE_END.sub(" ", self.markup[self.builder.length : end]))
+
+
+def _blanks(found: re.Match[str]) -> str:
+    return " " * len(found[0])
+
+
+def _spelt_out(found: re.Match[str]) -> str:
+    """Soft hyphens make up the length after a letter, since they part no word."""
+    meant = html.unescape(found[0])
+    if meant == found[0] or not meant.strip():
+        return _blanks(found)
+    return meant.ljust(len(found[0]), "\xad" if meant.isalpha() else " ")
+
+
+def _events(markup: str) -> Iterator[tuple[str, str, Any, int, int]]:
+    """Each event's kind, its element's name and details, and its range in code points."""
+    # The parser knows no lone CR as a line end, and counts in bytes.
+    parsed = re.sub("[\ud800-\udfff]", "\ufffd", re.sub("\r(?!\n)", "\n", markup))
+    events: Any = [*pyromark.events_with_range(parsed, options=OPTIONS)]
+    edges = np.array([(place["start"], place["end"]) for _, place in events], np.int64)
+    edges -= np.flatnonzero(np.frombuffer(parsed.encode(), np.uint8) >> 6 == 2).searchsorted(edges)
+    for (event, _), (start, end) in zip(events, edges.tolist(), strict=True):
+        kind, value = _only(event)
+        name, details = _only(value) if kind in ("Start", "End") else ("", None)
+        yield kind, name, details, start, end
+
+
+def _only(value: Any) -> tuple[str, Any]:
+    return (value, None) if isinstance(value, str) else next(iter(value.items()))

@@ -1,0 +1,1 @@
+"""OpenDocument text: its words, and a copy with their proofing languages."""

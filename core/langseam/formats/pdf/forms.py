@@ -1,0 +1,51 @@
+"""What was typed into a page's form fields or onto the page, none of which is in its text layer."""
+
+from collections.abc import Callable, Iterator
+from ctypes import POINTER, cast, create_string_buffer
+from typing import Any
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+_UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
+_CHOICES = (raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
+
+
+def entries(page: pdfium.PdfPage) -> list[str]:
+    """From the top of the page down. The document's forms must have been set up."""
+    found = []
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation, box = raw.FPDFPage_GetAnnot(page, index), raw.FS_RECTF()
+        try:
+            if not raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN:
+                raw.FPDFAnnot_GetRect(annotation, box)
+                found += [(-round(box.top), box.left, text) for text in _texts(page.formenv, annotation)]
+        finally:
+            raw.FPDFPage_CloseAnnot(annotation)
+    found.sort(key=lambda entry: entry[:2])
+    return [line for *_, text in found for line in text.splitlines() if line.strip()]
+
+
+def _texts(form: Any, annotation: Any) -> Iterator[str]:
+    subtype = raw.FPDFAnnot_GetSubtype(annotation)
+    if subtype == raw.FPDF_ANNOT_FREETEXT:
+        yield _string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
+    if subtype != raw.FPDF_ANNOT_WIDGET or not form:
+        return
+    kind = raw.FPDFAnnot_GetFormFieldType(form, annotation)
+    if kind in _CHOICES:
+        options = range(raw.FPDFAnnot_GetOptionCount(form, annotation))
+        chosen = [each for each in options if raw.FPDFAnnot_IsOptionSelected(form, annotation, each)]
+        yield from (_string(raw.FPDFAnnot_GetOptionLabel, form, annotation, each) for each in chosen)
+        if chosen:
+            return
+    elif kind != raw.FPDF_FORMFIELD_TEXTFIELD:
+        return
+    if not raw.FPDFAnnot_GetFormFieldFlags(form, annotation) & raw.FPDF_FORMFLAG_TEXT_PASSWORD:
+        yield _string(raw.FPDFAnnot_GetFormFieldValue, form, annotation)
+
+
+def _string(getter: Callable[..., int], *arguments: Any) -> str:
+    buffer = create_string_buffer(getter(*arguments, None, 0))
+    getter(*arguments, cast(buffer, POINTER(raw.FPDF_WCHAR)), len(buffer))
+    return buffer.raw.decode("utf-16-le", "replace").rstrip("\0")

@@ -1,0 +1,65 @@
+"""Chinese, Japanese and Korean set in columns, which are read downwards and from the right."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+EAST_ASIAN = re.compile("[\u3001-\u9fff\uac00-\ud7a3\uf900-\ufaff\ufe10-\ufe4f\uff01-\uffef]")
+
+
+class Line(NamedTuple):
+    """One of PDFium's lines: a row, a column, or one glyph of a column."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+    text: str
+
+    @property
+    def is_column(self) -> bool:
+        return len(self.text) > 1 and self.top - self.bottom > 1.5 * (self.right - self.left)
+
+
+def in_reading_order(lines: Iterable[Line]) -> Iterator[str]:
+    """Rows stay where they are. PDFium lists columns that start level with each other from the left."""
+    tier: list[Line] = []
+    bottom = top = 0.0
+    for line in _joined(lines):
+        if not (line.is_column or len(line.text) == 1) or line.top < bottom or line.bottom > top:
+            yield from _from_the_right(tier)
+            tier = []
+        if line.is_column or len(line.text) == 1:
+            bottom, top = (min(bottom, line.bottom), max(top, line.top)) if tier else (line.bottom, line.top)
+            tier.append(line)
+        else:
+            yield line.text
+    yield from _from_the_right(tier)
+
+
+def _from_the_right(tier: list[Line]) -> list[str]:
+    if any(line.is_column and EAST_ASIAN.search(line.text) for line in tier):
+        tier = sorted(tier, key=lambda line: -line.left - line.right)
+    return [line.text for line in tier]
+
+
+def _joined(lines: Iterable[Line]) -> list[Line]:
+    """Some programs place each glyph of a column by itself."""
+    joined: list[Line] = []
+    for line in lines:
+        if joined and _continues(above := joined[-1], line):
+            gap = " " if above.text[-1].isascii() and line.text[0].isascii() else ""
+            left, right = min(above.left, line.left), max(above.right, line.right)
+            joined[-1] = Line(left, line.bottom, right, above.top, above.text + gap + line.text)
+        else:
+            joined.append(line)
+    return joined
+
+
+def _continues(above: Line, line: Line) -> bool:
+    width = max(above.right - above.left, line.right - line.left)
+    return (
+        all(each.is_column or len(each.text) == 1 for each in (above, line))
+        and abs(above.left + above.right - line.left - line.right) < 1.5 * width
+        and -0.5 * width < above.bottom - line.top < 1.5 * width
+    )

@@ -1,0 +1,166 @@
+"""Where marks go in text within tags: on an element that holds just the stretch, or else in new ones."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from langseam.formats.layout import Edges, Element, Run
+from langseam.formats.wanted import LETTER, Change, Wanted
+
+Edit = tuple[int, int, str]  # a range of the markup, and what takes its place
+
+LANG = ("lang", "xml:lang")
+
+_ATTRIBUTE = re.compile(r"""[\s/]*([^\s/>][^\s/>=]*)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s>]*))?""")
+
+
+class Setting(NamedTuple):
+    """An element that is to name this language."""
+
+    element: Element
+    language: str
+    whole: bool  # whether no more of the stretch is left on its line
+
+
+class Wrap(NamedTuple):
+    """A range of the markup, directly inside `element`, that needs a new element round it."""
+
+    element: Element
+    language: str
+    whole: bool
+    start: int
+    end: int
+
+
+def plan(markup: str, runs: list[Run], wanted: Wanted, background: str) -> tuple[list[Setting], list[Wrap]]:
+    """`background` is the language of the elements that have none."""
+    settings: dict[Element, Setting] = {}
+    wraps: list[Wrap] = []
+    text, covered = wanted.text, None
+    for run in runs:
+        element, edges = run.element, None
+        language = background if element.language is None else element.language
+        for change in wanted.changes(run.start, run.end, language, element.kept):
+            if covered and run.end <= covered.end and not _declared_within(element, covered):
+                continue
+            if holder := _holder(text, element, change):
+                whole = _is_whole(text, holder.start, holder.end, change)
+                settings[holder] = Setting(holder, change.language, whole)
+                covered = covered if covered and run.end <= covered.end else holder
+            elif element.wrappable and run.position is not None:
+                start, end = wanted.trimmed(change)
+                edges = edges or Edges(markup, run, text)
+                if found := edges.of(start, end):
+                    wraps.append(Wrap(element, change.language, _is_whole(text, start, end, change), *found))
+    return [*settings.values()], wraps
+
+
+def _declared_within(element: Element, outer: Element) -> bool:
+    """Whether it takes its language from itself or an ancestor that is inside `outer`."""
+    while element is not outer and element.parent:
+        if element.declares:
+            return True
+        element = element.parent
+    return False
+
+
+def _holder(text: str, element: Element, change: Change) -> Element | None:
+    """The element that holds the most of the stretch and no other letter, and of several the innermost."""
+    best, inner = None, None
+    start, end, _ = change.stretch
+    while element.parent and not (
+        LETTER.search(text, element.start, start) or LETTER.search(text, end, element.end)
+    ):
+        if element.declares:
+            return element if element.tag_end and element.kept else best
+        if element.tag_end and not element.holds_blocks:
+            if inner is None or (
+                LETTER.search(text, element.start, inner.start) or LETTER.search(text, inner.end, element.end)
+            ):
+                best = inner = element
+        elif element.holds_blocks and not element.kept:
+            break
+        element = element.parent
+    return best
+
+
+def _is_whole(text: str, start: int, end: int, change: Change) -> bool:
+    first, last, _ = change.stretch
+    start += text[start] == "\n"
+    before = text[max(first, start - 80) : start].rpartition("\n")[2]
+    after = text[end : min(last, end + 80)].partition("\n")[0]
+    return not LETTER.search(before + after)
+
+
+def attributes(markup: str, element: Element) -> list[re.Match[str]] | None:
+    """Those of its start tag, each with its name and its value as groups, or None if that is not found."""
+    assert element.tag_end
+    opening, start = "<" + element.name.lower(), element.tag_end
+    for _ in range(20):  # a value may hold a "<"
+        if (start := markup.rfind("<", 0, start)) < 0:
+            break
+        position, found = start + len(opening), []
+        if markup[start:position].lower() == opening and markup[position] in " \t\n\r\f/>":
+            while attribute := _ATTRIBUTE.match(markup, position, element.tag_end):
+                found.append(attribute)
+                position = attribute.end()
+            if markup[position : element.tag_end].strip(" \t\n\r\f/") == ">":
+                return found
+    return None
+
+
+def set_attributes(markup: str, element: Element, values: Mapping[str, str | None]) -> Iterator[Edit]:
+    """Give the start tag these attributes, or where the value is None take them away."""
+    found = attributes(markup, element)
+    if found is None or element.tag_end is None:
+        return
+    language = values.get("lang", values.get("xml:lang"))
+    missing = {name: value for name, value in values.items() if value}
+    for attribute in found:
+        if (name := attribute[1].lower()) in LANG:
+            if language is None:
+                yield *attribute.span(), ""
+            elif (attribute[2] or "").strip("\"'") != language:
+                yield attribute.end(1), attribute.end(), f'="{language}"'
+        missing.pop(name, None)
+    if missing:
+        # After the last attribute, unless that lacks its value and would take the new one for it.
+        end = found[-1].end() if found else markup.rindex("<", 0, element.tag_end) + len(element.name) + 1
+        end = found[-1].start() if found and found[-1][2] == "" else end
+        yield end, end, written(missing)
+
+
+def written(values: dict[str, str]) -> str:
+    return "".join(f' {name}="{value}"' for name, value in values.items())
+
+
+def edited(markup: str, edits: Iterable[Edit]) -> str:
+    return "".join(_spliced(markup, sorted(edits, key=lambda edit: edit[0])))
+
+
+def _spliced(markup: str, edits: list[Edit]) -> Iterator[str]:
+    position = 0
+    for start, end, replacement in edits:
+        yield from (markup[position:start], replacement)
+        position = end
+    yield markup[position:]
+
+
+def rewritten(content: bytes, encoding: str, edits: Iterable[Edit]) -> bytes:
+    """The file with these edits to its text, and every other byte as it was."""
+    if encoding in ("utf-16", "utf-32"):
+        encoding += "-le" if content.startswith(codecs.BOM_LE) else "-be"
+    encoding = encoding.removesuffix("-sig")
+    text = content.decode(encoding)
+    shift = text.startswith("\ufeff")
+    moved = sorted(((start + shift, end + shift, new) for start, end, new in edits), key=lambda edit: edit[0])
+    if text.encode(encoding, "replace") == content or encoding.startswith("iso2022"):
+        return "".join(_spliced(text, moved)).encode(encoding)
+    # Some East Asian encodings have two codes for one character, and encoding would not keep the file's.
+    pieces, position, passed = [], 0, 0
+    for start, end, new in moved:
+        first = passed + len(text[position:start].encode(encoding))
+        pieces += [content[passed:first], new.encode(encoding)]
+        position, passed = end, first + len(text[start:end].encode(encoding))
+    return b"".join([*pieces, content[passed:]])

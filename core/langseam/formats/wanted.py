@@ -1,0 +1,122 @@
+"""Which stretches of a document need a mark, and with which tag. Every document's marker asks here."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from langseam.errors import SettingsError
+from langseam.formats.parts import Declared, Mark
+from langseam.formats.records import spans
+from langseam.formats.source import Work
+from langseam.profiles.names import core_language, resolve
+
+LETTER = re.compile(r"[^\W\d_]")
+
+_TAG = re.compile("[A-Za-z]{2,8}(?:-[A-Za-z0-9]{1,8})*")
+_WORDING = re.compile(r"[¿¡]*[^\W_](?:.*[^\W_])?", re.DOTALL)
+_STOP = re.compile(r"[ \xa0\u202f]?[!?]+|[.…。！？؟।۔]+")
+_PAIRS = dict(zip("([“«「（", ")]”»」）", strict=True))
+
+
+class Change(NamedTuple):
+    start: int
+    end: int
+    language: str
+    stretch: Mark  # the whole stretch in that language, of which this is a piece
+
+
+class Wanted:
+    """The languages of `work`, as tags for a file that now reads as `text` and declares `declared`."""
+
+    def __init__(
+        self, work: Work, text: str, declared: Declared, replace: bool, also_used: Iterable[str] = ()
+    ) -> None:
+        self.text, background = text, declared.background or ""
+        detected = _named(work, text, (span[:3] for span in spans(work.corrected)))
+        sizes: Counter[str] = Counter()
+        for start, end, language in detected:
+            sizes[language] += end - start
+        used = Counter(mark.language for mark in declared.marks).most_common()
+        self.used = [tag for tag in (background, *dict(used), *also_used) if _TAG.fullmatch(tag)]
+        self._tags = {language: self._regional(language) for language in sizes}
+        self.main = ""
+        for language, _ in sizes.most_common(1):
+            # A page in a language that has no profile is detected as a neighbour of that language.
+            if background in self.used and core_language(background) and not profiles_for(background):
+                self._tags[language] = background
+            self.main = self._tags[language]
+        self.background = background if core_language(background) else self.main
+        self.stretches = self._tagged(detected)
+        self._over_marks = self.stretches if replace else self._tagged(_named(work, text, work.corrections))
+
+    def _regional(self, language: str) -> str:
+        return next((tag for tag in self.used if language in profiles_for(tag)), language)
+
+    def _tagged(self, stretches: list[Mark]) -> list[Mark]:
+        return [Mark(start, end, self._tags.get(language, language)) for start, end, language in stretches]
+
+    def changes(self, start: int, end: int, language: str, kept: bool) -> Iterator[Change]:
+        """What must change in a range that now has `language`, which is `kept` if its author set it."""
+        stretches = self._over_marks if kept else self.stretches
+        index = bisect_right(stretches, start, key=lambda stretch: stretch.end)
+        while index < len(stretches) and (stretch := stretches[index]).start < end:
+            if core_language(stretch.language) != core_language(language):
+                first, last = max(start, stretch.start), min(end, stretch.end)
+                if LETTER.search(self.text, first, last):
+                    yield Change(first, last, stretch.language, stretch)
+            index += 1
+
+    def trimmed(self, change: Change) -> tuple[int, int]:
+        """From its first word to its last, with the punctuation that is its own."""
+        text, found = self.text, _WORDING.search(self.text, change.start, change.end)
+        assert found
+        start, end = found.span()
+        while end < change.end and unicodedata.category(text[end])[0] == "M":
+            end += 1
+        # A phrase that only ends another language's sentence does not own the full stop.
+        before = text[max(change.stretch.start - 2, 0) : change.stretch.start + 1]
+        if not re.match(r"[\w,] \w", before) and (stop := _STOP.match(text, end, change.end)):
+            end = stop.end()
+        for opening, closing in _PAIRS.items():
+            excess = text.count(opening, start, end) - text.count(closing, start, end)
+            if excess > 0:
+                end = max(end, text.find(closing, end, change.end) + 1)
+            elif excess < 0 and (found_at := text.rfind(opening, change.start, start)) >= 0:
+                start = found_at
+        return start, end
+
+
+@lru_cache(maxsize=256)
+def profiles_for(tag: str) -> tuple[str, ...]:
+    try:
+        return resolve([tag])
+    except SettingsError:
+        return ()
+
+
+def _named(work: Work, text: str, stretches: Iterable[tuple[int, int, str]]) -> list[Mark]:
+    named = [Mark(*each) for each in stretches if _TAG.fullmatch(each[2]) and core_language(each[2])]
+    return as_now_read(named, work, text)
+
+
+def as_now_read(stretches: list[Mark], work: Work, text: str) -> list[Mark]:
+    """Saved work may hold the text as an earlier release read it. Then only the lines that agree count."""
+    old = work.source.text
+    return stretches if text == old else [*_moved(stretches, old, text)]
+
+
+def _moved(stretches: list[Mark], old: str, new: str) -> Iterator[Mark]:
+    lines = [text.split("\n") for text in (old, new)]
+    before, after = ([*accumulate((len(line) + 1 for line in each), initial=0)] for each in lines)
+    for first, target, count in SequenceMatcher(None, lines[0], lines[1]).get_matching_blocks():
+        start, end, shift = before[first], before[first + count], after[target] - before[first]
+        index = bisect_right(stretches, start, key=lambda stretch: stretch.end)
+        while count and index < len(stretches) and (each := stretches[index]).start < end:
+            yield Mark(max(start, each.start) + shift, min(end, each.end) + shift, each.language)
+            index += 1

@@ -1,0 +1,148 @@
+"""The visible text of a page, with a line for each block, and the languages that it declares."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from langseam.formats import plain, xml_events
+from langseam.formats.layout import Element, Layout
+from langseam.formats.parts import TextBuilder
+from langseam.formats.source import Source
+from langseam.formats.webpage import html_events
+from langseam.profiles.names import core_language
+
+_DECLARATIONS = re.compile(
+    rb"""<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1|\Z)|\A\s*<\?xml\s[^<>]*>|<meta[\s/][^<>]*>""",
+    re.IGNORECASE | re.DOTALL,
+)
+_LABEL = re.compile(rb"""(?:charset|encoding)\s*=\s*["']?\s*([\w.:-]+)""", re.IGNORECASE)
+_OTHER_META = re.compile(rb"\s(?:name|property)\s*=", re.IGNORECASE)
+_STYLE = re.compile(r"(?:^|;)\s*(display|visibility|font-style|direction)\s*:\s*([\w-]+)", re.IGNORECASE)
+
+_UNSEEN = {
+    "title", "script", "style", "template", "noscript", "iframe", "noembed", "noframes", "datalist", "rt",
+    "rp", "desc", "metadata",
+}  # fmt: skip
+_BLOCKS = {
+    "address", "article", "aside", "blockquote", "body", "button", "caption", "center", "dd", "details",
+    "dialog", "dir", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2",
+    "h3", "h4", "h5", "h6", "header", "hgroup", "hr", "legend", "li", "listing", "main", "menu", "nav",
+    "ol", "option", "p", "plaintext", "pre", "search", "section", "summary", "table", "td", "text",
+    "textarea", "th", "tr", "ul", "xmp",
+}  # fmt: skip
+_VERBATIM = {"pre", "listing", "plaintext", "textarea", "xmp"}
+_NO_SPANS = {"select", "option", "plaintext", "textarea", "xmp", "svg", "math"}
+_EMPHATIC = {"i", "em", "cite", "q", "dfn", "b", "strong", "u", "mark"}
+_SECTIONS = {"div", "main", "article", "section"}
+
+
+def read(content: bytes, encoding: str | None, xml: bool = False) -> Source:
+    markup = decode(content, encoding)
+    page = Page.of(markup.text, xml)
+    return Source.built(page.builder, page.language, encoding=markup.encoding)
+
+
+def read_xhtml(content: bytes, encoding: str | None) -> Source:
+    return read(content, encoding, xml=True)
+
+
+def lines(source: Source, offsets: list[int]) -> Iterator[int]:
+    page = Page.of(decode(source.original or b"", source.encoding).text, source.kind == "xhtml", located=True)
+    return page.lines(source.text, offsets)
+
+
+def decode(content: bytes, encoding: str | None) -> Source:
+    return plain.decode(content, encoding or plain.detect(content, _declared_encoding(content)))
+
+
+def _declared_encoding(content: bytes) -> str:
+    for found in _DECLARATIONS.finditer(content):
+        tag = found[0]
+        if not (found[1] or tag.startswith(b"<!--") or _OTHER_META.search(tag)) and (
+            label := _LABEL.search(tag)
+        ):
+            return label[1].decode()
+    return ""
+
+
+class Page(Layout):
+    """`language` is the page's own. Without one it is `background`, that of the whole text."""
+
+    def __init__(self, builder: TextBuilder, markup: str, xml: bool, background: str) -> None:
+        super().__init__(builder, markup, Element("", None, None))
+        self.xml, self.background = xml, background
+        self.language = background
+        self.roots: list[Element] = []  # <html> and <body>
+        self._alone = not background
+        self._undisplayed: Element | None = None
+
+    @classmethod
+    def of(cls, markup: str, xml: bool, *, located: bool = False, background: str = "") -> "Page":
+        """One page alone. XHTML that is not sound is read as HTML, which never fails."""
+        if xml or markup.startswith("<?xml"):
+            with suppress(xml_events.Malformed):
+                return cls(TextBuilder(), markup, True, background).walked(located)
+        return cls(TextBuilder(), markup, False, background).walked(located)
+
+    def walked(self, located: bool = True) -> "Page":
+        if self.xml:
+            xml_events.walk(self.markup, self._opened, self._closed, self.add)
+        else:
+            html_events.walk(self.markup, self._opened, self._closed, self.add, located=located)
+        return self
+
+    def _opened(self, name: str, attributes: dict[str, str], tag_end: int | None) -> None:
+        element = self.element.child(name)
+        element.tag_end = tag_end
+        if self.xml and ":" in name:
+            name = name.partition(":")[2]
+        element.block, element.emphatic = name in _BLOCKS, name in _EMPHATIC
+        if name in _VERBATIM:
+            element.verbatim = True
+        if name in _NO_SPANS:
+            element.wrappable = False
+        if name in ("html", "body"):
+            self.roots.append(element)
+        displayed = self._take(element, name, attributes) if attributes else True
+        if self._undisplayed is None and (name in _UNSEEN or not displayed):
+            self._undisplayed = element
+        if self._undisplayed is not None:
+            element.hidden = True
+        elif name == "br":
+            self.end_line()
+        self.open(element)
+
+    def _closed(self) -> None:
+        if self.element is self._undisplayed:
+            self._undisplayed = None
+        self.close()
+
+    def _take(self, element: Element, name: str, attributes: dict[str, str]) -> bool:
+        """Apply the attributes, and say whether the element is displayed."""
+        first, second = ("xml:lang", "lang") if self.xml else ("lang", "xml:lang")
+        if (language := attributes.get(first, attributes.get(second))) is not None:
+            self._declare(element, name, language.strip())
+        style: dict[str, str] = {}
+        if "style" in attributes:
+            style = dict(_STYLE.findall(attributes["style"].lower()))
+            element.emphatic |= style.get("font-style") in ("italic", "oblique")
+            if style.get("visibility") in ("hidden", "collapse", "visible"):
+                element.hidden = style["visibility"] != "visible"
+        if direction := style.get("direction") or attributes.get("dir"):
+            element.direction = direction.lower()
+        if "display" in style:
+            return style["display"] != "none"
+        return attributes.get("hidden", "until-found").lower() == "until-found"
+
+    def _declare(self, element: Element, name: str, language: str) -> None:
+        element.declares = True
+        if name in ("html", "body"):
+            self.language = language or self.language
+            if self._alone:
+                self.background = self.language
+            element.language = None if self.language == self.background else self.language
+        else:
+            element.language = language
+            # Templates repeat the page's language round their content, which claims nothing new.
+            repeated = name in _SECTIONS and core_language(language) == core_language(self.language)
+            element.kept = element.kept or not repeated
