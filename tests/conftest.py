@@ -1,9 +1,12 @@
 import os
+import shutil
+import subprocess
 
 import pytest
 from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("HF_HUB_OFFLINE", "1")
 
 # The first example pays for compilation, so there is no deadline.
 settings.register_profile("seeded", deadline=None, derandomize=True, max_examples=50, database=None)
@@ -16,3 +19,20 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("LANGSEAM_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def libreoffice(tmp_path_factory):
+    """Converts files, and gives the folder that holds the outcome."""
+    if not shutil.which("soffice"):
+        pytest.skip("LibreOffice is not installed")
+    profile = tmp_path_factory.mktemp("libreoffice").as_uri()
+
+    def convert(target, *paths, options=()):
+        folder = tmp_path_factory.mktemp("converted")
+        command = ["soffice", f"-env:UserInstallation={profile}", "--headless", *options]
+        command += ["--convert-to", target, "--outdir", folder, *paths]
+        subprocess.run(command, check=True, capture_output=True, timeout=180)
+        return folder
+
+    return convert

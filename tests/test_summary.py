@@ -6,8 +6,13 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.stats import entropy
 
+from langseam.boundaries import TURN
 from langseam.corrections import Corrections
+from langseam.formats import Source, Work
+from langseam.formats.parts import TextBuilder
+from langseam.mixing import KINDS
 from langseam.result import NO_SWITCH, ROW, Result
+from langseam.settings import Settings
 from langseam.summary import summarise
 from langseam.text import tokens
 
@@ -72,3 +77,43 @@ def test_tokens_do_not_depend_on_the_size_of_a_block(text, size):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tokens, "_BLOCK", size)
         assert found() == whole
+
+
+def test_each_kind_of_switch_and_each_speakers_summary():
+    turns = [
+        (
+            "A",
+            [
+                ("en", "I saw the "),
+                ("es", "abuela "),
+                ("en", "there. "),
+                ("es", "Estaba bien "),
+                ("en", "I think."),
+            ],
+        ),
+        ("B", [("es", "Qué bueno, "), ("en", "really!")]),
+        ("A", [("en", "Yes. 42!")]),
+    ]
+    builder, corrections = TextBuilder(), Corrections()
+    for speaker, stretches in turns:
+        builder.boundary(TURN)
+        builder.part(speaker=speaker)
+        for language, text in stretches:
+            corrections = corrections.with_language(builder.length, builder.length + len(text) + 1, language)
+            builder.add(text)
+        builder.add("\n")
+    guess = Result(np.array([(0, 1, 1, 0, NO_SWITCH, 1, 0, 0)], ROW), ("und",), builder.length)
+    work = Work(Source.built(builder), Settings.of(), guess, corrections)
+    kinds = ["insertion", "insertion", "between-sentences", "within-sentence", "between-turns", "insertion"]
+    assert [KINDS[kind] for kind in work.kinds] == kinds
+
+    first, second = work.summaries("speaker").values()
+    assert (first.kinds, second.kinds) == tuple(
+        {kind: part.count(kind) for kind in KINDS} for part in (kinds[:4], kinds[4:])
+    )
+    assert [(each.language, each.words, each.stretches) for each in first.shares] == [
+        ("en", 7, 3),
+        ("es", 3, 2),
+    ]
+    # A sentence with no word in any language counts, with 0, as in Gambäck's own program.
+    assert first.measures[3].value == pytest.approx(100 * (1 / 5 + 2 / 4 + 0 + 0) / 4)

@@ -35,11 +35,11 @@ def test_every_export_carries_the_corrections(user, say):
 
 
 def test_an_export_never_replaces_the_open_file(user, say):
-    user.open_text(say.english, "notes.csv")
+    user.open_text(table := f"text\n{say.english}".replace(",", ""), "notes.csv")
     user.will_answer(user.folder / "notes.csv", QMessageBox.StandardButton.Yes)
     user.choose("CSV of switches…")
     assert "not replaced" in user.notice
-    assert (user.folder / "notes.csv").read_text("utf-8") == say.english
+    assert (user.folder / "notes.csv").read_text("utf-8") == table
 
 
 @pytest.mark.parametrize("kind", ["png", "svg"])

@@ -1,6 +1,4 @@
 import re
-import shutil
-import subprocess
 from itertools import pairwise
 
 import numpy as np
@@ -102,20 +100,3 @@ def mark_at_random(work_of):
         return copy
 
     return mark_at_random
-
-
-@pytest.fixture(scope="session")
-def libreoffice(tmp_path_factory):
-    """Converts files, and gives the folder that holds the outcome."""
-    if not shutil.which("soffice"):
-        pytest.skip("LibreOffice is not installed")
-    profile = tmp_path_factory.mktemp("libreoffice").as_uri()
-
-    def convert(target, *paths, options=()):
-        folder = tmp_path_factory.mktemp("converted")
-        command = ["soffice", f"-env:UserInstallation={profile}", "--headless", *options]
-        command += ["--convert-to", target, "--outdir", folder, *paths]
-        subprocess.run(command, check=True, capture_output=True, timeout=180)
-        return folder
-
-    return convert

@@ -6,18 +6,22 @@ import zipfile
 from pathlib import Path
 
 import docx
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtGui import QPdfWriter, QTextDocument
 
-from langseam import track
+from langseam.engine import decide_text
 from langseam.errors import FileError
 from langseam.formats import EXPORTERS, READERS, Work, read
+from langseam.formats.marking import marked, why_unmarkable
+from langseam.formats.reading import parse
 from langseam.formats.writing import render
 from langseam.settings import Settings
 
 TEXT = "Good morning to you all. صباح الخير للجميع."
+BLANKS = "\t_" * 7
 ODF = "urn:oasis:names:tc:opendocument:xmlns:"
 SAVED = (Path(__file__).parents[1] / "fixtures" / "saved-version-1.json").read_bytes()
 edits = st.lists(
@@ -40,6 +44,10 @@ def sound(folder, qapp):
     document = docx.Document()
     document.add_paragraph(TEXT)
     document.save(folder / "sound.docx")
+    book = openpyxl.Workbook()
+    book.active.append(["text"])
+    book.active.append([TEXT])
+    book.save(folder / "sound.xlsx")
     QTextDocument(TEXT).print_(QPdfWriter(str(folder / "sound.pdf")))
     return {
         "text": TEXT.encode(),
@@ -62,6 +70,24 @@ def sound(folder, qapp):
                 "c": f"<html><p>{TEXT}</p></html>",
             }
         ),
+        "csv": f'id;speaker;text\n1;a;"{TEXT}"\n2;b;\n'.encode(),
+        "tsv": f"text\tlang\n{TEXT}\ten\n".encode(),
+        "jsonl": f'{{"text": "{TEXT}", "langseam_spans": [{{"start": 0}}]}}\n{{}}\n'.encode(),
+        "xlsx": (folder / "sound.xlsx").read_bytes(),
+        "conllu": (
+            "# speaker = a\n" + "".join(f"{n}\tdel{BLANKS}\tLang=es\n" for n in ("1-2", 1, 2, 3))
+        ).encode(),
+        "tokens": "token\tlabel\nGood\ten\n\nصباح\tar\n!\n".encode(),
+        "chat": f"@Begin\n@Languages:\teng, ara\n*A:\t[- ara] <b@s> [/] {TEXT} \x151_2\x15\n".encode(),
+        "elan": (
+            '<ANNOTATION_DOCUMENT><TIER TIER_ID="a"><ANNOTATION><REF_ANNOTATION ANNOTATION_ID="b" '
+            f'ANNOTATION_REF="b"><ANNOTATION_VALUE>{TEXT}</ANNOTATION_VALUE></REF_ANNOTATION></ANNOTATION>'
+            "</TIER></ANNOTATION_DOCUMENT>"
+        ).encode(),
+        "textgrid": f'"ooTextFile" "TextGrid" 0 1 <exists> 1 "IntervalTier" "a" 0 1 1 0 1 "{TEXT}"'.encode(),
+        "whatsapp": f"1/2/23, 9:05 - A: {TEXT}\n[1/2/23, 9:05:00] B: =1\n".encode(),
+        "telegram": f'{{"messages": [{{"from": "a", "text": ["{TEXT}", {{"text": "b"}}]}}]}}'.encode(),
+        "dialogue": f"Ana: {TEXT}\nLuis: 😀 {TEXT}\n".encode(),
         "json": SAVED,
     }
 
@@ -81,11 +107,15 @@ def edited(content, edits):
     return content
 
 
-def check(path, content):
+def check(path, content, kind=None):
     path.write_bytes(content)
     try:
-        source = read(path)
-        work = Work(source, *(source.saved or (Settings.of(), track(source.text))))
+        source = read(path, format=kind)
+        settings = Settings.of()
+        found = source.saved or (settings, decide_text(source.prose, settings, source.boundaries))
+        work = Work(source, *found)
+        if not why_unmarkable(source):
+            assert all(b"".join(marked(work, replace)) or not source.text for replace in (False, True))
         exports = [b"".join(render(work, format)) for format in EXPORTERS]
     except FileError as error:
         assert str(error).startswith(f"{path}: ")
@@ -96,13 +126,13 @@ def check(path, content):
 @pytest.mark.parametrize("kind", READERS)
 @given(content=st.binary())
 def test_random_bytes(folder, kind, content):
-    check(folder / f"a{READERS[kind].extensions[0]}", content)
+    check(folder / "a", content, kind)
 
 
 @pytest.mark.parametrize("kind", READERS)
 @given(edits=edits)
 def test_a_sound_file_with_damage(folder, sound, kind, edits):
-    check(folder / f"a{READERS[kind].extensions[0]}", edited(sound[kind], edits))
+    check(folder / "a", edited(sound[kind], edits), kind)
 
 
 @given(
@@ -116,12 +146,24 @@ def test_a_word_file_with_damage_inside(folder, sound, edits, part):
     check(folder / "a.docx", file.getvalue())
 
 
+@given(
+    edits=edits, part=st.sampled_from(["xl/workbook.xml", "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"])
+)
+def test_a_workbook_with_damage_inside(folder, sound, edits, part):
+    with zipfile.ZipFile(io.BytesIO(sound["xlsx"])) as book:
+        entries = {name: edited(book.read(name), edits if name == part else ()) for name in book.namelist()}
+    check(folder / "a.xlsx", zipped(entries))
+
+
+@pytest.mark.parametrize("kind", ["json", "conllu"])
 @given(random=st.randoms(use_true_random=True), value=values)
-def test_saved_work_with_any_value_anywhere(folder, random, value):
-    holder = saved = json.loads(SAVED)
+def test_saved_work_with_any_value_anywhere(folder, sound, kind, random, value):
+    source = parse(sound[kind], "a", format=kind)
+    work = Work(source, Settings.of(), decide_text(source.text, Settings.of()))
+    holder = saved = json.loads(SAVED if source.saved else b"".join(render(work, "json")))
     while True:
         key = random.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
-        if not isinstance(holder[key], dict | list) or random.random() < 0.3:
+        if not isinstance(holder[key], dict | list) or not holder[key] or random.random() < 0.3:
             break
         holder = holder[key]
     holder[key] = value

@@ -44,6 +44,11 @@ class Analysis:
         corrections = source.saved.corrections if source.saved else Corrections()
         return Work(source, settings, _track(source, settings, watched), corrections)
 
+    def results(self, texts: Iterable[str]) -> Iterator[Result]:
+        from langseam.collection import results
+
+        return results(texts, self.settings)
+
     def warm_up(self) -> None:
         """Compile and load once, for every worker that is started afterwards."""
         _track(Source("A few words in English. Quelques mots en français."), self.settings, watched=True)

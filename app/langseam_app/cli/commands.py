@@ -122,6 +122,7 @@ def mark(files: tuple[str, ...], output: str, replace: bool, jobs: int | None, *
     help="By default it follows the extension of -o, or is table.",
 )
 @click.option("-o", "--output", metavar="PATH", help="The file to write to.")
+@click.option("--labels", metavar="NAME", help="A table's column of languages, by name or number.")
 @jobs_option
 @reading_options
 @tracker_options

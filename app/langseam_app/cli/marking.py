@@ -1,17 +1,19 @@
 """`langseam mark`: a copy of each input, in its own format, with the languages marked."""
 
+import os
 from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 from langseam.formats import READERS, mark
-from langseam.formats.marking import marked_extension
+from langseam.formats.marking import mark_as_read, marked_extension
 from langseam.formats.writing import make_folder
 from langseam_app.cli import batch
 from langseam_app.cli.analysis import Analysis
 from langseam_app.cli.batch import Outcome
-from langseam_app.cli.inputs import Input, expand, only_marked_formats
+from langseam_app.cli.inputs import STDIN, Input, expand, only_marked_formats
+from langseam_app.cli.terminal import announcing_compilation
 
 
 def run(files: Sequence[str], analysis: Analysis, output: str, replace: bool, jobs: int | None) -> bool:
@@ -35,11 +37,17 @@ def _target(given: Input, analysis: Analysis, folder: str) -> Path:
 
 def _mark(analysis: Analysis, replace: bool, to_folder: bool, given: Input, alone: bool) -> Outcome:
     """Each worker writes its own copy, which `given.name` names."""
-    work = analysis.of(given.path, watched=alone)
-    target = given.name
+    path, target, kind = given.path, given.name, analysis.kind_of(given.path)
     if to_folder:
         make_folder(target.parent)
-        if work.source.saved:
+    if READERS[kind].table and os.path.isfile(path) and path != STDIN:  # noqa: PTH113
+        reading = {name: value for name, value in analysis.reading.items() if name != "format"}
+        with announcing_compilation():
+            notes = mark_as_read(path, target, kind, analysis.results, replace, **reading)
+    else:
+        work = analysis.of(path, watched=alone)
+        if to_folder and work.source.saved:
             target = target.with_suffix(marked_extension(work.source.kind, work.source.name))
-    mark(work, target, replace=replace)
-    return Outcome((), [f"{given.path}: {note}" for note in work.source.notes])
+        mark(work, target, replace=replace)
+        notes = work.source.notes
+    return Outcome((), [f"{path}: {note}" for note in notes])

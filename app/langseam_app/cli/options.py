@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from langseam.formats import READERS
+from langseam.formats import READERS, format_of
 from langseam.trackers.catalogue import DEFAULT_TRACKER, TRACKERS
 from langseam.trackers.parameters import Parameter
 
@@ -25,13 +25,22 @@ def _known_encoding(_context: click.Context, _option: click.Parameter, name: str
     return name
 
 
+def _known_format(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
+    """A format may also go by its extension, as cha or eaf."""
+    if name is None or name.lower() in READERS:
+        return name and name.lower()
+    if kind := format_of(f"a.{name}", READERS):
+        return kind
+    raise click.BadParameter(f"{name!r} is not one of {', '.join(READERS)}")
+
+
 def reading_options(command: Command) -> Command:
     """Add the options that say how to read. `reading_choices` gathers them."""
     options = [
         click.option(
             "--as",
             "read_as",
-            type=click.Choice(list(READERS), case_sensitive=False),
+            callback=_known_format,
             metavar="FORMAT",
             help=f"Read the input as this format, whatever its name or looks: {', '.join(READERS)}.",
         ),
@@ -40,6 +49,17 @@ def reading_options(command: Command) -> Command:
             metavar="NAME",
             callback=_known_encoding,
             help="The input's encoding. By default it is detected.",
+        ),
+        click.option("--column", metavar="NAME", help="A table's column of text, by name or number."),
+        click.option(
+            "--sheet", metavar="NAME", help="A workbook's sheet. By default, all that have the column."
+        ),
+        click.option(
+            "--tier",
+            metavar="NAME",
+            multiple=True,
+            callback=lambda _context, _option, names: ",".join(names),
+            help="A tier of speech in an ELAN or Praat file. It may be given several times.",
         ),
     ]
     for option in reversed(options):

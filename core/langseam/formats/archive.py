@@ -36,6 +36,10 @@ class Archive:
     def __contains__(self, name: str) -> bool:
         return name in self._file.NameToInfo
 
+    @property
+    def names(self) -> list[str]:
+        return self._file.namelist()
+
     def markup(self, name: str) -> bytes:
         """All that is read in this way counts towards one limit."""
         entry = self._file.getinfo(name)

@@ -17,6 +17,7 @@ class Reader(NamedTuple):
     choices: tuple[str, ...] = ()  # what else `function` takes, by name
     marked_as: str | None = None  # the extension of the marked copy, where that is in another format
     # Likewise "module:function", for the few formats that need them.
+    table: str | None = None  # its LineTable, with which it can be marked in constant memory
     locator: str | None = None  # from a Source and rising offsets to the lines of the file that hold them
     splitter: str | None = None  # from a Work to each language's file in this format
     outliner: str | None = None  # from a Source whose text is its markup to one that knows its prose
@@ -33,7 +34,33 @@ class Exporter(NamedTuple):
 SAVED_VERSION = 2
 
 # In the order of their columns.
-FIELDS = ("page", "time", "speaker", "sheet", "row", "chapter")
+FIELDS = ("page", "time", "speaker", "sheet", "row", "sent_id", "chapter")
+_COLUMNS = ("column", "labels", "by")
+
+
+def _line_table(label: str, extensions: tuple[str, ...], table: str) -> Reader:
+    """One that can be marked as it is read. `table` is its class."""
+    return Reader(
+        label,
+        extensions,
+        f"{table}.read",
+        f"{table}.mark",
+        fields=("speaker", "row"),
+        choices=_COLUMNS,
+        table=table,
+    )
+
+
+def _timed(label: str, extensions: tuple[str, ...], module: str, choices: tuple[str, ...] = ()) -> Reader:
+    return Reader(
+        label, extensions, f"{module}:read", f"{module}:mark", fields=("time", "speaker"), choices=choices
+    )
+
+
+def _chat(label: str, module: str) -> Reader:
+    """It is known by its looks, and marked as a table."""
+    return _timed(label, (), module)._replace(marker="chats.messages:mark", marked_as=".csv")
+
 
 READERS = {
     "text": Reader("Plain text", (".txt", ".text"), "plain:read", editable=True),
@@ -74,7 +101,35 @@ READERS = {
         locator="subtitles.reading:lines",
         splitter="subtitles.splitting:split",
     ),
-    "json": Reader("Saved work", (".json", ".jsonl"), "saved.reading:read"),
+    "csv": _line_table("CSV table", (".csv",), "tables.delimited:CommaTable"),
+    "tsv": _line_table("TSV table", (".tsv", ".tab"), "tables.delimited:TabTable"),
+    "jsonl": _line_table("JSON Lines", (".jsonl", ".ndjson"), "tables.json_lines:JsonLinesTable"),
+    "xlsx": Reader(
+        "Excel workbook",
+        (".xlsx", ".xlsm"),
+        "tables.workbook:read",
+        "tables.workbook:mark",
+        fields=("speaker", "sheet", "row"),
+        choices=(*_COLUMNS, "sheet"),
+    ),
+    "conllu": Reader(
+        "CoNLL-U", (".conllu",), "tokens.treebank:read", "tokens.treebank:mark", fields=("speaker", "sent_id")
+    ),
+    "tokens": Reader(
+        "A token a line",
+        (".conll", ".vrt", ".iob", ".bio"),
+        "tokens.vertical:read",
+        "tokens.vertical:mark",
+        fields=("row",),
+        choices=("column", "labels"),
+    ),
+    "chat": _timed("CHAT transcript", (".cha",), "transcripts.talkbank"),
+    "elan": _timed("ELAN file", (".eaf",), "transcripts.elan", ("tier",)),
+    "textgrid": _timed("Praat TextGrid", (".textgrid",), "transcripts.textgrid", ("tier",)),
+    "whatsapp": _chat("WhatsApp chat", "chats.whatsapp"),
+    "telegram": _chat("Telegram chat", "chats.telegram"),
+    "dialogue": _chat("Dialogue", "chats.dialogue"),
+    "json": Reader("Saved work", (".json",), "saved.reading:read"),
 }
 
 EXPORTERS = {

@@ -1,6 +1,5 @@
 """The languages that a file declares, compared with those that are detected."""
 
-import re
 import unicodedata
 from collections import Counter
 from pkgutil import resolve_name
@@ -12,13 +11,12 @@ from numpy.typing import NDArray
 from langseam.corrections import advance
 from langseam.errors import FileError
 from langseam.formats.catalogue import READERS
+from langseam.formats.labels import NUMBERED
 from langseam.formats.parts import FILE_LINE, Offsets
 from langseam.formats.source import Source, Work
 from langseam.profiles.names import core_language
 from langseam.result import NEW_RECORD, NO_LANGUAGE, UNKNOWN
 from langseam.text.tokens import letter_counts
-
-_NUMBERED = re.compile(r"lang\d")  # how shared tasks label a pair without naming it
 
 
 class Disagreement(NamedTuple):
@@ -67,7 +65,7 @@ def check(work: Work) -> Comparison:
     if background in ("", UNKNOWN):
         background = _leader(detected, pieces.letters)
     declared = np.array([*(mark.language for mark in marks), background or ""], object)[pieces.marks]
-    for label in sorted(filter(_NUMBERED.fullmatch, set(declared))):
+    for label in sorted(filter(NUMBERED.fullmatch, set(declared))):
         labelled = declared == label
         declared[labelled] = tag = _leader(detected[labelled], pieces.letters[labelled])
         problems.append(f"the label {label} names no language, and is taken to mean {tag or 'none'}")

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from langseam.formats.archive import Archive, entry_name, open_archive
+from langseam.formats.editing import rewritten
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import Declared, TextBuilder
-from langseam.formats.placing import rewritten
 from langseam.formats.source import Source, Work
 from langseam.formats.wanted import Wanted
 from langseam.formats.webpage import marking

@@ -1,14 +1,17 @@
 """From a Work to a copy of the user's own file, with the languages marked."""
 
-from collections.abc import Iterator
+import dataclasses
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from pkgutil import resolve_name
 
-from langseam.atomic import atomic_write
+from langseam.atomic import atomic_write, protect_inputs
 from langseam.errors import FileError
 from langseam.formats.catalogue import EXPORTERS, READERS, format_of
 from langseam.formats.errors import naming
+from langseam.formats.reading import choices_for, parse
 from langseam.formats.source import Source, Work
+from langseam.result import Result
 
 
 def mark(work: Work, path: str | Path, *, replace: bool = False) -> None:
@@ -23,8 +26,38 @@ def mark(work: Work, path: str | Path, *, replace: bool = False) -> None:
 
 
 def marked(work: Work, replace: bool = False) -> Iterator[bytes]:
-    with naming(work.source.name):
-        yield from resolve_name(f"langseam.formats.{READERS[work.source.kind].marker}")(work, replace)
+    source = work.source
+    if source.saved and source.original:
+        # A marker walks the file again, and another release's reader may have found another text in it.
+        fresh = parse(source.original, source.name, source.encoding, format=source.kind, **source.choices)
+        if fresh.text != source.text:
+            raise FileError(
+                f"{source.path}: its text is not what {source.name} now reads as: mark that file itself"
+            )
+        work = dataclasses.replace(work, source=fresh)
+    with naming(source.name):
+        yield from resolve_name(f"langseam.formats.{READERS[source.kind].marker}")(work, replace)
+
+
+def mark_as_read(
+    path: str,
+    output: str | Path,
+    kind: str,
+    track: Callable[[Iterable[str]], Iterator[Result]],
+    replace: bool,
+    encoding: str | None = None,
+    **choices: str,
+) -> tuple[str, ...]:
+    """Mark a table of any length in constant memory, as `mark` would, and return any notes."""
+    check_name(output, kind, path)
+    protect_inputs([output], [path])
+    with naming(path), Path(path).open("rb") as file:
+        table = resolve_name(f"langseam.formats.{READERS[kind].table}")(
+            file, encoding, **choices_for(kind, choices)
+        )
+        with atomic_write(output) as copy:
+            copy.writelines(table.marked(track, replace))
+    return tuple(table.columns.notes)
 
 
 def why_unmarkable(source: Source) -> str | None:

@@ -1,14 +1,12 @@
 """Where marks go in text within tags: on an element that holds just the stretch, or else in new ones."""
 
-import codecs
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from langseam.formats.editing import Edit
 from langseam.formats.layout import Edges, Element, Run
 from langseam.formats.wanted import LETTER, Change, Wanted
-
-Edit = tuple[int, int, str]  # a range of the markup, and what takes its place
 
 LANG = ("lang", "xml:lang")
 
@@ -133,34 +131,3 @@ def set_attributes(markup: str, element: Element, values: Mapping[str, str | Non
 
 def written(values: dict[str, str]) -> str:
     return "".join(f' {name}="{value}"' for name, value in values.items())
-
-
-def edited(markup: str, edits: Iterable[Edit]) -> str:
-    return "".join(_spliced(markup, sorted(edits, key=lambda edit: edit[0])))
-
-
-def _spliced(markup: str, edits: list[Edit]) -> Iterator[str]:
-    position = 0
-    for start, end, replacement in edits:
-        yield from (markup[position:start], replacement)
-        position = end
-    yield markup[position:]
-
-
-def rewritten(content: bytes, encoding: str, edits: Iterable[Edit]) -> bytes:
-    """The file with these edits to its text, and every other byte as it was."""
-    if encoding in ("utf-16", "utf-32"):
-        encoding += "-le" if content.startswith(codecs.BOM_LE) else "-be"
-    encoding = encoding.removesuffix("-sig")
-    text = content.decode(encoding)
-    shift = text.startswith("\ufeff")
-    moved = sorted(((start + shift, end + shift, new) for start, end, new in edits), key=lambda edit: edit[0])
-    if text.encode(encoding, "replace") == content or encoding.startswith("iso2022"):
-        return "".join(_spliced(text, moved)).encode(encoding)
-    # Some East Asian encodings have two codes for one character, and encoding would not keep the file's.
-    pieces, position, passed = [], 0, 0
-    for start, end, new in moved:
-        first = passed + len(text[position:start].encode(encoding))
-        pieces += [content[passed:first], new.encode(encoding)]
-        position, passed = end, first + len(text[start:end].encode(encoding))
-    return b"".join([*pieces, content[passed:]])

@@ -28,8 +28,8 @@ _BOMS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
-# Controls that neither a terminal nor a chat program uses for layout or colour.
-_BINARY = re.compile("[\x00\x01\x04-\x06\x10-\x15\x17-\x19\x1c\ufffd]")
+# Controls that no terminal, chat program or CHAT transcript uses.
+_BINARY = re.compile("[\x00\x01\x04-\x06\x10-\x14\x17-\x19\x1c\ufffd]")
 _JIS_SHIFT = b"\x1b$B"
 
 

@@ -1,5 +1,6 @@
 """From a path to a Source."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
@@ -16,7 +17,8 @@ from langseam.formats.source import Source
 MAX_FILE_BYTES = 2_000_000_000
 
 # Their markup or packing would otherwise be taken for text.
-_NOT_READ = (".doc", ".rtf", ".pages")
+_NOT_READ = dict.fromkeys((".doc", ".rtf", ".pages"), ".docx, .html or .txt")
+_NOT_READ |= dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers", ".parquet"), ".xlsx or .csv")
 
 
 def read(
@@ -33,8 +35,8 @@ def read(
     is.
     """
     with naming(path):
-        if not format and Path(path).suffix.lower() in _NOT_READ:
-            raise Unreadable("this format is not read: save it as .docx, .html or .txt")
+        if not format and (instead := _NOT_READ.get(Path(path).suffix.lower())):
+            raise Unreadable(f"this format is not read: save it as {instead}")
         content = _content(Path(path), max_bytes)
     source = parse(content, str(path), encoding, format=format, **choices)
     if source.saved:
@@ -56,12 +58,26 @@ def parse(
     if kind not in READERS:
         raise SettingsError(f"unknown format {kind!r}: choose from {', '.join(READERS)}")
     reader = READERS[kind]
-    taken = {choice: value for choice, value in choices.items() if value and choice in reader.choices}
     with naming(name):
+        taken = choices_for(kind, choices)
         source: Source = resolve_name(f"langseam.formats.{reader.function}")(content, encoding, **taken)
     if source.saved:
         return source.outlined()
     return replace(source, path=name, name=name, kind=kind, original=content if reader.marker else None)
+
+
+def choices_for(kind: str, choices: Mapping[str, str | None]) -> dict[str, str]:
+    """Those that the reader takes.
+
+    Plain text with a column or tier asked of it is likely a table by another name.
+    """
+    reader, given = READERS[kind], {name: value for name, value in choices.items() if value}
+    for name in given.keys() - {"by", *reader.choices}:
+        if kind == "text" or not any(name in each.choices for each in READERS.values()):
+            raise Unreadable(
+                f"it is read as {reader.label.lower()}, which has no {name}: give its format with --as"
+            )
+    return {name: value for name, value in given.items() if name in reader.choices}
 
 
 def _content(path: Path, max_bytes: int) -> bytes:

@@ -1,10 +1,75 @@
-"""Which reader a file is for."""
+"""Which reader a file is for: its name decides, unless several formats share that name."""
 
-from pathlib import Path
+import os
+import re
+from contextlib import suppress
+from pathlib import Path, PurePath
+from pkgutil import resolve_name
 
+from langseam.formats import plain
 from langseam.formats.catalogue import READERS, format_of
+from langseam.formats.errors import Unreadable
+
+_HEAD = 1 << 15
+_SAVED = re.compile(r'\s*(?:\[\s*)?\{.*?"format"\s*:\s*"langseam"', re.DOTALL)
+_TELEGRAM_JSON = re.compile(
+    r'\s*\{\s*"about"\s*:\s*"[^"]*Telegram|\s*\{.*?"messages"\s*:\s*\[\s*\{[^{}]*?"type"\s*:\s*"(?:message|service)"',
+    re.DOTALL,
+)
+_TELEGRAM_PAGE = re.compile(r'<div class="message (?:default|service)[^"]*" id="message-?\d')
+_TWO_OBJECTS = re.compile(r"\s*\{.*\}[ \t\r]*\n\s*\{")
+_STAMPED = re.compile(r"\s*.{0,40}\d[:.h ]+\d\d")
+_LABELLED = re.compile(r"[\r\n][^\r\n]{1,60}[:：]")
+_SINGLE_WORDS = re.compile(r"[\r\n][^ \r\n]+(?=[\r\n])")
+_TREEBANK = re.compile(r"^1(?:-\d)?(?:\t[^\t\n]+){9}$", re.MULTILINE)
 
 
 def kind_of(path: str | Path, content: bytes | None = None) -> str:
     """A key of READERS. The file is opened only if its name leaves a doubt and `content` is not given."""
-    return format_of(path, READERS) or "text"
+    kind = format_of(path, READERS) or "text"
+    if kind not in ("text", "tsv", "tokens", "json", "jsonl", "html"):
+        return kind
+    start = _start(path) if content is None else content[:_HEAD]
+    if PurePath(path).suffix.lower() == ".zip":
+        return "whatsapp" if "whatsapp" in PurePath(path).name.lower() or b"_chat.txt" in start else kind
+    head = _decoded(start)
+    if kind == "html":
+        return "telegram" if _TELEGRAM_PAGE.search(head) else kind
+    if kind in ("json", "jsonl"):
+        if _SAVED.match(head):
+            return "json"
+        return "telegram" if _TELEGRAM_JSON.match(head) else "jsonl" if _TWO_OBJECTS.match(head) else kind
+    return _of_lines(head, kind)
+
+
+def _of_lines(head: str, kind: str) -> str:
+    """A reader is loaded only after a glance, so that plain text does not wait for them all."""
+    if head.startswith(("#", "1\t", "1-")) and _TREEBANK.search(head.replace("\r", "")):
+        return "conllu"
+    if kind == "text" and head.startswith(("@UTF8", "@Begin", "@Font")):
+        return "chat"
+    glances = {
+        "whatsapp": kind == "text" and _STAMPED.match(head),
+        "dialogue": kind == "text" and len(_LABELLED.findall("\n" + head[:4000])) >= 2,
+        "tokens": kind != "tokens" and len(_SINGLE_WORDS.findall("\n" + head[:4000])) >= 3,
+    }
+    for key in (key for key, likely in glances.items() if likely):
+        if resolve_name(f"langseam.formats.{READERS[key].function.partition(':')[0]}:looks_like")(head):
+            return key
+    return kind
+
+
+def _start(path: str | Path) -> bytes:
+    if os.path.isfile(path):  # noqa: PTH113 (it never raises, and a pipe can be read only once)
+        with suppress(OSError), Path(path).open("rb") as file:
+            return file.read(_HEAD)
+    return b""
+
+
+def _decoded(start: bytes) -> str:
+    """Only its layout matters, so a guess at the encoding will do."""
+    try:
+        text = start.decode(plain.detect(start), "replace").removeprefix("\ufeff")
+    except Unreadable:
+        return ""
+    return text if len(start) < _HEAD else text[: text.rfind("\n") + 1] or text

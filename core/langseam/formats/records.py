@@ -5,6 +5,9 @@ from itertools import chain
 
 import numpy as np
 
+from langseam.formats.parts import in_words
+from langseam.formats.snippets import printable
+from langseam.formats.source import Work
 from langseam.mixing import Wording, spans_holding
 from langseam.result import NO_LANGUAGE, Result
 
@@ -27,6 +30,24 @@ def span_batches(result: Result) -> Iterator[Iterator[SpanRow]]:
 
 def spans(result: Result) -> Iterator[SpanRow]:
     return chain.from_iterable(span_batches(result))
+
+
+def captioned_spans(work: Work) -> Iterator[tuple[int, int, str, str]]:
+    """The spans, cut at each turn or row: start, end, language, and the speaker, time or row that starts
+    there.
+    """
+    source, result = work.source, work.corrected
+    if not (source.boundaries and {"speaker", "row"} & {*source.fields}):
+        return ((start, end, language, "") for start, end, language, _ in spans(result))
+    openings = np.intersect1d(source.parts.starts, source.boundaries.offsets)
+    starts = np.union1d(result.rows["start"], openings)
+    holders = result.rows["start"].searchsorted(starts, "right") - 1
+    languages = np.array(result.tags, object)[result.rows["language"][holders]].tolist()
+    captions = (
+        printable(in_words(source.place(start))) if opens else ""
+        for start, opens in zip(starts.tolist(), np.isin(starts, openings).tolist(), strict=True)
+    )
+    return zip(starts.tolist(), [*starts[1:].tolist(), result.length], languages, captions, strict=False)
 
 
 def switch_batches(result: Result) -> Iterator[Iterator[SwitchRow]]:

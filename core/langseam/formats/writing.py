@@ -10,6 +10,7 @@ from langseam.atomic import atomic_write
 from langseam.errors import FileError
 from langseam.formats.catalogue import EXPORTERS, READERS, format_of
 from langseam.formats.errors import naming
+from langseam.formats.records import captioned_spans
 from langseam.formats.source import Source, Work
 
 
@@ -56,11 +57,12 @@ def _splitter(source: Source) -> str | None:
 
 
 def _texts(work: Work) -> dict[str, bytes]:
-    """Each stretch starts a line."""
-    stretches = defaultdict(list)
-    for start, end, language, _ in work.corrected.spans:
+    """Each stretch starts a line, after its speaker, time or row and a tab."""
+    stretches, place = defaultdict(list), ""
+    for start, end, language, caption in captioned_spans(work):
+        place = f"{caption}\t" if caption else place
         if stretch := work.source.text[start:end].strip():
-            stretches[language].append(stretch + "\n")
+            stretches[language].append(f"{place}{stretch}\n")
     return {tag: "".join(lines).encode(errors="replace") for tag, lines in stretches.items()}
 
 

@@ -77,6 +77,16 @@ def _spellings(stamp: object) -> dict[str, tuple[str, ...]]:
     return spellings | {tag.lower(): (tag,) for tag in _known(stamp)}
 
 
+def tags_named(name: str) -> tuple[str, ...]:
+    """The known languages that a tag or an English name stands for, if any."""
+    spelling = _spelling(name)
+    return _spellings(taught.stamp()).get(spelling) or _tags_for(spelling)
+
+
+def _spelling(name: object) -> str:
+    return str(name).strip().casefold().replace("_", "-")
+
+
 def _tags_for(tag: str) -> tuple[str, ...]:
     """The profiles for any spelling of a BCP 47 tag. A region counts only where it implies a script."""
     import langcodes  # late, since it is slow to load and seldom needed
@@ -115,9 +125,8 @@ def resolve(wanted: Iterable[str]) -> tuple[str, ...]:
     spellings = _spellings(taught.stamp())
     tags: list[str] = []
     for each in wanted.split(",") if isinstance(wanted, str) else wanted:
-        spelling = str(each).strip().casefold().replace("_", "-")
-        found = spellings.get(spelling) or _tags_for(spelling)
-        if not found:
+        if not (found := tags_named(each)):
+            spelling = _spelling(each)
             near = [name for name in spellings if len(spelling) > 2 and name.startswith(spelling)][:3]
             near += get_close_matches(spelling, spellings, 4, 0.5)
             offered = dict.fromkeys(

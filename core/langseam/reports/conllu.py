@@ -22,10 +22,9 @@ def render(work: Work) -> Iterator[bytes]:
     stem = re.sub(r"\s", "_", PurePath(name).stem)
     for number, sentence in enumerate(_sentences(work), 1):
         lines = [f"# newdoc id = {name}"] if number == 1 else []
-        lines.append(f"# sent_id = {stem}-{number}")
-        if source.fields:
-            place = source.place(sentence[0][0])
-            lines += [f"# {field} = {_line(str(value))}" for field, value in place.items() if value]
+        place = source.place(sentence[0][0]) if source.fields else {}
+        fields = {"sent_id": f"{stem}-{number}"} | {field: value for field, value in place.items() if value}
+        lines += [f"# {field} = {_line(str(value))}" for field, value in fields.items()]
         # The last token is followed by a space, as the sentences are.
         following = [*(start for start, _, _ in sentence[1:]), len(text) + 1]
         words = [

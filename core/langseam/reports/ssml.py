@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from langseam.formats.markup import escape
-from langseam.formats.records import spans
+from langseam.formats.records import captioned_spans
 from langseam.formats.source import Work
 from langseam.result import NO_LANGUAGE, UNKNOWN
 from langseam.summary import shares
@@ -16,7 +16,10 @@ def render(work: Work) -> Iterator[bytes]:
         '<?xml version="1.0" encoding="UTF-8"?>\n'
         f'<speak version="1.1" xmlns="http://www.w3.org/2001/10/synthesis" xml:lang="{main}">'
     ).encode()
-    for start, end, language, _ in spans(result):
+    for start, end, language, caption in captioned_spans(work):
+        if caption:  # a mark is reported to the program that plays it, and is not spoken
+            name = escape(caption).replace('"', "&quot;")
+            yield f'<mark name="{name}"/>'.encode()
         # No voice speaks these two, so the current one should carry on.
         fallback = ' onlangfailure="ignorelang"' if language in (UNKNOWN, NO_LANGUAGE) else ""
         stretch = escape(text[start:end]).replace("\r", "&#13;")

@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from langseam.colours import OKABE_ITO
 from langseam.formats.markup import escape
-from langseam.formats.records import spans
+from langseam.formats.records import captioned_spans
 from langseam.formats.snippets import printable
 from langseam.formats.source import Work
 from langseam.profiles.names import is_right_to_left, language_name
@@ -30,6 +30,7 @@ body {{ font: 1.1rem/1.7 system-ui, sans-serif; max-width: 48rem; margin: 2rem a
 h1 {{ font-size: 1.3rem; overflow-wrap: anywhere }}
 header ul {{ display: flex; flex-wrap: wrap; gap: .5rem; padding: 0; margin-bottom: 2rem; list-style: none }}
 header li {{ padding: 0 .6rem; border-radius: .3rem }}
+main small {{ opacity: .7 }}
 main {{ white-space: pre-wrap; overflow-wrap: anywhere }}
 {tints}
 </style>
@@ -64,7 +65,7 @@ def _stretches(work: Work, names: dict[str, str]) -> Iterator[str]:
     text = work.source.text
     directions = {tag: "rtl" if is_right_to_left(tag) else "ltr" for tag in names}
     block = ""
-    for start, end, tag, _ in spans(work.corrected):
+    for start, end, tag, caption in captioned_spans(work):
         direction = directions[tag]
         opening = f'<span lang="{tag}" dir="{direction}" class="in-{tag}" title="{names[tag]}">'
         if direction != block:
@@ -74,6 +75,8 @@ def _stretches(work: Work, names: dict[str, str]) -> Iterator[str]:
                     yield f"{opening}{escape(text[start:line_start])}</span>"
                 yield f'{"</div>" if block else ""}<div dir="{direction}">'
                 start, block = line_start, direction
+        if caption:
+            yield f"<small><bdi>{escape(caption)}</bdi> </small>"
         stretch = text[start:end]
         # Inside a stretch that runs against its line, the closing space would show on the wrong side.
         inside = stretch if direction == block else stretch.rstrip()

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QWidget
 
 from langseam import formats
 from langseam.atomic import atomic_write
-from langseam.formats import EXPORTERS, READERS
+from langseam.formats import EXPORTERS
+from langseam.formats.recognising import kind_of
 from langseam.formats.source import Source, Work
 from langseam.formats.writing import split_path
 from langseam.reports import curves
@@ -37,7 +38,7 @@ LARGE = 200_000  # bytes to parse or characters to write, above which a process 
 
 def read_source(path: str, encoding: str | None = None) -> Source:
     read = partial(formats.read, path, encoding, max_bytes=MAX_FILE_BYTES)
-    parsed = formats.format_of(path, READERS) not in (None, "text")
+    parsed = kind_of(path) != "text"
     large = os.path.isfile(path) and Path(path).stat().st_size > LARGE  # noqa: PTH113 (it never raises)
     source = call_apart(read) if parsed and large else read()
     check_size(len(source.text), path)

@@ -7,9 +7,10 @@ from itertools import groupby
 
 import pyromark
 
+from langseam.formats.editing import Edit, edited, rewritten
 from langseam.formats.markdown.reading import OPTIONS, Outline
 from langseam.formats.parts import Declared
-from langseam.formats.placing import Edit, Wrap, edited, plan, rewritten, set_attributes
+from langseam.formats.placing import Wrap, plan, set_attributes
 from langseam.formats.source import Source, Work
 from langseam.formats.wanted import LETTER, Wanted
 from langseam.profiles.names import is_right_to_left

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from langseam.formats.editing import Edit, edited
 from langseam.formats.odt.reading import Document, Part, open_package
 from langseam.formats.odt.styles import NAMESPACES, language_attributes
-from langseam.formats.placing import Edit, edited, plan, written
+from langseam.formats.placing import plan, written
 from langseam.formats.proofing import is_chosen, is_written_in
 from langseam.formats.source import Work
 from langseam.formats.wanted import Wanted

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from langseam.formats import plain
+from langseam.formats.editing import Edit, edited, rewritten
 from langseam.formats.layout import Edges
 from langseam.formats.parts import Mark
-from langseam.formats.placing import Edit, edited, rewritten
 from langseam.formats.records import spans
 from langseam.formats.source import Work
 from langseam.formats.subtitles.reading import LINE, Cue, Film

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from langseam.formats.editing import Edit, rewritten
 from langseam.formats.layout import Element
 from langseam.formats.parts import Declared
-from langseam.formats.placing import LANG, Edit, attributes, plan, rewritten, set_attributes, written
+from langseam.formats.placing import LANG, attributes, plan, set_attributes, written
 from langseam.formats.source import Work
 from langseam.formats.wanted import Wanted
 from langseam.formats.webpage.reading import Page, decode

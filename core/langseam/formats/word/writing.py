@@ -7,7 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from langseam.formats.errors import naming
 from langseam.formats.markup import escape
-from langseam.formats.records import spans
+from langseam.formats.records import captioned_spans
 from langseam.formats.source import Work
 from langseam.formats.word.marking import language_attributes, proofed
 from langseam.profiles.names import is_right_to_left
@@ -27,6 +27,7 @@ _RELATIONSHIPS = (
     f'Type="{_SCHEMAS}/officeDocument/2006/relationships/officeDocument" Target="word/document.xml"/>'
     "</Relationships>"
 )
+_CAPTION = "<w:rPr><w:b/><w:noProof/></w:rPr>"
 
 
 def render(work: Work) -> Iterator[bytes]:
@@ -48,7 +49,7 @@ def _new_document(work: Work) -> Iterator[str]:
     styles = {tag: _new_styles(tag) for tag in shares(work.corrected)}
     yield f'{_XML}<w:document xmlns:w="{_SCHEMAS}/wordprocessingml/2006/main"><w:body><w:p>'
     empty = True
-    for start, end, language, _ in spans(work.corrected):
+    for start, end, language, caption in captioned_spans(work):
         paragraph_style, run_style = styles[language]
         start += start > 0 and text[start - 1 : start + 1] == "\r\n"
         for index, line in enumerate(re.split(r"\r\n?|\n", escape(text[start:end]))):
@@ -58,6 +59,9 @@ def _new_document(work: Work) -> Iterator[str]:
             if line:
                 content = line.replace("\t", '</w:t><w:tab/><w:t xml:space="preserve">')
                 yield paragraph_style if empty else ""
+                if caption:
+                    yield f'<w:r>{_CAPTION}<w:t xml:space="preserve">{escape(caption)}: </w:t></w:r>'
+                    caption = ""
                 yield f'<w:r>{run_style}<w:t xml:space="preserve">{content}</w:t></w:r>'
                 empty = False
     yield "</w:p></w:body></w:document>"

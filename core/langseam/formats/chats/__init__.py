@@ -1,0 +1,1 @@
+"""Chats: the messages, without names, stamps or system lines. Marking gives a table."""

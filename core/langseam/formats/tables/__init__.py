@@ -1,0 +1,1 @@
+"""Tables: the text is one column, and each row is a record. Marking adds four columns."""

@@ -1,0 +1,173 @@
+"""CSV and TSV. A marked row is the user's own characters, with four cells after them."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from typing import NamedTuple
+
+from langseam.formats.errors import Unreadable
+from langseam.formats.tables.columns import (
+    ADDED,
+    SAMPLE,
+    Cells,
+    Wanted,
+    choose,
+    extent,
+    find_header,
+    key,
+    looks_like_data,
+)
+from langseam.formats.tables.lines import MAX_ROW, LineTable, Record
+from langseam.formats.tables.rows import NO_TEXT, Verdict
+
+_STATED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # Excel's way to name the delimiter
+
+
+class _Dialect(NamedTuple):
+    delimiter: str
+    spaced: bool = False  # whether a space follows each delimiter
+
+
+class CommaTable(LineTable):
+    _delimiters = ",;\t|"  # the likeliest first
+
+    def _open(self, lines: Iterator[str], wanted: Wanted) -> None:
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW))
+        sample = [*islice(lines, SAMPLE)]
+        stated = _STATED.fullmatch(sample[0])
+        self._dialect = _dialect(sample[bool(stated) :], stated[1] if stated else self._delimiters, wanted)
+        records = _records(chain(sample[bool(stated) :], lines), self._dialect)
+        first = [*islice(records, SAMPLE)]
+        self.columns = choose([cells for _, cells, _ in first], wanted)
+        keys = [*map(key, self.columns.names)]
+        keys += [name for name in ADDED if name not in keys]
+        self._places = [keys.index(name) for name in ADDED]
+        self._width, self._header = len(self.columns.names), self.columns.header + 1
+        self._appends = self._places == [*range(self._width, self._width + len(ADDED))]
+        above = [(number, (), raw) for number, _, raw in first[: self._header]]
+        self.records = chain(
+            [(-1, (), sample[0])] if stated else [], above, self._body(chain(first[self._header :], records))
+        )
+
+    def _body(self, records: Iterator[Record]) -> Iterator[Record]:
+        for record in records:
+            if len(record[1]) > self._width and extent(record[1]) > self._width:
+                raise Unreadable(
+                    f"row {record[0]:,} has more cells than the header's {self._width}: put quotes round any "
+                    f"cell that holds {self._dialect.delimiter!r}, or name the extra column"
+                )
+            yield record
+
+    def _rewritten(self, record: Record, found: Verdict | None, replace: bool) -> str:
+        number, cells, raw = record
+        delimiter = self._dialect.delimiter
+        if number == self._header:
+            added, cells, replace = [*ADDED], self.columns.names, False
+        elif found or extent(cells):
+            language, shares, switches, spans = found or NO_TEXT
+            if delimiter != "\t":  # tabs need no quotes, and many readers of TSV know none
+                shares, spans = ('"' + each.replace('"', '""') + '"' for each in (shares, spans))
+            added = [language, shares, str(switches), spans]
+        else:
+            return raw
+        line = raw.rstrip("\r\n")
+        if self._appends and len(cells) == self._width:
+            return f"{line}{delimiter}{delimiter.join(added)}{raw[len(line) :]}"
+        written = _as_written(line, cells, self._dialect)
+        written += [""] * (max(self._places) + 1 - len(written))
+        for place, cell in zip(self._places, added, strict=True):
+            if replace or place >= len(cells) or not cells[place].strip():
+                written[place] = cell
+        return delimiter.join(written) + raw[len(line) :]
+
+
+class TabTable(CommaTable):
+    _delimiters = "\t,;|"
+
+
+def _dialect(sample: Sequence[str], delimiters: str, wanted: Wanted) -> _Dialect:
+    """The one that gives a header, and the most rows as wide as it.
+
+    A lone column has no delimiter to find.
+    """
+    ranks: dict[_Dialect, tuple[object, ...]] = {}
+    for delimiter in delimiters:
+        dialect = _Dialect(delimiter)
+        rows = _sampled(sample, dialect)
+        if not any(map(extent, rows)):
+            continue
+        index, named = find_header(rows, wanted.column)
+        header = rows[index]
+        if len(header) > 1 and all(name.startswith(" ") for name in header[1:]):
+            rows = _sampled(sample, dialect := _Dialect(delimiter, spaced=True))
+        body = [cells for cells in rows[index:] if extent(cells)]
+        even = sum(len(cells) == len(header) for cells in body) / (len(body) or 1)
+        several = len(header) > 1 and (named or even >= 0.9 or not looks_like_data(header))
+        ranks[dialect] = (named, several, even, len(header))
+    return max(ranks, key=ranks.__getitem__, default=_Dialect(delimiters[0]))
+
+
+def _sampled(sample: Sequence[str], dialect: _Dialect) -> list[Cells]:
+    """The sample may end inside a cell, and the dialect may be wrong."""
+    rows: list[Cells] = []
+    with suppress(csv.Error):
+        for cells in csv.reader(sample, delimiter=dialect.delimiter, skipinitialspace=dialect.spaced):
+            rows.append(cells)
+    return rows
+
+
+def _records(lines: Iterator[str], dialect: _Dialect) -> Iterator[Record]:
+    taken: list[str] = []
+    again: list[str] = []  # lines to read once more, the last first
+
+    def feed() -> str:
+        line = again.pop() if again else next(lines, "")
+        taken.append(line)
+        return line
+
+    def reader() -> Iterator[list[str]]:
+        return csv.reader(
+            iter(feed, ""), delimiter=dialect.delimiter, skipinitialspace=dialect.spaced, strict=True
+        )
+
+    rows, number, width = reader(), 0, 0
+    while True:
+        number += 1
+        try:
+            cells = next(rows)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if dialect.delimiter != "\t":
+                raise Unreadable(
+                    f"row {number:,} has a quoted cell that ends wrongly: double each quote inside it"
+                ) from error
+            cells = None
+        # TSV is often written with no quoting at all, and then a text may just start with a quote.
+        if cells is None or (len(taken) > 1 and dialect.delimiter == "\t" and _are_whole_rows(taken, width)):
+            again += reversed(taken[1:])
+            del taken[1:]
+            cells, rows = taken[0].rstrip("\r\n").split("\t"), reader()
+        yield number, cells, "".join(taken)
+        taken.clear()
+        width = len(cells) or width
+
+
+def _are_whole_rows(lines: Sequence[str], width: int) -> bool:
+    return width > 1 and all(line.count("\t") == width - 1 for line in lines)
+
+
+def _as_written(line: str, cells: Cells, dialect: _Dialect) -> list[str]:
+    """Each of the line's cells, with its quotes and spaces."""
+    written, start = [], 0
+    for cell in cells:
+        end = start
+        while dialect.spaced and line.startswith(" ", end):
+            end += 1
+        quoted = '"' + cell.replace('"', '""') + '"'
+        end += len(quoted if line.startswith(quoted, end) else cell)
+        written.append(line[start:end])
+        start = end + 1
+    return written

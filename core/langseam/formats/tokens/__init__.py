@@ -1,0 +1,1 @@
+"""Files that have their own tokens, which are never cut anew."""

@@ -1,0 +1,1 @@
+"""Transcripts of speech: CHAT, ELAN and Praat."""

@@ -1,0 +1,146 @@
+import csv
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from langseam.formats import read
+
+SAID = [
+    ("Ana María", "Are you coming to dinner on Saturday?\nNote: it starts at 7:30"),
+    ("+34 600 11 22 33", "=) claro que sí, pero voy a llegar un poco tarde"),
+    ("Ana María", "That is fine with me <3"),
+]
+STAMPS = [
+    "12/31/23, 9:05 PM - ",
+    "31/12/2023, 21:05 - ",
+    "31.12.23, 21:05 - ",
+    "31/12/23 9:05\u202fp.\xa0m. - ",
+    "31-12-2023 21:05 - ",
+    "2023-12-31, 9:05 p.m. - ",
+    "31/12/2023 à 21:05 - ",
+    "31.12.2023 klo 21.05 - ",
+    "31/12/23 21.05 - ",
+    "2023. 12. 31. 오후 9:05 - ",
+    "2023/12/31 下午9:05 - ",
+    "31/12/23, 9:05 in the evening - ",
+    "\u200f٣١\u200f/١٢\u200f/٢٠٢٣، ٩:٠٥ م - ",
+    "Dec 31, 2023, 9:05 PM - ",
+    "[31/12/2023, 21:05:59] ",
+    "[12/31/23, 9:05:59\u202fPM] ",
+    "[31.12.23 21:05:59] ",
+    "[21:05, 31/12/2023] ",
+    "31/12/2023, 21:05:59: ",
+]
+
+
+def turns(source):
+    return [*zip(source.parts.fields["speaker"], map(str.rstrip, pieces(source)), strict=True)]
+
+
+def pieces(source):
+    starts = source.parts.starts.tolist()
+    return [source.text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+
+
+def whatsapp(stamp):
+    if stamp.startswith("["):
+        aside = [
+            f"{stamp}Family: \u200eMessages are encrypted.",
+            f"\u200e{stamp}Ana María: \u200eBild weggelassen",
+        ]
+    else:
+        aside = [f"{stamp}Messages are encrypted.", f'{stamp}Ana changed the subject to "Plans: dinner"']
+        aside += [
+            f"{stamp}Ana María: {each}" for each in ("<Médias omis>", "IMG-1.jpg (file attached)", "null")
+        ]
+    lines = [f"{stamp}{name}: {text}" for name, text in SAID]
+    return (
+        "\n".join([*aside, *lines[:2], f"{stamp}Luis: This message was deleted", lines[2]])
+        + " <This message was edited>\n"
+    )
+
+
+@pytest.mark.parametrize("stamp", STAMPS)
+def test_whatsapp_in_each_style_of_date(run, stamp):
+    Path("chat.txt").write_text(whatsapp(stamp), encoding="utf-8-sig", newline="\r\n")
+    assert turns(read("chat.txt")) == SAID
+
+
+def test_a_chat_is_marked_as_a_table(run, rows):
+    with zipfile.ZipFile("WhatsApp Chat.zip", "w") as archive:
+        archive.writestr("_chat.txt", whatsapp(STAMPS[14]))
+    run("mark", "WhatsApp Chat.zip", "-o", "a.csv")
+    with Path("a.csv").open(encoding="utf-8-sig", newline="") as file:
+        table = list(csv.DictReader(file))
+    assert [(row["speaker"], row["langseam_language"], row["langseam_switches"]) for row in table] == [
+        ("Ana María", "en", "0"),
+        ("'+34 600 11 22 33", "es", "0"),
+        ("Ana María", "en", "0"),
+    ]
+    assert (table[1]["time"], table[1]["text"]) == ("31/12/2023, 21:05:59", "'" + SAID[1][1])
+    assert [json.loads(row["langseam_spans"])[-1]["end"] for row in table] == [
+        len(row["text"]) for row in table
+    ]
+    assert "end its name with .csv" in run("mark", "WhatsApp Chat.zip", "-o", "a.txt", status=1).stderr
+
+
+def test_telegram_as_json_and_as_a_page(run):
+    messages = [{"id": 1, "type": "service", "actor": "Ana", "text": ""}]
+    for name, text in SAID:
+        pieces = [text[:3], {"type": "bold", "text": text[3:]}]
+        messages.append({"type": "message", "date": "2023-12-31T21:05:00", "from": name, "text": pieces})
+    Path("result.json").write_text(
+        json.dumps({"name": "Family", "type": "private_group", "messages": messages})
+    )
+    assert turns(read("result.json")) == SAID
+    assert "not replaced" in run("track", "result.json", "-o", "result.json", status=1).stderr
+
+    page = '<div class="message service" id="message-1"><div class="body details">31 December</div></div>'
+    for name, text in SAID:
+        markup = text.replace("<", "&lt;").replace("\n", "<br>")
+        page += (
+            '<div class="message default clearfix" id="message2"><div class="body">'
+            '<div class="pull_right date details" title="31.12.2023 21:05:00">21:05</div>'
+            f'<div class="from_name">\n{name}\n</div><div class="text">\n{markup}\n</div></div></div>'
+        )
+    Path("messages.html").write_text(page, encoding="utf-8")
+    assert turns(read("messages.html")) == SAID
+    assert read("messages.html").place(0)["time"] == "31.12.2023 21:05:00"
+
+
+@pytest.mark.parametrize("opening", ["", "[00:01:02] "])
+def test_lines_of_speaker_and_text(run, rows, opening):
+    said = [
+        ("Ana", "Are you coming to dinner on Saturday?"),
+        ("Dr. Ruiz", "Claro que sí, pero llegaré tarde."),
+    ] * 2
+    Path("a.txt").write_text("".join(f"{opening}{name}: {text}\n" for name, text in said), encoding="utf-8")
+    Path("b.txt").write_text(" ".join(text for _, text in said[:2]), encoding="utf-8")
+    assert turns(read("a.txt")) == said
+    assert [(row["speaker"], row["kind"]) for row in rows("track", "a.txt", "b.txt")][-2:] == [
+        ("Dr. Ruiz", "between-turns"),
+        ("", "between-sentences"),
+    ]
+    assert read("a.txt", format="text").text.startswith(opening + "Ana: ")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "From: Ana\nTo: Luis\nSubject: dinner on Saturday night\n\nAre you coming?\n",
+        "Title: The first of the books\nAuthor: A B Smith\n" * 3,
+        "Ana: are you coming tonight?\nLuis: yes I am coming\nAna: that is good\n"
+        + "She put the phone down.\n" * 9,
+        "2024-01-01 10:00:00 - INFO: the server has started\n2024-01-01 10:00:01 - ERROR: the disk is full\n"
+        * 2,
+        "[2024-01-01 10:00:00] production.ERROR: the disk is full\n" * 4,
+        "12/31/23, 9:05 PM - we left the house\n12/31/23, 9:45 PM - we came to the station\n",
+        "Monday: we left the house early\nTuesday: it rained all day long\nFriday: we came back home\n",
+        "Note: this is the first thing\nWarning: this is the second\n" * 3,
+    ],
+)
+def test_what_only_looks_a_little_like_a_chat_stays_plain_text(run, content):
+    Path("a.txt").write_text(content)
+    assert (read("a.txt").kind, read("a.txt").text) == ("text", content)
