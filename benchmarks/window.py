@@ -32,7 +32,8 @@ from scoring import read
 from langseam import formats
 from langseam.trackers.catalogue import TRACKERS
 from langseam_app.desktop import favour_the_gui_thread
-from langseam_app.desktop.state.session import PAPER_TRACKERS, TYPING_PAUSE
+from langseam_app.desktop.state.document_state import PAPER_TRACKERS
+from langseam_app.desktop.state.scheduler import TYPING_PAUSE
 from langseam_app.desktop.window import Window
 from langseam_app.samples import SAMPLES
 
@@ -82,7 +83,7 @@ class Bench:
         return time.perf_counter() - start
 
     def idle(self) -> bool:
-        return not self.session.busy and not self.window.chores.doing
+        return not self.session.scheduler.busy and not self.window.chores.doing
 
     def rest(self) -> float:
         return self.timed(lambda: None, self.idle)
@@ -95,7 +96,9 @@ class Bench:
         """The longest that the event loop waits, from `act` until the main tracker has finished."""
         self.session.document.mark_saved(str(self.folder / "saved.json"), self.session.document.revision)
         self.longest_hold = 0
-        self.timed(act, lambda: not self.window.chores.doing and self.session.main.analysis.complete)
+        self.timed(
+            act, lambda: not self.window.chores.doing and self.session.scheduler.main.analysis.complete
+        )
         self._note_beat()
         return self.longest_hold
 
@@ -106,9 +109,9 @@ class Bench:
         earlier.mark_saved("", earlier.revision)
         first = self.timed(
             lambda: self.window.files.open(str(path)),
-            lambda: session.document is not earlier and session.main.analysis.pieces,
+            lambda: session.document is not earlier and session.scheduler.main.analysis.pieces,
         )
-        return first, first + self.timed(lambda: None, lambda: session.main.analysis.complete)
+        return first, first + self.timed(lambda: None, lambda: session.scheduler.main.analysis.complete)
 
     def frames_a_second(self, moves: Iterable[Callable[[], object]]) -> float:
         """From the time that nine frames in ten stay within."""
@@ -147,7 +150,7 @@ class Bench:
                 times.append(
                     self.timed(
                         partial(edit, self.window.text.view),
-                        lambda: not any(piece.edited for piece in session.main.analysis.pieces),
+                        lambda: not any(piece.edited for piece in session.scheduler.main.analysis.pieces),
                     )
                 )
         return max(times)
@@ -155,9 +158,13 @@ class Bench:
     def cancel(self) -> float:
         """Until the workers have stopped, and not only the window's waiting for them."""
         session = self.session
-        self.timed(session.track_again, lambda: session.main.analysis.pieces)
+        self.timed(session.track_again, lambda: session.scheduler.main.analysis.pieces)
         return self.timed(
-            lambda: (self.window.status.cancel(), session.main.worker.wait(), session.paper.worker.wait())
+            lambda: (
+                self.window.status.cancel(),
+                session.scheduler.main.worker.wait(),
+                session.scheduler.paper.worker.wait(),
+            )
         )
 
 
@@ -231,7 +238,7 @@ def holds(bench: Bench, sets: Path) -> None:
         bench.hold(window.files.new)
         bench.pause(500)
         column = {"Pasting": bench.hold(window.text.view.paste)}
-        *_, work = bench.session.work()
+        *_, work = bench.session.state.work()
         column["Saving"] = bench.hold(window.files.save)
         for kind, label in (("json", "saved work"), ("docx", "a Word file"), ("html", "a web page")):
             path = bench.folder / f"text.{kind}"

@@ -25,7 +25,7 @@ def main() -> None:
         window.resize(1280, 870)
         window.show()
         window.begin(str(SAMPLES[0].path))
-        while window.chores.doing or window.session.busy:
+        while window.chores.doing or window.session.scheduler.busy:
             QApplication.processEvents()
         window.text.view.clearFocus()
         QTest.qWait(300)

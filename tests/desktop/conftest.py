@@ -32,7 +32,7 @@ class User:
         QApplication.processEvents()
         workers = self.window.findChildren(Worker)
         self.qtbot.waitUntil(
-            lambda: not any(each.busy for each in [self.session, *workers]), timeout=PATIENCE
+            lambda: not any(each.busy for each in [self.session.scheduler, *workers]), timeout=PATIENCE
         )
         QApplication.processEvents()
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import langseam
+from langseam.formats.source import Source
 from langseam.settings import Settings
 from langseam_app.desktop.model.analysis import DETAIL, PENDING, Analysis, Focus, refine
 from langseam_app.desktop.model.curves import Curves
@@ -32,7 +33,7 @@ def test_any_edits_views_and_interruptions_end_in_the_result_of_track(say, track
         start = rng.randrange(len(text))
         end = min(start + rng.choice([0, 1, 300, 20_000]), len(text))
         text = text[:start] + mixed(say, rng.choice([0, 60, 20_000]), start) + text[end:]
-        analysis = analysis.after_edit(text, start, end)
+        analysis = analysis.after_edit(Source(text), start, end)
         view = rng.randrange(len(text))
         for _ in range(rng.randrange(3)):
             analysis = next(reports(analysis, Focus(view, view + 5000)))
@@ -49,9 +50,11 @@ def test_any_edits_views_and_interruptions_end_in_the_result_of_track(say, track
 def test_an_edit_is_decided_before_the_text_that_leads_up_to_it(say):
     text = mixed(say, 150_000)
     analysis = refined(Analysis(text, Settings.of(), len(text)), Focus(0, len(text)))
-    analysis = analysis.after_edit("Hello. " + text, 0, 0)
+    analysis = analysis.after_edit(Source("Hello. " + text), 0, 0)
     place = analysis.text.index(say.english, 120_000)
-    analysis = analysis.after_edit(analysis.text[:place] + say.german + analysis.text[place:], place, place)
+    analysis = analysis.after_edit(
+        Source(analysis.text[:place] + say.german + analysis.text[place:]), place, place
+    )
     shown = refined(analysis, Focus(0, len(text), whole=False))
     assert shown.frontier < 60_000
     assert (place, "de") in [(switch.offset, switch.after) for switch in shown.result.switches]

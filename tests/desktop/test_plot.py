@@ -113,12 +113,14 @@ def test_nine_languages_in_a_small_window_have_their_own_colours_and_nothing_is_
     window = user.window
     window.resize(1024, 640)
     user.open_text(NINE)
-    assert len({user.session.colours.of(tag).name() for tag in user.session.leading_languages}) == 9
+    assert len({user.session.colours.of(tag).name() for tag in user.session.state.leading_languages}) == 9
     user.session.choose_languages(["zh-Hant", "sr-Latn", "en"])
     user.choose("Settings")
     user.choose("Zoom the Plot In")
     assert window.size().toTuple() == (1024, 640)
     assert [slot.box.height() >= LOWEST_LANE for slot in window.plot.plotted.slots] == [True, True]
+    window.docks["check"].toggleViewAction().setVisible(True)
+    user.wait()
     assert all(window.toolbar.widgetForAction(each).isVisible() for each in window.toolbar.actions())
     for bar in (window.toolbar, window.plot_pane):
         for control in (*bar.findChildren(QAbstractButton), *bar.findChildren(QComboBox)):
@@ -139,7 +141,7 @@ def test_the_legends_order_survives_saving(new_user, say):
     user.paste(say.english * 3 + say.german * 2)
     later = new_user()
     later.open(user.write("Save", "work.json"))
-    assert later.session.leading_languages == user.session.leading_languages == ["fr", "en", "de"]
+    assert later.session.state.leading_languages == user.session.state.leading_languages == ["fr", "en", "de"]
     assert later.session.colours.of("de") == user.session.colours.of("de")
 
 

@@ -103,13 +103,13 @@ def test_the_papers_models_show_their_own_flags_but_the_toolbar_decides_the_expo
 def test_play_grows_the_curves_and_finds_provisional_flags(reader):
     window, offsets = reader.window, reader.offsets
     reader.press("F6", "F6")
-    assert reader.session.main.shown.stop == len("The old ") and reader.rows == []
+    assert reader.session.state.main.shown.stop == len("The old ") and reader.rows == []
 
     window.toolbar.speed.setCurrentText("1,000 / s")
     window.menus.play.trigger()
     reader.qtbot.waitUntil(lambda: bool(reader.rows))
     reader.choose("Pause")
-    stop = reader.session.main.shown.stop
+    stop = reader.session.state.main.shown.stop
     assert reader.offsets == [switch.offset for switch in langseam.track(reader.text[:stop]).switches]
     assert reader.rows[-1][CONFIDENCE].endswith("so far")
     for slot in window.plot.plotted.slots:
@@ -120,7 +120,7 @@ def test_play_grows_the_curves_and_finds_provisional_flags(reader):
             < len(reader.text)
         )
     reader.qtbot.wait(100)
-    assert reader.session.main.shown.stop == stop
+    assert reader.session.state.main.shown.stop == stop
 
     window.toolbar.speed.setCurrentText("10,000 / s")
     window.menus.play.trigger()
@@ -144,7 +144,7 @@ def test_cancel_stops_the_analysis_and_resume_finishes_it(user, say, monkeypatch
     assert status.progress.isVisible()
     user.click(status.cancel_button)
     gate.set()
-    user.session.main.worker.wait()
+    user.session.scheduler.main.worker.wait()
     user.wait()
     assert 0 < len(user.rows) < 300 and "stopped at 10%" in status.activity.text()
     assert len(user.exported_switches()) == 1999

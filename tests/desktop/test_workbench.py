@@ -16,8 +16,11 @@ from PySide6.QtWidgets import (
 )
 
 import langseam
+from langseam.formats.source import Source
+from langseam.settings import Settings
 from langseam.trackers.catalogue import TRACKERS
 from langseam_app.desktop import theme
+from langseam_app.desktop.model.document import Document
 from langseam_app.desktop.views.table.model import CONFIDENCE
 from langseam_app.samples import SAMPLES
 
@@ -118,7 +121,7 @@ def test_next_doubtful_goes_from_the_least_confident_stretch_and_one_key_settles
         assert user.session.selection == (span.start, span.end)
     user.press("Ctrl+2")
     assert list(user.session.document.corrections) == [
-        (span.start, span.end, user.session.leading_languages[1])
+        (span.start, span.end, user.session.state.leading_languages[1])
     ]
 
 
@@ -220,7 +223,57 @@ def test_help_explains_every_lane(user, say):
     for info in TRACKERS.values():
         user.window.toolbar.tracker.setCurrentText(info.label)
         user.wait()
-        for strip in user.session.main.curves.lanes:
+        for strip in user.session.state.main.curves.lanes:
             assert strip.label.rpartition(": ")[2][:16].lower() in " ".join(
                 explained.toPlainText().lower().split()
             )
+
+
+def test_the_views_are_bound_to_another_document_and_back(user, say):
+    user.paste(say.english + say.french)
+    user.select("the harbour")
+    user.window.review.set_language("cy")
+    first, rows, cursor = user.session.state, user.rows, user.session.cursor
+    analysis = first.main.analysis
+    user.session.open(Document(Source(say.german + say.arabic), Settings.of("bits")))
+    user.wait()
+    assert user.offsets == [len(say.german)] and user.window.toolbar.tracker.currentText() == "Bits"
+
+    user.session.bind(first)
+    user.wait()
+    assert (user.rows, user.view.toPlainText()) == (rows, say.english + say.french)
+    assert user.view.textCursor().position() == cursor and first.main.analysis is analysis
+    user.press("Ctrl+Z")
+    assert user.offsets == [len(say.english)]
+
+
+def test_find_next_moves_on_after_a_correction(user, say):
+    user.paste(say.english * 3)
+    user.press("Ctrl+Home", "Ctrl+F")
+    user.type("arbour")
+    for line in range(3):
+        assert user.session.selection[0] == user.text.index("arbour", line * len(say.english))
+        user.window.review.set_language("cy")
+        user.choose("Find Next")
+
+
+def test_work_opened_from_json_lines_is_saved_anew(user, say):
+    user.paste(say.english)
+    path = user.write("JSON Lines…", "work.jsonl")
+    user.will_answer(QMessageBox.StandardButton.Discard)
+    user.open(path)
+    user.attend()
+    user.paste(say.french)
+    assert user.session.document.saved_path == ""
+    assert json.loads(user.write("Save", "work.json").read_bytes())["text"] == user.text
+
+
+def test_a_stretch_with_no_language_has_a_row(user, say):
+    user.paste(say.english * 2 + say.french)
+    user.select("the harbour")
+    user.window.review.set_language("zxx")
+    start = user.text.index("the harbour")
+    assert user.offsets == [start, 2 * len(say.english)] and user.rows[0][1] == "\nNo language"
+    assert user.window.table.count.text() == "1 switch" and user.window.table.view.currentIndex().row() == 0
+    user.window.table.language_filter.setCurrentText("No language")
+    assert user.offsets == [start]

@@ -35,7 +35,7 @@ def test_the_text_is_the_file_and_only_its_prose_is_tracked(read_bytes):
 
 
 def test_it_is_still_markdown_after_an_edit_and_in_saved_work(read_bytes, guessed, tmp_path):
-    edited = read_bytes("a.md", "Say\n").as_plain_text("Say `no` oui\n")
+    edited = read_bytes("a.md", "Say\n").edited("Say `no` oui\n").outlined()
     export(guessed(edited, {"no|oui": "fr"}), tmp_path / "a.json")
     source = read(tmp_path / "a.json")
     assert source.prose.split() == ["Say", "oui"]
@@ -60,7 +60,7 @@ def test_it_is_still_markdown_after_an_edit_and_in_saved_work(read_bytes, guesse
 def test_where_a_span_goes(guessed, before, after):
     def once(text):
         source = parse(f"So it is, and so it always was, and will be.\n\n{text}".encode(), "a.md")
-        work = guessed(source.as_plain_text(source.prose), {r"ou[iï](\W+oui)*": "fr"})
+        work = guessed(source.edited(source.prose).outlined(), {r"ou[iï](\W+oui)*": "fr"})
         return b"".join(marked(Work(source, work.settings, work.result))).decode().partition("\n\n")[2]
 
     after = after.replace("{", '<span lang="fr">').replace("}", "</span>")

@@ -3,31 +3,29 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from langseam.formats import EXPORTERS
+from langseam.formats import EXPORTERS, READERS
 from langseam.profiles.names import language_name, languages
 from langseam_app.desktop.help import show_about, show_help
+from langseam_app.desktop.state.document_state import LEADING, PAPER_TRACKERS
 from langseam_app.desktop.state.preferences import Preferences
-from langseam_app.desktop.state.session import LEADING, PAPER_TRACKERS
 from langseam_app.desktop.theme import THEMES
+from langseam_app.desktop.views.check_panel import can_check
 from langseam_app.desktop.views.plot.picture import PICTURES
 from langseam_app.desktop.views.text.view import DEFAULT_POINTS
 from langseam_app.desktop.views.widgets import Keys, action, menu_text
+from langseam_app.desktop.workbench import Workbench
 from langseam_app.samples import SAMPLES
-
-if TYPE_CHECKING:
-    from langseam_app.desktop.window import Window
 
 _Key = QKeySequence.StandardKey
 
 
 class Menus(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Workbench) -> None:
         super().__init__(window)
         self._window, self._session = window, window.session
         self._conditions: list[tuple[QAction, Callable[[], object]]] = []
@@ -82,7 +80,7 @@ class Menus(QObject):
     def _refresh(self) -> None:
         for each, condition in self._conditions:
             each.setEnabled(bool(condition()))
-        leading = self._session.leading_languages
+        leading = self._session.state.leading_languages
         for number, each in enumerate(self._quick):
             each.setVisible(number < len(leading))
             if number < len(leading):
@@ -99,8 +97,14 @@ class Menus(QObject):
     def _can_write(self) -> bool:
         return self._free() and self._has_text()
 
+    def _can_mark(self) -> bool:
+        return self._can_write() and bool(READERS[self._session.document.source.kind].marker)
+
     def _can_correct(self) -> bool:
         return self._has_text() and not self._session.playing
+
+    def _can_check(self) -> bool:
+        return self._can_correct() and can_check(self._session.state.source)
 
     def _can_shift(self) -> bool:
         return self._session.findings.whole and self._has_switches()
@@ -139,10 +143,12 @@ class Menus(QObject):
         self.save = self._add(menu, "&Save", files.save, _Key.Save, self._can_write)
         self._add(menu, "Save &As…", files.save_as, "Ctrl+Shift+S", self._can_write)
         self.export = menu.addMenu("&Export")
+        self._add(self.export, "Marked copy of the file…", files.mark, when=self._can_mark)
+        self.export.addSeparator()
         for index, (kind, exporter) in enumerate(EXPORTERS.items()):
             keys = None if index else "Ctrl+Shift+E"  # Ctrl+E is "end of line" on X11
             self._add(self.export, f"{exporter.label}…", partial(files.export, kind), keys, self._can_write)
-        self._add(self.export, "One text file a language…", files.split, when=self._can_write)
+        self._add(self.export, "One file a language…", files.split, when=self._can_write)
         self.export.addSeparator()
         for kind, label in PICTURES.items():
             run = partial(files.export_picture, kind, window.plot)
@@ -189,6 +195,16 @@ class Menus(QObject):
             menu, "&Previous Switch", review.previous_switch, "Shift+F8", self._has_switches
         )
         self._add(menu, "Next &Doubtful", review.next_doubtful, "F7", self._can_correct)
+        menu.addSeparator()
+        window, panel = self._window, self._window.check
+        self._add(menu, "Next Disagreement with the &File", window.check_next, "F9", self._can_check)
+        for text, answer, keys in (
+            ("Mark It as F&ound", panel.take_found, "Shift+F9"),
+            ("&Keep It as Marked", panel.keep_marked, "Ctrl+Shift+K"),
+        ):
+            self._add(
+                menu, text, answer, keys, lambda: self._can_check() and panel.isVisible() and panel.current
+            )
         menu.addSeparator()
         self._quick = [
             self._add(
@@ -266,7 +282,10 @@ class Menus(QObject):
         for dock in window.docks.values():
             menu.addAction(dock.toggleViewAction())
         self._add(
-            menu, "The &Papers' Models", self._toggle_comparison, ticked=lambda: self._session.paper_tracker
+            menu,
+            "The &Papers' Models",
+            self._toggle_comparison,
+            ticked=lambda: self._session.scheduler.paper_tracker,
         )
         menu.addMenu(window.plot_pane.lanes_menu)
         stage = window.stage
@@ -293,4 +312,6 @@ class Menus(QObject):
         self._add(menu, "The Papers' &Experiments…", window.show_lab)
 
     def _toggle_comparison(self) -> None:
-        self._session.choose_paper_tracker(None if self._session.paper_tracker else PAPER_TRACKERS[0])
+        self._session.choose_paper_tracker(
+            None if self._session.scheduler.paper_tracker else PAPER_TRACKERS[0]
+        )

@@ -66,8 +66,8 @@ class StatusBar(QStatusBar):
         self._advance = QTimer(self, singleShot=True, interval=150)
         self._advance.timeout.connect(lambda: self.progress.setValue(int(1000 * self._done)))
         self.cancel_button.clicked.connect(self.cancel)
-        self.resume_button.clicked.connect(session.resume)
-        session.progressed.connect(self._show_progress)
+        self.resume_button.clicked.connect(session.scheduler.resume)
+        session.scheduler.progressed.connect(self._show_progress)
         session.changed.connect(self._show_facts)
         chores.changed.connect(self._show_progress)
 
@@ -77,8 +77,8 @@ class StatusBar(QStatusBar):
     def cancel(self) -> None:
         if self._chores.doing:
             self._chores.cancel()
-        elif self._session.busy:
-            self._session.halt()
+        elif self._session.scheduler.busy:
+            self._session.scheduler.halt()
 
     def _reopen(self, files: Files, encoding: str) -> None:
         files.open(self._session.document.source.path, encoding)
@@ -90,21 +90,23 @@ class StatusBar(QStatusBar):
 
     def _show_progress(self) -> None:
         session, chores = self._session, self._chores
-        main = session.main.analysis
-        working = bool(chores.doing) or (session.busy and not (session.playing and main.pieces))
+        main = session.scheduler.main.analysis
+        working = bool(chores.doing) or (session.scheduler.busy and not (session.playing and main.pieces))
         if not working:
             self._patience.stop()
             self._slow = False
         elif not self._slow and not self._patience.isActive():
             self._patience.start()
-        analysis = main if not main.complete or not session.comparing else session.paper.analysis
+        analysis = (
+            main if not main.complete or not session.scheduler.comparing else session.scheduler.paper.analysis
+        )
         done = analysis.frontier / max(analysis.stop, 1)
-        stopped = session.halted and not analysis.complete
+        stopped = session.scheduler.halted and not analysis.complete
         if not self._slow:
             activity = f"The analysis stopped at {done:.0%}." if stopped else ""
         elif chores.doing:
             activity = f"{chores.doing}…"
-        elif session.compiling:
+        elif session.scheduler.compiling:
             activity = "Compiling…"
         else:
             activity = "Analysing…" if analysis is main else "Running the papers' model…"
@@ -123,6 +125,8 @@ class StatusBar(QStatusBar):
         self.facts.setText(f"{kind}{len(source.text):,} characters")
         self.encoding.setText((source.encoding or "").upper())
         self.encoding.setVisible(bool(source.encoding))
-        rereadable = bool(source.encoding and source.path) and not self._session.document.saved_path
+        rereadable = bool(source.encoding and source.path) and not (
+            source.saved or self._session.document.saved_path
+        )
         self.encoding.setEnabled(rereadable)
         self.encodings.setEnabled(rereadable)

@@ -59,6 +59,8 @@ class Toolbar(QToolBar):
             self._button(toggle, name)
 
         self._draw_icons()
+        for toggle in panels.values():
+            toggle.visibleChanged.connect(self._fit)
         playback.changed.connect(self._show_playback)
         session.settings_changed.connect(self._show_settings)
 
@@ -73,7 +75,7 @@ class Toolbar(QToolBar):
 
     def _fit(self) -> None:
         """The buttons that everyone knows lose their labels before any control is cut off."""
-        widgets = [self.widgetForAction(each) for each in self.actions()]
+        widgets = [self.widgetForAction(each) for each in self.actions() if each.isVisible()]
         for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly):
             for button in self._familiar:
                 button.setToolButtonStyle(style)

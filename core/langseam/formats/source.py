@@ -95,10 +95,10 @@ class Source:
         """False where offsets must still map to the file."""
         return READERS[self.kind].editable
 
-    def as_plain_text(self, text: str) -> "Source":
-        """This source after an edit, or with its tie to the file's bytes cut."""
+    def edited(self, text: str) -> "Source":
+        """This source after an edit, or with its tie to the file's bytes cut. It is not `outlined` yet."""
         kind = self.kind if self.editable else "text"
-        return Source(text, self.path, self.name, kind, self.encoding, origin=self.origin).outlined()
+        return Source(text, self.path, self.name, kind, self.encoding, origin=self.origin)
 
     def outlined(self) -> "Source":
         """With the prose, boundaries and marks that its text holds, if that is markup."""

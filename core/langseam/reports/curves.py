@@ -14,7 +14,8 @@ def curve_rows(source: Source, settings: Settings, prefix: str = "") -> Iterator
     """A chunk at a time. A lane's alarms are a lane of their own. `prefix` starts each lane's name."""
     from langseam import engine  # other reports are spared the time that Numba takes to load
 
-    name, text, boundaries = cell(printable(source.name)), source.text, source.boundaries
+    source = source if source.blanked else source.outlined()
+    name, text, boundaries = cell(printable(source.name)), source.prose, source.boundaries
     for chunk in engine.chunks(text, settings, boundaries=boundaries) if text else ():
         rows = []
         for lane in engine.lanes(text, settings, chunk, boundaries):

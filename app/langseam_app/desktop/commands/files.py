@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QWidget
 from langseam import formats
 from langseam.atomic import atomic_write
 from langseam.formats import EXPORTERS
+from langseam.formats.marking import marked_extension
 from langseam.formats.recognising import kind_of
 from langseam.formats.source import Source, Work
 from langseam.formats.writing import split_path
@@ -21,7 +22,8 @@ from langseam.summary import shares
 from langseam_app.desktop.commands import file_dialogs
 from langseam_app.desktop.commands.picture_dialog import PictureDialog
 from langseam_app.desktop.model.document import Document, Stamp, check_size
-from langseam_app.desktop.state.apart import call_apart
+from langseam_app.desktop.state import apart
+from langseam_app.desktop.state.apart import call_apart, call_apart_if_long
 from langseam_app.desktop.state.chores import Chores
 from langseam_app.desktop.state.preferences import Preferences
 from langseam_app.desktop.state.session import Session
@@ -33,21 +35,15 @@ from langseam_app.desktop.views.widgets import Answer, ask
 from langseam_app.samples import SAMPLES
 
 MAX_FILE_BYTES = 500_000_000
-LARGE = 200_000  # bytes to parse or characters to write, above which a process is worth starting
 
 
 def read_source(path: str, encoding: str | None = None) -> Source:
     read = partial(formats.read, path, encoding, max_bytes=MAX_FILE_BYTES)
     parsed = kind_of(path) != "text"
-    large = os.path.isfile(path) and Path(path).stat().st_size > LARGE  # noqa: PTH113 (it never raises)
+    large = os.path.isfile(path) and Path(path).stat().st_size > apart.LARGE  # noqa: PTH113 (it never raises)
     source = call_apart(read) if parsed and large else read()
     check_size(len(source.text), path)
     return source
-
-
-def _job(write: Callable[[Work], object], work: Work) -> Callable[[], object]:
-    job = partial(write, work)
-    return partial(call_apart, job) if len(work.source.text) > LARGE else job
 
 
 class Files(QObject):
@@ -122,6 +118,30 @@ class Files(QObject):
             doing, write = f"Writing {Path(path).name}", partial(formats.export, path=path, format=kind)
             self._with_work(doing, partial(self._write, doing, write, lambda: self._wrote(path)))
 
+    def mark(self) -> None:
+        """Write a copy of the user's own file. Their corrections go in, even over the author's marks."""
+        source, answer = self._session.state.source, Answer.No
+        if source.declared.marks:
+            answer = ask(
+                self._window,
+                "Marked copy",
+                "This file has language marks already. Keep them in the copy?",
+                "Either way, your corrections go in.",
+                Answer.No,
+                Answer.Yes,
+                Answer.Cancel,
+                labels=("&Keep Them", "&Replace Them"),
+            )
+        name = f"{Path(source.name).stem}-marked{marked_extension(source.kind, source.name)}"
+        if answer != Answer.Cancel and (
+            path := file_dialogs.file_to_write(self._window, "Export", "Marked copy", name)
+        ):
+            doing, write = (
+                f"Writing {Path(path).name}",
+                partial(formats.mark, path=path, replace=answer == Answer.Yes),
+            )
+            self._with_work(doing, partial(self._write, doing, write, lambda: self._wrote(path)))
+
     def export_picture(self, kind: str, plot: PlotView) -> None:
         dialog = PictureDialog(self._session, plot)
         accepted, picture = dialog.exec(), dialog.picture
@@ -137,9 +157,9 @@ class Files(QObject):
         """The main tracker's as `track --curves` gives them, and then those of the papers' model in view."""
         session, name = self._session, self._suggested("-curves.csv")
         if path := file_dialogs.file_to_write(self._window, "Export", "CSV of curves", name):
-            source, paper = session.document.source, str(session.paper_tracker)
+            source, paper = session.document.source, str(session.scheduler.paper_tracker)
             parts = [curves.curve_rows(source, session.document.settings)]
-            if session.comparing:
+            if session.scheduler.comparing:
                 parts.append(curves.curve_rows(source, session.document.settings_for(paper), f"{paper}:"))
             self._write_pieces(path, chain([curves.HEADER], *parts))
 
@@ -191,7 +211,7 @@ class Files(QObject):
         doing = f"Saving {Path(path).name}"
 
         def write(work: Work) -> None:
-            job = _job(partial(formats.export, path=path, format="json"), work)
+            job = partial(call_apart_if_long, partial(formats.export, path=path, format="json"), work)
             self._chores.call(doing, partial(write_unless_changed, path, known, job), end, cancellable=False)
 
         def end(stamp: Stamp | None) -> None:
@@ -225,12 +245,14 @@ class Files(QObject):
 
     def _with_work(self, doing: str, use: Callable[[Work], object]) -> None:
         """Finish the analysis, which can be cancelled, and then use the work as it stands now."""
-        self._chores.run(doing, self._session.work(), lambda work: work and use(work))
+        self._chores.run(doing, self._session.state.work(), lambda work: work and use(work))
 
     def _write(
         self, doing: str, write: Callable[[Work], object], then: Callable[[], object], work: Work
     ) -> None:
-        self._chores.call(doing, _job(write, work), lambda _: then(), cancellable=False)
+        self._chores.call(
+            doing, partial(call_apart_if_long, write, work), lambda _: then(), cancellable=False
+        )
 
     def _wrote(self, path: str) -> None:
         self.written.emit(f"Wrote {path}")

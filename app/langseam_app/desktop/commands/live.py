@@ -15,7 +15,6 @@ from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.state.stamps import stamp_of
 from langseam_app.desktop.state.worker import Worker
 from langseam_app.desktop.views.notice import Notice
-from langseam_app.desktop.views.widgets import OWN_COPY
 
 LOOK_EVERY = 250  # milliseconds
 # How password managers ask not to be recorded: on Linux, on Windows and on macOS.
@@ -152,9 +151,10 @@ class ClipboardWatch(QObject):
 
     def _take(self) -> None:
         copied = QApplication.clipboard().mimeData() if self.appending else None
-        if not copied or any(mark in kind for kind in copied.formats() for mark in (OWN_COPY, *_SECRET)):
+        if not copied or any(mark in kind for kind in copied.formats() for mark in _SECRET):
             return
         text, known = copied.text(), self._session.document.text
-        if text.strip() and text != self._last:  # some programs announce one copy twice
+        repeated = text == self._last  # some programs announce one copy twice
+        if text.strip() and not repeated and hash(text) != self._session.copied:
             self._last = text
             self._session.edit(Edit(len(known), len(known), "\n" * (known[-1:] not in ("", "\n")) + text))

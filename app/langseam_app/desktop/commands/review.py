@@ -11,7 +11,6 @@ from langseam.profiles.names import language_name
 from langseam.result import Span
 from langseam_app.desktop.commands.language_picker import LanguagePicker
 from langseam_app.desktop.model.findings import percent
-from langseam_app.desktop.model.word_edges import widened
 from langseam_app.desktop.state.session import Session
 
 
@@ -46,10 +45,10 @@ class Review(QObject):
         """Of the selection, or else of the stretch at the cursor."""
         start, end = self._target()
         self._session.correct(self._session.document.corrections.with_language(start, end, tag))
-        self._session.select(start)
+        self._session.deselect(start)
 
     def set_leading_language(self, number: int) -> None:
-        for tag in self._session.leading_languages[number : number + 1]:
+        for tag in self._session.state.leading_languages[number : number + 1]:
             self.set_language(tag)
 
     def ask_language(self) -> None:
@@ -102,13 +101,7 @@ class Review(QObject):
             self._session.select(int(offsets[index % len(offsets)]))
 
     def _target(self) -> tuple[int, int]:
-        (start, end), findings = self._session.selection, self._session.findings
-        first, last = findings.span_at(start), findings.span_at(max(end - 1, start))
-        if not first or not last:
-            return start, end
-        if start == end:
-            return first.start, first.end
-        return widened(self._session.document.text, start, end, first.start, last.end)
+        return self._session.state.whole_words(*self._session.selection)
 
     def _pick(self, title: str, lead: str, place: tuple[int, int], chosen: Callable[[str], None]) -> None:
         start, end = place

@@ -2,27 +2,33 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import (
-    QWidget,
-)
+from PySide6.QtWidgets import QWidget
 
 import langseam
 from langseam.profiles.names import language_name, languages, shipped
+from langseam.result import UNKNOWN, Span
 from langseam_app.desktop.commands.files import read_source
 from langseam_app.desktop.commands.teach_dialog import TeachDialog
 from langseam_app.desktop.state.chores import Chores
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.views.widgets import Answer, ask
 
+LONG_UNKNOWN = 300  # characters
+
 
 class Teaching(QObject):
     told = Signal(str)
+    offered = Signal(str)  # to `ask_for_unknown`
 
     def __init__(self, window: QWidget, session: Session, chores: Chores) -> None:
         super().__init__(window)
         self._window, self._session, self._chores = window, session, chores
         self._dialog: TeachDialog | None = None
+        self._has_offered = False
+        session.opened.connect(self._start_over)
+        session.found.connect(self._look_for_unknown)
 
     def ask(self) -> None:
         if self._dialog is None:
@@ -31,23 +37,62 @@ class Teaching(QObject):
         self._dialog.offer(len(self._sample()), selected=self._session.anchor != self._session.cursor)
 
     def ask_forget(self, tag: str) -> None:
-        question = f"Delete the text from which {language_name(tag)} was taught?"
+        question = f"Forget what you taught langseam of {language_name(tag)}?"
+        detail = "The open document and your own files stay as they are. To get it back, teach it again."
         if (
-            ask(self._window, "Forget", question, "This cannot be undone.", Answer.Cancel, Answer.Yes)
+            ask(
+                self._window,
+                "Forget",
+                question,
+                detail,
+                Answer.Cancel,
+                Answer.Yes,
+                labels=("Cancel", "&Forget"),
+            )
             == Answer.Yes
         ):
             self._forget(tag)
 
+    def _start_over(self) -> None:
+        self._has_offered = False
+
+    def _look_for_unknown(self) -> None:
+        """Once for each document. With a choice of languages, `und` only means none of those."""
+        session = self._session
+        if self._has_offered or session.document.settings.languages or not session.findings.whole:
+            return
+        if (span := self._longest_unknown()) and span.end - span.start >= LONG_UNKNOWN:
+            self._has_offered = True
+            self.offered.emit(
+                f"A stretch of {span.end - span.start:,} characters is in"
+                " no language that langseam knows. It can learn the language from it."
+            )
+
+    def ask_for_unknown(self) -> None:
+        if span := self._longest_unknown():
+            self._session.select(span.end, span.start)
+        self.ask()
+
+    def _longest_unknown(self) -> Span | None:
+        findings = self._session.findings
+        result = findings.result
+        if UNKNOWN not in findings.shares:
+            return None
+        lengths = np.diff(findings.starts, append=result.length)
+        row = int((lengths * (findings.languages == result.tags.index(UNKNOWN))).argmax())
+        return result.spans_of(row, row + 1)[0]
+
     def _sample(self) -> str:
         start, end = self._session.selection
-        return self._session.document.text[start:end] or self._session.document.text
+        prose = self._session.state.source.prose
+        return prose[start:end] or prose
 
     def _teach(self, dialog: TeachDialog) -> None:
         tag, name, paths = dialog.tag.text().strip(), dialog.name.text().strip(), dialog.paths
         texts = [self._sample()] if dialog.from_text.isChecked() else []
 
         def teach() -> list[str]:
-            return langseam.teach(tag, [*texts, *(read_source(path).text for path in paths)], name or None)
+            return langseam.teach(tag, [*texts, *(read_source(path).prose for path in paths)], name or None)
 
         def taught(warnings: list[str]) -> None:
             dialog.clear()

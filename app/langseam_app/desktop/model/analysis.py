@@ -14,9 +14,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from langseam.boundaries import Boundaries
+from langseam.boundaries import NO_BOUNDARIES, Boundaries
+from langseam.formats import READERS
+from langseam.formats.source import Source
 from langseam.result import NO_SWITCH, ROW, Result, Rows, merge_continued
 from langseam.settings import Settings
+from langseam.text.codes import code_points
+from langseam_app.desktop.model.document import Edit
 from langseam_app.desktop.model.traces import Strip, strip_of
 
 if TYPE_CHECKING:
@@ -75,15 +79,29 @@ def pieces_between(pieces: tuple[Piece, ...], start: int, end: int) -> tuple[Pie
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    text: str
+    text: str  # what is tracked: the source's prose
     settings: Settings
     stop: int  # the text is taken to end here
     pieces: tuple[Piece, ...] = ()
     exact: int = 0  # how many pieces are
-    boundaries: Boundaries | None = None  # those of the file, which an edit cuts the text from
+    boundaries: Boundaries | None = None
+    markup: Source | None = None  # where `text` is the prose of Markdown or the like, which can be edited
     # During Play, the whole text's own pieces for what is still unsettled. Their forward lanes are shown as
     # far as `stop`, so that no alarm moves when the chunks are cut anew, or a language joins the cast.
     ahead: tuple[Piece, ...] = ()
+
+    @classmethod
+    def of(cls, source: Source, settings: Settings) -> "Analysis":
+        markup = source if READERS[source.kind].outliner else None
+        return cls(source.prose, settings, len(source.text), boundaries=source.boundaries, markup=markup)
+
+    def afresh(self, settings: Settings) -> "Analysis":
+        return Analysis(self.text, settings, len(self.text), boundaries=self.boundaries, markup=self.markup)
+
+    @property
+    def unread(self) -> bool:
+        """Whether the markup has been edited since it was parsed, so that `text` is only near its prose."""
+        return self.markup is not None and self.markup.blanked is None
 
     @property
     def frontier(self) -> int:
@@ -92,7 +110,7 @@ class Analysis:
 
     @property
     def complete(self) -> bool:
-        return self.frontier == self.stop
+        return self.frontier == self.stop and not self.unread
 
     @property
     def settled(self) -> int:
@@ -121,17 +139,38 @@ class Analysis:
             tags += (PENDING,)
         return Result(merge_continued(rows, len(self.text)), tags, len(self.text))
 
-    def after_edit(self, text: str, start: int, end: int) -> "Analysis":
-        """This analysis shifted to fit `text`, in which what lay from `start` to `end` was replaced."""
-        shift = len(text) - len(self.text)
+    def after_edit(self, source: Source, start: int, end: int) -> "Analysis":
+        """This analysis shifted to fit `source`, in which what lay from `start` to `end` was replaced."""
+        text, shift, boundaries, markup = source.text, len(source.text) - len(self.text), None, None
+        if self.markup:  # parsing it all again would hold up the typing
+            text = Edit(start, end, text[start : end + shift]).applied_to(self.text)
+            markup, known = source.edited(source.text), self.boundaries or NO_BOUNDARIES
+            boundaries = known.between(0, start).followed_by(known.between(end, len(self.text)), end + shift)
         before, after = self._around(start, end)
         if before and before[-1].end == start:
             before[-1] = before[-1]._replace(edited=True)
         if after and after[0].start == end:
             after[0] = after[0]._replace(edited=True)
         moved = (Piece(piece.start + shift, piece.end + shift, *piece[2:]) for piece in after)
-        exact = 0 if self.boundaries else self._unaffected(start)
-        return Analysis(text, self.settings, len(text), (*before, *moved), exact)
+        return Analysis(
+            text, self.settings, len(text), (*before, *moved), self._unaffected(start), boundaries, markup
+        )
+
+    def outlined(self) -> "Analysis":
+        """With the true prose of edited markup. One backtick may have turned all the rest into code."""
+        if not (self.markup and self.unread):
+            return self
+        markup = self.markup.outlined()
+        differing = np.flatnonzero(code_points(self.text) != code_points(markup.prose))[:1].tolist()
+        old, new = (
+            4 * each.offsets + each.kinds
+            for each in (self.boundaries or NO_BOUNDARIES, markup.boundaries or NO_BOUNDARIES)
+        )
+        differing += (np.setxor1d(old, new)[:1] // 4).tolist()
+        exact = self._unaffected(min(differing)) if differing else self.exact
+        return replace(
+            self, text=markup.prose, exact=exact, boundaries=markup.boundaries, markup=markup, ahead=()
+        )
 
     def until(self, stop: int | None) -> "Analysis":
         """What still holds if the text ends at `stop`."""
@@ -213,11 +252,11 @@ class Analysis:
         """Yield None for each chunk still to decide, and then the exact result for the whole text."""
         from langseam import engine
 
-        whole = self.until(None)
+        whole = self.outlined().until(None)
         chunks = [piece.chunk for piece in whole.pieces[: whole.exact]]
         if not chunks or chunks[-1].final:
             resume = chunks[-1].end if chunks else None
-            for chunk in engine.chunks(self.text, self.settings, resume, boundaries=self.boundaries):
+            for chunk in engine.chunks(whole.text, self.settings, resume, boundaries=whole.boundaries):
                 chunks.append(chunk)
                 yield None
         yield engine.join(chunks)
@@ -251,7 +290,7 @@ def refine(analysis: Analysis, wanted: Callable[[], Focus]) -> Iterator[Analysis
     due = time.monotonic() + REPORT_EVERY * bool(analysis.pieces)
     while True:
         focus = wanted()
-        analysis = analysis.until(focus.stop)
+        analysis = (analysis.outlined() if focus.whole else analysis).until(focus.stop)
         urgent = analysis.urgent(focus)
         if not analysis.satisfies(focus):
             analysis = analysis.decided_at(analysis.frontier if urgent is None else urgent, focus)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from langseam.corrections import Corrections
 from langseam.errors import LangseamError
+from langseam.formats import EXPORTERS, format_of
 from langseam.formats.source import Source
 from langseam.result import Result
 from langseam.settings import Settings
@@ -67,7 +68,8 @@ class Document:
         self.corrections = saved.corrections if saved else Corrections()
         self.settings = saved.settings if saved else settings
         self.saved_legend = saved.legend if saved else ()
-        self.saved_path = source.path if saved else ""
+        # Work that was read from any other kind of file is saved anew, as Save writes only JSON.
+        self.saved_path = source.path if saved and format_of(source.path, EXPORTERS) == "json" else ""
         self.stamp = stamp
         self.revision = self._latest_revision = self._saved_revision = 0
         self._undo: list[Step] = []
@@ -94,14 +96,14 @@ class Document:
 
     @property
     def source(self) -> Source:
-        return self._origin if self.text == self._origin.text else self._origin.as_plain_text(self.text)
+        return self._origin if self.text == self._origin.text else self._origin.edited(self.text)
 
     @property
     def editable(self) -> bool:
         return self._origin.editable
 
     def make_editable(self) -> None:
-        self._origin = self._origin.as_plain_text(self.text)
+        self._origin = self._origin.edited(self.text)
 
     @property
     def modified(self) -> bool:

@@ -1,10 +1,15 @@
 """A corrected result, indexed for the questions that the views ask of it."""
 
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+
 import numpy as np
+from numpy.typing import NDArray
 
 from langseam.corrections import Corrections
+from langseam.formats.parts import Declared, Mark
 from langseam.profiles.names import language_name
-from langseam.result import NO_SWITCH, Result, Span, Switch, switch_of
+from langseam.result import NO_LANGUAGE, NO_SWITCH, Result, Span, Switch, switch_of
 from langseam.summary import shares
 from langseam_app.desktop.model.analysis import PENDING
 
@@ -29,9 +34,21 @@ class Findings:
         analysed = 1 - found.pop(PENDING, 0)
         self.shares = {tag: share / analysed for tag, share in found.items()}  # the largest first
 
-    def of_switches(self, field: str) -> np.ndarray:
-        """One field of the result's rows, for each switch."""
-        return self.result.rows[field][self.switch_rows]
+    @cached_property
+    def listed(self) -> NDArray[np.intp]:
+        """The rows of the result that the table lists: the switches, and the stretches with no language."""
+        if NO_LANGUAGE not in self.shares:
+            return self.switch_rows
+        listed = self.languages == self.result.tags.index(NO_LANGUAGE)
+        listed[self.switch_rows] = True
+        return np.flatnonzero(listed)
+
+    def entry(self, row: int) -> Switch:
+        """A listed row. A stretch with no language has "" before it, and its own confidence."""
+        start, line, column, language, before, confidence = self.result.rows[row].item()[:6]
+        if before > NO_SWITCH:
+            return switch_of(self.result.rows[row], self.result.tags)
+        return Switch(start, line, column, "", self.result.tags[language], confidence)
 
     def switch(self, index: int) -> Switch:
         return switch_of(self.result.rows[self.switch_rows[index]], self.result.tags)
@@ -78,7 +95,16 @@ class Findings:
         return self.result.spans_of(least, least + 1)[0]
 
 
+def marks_between(declared: Declared, start: int, end: int) -> list[Mark]:
+    """The file's own marks that name a language."""
+    first = bisect_right(declared.marks, start, key=lambda mark: mark.end)
+    last = bisect_left(declared.marks, end, key=lambda mark: mark.start)
+    return [mark for mark in declared.marks[first:last] if mark.language]
+
+
 def describe(switch: Switch) -> str:
+    if not switch.before:
+        return language_name(switch.after)
     if switch.before == switch.after:
         return f"Change within {language_name(switch.after)}"
     return f"{language_name(switch.before)} → {language_name(switch.after)}"

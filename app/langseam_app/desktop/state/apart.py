@@ -8,10 +8,15 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Callable
-from typing import TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
 from langseam.errors import LangseamError
 
+if TYPE_CHECKING:
+    from langseam.formats.source import Work
+
+LARGE = 200_000  # bytes to parse or characters to write, above which a process is worth starting
 Outcome = TypeVar("Outcome")
 
 
@@ -25,6 +30,11 @@ def call_apart(function: Callable[[], Outcome]) -> Outcome:
     if isinstance(outcome, Exception):
         raise outcome
     return outcome
+
+
+def call_apart_if_long(function: Callable[["Work"], Outcome], work: "Work") -> Outcome:
+    long = max(len(work.source.text), len(work.source.original or b"")) > LARGE
+    return call_apart(partial(function, work)) if long else function(work)
 
 
 def _answer() -> None:

@@ -47,16 +47,20 @@ class Inspection(QObject):
     def settings(self) -> Settings | None:
         """Those of the tab's model, or else of the main tracker if that is one of the papers'."""
         session = self._session
-        tracker = session.paper_tracker or session.document.settings.tracker
+        tracker = session.scheduler.paper_tracker or session.document.settings.tracker
         return None if TRACKERS[tracker].names_languages else session.document.settings_for(tracker)
 
     def at(self, offset: int) -> Workings | None:
         """None until they have `arrived`."""
         session, settings, block = self._session, self.settings, offset // BLOCK
-        loaded = (session.paper if session.comparing else session.main).fresh_curves
+        loaded = (
+            session.scheduler.paper if session.scheduler.comparing else session.scheduler.main
+        ).fresh_curves
         if settings and loaded and self._asked != (settings, block):
             self._asked = settings, block
-            self._worker.call(partial(_work_out, session.document.text, settings, block), self._take)
+            self._worker.call(
+                partial(_work_out, session.state.main.analysis.text, settings, block), self._take
+            )
         known = self._known
         fits = (
             known and settings and known.settings.tracker == settings.tracker and 0 <= block - known.block < 2

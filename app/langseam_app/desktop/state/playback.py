@@ -54,7 +54,7 @@ class Playback(QObject):
         self.changed.emit()
 
     def _end_with_session(self) -> None:
-        if self._session.halted or not self._session.playing:
+        if self._session.scheduler.halted or not self._session.playing:
             self._timer.stop()
             self.changed.emit()
 

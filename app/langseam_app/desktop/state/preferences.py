@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 
 from langseam.home import home
-from langseam_app.desktop.state.session import PAPER_TRACKERS
+from langseam_app.desktop.state.document_state import PAPER_TRACKERS
 
 MOST_RECENT = 8
 

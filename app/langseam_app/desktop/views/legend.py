@@ -26,7 +26,7 @@ class Legend(QLabel):
 
     def _refresh(self) -> None:
         shares, colours = self._session.findings.shares, self._session.colours
-        leading = self._session.leading_languages
+        leading = self._session.state.leading_languages
         entries = [
             f'<span style="color: {colours.of(tag).name()}">●</span>&nbsp;'
             f"<b>{_unbroken(language_name(tag))}</b>{_unbroken(f' ({tag}) {percent(shares[tag])}')}"
@@ -34,6 +34,8 @@ class Legend(QLabel):
         ]
         if len(shares) > len(leading):
             entries.append(_unbroken(f"and {len(shares) - len(leading)} more"))
+        if self._session.state.source.declared.marks:
+            entries.append(_unbroken("┈┈ marked in the file"))
         self.setText(("&nbsp;" * 4 + " ").join(entries) or "&nbsp;")
 
 

@@ -131,7 +131,10 @@ class SettingsPanel(QWidget):
 
     def _refresh(self) -> None:
         session = self._session
-        trackers = [session.document.settings.tracker, *([str(session.paper_tracker)] * session.comparing)]
+        trackers = [
+            session.document.settings.tracker,
+            *([str(session.scheduler.paper_tracker)] * session.scheduler.comparing),
+        ]
         if trackers != list(self.forms):
             for form in self.forms.values():
                 form.hide()

@@ -1,6 +1,5 @@
 """The languages' shares and the measures of code-switching, worked out while the panel is open."""
 
-from functools import partial
 from html import escape
 
 from PySide6.QtCore import QTimer
@@ -36,9 +35,8 @@ class SummaryPanel(QTextBrowser):
         if not self.isVisible():
             return
         if session.document.text and session.findings.whole:
-            self._worker.call(
-                partial(summarise, session.findings.result, session.document.source.wording), self._show
-            )
+            result, source = session.findings.result, session.state.source
+            self._worker.call(lambda: summarise(result, source.wording), self._show)
         else:
             self._worker.cancel()
             self.setPlainText("The summary appears once a whole text has been analysed.")

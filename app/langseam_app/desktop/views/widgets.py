@@ -4,21 +4,13 @@ from collections.abc import Callable, Sequence
 from html import escape
 from typing import TypeVar
 
-from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QPalette
 from PySide6.QtWidgets import QFrame, QLabel, QMessageBox, QScrollArea, QWidget
 
 Widget = TypeVar("Widget", bound=QWidget)
 Answer = QMessageBox.StandardButton
 Keys = str | QKeySequence.StandardKey | None
-OWN_COPY = "application/x-langseam"  # marks what is copied here, so that it is not appended to the text
-
-
-def own_copy(text: str) -> QMimeData:
-    data = QMimeData()
-    data.setText(text)
-    data.setData(OWN_COPY, b"1")
-    return data
 
 
 def caption(text: str = "", *, wrap: bool = False) -> QLabel:

@@ -39,7 +39,7 @@ class Inspector(QWidget):
         self.magnify(1)
         for signal in (session.found, session.selected, self._inspection.arrived):
             signal.connect(self.update)
-        session.paper.updated.connect(self._end_waiting)
+        session.scheduler.paper.updated.connect(self._end_waiting)
         self._waiting = False
 
     def magnify(self, magnification: float) -> None:
@@ -71,7 +71,9 @@ class Inspector(QWidget):
         workings = self._inspection.at(offset)
         self._waiting = not workings
         if not workings:
-            return _say(sheet, f"Computing {TRACKERS[settings.tracker].label}…" * (not session.halted))
+            return _say(
+                sheet, f"Computing {TRACKERS[settings.tracker].label}…" * (not session.scheduler.halted)
+            )
         if not (seen := int(workings.offsets.searchsorted(offset))):
             return _say(sheet, "Click in the text, or press Play, to see the model at work.")
         if isinstance(workings, BitsWorkings):
@@ -81,7 +83,7 @@ class Inspector(QWidget):
         return paint_mixture(sheet, workings, seen)
 
     def _stretch_before(self, offset: int) -> tuple[dict[str, float], str]:
-        findings = self._session.reference
+        findings = self._session.state.reference
         index = findings.switch_at(offset - 1)
         if index is None:
             return {}, ""

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QTabBar, QToolButton, 
 
 from langseam.trackers.catalogue import TRACKERS
 from langseam_app.desktop.model.lanes import LaneKey
-from langseam_app.desktop.state.session import PAPER_TRACKERS, Session
+from langseam_app.desktop.state.document_state import PAPER_TRACKERS
+from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.views.legend import Legend
 from langseam_app.desktop.views.plot.scene import LEFT, sections_of, wanted_lanes
 from langseam_app.desktop.views.plot.view import PlotView
@@ -148,7 +149,7 @@ class PlotPane(QWidget):
         self.all_bits.setChecked(ALL_BITS in view.shown_lanes)
 
     def _show_settings(self) -> None:
-        chosen = self._session.paper_tracker
+        chosen = self._session.scheduler.paper_tracker
         self.tabs.setVisible(chosen is not None)
         if chosen:
             self.tabs.setCurrentIndex(PAPER_TRACKERS.index(chosen))

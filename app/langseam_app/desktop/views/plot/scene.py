@@ -66,11 +66,11 @@ class Scene(NamedTuple):
 
 
 def sections_of(session: Session) -> list[Section]:
-    main = Section(session.document.settings.tracker, session.findings, session.main.fresh_curves)
-    if not session.comparing:
+    main = Section(session.document.settings.tracker, session.findings, session.scheduler.main.fresh_curves)
+    if not session.scheduler.comparing:
         return [main]
-    curves = session.paper.fresh_curves
-    return [main, Section(str(session.paper_tracker), curves.flags if curves else None, curves)]
+    curves = session.scheduler.paper.fresh_curves
+    return [main, Section(str(session.scheduler.paper_tracker), curves.flags if curves else None, curves)]
 
 
 def wanted_lanes(section: Section, choice: LaneChoice) -> list[LaneKey]:
@@ -147,6 +147,6 @@ def _laid_out(
         room.setBottom(top)
         first, last = alarms.searchsorted((start, end)).tolist()
         before = min(first, 1)  # the alarm before those in view may have claimed a switch
-        late = delays(alarms[first - before : last], session.reference.offsets)[before:]
+        late = delays(alarms[first - before : last], session.state.reference.offsets)[before:]
         blocks.append(Block(section, flags, room, slots, row(ALARMS), alarms[first:last], late))
     return Scene(view, ribbon, blocks, row(AXIS))

@@ -57,20 +57,25 @@ class PlotView(QWidget):
         self._held_back = QTimer(self, singleShot=True, interval=80)
         self._held_back.timeout.connect(self._paint_again)
         session.edited.connect(self._hold_back)
-        session.main.updated.connect(self._paint_again)
+        session.scheduler.main.updated.connect(self._paint_again)
         session.found.connect(self._show_findings)
-        for signal in (session.main.compiling, session.paper.compiling, session.recoloured, session.halting):
+        for signal in (
+            session.scheduler.main.compiling,
+            session.scheduler.paper.compiling,
+            session.recoloured,
+            session.scheduler.halting,
+        ):
             signal.connect(self.update)
         for signal in (
-            session.main.outdated,
-            session.paper.outdated,
+            session.scheduler.main.outdated,
+            session.scheduler.paper.outdated,
             session.settings_changed,
         ):
             signal.connect(self.rearrange)
         # During Play, the papers' model is painted with the next frame, unless that is slow to come.
         self._next_frame = QTimer(self, singleShot=True)
         self._next_frame.timeout.connect(self.rearrange)
-        session.paper.updated.connect(lambda: self._next_frame.start(40 * session.playing))
+        session.scheduler.paper.updated.connect(lambda: self._next_frame.start(40 * session.playing))
         session.selected.connect(self._show_selection)
         self.magnify(1)
 
@@ -251,9 +256,9 @@ class PlotView(QWidget):
         QToolTip.showText(self.mapToGlobal(point.toPoint()), text, self, QRect(), _A_DAY)
 
     def _waiting(self) -> str:
-        if self._session.halted:
+        if self._session.scheduler.halted:
             return "{} was stopped."
-        if self._session.compiling:
+        if self._session.scheduler.compiling:
             return FIRST_USE
         return "Computing {}…" if self._session.now else ""
 

@@ -13,7 +13,7 @@ from langseam.formats.parts import in_words
 from langseam.formats.snippets import printable, safe_cell, words_after, words_before
 from langseam.formats.source import Source
 from langseam.profiles.names import language_name
-from langseam.result import Switch
+from langseam.result import NO_SWITCH, Switch
 from langseam_app.desktop.model.findings import Findings, describe, percent
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.views.widgets import plain_tip
@@ -43,7 +43,7 @@ class SwitchModel(QAbstractTableModel):
         self.language: str | None = None
         self.below = np.inf
         self._sorting = PLACE, Qt.SortOrder.AscendingOrder
-        self._order = np.empty(0, np.intp)  # the number of the switch in each row
+        self._order = np.empty(0, np.intp)  # the result's row for each row
         self.refresh()
 
     def refresh(self) -> None:
@@ -62,11 +62,15 @@ class SwitchModel(QAbstractTableModel):
         if number not in self._rows:
             if len(self._rows) > 500:
                 self._rows.clear()
-            self._rows[number] = self._row(self._findings.switch(self._order[number]))
+            self._rows[number] = self._row(self._findings.entry(self._order[number]))
         return self._rows[number]
 
-    def row_of(self, switch_number: int | None) -> int | None:
-        rows = np.flatnonzero(self._order == (-1 if switch_number is None else switch_number))
+    def row_at(self, offset: int) -> int | None:
+        """That of the stretch with no language at `offset`, or else of the last switch at or before it."""
+        findings = self._findings
+        rows = np.flatnonzero(self._order == findings.starts.searchsorted(offset, "right") - 1)
+        if not len(rows) and (index := findings.switch_at(offset)) is not None:
+            rows = np.flatnonzero(self._order == findings.switch_rows[index])
         return int(rows[0]) if len(rows) else None
 
     def clipping(self, rows: NDArray[np.intp]) -> "Clipping":
@@ -99,22 +103,32 @@ class SwitchModel(QAbstractTableModel):
 
     def _arranged(self, findings: Findings) -> NDArray[np.intp]:
         """It runs after each keystroke, so it reads only the fields that it needs."""
-        tags, field = findings.result.tags, findings.of_switches
-        kept = np.ones(len(findings.offsets), bool)
+        tags, listed = findings.result.tags, findings.listed
+
+        def field(name: str) -> np.ndarray:
+            return findings.result.rows[name][listed]
+
+        def confidences() -> np.ndarray:
+            return np.where(field("before") > NO_SWITCH, field("switch_confidence"), field("confidence"))
+
+        kept = np.ones(len(listed), bool)
         if self.below < np.inf:
-            kept &= field("switch_confidence") < self.below
+            kept &= confidences() < self.below
         if self.language:
-            wanted = tags.index(self.language) if self.language in tags else -1
+            wanted = tags.index(self.language) if self.language in tags else len(tags)
             kept &= (field("before") == wanted) | (field("language") == wanted)
         order = np.flatnonzero(kept)
         column, direction = self._sorting
         if column == LANGUAGES:
             ranks = np.argsort(np.argsort([language_name(tag) for tag in tags]))
-            pairs = ranks[field("before")] * len(tags) + ranks[field("language")]
+            pairs = (
+                np.where(field("before") > NO_SWITCH, ranks[field("before")], -1) * len(tags)
+                + ranks[field("language")]
+            )
             order = order[np.argsort(pairs[order], kind="stable")]
         elif column == CONFIDENCE:
-            order = order[np.argsort(field("switch_confidence")[order], kind="stable")]
-        return order if direction == Qt.SortOrder.AscendingOrder else order[::-1]
+            order = order[np.argsort(confidences()[order], kind="stable")]
+        return listed[order if direction == Qt.SortOrder.AscendingOrder else order[::-1]]
 
     def _row(self, switch: Switch) -> Row:
         text, offset = self._source.text, switch.offset
@@ -124,7 +138,9 @@ class SwitchModel(QAbstractTableModel):
             name = "speaker" if "speaker" in fields else [*fields][-1]
             place += (printable(re.sub(r"(?<=:\d\d)\.\d+$", "", in_words({name: fields[name]}))),)
         languages = language_name(switch.before), language_name(switch.after)
-        if switch.before == switch.after:
+        if not switch.before:
+            languages = "", languages[1]
+        elif switch.before == switch.after:
             languages = "Change within", languages[1]
         confidence: tuple[str, ...] = (percent(switch.confidence),)
         if self._findings.is_corrected(offset):
@@ -140,14 +156,14 @@ class Clipping(NamedTuple):
     """Rows to copy. It refers to nothing that changes, so a worker can write it out."""
 
     findings: Findings
-    switches: NDArray[np.intp]
+    rows: NDArray[np.intp]
     source: Source
 
     def as_tab_separated(self) -> str:
         table = io.StringIO()
         writer = csv.writer(table, "excel-tab", lineterminator="\n")
         writer.writerow([*Switch._fields, "text_before", "text_after", *self.source.fields])
-        for switch in map(self.findings.switch, self.switches.tolist()):
+        for switch in map(self.findings.entry, self.rows.tolist()):
             words = (safe_cell(side(self.source.text, switch.offset)) for side in (words_before, words_after))
             place = (safe_cell(str(value)) for value in self.source.place(switch.offset).values())
             writer.writerow([*switch[:-1], f"{switch.confidence:.3f}", *words, *place])

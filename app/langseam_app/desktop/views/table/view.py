@@ -23,7 +23,7 @@ from langseam_app.desktop import theme
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.state.worker import Worker
 from langseam_app.desktop.views.table.model import CONFIDENCE, LANGUAGES, PLACE, WORDS, Index, SwitchModel
-from langseam_app.desktop.views.widgets import caption, named, own_copy
+from langseam_app.desktop.views.widgets import caption, named
 
 CONFIDENCE_LIMITS = (0.99, 0.9, 0.7, 0.5)
 _Align = Qt.AlignmentFlag
@@ -52,7 +52,7 @@ class TwoLines(QStyledItemDelegate):
         top = cell.center().y() - len(lines) * metrics.height() // 2
         for number, line in enumerate(lines):
             box = QRect(cell.left() + 5, top + number * metrics.height(), cell.width() - 10, metrics.height())
-            if column == LANGUAGES:
+            if column == LANGUAGES and line:
                 colour = self._session.colours.of(row.switch.after if number else row.switch.before)
                 painter.fillRect(box.left(), box.top() + 2, 4, box.height() - 3, colour)
                 box.setLeft(box.left() + 9)
@@ -90,7 +90,7 @@ class SwitchTable(QWidget):
         self._repaint.timeout.connect(self.view.viewport().update)
         self._playing = QTimer(self, singleShot=True, interval=250)
         self._playing.timeout.connect(self._refresh)
-        self._switches = 0
+        self._rows = 0
         self._listed: list[str] | None = None
 
         filters = QHBoxLayout()
@@ -120,8 +120,12 @@ class SwitchTable(QWidget):
         rows = rows if len(rows) else np.arange(self.model.rowCount())
         self._copier.call(
             self.model.clipping(rows).as_tab_separated,
-            lambda text: QApplication.clipboard().setMimeData(own_copy(text)),
+            self._put_on_clipboard,
         )
+
+    def _put_on_clipboard(self, text: str) -> None:
+        self._session.copied = hash(text)
+        QApplication.clipboard().setText(text)
 
     def _selected_rows(self) -> NDArray[np.intp]:
         """From the ranges, as Qt would make an object for each row."""
@@ -167,7 +171,7 @@ class SwitchTable(QWidget):
 
     def _follow(self) -> None:
         """During Play a new row shows at once, and the figures of the others now and then."""
-        if not self._session.playing or len(self._session.findings.offsets) != self._switches:
+        if not self._session.playing or len(self._session.findings.listed) != self._rows:
             self._refresh()
         elif not self._playing.isActive():
             self._playing.start()
@@ -175,13 +179,17 @@ class SwitchTable(QWidget):
     def _refresh(self) -> None:
         session = self._session
         self._playing.stop()
-        self._switches = len(session.findings.offsets)
+        self._rows = len(session.findings.listed)
         self.model.refresh()
         if not self._repaint.isActive():
             self._repaint.start()
         self._list_languages()
-        shown, total = self.model.rowCount(), len(session.findings.offsets)
-        count = f"{total:,} switch{'es' * (total != 1)}{' so far' * (not session.findings.whole)}"
+        shown, total, switches = (
+            self.model.rowCount(),
+            len(session.findings.listed),
+            len(session.findings.offsets),
+        )
+        count = f"{switches:,} switch{'es' * (switches != 1)}{' so far' * (not session.findings.whole)}"
         self.count.setText(count if shown == total else f"{shown:,} of {total:,}")
         widest = max(
             "00:00:00" if session.document.source.fields else "0,000",
@@ -223,7 +231,7 @@ class SwitchTable(QWidget):
 
     def _mark_cursor(self, *, scroll: bool) -> None:
         """Select the switch that starts the stretch at the cursor."""
-        row = self.model.row_of(self._session.findings.switch_at(self._session.selection[0]))
+        row = self.model.row_at(self._session.selection[0])
         selection = self.view.selectionModel()
         self._linking = True
         self.view.setAutoScroll(scroll)
@@ -243,6 +251,8 @@ class _View(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Delete):
-            self._table.delete_asked.emit()
+            index = self.currentIndex()
+            if not index.isValid() or self._table.model.row(index.row()).switch.before:  # it is a switch
+                self._table.delete_asked.emit()
         else:
             super().keyPressEvent(event)

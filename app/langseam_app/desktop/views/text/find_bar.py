@@ -91,7 +91,7 @@ class FindBar(QWidget):
         if not self.isVisible():
             self.ask()
         if query := self.field.text():
-            start, end = self._session.selection
+            start, end = self._session.state.worked_on or self._session.selection
             origin = start + skip * (start < end)
             self._worker.start(
                 search(self._session.document.text, query, origin, backward=backward), self._show

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QScrollBar, QToolTip, QVBoxLayout, QW
 
 from langseam.formats.snippets import printable
 from langseam.profiles.names import language_name
-from langseam_app.desktop.model.findings import percent
+from langseam_app.desktop.model.findings import marks_between, percent
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.state.worker import Worker
 from langseam_app.desktop.views.text.view import TextView
@@ -72,6 +72,9 @@ class TextPane(QWidget):
         corrected = self._session.findings.corrections.within(offset, offset + 1)
         standing = "set by you" if corrected else f"confidence {escape(percent(span.confidence))}"
         heading = f"<nobr><b>{escape(language_name(span.language))}</b>, {standing}</nobr>"
+        declared = self._session.state.source.declared
+        if tag := next((mark.language for mark in marks_between(declared, offset, offset + 1)), None):
+            heading += f"<br><nobr>The file marks it as <b>{escape(printable(tag))}</b></nobr>"
         text, languages = document.text, document.settings.languages
         self._lookup.call(
             lambda: _word_scores(text, offset, languages),

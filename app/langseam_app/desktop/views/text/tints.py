@@ -9,9 +9,10 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QPainter, QPen, QTextDocument, QTextLine
 
+from langseam.formats.parts import Declared
 from langseam_app.desktop import theme
 from langseam_app.desktop.model.analysis import PENDING
-from langseam_app.desktop.model.findings import Findings
+from langseam_app.desktop.model.findings import Findings, marks_between
 from langseam_app.desktop.views.text.page import Page
 
 TINT = 0.3
@@ -64,6 +65,16 @@ class Tints:
             for correction in findings.corrections.within(line.start, line.end):
                 for box in self._boxes(line, correction.start, correction.end):
                     self._painter.drawLine(box.bottomLeft(), box.bottomRight())
+
+    def paint_marks(self, declared: Declared) -> None:
+        """The file's own marks, as a dotted line that stays clear of a correction's."""
+        self._painter.setPen(QPen(theme.foreground(), 1.4, Qt.PenStyle.DotLine))
+        for line in self._lines:
+            for mark in marks_between(declared, line.start, line.end):
+                for box in self._boxes(line, mark.start, mark.end):
+                    self._painter.drawLine(
+                        box.bottomLeft() + QPointF(0, 2), box.bottomRight() + QPointF(0, 2)
+                    )
 
     def paint_play(self, offset: int) -> None:
         """Dim what is still to come, and put a cursor before it."""

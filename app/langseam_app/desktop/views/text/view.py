@@ -22,7 +22,6 @@ from langseam_app.desktop.model.word_edges import nearest_word_start
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.views.text.page import REACH, Page, page_around
 from langseam_app.desktop.views.text.tints import Tints, lines_in
-from langseam_app.desktop.views.widgets import own_copy
 
 DEFAULT_POINTS = 11
 _Key = QKeySequence.StandardKey
@@ -115,7 +114,10 @@ class TextView(QTextEdit):
     def createMimeDataFromSelection(self) -> QMimeData:
         cursor = self.textCursor()
         start, end = sorted(self._selection_of(cursor.anchor(), cursor.position()))
-        return own_copy(self._session.document.text[start:end])
+        data, text = QMimeData(), self._session.document.text[start:end]
+        data.setText(text)
+        self._session.copied = hash(text)
+        return data
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         return source.hasText()
@@ -199,7 +201,9 @@ class TextView(QTextEdit):
         lines = list(lines_in(self.document(), self.page, area))
         with QPainter(self.viewport()) as painter:
             painter.translate(0, -scroll)
-            Tints(painter, self.page, lines).paint_stretches(session.findings, session.colours, self.font())
+            tints = Tints(painter, self.page, lines)
+            tints.paint_stretches(session.findings, session.colours, self.font())
+            tints.paint_marks(session.state.source.declared)
         super().paintEvent(event)
         if session.playing:
             with QPainter(self.viewport()) as painter:

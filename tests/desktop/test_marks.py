@@ -1,0 +1,113 @@
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QApplication, QMessageBox, QToolTip
+
+from langseam import engine, formats
+
+Button = QMessageBox.StandardButton
+
+
+def tracked(path):
+    source = formats.read(path)
+    return engine.decide_text(source.prose, engine.Settings.of(), source.boundaries)
+
+
+@pytest.fixture
+def page(user, say):
+    """Its French is unmarked, its German is marked as Dutch, and its Arabic is marked rightly."""
+    lines = [
+        '<html lang="en"><body>',
+        f"<p>{say.english * 3}</p>",
+        f"<p>{say.french.strip()}</p>",
+        f'<p lang="nl">{say.german.strip()}</p>',
+        f'<p lang="ar">{say.arabic.strip()}</p>',
+    ]
+    user.open_text("\n".join(lines), "page.html")
+    return user.folder / "page.html"
+
+
+def queue(user):
+    panel = user.window.check
+    user.qtbot.waitUntil(lambda: "Comparing" not in panel.news.text(), timeout=60_000)
+    return [
+        [panel.queue.index(row, column).data() for column in range(3)]
+        for row in range(panel.queue.rowCount())
+    ]
+
+
+def test_the_window_tracks_a_page_with_its_boundaries(user, page):
+    assert user.session.findings.result == tracked(page)
+
+
+def test_the_authors_marks_are_drawn_and_named(user, page):
+    def picture():
+        return user.view.viewport().grab().toImage()
+
+    point = user.view.point_of(user.text.index("Fähre") + 2)
+    QApplication.sendEvent(
+        user.view.viewport(), QHelpEvent(QEvent.Type.ToolTip, point, user.view.mapToGlobal(point))
+    )
+    user.wait()
+    assert "marks it as <b>nl</b>" in QToolTip.text() and "marked" in user.window.legend.text()
+    user.window.text.view.clearFocus()
+    marked = picture()
+    user.choose("Edit as Plain Text")
+    assert picture() != marked and "marked" not in user.window.legend.text()
+
+
+def test_the_queue_is_answered_undone_and_written_into_the_copy(user, page, say):
+    original = page.read_text("utf-8")
+    user.press("F9")
+    assert queue(user) == [["3", "en", "fr"], ["4", "nl", "de"]]
+    assert user.text[slice(*user.session.selection)] == say.french.strip(". ")
+    user.click(user.window.check.keep)
+    assert queue(user) == [["4", "nl", "de"]] and user.window.check.take.text() == "Mark as German"
+    user.view.setFocus()
+    user.press("Shift+F9")
+    assert queue(user) == [] and "0 of 2" in user.window.check.news.text()
+    copy = user.write("Marked copy of the file…", "copy.html", Button.No)
+    assert copy.read_text("utf-8") == original.replace('lang="nl"', 'lang="de"')
+
+    user.press("Ctrl+Z", "Ctrl+Z")
+    assert len(queue(user)) == 2
+    kept, replaced = (
+        user.write("Marked copy of the file…", f"{answer.name}.html", answer).read_text("utf-8")
+        for answer in (Button.No, Button.Yes)
+    )
+    assert kept == original.replace("<p>Le", '<p lang="fr">Le') and replaced == kept.replace('"nl"', '"de"')
+    assert page.read_text("utf-8") == original
+
+
+def test_plain_text_offers_no_copy_and_no_check(user, say):
+    user.open_text(say.english)
+    assert not user.action("Marked copy of the file…").isEnabled() and not user.action("Check").isVisible()
+
+
+def test_markdown_is_edited_and_stays_markdown(user, say):
+    user.open_text(f"{say.english}\n\n```\n{say.german}\n```\n\n", "notes.md")
+    assert "de" not in user.session.findings.shares
+    user.press("Ctrl+End")
+    user.paste(f"*{say.french.strip()}*\n")
+    edited = user.folder / "edited.md"
+    edited.write_text(user.text, "utf-8")
+    assert user.session.findings.result == tracked(edited) and "fr" in user.session.findings.shares
+    copy = user.write("Marked copy of the file…", "copy.md").read_text("utf-8")
+    assert '<span lang="fr">' in copy and 'lang="de"' not in copy
+
+    user.select("```")
+    user.press("Del")  # the closing fence now opens a block, which takes in the French
+    edited.write_text(user.text, "utf-8")
+    assert user.session.findings.result == tracked(edited)
+    assert "de" in user.session.findings.shares and "fr" not in user.session.findings.shares
+
+
+def test_a_long_stretch_in_no_known_language_offers_teaching(user, say):
+    runes = "ᚠᚢᚦᚨᚱ ᚲᚷᚹᚺ ᚾᛁᛃᛇᛈᛉ ᛊᛏᛒ ᛖᛗᛚᛜᛞ ᛟᚠᚱ "
+    user.open_text(say.english + runes)
+    assert not user.notice
+    user.open_text(say.english + runes * 20, "long.txt")
+    assert "no language that langseam knows" in user.notice
+    user.click(user.window.notice.button)
+    assert user.dialog().from_text.isChecked() and user.text[slice(*user.session.selection)] == runes * 20
+    user.dialog().reject()
