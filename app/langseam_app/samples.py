@@ -20,4 +20,6 @@ SAMPLES = (
     Sample("Spanish and English chat", _FOLDER / "spanish-english-chat.txt"),
     Sample("Chinese, Japanese and English", _FOLDER / "chinese-japanese-english.txt"),
     Sample("English with no switch", _FOLDER / "no-switch.txt"),
+    Sample("A table of posts", _FOLDER / "posts.csv"),
+    Sample("An interview, with its speakers", _FOLDER / "interview.cha"),
 )

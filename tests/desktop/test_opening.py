@@ -7,6 +7,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 import langseam
+from langseam import engine, formats
+from langseam.settings import Settings
 from langseam_app.desktop.window import Window
 from langseam_app.samples import SAMPLES
 
@@ -28,9 +30,23 @@ def test_the_empty_window_offers_the_sample_with_one_click(user):
 def test_every_sample_opens_from_the_menu(user):
     for sample in SAMPLES:
         user.choose(sample.label)
-        assert user.offsets == [
-            switch.offset for switch in langseam.track(sample.path.read_text("utf-8")).switches
-        ]
+        source = formats.read(sample.path)
+        assert user.text == source.text
+        assert user.session.findings.result == engine.decide_text(
+            source.prose, Settings.of(), source.boundaries
+        )
+
+
+def test_no_switch_lies_between_rows_and_an_unclear_column_is_asked_for(user, say):
+    def name_a_column(dialog):
+        assert "question" in dialog.labelText() and "--" not in dialog.labelText()
+        dialog.setTextValue("answer")
+        dialog.accept()
+
+    user.will_answer(name_a_column)
+    rows = [("question", "answer"), (say.english, say.french), (say.english, say.german)]
+    user.open_text("".join(f'"{first}","{second}"\n' for first, second in rows), "survey.csv")
+    assert [tag for _, tag in user.stretches] == ["fr", "de"] and user.offsets == []
 
 
 def test_open_and_then_the_recent_files(user, say):

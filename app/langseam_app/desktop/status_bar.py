@@ -81,7 +81,8 @@ class StatusBar(QStatusBar):
             self._session.scheduler.halt()
 
     def _reopen(self, files: Files, encoding: str) -> None:
-        files.open(self._session.document.source.path, encoding)
+        source = self._session.document.source
+        files.open(source.path, encoding, source.choices)
 
     def _run_out_of_patience(self) -> None:
         self._slow = True

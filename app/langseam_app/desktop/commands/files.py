@@ -1,7 +1,8 @@
 """Opening, saving and exporting. Whatever would lose work asks first."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -12,7 +13,8 @@ from PySide6.QtWidgets import QWidget
 
 from langseam import formats
 from langseam.atomic import atomic_write
-from langseam.formats import EXPORTERS
+from langseam.errors import FileError
+from langseam.formats import EXPORTERS, READERS
 from langseam.formats.marking import marked_extension
 from langseam.formats.recognising import kind_of
 from langseam.formats.source import Source, Work
@@ -31,14 +33,14 @@ from langseam_app.desktop.state.stamps import stamp_of, write_unless_changed
 from langseam_app.desktop.state.worker import ignore
 from langseam_app.desktop.views.plot.picture import PICTURES, as_png
 from langseam_app.desktop.views.plot.view import PlotView
-from langseam_app.desktop.views.widgets import Answer, ask
+from langseam_app.desktop.views.widgets import Answer, ask, ask_text
 from langseam_app.samples import SAMPLES
 
 MAX_FILE_BYTES = 500_000_000
 
 
-def read_source(path: str, encoding: str | None = None) -> Source:
-    read = partial(formats.read, path, encoding, max_bytes=MAX_FILE_BYTES)
+def read_source(path: str, encoding: str | None = None, choices: Mapping[str, str] | None = None) -> Source:
+    read = partial(formats.read, path, encoding, max_bytes=MAX_FILE_BYTES, **choices or {})
     parsed = kind_of(path) != "text"
     large = os.path.isfile(path) and Path(path).stat().st_size > apart.LARGE  # noqa: PTH113 (it never raises)
     source = call_apart(read) if parsed and large else read()
@@ -61,14 +63,27 @@ class Files(QObject):
         for path in file_dialogs.files_to_read(self._window, "Open"):
             self.open(path)
 
-    def open(self, path: str, encoding: str | None = None) -> None:
+    def open(self, path: str, encoding: str | None = None, choices: Mapping[str, str] | None = None) -> None:
         """The question about unsaved work comes last, so it also covers what is typed during the reading."""
-        self._chores.call(
-            f"Opening {Path(path).name}",
-            lambda: (stamp_of(path), read_source(path, encoding)),
-            lambda read: self.unless_work_is_lost(lambda: self._show(read[1], read[0], encoding)),
-            cancellable=True,
-        )
+
+        def read() -> Callable[[], object]:
+            stamp = stamp_of(path)
+            try:
+                source = read_source(path, encoding, choices)
+            except FileError as error:
+                # Where the command line would ask for an option, the window asks for its value.
+                for name in READERS[kind_of(path)].choices:
+                    if f"--{name}" in str(error) or name in (choices or ()):
+                        return partial(self._ask_where, path, encoding, name, str(error))
+                raise
+            return partial(self.unless_work_is_lost, partial(self._show, source, stamp, encoding))
+
+        self._chores.call(f"Opening {Path(path).name}", read, lambda then: then(), cancellable=True)
+
+    def _ask_where(self, path: str, encoding: str | None, name: str, problem: str) -> None:
+        question = re.sub(f",? with --{name}", "", problem.removeprefix(f"{path}: "))
+        if answer := ask_text(self._window, Path(path).name, question[:1].upper() + question[1:]):
+            self.open(path, encoding, {name: answer})
 
     def unless_work_is_lost(self, proceed: Callable[[], object]) -> None:
         """Proceed once the work is saved, or the user has given it up."""

@@ -120,7 +120,10 @@ class FileWatch(QObject):
 
     def _reload(self) -> None:
         document = self._session.document
-        self._files.open(document.file, None if document.saved_path else self._files.chosen_encoding)
+        if document.saved_path:
+            self._files.open(document.file)
+        else:
+            self._files.open(document.file, self._files.chosen_encoding, document.source.choices)
 
     def _fail(self, message: str) -> None:
         self.following = False

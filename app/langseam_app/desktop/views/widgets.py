@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QPalette
-from PySide6.QtWidgets import QFrame, QLabel, QMessageBox, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QInputDialog, QLabel, QMessageBox, QScrollArea, QWidget
 
 Widget = TypeVar("Widget", bound=QWidget)
 Answer = QMessageBox.StandardButton
@@ -65,6 +65,12 @@ def ask(
     answer = Answer(box.exec())
     box.deleteLater()
     return answer
+
+
+def ask_text(parent: QWidget, title: str, question: str) -> str:
+    """It is "" after Cancel."""
+    answer, accepted = QInputDialog.getText(parent, title, plain_tip(question))
+    return answer.strip() if accepted else ""
 
 
 def scrolling(content: QWidget) -> QScrollArea:
