@@ -1,36 +1,82 @@
-"""Takes the README's picture of the window. With no display, run it under Xvfb:
+"""Makes the manual's picture of the window, and the README's animation of Play. With no display:
 
 xvfb-run -a -s "-screen 0 2880x1920x24" python scripts/screenshot.py
 """
 
 import os
 import tempfile
+import time
 from pathlib import Path
 
-from PySide6.QtTest import QTest
+from PIL import Image  # it comes with Matplotlib
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from langseam_app.desktop.window import Window
 from langseam_app.samples import SAMPLES
 
-PICTURE = Path(__file__).parents[1] / "docs" / "images" / "window.png"
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+SIZE = 1100, 740
+PLAYED = range(240, 1000, 4)  # where each frame stands: three switches
+FRAME = 60  # milliseconds
+
+
+def picture(window: Window) -> Image.Image:
+    """Once the trackers have finished."""
+    while True:
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if not (window.chores.doing or window.session.scheduler.busy):
+            break
+        time.sleep(0.002)
+    image = window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
+    return Image.frombytes(
+        "RGB", image.size().toTuple(), image.constBits(), "raw", "RGB", image.bytesPerLine()
+    )
+
+
+def settled(window: Window) -> Image.Image:
+    """The inspector asks for its workings when it is painted, and the table repaints a moment late."""
+    for _ in range(5):
+        picture(window)
+        time.sleep(0.1)
+    return picture(window)
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as home:
-        os.environ.update(LANGSEAM_HOME=home, QT_SCALE_FACTOR="1.5")
+        os.environ.update(LANGSEAM_HOME=home)
         QApplication([])
         window = Window()
         window.choose_theme("light")
-        window.resize(1280, 870)
+        window.resize(1360, 860)
         window.show()
-        window.begin(str(SAMPLES[0].path))
-        while window.chores.doing or window.session.scheduler.busy:
-            QApplication.processEvents()
+        window.begin(str(SAMPLES[2].path))
+        window.plot_pane.tabs.setCurrentIndex(1)
+        picture(window)
+        window.session.select(window.session.document.text.index("wollte wissen"))
         window.text.view.clearFocus()
-        QTest.qWait(300)
-        PICTURE.parent.mkdir(parents=True, exist_ok=True)
-        window.grab().save(str(PICTURE))
+        settled(window).save(IMAGES / "window.png", optimize=True)
+
+        window.resize(*SIZE)
+        window.plot_pane.tabs.setCurrentIndex(0)
+        window.begin(str(SAMPLES[0].path))
+        settled(window)
+        window.plot.set_view(0, 1100)
+        window.plot.setFocus()
+        window.session.play_to(PLAYED[0])
+        settled(window)
+        frames = []
+        for stop in PLAYED:
+            window.session.play_to(stop)
+            frames.append(picture(window))
+        # One palette for all frames lets each store only what has changed.
+        palette = frames[-1].quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+        first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+        durations = [FRAME] * len(rest) + [2000]
+        first.save(IMAGES / "play.gif", save_all=True, append_images=rest, duration=durations, loop=0)
+        window.close()
 
 
 if __name__ == "__main__":

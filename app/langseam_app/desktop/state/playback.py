@@ -32,6 +32,7 @@ class Playback(QObject):
     def toggle(self) -> None:
         if self.running:
             self._timer.stop()
+            self._go(self._position)
             self.changed.emit()
         else:
             self.play_from(self._position if self._session.playing else 0)
@@ -61,12 +62,12 @@ class Playback(QObject):
     def _tick(self) -> None:
         elapsed = self._clock.restart() / 1000
         # Frames may be dropped, but the text does not run on while a tracker is still loading.
-        if self._position - self._session.now < self.speed:
+        if self._position - self._session.state.main.shown.stop < self.speed:
             self._go(self._position + self.speed * elapsed)
 
     def _go(self, position: float) -> None:
         self._position = position
         if position < len(self._session.document.text):
-            self._session.play_to(int(position))
+            self._session.play_to(int(position), frame=self.running)
         else:
             self.stop()

@@ -83,9 +83,8 @@ class Scheduler(QObject):
         if not self.halted:
             self.main.want(self._state.focus._replace(whole=not self._typing.isActive()))
             if self._paper_is_due() and not self._paper_turn.isActive():
-                # Play decides all that is unsettled again and again. The longer that is, the less often.
-                shown = self._state.main.shown
-                self._paper_turn.start(10 + max(shown.stop - shown.settled, 0) // 60)
+                shown = self._state.main.shown  # during Play, a long unsettled part is decided less often
+                self._paper_turn.start(10 + max(shown.stop - shown.settled, 0) // 30)
         self.progressed.emit()
 
     def make_room(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
 
 from langseam.corrections import Corrections
 from langseam.errors import LangseamError
@@ -17,6 +17,7 @@ from langseam_app.desktop.state.scheduler import Scheduler
 from langseam_app.desktop.theme import LanguageColours
 
 MANY_SPANS = 10_000
+PACE = 100  # unsettled characters to each millisecond between two decisions during Play
 
 
 class Session(QObject):
@@ -26,6 +27,7 @@ class Session(QObject):
     changed = Signal()  # the text, the corrections, the settings or the saved state
     settings_changed = Signal()
     found = Signal()  # new findings
+    advanced = Signal()  # Play has moved on, with no new findings
     recoloured = Signal()
     selected = Signal()
     failed = Signal(str)
@@ -33,9 +35,11 @@ class Session(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.state = DocumentState(Document(Source(""), Settings.of()))
+        self._played, self._asked = 0, QElapsedTimer()
+        self._in_frames = False
         self.copied = 0  # the hash of what a view last gave the clipboard
         self.scheduler = Scheduler(self.state, self)
-        self.scheduler.main.updated.connect(self._find)
+        self.scheduler.main.updated.connect(self._note_result)
         self.scheduler.failed.connect(self.failed)
         self._overdue = QTimer(self, singleShot=True, interval=100)
         self._overdue.timeout.connect(self._find)
@@ -87,7 +91,7 @@ class Session(QObject):
     @property
     def now(self) -> int:
         """How much of the text is shown: as far as Play has got, or all of it."""
-        return self.state.main.shown.stop
+        return self._played if self.playing else len(self.document.text)
 
     def select(self, anchor: int, cursor: int | None = None) -> None:
         """Go to a place, in every view."""
@@ -110,10 +114,22 @@ class Session(QObject):
         if self.state.separate_colours(start, end):
             self.recoloured.emit()
 
-    def play_to(self, stop: int | None) -> None:
-        """Show the result for the text up to `stop`. None shows all of it again."""
-        self.state.focus = self.state.focus._replace(stop=stop)
-        self.scheduler.resume()
+    def play_to(self, stop: int | None, *, frame: bool = False) -> None:
+        """Show the result for the text up to `stop`. None shows all of it again.
+
+        A `frame` is one of many. It moves the views on at once, and the trackers follow at their own pace:
+        they decide all that is unsettled each time, so the longer that is, the less often they are asked.
+        """
+        state, self._played, self._in_frames = self.state, stop or 0, frame
+        shown, asked = state.main.shown, state.focus.stop
+        if not frame or asked is None or self._asked.elapsed() > (shown.stop - shown.settled) / PACE:
+            self._asked.start()
+            state.focus = state.focus._replace(stop=stop)
+            self.scheduler.resume()
+        if self._overdue.isActive():
+            self._find()
+        else:
+            self.advanced.emit()
 
     def edit(self, edit: Edit) -> None:
         try:
@@ -208,6 +224,12 @@ class Session(QObject):
         self.settings_changed.emit()
         self.changed.emit()
         self.scheduler.resume()
+
+    def _note_result(self) -> None:
+        if self._in_frames and self.playing:  # it is painted with the next frame
+            self._overdue.start()
+        else:
+            self._find()
 
     def _find(self) -> None:
         self._overdue.stop()

@@ -37,7 +37,7 @@ class Inspector(QWidget):
         self.setAccessibleName("Inspector")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.magnify(1)
-        for signal in (session.found, session.selected, self._inspection.arrived):
+        for signal in (session.found, session.advanced, session.selected, self._inspection.arrived):
             signal.connect(self.update)
         session.scheduler.paper.updated.connect(self._end_waiting)
         self._waiting = False

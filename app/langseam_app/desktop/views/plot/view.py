@@ -59,6 +59,7 @@ class PlotView(QWidget):
         session.edited.connect(self._hold_back)
         session.scheduler.main.updated.connect(self._paint_again)
         session.found.connect(self._show_findings)
+        session.advanced.connect(self._show_findings)
         for signal in (
             session.scheduler.main.compiling,
             session.scheduler.paper.compiling,

@@ -64,6 +64,7 @@ class TextView(QTextEdit):
         session.changed.connect(self._show_editability)
         session.selected.connect(self._show_selection)
         session.found.connect(self._show_findings)
+        session.advanced.connect(self._show_findings)
 
     @property
     def points(self) -> int:
