@@ -37,7 +37,7 @@ def main():
         work = tracked(content, path.name, arguments.encoding)
         copy = b"".join(marked(work))
         again = tracked(copy, path.name, arguments.encoding)
-        before, after = (each.decode(work.source.encoding) for each in (content, copy))
+        before, after = (each.decode(work.source.encoding).lstrip("\ufeff") for each in (content, copy))
         unmarked = [
             each for each in check(again).disagreements if each.declared == again.source.declared.background
         ]

@@ -56,6 +56,13 @@ def test_a_book_is_one_text_in_the_order_of_its_spine():
     assert source.declared.background == "en-GB"
 
 
+def test_names_are_utf8_even_if_the_archive_does_not_say_so():
+    content = book().replace(b"PK\3\4\x14\0\0\x08", b"PK\3\4\x14\0\0\0")
+    content = re.sub(rb"(PK\x01\x02....\0)\x08", rb"\1\0", content)
+    assert content != book()
+    assert parse(content, "a.epub").text.startswith("Once")
+
+
 def test_check_gives_the_line_within_the_chapter(guessed):
     [found] = check(guessed(parse(book(), "a.epub"), {"oui": "fr"})).disagreements
     assert (found.text, found.line) == ("oui", 5)

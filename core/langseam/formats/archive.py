@@ -73,13 +73,21 @@ class Archive:
 def open_archive(content: bytes, kind: str, outer: Archive | None = None) -> Iterator[Archive]:
     """`kind` names the format in messages, as in "a Word file". `outer` holds this archive."""
     try:
-        with ZipFile(BytesIO(content)) as file:
+        with _opened(content) as file:
             yield Archive(file, outer)
     except etree.XMLSyntaxError as error:
         cause = "it is nested too deeply" if "depth" in str(error) else f"it is damaged ({error.msg})"
         raise Unreadable(cause) from error
     except _DAMAGE as error:
         raise Unreadable(f"it is damaged, or not {kind} ({str(error).strip(chr(34))})") from error
+
+
+def _opened(content: bytes) -> ZipFile:
+    """The `zip` command writes names in UTF-8 without saying so."""
+    try:
+        return ZipFile(BytesIO(content), metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return ZipFile(BytesIO(content))
 
 
 def entry_name(referrer: str, target: str) -> str:
