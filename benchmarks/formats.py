@@ -92,7 +92,7 @@ def jobs(folder: Path, size: int) -> dict[str, Job]:
         "SRT": "a.srt",
         "saved JSON": "a.json",
     }
-    opened = replace(work, source=replace(work.source, original=(folder / "a.docx").read_bytes()))
+    opened = replace(work, source=read(folder / "a.docx"))
     return {
         **{f"Read {label}": partial(read, folder / name) for label, name in files.items()},
         **{f"Write {key}": lambda key=key: list(render(work, key)) for key in EXPORTERS if key != "jsonl"},

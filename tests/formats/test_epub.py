@@ -106,9 +106,10 @@ def test_scrambled_fonts_are_no_lock():
         (book(second="<p>"), "in book/a.xhtml, line 4 is not sound XML"),
         (book(changed={SECOND: None}), "lacks book/a.xhtml"),
         (book(changed={"book/package.opf": PACKAGE.replace("a.xhtml", "../../../a.xhtml")}), "lacks a.xhtml"),
+        (book(changed={"../b.xhtml": "b"}), "leads outside"),
         (book(second=" " * 2_000_000), "limit of 1 MB"),
     ],
-    ids=["locked", "cut short", "bad XML", "missing chapter", "path that leads out", "too large"],
+    ids=["locked", "cut short", "bad XML", "missing chapter", "link that leads out", "path that leads out", "too large"],
 )
 def test_a_refusal_names_the_cause(monkeypatch, content, cause):
     monkeypatch.setattr(archive, "MAX_MARKUP_BYTES", 1_000_000)

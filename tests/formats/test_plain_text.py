@@ -1,3 +1,4 @@
+import random
 import unicodedata
 
 import pytest
@@ -81,6 +82,12 @@ def test_wide_encodings_need_no_english(read_bytes, tag, encoding):
 def test_utf8_with_a_bad_byte_is_never_read_as_a_legacy_encoding(read_bytes, sound):
     with pytest.raises(FileError, match="line 2 is not valid utf-8"):
         read_bytes("a.txt", sound.encode() + b"\rIt\x92s flat.")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_packed_data_is_not_taken_for_utf16(read_bytes, seed):
+    with pytest.raises(FileError, match="binary"):
+        read_bytes("a.txt", random.Random(seed).randbytes(2000))
 
 
 def test_a_log_with_colours_is_text(read_bytes):

@@ -17,6 +17,7 @@ MAX_MARKUP_BYTES = 200_000_000
 
 Node = etree._Element
 
+_EFFORT = 4  # prose comes out 3% larger than with the usual 6, in half the time
 _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, NotImplementedError, OverflowError)
 
 
@@ -31,6 +32,8 @@ class Archive:
         # These formats allow no other method, and the others unpack without bound.
         if any(entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for entry in entries):
             raise BadZipFile("unknown compression")
+        if any(".." in entry.filename.replace("\\", "/").split("/") for entry in entries):
+            raise BadZipFile("a path in it leads outside it")
         _check_size(sum(entry.file_size for entry in entries), MAX_UNPACKED_BYTES)
 
     def __contains__(self, name: str) -> bool:
@@ -60,7 +63,8 @@ class Archive:
         with ZipFile(output, "w") as written:
             written.comment = self._file.comment
             for entry in self._file.infolist():
-                written.writestr(copy(entry), changed.get(entry.filename) or self._unpacked(entry))
+                content = changed.get(entry.filename) or self._unpacked(entry)
+                written.writestr(copy(entry), content, compresslevel=_EFFORT)
         return output.getvalue()
 
     def _unpacked(self, entry: ZipInfo) -> bytes:

@@ -74,6 +74,8 @@ def check(work: Work) -> Comparison:
     # A page's language makes no claim about the code or the figures in it.
     judged = (truth != "") & ((pieces.marks >= 0) | (detected != NO_LANGUAGE))
     wrong = judged & (truth != given)
+    # Names and scraps that have no language need no mark.
+    listed = wrong & ((given != "") | (truth != core_language(background or "")))
     letters = int(pieces.letters[judged].sum())
     records = (result.rows["before"] == NEW_RECORD).cumsum()[pieces.spans]
     real, found = (_changes(each[judged], records[judged]) for each in (truth, given))
@@ -86,7 +88,7 @@ def check(work: Work) -> Comparison:
         int(pieces.letters[wrong].sum()) / (letters or 1),
         2 * len(np.intersect1d(real, found)) / flagged if flagged else 1.0,
         tuple(Confusion(*pair, count) for pair, count in counts.most_common()),
-        _disagreements(work, pieces, wrong, declared, detected),
+        _disagreements(work, pieces, listed, declared, detected),
         tuple(problems),
     )
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, cast
 from urllib.parse import unquote
 
 from langseam.formats.archive import Archive, entry_name, open_archive
 from langseam.formats.editing import rewritten
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import Declared, TextBuilder
-from langseam.formats.source import Source, Work
+from langseam.formats.source import Memo, Source, Work
 from langseam.formats.wanted import Wanted
 from langseam.formats.webpage import marking
 from langseam.formats.webpage.reading import Page, decode
@@ -78,12 +78,18 @@ def read(content: bytes, _encoding: str | None) -> Source:
     with open_archive(content, _KIND) as archive:
         book = Book(archive)
     notes = (f"{book.unread:,} of its chapters are not XHTML, and were not read",) if book.unread else ()
-    return Source.built(book.builder, book.language, notes=notes)
+    return Source.built(book.builder, book.language, notes=notes, memo=Memo(book=book))
+
+
+def _book(source: Source) -> Book:
+    if book := source.memo.get("book"):
+        return cast(Book, book)
+    with open_archive(source.original or b"", _KIND) as archive:
+        return Book(archive)
 
 
 def lines(source: Source, offsets: list[int]) -> Iterator[int]:
-    with open_archive(source.original or b"", _KIND) as archive:
-        chapters = Book(archive).chapters
+    chapters = _book(source).chapters
     for name, held in groupby(offsets, lambda offset: source.place(offset)["chapter"]):
         yield from chapters[str(name)].page.lines(source.text, held)
 
@@ -91,7 +97,7 @@ def lines(source: Source, offsets: list[int]) -> Iterator[int]:
 def mark(work: Work, replace: bool) -> Iterator[bytes]:
     assert work.source.original is not None
     with open_archive(work.source.original, _KIND) as archive:
-        book = Book(archive)
+        book = _book(work.source)
         wanted = Wanted(work, book.builder.text, Declared(book.builder.marks, book.language), replace)
         changed = {}
         for name, (content, encoding, page) in book.chapters.items():

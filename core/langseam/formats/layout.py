@@ -65,13 +65,15 @@ class Layout:
     def open(self, element: Element) -> None:
         element.start = self.builder.length
         self.element = element
-        self._edge(element)
+        if element.block or element.emphatic:
+            self._edge(element)
 
     def close(self) -> None:
         element = self.element
         element.end = self.builder.length
-        self._edge(element)
         self.element = element.parent or element
+        if element.block or element.emphatic:
+            self._edge(element)
         if element.block or element.holds_blocks:
             self.element.holds_blocks = True
 
@@ -79,8 +81,8 @@ class Layout:
         if element.hidden:
             return
         if element.block:
-            self.end_line()
-        elif element.emphatic and self._boundary is None:
+            self._boundary, self._gap = PARAGRAPH, ""
+        elif self._boundary is None:
             self._boundary = EMPHASIS
 
     def end_line(self, boundary: int = PARAGRAPH) -> None:
@@ -92,40 +94,45 @@ class Layout:
             self._gap = "\n"
 
     def add(self, text: str, position: int | None) -> None:
-        element, builder = self.element, self.builder
+        element, builder, boundary = self.element, self.builder, self._boundary
         if element.hidden:
             return
-        words = text.strip()
-        if not words:
+        if not (words := text.strip()):
             self._gap += text
             return
-        first = text.index(words[0])
-        gap, self._gap = self._gap + text[:first], text[first + len(words) :]
+        gap, self._gap = self._gap, ""
+        if len(words) < len(text):
+            first = text.index(words[0])
+            gap, self._gap = gap + text[:first], text[first + len(words) :]
         if not element.verbatim:
             gap, words = gap and _collapsed(gap), _collapsed(words)
-        if self._boundary is not None and self._boundary >= PARAGRAPH:
+        if boundary is not None and boundary >= PARAGRAPH:
             gap = "\n" * bool(builder.length) + gap.lstrip("\r\n" if element.verbatim else " ")
         if gap:
             # Between two pieces of one mark, the space is part of the mark.
-            within = self.runs and self.runs[-1].element.language == element.language
+            within = element.language and self.runs and self.runs[-1].element.language == element.language
             builder.add(gap, element.language if within else None)
-        if self._boundary is not None and builder.length:
-            builder.boundary(self._boundary)
+        start = builder.length
+        if boundary is not None and start:
+            builder.boundary(boundary)
         if self._part is not None:
             builder.part(**self._part)
         self._boundary = self._part = None
-        self.runs.append(Run(builder.length, builder.length + len(words), position, element))
+        self.runs.append(Run(start, start + len(words), position, element))
         builder.add(words, element.language)
 
     def lines(self, text: str, offsets: Iterable[int]) -> Iterator[int]:
         """The line of the markup that holds each of these rising offsets of the builder's text."""
         place, run, edges = (0, 1, 1), None, None
         for offset in offsets:
-            holder = self.runs[max(bisect_right(self.runs, offset, key=lambda each: each.start) - 1, 0)]
+            index = bisect_right(self.runs, offset, key=lambda each: each.start) - 1
+            while index > 0 and self.runs[index].position is None:
+                index -= 1
+            holder = self.runs[index]
             if holder is not run:
                 run, edges = holder, Edges(self.markup, holder, text) if holder.position is not None else None
-            found = edges and edges.of(offset, offset + 1)
-            position = found[0] if found else holder.position or holder.element.tag_end or place[0]
+            found = edges and edges.of(offset := min(offset, holder.end - 1), offset + 1)
+            position = found[0] if found else holder.position or 0
             place = (
                 position,
                 *advance(self.markup, *(place if position >= place[0] else (0, 1, 1)), position),

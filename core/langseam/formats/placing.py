@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import NamedTuple
 
 from langseam.formats.editing import Edit
@@ -10,6 +11,7 @@ from langseam.formats.wanted import LETTER, Change, Wanted
 
 LANG = ("lang", "xml:lang")
 
+_REACH = 30
 _ATTRIBUTE = re.compile(r"""[\s/]*([^\s/>][^\s/>=]*)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s>]*))?""")
 
 
@@ -54,32 +56,35 @@ def plan(markup: str, runs: list[Run], wanted: Wanted, background: str) -> tuple
     return [*settings.values()], wraps
 
 
+def _outwards(element: Element) -> Iterator[Element]:
+    """It and its nearer ancestors. Unclosed tags can nest without end."""
+    for _ in range(_REACH):
+        if element.parent is None:
+            return
+        yield element
+        element = element.parent
+
+
 def _declared_within(element: Element, outer: Element) -> bool:
     """Whether it takes its language from itself or an ancestor that is inside `outer`."""
-    while element is not outer and element.parent:
-        if element.declares:
-            return True
-        element = element.parent
-    return False
+    return any(each.declares for each in takewhile(lambda each: each is not outer, _outwards(element)))
 
 
-def _holder(text: str, element: Element, change: Change) -> Element | None:
+def _holder(text: str, innermost: Element, change: Change) -> Element | None:
     """The element that holds the most of the stretch and no other letter, and of several the innermost."""
-    best, inner = None, None
-    start, end, _ = change.stretch
-    while element.parent and not (
-        LETTER.search(text, element.start, start) or LETTER.search(text, end, element.end)
-    ):
+
+    def holds_more(element: Element, start: int, end: int) -> bool:
+        return bool(LETTER.search(text, element.start, start) or LETTER.search(text, end, element.end))
+
+    best = None
+    for element in _outwards(innermost):
+        if holds_more(element, change.stretch.start, change.stretch.end):
+            break
         if element.declares:
             return element if element.tag_end and element.kept else best
-        if element.tag_end and not element.holds_blocks:
-            if inner is None or (
-                LETTER.search(text, element.start, inner.start) or LETTER.search(text, inner.end, element.end)
-            ):
-                best = inner = element
-        elif element.holds_blocks and not element.kept:
-            break
-        element = element.parent
+        markable = element.tag_end and not element.holds_blocks
+        if markable and (best is None or holds_more(element, best.start, best.end)):
+            best = element
     return best
 
 

@@ -29,7 +29,8 @@ _BOMS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 # Controls that no terminal, chat program or CHAT transcript uses.
-_BINARY = re.compile("[\x00\x01\x04-\x06\x10-\x14\x17-\x19\x1c\ufffd]")
+_BINARY = bytes([0, 1, 4, 5, 6, *range(0x10, 0x15), 0x17, 0x18, 0x19, 0x1C])
+_NO_CHARACTER = re.compile("[\ue000-\uf8ff\ufffd]")  # an eighth of any other bytes, if read as UTF-16
 _JIS_SHIFT = b"\x1b$B"
 
 
@@ -42,10 +43,12 @@ def detect(content: bytes, declared: str = "") -> str:
     if marked := next((name for bom, name in _BOMS.items() if content.startswith(bom)), None):
         return marked
     head = content[:_HEAD]
-    if _is_binary(head.decode("latin-1")):
+    if head.startswith(b"%PDF-"):  # much of one can be ASCII
+        raise Unreadable("this is a binary file (a PDF), not text")
+    if _is_binary(head):
         # The spaces and line ends of UTF-16 have a zero for their high byte.
         wide = "utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le"
-        if 0 not in head or _is_binary(head.decode(wide, "replace")):
+        if 0 not in head or _is_binary(_NO_CHARACTER.sub("\0", head.decode(wide, "replace")).encode(), 0.002):
             raise Unreadable("this is a binary file, not text")
         return wide
     if named := _codec(declared):
@@ -80,8 +83,8 @@ def _codec(label: str) -> str | None:
     return "gb18030" if found.name == "gbk" else str(found.codec_info.name)
 
 
-def _is_binary(text: str) -> bool:
-    return len(_BINARY.findall(text)) > len(text) / 100
+def _is_binary(content: bytes, share: float = 0.01) -> bool:
+    return len(content) - len(content.translate(None, _BINARY)) > share * len(content)
 
 
 def _is_utf8(content: bytes) -> bool:

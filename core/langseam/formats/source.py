@@ -30,6 +30,13 @@ class Saved(NamedTuple):
     legend: tuple[str, ...] = ()
 
 
+class Memo(dict[str, Any]):
+    """What a reader worked out and its marker would work out again. It is not sent to other processes."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Memo, ()
+
+
 @dataclass(frozen=True)
 class Source:
     """A text and where it came from. `Source(text)` is typed text."""
@@ -53,6 +60,7 @@ class Source:
     blanked: str | None = field(
         default=None, repr=False
     )  # the text with spaces for its markup, if it has any
+    memo: Memo = field(default_factory=Memo, repr=False, compare=False)
 
     @classmethod
     def built(cls, builder: TextBuilder, background: str | None = None, **rest: Any) -> "Source":

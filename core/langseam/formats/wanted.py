@@ -18,7 +18,7 @@ from langseam.profiles.names import core_language, resolve
 
 LETTER = re.compile(r"[^\W\d_]")
 
-_TAG = re.compile("[A-Za-z]{2,8}(?:-[A-Za-z0-9]{1,8})*")
+_TAG = re.compile("[A-Za-z]{1,3}(?:-[A-Za-z0-9]{1,8})*")
 _WORDING = re.compile(r"[¿¡]*[^\W_](?:.*[^\W_])?", re.DOTALL)
 _STOP = re.compile(r"[ \xa0\u202f]?[!?]+|[.…。！？؟।۔]+")
 _PAIRS = dict(zip("([“«「（", ")]”»」）", strict=True))
@@ -53,7 +53,8 @@ class Wanted:
             self.main = self._tags[language]
         self.background = background if core_language(background) else self.main
         self.stretches = self._tagged(detected)
-        self._over_marks = self.stretches if replace else self._tagged(_named(work, text, work.corrections))
+        over_marks = self.stretches if replace else self._tagged(_named(work, text, work.corrections))
+        self._choices = [(each, [stretch.end for stretch in each]) for each in (self.stretches, over_marks)]
 
     def _regional(self, language: str) -> str:
         return next((tag for tag in self.used if language in profiles_for(tag)), language)
@@ -63,8 +64,8 @@ class Wanted:
 
     def changes(self, start: int, end: int, language: str, kept: bool) -> Iterator[Change]:
         """What must change in a range that now has `language`, which is `kept` if its author set it."""
-        stretches = self._over_marks if kept else self.stretches
-        index = bisect_right(stretches, start, key=lambda stretch: stretch.end)
+        stretches, ends = self._choices[kept]
+        index = bisect_right(ends, start)
         while index < len(stretches) and (stretch := stretches[index]).start < end:
             if core_language(stretch.language) != core_language(language):
                 first, last = max(start, stretch.start), min(end, stretch.end)

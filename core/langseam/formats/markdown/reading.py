@@ -45,14 +45,14 @@ _UNSEEN = (
 _EMPHATIC = ("Emphasis", "Strong", "i", "em", "b", "strong", "cite", "q")
 _EMPTY = ("area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr")
 _HTML = re.compile(
-    r"""<!--.*?(?:-->|\Z)|<[?!][^>]*>|<(/?)([A-Za-z][^\s/>]*)((?:[^>"']|"[^"]*"|'[^']*')*+)>""", re.S
+    r"""<!--.*?(?:-->|\Z)|<[?!][^<>]*>|<(/?)([A-Za-z][^\s/<>]*+)((?:[^<>"']|"[^"]*"|'[^']*')*+)>""", re.S
 )
 _LANG = re.compile(r"""\s(?:xml:)?lang\s*=\s*["']?([^\s"'>]*)""", re.IGNORECASE)
 _FRONT_LANGUAGE = re.compile(
     r"""^lang(?:uage)?\s*[:=]\s*["']?([A-Za-z]{2,3}(?:-\w+)*)["']?\s*$""", re.MULTILINE
 )
 # What site generators and GitHub read as a link or a template, though CommonMark calls it text.
-_NOT_WORDS = re.compile(r"(?:https?://|www\.)[^\s<]+|\{\{.*?\}\}|\{%.*?%\}|\[\[.*?\]\]")
+_NOT_WORDS = re.compile(r"(?:https?://|www\.)[^\s<]+|\{\{[^{}\n]*\}\}|\{%[^{}\n]*%\}")
 _REFERENCE = re.compile(r"&#?\w+;")
 _NOT_LINE_END = re.compile("[^\r\n]")
 
