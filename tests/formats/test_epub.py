@@ -109,7 +109,15 @@ def test_scrambled_fonts_are_no_lock():
         (book(changed={"../b.xhtml": "b"}), "leads outside"),
         (book(second=" " * 2_000_000), "limit of 1 MB"),
     ],
-    ids=["locked", "cut short", "bad XML", "missing chapter", "link that leads out", "path that leads out", "too large"],
+    ids=[
+        "locked",
+        "cut short",
+        "bad XML",
+        "missing chapter",
+        "link that leads out",
+        "path that leads out",
+        "too large",
+    ],
 )
 def test_a_refusal_names_the_cause(monkeypatch, content, cause):
     monkeypatch.setattr(archive, "MAX_MARKUP_BYTES", 1_000_000)
