@@ -16,6 +16,13 @@ def lab(user):
     return user.window.findChild(LabWindow)
 
 
+def test_a_small_lab_gives_its_room_to_the_plots(lab):
+    lab.resize(1024, 640)
+    assert lab.size().toTuple() == (1024, 640) and not lab.table.isVisible()
+    lab.numbers_button.click()
+    assert lab.table.isVisible() and lab.height() == 640
+
+
 def cells(lab):
     table = lab.table
     return {

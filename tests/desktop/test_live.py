@@ -87,11 +87,30 @@ def test_a_changed_file_offers_reload(user, say, log):
     log.write_text(say.french, "utf-8")
     user.qtbot.waitUntil(lambda: "log.txt has changed" in user.notice)
     assert user.text == say.english
-    user.choose("Follow the File")
-    user.qtbot.waitUntil(lambda: "rewritten" in user.notice)
     user.click(user.window.notice.button)
     user.qtbot.wait(600)
     assert (user.text, user.notice) == (say.french, "")
+
+
+@pytest.mark.parametrize("before", ["", "déjà vu: "])
+def test_a_file_that_ends_inside_a_character_can_be_followed(user, say, before):
+    path, content = user.folder / "log.txt", (before + say.english + say.arabic).encode()
+    cut = len((before + say.english).encode()) + 1
+    path.write_bytes(content[:cut])
+    user.open(path)
+    if user.notice:
+        user.click(user.window.notice.button)
+    else:
+        user.choose("Follow the File")
+    add(path, content[cut:])
+    user.qtbot.waitUntil(lambda: user.text == content.decode())
+
+
+def test_a_file_in_another_format_is_followed_as_plain_text(user, say):
+    user.open_text(f"text\n{say.french}\n", "posts.tsv")
+    user.choose("Follow the File")
+    add(user.folder / "posts.tsv", say.german.encode())
+    user.qtbot.waitUntil(lambda: user.text == f"text\n{say.french}\n{say.german}")
 
 
 def test_saving_is_not_taken_for_a_change_by_someone_else(user, say, log):

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from langseam.experiments.outcome import Measure, Outcome
 
 DPI = 96
+ROOM_FOR_NUMBERS = 720  # pixels of height
 EXPORTS = {".png": "PNG picture", ".svg": "SVG picture", ".pdf": "PDF picture", ".csv": "CSV numbers"}
 
 
@@ -158,10 +159,15 @@ class LabWindow(QWidget):
         self.reset_button = QPushButton("&Reset")
         self.reset_button.setToolTip("Go back to the experiment's own parameters")
         self.reset_button.clicked.connect(self._reset)
+        self.numbers_button = QPushButton("&Numbers")
+        self.numbers_button.setToolTip("Show the measurements under the plots")
+        self.numbers_button.setCheckable(True)
+        self.numbers_button.toggled.connect(self.table.setVisible)
         export = QPushButton("&Export")
         export.setMenu(self.export_menu)
         buttons = QHBoxLayout()
         buttons.addWidget(self.reset_button)
+        buttons.addWidget(self.numbers_button)
         buttons.addWidget(export)
         side = QWidget()
         side.setFixedWidth(self.figures.sizeHintForColumn(0) + 30)
@@ -177,6 +183,7 @@ class LabWindow(QWidget):
         layout = QHBoxLayout(self)
         layout.addWidget(side)
         layout.addLayout(results, 1)
+        self.table.hide()
         self.resize(1220, 780)
 
     @property
@@ -235,6 +242,12 @@ class LabWindow(QWidget):
             job = partial(_write, self._name, dict(self._values), suffix, Path(path))
             self.export_menu.setEnabled(False)  # or a second export would cancel this one
             self._writer.call(job, lambda _: self.notice.tell(f"Saved {path}"))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a low window the numbers make way for the plots, until they are asked for."""
+        before, now = (size.height() >= ROOM_FOR_NUMBERS for size in (event.oldSize(), event.size()))
+        if before != now:
+            self.numbers_button.setChecked(now)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._redraw()

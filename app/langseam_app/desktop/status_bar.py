@@ -127,7 +127,7 @@ class StatusBar(QStatusBar):
         self.encoding.setText((source.encoding or "").upper())
         self.encoding.setVisible(bool(source.encoding))
         rereadable = bool(source.encoding and source.path) and not (
-            source.saved or self._session.document.saved_path
+            self._session.document.opened_saved or self._session.document.saved_path
         )
         self.encoding.setEnabled(rereadable)
         self.encodings.setEnabled(rereadable)

@@ -24,6 +24,7 @@ from langseam.summary import shares
 from langseam_app.desktop.commands import file_dialogs
 from langseam_app.desktop.commands.picture_dialog import PictureDialog
 from langseam_app.desktop.model.document import Document, Stamp, check_size
+from langseam_app.desktop.model.tail import ends_inside_a_character
 from langseam_app.desktop.state import apart
 from langseam_app.desktop.state.apart import call_apart, call_apart_if_long
 from langseam_app.desktop.state.chores import Chores
@@ -50,6 +51,7 @@ def read_source(path: str, encoding: str | None = None, choices: Mapping[str, st
 
 class Files(QObject):
     written = Signal(str)  # a message for the status bar
+    unfinished = Signal(str)  # the path of a file that may still be being written
 
     def __init__(self, window: QWidget, session: Session, chores: Chores) -> None:
         super().__init__(window)
@@ -57,7 +59,7 @@ class Files(QObject):
         self.chosen_encoding: str | None = None  # the user's, for the open file
 
     def new(self) -> None:
-        self.unless_work_is_lost(lambda: self._show(Source("")))
+        self.unless_work_is_lost(lambda: self.show(Source("")))
 
     def ask_open(self) -> None:
         for path in file_dialogs.files_to_read(self._window, "Open"):
@@ -75,8 +77,10 @@ class Files(QObject):
                 for name in READERS[kind_of(path)].choices:
                     if f"--{name}" in str(error) or name in (choices or ()):
                         return partial(self._ask_where, path, encoding, name, str(error))
+                if kind_of(path) == "text" and not encoding and ends_inside_a_character(path):
+                    return partial(self.unfinished.emit, path)
                 raise
-            return partial(self.unless_work_is_lost, partial(self._show, source, stamp, encoding))
+            return partial(self.unless_work_is_lost, partial(self.show, source, stamp, encoding))
 
         self._chores.call(f"Opening {Path(path).name}", read, lambda then: then(), cancellable=True)
 
@@ -206,7 +210,7 @@ class Files(QObject):
         done = partial(self.written.emit, f"Wrote one file a language in {folder}")
         self._write("Splitting the text", partial(formats.split, folder=folder), done, work)
 
-    def _show(self, source: Source, stamp: Stamp | None = None, encoding: str | None = None) -> None:
+    def show(self, source: Source, stamp: Stamp | None = None, encoding: str | None = None) -> None:
         """The tracker and its settings carry over to another text, but not the choice of its languages."""
         earlier, self.chosen_encoding = self._session.document, encoding
         same = not earlier.text or (source.path and source.path == earlier.source.path)

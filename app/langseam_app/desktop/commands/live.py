@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
 from langseam.errors import LangseamError
+from langseam.formats.source import Source
 from langseam_app.desktop.commands.files import Files
 from langseam_app.desktop.model.document import Edit, Stamp
 from langseam_app.desktop.model.tail import Tail
@@ -42,11 +43,12 @@ class FileWatch(QObject):
         self._timer.timeout.connect(self._look)
         self._timer.start()
         session.opened.connect(self._start_over)
+        files.unfinished.connect(self._offer_unfinished)
 
     @property
     def can_follow(self) -> bool:
-        document = self._session.document
-        return bool(document.opened_plain and document.source.encoding and document.source.path)
+        source = self._session.document.source
+        return bool(source.encoding and source.path and not self._session.document.opened_saved)
 
     def toggle(self) -> None:
         self.following = not self.following
@@ -77,20 +79,34 @@ class FileWatch(QObject):
             path, tail = document.source.path, self._tail
             self._worker.call(lambda: (stamp_of(path), tail.read()), lambda news: self._note(*news))
         else:
-            source = document.source
-            undecided = document.text_as_opened.isascii() and source.encoding in ("ascii", "cp1252")
-            encoding = self._files.chosen_encoding or ("utf-8" if undecided else str(source.encoding))
-            self._tail = Tail(source.path, encoding)
+            self._tail = Tail(document.source.path, self._encoding())
             self._worker.call(partial(self._tail.read_past, document.text_as_opened), self._begin)
 
+    def _encoding(self) -> str:
+        """ASCII, even with half a character at its end, gives no reason to expect anything but UTF-8."""
+        document = self._session.document
+        text, detected = document.text_as_opened, str(document.source.encoding)
+        undecided = text.isascii() or (text[:-3].isascii() and not text[-1].isascii())
+        return self._files.chosen_encoding or ("utf-8" if undecided and "utf" not in detected else detected)
+
     def _begin(self, added: str | None) -> None:
-        if added is None:
-            self._start_over()
-            self._notice.tell(
-                "The file has been rewritten. Reload it, and then follow it.", "Reload", self._reload
-            )
-        else:
+        source = self._session.document.source
+        if added is not None and source.editable:
             self._show(added)
+        else:  # the file has been rewritten, or its reader took the text out of it
+            self._start_over()
+            self._follow_from_start(source.path, self._encoding())
+
+    def _follow_from_start(self, path: str, encoding: str) -> None:
+        def begin() -> None:
+            self._files.show(Source("", path, path, encoding=encoding), encoding=encoding)
+            self.toggle()
+
+        self._files.unless_work_is_lost(begin)
+
+    def _offer_unfinished(self, path: str) -> None:
+        message = f"{Path(path).name} ends inside a character, as it may while it is being written."
+        self._notice.tell(message, "Follow", partial(self._follow_from_start, path, "utf-8"))
 
     def _note(self, stamp: Stamp | None, added: str) -> None:
         if not self._session.document.saved_path:

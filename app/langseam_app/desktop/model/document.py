@@ -64,7 +64,7 @@ class Document:
         self._origin = source
         self._saved = saved
         self.text = self.text_as_opened = source.text
-        self.opened_plain = source.kind == "text" and not saved
+        self.opened_saved = bool(saved)
         self.corrections = saved.corrections if saved else Corrections()
         self.settings = saved.settings if saved else settings
         self.saved_legend = saved.legend if saved else ()

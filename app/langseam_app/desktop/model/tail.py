@@ -11,6 +11,18 @@ MOST_AT_ONCE = 1 << 22  # bytes
 _REMEMBERED = 4096  # bytes, by which to tell a file that has grown from another in its place
 
 
+def ends_inside_a_character(path: str) -> bool:
+    """Whether the end of the file is UTF-8 that has been cut short."""
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    try:
+        with Path(path).open("rb") as file:
+            file.seek(max(Path(path).stat().st_size - _REMEMBERED, 0))
+            decoder.decode(file.read(_REMEMBERED).lstrip(bytes(range(0x80, 0xC0))))
+    except (OSError, ValueError):
+        return False
+    return bool(decoder.getstate()[0])
+
+
 class Tail:
     """It starts at the start of the file. A character that is half written waits for its other half."""
 
