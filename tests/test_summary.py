@@ -10,20 +10,25 @@ from langseam.boundaries import TURN
 from langseam.corrections import Corrections
 from langseam.formats import Source, Work
 from langseam.formats.parts import TextBuilder
-from langseam.mixing import KINDS
+from langseam.mixing import KINDS, Wording, phrases, switch_kinds
 from langseam.result import NO_SWITCH, ROW, Result
 from langseam.settings import Settings
 from langseam.summary import summarise
 from langseam.text import tokens
 
 
-def summary_of(*stretches):
+def tracked(*stretches):
     text = "".join(stretch for _, stretch in stretches)
     corrections, start = Corrections(), 0
     for language, stretch in stretches:
         corrections = corrections.with_language(start, start := start + len(stretch), language)
     guess = Result(np.array([(0, 1, 1, 0, NO_SWITCH, 1, 0, 0)][: len(text)], ROW), ("und",), len(text))
-    return summarise(corrections.overlay(guess, text), text)
+    return text, corrections.overlay(guess, text)
+
+
+def summary_of(*stretches):
+    text, result = tracked(*stretches)
+    return summarise(result, text)
 
 
 def test_the_measures_match_their_definitions():
@@ -117,3 +122,17 @@ def test_each_kind_of_switch_and_each_speakers_summary():
     ]
     # A sentence with no word in any language counts, with 0, as in Gambäck's own program.
     assert first.measures[3].value == pytest.approx(100 * (1 / 5 + 2 / 4 + 0 + 0) / 4)
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["en", "es"]), st.sampled_from(["uno ", "Two. ", "a b\n", "Many more " * 40])
+        ),
+        max_size=10,
+    )
+)
+def test_the_text_near_a_switch_gives_the_kind_that_the_whole_text_does(stretches):
+    text, result = tracked(*stretches)
+    whole = switch_kinds(Wording(text), result, phrases(Wording(text), result))
+    assert switch_kinds(Wording(text), result).tolist() == whole.tolist()

@@ -17,6 +17,8 @@ Indices = NDArray[np.int64]
 
 KINDS = ("between-turns", "between-sentences", "within-sentence", "insertion")
 _BETWEEN_TURNS, _BETWEEN_SENTENCES, _WITHIN_SENTENCE, _INSERTION = range(4)
+_REACH = 100  # the characters on each side of a switch that decide its kind
+_CUT = "\n\n"
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +83,8 @@ def switch_kinds(wording: Wording, result: Result, found: Phrases | None = None)
     kinds = np.full(np.count_nonzero(switched), _BETWEEN_SENTENCES)
     if not len(kinds):
         return kinds
+    if not found and not wording.own_tokens:
+        wording, result = _near_switches(wording, result)
     starts, words, spans, sentences = found or phrases(wording, result)
     stretches = switched.cumsum()[spans]  # the switch numbered n opens stretch n + 1
     firsts = np.flatnonzero(np.diff(stretches, prepend=-1) | np.diff(sentences, prepend=-1))
@@ -97,3 +101,25 @@ def switch_kinds(wording: Wording, result: Result, found: Phrases | None = None)
     opening = np.diff(stretches[firsts]) > 0
     kinds[stretches[firsts][1:][opening] - 1] = steps[opening]
     return kinds
+
+
+def _near_switches(wording: Wording, result: Result) -> tuple[Wording, Result]:
+    """The same, less the text far from any switch: finding all its words would take longer than tracking it."""
+    offsets = result.switch_rows["start"]
+    apart = np.diff(offsets) > 3 * _REACH
+    starts = np.maximum(offsets[np.append(True, apart)] - _REACH, 0)
+    ends = np.minimum(offsets[np.append(apart, True)] + _REACH, result.length)
+    sizes = ends - starts + len(_CUT)
+    places = sizes.cumsum() - sizes
+
+    def moved(offsets: Indices) -> Indices:
+        excerpts = np.minimum(ends.searchsorted(offsets), len(ends) - 1)
+        return np.asarray(places[excerpts] + np.clip(offsets - starts[excerpts], 0, sizes[excerpts] - 1))
+
+    text = "".join(
+        [wording.text[start:end] + _CUT for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    )
+    boundaries = wording.boundaries and wording.boundaries._replace(offsets=moved(wording.boundaries.offsets))
+    rows = result.rows.copy()
+    rows["start"] = moved(rows["start"])
+    return Wording(text, boundaries), Result(rows, result.tags, len(text))

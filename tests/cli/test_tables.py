@@ -256,3 +256,8 @@ def test_a_workbook_past_the_limit_is_refused_before_it_is_parsed(run, workbook,
     with zipfile.ZipFile("a.xlsx", "a", zipfile.ZIP_DEFLATED) as book:
         book.writestr("xl/more.xml", b" " * 2_000_000)
     assert "more than the limit" in run("track", "a.xlsx", status=1).stderr
+
+
+def test_an_empty_column_of_text_does_not_give_way_to_one_of_names(run):
+    Path("a.csv").write_text("user,text\nana,\nluis,\n")
+    assert read("a.csv").text == ""

@@ -83,6 +83,7 @@ def test_a_refusal_names_the_cause(read_bytes, change, cause):
 def test_the_switches_follow_a_span_whose_language_was_edited(read_bytes, index, language, switches):
     saved = json.loads(VERSION_1.read_bytes())
     saved["spans"][index]["language"] = language
+    saved["corrections"] = saved["corrections"] if index == 2 else []
     source = read_bytes("a.json", json.dumps(saved))
     found = Work(source, *source.saved).corrected.switches
     assert [(switch.offset, switch.before, switch.after) for switch in found] == switches

@@ -156,7 +156,10 @@ def place_of(names: Cells, wanted: str) -> int:
 def _plain_choice(names: Cells, body: Sequence[Cells]) -> tuple[int, list[str]]:
     """The text's column, and the names of any others that have sentences."""
     own = {place: _column(body, place) for place, name in enumerate(names) if key(name) not in ADDED}
-    worded = [place for place, cells in own.items() if any(map(word_count, cells))] or [*own]
+    worded = [
+        place for place, cells in own.items() if any(map(word_count, cells)) or key(names[place]) == "text"
+    ]
+    worded = worded or [*own]
     likely = [place for place in worded if key(names[place]) in _TEXT_NAMES or is_prose(own[place])] or worded
     plain = [place for place in likely if key(names[place]) == "text"] or likely
     if len(plain) == 1:
