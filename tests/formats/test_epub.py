@@ -63,6 +63,18 @@ def test_names_are_utf8_even_if_the_archive_does_not_say_so():
     assert parse(content, "a.epub").text.startswith("Once")
 
 
+def test_a_class_that_the_style_sheet_slants_is_emphasis():
+    sheet = '<item id="s" href="s.css" media-type="text/css"/></manifest>'
+    changed = {
+        "book/package.opf": PACKAGE.replace("</manifest>", sheet),
+        "book/s.css": ".a { color: red } p.x, span.b { font-style: italic }",
+    }
+    source = parse(
+        book('<p>a <span class="a">b</span> <span class="c b">c</span> d</p>', "", changed), "a.epub"
+    )
+    assert source.boundaries.offsets.tolist() == [4, 6]
+
+
 def test_check_gives_the_line_within_the_chapter(guessed):
     [found] = check(guessed(parse(book(), "a.epub"), {"oui": "fr"})).disagreements
     assert (found.text, found.line) == ("oui", 5)

@@ -58,6 +58,7 @@ def test_tiny_and_odd_texts(read_bytes, text):
 @pytest.mark.parametrize(
     ("sentence", "encoding"),
     [
+        ("Ieri sera è arrivato più tardi.", "cp1252"),
         ("Wczoraj poszliśmy nad rzekę, żeby łowić ryby.", "cp1250"),
         ("Včera jsme šli k řece a chytali ryby až do večera.", "cp1250"),
         ("Dün akşam nehir kıyısında balık tuttuk.", "cp1254"),
@@ -78,10 +79,10 @@ def test_wide_encodings_need_no_english(read_bytes, tag, encoding):
     assert read_bytes("a.txt", SECOND[tag].encode(encoding)).text == SECOND[tag]
 
 
-@pytest.mark.parametrize("sound", ["Se acabó la batería.", "Un café.", SECOND["ja"]])
+@pytest.mark.parametrize("sound", ["Se acabó la batería.", "Un café.", "She’s here.", SECOND["ja"]])
 def test_utf8_with_a_bad_byte_is_never_read_as_a_legacy_encoding(read_bytes, sound):
     with pytest.raises(FileError, match="line 2 is not valid utf-8"):
-        read_bytes("a.txt", sound.encode() + b"\rIt\x92s flat.")
+        read_bytes("a.txt", sound.encode() + b"\rIt\x92s \x93flat\x94.")
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -5,14 +5,14 @@ from itertools import groupby
 from typing import NamedTuple, cast
 from urllib.parse import unquote
 
-from langseam.formats.archive import Archive, entry_name, open_archive
+from langseam.formats.archive import Archive, Node, entry_name, open_archive
 from langseam.formats.editing import rewritten
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import Declared, TextBuilder
 from langseam.formats.source import Memo, Source, Work
 from langseam.formats.wanted import Wanted
 from langseam.formats.webpage import marking
-from langseam.formats.webpage.reading import Page, decode
+from langseam.formats.webpage.reading import Page, decode, italic_classes
 
 _KIND = "an EPUB book"
 _PAGES = ("application/xhtml+xml", "image/svg+xml", "text/html", "text/x-oeb1-document")
@@ -40,6 +40,10 @@ class Book:
         self.chapters: dict[str, Chapter] = {}  # by the name of the archive's entry
         self.unread = 0
         items = {item.get("id"): item for item in package.iterfind(".//{*}item")}
+        self._italics: set[str] = set()
+        for item in items.values():
+            if item.get("media-type") == "text/css" and (name := _entry(package_name, item)) in archive:
+                self._italics |= italic_classes(archive.markup(name).decode(errors="replace"))
         for key in (each.get("idref") for each in package.iterfind(".//{*}itemref")):
             if key not in items:
                 raise Unreadable(f"it is damaged (its reading order names {key!r}, which it does not list)")
@@ -49,7 +53,7 @@ class Book:
             if (kind := item.get("media-type", "")) not in _PAGES:
                 self.unread += not kind.startswith("image/")
                 continue
-            name = entry_name(package_name, unquote(item.get("href", "").partition("#")[0]))
+            name = _entry(package_name, item)
             if name not in archive:
                 raise Unreadable(f"it is damaged (it lacks {name})")
             if name not in self.chapters:
@@ -59,12 +63,17 @@ class Book:
         try:
             markup = decode(content, None)
             page = Page(self.builder, markup.text, xml, self.language)
+            page.italics |= self._italics
             page.start_part(chapter=name)
             page.walked()
         except Unreadable as error:
             raise Unreadable(f"it is damaged: in {name}, {error}") from error
         self.language = self.language or page.language
         self.chapters[name] = Chapter(content, markup.encoding or "utf-8", page)
+
+
+def _entry(package_name: str, item: Node) -> str:
+    return entry_name(package_name, unquote(item.get("href", "").partition("#")[0]))
 
 
 def _refuse_drm(archive: Archive) -> None:

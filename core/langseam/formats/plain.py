@@ -31,6 +31,7 @@ _BOMS = {
 # Controls that no terminal, chat program or CHAT transcript uses.
 _BINARY = bytes([0, 1, 4, 5, 6, *range(0x10, 0x15), 0x17, 0x18, 0x19, 0x1C])
 _NO_CHARACTER = re.compile("[\ue000-\uf8ff\ufffd]")  # an eighth of any other bytes, if read as UTF-16
+_AMONG_LATIN = re.compile("[à-ž–-…](?<![^ -~].)(?![^\\0-~])")
 _JIS_SHIFT = b"\x1b$B"
 
 
@@ -88,9 +89,12 @@ def _is_binary(content: bytes, share: float = 0.01) -> bool:
 
 
 def _is_utf8(content: bytes) -> bool:
-    """True too where bad bytes are no more than sound accents, so that decoding names the first of them."""
+    """True too if it is UTF-8 with a few bad bytes, so that decoding names the first of them."""
     if content.isascii():
         return _JIS_SHIFT not in content
     text = content.decode(errors="replace")
-    damaged = text.count("\ufffd") and text.count("\ufffd") - content.count("\ufffd".encode())
-    return not damaged or len(text) - len(text.encode("ascii", "ignore")) >= 2 * damaged
+    if not (damaged := text.count("\ufffd") and text.count("\ufffd") - content.count("\ufffd".encode())):
+        return True
+    # Legacy text makes sound sequences by chance, but hardly ever an accent or a quote among Latin letters.
+    sound = len(text) - len(text.encode("ascii", "ignore")) - damaged
+    return sound >= damaged or 10 * len(_AMONG_LATIN.findall(text)) >= damaged

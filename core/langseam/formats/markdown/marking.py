@@ -46,12 +46,7 @@ def _edits(outline: Outline, wanted: Wanted) -> Iterator[Edit]:
     ends = [run.end for run in outline.runs]
     joined = _joined(sorted(wraps, key=lambda wrap: wrap.start), wanted.text, outline.markup)
     for block, group in groupby(joined, lambda wrap: outline.blocks[bisect_right(ends, wrap.start)]):
-        spans = [_span(wrap, wanted) for wrap in group]
-        every = [edit for span in spans for edit in span]
-        if _is_harmless(outline.markup, block, every):
-            yield from every
-        else:
-            yield from (edit for span in spans if _is_harmless(outline.markup, block, span) for edit in span)
+        yield from _harmless(outline.markup, block, [_span(wrap, wanted) for wrap in group])
 
 
 def _joined(wraps: list[Wrap], prose: str, markup: str) -> list[Wrap]:
@@ -79,11 +74,15 @@ def _span(wrap: Wrap, wanted: Wanted) -> list[Edit]:
     ]
 
 
-def _is_harmless(markup: str, block: tuple[int, int], edits: list[Edit]) -> bool:
-    """Whether the block still renders as it did. A tag can undo the "*" or the backslash beside it."""
+def _harmless(markup: str, block: tuple[int, int], spans: list[list[Edit]]) -> list[Edit]:
+    """The spans with which the block renders as it did. A tag can undo the "*" or the backslash beside it."""
     start, end = block
+    edits = [edit for span in spans for edit in span]
     after = edited(markup[start:end], [(first - start, last - start, new) for first, last, new in edits])
-    return _rendered(markup[start:end]) == _rendered(after)
+    if _rendered(markup[start:end]) == _rendered(after):
+        return edits
+    half = len(spans) // 2
+    return _harmless(markup, block, spans[:half]) + _harmless(markup, block, spans[half:]) if half else []
 
 
 def _rendered(markup: str) -> str:

@@ -19,6 +19,10 @@ _LABEL = re.compile(rb"""(?:charset|encoding)\s*=\s*["']?\s*([\w.:-]+)""", re.IG
 _OTHER_META = re.compile(rb"\s(?:name|property)\s*=", re.IGNORECASE)
 _STYLE = re.compile(r"(?:^|;)\s*(display|visibility|font-style|direction)\s*:\s*([\w-]+)", re.IGNORECASE)
 
+_SHEET = re.compile(r"<style[^<>]*>([^<]*)", re.IGNORECASE)
+_SLANT = re.compile(r"font-style\s*:\s*(?:italic|oblique)", re.IGNORECASE)
+_LAST_CLASS = re.compile(r"\.([\w-]+)\s*(?:,|$)")
+
 _UNSEEN = {
     "title", "script", "style", "template", "noscript", "iframe", "noembed", "noframes", "datalist", "rt",
     "rp", "desc", "metadata",
@@ -65,6 +69,12 @@ def _declared_encoding(content: bytes) -> str:
     return ""
 
 
+def italic_classes(sheet: str) -> set[str]:
+    """Many programs write italics as spans of a class. Only a selector's last class is looked at."""
+    rules = (rule.rpartition("{") for rule in sheet.split("}"))
+    return {name for head, _, body in rules if _SLANT.search(body) for name in _LAST_CLASS.findall(head)}
+
+
 class Page(Layout):
     """`language` is the page's own. Without one it is `background`, that of the whole text."""
 
@@ -73,6 +83,7 @@ class Page(Layout):
         self.xml, self.background = xml, background
         self.language = background
         self.roots: list[Element] = []  # <html> and <body>
+        self.italics = italic_classes("".join(_SHEET.findall(markup)))
         self._alone = not background
         self._undisplayed: Element | None = None
 
@@ -122,6 +133,8 @@ class Page(Layout):
         first, second = ("xml:lang", "lang") if self.xml else ("lang", "xml:lang")
         if (language := attributes.get(first, attributes.get(second))) is not None:
             self._declare(element, name, language.strip())
+        if self.italics and "class" in attributes:
+            element.emphatic |= not self.italics.isdisjoint(attributes["class"].split())
         style: dict[str, str] = {}
         if "style" in attributes:
             style = dict(_STYLE.findall(attributes["style"].lower()))
