@@ -8,9 +8,9 @@ import pytest
 from langseam.formats import read
 
 SAID = [
-    ("Ana María", "Are you coming to dinner on Saturday?\nNote: it starts at 7:30"),
-    ("+34 600 11 22 33", "=) claro que sí, pero voy a llegar un poco tarde"),
-    ("Ana María", "That is fine with me <3"),
+    ("Ana María", "Are you coming to dinner on Saturday?\nNote: it starts at 7:30\nMay 5 at 10:30 - dentist"),
+    ("+34 600 11 22 33", "@ana claro que sí, pero voy a llegar un poco tarde"),
+    ("Ana María", "That is fine with me <3, see example.com (the new one)"),
 ]
 STAMPS = [
     "12/31/23, 9:05 PM - ",
@@ -144,3 +144,17 @@ def test_lines_of_speaker_and_text(run, rows, opening):
 def test_what_only_looks_a_little_like_a_chat_stays_plain_text(run, content):
     Path("a.txt").write_text(content)
     assert (read("a.txt").kind, read("a.txt").text) == ("text", content)
+
+
+def test_a_colon_inside_a_turn_makes_no_speaker(run):
+    said = [("Ana", "What did you tell her then?"), ("Luis", "She asked twice.\nSo I said: not today")]
+    said += [("Ana", "And what did she do?"), ("Mr Diaz", "She left the room."), ("Luis", "That is true.")]
+    Path("a.txt").write_text("".join(f"{name}: {text}\n" for name, text in said))
+    assert turns(read("a.txt", format="dialogue")) == said
+
+
+def test_a_link_adds_nothing_to_a_languages_share(run):
+    link = "https://example.org/" + "a" * 40
+    Path("a.txt").write_text(f"Ana: {SAID[1][1]}, look at this one {link}\n", encoding="utf-8")
+    run("mark", "a.txt", "--as", "dialogue", "-o", "a.csv")
+    assert ',"es","{' in Path("a.csv").read_text("utf-8")

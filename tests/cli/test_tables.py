@@ -66,6 +66,7 @@ SAVED = {
     "empty rows and cells": ([*ROWS[:2], [], ["", "", ""], ["9", "a", " "], ["10"], *ROWS[2:]], {}, "utf-8"),
     "another case": ([["ID", "User", " TEXT "], *ROWS[1:]], {}, "utf-8"),
     "another name": ([["", "user", "what was said"], *ROWS[1:]], {}, "utf-8"),
+    "a long name": ([["Number of the post in our sample", "user", "said"], *ROWS[1:]], {}, "utf-8"),
     "one column": ([row[2:] for row in ROWS], {}, "utf-8"),
 }
 

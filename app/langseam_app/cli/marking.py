@@ -6,6 +6,8 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+import click
+
 from langseam.formats import READERS, mark
 from langseam.formats.marking import mark_as_read, marked_extension
 from langseam.formats.writing import make_folder
@@ -21,6 +23,8 @@ def run(files: Sequence[str], analysis: Analysis, output: str, replace: bool, jo
     found = expand(files)
     several = len(files) > 1 or found[0].path != files[0]
     to_folder = batch.is_folder(output) or several
+    if several and not batch.is_folder(output) and Path(output).suffix:
+        raise click.UsageError("each input gets a copy of its own: for several, give -o a folder")
     inputs = [
         Input(each.path, _target(each, analysis, output) if to_folder else Path(output))
         for each in only_marked_formats(found, files, analysis.kind_of)

@@ -19,6 +19,7 @@ _NO_LANGUAGES = {
     "acr", "amb", "emo", "emt", "fw", "loc", "mix", "na", "nam", "nan", "nen", "ner", "num", "org", "oth",
     "per", "pun", "sym", "uni", "unk", "url", "usr",
 }  # fmt: skip
+_ALSO_REGIONS = ("ar", "be", "br", "ca", "co", "id", "my", "sa", "sg", "tw")  # as in fr-ca and pt-br
 _DEVANAGARI = re.compile("[\u0900-\u097f]")
 _TAG = re.compile("[A-Za-z]{2,3}(?:-[A-Za-z0-9]{2,8})*")
 
@@ -48,32 +49,14 @@ def _language(label: str) -> str:
         return label.lower()
     first, _, second = label.partition("-")
     # Treebanks label a word that mixes two languages as fy-nl. A region would be in capitals.
-    if label.lower() in _NO_LANGUAGES or (
-        second.islower() and tags_named(second) and _is_pair(first, second)
-    ):
+    mixed = second.islower() and second not in (first, *_ALSO_REGIONS) and tags_named(second)
+    if mixed or label.lower() in _NO_LANGUAGES:
         return ""
     if not _TAG.fullmatch(label):
         return next(iter(tags_named(label)), "")  # an English name
     private = "qaa" <= first.lower() <= "qtz"
     valid = tags_named(label) or (not private and langcodes.tag_is_valid(first))
     return label if valid and core_language(label) else ""
-
-
-def _is_pair(first: str, second: str) -> bool:
-    """Not so for fr-ca, pt-br and the like, whose second part is also a country that speaks the first."""
-    return first != second and second not in (
-        "ar",
-        "be",
-        "br",
-        "ca",
-        "co",
-        "id",
-        "lu",
-        "my",
-        "sa",
-        "sg",
-        "tw",
-    )
 
 
 def token_languages(work: Work) -> Iterator[str]:

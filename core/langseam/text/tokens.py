@@ -75,11 +75,13 @@ def tokens(text: str, breaks: NDArray[np.int64]) -> Iterator[Tokens]:
         start = end if end == len(text) else start + int(found.starts[count])
 
 
-def letter_counts(text: str, edges: NDArray[np.int64]) -> NDArray[np.int64]:
-    """How many letters lie between each of the rising offsets and the next."""
+def letter_counts(text: str, edges: NDArray[np.int64], *, addresses: bool = True) -> NDArray[np.int64]:
+    """How many letters lie between each of the rising offsets and the next, with or without those of links."""
     before, total = np.zeros(len(edges), np.int64), 0
     for start in range(0, len(text), _BLOCK):
-        kinds = _kinds(text[start : start + _BLOCK])
+        kinds = _kinds(block := text[start : start + _BLOCK])
+        for first, last in () if addresses else _addresses(block):
+            kinds[first:last] = _OTHER
         sums = total + ((kinds == _LETTER) | (kinds == _IDEOGRAPH)).cumsum()
         inside = slice(*edges.searchsorted([start, start + _BLOCK], "right"))
         before[inside], total = sums[edges[inside] - start - 1], sums[-1]

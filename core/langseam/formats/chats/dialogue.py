@@ -59,13 +59,25 @@ def looks_like(head: str) -> bool:
 
 
 def _messages(lines: Sequence[str]) -> Iterator[Message]:
-    """A line without a speaker carries on the turn before. So does one such as "Note: ..."."""
+    """A line without a speaker carries on the turn before.
+
+    So does one such as "Note: ..." or "I said: ...".
+    """
     time, speaker = "", ""
     said: list[str] = []
-    for line in lines:
-        if (turn := _TURN.match(line)) and not _NOT_NAME.fullmatch(turn[2]):
+    turns = [*map(_TURN.match, lines)]
+    counts = Counter(turn[2] for turn in turns if turn)
+    speakers = {name for name, count in counts.items() if _is_speaker(name, count)}
+    for line, turn in zip(lines, turns, strict=True):
+        if turn and turn[2] in speakers:
             yield Message(time, speaker, "\n".join(said))
             time, speaker, said = turn[1] or turn[3] or "", turn[2], [line[turn.end() :]]
         else:
             said.append(line)
     yield Message(time, speaker, "\n".join(said))
+
+
+def _is_speaker(name: str, turns: int) -> bool:
+    return not _NOT_NAME.fullmatch(name) and (
+        turns > 1 or not any(word.islower() for word in name.split()[1:])
+    )

@@ -25,7 +25,9 @@ _OPENING = re.compile(rf"[{_DIRECTIONS}]*(?:\[({_STAMP})\]:? |({_STAMP})(?: [-�
 # A system line may quote a group's name, colons and all.
 _SPEAKER = re.compile(r'([^:"“„«「]{1,60}): ?')
 _PLACEHOLDER = re.compile(
-    r"<[^<>]{1,80}>|null|[^\n]{1,200}\.\w{2,5} [(<][^()<>\n]{4,40}[)>]|[^\n]{1,20}: https://maps\.google\.com/\S+"
+    r"<[^<>]{1,80}>|null|.{1,20}: https://maps\.google\.com/\S+"
+    r"|.{1,200}\.(?:3gp|aac|apk|docx?|gif|jpe?g|m4a|mp[34]|ogg|opus|pdf|png|pptx?|txt|vcf|wav|webp|xlsx?|zip)"
+    r" [(<][^()<>]{2,40}[)>]"
     r"|(?:This message was deleted|You deleted this message|Missed (?:group )?(?:voice|video) call"
     r"|Waiting for this message|(?:image|video|audio|sticker|GIF|document|Contact card) omitted"
     r"|Live location shared|Messages and calls are end-to-end encrypted\..*"
@@ -40,6 +42,7 @@ _PLACEHOLDER = re.compile(
 )
 # Such as <This message was edited>. It has several words and no punctuation, unlike "<3" or a tag.
 _APPENDED = re.compile(rf" {_LRM}?<[^\W\d_]+(?: [^\W\d_]+){{1,6}}\.?>\Z")
+_NUMBER, _NOT_STYLE = re.compile(r"\d+"), re.compile(r"[^\d\[/:-]")
 
 
 def read(content: bytes, encoding: str | None) -> Source:
@@ -73,10 +76,12 @@ def _lines(text: str) -> list[str]:
 
 
 def _messages(text: str) -> Iterator[Message]:
-    stamp, speaker = "", ""
+    stamp, speaker, style = "", "", ""
     lines: list[str] = []
     for line in _lines(text):
-        if not (opening := _OPENING.match(line)):
+        opening = _OPENING.match(line)
+        style = style or (_style(opening[0]) if opening else "")
+        if not opening or _style(opening[0]) != style:  # a message may list dates in a style of its own
             lines.append(line)
             continue
         if speaker:
@@ -98,6 +103,10 @@ def _message(stamp: str, speaker: str, lines: list[str]) -> Message:
     return Message(
         _visible(stamp), _visible(speaker).removeprefix("~ "), _APPENDED.sub("", "\n".join(lines).strip())
     )
+
+
+def _style(stamp: str) -> str:
+    return _NOT_STYLE.sub("", _NUMBER.sub("0", stamp))
 
 
 def _visible(text: str) -> str:

@@ -105,7 +105,7 @@ def _result(spans: list[Any], switches: list[Any], text: str, boundaries: Bounda
         columns.append(place[2])
     rows["line"], rows["column"] = lines, columns
 
-    rows["letters"] = letter_counts(text, np.append(rows["start"], len(text)))
+    rows["letters"] = letter_counts(text, np.append(rows["start"], len(text)), addresses=False)
     rows["before"] = np.where(np.isin(rows["start"], boundaries.records), NEW_RECORD, NO_SWITCH)
 
     listed = {_a(int, switch["offset"]): switch for switch in switches}

@@ -21,7 +21,7 @@ _LABEL_NAMES = ("language", "lang", "label", ADDED[3])
 _TITLE_ROWS = 30
 _WORD = re.compile(r"(?<!\S)[^\w\s]{0,3}[^\W\d_]")
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]{5}")
-_NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
+_NUMBER = re.compile(r"[-+$€£]?\d[\d.,:/ -]*%?")
 
 
 class Wanted(NamedTuple):
@@ -125,15 +125,12 @@ def choose(rows: Sequence[Cells], wanted: Wanted, header: int | None = None) -> 
 
 
 def _is_no_header(first: Cells, body: Sequence[Cells]) -> bool:
-    numbered = any(_NUMBER.fullmatch(cell.strip()) for cell in first)
-    return looks_like_data(first) or (numbered and any(map(word_count, first)) and _repeats(first, body))
-
-
-def _repeats(first: Cells, body: Sequence[Cells]) -> bool:
-    """Whether the first row has its numbers just where the next has."""
+    """Whether it has a sentence or a number, and no name over a column of numbers, nor a question."""
     following = next((cells for cells in body if extent(cells)), ())
-    shapes = ([bool(_NUMBER.fullmatch(cell.strip())) for cell in cells] for cells in (first, following))
-    return next(shapes) == next(shapes)
+    numbers = [[bool(_NUMBER.fullmatch(cell.strip())) for cell in cells] for cells in (first, following)]
+    named = any(below and not here for here, below in zip(*numbers, strict=False))
+    asks = sum("?" in cell for cell in first) > 1
+    return not (named or asks) and (looks_like_data(first) or (any(numbers[0]) and numbers[0] == numbers[1]))
 
 
 def _column(rows: Sequence[Cells], place: int) -> list[str]:

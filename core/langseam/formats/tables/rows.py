@@ -94,7 +94,7 @@ def results_of_parts(work: Work) -> Iterator[Result]:
     rows = whole.rows[whole.rows["start"].searchsorted(edges, "right") - 1]
     rows["start"] = edges
     if len(edges) > len(whole.rows) or work.corrections:  # a span runs on from one turn to the next
-        rows["letters"] = letter_counts(text, np.append(edges, len(text)))
+        rows["letters"] = letter_counts(text, np.append(edges, len(text)), addresses=False)
         rows = _without_leftovers(rows, starts)
     firsts = rows["start"].searchsorted(starts)
     rows["before"][firsts] = NO_SWITCH

@@ -42,7 +42,9 @@ class _Walk:
         named = [
             place for place, name in enumerate(first) if name in _TOKEN_NAMES or name == key(column or "\0")
         ]
-        headed = named and len(first) > 1 and not are_languages(first[-1:])
+        # The first token may just happen to be "word", with a label that recurs below.
+        recurs = any(key(line.cells[-1]) == first[-1] for line in sample[1:])
+        headed = named and len(first) > 1 and not recurs and not are_languages(first[-1:])
         self.header = sample.pop(0) if headed else None
         names = self.header.cells if self.header else [""] * self.width
         columns = [[cell_at(line.cells, place) for line in sample] for place in range(self.width)]
