@@ -114,6 +114,7 @@ def test_a_page_gives_its_breaks_and_its_marks(read_bytes):
         ("<p>So <b>oui<p>so", '<p>So <b><span lang="fr">oui</span><p>so'),
         ("<p>Say نعم.", '<p>Say <span lang="ar" dir="rtl">نعم</span>.'),
         ("<p>So نعم <b>نعم</b>", '<p>So <span lang="ar">نعم</span> <b lang="ar">نعم</b>'),
+        ("<p>So <code>oui</code><p><math><mi>oui", "<p>So <code>oui</code><p><math><mi>oui"),
         ("<p>So <q lang=it>oui</q>", "<p>So <q lang=it>oui</q>"),
         ("<div lang=en><p>So<p>oui</div>", '<div lang=en><p>So<p lang="fr">oui</div>'),
         ("<p lang=fr-CA>Non<p>So <i>oui</i>", '<p lang=fr-CA>Non<p>So <i lang="fr-CA">oui</i>'),

@@ -25,6 +25,7 @@ class Element:
     verbatim: bool = False  # whether its white space counts
     hidden: bool = False
     direction: str = "ltr"
+    technical: bool = False  # code or a formula, which is never marked
     declares: bool = False  # whether it names its language itself
     block: bool = False
     emphatic: bool = False
@@ -35,8 +36,9 @@ class Element:
 
     def child(self, name: str) -> "Element":
         return Element(
-            name, self, self.language, self.kept, self.wrappable, self.verbatim, self.hidden, self.direction
-        )
+            name, self, self.language, self.kept, self.wrappable, self.verbatim, self.hidden, self.direction,
+            self.technical
+        )  # fmt: skip
 
 
 class Run(NamedTuple):

@@ -40,6 +40,8 @@ def plan(markup: str, runs: list[Run], wanted: Wanted, background: str) -> tuple
     text, covered = wanted.text, None
     for run in runs:
         element, edges = run.element, None
+        if element.technical:
+            continue
         language = background if element.language is None else element.language
         for change in wanted.changes(run.start, run.end, language, element.kept):
             if covered and run.end <= covered.end and not _declared_within(element, covered):

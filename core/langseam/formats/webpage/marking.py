@@ -61,13 +61,13 @@ def _same(one: str, other: str) -> bool:
 def _names(page: Page, element: Element) -> tuple[str, ...]:
     if not page.xml:
         return ("lang",)
-    return ("xml:lang",) if _is_foreign(element) else LANG
+    return ("xml:lang",) if _is_svg(element) else LANG
 
 
-def _is_foreign(element: Element | None) -> bool:
-    """Whether it is SVG or MathML, which have neither `dir` nor, in XML, `lang`."""
+def _is_svg(element: Element | None) -> bool:
+    """Whether it is SVG, which has neither `dir` nor, in XML, `lang`."""
     while element and not element.wrappable:
-        if element.name.rpartition(":")[2] in ("svg", "math"):
+        if element.name.rpartition(":")[2] == "svg":
             return True
         element = element.parent
     return False
@@ -76,5 +76,5 @@ def _is_foreign(element: Element | None) -> bool:
 def _direction(element: Element, language: str, whole: bool) -> dict[str, str]:
     """`dir` isolates an element, so on the pieces of one stretch it would put them in the wrong order."""
     direction = "rtl" if is_right_to_left(language) else "ltr"
-    needed = element.direction not in (direction, "auto") and whole and not _is_foreign(element)
+    needed = element.direction not in (direction, "auto") and whole and not _is_svg(element)
     return {"dir": direction} if needed else {}

@@ -35,7 +35,8 @@ _BLOCKS = {
     "textarea", "th", "tr", "ul", "xmp",
 }  # fmt: skip
 _VERBATIM = {"pre", "listing", "plaintext", "textarea", "xmp"}
-_NO_SPANS = {"select", "option", "plaintext", "textarea", "xmp", "svg", "math"}
+_NO_SPANS = {"select", "option", "plaintext", "textarea", "xmp", "svg"}
+_TECHNICAL = {"code", "kbd", "samp", "var", "math"}
 _EMPHATIC = {"i", "em", "cite", "q", "dfn", "b", "strong", "u", "mark"}
 _SECTIONS = {"div", "main", "article", "section"}
 
@@ -112,6 +113,8 @@ class Page(Layout):
             element.verbatim = True
         if name in _NO_SPANS:
             element.wrappable = False
+        if name in _TECHNICAL:
+            element.technical, element.language = True, ""
         if name in ("html", "body"):
             self.roots.append(element)
         displayed = self._take(element, name, attributes) if attributes else True
