@@ -262,3 +262,15 @@ def test_a_workbook_past_the_limit_is_refused_before_it_is_parsed(run, workbook,
 def test_an_empty_column_of_text_does_not_give_way_to_one_of_names(run):
     Path("a.csv").write_text("user,text\nana,\nluis,\n")
     assert read("a.csv").text == ""
+
+
+def test_check_passes_over_a_folders_unlabelled_tables(run):
+    Path("site").mkdir()
+    Path("site/a.csv").write_text(written(ROWS), encoding="utf-8", newline="")
+    Path("site/style.css").write_text("p { color: red }")
+    assert "no file in this folder has" in run("check", "site", status=1).stderr
+    assert "no language marks" in run("check", "site/a.csv", status=1).stderr
+    labelled = [["text", "Language"], [POSTS[1], "English"], [POSTS[2], "eng"], [POSTS[0], "mixed"]]
+    Path("site/b.csv").write_text(written(labelled), encoding="utf-8", newline="")
+    (found,) = json.loads(run("check", "site", "-f", "json").stdout)
+    assert [(each["row"], each["detected"]) for each in found["disagreements"]] == [(3, "fr")]

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import partial
 
-from langseam.formats.checking import Confusion, check
+from langseam.errors import FileError
+from langseam.formats.checking import Confusion, NoMarks, check
 from langseam.formats.parts import in_words
 from langseam.formats.saved.writing import encoded
 from langseam.formats.snippets import printable, words_after
@@ -14,7 +15,8 @@ from langseam.formats.source import Work
 from langseam.reports.spreadsheet import MAX_CELL, cell, header
 from langseam_app.cli import batch
 from langseam_app.cli.analysis import Analysis
-from langseam_app.cli.inputs import STDIN, expand, only_marked_formats, without_earlier_output
+from langseam_app.cli.batch import Outcome
+from langseam_app.cli.inputs import STDIN, Input, expand, only_marked_formats, without_earlier_output
 from langseam_app.cli.layouts import Layout
 from langseam_app.cli.table import counted
 from langseam_app.cli.tracking import format_named
@@ -39,10 +41,32 @@ def run(
         "json": Layout(_json, b"[\n", b",", b"]\n") if several else Layout(_json),
         "jsonl": Layout(_json),
     }[format]
-    with closing(
-        batch.outcomes(partial(batch.laid_out, analysis, layout), inputs, analysis, jobs)
-    ) as outcomes:
-        return batch.all_done(batch.write_all(outcomes, layout, format, output), inputs)
+    passed_over = []
+
+    def with_marks(outcomes: Iterator[Outcome]) -> Iterator[Outcome]:
+        for given, outcome in zip(inputs, outcomes, strict=True):
+            if outcome.content is None and not outcome.messages:
+                passed_over.append(given)
+            else:
+                yield outcome
+
+    job = partial(_checked, analysis, layout, frozenset(files))
+    with closing(batch.outcomes(job, inputs, analysis, jobs)) as outcomes:
+        done = batch.write_all(with_marks(outcomes), layout, format, output)
+    if len(passed_over) == len(inputs):
+        raise FileError(f"{files[0]}: no file in this folder has language marks")
+    return batch.all_done(done + len(passed_over), inputs)
+
+
+def _checked(analysis: Analysis, layout: Layout, named: frozenset[str], given: Input, alone: bool) -> Outcome:
+    """A file without marks is a failure only if it was asked for by name. Otherwise nothing comes of it."""
+    try:
+        outcome = batch.laid_out(analysis, layout, given, alone)
+        return outcome._replace(content=[*(outcome.content or ())])
+    except NoMarks:
+        if given.path in named:
+            raise
+        return Outcome(None, [])
 
 
 def _json(work: Work) -> Iterator[bytes]:

@@ -19,6 +19,10 @@ from langseam.result import NEW_RECORD, NO_LANGUAGE, UNKNOWN
 from langseam.text.tokens import letter_counts
 
 
+class NoMarks(FileError):
+    """The file makes no claim about its languages."""
+
+
 class Disagreement(NamedTuple):
     start: int
     end: int
@@ -58,7 +62,7 @@ def check(work: Work) -> Comparison:
     source, result = work.source, work.corrected
     marks, background = source.declared
     if not marks and background is None:
-        raise FileError(f"{source.name or 'the text'}: it has no language marks to compare with")
+        raise NoMarks(f"{source.name or 'the text'}: it has no language marks to compare with")
     pieces = _pieces(work)
     detected = np.array(result.tags, object)[result.rows["language"][pieces.spans]]
     problems = [*_page_problems(background, detected[pieces.marks < 0], pieces.letters[pieces.marks < 0])]
