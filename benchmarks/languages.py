@@ -16,7 +16,9 @@ from langseam.profiles.corpus import material
 def main(folder: Path) -> None:
     heading("Tag", "Language", "Lines", "Right, %", "Most often taken for")
     for tag, name, *_ in langseam.languages():
-        lines = [line for line in material(folder, tag).kept_back if len(line) > 20]
+        lines = [
+            line for lines in material(folder, tag).kept_back.values() for line in lines if len(line) > 20
+        ]
         letters = Counter()
         for line in lines:
             for span in langseam.track(line).spans:

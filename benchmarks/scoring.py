@@ -7,7 +7,7 @@ Only the letters inside a labelled span are judged.
 import json
 import lzma
 from collections.abc import Iterable, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, starmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ def read(path: Path) -> list[dict]:
 
 def pooled(tag: str) -> str:
     """The language that a tag counts as, or "" for none."""
-    language = tag.partition("-")[0]
+    language = "hi" if tag == "ur-Latn" else tag.partition("-")[0]
     return "" if language in ("und", "zxx", "un") else POOLED.get(language, language)
 
 
@@ -46,22 +46,26 @@ def judged_letters(document: dict, spans: Iterable[Sequence]) -> tuple[np.ndarra
     return offsets, truth[offsets], given[offsets]
 
 
-def _changes(labels: np.ndarray) -> np.ndarray:
-    named = np.flatnonzero(labels != b"")
-    return named[1:][labels[named[1:]] != labels[named[:-1]]]
+def _changes(labels: np.ndarray, documents: np.ndarray) -> np.ndarray:
+    named = np.flatnonzero(labels != labels.dtype.type())
+    return named[1:][(labels[named[1:]] != labels[named[:-1]]) & (np.diff(documents[named]) == 0)]
+
+
+def score_letters(truth: np.ndarray, given: np.ndarray, documents: np.ndarray) -> Score:
+    """From each judged letter's true language, given language and document. No language is 0 or ""."""
+    real, flagged = _changes(truth, documents), _changes(given, documents)
+    hits = len(np.intersect1d(real, flagged, assume_unique=True))
+    return Score(
+        100 * float((truth != given).mean()),
+        200 * hits / max(len(real) + len(flagged), 1),
+        1e4 * (len(flagged) - hits) / len(truth),
+    )
 
 
 def score(documents: Iterable[dict], predictions: Iterable[Iterable[Sequence]]) -> Score:
-    letters = wrong = hits = real = flagged = 0
-    for document, spans in zip(documents, predictions, strict=True):
-        _, truth, given = judged_letters(document, spans)
-        true_changes, given_changes = _changes(truth), _changes(given)
-        letters += len(truth)
-        wrong += int((truth != given).sum())
-        real += len(true_changes)
-        flagged += len(given_changes)
-        hits += len(set(true_changes.tolist()) & set(given_changes.tolist()))
-    return Score(100 * wrong / letters, 200 * hits / max(real + flagged, 1), 1e4 * (flagged - hits) / letters)
+    _, truth, given = zip(*starmap(judged_letters, zip(documents, predictions, strict=True)), strict=True)
+    numbers = np.repeat(np.arange(len(truth)), [*map(len, truth)])
+    return score_letters(np.concatenate(truth), np.concatenate(given), numbers)
 
 
 def fully_right(case: dict, spans: Sequence[Sequence]) -> bool:

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from langseam.boundaries import RECORD, Boundaries
 from langseam.engine import CHUNK, Chunk, Chunker, check_text, decide_text, join
-from langseam.result import NEW_RECORD, NO_LANGUAGE, NO_SWITCH, Result
+from langseam.mixing import token_tags
+from langseam.result import NEW_RECORD, NO_SWITCH, Result
 from langseam.settings import Settings
+from langseam.text.tokens import OwnTokens
 from langseam.trackers.catalogue import DEFAULT_TRACKER
 
 _BATCH = 16 * CHUNK  # about how many characters are taken from the caller at a time
@@ -80,17 +81,6 @@ def track_many(
     return [*results(texts, Settings.of(tracker, languages, **parameters))]
 
 
-def token_languages(
-    text: str, result: Result, starts: NDArray[np.int64], ends: NDArray[np.int64]
-) -> list[str]:
-    """For each token `text[start:end]`, the language of most of its letters, or `zxx` if it has no word."""
-    spans = result.rows["start"].searchsorted((starts + ends) // 2, "right") - 1
-    return [
-        result.tags[language] if any(map(str.isalpha, text[start:end])) else NO_LANGUAGE
-        for start, end, language in zip(starts, ends, result.rows["language"][spans], strict=True)
-    ]
-
-
 def label(
     sentences: Iterable[Iterable[str]],
     tracker: str = DEFAULT_TRACKER,
@@ -110,5 +100,5 @@ def label(
     firsts = np.cumsum([0, *map(len, listed)])
     records = np.unique(edges[firsts])
     result = decide_text(text, settings, Boundaries(records, np.full(len(records), RECORD, np.uint8)))
-    found = token_languages(text, result, edges[:-1], edges[1:] - 1)
+    found = [*token_tags(result, OwnTokens(edges[:-1], edges[1:] - 1).blocks(text))]
     return [found[first:end] for first, end in pairwise(firsts.tolist())]

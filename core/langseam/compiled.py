@@ -63,7 +63,7 @@ def lean_kernel(function: Function) -> Function:
 
 
 def inner(function: Function) -> Function:
-    """A part of a lean kernel. Python cannot call it, which makes it quicker to compile."""
+    """A part of a kernel that allocates nothing. Python cannot call it, which makes it quicker to compile."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     return cast(Function, njit(error_model="numpy", **options)(function))
 
@@ -71,6 +71,17 @@ def inner(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A part that only calls others. Compiled on its own, it would have them all optimised once more."""
     return cast(Function, njit(inline="always")(function))
+
+
+def reordering(function: Function) -> Function:
+    """A kernel whose sums may be taken in any order, so that they vectorise."""
+    options = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
+    return cast(Function, _kept(njit(**options)(function)))
+
+
+def part(function: Function) -> Function:
+    """Like `inner`, but it may allocate."""
+    return cast(Function, njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(function))
 
 
 def _prefetch(_: object, array: Any, index: Any) -> Any:

@@ -6,7 +6,6 @@ the text around it and the state left by the one before. The unfinished tail is 
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
 from pkgutil import resolve_name
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ import numpy as np
 from langseam.boundaries import NO_BOUNDARIES, Boundaries
 from langseam.loading import loading
 from langseam.profiles.taught import stamp as taught_stamp
-from langseam.result import NEW_RECORD, ROW, Result, Rows, Switch, merge_continued
+from langseam.result import ROW, Result, Rows, Switch, merge_continued
 from langseam.settings import Settings
 from langseam.text.codes import code_points
 from langseam.text.lines import locate
@@ -110,28 +109,12 @@ def _passage(text: str, boundaries: Boundaries, base: int, start: int, end: int,
     return Passage(codes, start - first, end - first, base + first, boundaries.between(first, last))
 
 
-def _each_record(tracker: Tracker, passage: Passage, state: State) -> tuple[Rows, State]:
-    codes, start, end, offset, boundaries = passage
-    records, parts = boundaries.records.tolist(), []
-    for first, last in pairwise(sorted({0, *records, len(codes)})):
-        if first < end and start < last:
-            opens = first >= start and first in records
-            inside = max(start - first, 0), min(end, last) - first
-            part = Passage(codes[first:last], *inside, 0 if opens else offset + first)
-            rows, state = tracker.decide(part, None if opens else state)
-            rows["start"] += first
-            if opens:
-                rows["before"][0] = NEW_RECORD
-            parts.append(rows)
-    return np.concatenate(parts), state
-
-
 def _rows(tracker: Tracker, passage: Passage, start: Checkpoint) -> tuple[Rows, int, int, State]:
     """The rows of a chunk, and the line, column and state at its end."""
     codes, first, end, offset, _ = passage
     if first == end:
         return np.empty(0, ROW), start.line, start.column, start.state
-    rows, state = _each_record(tracker, passage, start.state)
+    rows, state = tracker.decide(passage, start.state)
     line, column = locate(rows, codes, first, end, start.line, start.column)
     if offset:
         rows["start"] += offset
@@ -149,7 +132,7 @@ def _decide(
     return Chunk(start, Checkpoint(base + end, *reached), rows, tracker.tags, final)
 
 
-def _chunks(
+def chunks_by(
     tracker: Tracker, text: str, boundaries: Boundaries, start: Checkpoint, stop: int
 ) -> Iterator[Chunk]:
     while (chunk := _decide(tracker, text, boundaries, 0, start, stop)).final:
@@ -167,7 +150,7 @@ def chunks(
 ) -> Iterator[Chunk]:
     """Decide `text[:stop]` chunk by chunk, from the start or from `resume`. The last is the tail."""
     tracker, stop = _tracker(settings, taught_stamp()), len(text) if stop is None else stop
-    yield from _chunks(tracker, text, boundaries or NO_BOUNDARIES, resume or _START, stop)
+    yield from chunks_by(tracker, text, boundaries or NO_BOUNDARIES, resume or _START, stop)
 
 
 def decide_text(text: str, settings: Settings, boundaries: Boundaries | None = None) -> Result:
@@ -250,10 +233,13 @@ def track(
     `languages` restricts the choice, by tag or English name. `parameters` are the tracker's own.
     """
     check_text(text)
-    if languages is not None and not isinstance(languages, str):
-        languages = tuple(languages)
-    chosen = _tracker_named(tracker, languages, taught_stamp(), **parameters)
+    try:
+        if languages is not None and not isinstance(languages, str):
+            languages = tuple(languages)
+        chosen = _tracker_named(tracker, languages, taught_stamp(), **parameters)
+    except TypeError:  # a setting that cannot be hashed, which the full check will name
+        chosen = _tracker(Settings.of(tracker, languages, **parameters), taught_stamp())
     length = len(text)
     if length < CHUNK + CONTEXT:  # all tail, so there are no chunks to keep or join
         return Result(_rows(chosen, Passage(code_points(text), 0, length, 0), _START)[0], chosen.tags, length)
-    return join([*_chunks(chosen, text, NO_BOUNDARIES, _START, length)])
+    return join([*chunks_by(chosen, text, NO_BOUNDARIES, _START, length)])

@@ -1,6 +1,6 @@
 """How the languages of a result fall on words, sentences and turns. It loads no Numba."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -53,6 +53,14 @@ class Phrases(NamedTuple):
 def spans_holding(result: Result, block: Tokens) -> Indices:
     """The span of each token. Only a file's own token can lie in two, and then its middle decides."""
     return result.rows["start"].searchsorted((block.starts + block.ends) // 2, "right") - 1
+
+
+def token_tags(result: Result, blocks: Iterable[Tokens]) -> Iterator[str]:
+    """The language of each token, or `zxx` for one that is not a word."""
+    tags = np.array(result.tags, object)
+    for block in blocks:
+        found = tags[result.rows["language"][spans_holding(result, block)]]
+        yield from np.where(block.is_word, found, NO_LANGUAGE).tolist()
 
 
 def phrases(wording: Wording, result: Result) -> Phrases:

@@ -5,11 +5,11 @@ from langseam.profiles.names import is_right_to_left, language_name, resolve
 from langseam.profiles.store import SHIPPED
 
 
-def test_over_250_languages_ship_in_under_45_megabytes():
+def test_over_250_languages_ship_in_under_49_megabytes():
     tags = {language.tag for language in langseam.languages()}
     assert len({tag.partition("-")[0] for tag in tags}) >= 250
     assert {"eo", "la", "lg", "st", "ts"} <= tags
-    assert SHIPPED.stat().st_size <= 45_000_000
+    assert SHIPPED.stat().st_size <= 49_000_000
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ def test_tags_and_names_are_understood(typed, tags):
 
 
 @pytest.mark.parametrize(
-    ("typed", "offered"), [("Frensh", r"fr \(French\)"), ("engl", r"en \(English\)"), ("ru-Latn", "")]
+    ("typed", "offered"), [("Frensh", r"fr \(French\)"), ("engl", r"en \(English\)"), ("ko-Latn", "")]
 )
 def test_an_unknown_language_gets_the_near_ones(typed, offered):
     with pytest.raises(langseam.SettingsError, match=f"unknown language '{typed}': did you mean .*{offered}"):

@@ -32,7 +32,9 @@ def alphabet():
         ("كَتَبَ كتـــب ﻛﺘﺐ", ["كتب"]),
         ("sooooo Stadt-\nrat well-known", ["so", "stadtrat", "well", "known"]),
         ("see www.example.org/a me@example.org @user snake_case C:\\temp\\x 9f86d081884c", ["see"]),
-        ("雨が降るsoon", ["雨が", "降る", "soon"]),
+        ("雨が降るsoon", ["雨", "が", "降", "る", "soon"]),
+        ("сестра́ сестрá мѣсяцъ ѓ", ["сестра", "месяцъ", "ѓ"]),
+        ("3aref ma7adesh 2024", ["3aref", "ma7adesh"]),
     ],
 )
 def test_words_are_cut_and_folded(alphabet, text, words):
@@ -52,13 +54,13 @@ def test_a_pruned_chain_is_a_distribution_over_words():
     """Summing the stored weights, as the tracker does, gives probabilities that add up to 1."""
     words = ["a", "b", "ab", "ba", "aab", "bb", "abab", "bab"]
     keys, weights, _ = train_chain(words, np.arange(1.0, 9.0), 2, (0, 6, 5, 4))
-    stored = dict(zip(keys.tolist(), weights.tolist(), strict=True))
+    stored = dict(zip(keys.tolist(), (weights - table.GRAM_ZERO).tolist(), strict=True))
 
     def weight(gram):
         hashed = int(table.GRAM_SEED) + (2 << 32)
         for letter in gram:
             hashed = (hashed + ord(letter)) * 0x9E3779B97F4A7C15 % 2**64
-        return stored.get(hashed >> 28, 0)
+        return stored.get(hashed >> 29, 0)
 
     def probability(word):
         marked = f"\0{word}\0"
@@ -68,18 +70,18 @@ def test_a_pruned_chain_is_a_distribution_over_words():
         return math.exp((sum(map(weight, grams)) + table.UNSEEN_LETTER * (len(word) + 1)) / table.STEPS)
 
     total = sum(probability("".join(word)) for length in range(12) for word in product("ab", repeat=length))
-    assert total == pytest.approx(1, abs=0.15)  # each weight is rounded, by up to 6%
+    assert total == pytest.approx(1, abs=0.25)  # each weight is rounded, by up to 13%
 
 
 @given(
     st.dictionaries(
-        st.tuples(st.integers(0, 2**36 - 1) | st.integers(0, 9), st.integers(0, 9)),
-        st.integers(0, 255),
+        st.tuples(st.integers(0, 2**35 - 1) | st.integers(0, 9), st.integers(0, 511)),
+        st.integers(0, 127),
         min_size=1,
     )
 )
 def test_the_table_gives_back_what_was_packed(pairs):
-    postings = [key << 16 | place << 8 | value for (key, place), value in pairs.items()]
+    postings = [key << 16 | value << 9 | place for (key, place), value in pairs.items()]
     assert sorted(table.unpack(table.pack(np.array(postings))).tolist()) == sorted(postings)
 
 

@@ -5,12 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-import numpy as np
-
 from langseam.formats.source import Work
-from langseam.mixing import spans_holding
+from langseam.mixing import token_tags
 from langseam.profiles.names import core_language, tags_named
-from langseam.result import NO_LANGUAGE
 
 NUMBERED = re.compile(r"lang\d")  # how shared tasks label a pair without naming it
 
@@ -61,8 +58,4 @@ def _language(label: str) -> str:
 
 def token_languages(work: Work) -> Iterator[str]:
     """The language of each of the file's own tokens, or `zxx` for one that is not a word."""
-    result = work.corrected
-    tags = np.array(result.tags, object)
-    for block in work.source.wording.tokens(result):
-        found = tags[result.rows["language"][spans_holding(result, block)]]
-        yield from np.where(block.is_word, found, NO_LANGUAGE).tolist()
+    return token_tags(work.corrected, work.source.wording.tokens(work.corrected))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from langseam.atomic import atomic_write
-from langseam.profiles import bundle, corpus
+from langseam.profiles import bundle, corpus, romanised
 from langseam.profiles.kinship import borrowed_words, commonest, kinships, without_english
 from langseam.profiles.store import Header, Profile
 from langseam.profiles.sums import worth_summing
@@ -17,12 +17,17 @@ from langseam.text.alphabet import HAN, LATIN, Alphabet, build_alphabet
 _WELL_FED = 1_500_000  # words of training text
 _THIN = 400_000
 _MANY_WRITERS = 3_000_000
+_ROMANISING = 20  # one writer in so many types in Latin letters
 _WORLD_LANGUAGE = 60_000_000  # writers; its words turn up in every other language
 
 
-def _budget(known: Vocabulary, writers: int, has_rivals: bool) -> Budget:
-    if not has_rivals or (known.size < _WELL_FED and writers < _MANY_WRITERS):
+def _budget(entry: corpus.Entry, known: Vocabulary, writers: int, has_rivals: bool) -> Budget:
+    if not has_rivals:
         words, grams = 8_000, 6_000
+    elif entry.tag in romanised.TAGS:  # each word has several spellings
+        words, grams = 40_000, 16_000
+    elif known.size < _WELL_FED and writers < _MANY_WRITERS:
+        words, grams = 30_000, 10_000
     elif known.size < _WELL_FED:
         words, grams = 24_000, 14_000
     else:
@@ -36,15 +41,26 @@ def _trained(vocabularies: Mapping[corpus.Entry, Vocabulary]) -> Iterator[bundle
     lists = {entry: commonest(known) for entry, known in vocabularies.items()}
     big = {entry.tag: lists[entry] for entry, known in vocabularies.items() if known.size > _WELL_FED}
     for entry, known in vocabularies.items():
-        if known.script == LATIN and entry.tag != "en":
+        if entry.tag in romanised.TAGS:
+            known = romanised.without_loans(entry.tag, known)
+        elif known.script == LATIN and entry.tag != "en":
             known = without_english(known, big["en"])
         rivals = {
             other.tag: lists[other] for other in lists if other.script == entry.script and other != entry
         }
         kin = kinships(known, rivals) if known.script != HAN else {}
-        borrowed = borrowed_words(known, kin, big) if known.size < _THIN else {}
+        borrowed = (
+            borrowed_words(known, kin, big) if known.size < _THIN and entry.tag not in romanised.TAGS else {}
+        )
         writers = langcodes.get(entry.tag).writing_population()
-        yield train(Profile(*entry, writers, kin), known, _budget(known, writers, bool(rivals)), borrowed)
+        if entry.tag in romanised.TAGS:
+            writers = langcodes.get(entry.tag.partition("-")[0]).writing_population() // _ROMANISING
+        yield train(
+            Profile(*entry[:3], writers, kin, entry.capitals),
+            known,
+            _budget(entry, known, writers, bool(rivals)),
+            borrowed,
+        )
 
 
 def assemble(
@@ -55,13 +71,17 @@ def assemble(
     return bundle.Bundle(Header(scripts, profiles), alphabet, pack(postings), summed)
 
 
-def build(folder: Path) -> bundle.Bundle:
-    alphabet, scripts = build_alphabet()
+def read_vocabularies(folder: Path, alphabet: Alphabet, scripts: list[str]) -> dict[corpus.Entry, Vocabulary]:
     vocabularies = {}
     for entry in corpus.entries(folder):
-        sources = corpus.sources(entry.tag, corpus.material(folder, entry.tag), alphabet)
-        vocabularies[entry] = vocabulary(sources, scripts.index(entry.script), alphabet)
-    return assemble(vocabularies, alphabet, scripts)
+        sources = corpus.sources(folder, entry.tag, alphabet)
+        vocabularies[entry] = vocabulary(entry.tag, sources, scripts.index(entry.script), alphabet)
+    return vocabularies
+
+
+def build(folder: Path) -> bundle.Bundle:
+    alphabet, scripts = build_alphabet()
+    return assemble(read_vocabularies(folder, alphabet, scripts), alphabet, scripts)
 
 
 if __name__ == "__main__":

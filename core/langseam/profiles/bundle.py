@@ -8,15 +8,16 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from langseam.errors import LangseamError
 from langseam.profiles.store import Header, Profile, read_header, write_header
-from langseam.profiles.table import Table, postings
+from langseam.profiles.table import PLACES, Table, postings
 from langseam.text.alphabet import Alphabet
 
 
 class Trained(NamedTuple):
     profile: Profile
     keys: NDArray[np.uint64]
-    values: NDArray[np.uint8]
+    values: NDArray[np.int64]
 
 
 class Bundle(NamedTuple):
@@ -46,6 +47,8 @@ def all_postings(
     profiles, parts = list(known), []
     places = Counter(profile.script for profile in known)
     for profile, keys, values in added:
+        if places[profile.script] == PLACES:
+            raise LangseamError(f"at most {PLACES} languages can share the script {profile.script}")
         profiles.append(profile)
         parts.append(postings(keys, places[profile.script], values))
         places[profile.script] += 1

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.profiles.table import GRAM_SEED, KEY_SHIFT, STEPS, UNSEEN_LETTER, script_seed
+from langseam.profiles.table import GRAM_SEED, GRAM_ZERO, KEY_SHIFT, STEPS, UNSEEN_LETTER, script_seed, stored
 from langseam.text.codes import code_points
 from langseam.text.words import MIX
 
@@ -19,8 +19,8 @@ DISCOUNT = 0.85
 
 def train_chain(
     words: Sequence[str], weights: NDArray[np.float64], script: int, budgets: Sequence[int]
-) -> tuple[NDArray[np.uint64], NDArray[np.int8], float]:
-    """The n-grams' keys and weights, and the letters' entropy.
+) -> tuple[NDArray[np.uint64], NDArray[np.int64], float]:
+    """The n-grams' keys and values, and the letters' entropy.
 
     All single letters are kept, and about `budgets[n]` of the n-grams with n letters of history.
     """
@@ -58,5 +58,5 @@ def train_chain(
         probability[ends] = (share + backed_off)[ids[ends]]
         keys.append(grams)
         gains.append(np.log1p(share / backed_off))
-    steps = np.round(STEPS * np.concatenate(gains)).clip(-127, 127).astype(np.int8)
-    return (np.concatenate(keys) >> KEY_SHIFT)[steps != 0], steps[steps != 0], entropy
+    values = stored(STEPS * np.concatenate(gains) + GRAM_ZERO)
+    return (np.concatenate(keys) >> KEY_SHIFT)[values != GRAM_ZERO], values[values != GRAM_ZERO], entropy

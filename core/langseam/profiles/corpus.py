@@ -2,39 +2,48 @@
 
 import csv
 import lzma
+import re
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from langseam.profiles import romanised
 from langseam.profiles.counting import count_list, count_text
 from langseam.profiles.training import Source
 from langseam.text.alphabet import Alphabet
 
 # With less text, a language is known from little but a Bible's word list, and cannot be tested.
 _LEAST_TEXT = 10  # kB
-_KEPT_FROM_LISTS = {"gsw", "hi-Latn", "uz-Cyrl"}  # all the same, since users meet them often
+_KEPT_FROM_LISTS = {"uz-Cyrl"}  # all the same, since users meet it often
 _KEPT_BACK = 0.05
 _MOST_KEPT_BACK = 100  # lines a source
+DRAWN = "drawn"  # stands for the source of lines that are drawn out of a word list
 _DRAWN_LINES, _DRAWN_WORDS = 50, 12
 # These either took a bigger language's text, or lost a quarter of their own to it.
-_LOOKALIKES = {"ary", "arz", "cbk", "ie", "io", "jam", "lfn", "pcm"}
+_LOOKALIKES = {"abs", "ary", "arz", "bew", "cbk", "ie", "io", "jam", "lfn", "mui", "pcm"}
+# Varieties whose text teaches a language its own informal words, and how many words each is worth.
+_ALSO_READ = {"ar": ("arz", "ary"), "hi-Latn": ("ur-Latn",), "ur-Latn": ("hi-Latn",)}
+_ALSO_READ_SIZE = 20_000
 _WORDFREQ_CODES = {"tl": "fil", "hr": "sh", "bs": "sh", "sr-Latn": "sh"}
 _WORDFREQ_WORDS, _WORDFREQ_SIZE = 150_000, 5_000_000
-# Dictionary entries and ranks with made-up counts say little of how often words are used.
-_LARGEST_SIZE = {"gatitos": 2_000, "tesseract": 30_000}
+# Dictionary entries, made-up counts and a program's spellings say little of how often words are used.
+_LARGEST_SIZE = {"gatitos": 2_000, "tesseract": 30_000, "romanised": 50_000, "dakshina": 50_000}
+_INNER_WORD = re.compile(r"(?<=[^\W\d_] )[^\W\d_]")
 
 
 class Entry(NamedTuple):
     tag: str
     name: str
     script: str
+    capitals: float
 
 
 class Material(NamedTuple):
     texts: dict[str, list[str]]  # lines, by source
     lists: dict[str, dict[str, float]]
-    kept_back: list[str]  # never trained on
+    kept_back: dict[str, list[str]]  # never trained on
 
 
 def entries(folder: Path) -> list[Entry]:
@@ -45,6 +54,7 @@ def entries(folder: Path) -> list[Entry]:
                 row["tag"],
                 row["name"],
                 "Hani" if row["script"] in ("Hans", "Hant", "Jpan") else row["script"],
+                _capitals(folder, row["tag"]),
             )
             for row in rows
             if int(row["text_kB"]) >= _LEAST_TEXT or row["tag"] in _KEPT_FROM_LISTS
@@ -54,6 +64,12 @@ def entries(folder: Path) -> list[Entry]:
 
 def _lines(path: Path) -> list[str]:
     return lzma.decompress(path.read_bytes()).decode().rstrip("\n").split("\n")
+
+
+def _capitals(folder: Path, tag: str) -> float:
+    lines = [line for path in sorted(folder.glob(f"*/{tag}.txt.xz")) for line in _lines(path)[:500]]
+    initials = _INNER_WORD.findall("\n".join(lines))
+    return round(sum(map(str.isupper, initials)) / max(len(initials), len(lines), 1), 2)
 
 
 def _draw_out(counts: dict[str, float]) -> list[str]:
@@ -67,31 +83,68 @@ def _draw_out(counts: dict[str, float]) -> list[str]:
     return [" ".join(words[index] for index in line) for line in drawn.tolist()]
 
 
+def _split(path: Path) -> tuple[list[str], list[str]]:
+    """A text's lines that are kept back, and the rest."""
+    lines = _lines(path)
+    kept = 0 if path.parent.name == "gatitos" else min(int(_KEPT_BACK * len(lines)), _MOST_KEPT_BACK)
+    return lines[:kept], lines[kept:]
+
+
+def kept_back(folder: Path, tag: str) -> dict[str, list[str]]:
+    """The running text that is never trained on, by source."""
+    return {path.parent.name: _split(path)[0] for path in sorted(folder.glob(f"*/{tag}.txt.xz"))}
+
+
 def material(folder: Path, tag: str) -> Material:
-    texts, kept_back = {}, []
+    texts, kept = {}, {}
     for path in sorted(folder.glob(f"*/{tag}.txt.xz")):
-        lines = _lines(path)
-        kept = 0 if path.parent.name == "gatitos" else min(int(_KEPT_BACK * len(lines)), _MOST_KEPT_BACK)
-        kept_back += lines[:kept]
-        texts[path.parent.name] = lines[kept:]
+        kept[path.parent.name], texts[path.parent.name] = _split(path)
     lists = {
         path.parent.name: {word: float(count) for word, count in (line.split("\t") for line in _lines(path))}
         for path in sorted(folder.glob(f"*/{tag}.tsv.xz"))
     }
-    if len(kept_back) < 20 and lists:
-        kept_back += _draw_out(max(lists.values(), key=len))
-    return Material(texts, lists, kept_back)
+    if sum(map(len, kept.values())) < 20 and lists:
+        kept[DRAWN] = _draw_out(max(lists.values(), key=len))
+    return Material(texts, lists, kept)
 
 
-def sources(tag: str, found: Material, alphabet: Alphabet) -> list[Source]:
-    import wordfreq
-
+def _counted(found: Material, alphabet: Alphabet) -> list[tuple[str, Source]]:
     counted = [(name, count_text("\n".join(lines), alphabet)) for name, lines in found.texts.items()]
     counted += [(name, count_list(counts, alphabet)) for name, counts in found.lists.items()]
-    result = [
-        Source(counts, min(sum(counts.values()), _LARGEST_SIZE.get(name, _WORDFREQ_SIZE)))
+    return [
+        (name, Source(counts, min(sum(counts.values()), _LARGEST_SIZE.get(name, _WORDFREQ_SIZE))))
         for name, counts in counted
     ]
+
+
+def _without_mixed_in(tag: str, counted: list[tuple[str, Source]]) -> list[Source]:
+    """Posts hold much English and French, which would otherwise count as the language's own."""
+    clean = [source.counts for name, source in counted if name in romanised.UNMIXED]
+    unmixed: dict[str, float] = defaultdict(float)
+    for counts in clean:
+        total = len(clean) * sum(counts.values())
+        for word, count in counts.items():
+            unmixed[word] += count / total
+    cleaned = []
+    for name, source in counted:
+        if name not in romanised.UNMIXED:
+            owned = {word: romanised.own_share(tag, word, unmixed) for word in source.counts}
+            kept = {word: count * owned[word] for word, count in source.counts.items() if owned[word] > 0.5}
+            source = source._replace(counts=kept)
+        cleaned.append(source)
+    return cleaned
+
+
+def sources(folder: Path, tag: str, alphabet: Alphabet) -> list[Source]:
+    import wordfreq
+
+    counted = _counted(material(folder, tag), alphabet)
+    for other in _ALSO_READ.get(tag, ()):
+        for name, source in _counted(material(folder, other), alphabet):
+            counted.append((name, source._replace(size=min(source.size, _ALSO_READ_SIZE))))
+    result = _without_mixed_in(tag, counted) if tag in romanised.TAGS else [source for _, source in counted]
+    if tag == "zh-Latn":
+        result.append(Source(count_list(romanised.pinyin_with_tones(), alphabet), _LARGEST_SIZE["romanised"]))
     if (code := _WORDFREQ_CODES.get(tag, tag)) in (available := wordfreq.available_languages()):
         bands = enumerate(wordfreq.read_cBpack(available[code]))
         listed = [(word, 10 ** (-band / 100)) for band, words in bands for word in words]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from langseam import weights
 from langseam.atomic import atomic_write
 from langseam.errors import LangseamError
 from langseam.home import home
@@ -17,7 +18,6 @@ from langseam.profiles.model import Model, lay_out
 from langseam.profiles.store import SHIPPED, Profile
 from langseam.profiles.table import pack, unpack
 from langseam.profiles.training import Budget, Source, train, vocabulary
-from langseam.profiles.tuning import Scoring
 
 _TAUGHT_BUDGET = Budget(50_000, (0, 20_000, 12_000, 20_000))
 _TAUGHT_WRITERS = 30_000_000  # whoever teaches a language expects to meet it
@@ -29,7 +29,7 @@ def _with_taught(base: bundle.Bundle, languages: list[taught.Taught]) -> bundle.
         counts = count_text("\n".join(texts), base.alphabet)
         described = Profile(tag, name, script, _TAUGHT_WRITERS, {}, taught=True)
         sources = [Source(counts, sum(counts.values()))]
-        known = vocabulary(sources, base.header.scripts.index(script), base.alphabet)
+        known = vocabulary(tag, sources, base.header.scripts.index(script), base.alphabet)
         trained.append(train(described, known, _TAUGHT_BUDGET, {}))
     profiles, added = bundle.all_postings(base.header.profiles, trained)
     table = pack(np.concatenate([unpack(base.table), added]))
@@ -58,7 +58,7 @@ def clear_merged() -> None:
 @lru_cache(maxsize=2)
 def _model(versions: tuple[tuple[Path, int, int], ...]) -> Model:
     files = [path for path, _, _ in versions[1:]]
-    return lay_out(_merged(files, versions) if files else bundle.load(SHIPPED), Scoring())
+    return lay_out(_merged(files, versions) if files else bundle.load(SHIPPED), weights.shipped().scoring)
 
 
 def current_model() -> Model:

@@ -22,8 +22,7 @@ def without_english(known: Vocabulary, english: Mapping[str, float]) -> Vocabula
     ordinary = [word for word in islice(english, _ORDINARY_ENGLISH) if len(word) >= 5]
     leak = median(own.get(word, 0) / english[word] for word in ordinary)
     least = min(max(_LEAST_LEAK, _LEAK_SPREAD * leak), 0.5)
-    kept = np.flatnonzero(known.shares > least * np.array([english.get(word, 0) for word in known.words]))
-    return known._replace(words=[known.words[index] for index in kept.tolist()], shares=known.shares[kept])
+    return known.only(known.shares > least * np.array([english.get(word, 0) for word in known.words]))
 
 
 def commonest(known: Vocabulary) -> dict[str, float]:

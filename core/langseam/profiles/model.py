@@ -1,7 +1,10 @@
-"""The profiles, laid out for the kernels. Each language has a slot, and a script's slots are adjacent."""
+"""The profiles, laid out for the kernels. Each language has a slot, and a script's slots are adjacent.
+
+The number of slots follows from the profiles. It is part of the record's type, so loops over it are unrolled.
+"""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,106 +13,132 @@ from langseam.compiled import Struct, new_struct
 from langseam.profiles.bundle import Bundle
 from langseam.profiles.store import Profile
 from langseam.profiles.sums import INDEX_BITS, SUM_BYTES, make_sums
-from langseam.profiles.table import BUCKETS, STEPS
-from langseam.profiles.tuning import Scoring
+from langseam.profiles.table import BUCKETS, STEPS, Entries
 from langseam.result import NO_LANGUAGE, UNKNOWN
 from langseam.text.alphabet import LAST_CODE, TWINS
 from langseam.text.context import ROLES
+from langseam.weights import Scoring
 
-SLOTS = 320
 UNKNOWN_SLOT, NO_LANGUAGE_SLOT = 0, 1
 _FIRST_SLOT = 2
-_SCRIPTS = _PLACES = 256
+_SCRIPTS = 256
 PADDING = -24_000  # the score of a place with no language in it
+_MANY_CAPITALS = 0.18  # of the words within sentences; then nouns must have them too
 
-MODEL = np.dtype(
-    [
-        ("sums", np.uint8, SUM_BYTES),
-        ("sum_index", np.uint64, 1 << INDEX_BITS),
-        ("chain_bias", np.int16, (_SCRIPTS, _PLACES)),
-        ("listed_bias", np.int16, (_SCRIPTS, _PLACES)),
-        ("guess_bias", np.int16, (SLOTS, _PLACES)),  # by the language that uses a word most
-        ("obscurity", np.int16, (_SCRIPTS, _PLACES)),
-        ("owner", np.int16, SLOTS),  # a taught addition to a shipped language lends it its scores
-        ("script_first", np.int16, _SCRIPTS),
-        ("script_size", np.int16, _SCRIPTS),
-        ("script_entropy", np.float32, _SCRIPTS),
-        ("buckets", np.uint32, BUCKETS + 1),
-        ("entries", np.uint32, LAST_CODE + 1),
-        ("expansions", np.uint32, (1024, 4)),
-        ("compositions", np.int64, 12_288),
-        ("twins", np.uint32, (2, len(TWINS[0]))),
-        ("english", np.int64),
-        ("german", np.int64),
-        ("greek", np.int64),  # a script
-        ("lenders", np.int64),
-        ("role_scales", np.float32, len(ROLES)),
-        ("role_caps", np.float32, len(ROLES)),
-        *((name, np.float32) for name in Scoring._fields),
-    ],
-    align=True,
-)
+
+def _layout(slots: int) -> np.dtype[np.void]:
+    return np.dtype(
+        [
+            ("sums", np.uint8, SUM_BYTES),
+            ("sum_index", np.uint64, 1 << INDEX_BITS),
+            # By script, and place within it.
+            ("chain_bias", np.int16, (_SCRIPTS, slots)),
+            ("listed_bias", np.int16, (_SCRIPTS, slots)),
+            ("obscurity", np.int16, (_SCRIPTS, slots)),
+            ("noun_bias", np.int16, (_SCRIPTS, slots)),  # 0 for a language whose nouns have capitals
+            ("guess_bias", np.int16, (slots, slots)),  # by the slot that uses a word most, and place
+            # By slot.
+            ("kinship", np.float32, (slots, slots)),
+            *((name, np.float32, slots) for name in ("thinness", "capitals", "unlisted", "common")),
+            ("owner", np.int16, slots),  # a taught addition to a shipped language lends it its scores
+            ("is_taught", np.uint8, slots),
+            # By script.
+            ("script_first", np.int16, _SCRIPTS),
+            ("script_size", np.int16, _SCRIPTS),
+            ("script_entropy", np.float32, _SCRIPTS),
+            ("buckets", np.uint32, BUCKETS + 1),
+            ("entries", np.uint32, LAST_CODE + 1),
+            ("expansions", np.uint32, (1024, 4)),
+            ("compositions", np.int64, 12_288),
+            ("twins", np.uint32, (2, len(TWINS[0]))),
+            ("english", np.int64),
+            ("lenders", np.int64),
+            ("role_scales", np.float32, len(ROLES)),
+            ("role_caps", np.float32, len(ROLES)),
+            *((name, np.float32) for name in Scoring._fields),
+        ],
+        align=True,
+    )
 
 
 class Model(NamedTuple):
     tags: tuple[str, ...]  # by slot
-    profiles: dict[int, Profile]  # by slot, without those that only lend their scores
+    profiles: dict[int, Profile]  # by slot
+    scripts: list[str]
     struct: NDArray[np.void]
-    table: NDArray[np.uint8]
-    idle: list[Any]  # workspaces not in use, with the scores of the words that they have met
+    table: Entries
+    idle: list[NDArray[np.void]]  # lexicons that no thread is using
+
+    @property
+    def slots(self) -> int:
+        return len(self.struct["owner"][0])
 
 
-def apply_scoring(model: Struct, ordered: list[Profile], scripts: list[str], scoring: Scoring) -> None:
+def set_scoring(model: Model, scoring: Scoring) -> None:
+    """Put these numbers in force, and forget the words that were scored with others."""
+    model.idle.clear()
+    fields: Struct = model.struct[0]
     for name, value in scoring._asdict().items():
-        model[name] = value
+        fields[name] = value
     for role, name in enumerate(ROLES[1:], 1):
-        model["role_scales"][role], model["role_caps"][role] = model[f"{name}_scale"], model[f"{name}_cap"]
-    model["chain_bias"] = model["listed_bias"] = PADDING
-    firsts: dict[str, tuple[int, Profile]] = {}  # each tag's place, and its own profile
-    for slot, profile in enumerate(ordered, _FIRST_SLOT):
-        script = scripts.index(profile.script)
-        place = slot - model["script_first"][script]
-        firsts.setdefault(profile.tag, (place, profile))
+        fields["role_scales"][role], fields["role_caps"][role] = (
+            fields[f"{name}_scale"],
+            fields[f"{name}_cap"],
+        )
+    fields["chain_bias"] = fields["listed_bias"] = PADDING
+    for slot, profile in model.profiles.items():
+        script = model.scripts.index(profile.script)
+        place = slot - fields["script_first"][script]
         chain = scoring.chain_per_unlisted * math.log(max(profile.unlisted, 0.003)) + scoring.chain_offset
-        model["chain_bias"][script, place] = round(STEPS * chain)
-        model["listed_bias"][script, place] = round(-STEPS * scoring.listed_per_size * profile.thinness)
-        model["obscurity"][script, place] = round(STEPS * scoring.obscurity_per_size * profile.thinness)
+        fields["chain_bias"][script, place] = round(STEPS * chain)
+        fields["listed_bias"][script, place] = round(-STEPS * scoring.listed_per_size * profile.thinness)
+        fields["obscurity"][script, place] = round(STEPS * scoring.obscurity_per_size * profile.thinness)
 
     # A word that one language lists may well belong to its close kin too.
-    for slot, profile in enumerate(ordered, _FIRST_SLOT):
-        bias = model["guess_bias"][slot]
-        bias[:] = model["chain_bias"][scripts.index(profile.script)]
-        for tag, share in profile.kin.items():
-            place, relative = firsts[tag]
-            # A share that goes one way only comes from foreign words in the training text.
-            kinship = min(share, relative.kin.get(profile.tag, 0)) / scoring.least_kinship
-            if kinship > 1:
-                bias[place] = min(bias[place] + round(STEPS * scoring.kin_bonus * math.log(kinship)), 0)
+    bonuses = np.round(
+        STEPS * scoring.kin_bonus * np.log(np.maximum(fields["kinship"] / scoring.least_kinship, 1))
+    )
+    for slot, profile in model.profiles.items():
+        script = model.scripts.index(profile.script)
+        first, bias = fields["script_first"][script], fields["guess_bias"][slot]
+        bias[:] = fields["chain_bias"][script]
+        bias[: model.slots - first] = np.minimum(bias[: model.slots - first] + bonuses[slot, first:], 0)
 
 
 def lay_out(bundle: Bundle, scoring: Scoring) -> Model:
     scripts = bundle.header.scripts
     ordered = sorted(bundle.header.profiles, key=lambda profile: scripts.index(profile.script))
+    profiles = dict(enumerate(ordered, _FIRST_SLOT))
     tags = (UNKNOWN, NO_LANGUAGE, *(profile.tag for profile in ordered))
-    struct = new_struct(MODEL)
-    model = struct[0]
-    profiles = {}
-    for slot, profile in enumerate(ordered, _FIRST_SLOT):
+    owners = {tag: slot for slot, tag in reversed([*enumerate(tags)])}
+    struct = new_struct(_layout(len(tags) + -len(tags) % 64))
+    fields = struct[0]
+    fields["noun_bias"] = PADDING // 4
+    for slot, profile in profiles.items():
         script = scripts.index(profile.script)
-        if not model["script_size"][script]:
-            model["script_first"][script] = slot
-        model["script_size"][script] += 1
-        model["script_entropy"][script] += profile.entropy
-        model["owner"][slot] = owner = tags.index(profile.tag)
-        if owner == slot:
-            profiles[slot] = profile
-    model["script_entropy"] /= np.maximum(model["script_size"], 1)
-    model["buckets"] = bundle.table.buckets
-    model["compositions"] = np.iinfo(np.int64).max
+        if not fields["script_size"][script]:
+            fields["script_first"][script] = slot
+        fields["script_size"][script] += 1
+        fields["script_entropy"][script] += profile.entropy
+        fields["noun_bias"][script, slot - fields["script_first"][script]] *= (
+            profile.capitals < _MANY_CAPITALS
+        )
+        fields["owner"][slot] = owners[profile.tag]
+        fields["is_taught"][owners[profile.tag]] |= profile.taught
+        for name in ("thinness", "capitals", "unlisted", "common"):
+            fields[name][slot] = getattr(profile, name)
+        for tag in profile.kin.keys() & owners.keys():
+            # A share that goes one way only comes from foreign words in the training text.
+            fields["kinship"][slot, owners[tag]] = min(
+                profile.kin[tag], profiles[owners[tag]].kin.get(profile.tag, 0)
+            )
+    fields["script_entropy"] /= np.maximum(fields["script_size"], 1)
+    fields["buckets"] = bundle.table.buckets
+    fields["compositions"] = np.iinfo(np.int64).max
     for name, array in bundle.alphabet._asdict().items():
-        model[name][: len(array)] = array
-    model["english"], model["lenders"] = tags.index("en"), len(ordered) - len(profiles)
-    model["german"], model["greek"] = tags.index("de"), scripts.index("Grek")
-    apply_scoring(model, ordered, scripts, scoring)
+        fields[name][: len(array)] = array
+    fields["english"], fields["lenders"] = owners["en"], len(tags) - len(owners)
     make_sums(bundle.summed, struct, bundle.table.entries)
-    return Model(tags, profiles, struct, bundle.table.entries, [])
+    model = Model(tags, profiles, scripts, struct, bundle.table.entries, [])
+    set_scoring(model, scoring)
+    return model

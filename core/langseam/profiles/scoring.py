@@ -1,154 +1,134 @@
-"""Scores words. A word's row holds its cost in every language, in eighths of a nat above its best one.
-
-A row depends on the word's letters and role alone, so rows are kept and reused.
-"""
+"""Scores words in every language: quickly for all words, and closely for those that are in doubt."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import Struct, as_int, inner, prefetch
-from langseam.profiles.chain_scoring import add_chains, find_sums, hash_grams
-from langseam.profiles.model import SLOTS
+from langseam.compiled import Struct, as_int, inner, kernel, prefetch
+from langseam.profiles.lexicon import ECHO, Scored, enter
+from langseam.profiles.lookup import BATCH, LOOKUP, add_chains, look_up
+from langseam.profiles.model import PADDING
 from langseam.profiles.sums import padded
-from langseam.profiles.table import (
-    KEY_SHIFT,
-    ORDERS,
-    STEPS,
-    WORD_SEED,
-    find,
-    prefetch_bucket,
-    prefetch_entries,
-    seeded,
-)
+from langseam.profiles.table import PLACES, STEPS, Entries, pair_at
 from langseam.profiles.weighing import weigh
 from langseam.text.alphabet import HAN
 from langseam.text.codes import Codes
-from langseam.text.context import PAUSED
-from langseam.text.spelling import LONGEST, spell
-from langseam.text.words import MIX, Words
-
-ROWS = 40_960
-CARRIED_ROW, BLANK_ROW, RESERVED_ROWS = range(3)
-_INDEX_BITS = 16
-_ROW_MASK = np.uint64(0xFFFF)
-_BATCH = 16  # new words whose lookups overlap
-_POSITIONS = LONGEST + 8
-
-# Each field is a whole number of cache lines.
-CACHE_FIELDS = [
-    ("rows", np.uint8, (ROWS, SLOTS)),
-    ("index", np.uint64, 1 << _INDEX_BITS),  # a word's key, with its row in the low bits
-    ("new_words", np.int32, ROWS),
-    ("scores", np.int16, 256),  # by place within the script
-    # By member of the batch.
-    ("letters", np.uint32, (_BATCH, _POSITIONS)),
-    ("lengths", np.int64, _BATCH),
-    ("word_keys", np.uint64, _BATCH),
-    ("pairs", np.uint64, (_BATCH, 2)),  # where the word's pairs start and end in the table
-    ("unlisted", np.int64, _BATCH),
-    ("hashes", np.uint64, (_BATCH, _POSITIONS, ORDERS)),  # of the n-grams that end at each position
-    ("sum_starts", np.int64, (_BATCH, _POSITIONS)),
-    ("sum_counts", np.int64, _BATCH),
-    ("keys", np.uint64, (_BATCH, _POSITIONS * ORDERS)),  # of the n-grams that no sum covers
-    ("key_counts", np.int64, _BATCH),
-]
+from langseam.text.words import Words
 
 
 @inner
-def _fill_row(model: Struct, table: NDArray[np.uint8], cache: Struct, word: Struct, member: int) -> None:
-    script, length, scores = as_int(word.script), cache.lengths[member], cache.scores
+def _lend(model: Struct, script: int, scores: NDArray[np.int16]) -> None:
+    first = as_int(model.script_first[script])
+    for place in range(model.script_size[script] if model.lenders else 0):
+        owner = model.owner[first + place] - first
+        scores[owner] = max(scores[owner], scores[place])
+
+
+@inner
+def _score(
+    model: Struct,
+    table: Entries,
+    lookup: Struct,
+    role: int,
+    scores: NDArray[np.int16],
+    costs: NDArray[np.uint8],
+) -> int:
+    """Fill the word's `costs`, and return its least rarity."""
+    script, at, end = lookup.script, lookup.first_pair, lookup.end_pair
     first, size = as_int(model.script_first[script]), as_int(model.script_size[script])
-    at, end = cache.pairs[member, 0], cache.pairs[member, 1]
-    bias = model.chain_bias[script] if at == end else model.guess_bias[first + min(table[at], size - 1)]
+    commonest, rarity = pair_at(table, at) if at < end else (np.uint64(0), 0)
+    bias = (
+        model.guess_bias[first + min(as_int(commonest), size - 1)] if at < end else model.chain_bias[script]
+    )
     for place in range(padded(size)):
         scores[place] = bias[place]
 
-    if at == end:
-        base, scale = add_chains(model, table, cache, member, script), np.float64(model.spelt_scale)
+    if lookup.needs_chains:
+        base, scale = add_chains(model, table, lookup, scores), np.float64(model.spelt_scale)
     else:
         # The chains are slow, and add little here: the languages that do not list the word get a guess.
-        rarity, scale = table[at + np.uint64(1)], np.float64(model.scale)
-        letters = length * model.han_letters if script == HAN else length
+        letters = lookup.length * model.han_letters if script == HAN else lookup.length
         guess = STEPS * (model.unlisted_rarity + model.unlisted_rarity_per_letter * letters)
         base = -as_int(max(guess + model.unlisted_slope * rarity, rarity + STEPS * model.unlisted_gap))
+        scale = np.float64(model.scale)
     while at < end:
-        lister = table[at]
-        score = model.listed_bias[script, lister] - as_int(table[at + np.uint64(1)]) - base
-        scores[lister] = max(scores[lister], score)
-        at += np.uint64(2)
-    for slot in range(first, first + size if model.lenders else 0):
-        owner = model.owner[slot] - first
-        scores[owner] = max(scores[owner], scores[slot - first])
-    weigh(model, cache, word, length, base, scale)
+        lister, value = pair_at(table, at)
+        if lister < size:
+            scores[lister] = max(scores[lister], model.listed_bias[script, lister] - value - base)
+        at += np.uint64(1)
+    _lend(model, script, scores)
+    weigh(model, script, role, lookup.length, scores, base, scale, costs)
+    return rarity
 
 
-@inner
-def _assign_rows(words: Words, cache: Struct) -> int:
-    """Point each word at its row. List in `new_words` those whose row is still to fill, and count them."""
-    index, shift = cache.index, np.uint64(64 - _INDEX_BITS)
-    if cache.last_row + len(words) + RESERVED_ROWS >= ROWS:
-        cache.last_row = 0
-        for place in range(len(index)):
-            index[place] = 0
-    for each in range(len(words)):
-        word = words[each]
-        word.key = (word.key ^ word.key >> np.uint64(29) ^ np.uint64(word.role)) * MIX | _ROW_MASK
-        prefetch(index, word.key >> shift)
-    new, last_key = 0, np.uint64(0)
-    for each in range(len(words)):
-        word = words[each]
-        position = word.key >> shift
-        while index[position] | _ROW_MASK != word.key:
-            if not index[position]:
-                cache.new_words[new] = each
-                new += 1
-                index[position] = word.key & ~_ROW_MASK | np.uint64(cache.last_row + new + RESERVED_ROWS)
-                break
-            position = (position + np.uint64(1)) & np.uint64((1 << _INDEX_BITS) - 1)
-        is_echo = (word.key == last_key) & (word.gap <= PAUSED)  # said again at once, it is no new evidence
-        word.row, last_key = np.uint64(BLANK_ROW) if is_echo else index[position] & _ROW_MASK, word.key
-    cache.last_row += new
-    return new
-
-
-@inner
-def score_words(codes: Codes, words: Words, model: Struct, table: NDArray[np.uint8], cache: Struct) -> None:
-    """Point each word's `row` at its scores.
-
-    Nearly every lookup misses the processor's caches, so each stage asks for the memory of the next.
-    """
-    new = _assign_rows(words, cache)
-    for batch in range(0, new, _BATCH):
-        members = min(_BATCH, new - batch)
-        for member in range(members):
-            word = words[cache.new_words[batch + member]]
-            cache.lengths[member] = spell(codes, word, model, cache.letters[member])
-            hashed = seeded(WORD_SEED, as_int(word.script))
-            for position in range(cache.lengths[member]):
-                hashed = (hashed + np.uint64(cache.letters[member, position])) * MIX
-            cache.word_keys[member] = hashed >> KEY_SHIFT
-            prefetch_bucket(model.buckets, cache.word_keys[member])
-        for member in range(members):
-            prefetch_entries(model.buckets, table, cache.word_keys[member])
-            row = cache.rows[words[cache.new_words[batch + member]].row]
-            for line in range(0, SLOTS, 64):
-                prefetch(row, line)
-        unlisted = 0
-        for member in range(members):
-            cache.pairs[member, 0], cache.pairs[member, 1] = find(
-                model.buckets, table, cache.word_keys[member]
+@kernel
+def score_words(codes: Codes, words: Words, model: Struct, table: Entries, lexicon: Struct) -> Scored:
+    """Each word's entry in the lexicon, where its `costs` and `best_rarity` then are."""
+    scored, new = np.empty(len(words), np.uint16), np.empty(len(words), np.int32)
+    lookups, scores = np.empty(BATCH, LOOKUP), np.empty(PLACES, np.int16)
+    count = enter(words, lexicon, scored, new)
+    for start in range(0, count, BATCH):
+        batch = new[start : min(start + BATCH, count)]
+        for index in batch:
+            for line in range(0, lexicon.costs.shape[1], 64):
+                prefetch(lexicon.costs[scored[index]], line)
+        look_up(codes, words, batch, as_int(0), model, table, lookups)
+        for member in range(len(batch)):
+            entry, role = scored[batch[member]], as_int(words[batch[member]].role)
+            lexicon.best_rarity[entry] = _score(
+                model, table, lookups[member], role, scores, lexicon.costs[entry]
             )
-            cache.unlisted[unlisted] = member
-            unlisted += cache.pairs[member, 0] == cache.pairs[member, 1]
-        for each in range(unlisted):
-            member = cache.unlisted[each]
-            hash_grams(model, cache, member, as_int(words[cache.new_words[batch + member]].script))
-        for each in range(unlisted):
-            member = cache.unlisted[each]
-            find_sums(model, cache, member, as_int(words[cache.new_words[batch + member]].script))
-        for each in range(unlisted):
-            member = cache.unlisted[each]
-            for key in range(cache.key_counts[member]):
-                prefetch_entries(model.buckets, table, cache.keys[member, key])
-        for member in range(members):
-            _fill_row(model, table, cache, words[cache.new_words[batch + member]], member)
+            lexicon.detail[entry] = 0
+    return scored
+
+
+@inner
+def _detail(
+    model: Struct, table: Entries, lookup: Struct, scores: NDArray[np.int16], lexicon: Struct, detail: int
+) -> None:
+    script, rarities, spellings = lookup.script, lexicon.rarities[detail], lexicon.spellings[detail]
+    first, size, bias = (
+        model.script_first[script],
+        as_int(model.script_size[script]),
+        model.chain_bias[script],
+    )
+    for place in range(padded(size)):
+        scores[place], rarities[place] = bias[place], 0
+    base = add_chains(model, table, lookup, scores)
+    _lend(model, script, scores)
+    top = np.int16(PADDING)
+    for place in range(padded(size)):
+        top = max(top, scores[place])
+    for place in range(padded(size)):
+        spellings[place] = min(np.int16(np.int16(top - scores[place]) >> 1), np.int16(255))
+    lexicon.best_spelling[detail] = -(top + base)
+    for back in range(lookup.end_pair - lookup.first_pair):  # the commonest use comes last, and stays
+        lister, value = pair_at(table, lookup.end_pair - np.uint64(back + 1))
+        if lister < size:
+            rarities[model.owner[first + as_int(lister)] - first] = value
+
+
+@kernel
+def detail_words(
+    codes: Codes,
+    words: Words,
+    scored: Scored,
+    chosen: NDArray[np.int32],
+    model: Struct,
+    table: Entries,
+    lexicon: Struct,
+) -> None:
+    """Give the chosen words their `detail`: what each language's list and chain say, with no guess."""
+    new, count = np.empty(len(chosen), np.int32), 0
+    for index in chosen:
+        if scored[index] != ECHO and not lexicon.detail[scored[index]]:
+            lexicon.last_detail += 1
+            lexicon.detail[scored[index]], new[count] = lexicon.last_detail, index
+            count += 1
+    lookups, scores = np.empty(BATCH, LOOKUP), np.empty(PLACES, np.int16)
+    for start in range(0, count, BATCH):
+        batch = new[start : min(start + BATCH, count)]
+        look_up(codes, words, batch, as_int(1), model, table, lookups)
+        for member in range(len(batch)):
+            _detail(
+                model, table, lookups[member], scores, lexicon, as_int(lexicon.detail[scored[batch[member]]])
+            )

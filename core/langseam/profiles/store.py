@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 SHIPPED = Path(__file__).with_name("profiles.bin")
+COMMON = 7  # nats; a word that is less rare than this is a common one
 
 
 class Profile(NamedTuple):
@@ -17,8 +18,10 @@ class Profile(NamedTuple):
     script: str  # ISO 15924; Han and kana count as the one script Hani
     writers: int
     kin: Mapping[str, float]  # the share of its rarer words that each related language has too
+    capitals: float = 0  # the share of the words within a sentence that have one
     size: int = 0  # about how many words it was trained on
     unlisted: float = 0  # the share of running words that its list lacks
+    common: float = 0  # the share of running words that are common ones
     entropy: float = 0  # nats a letter, by letter frequencies alone
     taught: bool = False
 

@@ -10,12 +10,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.compiled import Struct, as_int, inner, lean_kernel
-from langseam.profiles.table import GRAM_SEED, KEY_SHIFT, ORDERS, find, script_seed, seeded
+from langseam.profiles.table import (
+    GRAM_SEED,
+    GRAM_ZERO,
+    KEY_SHIFT,
+    ORDERS,
+    Entries,
+    find,
+    pair_at,
+    script_seed,
+    seeded,
+)
 from langseam.text.alphabet import FOLDED, INHERITED, SCRIPT_SHIFT, Alphabet
 from langseam.text.words import MIX
 
 INDEX_BITS = 18
-SUM_BYTES = 1 << 24
+SUM_BYTES = 1 << 25
 ZERO = 96  # the byte that stands for a sum of 0
 _BLOCK = 32
 _NO_LETTER = 0xFFFF
@@ -23,7 +33,7 @@ _NO_LETTER = 0xFFFF
 _FEWEST_PAIRS = (1, 1, 5, 10)
 _LEAST_SHARE = (0, 0.02, 0.07, 0.14)
 _LARGE_ALPHABET = 5000
-_PLACE_MASK = np.uint64((1 << 24) - 1)
+_PLACE_MASK = np.uint64(SUM_BYTES - 1)
 
 
 @inner
@@ -52,7 +62,7 @@ def find_sum(index: NDArray[np.uint64], hashed: np.uint64) -> int:
 
 
 @lean_kernel
-def make_sums(grams: NDArray[np.uint16], models: NDArray[np.void], table: NDArray[np.uint8]) -> None:
+def make_sums(grams: NDArray[np.uint16], models: NDArray[np.void], table: Entries) -> None:
     """Each of `grams` is a script and then letters, padded on the left. Shorter ones come first."""
     model: Struct = models[0]
     used = 2 * _BLOCK
@@ -73,9 +83,10 @@ def make_sums(grams: NDArray[np.uint16], models: NDArray[np.void], table: NDArra
             sums[place] = inherited[place] if shorter else ZERO
         at, end = find(model.buckets, table, whole >> KEY_SHIFT)
         while at < end:
-            if table[at] < width:
-                sums[table[at]] = min(max(sums[table[at]] + np.int8(table[at + np.uint64(1)]), 0), 255)
-            at += np.uint64(2)
+            lister, value = pair_at(table, at)
+            if lister < width:
+                sums[lister] = min(max(sums[lister] + value - GRAM_ZERO, 0), 255)
+            at += np.uint64(1)
         model.sum_index[_probe(model.sum_index, whole)] = whole & ~_PLACE_MASK | np.uint64(used)
         used += width
 

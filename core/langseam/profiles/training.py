@@ -1,9 +1,10 @@
 """Turns a language's word counts into its profile. Shipped and taught languages both come from here."""
 
 import math
-import unicodedata
 from collections.abc import Mapping, Sequence
-from functools import cache
+from itertools import compress
+from operator import itemgetter
+from string import digits
 from typing import NamedTuple
 
 import numpy as np
@@ -11,16 +12,15 @@ from numpy.typing import NDArray
 
 from langseam.profiles.bundle import Trained
 from langseam.profiles.chain import train_chain
-from langseam.profiles.store import Profile
-from langseam.profiles.table import KEY_SHIFT, STEPS, WORD_SEED, script_seed
+from langseam.profiles.respelling import with_respellings
+from langseam.profiles.store import COMMON, Profile
+from langseam.profiles.table import KEY_SHIFT, STEPS, WORD_SEED, script_seed, stored
 from langseam.text.alphabet import LAST_CODE, SCRIPT_SHIFT, Alphabet
 from langseam.text.codes import code_points
 from langseam.text.words import MIX
 
 FULL_SOURCE = 200_000  # words; a larger source weighs no more than this
-UNACCENTED_SHARE = 0.04  # of text that is typed without its diacritics
 CHAIN_WORDS = 120_000
-_BARE_LETTERS = {"ı": "i", "ł": "l", "đ": "d", "ø": "o", "ħ": "h", "ə": "e", "ɛ": "e", "ɔ": "o", "ё": "е"}
 
 
 class Source(NamedTuple):
@@ -34,25 +34,21 @@ class Vocabulary(NamedTuple):
     script: int
     size: int
 
+    def only(self, kept: NDArray[np.bool_]) -> "Vocabulary":
+        return self._replace(words=[*compress(self.words, kept.tolist())], shares=self.shares[kept])
+
 
 class Budget(NamedTuple):
     words: int
     grams: tuple[int, ...]  # of one letter, two letters and so on
 
 
-@cache
-def _unaccented() -> dict[int, str]:
-    accented = map(chr, [*range(0xC0, 0x400), *range(0x1E00, 0x2000)])
-    bare = {letter: unicodedata.normalize("NFD", letter)[0] for letter in accented}
-    return str.maketrans(bare | dict.fromkeys(map(chr, range(0x300, 0x370)), "") | _BARE_LETTERS)
-
-
 def script_ids(words: Sequence[str], alphabet: Alphabet) -> NDArray[np.int64]:
-    initials = code_points("".join(word[:1] or " " for word in words))
+    initials = code_points("".join(word.lstrip(digits)[:1] or " " for word in words))
     return (alphabet.entries[np.minimum(initials, LAST_CODE)] >> SCRIPT_SHIFT).astype(np.int64)
 
 
-def _word_keys(words: Sequence[str], script: int) -> NDArray[np.uint64]:
+def word_keys(words: Sequence[str], script: int) -> NDArray[np.uint64]:
     letters = np.array(words, np.str_)[:, None].view(np.uint32)
     hashes = np.full(len(words), script_seed(WORD_SEED, script))
     for column in letters.T:
@@ -68,16 +64,12 @@ def _frequencies(sources: Sequence[Source], script: int, alphabet: Alphabet) -> 
         weight = math.sqrt(min(size, FULL_SOURCE)) / (sum(count for _, count in kept) or 1)
         for word, count in kept:
             mixed[word] = mixed.get(word, 0) + weight * count
-    listed = [*mixed.items()]
-    for (word, share), bare in zip(listed, " ".join(mixed).translate(_unaccented()).split(" "), strict=True):
-        if bare and bare != word:
-            mixed[bare] = mixed.get(bare, 0) + UNACCENTED_SHARE * share
-    return mixed
+    return dict(sorted(mixed.items(), key=itemgetter(1), reverse=True))
 
 
-def vocabulary(sources: Sequence[Source], script: int, alphabet: Alphabet) -> Vocabulary:
+def vocabulary(tag: str, sources: Sequence[Source], script: int, alphabet: Alphabet) -> Vocabulary:
     """The words of `sources` that are in `script`."""
-    mixed = _frequencies(sources, script, alphabet)
+    mixed = with_respellings(tag, _frequencies(sources, script, alphabet))
     spellings, shares = [*mixed], np.array([*mixed.values()])
     order = np.argsort(-shares, kind="stable")[:CHAIN_WORDS]
     size = round(sum(source.size for source in sources))
@@ -94,11 +86,14 @@ def train(described: Profile, known: Vocabulary, budget: Budget, borrowed: Mappi
     gram_keys, gram_weights, entropy = train_chain(words, weights, script, budget.grams)
 
     listed = min(budget.words, int((shares > 0.2 / size).sum()))
-    rarities = np.round(-STEPS * np.log([*shares[:listed], *borrowed.values()])).clip(0, 255).astype(np.uint8)
+    rarities = stored(-STEPS * np.log([*shares[:listed], *borrowed.values()]))
     # By Zipf's law each doubling of a list covers as much again, so its rarer half shows what it lacks.
     unlisted = 1 - float(shares[: listed // 2].sum())
+    common = float(shares[shares > math.exp(-COMMON)].sum())
     return Trained(
-        described._replace(size=size, unlisted=round(unlisted, 4), entropy=round(entropy, 2)),
-        np.concatenate([gram_keys, _word_keys([*words[:listed], *borrowed], script)]),
-        np.concatenate([gram_weights.view(np.uint8), rarities]),
+        described._replace(
+            size=size, unlisted=round(unlisted, 4), common=round(common, 3), entropy=round(entropy, 2)
+        ),
+        np.concatenate([gram_keys, word_keys([*words[:listed], *borrowed], script)]),
+        np.concatenate([gram_weights, rarities]),
     )

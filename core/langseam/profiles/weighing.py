@@ -1,9 +1,10 @@
 """Turns a word's log-probabilities into costs, bounding what any one word can do."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from langseam.compiled import Struct, as_int, inner
-from langseam.profiles.model import PADDING, SLOTS, UNKNOWN_SLOT
+from langseam.profiles.model import PADDING, UNKNOWN_SLOT
 from langseam.profiles.sums import padded
 from langseam.profiles.table import STEPS
 from langseam.text.alphabet import HAN, LAST_UNSPACED, LATIN
@@ -11,24 +12,35 @@ from langseam.text.context import NAME, NOUN, PLAIN
 
 DEAREST = 255
 _LONGEST_NAME = 14  # letters
+_ALPHABETIC = 3.6  # nats a letter; a script with more writes syllables or words
 
 
 @inner
-def weigh(model: Struct, cache: Struct, word: Struct, length: int, base: int, scale: float) -> None:
-    """Fill the word's row. Its log-probabilities are `base` plus `cache.scores`."""
-    first, size = as_int(model.script_first[word.script]), as_int(model.script_size[word.script])
-    row, scores, obscurity = cache.rows[word.row], cache.scores, model.obscurity[word.script]
-    top = familiar = np.int16(PADDING)
+def weigh(
+    model: Struct,
+    script: int,
+    role: int,
+    length: int,
+    scores: NDArray[np.int16],
+    base: int,
+    scale: float,
+    costs: NDArray[np.uint8],
+) -> None:
+    """Fill the word's `costs`, by slot. Its log-probabilities are `base` plus `scores`, by place."""
+    first, size = as_int(model.script_first[script]), as_int(model.script_size[script])
+    obscurity, noun_bias = model.obscurity[script], model.noun_bias[script]
+    top = familiar = as_noun = np.int16(PADDING)
     for place in range(padded(size)):
         top = max(top, scores[place])
         familiar = max(familiar, np.int16(scores[place] - obscurity[place]))
+        as_noun = max(as_noun, np.int16(scores[place] + noun_bias[place]))
     best = as_int(top)
-    weight = np.float32(length) * (model.han_letters if word.script == HAN else np.float32(1))
+    weight = np.float32(length) * (model.han_letters if script == HAN else np.float32(1))
     scale /= 1 + model.damping_per_letter * max(weight - 8, 0)
-    noise = (length + 1) * (model.script_entropy[word.script] + model.noise_per_letter)
+    noise = (length + 1) * (model.script_entropy[script] + model.noise_per_letter)
     # Words run together, and pieces cut from them, read worse than words do.
     noise += model.noise_per_long_letter * (
-        2 * length if HAN <= word.script <= LAST_UNSPACED else max(length - 10, 0)
+        2 * length if HAN <= script <= LAST_UNSPACED else max(length - 10, 0)
     )
     noise = -STEPS * noise - base
     handicap = max(scale * (noise - best), 0)  # what even the best language loses to noise
@@ -37,33 +49,32 @@ def weigh(model: Struct, cache: Struct, word: Struct, length: int, base: int, sc
     unknown = min(unknown, max(scale * (best - noise), 0))
 
     cap = STEPS * (model.cap + model.cap_per_letter * weight) + fluke
-    abroad = model.latin_abroad if word.script == LATIN else model.other_abroad
+    abroad = model.latin_abroad if script == LATIN else model.other_abroad
     abroad = STEPS * (abroad + model.abroad_per_letter * weight)
-    if word.script == LATIN:
-        english = handicap + scale * (best - cache.scores[model.english - first])
+    if script == LATIN:
+        english = handicap + scale * (best - scores[model.english - first])
         cap = min(cap, english + STEPS * (model.english_cap + model.english_cap_per_letter * weight))
-    if word.role != PLAIN and length <= _LONGEST_NAME:
-        role = as_int(word.role)
-        if role == NAME and word.script == LATIN and cache.scores[model.german - first] == best:
+    if role != PLAIN and length <= _LONGEST_NAME:
+        if role == NAME and as_noun == top:
             role = NOUN
         commonness = max(STEPS * model.name_rarity + best + base, 0)
         limit = STEPS * model.role_caps[role] + model.name_cap_per_commonness * commonness
         scale, handicap = scale * model.role_scales[role], 0
         unknown, cap = min(unknown * model.role_scales[role], limit), min(cap, limit)
         abroad = min(
-            abroad, limit * (model.latin_name_abroad if word.script == LATIN else model.other_name_abroad)
+            abroad, limit * (model.latin_name_abroad if script == LATIN else model.other_name_abroad)
         )
 
-    is_symbol = length == 1 and word.script == model.greek  # as in formulas
+    is_symbol = length == 1 and model.script_entropy[script] < _ALPHABETIC  # as in formulas
     elsewhere = np.uint8(min(STEPS * model.name_cap if is_symbol else max(abroad, cap), DEAREST))
-    for slot in range(SLOTS):
-        row[slot] = elsewhere
+    for slot in range(model.owner.shape[0]):
+        costs[slot] = elsewhere
     # In 16-bit fixed point, which takes half the vector instructions that floats do.
     factor, lift = np.int16(scale * 4096), np.int16(min(handicap, DEAREST))
     ceiling = np.int16(min(cap, DEAREST))
-    own = row[first : first + padded(size)]
+    own = costs[first : first + padded(size)]
     for place in range(len(own)):
         behind = np.int32(np.int16(min(np.int16(top - scores[place]), np.int16(2047)) << 4))
         cost = min(np.int16(np.int16(behind * factor >> 16) + lift), ceiling)
         own[place] = np.uint8(cost) if scores[place] > np.int16(PADDING // 2) else elsewhere
-    row[UNKNOWN_SLOT] = np.uint8(min(unknown, DEAREST)) if size else 0
+    costs[UNKNOWN_SLOT] = np.uint8(min(unknown, DEAREST)) if size else 0

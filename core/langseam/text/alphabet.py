@@ -25,6 +25,7 @@ EXPANDS = 1 << 18  # the folded form is a row of `expansions`
 COMPOSES = 1 << 19  # it may merge with the letter before
 UPPER = 1 << 20
 HAS_TWIN = 1 << 21  # it looks the same in Latin and Cyrillic
+KANA = 1 << 22
 
 # Anything else holds its ASCII form, if it has one, and says what it does between words.
 ASCII = 127
@@ -47,9 +48,10 @@ _ROLES = (
     (r"[0-9@\\_=/.:(\[{}<>$`;&+\-]", SUSPECT),
     (r"#", HASH),
 )
-# Letters that writers use for one another.
-_SAME = {"ş": "ș", "ţ": "ț", "i̇": "i"}
-TWINS = ("aceijopsxykmthbăĕçÿæëïə", "асеіјорѕхукмтнвӑӗҫӳӕёїә")
+# Letters that writers use, or once used, for one another.
+_SAME = {"ş": "ș", "ţ": "ț", "i̇": "i", "ѣ": "е", "ѳ": "ф", "ѵ": "и"}
+# The last four are typed for stressed Cyrillic vowels.
+TWINS = ("aceijopsxykmthbăĕçÿæëïəáéóý", "асеіјорѕхукмтнвӑӗҫӳӕёїәаеоу")
 
 
 class Alphabet(NamedTuple):
@@ -116,6 +118,7 @@ def build_alphabet() -> tuple[Alphabet, list[str]]:
             value = len(expansions) | EXPANDS
             expansions.append([*map(spelt, folded), 0, 0][:4])
         value |= HAS_TWIN * (folded in [*"".join(TWINS)])
+        value |= KANA * (code == "Hani" and script_of(folded[0]) not in ("Hani", "Bopo"))
         script_id = scripts.index(code) if code in scripts else INHERITED
         return script_id << SCRIPT_SHIFT | value | UPPER * (character.isupper() or character.istitle())
 

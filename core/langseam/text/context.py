@@ -6,10 +6,13 @@ from numpy.typing import NDArray
 from langseam.compiled import as_int, inner
 from langseam.text.alphabet import (
     BREAK,
+    CYRILLIC,
     DIGIT,
     FIRST_MARK,
+    HAS_TWIN,
     HASH,
     JOINS,
+    LATIN,
     LINE,
     OPENS,
     PAUSE,
@@ -20,54 +23,29 @@ from langseam.text.alphabet import (
 from langseam.text.codes import Codes
 from langseam.text.entries import entry_at
 from langseam.text.lines import CR, LF
-from langseam.text.words import ALL_CAPITALS, HOLDS_HANDLE, HOLDS_LINK, NO_CAPITALS, PLAIN_SPACE, Words
+from langseam.text.words import (
+    ALL_CAPITALS,
+    HOLDS_CODE,
+    IN_KANA,
+    NO_CAPITALS,
+    PLAIN_SPACE,
+    TRUE_LINE,
+    WITH_DIGITS,
+    Words,
+)
 
-GAPS = ("joined", "space", "pause", "colon", "quote", "sentence", "quoted_sentence", "line", "script")
-JOINED, SPACED, PAUSED, BROKEN, QUOTED, SENTENCE, QUOTED_SENTENCE, NEW_LINE, NEW_SCRIPT = range(len(GAPS))
+GAPS = ("joined", "space", "pause", "colon", "quote", "sentence", "quoted_sentence", "line", "script", "kana")
+JOINED, SPACED, PAUSED, BROKEN, QUOTED, SENTENCE, QUOTED_SENTENCE, NEW_LINE, NEW_SCRIPT, KANA_EDGE = range(10)
 # The largest unit that starts at a word.
 WORD_LEVEL, SENTENCE_LEVEL, PARAGRAPH_LEVEL = range(3)
-ROLES = ("plain", "opening", "name", "particle", "hashtag", "noun")
-PLAIN, OPENING, NAME, PARTICLE, HASHTAG, NOUN = range(len(ROLES))  # a NAME that is German may be a NOUN
+ROLES = ("plain", "opening", "name", "particle", "hashtag", "figure", "noun")
+# A FIGURE may be a number with its unit, as in "5km". A NAME may be a NOUN, where those have capitals.
+PLAIN, OPENING, NAME, PARTICLE, HASHTAG, FIGURE, NOUN = range(len(ROLES))
 
 _NARROWEST_WRAP, _USUAL_WRAP, _WIDEST_WRAP = 14, 50, 130  # characters a line
 _LONGEST_ACRONYM, _LONGEST_NAME = 3, 6  # a run of this many words is no longer one
 _CLOSERS = tuple(map(ord, "\"'’”»*_"))
-_INDENTS = tuple(b" \t")
-_WORDS_A_MARK = 40
-_DOT, _OPEN_GUILLEMET = ord("."), ord("«")
-
-
-@inner
-def drop_code_lines(codes: Codes, words: Words, count: int) -> int:
-    """Remove the words of lines that are mostly program code. Return how many words are left."""
-    kept = first = marks = 0
-    for index in range(count + 1):
-        marks |= words[index].code_marks
-    if not marks:
-        return count
-    marks = 0
-    after_code = False
-    for index in range(1, count + 1):
-        marks += words[index].code_marks
-        if not words[index].between & LINE:
-            continue
-        marks += words[first].code_marks
-        size = index - first
-        ends_sentence = words[index].between & STOP != 0
-        if ends_sentence:
-            after_code = marks >= 2 and marks > size
-        else:
-            is_indented = after_code and codes[words[first].start - 1] in _INDENTS
-            after_code = (marks > 0 and 3 * marks >= size) or is_indented or (after_code and size <= 2)
-        if after_code:
-            words[index].between = (words[index].between | words[first].between | PAUSE) & ~HOLDS_LINK
-        else:
-            for each in range(first, index):
-                words[kept + each - first] = words[each]
-            kept += size
-        first, marks = index, 0
-    words[kept] = words[count]
-    return kept
+_DOT, _HASH, _OPEN_GUILLEMET = map(ord, ".#«")
 
 
 @inner
@@ -104,6 +82,19 @@ def _is_wrapped(codes: Codes, previous_end: int, word_start: int) -> bool:
 
 
 @inner
+def mend_lookalikes(codes: Codes, entries: NDArray[np.uint32], words: Words, count: int) -> None:
+    """A short Latin word between Cyrillic ones is Cyrillic too, if its letters look the same in both."""
+    for index in range(1, count - 1):
+        word = words[index]
+        if word.script == LATIN and words[index - 1].script == words[index + 1].script == CYRILLIC:
+            shared = HAS_TWIN * (word.end - word.start <= 3)
+            for position in range(word.start, word.end):
+                shared &= entry_at(codes, entries, position)
+            if shared:
+                word.script, word.key = CYRILLIC, ~word.key
+
+
+@inner
 def read_gaps(codes: Codes, words: Words, count: int) -> None:
     """Set each word's `gap` and `level`."""
     words[0].gap, words[0].level = NEW_LINE, PARAGRAPH_LEVEL
@@ -117,14 +108,14 @@ def read_gaps(codes: Codes, words: Words, count: int) -> None:
                 if not between & LINE and (is_initial or (not between & (SPACE | QUOTE) and between & DIGIT)):
                     between &= ~STOP
             if between & LINE:
-                could_wrap = wrapped or not between & STOP
+                could_wrap = (wrapped or not between & STOP) and not between & TRUE_LINE
                 wrapped = could_wrap and _is_wrapped(codes, as_int(before.end), as_int(word.start))
             if between & LINE and not wrapped:
                 gap, level = NEW_LINE, PARAGRAPH_LEVEL
             elif between & STOP:
                 gap, level = QUOTED_SENTENCE if between & QUOTE else SENTENCE, SENTENCE_LEVEL
             elif not between & (SPACE | PAUSE | BREAK) and (between & JOINS or not between & QUOTE):
-                gap = JOINED
+                gap = JOINED if (word.form == IN_KANA) == (before.form == IN_KANA) else KANA_EDGE
             elif between & QUOTE:
                 gap = QUOTED
             elif between & (BREAK | JOINS):
@@ -132,18 +123,24 @@ def read_gaps(codes: Codes, words: Words, count: int) -> None:
             elif between & (PAUSE | DIGIT | HASH):
                 gap = PAUSED
         word.gap, word.level = gap, level
-        if word.script != before.script and gap <= PAUSED:
+        if word.script != before.script and (gap <= PAUSED or gap == KANA_EDGE):
             word.gap = NEW_SCRIPT
 
 
 @inner
-def read_roles(words: Words, count: int) -> None:
+def read_roles(codes: Codes, entries: NDArray[np.uint32], words: Words, count: int) -> None:
     """Capitals mark a name, except in a run of shouting, or in a title that has them on every word."""
     shouted = titled = capitalised = 0
     for index in range(count):
         word = words[index]
-        beside_code = word.code_marks | words[np.uint64(index + 1)].code_marks
-        word.role = HASHTAG if word.between & HASH else NAME if beside_code else PLAIN
+        word.role = NAME if (word.between | words[np.uint64(index + 1)].between) & HOLDS_CODE else PLAIN
+        if word.between & HASH and codes[word.start - 1] == _HASH:
+            is_glued = word.start > 1 and entry_at(codes, entries, word.start - 2) >= FIRST_MARK
+            word.role = (
+                word.role if is_glued and (index == 0 or words[index - 1].role != HASHTAG) else HASHTAG
+            )
+        elif word.form == WITH_DIGITS and word.end - word.start <= 3:
+            word.role = FIGURE
         if word.capitals == NO_CAPITALS or word.role == HASHTAG:
             shouted = titled = 0
             continue
@@ -164,15 +161,6 @@ def read_roles(words: Words, count: int) -> None:
                 before.role = PARTICLE if is_linked else PLAIN
     for index in range(count if capitalised == count else 0):
         words[index].role = PLAIN
-
-
-@inner
-def is_post(words: Words, count: int) -> bool:
-    """Whether handles and hashtags are as frequent as they are in posts to social media."""
-    marks = 0
-    for index in range(count + 1):
-        marks += words[index].between & (HOLDS_HANDLE | HASH) != 0
-    return marks * _WORDS_A_MARK >= count
 
 
 @inner

@@ -15,21 +15,24 @@ from langseam.text.alphabet import (
     LATIN,
     SCRIPT_SHIFT,
     SPACE,
+    SUSPECT,
     UPPER,
 )
 from langseam.text.codes import Codes
-from langseam.text.entries import entry_at
-from langseam.text.lines import CR, LF
+from langseam.text.entries import entry_at, is_digit
+from langseam.text.markup import markup_end
+from langseam.text.spelling import LONGEST
 
-PROSE, LINK, SERIAL, CODE = range(4)
+# A sentence may name an IDENTIFIER, such as a flag or a function. SYNTAX belongs to a program.
+PROSE, LINK, SERIAL, MARKUP, IDENTIFIER, SYNTAX = range(6)
 
 _LOWER, _CAPITAL, _NUMBER = b"aA0"
-_AT, _BACKSLASH, _SLASH, _DOT, _COLON, _UNDERSCORE, _DASH, _DOLLAR, _BACKTICK = b"@\\/.:_-$`"
-_EQUALS, _OPEN_BRACE, _CLOSE_BRACE, _LESS, _GREATER, _PLUS, _AMPERSAND, _SEMICOLON = b"={}<>+&;"
-_OPEN_ROUND, _CLOSE_ROUND, _OPEN_SQUARE = b"()["
+_AT, _BACKSLASH, _SLASH, _DOT, _COLON, _UNDERSCORE, _DASH, _DOLLAR = b"@\\/.:_-$"
+_EQUALS, _OPEN_BRACE, _CLOSE_BRACE, _GREATER, _PLUS, _AMPERSAND, _SEMICOLON = b"={}>+&;"
+_OPEN_ROUND, _CLOSE_ROUND, _CLOSE_SQUARE = b"()]"
 _TRAILING = tuple(b".,;:!?\"')")
-_LONGEST_INLINE_CODE = 200
-_LONGEST_FENCED_CODE = 4000
+_NEVER_LETTERS = tuple(b"014")
+_LONGEST_ENDING = 5  # in brackets, as in "Lehrer(innen)"
 
 
 @inner
@@ -43,39 +46,45 @@ def _shape(entry: int) -> int:
 
 
 @inner
-def _backticked_end(codes: Codes, entries: NDArray[np.uint32], start: int, last: int) -> int:
-    """The end of the Markdown code that opens at `start`, or 0. Its marks must stand outside words."""
-    fenced = start + 2 < last and codes[start + 1] == _BACKTICK and codes[start + 2] == _BACKTICK
-    if not fenced and start + 1 < last and codes[start + 1] == _BACKTICK:
-        return 0
-    limit = min(last, start + (_LONGEST_FENCED_CODE if fenced else _LONGEST_INLINE_CODE))
-    for position in range(start + (5 if fenced else 2), limit):
-        if codes[position] == _BACKTICK:
-            if not fenced:
-                after = entry_at(codes, entries, position + 1) if position + 1 < last else 0
-                return position + 1 if after >> SCRIPT_SHIFT != LATIN else 0
-            if codes[position - 1] == _BACKTICK and codes[position - 2] == _BACKTICK:
-                return position + 1
-        elif not fenced and codes[position] in (LF, CR):
-            return 0
-    return 0
+def spelt_with_digits(
+    codes: Codes, entries: NDArray[np.uint32], position: int, first: int, last: int
+) -> tuple[int, int]:
+    """The word in which the digit at `position` stands for a letter, as in Arabic's "3aref"; or 0 and 0."""
+    start, first = position, max(first, position - LONGEST)
+    while start > first and (
+        is_digit(codes[start - 1]) or entry_at(codes, entries, start - 1) >> SCRIPT_SHIFT == LATIN
+    ):
+        start -= 1
+    end, letters, digits, run = start, 0, 0, 0
+    while end < last:
+        if is_digit(codes[end]):
+            digits, run = digits + 1, run + 1
+            if codes[end] in _NEVER_LETTERS or run > 1 + (letters > 0):
+                return 0, 0
+        elif entry_at(codes, entries, end) >> SCRIPT_SHIFT == LATIN:
+            letters, run = letters + 1, 0
+        else:
+            break
+        end += 1
+        if end - start == LONGEST:
+            return 0, 0
+    return (start, end) if letters > digits else (0, 0)
 
 
 @inner
 def examine(
     codes: Codes, entries: NDArray[np.uint32], position: int, first: int, last: int
 ) -> tuple[int, int, int]:
-    """The kind, start and end of the unspaced run of ASCII and Latin letters around `position`."""
+    """The kind, start and end of the markup at `position`, or of the unspaced run of Latin around it."""
+    closed = markup_end(codes, entries, position, last)
+    if closed:
+        return MARKUP, position, closed
     start = position
     while start > first and _shape(entry_at(codes, entries, start - 1)):
         start -= 1
-    if codes[position] == _BACKTICK and (start == position or codes[position - 1] == _OPEN_ROUND):
-        end = _backticked_end(codes, entries, position, last)
-        if end:
-            return CODE, position, end
 
-    link = code = rooted = dotted = False
-    slashes = alternations = 0
+    link = identifier = syntax = rooted = dotted = called = False
+    slashes = alternations = braces = opened = 0
     earlier = before = 0
     end = start
     while end < last:
@@ -85,12 +94,16 @@ def examine(
             if not link or entry < FIRST_LETTER or HAN <= entry >> SCRIPT_SHIFT <= LAST_UNSPACED:
                 break
             shape = _LOWER
+        is_mark = entry < FIRST_MARK and entry & SUSPECT and shape != _NUMBER
+        if is_mark and end > position and markup_end(codes, entries, end, last):
+            break
         end += 1
         if entry >> SCRIPT_SHIFT == INHERITED:
             continue
         is_letter, after_letter = (shape | 32) == _LOWER, (before | 32) == _LOWER
         is_word, after_word = is_letter or shape == _NUMBER, after_letter or before == _NUMBER
-        alternations += is_word and after_word and is_letter != after_letter
+        if is_word and after_word and is_letter != after_letter:
+            alternations += not spelt_with_digits(codes, entries, end - 1 - is_letter, start, last)[1]
         if shape == _SLASH:
             slashes += 1
             link |= before == _SLASH and earlier == _COLON
@@ -99,22 +112,33 @@ def examine(
         # A single letter after a dot is an abbreviation's; a second makes it a domain or an extension.
         link |= dotted and is_letter
         dotted = shape == _LOWER and before == _DOT and (earlier | 32) == _LOWER
-        code |= shape in (_EQUALS, _OPEN_BRACE, _CLOSE_BRACE)
-        code |= is_word and before == _UNDERSCORE and ((earlier | 32) == _LOWER or earlier == _UNDERSCORE)
-        code |= is_letter and (
-            before == _DOLLAR or (before == _DASH and earlier == _DASH and end - start == 3)
-        )
-        code |= before in (_OPEN_ROUND, _OPEN_SQUARE) and earlier == _LOWER and shape != _CAPITAL
-        code |= shape == before and shape in (_COLON, _PLUS, _AMPERSAND)
-        code |= (shape == _GREATER and after_word) or (before == _LESS and (is_letter or shape == _SLASH))
-        code |= shape == _SEMICOLON and before == _CLOSE_ROUND and earlier == _OPEN_ROUND
+
+        identifier |= is_word and before == _UNDERSCORE and earlier in (_LOWER, _CAPITAL, _UNDERSCORE)
+        is_flag = before == _DASH and earlier == _DASH and end - start == 3
+        identifier |= is_letter and (before == _DOLLAR or is_flag)
+        identifier |= shape == before and shape in (_COLON, _PLUS)
+        if shape == _OPEN_ROUND and before == _LOWER:
+            opened = end
+        elif opened and not is_word:  # brackets with only a few letters hold an ending, as in "file(s)"
+            is_closed = shape == _CLOSE_ROUND
+            called |= end - 1 == opened and (is_closed or shape != _DASH)
+            called |= is_closed and end - 1 - opened > _LONGEST_ENDING
+            opened = 0
+        syntax |= shape in (_SEMICOLON, _COLON) and called and before == _CLOSE_ROUND
+        syntax |= shape == _SEMICOLON and before == _CLOSE_SQUARE and earlier == _LOWER
+        syntax |= shape == _EQUALS or (shape == before and shape == _AMPERSAND)
+        syntax |= is_letter and before == _GREATER and earlier == _DASH
+        braces += (shape == _OPEN_BRACE) - (shape == _CLOSE_BRACE)
         earlier, before = before, shape
 
+    is_face = 2 <= end - start <= 3 and codes[start] == _EQUALS and before not in (_EQUALS, _GREATER)
     if link or (slashes >= 2 and rooted) or slashes >= 4:
         kind = LINK
-    elif code:
-        kind = CODE
-    elif 8 * alternations >= end - start:
+    elif (syntax and not is_face) or (braces and end - start <= 2):
+        kind = SYNTAX
+    elif identifier or called:
+        kind = IDENTIFIER
+    elif 8 * alternations >= end - start or syntax:
         kind = SERIAL
     else:
         return PROSE, start, end

@@ -14,9 +14,10 @@ from langseam.text.alphabet import (
     SCRIPT_SHIFT,
 )
 from langseam.text.codes import Codes
-from langseam.text.entries import entry_at
+from langseam.text.entries import entry_at, is_digit
 
 LONGEST = 40  # letters of a word that are looked at
+_STRESS = 0x301
 
 
 @inner
@@ -41,7 +42,9 @@ def spell(codes: Codes, word: Struct, alphabet: Struct, letters: NDArray[np.uint
     count = stretched = 0
     for position in range(word.start, word.end):
         entry = entry_at(codes, alphabet.entries, position)
-        if entry < FIRST_MARK:  # the hyphen and line end of a broken word
+        if is_digit(codes[position]):
+            entry = as_int(codes[position])
+        elif entry < FIRST_MARK:  # the hyphen and line end of a broken word
             continue
         if entry >= FIRST_LETTER and entry >> SCRIPT_SHIFT != word.script:
             side = 1 if word.script == CYRILLIC else 0
@@ -56,7 +59,7 @@ def spell(codes: Codes, word: Struct, alphabet: Struct, letters: NDArray[np.uint
                 if merged:
                     count -= 1
                     letter = merged
-            if letter in (0, stretched):
+            if letter in (0, stretched) or (letter == _STRESS and word.script == CYRILLIC):
                 continue
             stretched = 0
             if count >= 2 and letters[count - 1] == letter and letters[count - 2] == letter:

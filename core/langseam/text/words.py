@@ -13,10 +13,12 @@ from langseam.text.alphabet import (
     HAN,
     HAS_TWIN,
     INHERITED,
+    KANA,
     LAST_UNSPACED,
     LATIN,
     LINE,
     PAUSE,
+    QUOTE,
     SCRIPT_SHIFT,
     SPACE,
     STOP,
@@ -24,8 +26,8 @@ from langseam.text.alphabet import (
     UPPER,
 )
 from langseam.text.codes import Codes
-from langseam.text.entries import entry_at
-from langseam.text.nonwords import CODE, LINK, PROSE, examine
+from langseam.text.entries import entry_at, is_digit
+from langseam.text.nonwords import IDENTIFIER, LINK, MARKUP, PROSE, SYNTAX, examine, spelt_with_digits
 
 WORD = np.dtype(
     [
@@ -33,10 +35,10 @@ WORD = np.dtype(
         ("start", np.int32),
         ("end", np.int32),
         ("between", np.int32),  # the roles of all the characters since the word before
-        ("row", np.int32),  # where its scores are
         ("script", np.uint8),
         ("capitals", np.uint8),
-        ("code_marks", np.uint8),  # pieces of code since the word before
+        ("form", np.uint8),
+        ("code_after", np.uint8),  # the weight of the code on its line, up to the next word
         ("gap", np.uint8),  # this and the rest are set in context.py
         ("level", np.uint8),
         ("role", np.uint8),
@@ -45,12 +47,14 @@ WORD = np.dtype(
 )
 Words = NDArray[np.void]
 NO_CAPITALS, ALL_CAPITALS = 0, 2  # and 1 for some
-HOLDS_LINK, HOLDS_HANDLE = 1 << 18, 1 << 19  # further roles in `between`
+ORDINARY, IN_KANA, WITH_DIGITS = range(3)
+# Further roles in `between`. A TRUE_LINE is known not to be wrapped.
+HOLDS_LINK, HOLDS_HANDLE, HOLDS_CODE, HOLDS_SYNTAX, TRUE_LINE = (1 << bit for bit in range(18, 23))
 
 MIX = np.uint64(0x9E3779B97F4A7C15)
 PLAIN_SPACE = SPACE | ord(" ")
 _HAN_PIECE, _PIECE = 2, 6  # letters
-_HYPHEN, _AT = b"-@"
+_HYPHEN, _AT, _BACKTICK, _OPEN_BRACE = b"-@`{"
 _SOFT_HYPHEN = 0xAD
 
 
@@ -96,18 +100,40 @@ def _read_rest(codes: Codes, entries: NDArray[np.uint32], word: Struct, last: in
 
 @inner
 def _read_piece(codes: Codes, entries: NDArray[np.uint32], word: Struct, last: int) -> None:
-    """In a script without spaces, take the next few letters as a word."""
+    """In a script without spaces, take the next few letters as a word. Kana stand apart from Han."""
     position, key = as_int(word.start), np.uint64(0)
     room = _HAN_PIECE if word.script == HAN else _PIECE
+    kana = entry_at(codes, entries, position) & KANA
     while position < last:
         entry = entry_at(codes, entries, position)
         if entry >> SCRIPT_SHIFT != INHERITED:
-            if entry >> SCRIPT_SHIFT != word.script or room == 0:
+            if entry >> SCRIPT_SHIFT != word.script or room == 0 or entry & KANA != kana:
                 break
             room -= 1
         key = (key + np.uint64(entry)) * MIX
         position += 1
     word.key, word.end, word.capitals = key, position, NO_CAPITALS
+    word.form = IN_KANA if kana else ORDINARY
+
+
+@inner
+def _read_with_digits(codes: Codes, entries: NDArray[np.uint32], word: Struct, start: int, end: int) -> None:
+    key, capitals, letters = np.uint64(0), 0, 0
+    for position in range(start, end):
+        entry = entry_at(codes, entries, position)
+        key = (key + np.uint64(entry | UPPER)) * MIX
+        capitals, letters = capitals + (entry & UPPER != 0), letters + (entry >= FIRST_LETTER)
+    word.key, word.start, word.end, word.script, word.form = key, start, end, LATIN, WITH_DIGITS
+    word.capitals, word.code_after = (capitals > 0) + (capitals == letters), 0
+
+
+@inner
+def _roles_of(kind: int, first_code: int) -> int:
+    """What something that is passed over does between words."""
+    if kind == MARKUP:
+        return SPACE | (PAUSE | HOLDS_CODE if first_code == _BACKTICK else QUOTE)
+    roles = SPACE | PAUSE | HOLDS_LINK * (kind == LINK) | HOLDS_HANDLE * (first_code == _AT)
+    return roles | HOLDS_CODE * (kind >= IDENTIFIER) | HOLDS_SYNTAX * (kind == SYNTAX)
 
 
 @inner
@@ -116,7 +142,7 @@ def find_words(codes: Codes, first: int, last: int, entries: NDArray[np.uint32],
 
     A word is a run of letters in one script. The entry after the last word holds what follows it.
     """
-    count = between = code_marks = 0
+    count = between = 0
     position = examined = first
     while position < last:
         entry = entry_at(codes, entries, position)
@@ -125,24 +151,32 @@ def find_words(codes: Codes, first: int, last: int, entries: NDArray[np.uint32],
             if entry >= FIRST_MARK:
                 continue
             is_plain = entry & (STOP | BREAK) and (position == last or codes[np.uint64(position)] <= 32)
-            if entry & SUSPECT and position > examined and not is_plain:
-                kind, start, examined = examine(codes, entries, position - 1, examined, last)
-                if kind != PROSE:
-                    while count and words[count - 1].start >= start:
-                        count -= 1
-                        between, code_marks = words[count].between, words[count].code_marks
-                    entry = SPACE | PAUSE | (HOLDS_LINK if kind == LINK else 0)
-                    entry |= HOLDS_HANDLE if codes[start] == _AT else 0
-                    code_marks = min(code_marks + (kind == CODE), 255)
-                    position = examined
+            if entry & SUSPECT and not is_plain:
+                kind, start, end = PROSE, 0, 0
+                if position > examined:
+                    kind, start, examined = examine(codes, entries, position - 1, examined, last)
+                if kind == PROSE and is_digit(codes[position - 1]):
+                    start, end = spelt_with_digits(codes, entries, position - 1, first, last)
+                while (end or kind != PROSE) and count and words[count - 1].end > start:
+                    count -= 1
+                    between = words[count].between
+                if end:
+                    _read_with_digits(codes, entries, words[count], start, end)
+                    words[count].between = between
+                    count, position, between, entry = count + 1, end, 0, 0
+                elif kind != PROSE:
+                    entry, position = _roles_of(kind, as_int(codes[start])), examined
+                    if count and not between & LINE and kind >= IDENTIFIER:
+                        weight = 1 + (kind == SYNTAX) + 2 * (codes[position - 1] == _OPEN_BRACE)
+                        words[count - 1].code_after = min(words[count - 1].code_after + weight, 99)
             between |= entry
             continue
 
         word = words[np.uint64(count)]
         count += 1
         script = entry >> SCRIPT_SHIFT
-        word.start, word.script, word.between, word.code_marks = position, script, between, code_marks
-        between = code_marks = 0
+        word.start, word.script, word.between = position, script, between
+        between = word.form = word.code_after = 0
         if HAN <= script <= LAST_UNSPACED:
             _read_piece(codes, entries, word, last)
             position = word.end
@@ -166,5 +200,5 @@ def find_words(codes: Codes, first: int, last: int, entries: NDArray[np.uint32],
             _read_rest(codes, entries, word, last)
             position = word.end
     words[count].start = words[count].end = last
-    words[count].between, words[count].code_marks = between | LINE, code_marks
+    words[count].between = between | LINE
     return count

@@ -31,7 +31,7 @@ TRACKERS = {
     "profiles": TrackerInfo(
         "Profiles",
         "Scores each word in every known language and picks the likeliest sequence of languages.",
-        "langseam.trackers.profiles.tracker:ProfilesTracker",
+        "langseam.trackers.default.tracker:DefaultTracker",
         (
             UNIT,
             SENSITIVITY,

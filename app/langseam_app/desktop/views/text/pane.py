@@ -83,7 +83,7 @@ class TextPane(QWidget):
 
 
 def _word_scores(text: str, offset: int, languages: tuple[str, ...] | None) -> str:
-    from langseam.trackers.profiles.explain import leading_languages
+    from langseam.trackers.default.explain import leading_languages
 
     if not (found := leading_languages(text, offset, languages)):
         return ""

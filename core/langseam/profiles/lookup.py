@@ -1,0 +1,131 @@
+"""Looks up a batch of words: in the word lists, and in the character chains of all their script's languages.
+
+Nearly every lookup misses the processor's caches, so each step asks for the memory of the next.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from langseam.compiled import Struct, as_int, inner, prefetch
+from langseam.profiles.sums import ZERO, find_sum, index_position, padded
+from langseam.profiles.table import (
+    GRAM_SEED,
+    GRAM_ZERO,
+    KEY_SHIFT,
+    ORDERS,
+    UNSEEN_LETTER,
+    WORD_SEED,
+    Entries,
+    find,
+    pair_at,
+    prefetch_bucket,
+    prefetch_entries,
+    seeded,
+)
+from langseam.text.codes import Codes
+from langseam.text.spelling import LONGEST, spell
+from langseam.text.words import MIX, Words
+
+BATCH = 16  # words whose lookups overlap
+_POSITIONS = LONGEST + 8
+LOOKUP = np.dtype(
+    [
+        ("script", np.int64),
+        ("length", np.int64),
+        ("key", np.uint64),
+        ("first_pair", np.uint64),  # of the languages that list it
+        ("end_pair", np.uint64),
+        ("needs_chains", np.int64),
+        ("sum_count", np.int64),
+        ("gram_count", np.int64),
+        ("letters", np.uint32, _POSITIONS),
+        ("hashes", np.uint64, (_POSITIONS, ORDERS)),  # of the n-grams that end at each position
+        ("sum_starts", np.int64, _POSITIONS),
+        ("gram_keys", np.uint64, _POSITIONS * ORDERS),  # of the n-grams that no sum covers
+    ]
+)
+
+
+@inner
+def _hash_grams(model: Struct, lookup: Struct) -> None:
+    """The letter 0 marks the word's start, at position 0, and its end."""
+    seed, hashes, letters = seeded(GRAM_SEED, lookup.script), lookup.hashes, lookup.letters
+    hashes[0, 0], letters[lookup.length] = seed * MIX, 0
+    for before in range(lookup.length + 1):
+        letter, shorter, grams = np.uint64(letters[before]), hashes[before], hashes[np.uint64(before + 1)]
+        for order in range(ORDERS):
+            grams[order] = ((shorter[order - 1] if order else seed) + letter) * MIX
+        for order in range(ORDERS - 2, ORDERS):
+            prefetch(model.sum_index, index_position(grams[order]))
+
+
+@inner
+def _find_sums(model: Struct, lookup: Struct) -> None:
+    """At each position, note the longest n-gram that has a ready sum, and the keys of any longer ones."""
+    sums = grams = 0
+    for position in range(1, lookup.length + 2):
+        for order in range(min(position, ORDERS - 1), -1, -1):
+            hashed = lookup.hashes[position, order]
+            start = find_sum(model.sum_index, hashed)
+            if start:
+                lookup.sum_starts[sums] = start
+                sums += 1
+                for line in range(0, model.script_size[lookup.script], 64):
+                    prefetch(model.sums, start + line)
+                break
+            lookup.gram_keys[grams] = hashed >> KEY_SHIFT
+            prefetch_bucket(model.buckets, hashed >> KEY_SHIFT)
+            grams += 1
+    lookup.sum_count, lookup.gram_count = sums, grams
+
+
+@inner
+def look_up(
+    codes: Codes,
+    words: Words,
+    chosen: NDArray[np.int32],
+    always_chains: int,
+    model: Struct,
+    table: Entries,
+    lookups: NDArray[np.void],
+) -> None:
+    """Fill a lookup for each chosen word. Unless `always_chains`, only an unlisted one is ready for them."""
+    for member in range(len(chosen)):
+        word, lookup = words[chosen[member]], lookups[member]
+        lookup.script, lookup.length = word.script, spell(codes, word, model, lookup.letters)
+        hashed = seeded(WORD_SEED, lookup.script)
+        for position in range(lookup.length):
+            hashed = (hashed + np.uint64(lookup.letters[position])) * MIX
+        lookup.key = hashed >> KEY_SHIFT
+        prefetch_bucket(model.buckets, lookup.key)
+    for member in range(len(chosen)):
+        prefetch_entries(model.buckets, table, lookups[member].key)
+    for member in range(len(chosen)):
+        lookup = lookups[member]
+        lookup.first_pair, lookup.end_pair = find(model.buckets, table, lookup.key)
+        lookup.needs_chains, lookup.gram_count = always_chains or lookup.first_pair == lookup.end_pair, 0
+        if lookup.needs_chains:
+            _hash_grams(model, lookup)
+    for member in range(len(chosen)):
+        if lookups[member].needs_chains:
+            _find_sums(model, lookups[member])
+    for member in range(len(chosen)):
+        for gram in range(lookups[member].gram_count):
+            prefetch_entries(model.buckets, table, lookups[member].gram_keys[gram])
+
+
+@inner
+def add_chains(model: Struct, table: Entries, lookup: Struct, scores: NDArray[np.int16]) -> int:
+    """Add the weights of the word's n-grams to `scores`. Return what is still to add to every score."""
+    width = padded(as_int(model.script_size[lookup.script]))
+    for each in range(lookup.sum_count):
+        summed = model.sums[lookup.sum_starts[each] :]
+        for place in range(width):
+            scores[place] += summed[place]
+    for each in range(lookup.gram_count):
+        at, end = find(model.buckets, table, lookup.gram_keys[each])
+        while at < end:
+            lister, value = pair_at(table, at)
+            scores[lister] += value - GRAM_ZERO
+            at += np.uint64(1)
+    return as_int(UNSEEN_LETTER * (lookup.length + 1) - ZERO * lookup.sum_count)

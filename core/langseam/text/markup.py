@@ -1,0 +1,130 @@
+"""Recognises the markup that is pasted along with text: HTML, Markdown, LaTeX and terminal colours.
+
+Each function gives the end of the markup that starts at `start`, or 0 if none does.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from langseam.compiled import as_int, inner
+from langseam.text.alphabet import FIRST_LETTER, LATIN, SCRIPT_SHIFT
+from langseam.text.codes import Codes
+from langseam.text.entries import entry_at, is_digit
+from langseam.text.lines import CR, LF
+
+_BACKTICK, _BACKSLASH, _DOLLAR, _AMPERSAND, _SEMICOLON, _EQUALS, _SLASH, _ESCAPE = b"`\\$&;=/\x1b"
+_LESS, _GREATER, _OPEN_ROUND, _CLOSE_ROUND, _OPEN_SQUARE, _CLOSE_SQUARE = b"<>()[]"
+_OPEN_BRACE, _CLOSE_BRACE, _DOT, _COLON = b"{}.:"
+_LONGEST_INLINE, _LONGEST_BLOCK = 300, 4000
+# The starts of the LaTeX commands whose argument is a label or a file, and not text.
+_NAMING_COMMANDS = np.frombuffer(
+    b"begin end label ref eqref pageref autoref cref cite parencite textcite usepackage documentclass"
+    b" input include bibliography url href selectlanguage foreignlanguage ",
+    np.uint8,
+)
+
+
+@inner
+def _find(codes: Codes, code: int, start: int, limit: int) -> int:
+    """The position after the first `code` on this line, or 0."""
+    for position in range(start, limit):
+        if codes[position] == code:
+            return position + 1
+        if codes[position] == LF or codes[position] == CR:
+            break
+    return 0
+
+
+@inner
+def _after_small_letters(codes: Codes, position: int, limit: int) -> int:
+    while position < limit and 97 <= codes[position] <= 122:
+        position += 1
+    return position
+
+
+@inner
+def _fenced_end(codes: Codes, start: int, last: int, fence: int) -> int:
+    run = 0
+    for position in range(start + fence + 1, min(last, start + _LONGEST_BLOCK)):
+        run = run + 1 if codes[position] == codes[start] else 0
+        if run == fence:
+            return position + 1
+    return 0
+
+
+@inner
+def _tag_end(codes: Codes, start: int, limit: int) -> int:
+    """A tag holds one name, or a name and attributes. A nickname in a chat log passes for one."""
+    spaced = assigns = False
+    for position in range(start + 1, limit):
+        code = codes[position]
+        if code == _GREATER:
+            return position + 1 if position > start + 1 and (assigns or not spaced) else 0
+        if code == _LESS or (position == start + 1 and (code <= 32 or code == _EQUALS or is_digit(code))):
+            break
+        spaced |= code <= 32 and position + 1 < limit and codes[position + 1] != _SLASH
+        assigns |= code == _EQUALS
+        if code >= 0x2E80 and not assigns:  # Chinese and Japanese put titles in these brackets
+            break
+    return 0
+
+
+@inner
+def _command_end(codes: Codes, start: int, limit: int, after_word: bool) -> int:
+    if codes[start + 1] == _OPEN_SQUARE or codes[start + 1] == _OPEN_ROUND:
+        closer = _CLOSE_SQUARE if codes[start + 1] == _OPEN_SQUARE else _CLOSE_ROUND
+        for position in range(start + 2, limit - 1):
+            if codes[position] == _BACKSLASH and codes[position + 1] == closer:
+                return position + 2
+    end = _after_small_letters(codes, start + 1, limit)
+    following = codes[end] if end < limit else 32
+    if end == start + 1 or (following != _OPEN_BRACE and (after_word or following == _BACKSLASH)):
+        return 0  # part of a path
+    matched = 0
+    for code in _NAMING_COMMANDS:
+        if code != 32:
+            fits = matched >= 0 and start + 1 + matched < end and codes[start + 1 + matched] == code
+            matched = matched + 1 if fits else -1
+        elif matched > 0:
+            return max(end, _find(codes, as_int(_CLOSE_BRACE), end, limit))
+        else:
+            matched = 0
+    return end
+
+
+@inner
+def markup_end(codes: Codes, entries: NDArray[np.uint32], start: int, last: int) -> int:
+    if start + 2 >= last:
+        return 0
+    code, following, limit = codes[start], codes[start + 1], min(last, start + _LONGEST_INLINE)
+    before = as_int(codes[start - 1]) if start else 32
+    after_word = start > 0 and (
+        entry_at(codes, entries, start - 1) >> SCRIPT_SHIFT == LATIN or is_digit(before)
+    )
+    if code == _LESS:
+        return _tag_end(codes, start, limit)
+    if code == _BACKSLASH:
+        return _command_end(codes, start, limit, after_word or before in (_COLON, _DOT, _BACKSLASH))
+    if code == _OPEN_ROUND and before == _CLOSE_SQUARE:  # a link's target
+        end = _find(codes, as_int(_CLOSE_ROUND), start, limit)
+        return 0 if _find(codes, as_int(32), start, end) else end
+    if code == _OPEN_SQUARE and before == _ESCAPE:
+        for position in range(start + 1, limit):
+            if codes[position] >= 64:
+                return position + 1
+    if code == _AMPERSAND:
+        end = _after_small_letters(codes, start + 1, limit - 1)
+        return end + 1 if end > start + 2 and codes[end] == _SEMICOLON else 0
+    if after_word or (code != _BACKTICK and code != _DOLLAR):
+        return 0
+    if following == code:
+        fence = 2 if code == _DOLLAR else 3
+        return _fenced_end(codes, start, last, fence) if codes[start + fence - 1] == code else 0
+    end = _find(codes, as_int(code), start + 2, limit)
+    if not end or before == code:
+        return 0
+    after = entry_at(codes, entries, end) if end < last else 0
+    if code == _DOLLAR:  # prices are not formulas
+        is_tight = following > 32 and codes[end - 2] > 32 and not is_digit(following)
+        return end if is_tight and (end == last or not is_digit(codes[end])) else 0
+    return 0 if after >= FIRST_LETTER and after >> SCRIPT_SHIFT == LATIN else end

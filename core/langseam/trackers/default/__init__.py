@@ -1,0 +1,1 @@
+"""The default tracker. `stages.py` runs its stages in order, and each stage can be called alone."""

@@ -1,0 +1,246 @@
+"""Fits how this text switches, with soft counts, and gives each word's chance of each member of its cast.
+
+The model is a hidden Markov chain. At a gap, with a rate for that kind of gap, the language is drawn afresh
+by the members' shares. Forward-backward (Rabiner, 1989) gives the counts that refit the rates and shares.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from langseam.compiled import Struct, as_int, inner, kernel
+from langseam.profiles.lexicon import Scored
+from langseam.profiles.table import STEPS
+from langseam.text.context import GAPS
+from langseam.text.reading import Texts
+from langseam.text.words import Words
+from langseam.trackers.default.cast import Cast
+
+Floats = NDArray[np.float32]
+_MOST_ROUNDS, _SETTLED = 8, 0.08
+_NATS_A_WORD = 8  # for a first guess at a guest's words, from its gain
+_KINDS = len(GAPS)
+_NEAR_WORD, _NEAR_SWITCH = 3, 4  # words on either side that are open too
+_ONE, _TINY = np.float32(1), np.float32(1e-12)
+
+
+class Habits(NamedTuple):
+    is_open: NDArray[np.uint8]  # by word; the others keep the member of their run
+    chances: Floats  # by open word, and member of its text
+    shares: Floats  # by member
+    rates: Floats  # by kind of gap
+    density: float  # switches a word
+
+
+@inner
+def _open_words(
+    scored: Scored,
+    proposed: NDArray[np.int16],
+    members: NDArray[np.void],
+    lexicon: Struct,
+    rules: Struct,
+    is_open: NDArray[np.uint8],
+) -> bool:
+    """Most words are in no doubt. Open those near a switch, or near a word that another member may have."""
+    lead, misfit = as_int(STEPS * rules.open_lead), as_int(STEPS * rules.open_misfit)
+    trail, reached = as_int(STEPS * rules.open_misfit_lead), 0
+    for index in range(len(scored)):
+        costs, own, rival = lexicon.costs[scored[index]], 0, 255
+        for member in range(len(members)):
+            cost = as_int(costs[np.uint32(members[member].slot)])
+            own, rival = (cost, rival) if member == proposed[index] else (own, min(rival, cost))
+        switches = index > 0 and proposed[index] != proposed[np.uint64(index - 1)]
+        if switches or rival < own - lead or (own > misfit and rival < own + trail):
+            near = _NEAR_SWITCH if switches else _NEAR_WORD
+            reached = min(index + near + 1, len(scored))
+            for each in range(np.uint64(max(index - near, 0)), np.uint64(reached)):
+                is_open[each] = True
+    return reached > 0
+
+
+@inner
+def _pass_over(
+    words: Words,
+    scored: Scored,
+    before: int,
+    after: int,
+    members: NDArray[np.void],
+    shares: Floats,
+    rates: Floats,
+    lexicon: Struct,
+    rules: Struct,
+    chances: Floats,
+    scratch: Floats,
+    counts: Floats,
+    switches: Floats,
+) -> None:
+    """Forward-backward over `scored`, which lies between the members `before` and `after`, or -1 for none.
+
+    It fills `chances`, adds to `switches` by kind of gap, and adds each member's words to `counts`.
+    """
+    size, beliefs, weighted = len(members), scratch[0], scratch[1]
+    for each in range(size):
+        beliefs[each] = shares[each] if before < 0 else each == before
+    for index in range(len(scored)):
+        costs, rate, total = lexicon.costs[scored[index]], rates[words[index].gap], np.float32(0)
+        for each in range(size):
+            likelihood = rules.likelihood[costs[np.uint32(members[each].slot)]]
+            beliefs[each] = ((_ONE - rate) * beliefs[each] + rate * shares[each]) * likelihood
+            total += beliefs[each]
+        for each in range(size):
+            chances[index, each] = beliefs[each] = beliefs[each] * (_ONE / total) + _TINY
+
+    for each in range(size):
+        weighted[each] = after < 0 or each == after  # the likelihood of all that follows, from each member
+    for index in range(len(scored) - 1, -1 - (before >= 0), -1):
+        has_gap = after >= 0 or index + 1 < len(scored)
+        gap = words[index + 1].gap if has_gap else 0
+        rate, drawn, total, stayed = rates[gap], np.float32(0), np.float32(0), np.float32(0)
+        for each in range(size):
+            drawn += rate * shares[each] * weighted[each]
+        for each in range(size):
+            forward = chances[index, each] if index >= 0 else np.float32(each == before)
+            stayed += forward * (_ONE - rate + rate * shares[each]) * weighted[each]
+            weighted[each] = (_ONE - rate) * weighted[each] + drawn
+            total += forward * weighted[each]
+        switches[gap] += has_gap * (_ONE - stayed / total)
+        if index >= 0:
+            costs, scale = lexicon.costs[scored[index]], _ONE / total
+            for each in range(size):
+                chances[index, each] *= weighted[each] * scale
+                counts[each] += chances[index, each]
+                weighted[each] *= scale * rules.likelihood[costs[np.uint32(members[each].slot)]]
+            total = _TINY * _TINY
+            for each in range(size):
+                total = max(total, weighted[each])
+            for each in range(size):
+                weighted[each] = weighted[each] * (_ONE / total) + _TINY
+
+
+@inner
+def _set_shares(
+    members: NDArray[np.void], counts: Floats, pooled: Floats, total: float, rules: Struct, shares: Floats
+) -> float:
+    """The text's counts, drawn towards the other texts'. Return the chance that two draws differ."""
+    own = size = same = 0.0
+    for each in range(len(members)):
+        own += counts[each]
+    for each in range(len(members)):
+        elsewhere = max(pooled[members[each].slot] - counts[each], 0) / (
+            max(total - own, 0) + rules.share_pull
+        )
+        shares[each] = counts[each] + rules.share_floor + rules.share_pull * elsewhere
+        size += shares[each]
+    for each in range(len(members)):
+        shares[each] /= size
+        same += shares[each] * shares[each]
+    return 1 - same
+
+
+@inner
+def _refit_rates(switches: Floats, exposures: Floats, rules: Struct, rates: Floats) -> bool:
+    """The first rates, times a factor for the chunk and one for the kind: switches seen over those expected.
+
+    Return whether the expected switches have settled.
+    """
+    seen = expected = total = rules.regime_weight
+    for kind in range(_KINDS):
+        seen, expected = seen + switches[kind], expected + rules.rate[kind] * exposures[kind]
+    moved = 0.0
+    for kind in range(_KINDS):
+        rate = rules.rate[kind] * seen / expected
+        rate *= (switches[kind] + rules.habit_weight) / (rate * exposures[kind] + rules.habit_weight)
+        rate = min(max(rate, 1e-5), 0.95)
+        moved, total = moved + abs(rate - rates[kind]) * exposures[kind], total + rate * exposures[kind]
+        rates[kind] = rate
+    return bool(moved < _SETTLED * total)
+
+
+@inner
+def _pass_over_text(
+    words: Words,
+    scored: Scored,
+    proposed: NDArray[np.int16],
+    is_open: NDArray[np.uint8],
+    members: NDArray[np.void],
+    shares: Floats,
+    rates: Floats,
+    lexicon: Struct,
+    rules: Struct,
+    chances: Floats,
+    scratch: Floats,
+    counts: Floats,
+    switches: Floats,
+) -> None:
+    for each in range(len(members)):
+        counts[each] = members[each].words
+    start = 0
+    for index in range(len(scored) + 1):
+        if index < len(scored) and is_open[index]:
+            counts[np.uint16(proposed[index])] -= 1
+            continue
+        if start < index:
+            before = as_int(proposed[start - 1]) if start else -1
+            after = as_int(proposed[index]) if index < len(scored) else -1
+            _pass_over(
+                words[start:], scored[start:index], before, after, members, shares, rates,
+                lexicon, rules, chances[start:], scratch, counts, switches,
+            )  # fmt: skip
+        start = index + 1
+
+
+@kernel
+def fit_habits(
+    words: Words, texts: Texts, scored: Scored, cast: Cast, memory: Struct, lexicon: Struct, rules: Struct
+) -> Habits:
+    """It starts from the remembered rates, so a text whose habits hold needs one round a chunk."""
+    members, firsts, proposed = cast.members, cast.firsts, cast.proposed
+    widest = 1
+    for number in range(len(texts)):
+        widest = max(widest, firsts[number + 1] - firsts[number])
+    is_open, chances = np.zeros(len(words), np.uint8), np.empty((len(words), widest), np.float32)
+    by_member, by_kind = np.empty((4, len(members)), np.float32), np.empty((3, _KINDS), np.float32)
+    shares, counts, scratch, pooled = (
+        by_member[0],
+        by_member[1],
+        by_member[2:],
+        np.empty(len(cast.prior), np.float32),
+    )
+    switches, exposures, rates = by_kind[0], by_kind[1], by_kind[2]
+    for kind in range(_KINDS):
+        rates[kind] = memory.rates[kind]
+    for each in range(len(members)):
+        counts[each] = members[each].words + members[each].gain / _NATS_A_WORD
+
+    for turn in range(_MOST_ROUNDS):
+        for kind in range(_KINDS):
+            switches[kind] = exposures[kind] = 0
+        for member in members:
+            pooled[member.slot] = memory.words[member.slot]
+        for each in range(len(members)):
+            pooled[members[each].slot] += counts[each]
+        for number in range(len(texts)):
+            own, part = (
+                slice(firsts[number], firsts[number + 1]),
+                slice(texts[number].first, texts[number].last),
+            )
+            differing = np.float32(
+                _set_shares(members[own], counts[own], pooled, cast.met, rules, shares[own])
+            )
+            if own.stop - own.start < 2:
+                continue
+            if turn == 0:
+                _open_words(scored[part], proposed[part], members[own], lexicon, rules, is_open[part])
+            _pass_over_text(
+                words[part], scored[part], proposed[part], is_open[part], members[own], shares[own], rates,
+                lexicon, rules, chances[part], scratch, counts[own], switches,
+            )  # fmt: skip
+            for index in range(np.uint64(part.start + 1), np.uint64(part.stop)):
+                exposures[words[index].gap] += differing
+        if _refit_rates(switches, exposures, rules, rates):
+            break
+    density = 0.0
+    for kind in range(_KINDS):
+        density += switches[kind] / (len(words) + 1)
+    return Habits(is_open, chances, shares, rates, density)

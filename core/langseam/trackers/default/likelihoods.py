@@ -1,0 +1,26 @@
+"""What each language's Markov chain alone makes of each word."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from langseam.compiled import Struct
+from langseam.profiles.lexicon import Scored
+from langseam.profiles.model import Model
+from langseam.profiles.scoring import detail_words
+from langseam.profiles.table import STEPS, UNSEEN_LETTER
+from langseam.text.codes import Codes
+from langseam.text.words import Words
+
+
+def chain_likelihoods(
+    codes: Codes, words: Words, scored: Scored, slots: NDArray[np.int32], model: Model, lexicon: Struct
+) -> NDArray[np.float64]:
+    """Log-likelihoods in nats, by word and slot. A word that repeats the one before has 0 in all."""
+    fields, everything = model.struct[0], np.arange(len(words), dtype=np.int32)
+    detail_words(codes, words, scored, everything, fields, model.table, lexicon)
+    details = lexicon["detail"][scored][:, None]
+    places = slots - fields["script_first"][words["script"]][:, None]
+    is_own_script = (places >= 0) & (places < fields["script_size"][words["script"]][:, None])
+    costs = lexicon["best_spelling"][details] + 2.0 * lexicon["spellings"][details, places * is_own_script]
+    unseen = -UNSEEN_LETTER * (words["end"] - words["start"] + 1)[:, None]
+    return np.asarray(np.where(is_own_script, costs, unseen) * (details > 0) / -STEPS)

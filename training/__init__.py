@@ -1,0 +1,1 @@
+"""Fits the default tracker's weights. It is not shipped. See README.md."""

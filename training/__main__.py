@@ -1,0 +1,76 @@
+"""Refits every number of the default tracker: `python -m training SETS TRAINING_FOLDER`."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+from benchmarks.report import heading, row
+from benchmarks.scoring import read
+
+from langseam import weights as stored
+from langseam.profiles.current import current_model
+
+from . import fitting, left_out, trials
+from .trials import ALONE, TOGETHER, TOLD, Trial
+from .woven import Loom
+
+_CASES = ("cases.jsonl", "more_cases.jsonl", "cases-2.jsonl")
+_TESTS = Path(__file__).parents[1] / "tests"
+_STEPS = (0.3, 0.15)  # of the sweeps over the numbers, in turn
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
+    parser.add_argument("sets", type=Path, help="the labelled sets, as KIND/NAME.jsonl.xz")
+    parser.add_argument("folder", type=Path, help="the text that the profiles were built from")
+    parser.add_argument("--sweeps", type=int, default=2, help="over the numbers; 0 refits only the networks")
+    parser.add_argument("--output", type=Path, default=stored.SHIPPED)
+    given = parser.parse_args()
+
+    model, weights = current_model(), stored.shipped()
+    if any(profile.taught for profile in model.profiles.values()):
+        parser.error("taught languages would take part: point LANGSEAM_HOME at an empty folder")
+    labelled = trials.labelled(given.sets, 0)
+    mixed = [trial for trial in labelled if trial.name.startswith("mixed/")]
+    pairs = [*dict.fromkeys(trial.pair for trial in mixed)]
+    loom = Loom(given.folder, model, 0, labelled)
+    woven = loom.trials()
+    cases = Trial("cases", [case for name in _CASES for case in read(_TESTS / name)], ALONE, 12)
+    everything = [*labelled, *woven, cases]
+
+    # The numbers never see the pairs of the mixed sets, so only the labeller is refitted to score those.
+    unmixed = [trial for trial in [*labelled, *fitting.thinned(woven)] if trial.pair not in pairs]
+    for sweep in range(given.sweeps):
+        doubts = fitting.gather(everything, model, weights, of_runs=False)
+        weights = weights._replace(labeller=fitting.fit_labeller(doubts, pairs))
+        weights = fitting.fit_numbers(unmixed, model, weights, _STEPS[sweep % len(_STEPS)])
+
+    doubts = fitting.gather(everything, model, weights, of_runs=False)
+    weights = weights._replace(labeller=fitting.fit_labeller(doubts))
+    news = [
+        each
+        for trial in labelled
+        if trial.name in left_out.NEWS and trial.way == ALONE
+        for each in trial.documents
+    ]
+    unknown = left_out.trials(given.folder, loom, news, weights.scoring)
+    runs = fitting.gather([*labelled, *fitting.thinned(woven), *unknown], model, weights, of_runs=True)
+    weights = weights._replace(rater=fitting.fit_rater(runs))
+    fitting.save(weights, given.output)
+
+    heading("Set, with its pair left out of the fit", *(way.title() for way in (TOGETHER, TOLD, ALONE)))
+    table: dict[str, list] = {}
+    for pair in pairs:
+        blind = weights._replace(
+            labeller=fitting.fit_labeller(doubts, [pair]), rater=fitting.fit_rater(runs, [pair])
+        )
+        for trial, tracker in fitting.trackers(
+            [trial for trial in mixed if trial.pair == pair], model, blind
+        ):
+            table.setdefault(trial.name, []).append(trial.score(tracker)[:2])
+    table["Mean"] = np.mean([*table.values()], axis=0).tolist()
+    for name, scores in table.items():
+        row(name.removeprefix("mixed/"), *(f"{error:.2f} / {f1:.1f}" for error, f1 in scores))
+
+
+main()

@@ -1,0 +1,70 @@
+"""Leaves languages out of the profiles, to see what becomes of text in a language that has none."""
+
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from langseam.profiles import bundle, corpus
+from langseam.profiles.model import Model, lay_out, set_scoring
+from langseam.profiles.store import SHIPPED
+from langseam.profiles.table import PLACES, pack, unpack
+from langseam.profiles.training import vocabulary, word_keys
+from langseam.result import NO_LANGUAGE
+from langseam.weights import Scoring
+
+from .trials import ALONE, Trial
+from .woven import Loom
+
+GROUP = 30
+NEWS = ("spliced/monolingual", "spliced/paragraphs", "spliced/wide")
+# They are of many families and four scripts, and are never left out in a fit.
+TESTED = (
+    "cy", "eu", "mi", "so", "sq", "hu", "fi", "lv", "mt", "is", "sw", "yo", "ha", "ig", "zu",
+    "mg", "sm", "tl", "ht", "qu", "gn", "az", "tk", "wo", "om", "kk", "mn", "tg", "ps", "ne",
+)  # fmt: skip
+_MOST_WRITERS = 60_000_000  # a larger language is never missing
+
+
+def model_without(folder: Path, tags: tuple[str, ...], scoring: Scoring) -> Model:
+    """Their words are taken out of the table, and their slots are left empty."""
+    whole = bundle.load(SHIPPED)
+    scripts, profiles = whole.header
+    dropped = []
+    for index, profile in enumerate(profiles):
+        if profile.tag in tags:
+            script, sources = (
+                scripts.index(profile.script),
+                corpus.sources(folder, profile.tag, whole.alphabet),
+            )
+            keys = word_keys(vocabulary(profile.tag, sources, script, whole.alphabet).words, script)
+            dropped.append(
+                keys.astype(np.int64) * PLACES + sum(p.script == profile.script for p in profiles[:index])
+            )
+    postings = unpack(whole.table)
+    kept = postings[~np.isin((postings >> 16) * PLACES + postings % PLACES, np.concatenate(dropped))]
+    model = lay_out(whole._replace(table=pack(kept)), scoring)
+    model = model._replace(
+        tags=tuple(NO_LANGUAGE if tag in tags else tag for tag in model.tags),
+        profiles={slot: profile for slot, profile in model.profiles.items() if profile.tag not in tags},
+    )
+    set_scoring(model, scoring)
+    return model
+
+
+def trials(folder: Path, loom: Loom, news: list[dict], scoring: Scoring, groups: int = 3) -> list[Trial]:
+    """Kept-back lines, and the labelled `news`, in groups of languages that are left out in turn."""
+    tags = [
+        tag
+        for tag in loom.tags
+        if tag not in TESTED and "-" not in tag and loom.profiles[tag].writers < _MOST_WRITERS
+        if loom.profiles[tag].script in ("Latn", "Cyrl", "Arab", "Deva")
+    ]
+    Random(0).shuffle(tags)
+    found = []
+    for start in range(0, groups * GROUP, GROUP):
+        group = tuple(tags[start : start + GROUP])
+        documents = [loom.plain(tag, lines) for tag in group for lines in (1, 1, 1, 2, 3, 6, 12, 30) * 3]
+        documents += [each for each in news if any(span[2] in group for span in each["spans"])]
+        found.append(Trial("left out", documents, ALONE, 0.25, model=model_without(folder, group, scoring)))
+    return found

@@ -1,0 +1,105 @@
+"""A trial is a labelled set and a way to track it. It is scored as in `benchmarks/scoring.py`."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from benchmarks.scoring import Score, pooled, read, score_letters
+
+from langseam.boundaries import NO_BOUNDARIES, RECORD, Boundaries
+from langseam.engine import Checkpoint, chunks_by
+from langseam.profiles.model import Model
+from langseam.text.codes import code_points
+from langseam.trackers.base import Tracker
+
+TOGETHER, TOLD, ALONE = "together", "told", "alone"
+UNLABELLED = 0
+_NUMBERS = {"": UNLABELLED}
+
+
+def number(tag: str) -> int:
+    """One number for all the tags that count as one language. Gibberish is labelled `und`."""
+    return _NUMBERS.setdefault(tag if tag == "und" else pooled(tag), len(_NUMBERS))
+
+
+@dataclass(eq=False)
+class Trial:
+    name: str
+    documents: list[dict]
+    way: str = ALONE
+    weight: float = 1  # of each example
+    pair: frozenset[str] = frozenset()  # the two languages that it mixes, pooled
+    model: Model | None = None  # if it is tracked with some profiles left out
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(document["text"] + "\n" for document in self.documents)
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        return np.cumsum([0, *(len(document["text"]) + 1 for document in self.documents)])
+
+    @cached_property
+    def truth(self) -> np.ndarray:
+        """Each code point's language, if it is a labelled letter."""
+        truth = np.zeros(len(self.text), np.int16)
+        for offset, document in zip(self.starts.tolist(), self.documents, strict=False):
+            for start, end, tag in document["spans"]:
+                truth[offset + start : offset + end] = number(tag)
+        return truth * np.strings.isalpha(code_points(self.text).view("<U1"))
+
+    @cached_property
+    def named(self) -> tuple[str, ...] | None:
+        tags = (span[2] for document in self.documents for span in document["spans"])
+        return tuple(sorted({tag for tag in tags if pooled(tag) in self.pair})) if self.way == TOLD else None
+
+    def run(
+        self, tracker: Tracker, on_text: Callable[[int], None] = lambda _: None
+    ) -> Iterator[tuple[int, np.ndarray]]:
+        """Each chunk's rows, with the offset in `text` that they count from. `on_text` hears that first."""
+        if self.way == TOGETHER:
+            records = Boundaries(self.starts[:-1], np.full(len(self.documents), RECORD, np.uint8))
+            parts = [(0, self.text, records)]
+        else:
+            offsets = zip(self.starts.tolist(), self.documents, strict=False)
+            parts = [(offset, document["text"], NO_BOUNDARIES) for offset, document in offsets]
+        for offset, text, boundaries in parts:
+            on_text(offset)
+            for chunk in chunks_by(tracker, text, boundaries, Checkpoint(), len(text)):
+                yield offset, chunk.rows
+
+    @cached_property
+    def _judged(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        offsets = np.flatnonzero(self.truth)
+        return offsets, self.truth[offsets], np.searchsorted(self.starts, offsets, "right")
+
+    def score(self, tracker: Tracker) -> Score:
+        offsets, parts = zip(*self.run(tracker), strict=True)
+        rows = np.frombuffer(b"".join(parts), parts[0].dtype)
+        starts = rows["start"] + np.repeat(offsets, [*map(len, parts)])
+        numbers = np.array([0 if tag == "und" else number(tag) for tag in tracker.tags], np.int16)
+        judged, truth, documents = self._judged
+        given = np.repeat(
+            numbers[rows["language"]], np.diff(np.searchsorted(judged, starts), append=len(judged))
+        )
+        return score_letters(np.where(truth == number("und"), 0, truth), given, documents)
+
+
+def pair_of(name: str) -> frozenset[str]:
+    """The languages in a name such as `radio-fy-nl`."""
+    languages = [part for part in name.split("-")[1:] if len(part) == 2]
+    return frozenset(languages if len(languages) == 2 else ())
+
+
+def labelled(folder: Path, half: int) -> list[Trial]:
+    """All of `mixed/` in each way, and every second document of the other sets, from number `half`."""
+    trials = []
+    for path in sorted(folder.glob("*/*.jsonl.xz")):
+        kind, stem = path.parent.name, path.name.partition(".")[0]
+        documents = read(path) if kind == "mixed" else read(path)[half::2]
+        is_short = len(documents) > 100
+        ways = (TOGETHER, TOLD, ALONE) if kind == "mixed" else (TOGETHER, ALONE) if is_short else (ALONE,)
+        trials += [Trial(f"{kind}/{stem}", documents, way, 1 / len(ways), pair_of(stem)) for way in ways]
+    return trials

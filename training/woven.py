@@ -1,0 +1,246 @@
+"""Labelled text made by program from the lines that the profiles were not trained on.
+
+It adds hundreds of language pairs to the few that people have labelled, and short texts of every kind.
+"""
+
+import math
+import re
+from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from random import Random
+
+from benchmarks.scoring import pooled
+
+from langseam.profiles import corpus, romanised
+from langseam.profiles.model import Model
+
+from .trials import ALONE, TOGETHER, Trial
+
+Piece = tuple[str, str | None]  # text, and its language if it is labelled
+_UNSPACED = ("Hani", "Thai", "Laoo", "Khmr", "Mymr")
+_LENDERS = ("fr", "es", "de", "it", "pt", "ru", "ar", "id", "nl", "la", "tr", "sw", "ja", "zh", "hi")
+_QUOTES = (('"', '"'), ("“", "”"), ("« ", " »"), ("(", ")"), ("'", "'"), ("„", "“"))
+_PUNCTUATION = " .,;:!?\"'“”«»()¿¡。，、！？-–—"
+_UNMIXED = ("spliced/monolingual", "spliced/paragraphs", "spliced/sentences", "spliced/wide", "web/")
+_PAIRS, _SHORT_TEXTS = 900, 9000
+
+
+def document(pieces: Iterable[Piece]) -> dict:
+    text, spans = "", []
+    for piece, tag in pieces:
+        if tag and piece:
+            spans.append([len(text), len(text) + len(piece), tag])
+        text += piece
+    return {"text": text, "spans": spans}
+
+
+def _sentences(trials: Iterable[Trial]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for trial in trials:
+        for each in trial.documents if trial.way == ALONE and trial.name.startswith(_UNMIXED) else ():
+            for tag, spans in groupby(each["spans"], itemgetter(2)):
+                edges = [edge for span in spans for edge in span[:2]]
+                found.setdefault(tag, []).extend(
+                    re.split(r"(?<=[.!?।])\s+|\n+", each["text"][edges[0] : edges[-1]])
+                )
+    return {tag: [line for line in dict.fromkeys(lines) if line.strip()] for tag, lines in found.items()}
+
+
+class Loom:
+    """Weaves every second kept-back line, from number `half`, and the `labelled` news and posts."""
+
+    def __init__(self, folder: Path, model: Model, half: int, labelled: Iterable[Trial] = ()) -> None:
+        self.chance = Random(half)
+        self.profiles = {profile.tag: profile for profile in model.profiles.values()}
+        self.sources = {
+            tag: {name: lines[half::2] for name, lines in corpus.kept_back(folder, tag).items() if lines}
+            for tag in self.profiles
+        }
+        self.lines = {
+            tag: [line for lines in found.values() for line in lines] for tag, found in self.sources.items()
+        }
+        self.tags = [tag for tag, lines in self.lines.items() if len(lines) >= 20]
+        self.foreign_lines = _sentences(labelled)  # unlike the training text, as users' text is
+
+    def any_lines(self, tag: str) -> list[str]:
+        others = self.foreign_lines.get(tag, [])
+        return others if len(others) >= 20 and self.chance.random() < 0.7 else self.lines[tag]
+
+    def common_tag(self) -> str:
+        weights = [
+            max(self.profiles[tag].writers, 3e5) ** 0.5 / (1 + self.profiles[tag].thinness)
+            for tag in self.tags
+        ]
+        return self.chance.choices(self.tags, weights)[0]
+
+    def partner(self, host: str) -> str:
+        while True:
+            kin = [
+                tag for tag in self.profiles[host].kin if tag in self.tags and self.profiles[tag].thinness < 1
+            ]
+            choices = [
+                ["en"],
+                ["en"],
+                _LENDERS[:6],
+                _LENDERS,
+                kin or _LENDERS,
+                kin or ["en"],
+                [self.common_tag()],
+            ]
+            guest = self.chance.choice(self.chance.choice(choices))
+            if pooled(guest) != pooled(host):
+                return guest
+
+    def words(self, tag: str, line: str | None = None) -> list[Piece]:
+        """A line's words, each with what follows it. Those that people mixed in from English get no label."""
+        line = line or self.chance.choice(self.any_lines(tag))
+        if self.profiles[tag].script in _UNSPACED:
+            return [
+                (piece, None if piece.isascii() else tag) for piece in re.findall(r"[ -~]+|[^ -~]{1,3}", line)
+            ]
+        pieces: list[Piece] = []
+        for word in line.split():
+            bare = word.strip(_PUNCTUATION).lower()
+            is_mixed_in = tag in romanised.TAGS and romanised.own_share(tag, bare, {}) < 0.2 and len(bare) > 3
+            is_mixed_in |= self.profiles[tag].script != "Latn" and bare.isascii()
+            pieces.append((word + " ", None if is_mixed_in else tag))
+        return pieces
+
+    def phrase(self, tag: str, size: int, *, opening: bool = False) -> list[Piece]:
+        """A few words in a row, with no name among them, and no punctuation."""
+        for _ in range(30):
+            words = self.words(tag)
+            first = 0 if opening else self.chance.randrange(max(len(words) - size + 1, 1))
+            bare = [word.strip(_PUNCTUATION) for word, _ in words[first : first + size]]
+            has_name = (
+                any(word[:1].isupper() for word in bare[opening:]) and self.profiles[tag].capitals < 0.18
+            )
+            if (
+                len("".join(bare).encode()) > 3
+                and not has_name
+                and all(each for _, each in words[first : first + size])
+            ):
+                return [(("" if self.profiles[tag].script in _UNSPACED else " ").join(bare), tag)]
+        return []
+
+    def mixed_line(self, host: str, guest: str, rate: float, line: str | None = None) -> list[Piece]:
+        """A line in which a few words of the guest take the place of the host's, at this rate a word."""
+        words, pieces = self.words(host, line)[: self.chance.choice((4, 8, 16, 30, 30))], []
+        space = "" if self.profiles[host].script in _UNSPACED and self.chance.random() < 0.7 else " "
+        while words:
+            if self.chance.random() < rate and (not pieces or pieces[-1][1] == host):
+                size = self.chance.choice((1, 1, 1, 1, 2, 2, 3, 4, 6, 9))
+                pieces += [*self.phrase(guest, size), (space, None)]
+                del words[:size]
+            else:
+                pieces.append(words.pop(0))
+        return pieces
+
+    def bilingual(self) -> tuple[frozenset[str], list[dict]]:
+        host = self.common_tag() if self.chance.random() < 0.4 else self.chance.choice(self.tags)
+        guest, lines = self.partner(host), self.any_lines(host)
+        rate = math.exp(self.chance.uniform(math.log(0.003), math.log(0.2)))
+        turns, is_casual = self.chance.choice((0, 0, 0.05, 0.2, 0.5)), self.chance.random() < 0.3
+        documents = []
+        for line in self.chance.sample(lines, min(len(lines), 120)):
+            is_guests = self.chance.random() < turns
+            pieces = (
+                self.mixed_line(guest, host, rate) if is_guests else self.mixed_line(host, guest, rate, line)
+            )
+            if is_casual:
+                pieces = [(re.sub(r"[.,;:!?]", "", piece).lower(), tag) for piece, tag in pieces]
+            documents.append(document(pieces))
+        return frozenset(map(pooled, (host, guest))), documents
+
+    def short_text(self) -> dict:
+        """A line with a quotation, a greeting or a clause in another language, or a list in two."""
+        host = "en" if self.chance.random() < 0.35 else self.common_tag()
+        guest = self.partner(host) if host != "en" else self.common_tag()
+        if pooled(guest) == pooled(host) or self.chance.random() < 0.1:
+            host, guest = self.chance.choice(
+                (("zh", "ja"), ("en", "fr"), ("en", "es"), ("en", "de"), ("en", "it"), ("en", "la"))
+            )
+        words, kind = self.words(host)[: self.chance.randint(4, 18)], self.chance.randrange(6)
+        cut, size = self.chance.randint(1, max(len(words) - 1, 1)), self.chance.choice((1, 1, 2, 3, 4, 6))
+        space: Piece = ("" if self.profiles[host].script in _UNSPACED else " ", None)
+        if kind < 2:
+            quoted = self.phrase(guest, size, opening=self.chance.random() < 0.3)
+            opens, closes = self.chance.choice(_QUOTES) if kind else ("", "")
+            quoted = quoted if kind or size > 1 else self.phrase(guest, 3)
+            return document([*words[:cut], (opens, None), *quoted, (closes, None), space, *words[cut:]])
+        if kind < 4:
+            greeting = self.phrase(guest, min(size, 3), opening=True)
+            mark = self.chance.choice(("! ", ", ", ". "))
+            ended = [*words[:-1], (words[-1][0].rstrip(_PUNCTUATION), words[-1][1]), (". ", None)]
+            return document(
+                [*greeting, (mark, None), *words] if kind == 2 else [*ended, *greeting, (mark[0], None)]
+            )
+        if kind == 4:
+            ending = (words[-1][0].rstrip(_PUNCTUATION) + self.chance.choice((", ", " ", "? ")), words[-1][1])
+            return document([*words[:-1], ending, *self.words(guest)[: self.chance.randint(3, 10)]])
+        lead, joint, count = (
+            self.chance.choice(("", "- ")),
+            self.chance.choice("\n\t"),
+            self.chance.randint(2, 4),
+        )
+        order = (
+            [host, guest] * count
+            if joint == "\t" or self.chance.random() < 0.5
+            else [host] * count + [guest] * count
+        )
+        pieces: list[Piece] = []
+        for index, tag in enumerate(order):
+            pieces += [(lead, None), *self.phrase(tag, min(size, 2)), ("\n" if index % 2 else joint, None)]
+        return document(pieces)
+
+    def plain(self, tag: str, lines: int) -> dict:
+        return document([piece for _ in range(lines) for piece in self.words(tag)])
+
+    def gibberish(self) -> dict:
+        letters = sorted(
+            {
+                *filter(
+                    str.isalpha,
+                    self.chance.choice(self.lines[self.chance.choice(("en", "ru", "ar"))]).lower(),
+                )
+            }
+        )
+        words = (
+            "".join(self.chance.choices(letters, k=self.chance.randint(3, 10)))
+            for _ in range(self.chance.choice((3, 6, 12, 40)))
+        )
+        return document([(" ".join(words), "und")])
+
+    def trials(self) -> list[Trial]:
+        trials = []
+        for number in range(_PAIRS):
+            pair, documents = self.bilingual()
+            if number % 2:  # as one text
+                documents = [
+                    document(piece for each in documents for piece in (*_pieces(each), ("\n", None)))
+                ]
+            elif number % 12 == 0:
+                trials.append(Trial("woven/posts", documents, ALONE, 0.3, pair))
+            trials.append(Trial("woven/pairs", documents, ALONE if number % 2 else TOGETHER, 0.5, pair))
+        lines = [self.plain(tag, self.chance.choice((1, 1, 1, 3))) for tag in self.tags for _ in range(14)]
+        lines += [self.plain(self.common_tag(), 1) for _ in range(6000)]
+        scraps = [document(self.phrase(self.common_tag(), self.chance.randint(1, 3))) for _ in range(6000)]
+        return [
+            *trials,
+            Trial("woven/short", [self.short_text() for _ in range(_SHORT_TEXTS)], ALONE, 0.4),
+            Trial("woven/lines", lines, ALONE, 0.6),
+            Trial("woven/scraps", scraps, ALONE, 0.6),
+            Trial("woven/long", [self.plain(tag, 30) for tag in self.tags], ALONE, 0.3),
+            Trial("woven/gibberish", [self.gibberish() for _ in range(400)], ALONE),
+        ]
+
+
+def _pieces(made: dict) -> list[Piece]:
+    pieces: list[Piece] = []
+    reached = 0
+    for start, end, tag in made["spans"]:
+        pieces += [(made["text"][reached:start], None), (made["text"][start:end], tag)]
+        reached = end
+    return [*pieces, (made["text"][reached:], None)]
