@@ -88,7 +88,7 @@ def share_of_words_right(documents: list[dict]) -> float:
     for document in documents:
         starts, tags = zip(*((start, tag) for start, _, tag in document["spans"]), strict=True)
         for lane in lanes_of(document["text"], DEFAULT_TRACKER):
-            if lane.name == "language-weights":
+            if lane.curves and lane.name == "language-weights":
                 heaviest = np.argmax([curve.values for curve in lane.curves], axis=0)
                 for place, column in zip(lane.curves[0].positions, heaviest, strict=True):
                     right.append(lane.curves[column].language == tags[bisect_right(starts, place) - 1])

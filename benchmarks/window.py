@@ -34,6 +34,7 @@ from langseam.trackers.catalogue import TRACKERS
 from langseam_app.desktop import favour_the_gui_thread
 from langseam_app.desktop.state.document_state import PAPER_TRACKERS
 from langseam_app.desktop.state.scheduler import TYPING_PAUSE
+from langseam_app.desktop.state.stamps import stamp_of
 from langseam_app.desktop.window import Window
 from langseam_app.samples import SAMPLES
 
@@ -94,7 +95,8 @@ class Bench:
 
     def hold(self, act: Callable[[], object]) -> float:
         """The longest that the event loop waits, from `act` until the main tracker has finished."""
-        self.session.document.mark_saved(str(self.folder / "saved.json"), self.session.document.revision)
+        path = str(self.folder / "saved.json")
+        self.session.document.mark_saved(path, self.session.document.revision, stamp_of(path))
         self.longest_hold = 0
         self.timed(
             act, lambda: not self.window.chores.doing and self.session.scheduler.main.analysis.complete

@@ -198,7 +198,7 @@ def test_an_ambiguous_word_gets_less_confidence_than_a_sentence():
 def test_the_score_crosses_its_threshold_just_at_the_switches():
     settings = Settings.of(memory=4)
     (chunk,) = engine.chunks(MIXED, settings)
-    shares, score = engine.lanes(MIXED, settings, chunk)
+    _, shares, score = engine.lanes(MIXED, settings, chunk)
     (curve,) = score.curves
     assert curve.positions[curve.values > score.threshold].tolist() == [
         each.offset for each in chunk.switches

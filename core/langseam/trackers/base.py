@@ -37,11 +37,10 @@ class Curve(NamedTuple):
 class Lane(NamedTuple):
     """Curves that share a vertical axis. The lane of the switch score has a threshold."""
 
+    name: str  # in exports. Unlike the label, it does not change with the settings.
     label: str
     curves: list[Curve]
-    limits: tuple[float, float] | None = None
     threshold: float | None = None
-    name: str = ""  # in exports and preferences. Unlike the label, it does not change with the settings.
     note: str = ""  # how to read it, in a line
     forward: bool = False  # whether each value rests only on the text before it
     alarms: NDArray[np.float64] | None = None  # where a forward lane's model says that the text has changed

@@ -42,6 +42,14 @@ TRACKERS = {
                 24,
                 (2, 2000),
             ),
+            Parameter(
+                "retention",
+                "Retention λ",
+                "How much of what the plotted language weights have learnt they keep at each word."
+                " Higher is steadier, but slower to raise an alarm. It does not move any switch.",
+                0.7,
+                (0.3, 0.95),
+            ),
         ),
         names_languages=True,
     ),

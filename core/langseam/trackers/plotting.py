@@ -7,10 +7,12 @@ from langseam.estimators.base import Integers, Reals
 from langseam.trackers.base import Curve, Passage
 
 
-def curve(label: str, passage: Passage, offsets: Integers, values: Reals) -> Curve:
+def curve(
+    label: str, passage: Passage, offsets: Integers, values: Reals, language: str | None = None
+) -> Curve:
     """The part of a curve over the passage that lies in its chunk."""
     start, end = np.searchsorted(offsets, [passage.start, passage.end])
-    return Curve(label, in_chunk(passage, offsets), values[start:end].astype(np.float32))
+    return Curve(label, in_chunk(passage, offsets), values[start:end].astype(np.float32), language)
 
 
 def in_chunk(passage: Passage, offsets: Integers) -> NDArray[np.float64]:

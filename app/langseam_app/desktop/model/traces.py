@@ -78,11 +78,11 @@ def strip_of(lane: Lane, origin: int, step: float | None = None) -> Strip:
         }
     alarms = None if lane.alarms is None else lane.alarms - origin
     return Strip(
-        lane.name or lane.label,
+        lane.name,
         lane.label,
         lane.note,
         lane.forward,
-        lane.shown or not lane.name,
+        lane.shown,
         lane.threshold,
         traces,
         alarms,

@@ -3,21 +3,40 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.estimators import SDWE
-from langseam.trackers.base import SCORE_LANE, Curve, Lane, Passage
+from langseam.compiled import Struct
+from langseam.estimators import SDWE, MixtureWeights
+from langseam.estimators.alarms import takeovers
+from langseam.profiles.model import Model
+from langseam.result import NO_LANGUAGE, UNKNOWN
+from langseam.trackers.base import SCORE_LANE, Lane, Passage
 from langseam.trackers.default.labeller import NO_OPTION, OPTIONS
+from langseam.trackers.default.likelihoods import word_likelihoods
 from langseam.trackers.default.stages import Workings
+from langseam.trackers.plotting import curve, in_chunk
 
+ALARM_LEVEL = 0.7  # the weight that another language must reach to take over
+_PRIOR = 0.03  # words' worth for each language: small, as one language mostly has all the weight
 _URNS = 8
 
 
-def _curve(
-    label: str, passage: Passage, work: Workings, values: NDArray[np.float64], language: str | None = None
-) -> Curve:
-    starts = work.words["start"]
-    inside = (starts >= passage.start) & (starts < passage.end)
-    return Curve(
-        label, starts[inside] + np.float64(passage.offset), values[inside].astype(np.float32), language
+def weight_lane(passage: Passage, work: Workings, model: Model, lexicon: Struct, retention: float) -> Lane:
+    """The weights of a mixture of the cast's languages, learnt word by word from the likelihoods alone."""
+    slots = np.unique(work.cast.members["slot"])
+    slots = slots.compress([model.tags[slot] not in (UNKNOWN, NO_LANGUAGE) for slot in slots])
+    ends = work.words["end"].astype(np.int64) - 1  # a word is known at its last letter
+    weights = np.empty((len(ends), 0))
+    if len(slots) and len(ends):
+        likelihoods = word_likelihoods(passage.codes, work.words, work.scored, slots, model, lexicon)
+        weights = MixtureWeights(len(slots), prior=_PRIOR, retention=retention).feed(likelihoods)
+    tags = [model.tags[slot] for slot in slots]
+    return Lane(
+        "language-weights",
+        f"Markov mixture, λ = {retention:g}: language weights",
+        [curve(tag, passage, ends, column, tag) for tag, column in zip(tags, weights.T, strict=False)],
+        note="Learnt from the words so far.",
+        forward=True,
+        alarms=in_chunk(passage, ends[takeovers(weights, ALARM_LEVEL)]),
+        shown=True,
     )
 
 
@@ -36,8 +55,13 @@ def share_lane(passage: Passage, work: Workings, tags: tuple[str, ...], memory: 
             urns.feed(np.full(memory, path[0]), at=[])
         shares = urns.feed(path)
         for index, slot in enumerate(slots):
-            curves.append(_curve(tags[slot], passage, work, shares[:, index], tags[slot]))
-    return Lane("Share of words", curves, (0, 1), name="word-shares", shown=True)
+            curves.append(curve(tags[slot], passage, work.words["start"], shares[:, index], tags[slot]))
+    return Lane(
+        "word-shares",
+        f"SDWE, N = {memory}: share of words",
+        curves,
+        note="By the languages that were decided.",
+    )
 
 
 def score_lane(passage: Passage, work: Workings) -> Lane:
@@ -53,5 +77,5 @@ def score_lane(passage: Passage, work: Workings) -> Lane:
     scores[1:] = np.where(np.diff(_decided(work)) != 0, differs.clip(0.51, 1), differs.clip(0, 0.49))
     scores[work.texts["first"][work.texts["first"] < len(scores)]] = 0
     return Lane(
-        "Switch score", [_curve("score", passage, work, scores)], (0, 1), 0.5, name=SCORE_LANE, shown=True
+        SCORE_LANE, "Labeller: switch score", [curve("score", passage, work.words["start"], scores)], 0.5
     )

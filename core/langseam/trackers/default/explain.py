@@ -1,6 +1,7 @@
-"""The leading languages of a single word, for showing to a user."""
+"""The leading languages of a single word, alone and in its context, for showing to a user."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from langseam.profiles.table import STEPS
 from langseam.text.codes import code_points
 from langseam.text.context import PLAIN
 from langseam.text.reading import read_words
+from langseam.trackers.base import Passage, State
+from langseam.trackers.default.labeller import NO_OPTION
 from langseam.trackers.default.tracker import DefaultTracker
 
 _AROUND = 200
@@ -40,3 +43,20 @@ def leading_languages(
     return around[found["start"][0] : found["end"][0]], [
         (tracker.tags[slot], float(shares[slot])) for slot in leading if shares[slot] > _LEAST_SHOWN
     ]
+
+
+def chances_in_context(
+    tracker: DefaultTracker, passage: Passage, state: State, offset: int
+) -> list[tuple[str, float]]:
+    """What the labeller makes of the word at `offset` of the whole text, which the search may overrule."""
+    place = offset - passage.offset
+    with tracker.workings(passage, state) as (work, _):
+        verdicts = work.verdicts[(work.words["start"] <= place) & (place < work.words["end"])]
+    options = [
+        each for verdict in verdicts for each in zip(verdict["slots"], verdict["chances"], strict=False)
+    ]
+    named = [
+        (tracker.tags[slot], float(chance))
+        for slot, chance in takewhile(lambda each: each[0] != NO_OPTION, options)
+    ]
+    return sorted((each for each in named if each[1] > _LEAST_SHOWN), key=lambda each: -each[1])

@@ -11,7 +11,7 @@ from langseam.profiles.lexicon import borrow, borrowed
 from langseam.profiles.model import Model
 from langseam.result import Rows
 from langseam.trackers.base import Lane, Passage, State
-from langseam.trackers.default.curves import score_lane, share_lane
+from langseam.trackers.default.curves import score_lane, share_lane, weight_lane
 from langseam.trackers.default.memory import blank_memory
 from langseam.trackers.default.rules import make_rules
 from langseam.trackers.default.stages import Workings, decide, work_through
@@ -26,6 +26,7 @@ class DefaultTracker:
         unit: str = "word",
         sensitivity: float = 0.5,
         memory: int = 24,
+        retention: float = 0.7,
         *,
         model: Model | None = None,
         fitted: weights.Weights | None = None,
@@ -34,7 +35,7 @@ class DefaultTracker:
         self.tags = self.model.tags
         self.rules = make_rules(self.model, fitted or weights.shipped(), languages, unit, sensitivity)
         self.blank = blank_memory(self.rules[0])
-        self._plotted_words = memory
+        self._plotted_words, self._retention = memory, retention
 
     def decide(self, passage: Passage, state: State) -> tuple[Rows, State]:
         codes, start, end, _, (offsets, kinds) = passage
@@ -57,5 +58,9 @@ class DefaultTracker:
             yield stages.py_func(codes, start, end, *boundaries, *given), lexicon
 
     def lanes(self, passage: Passage, state: State) -> list[Lane]:
-        with self.workings(passage, state) as (work, _):
-            return [share_lane(passage, work, self.tags, self._plotted_words), score_lane(passage, work)]
+        with self.workings(passage, state) as (work, lexicon):
+            return [
+                weight_lane(passage, work, self.model, lexicon, self._retention),
+                share_lane(passage, work, self.tags, self._plotted_words),
+                score_lane(passage, work),
+            ]

@@ -75,26 +75,26 @@ class BitsFinder(RelayFinder):
         forward, backward = self._estimates(bits)
         return [
             Lane(
+                "top-bit",
                 f"{name}: share of letters outside a–z",
                 [curve("forward", passage, offsets, shares)],
-                name="top-bit",
                 note="Between Latin-script languages only the accents show.",
                 forward=True,
                 alarms=in_chunk(passage, offsets[alarms]),
                 shown=True,
             ),
             Lane(
+                "top-bit-backward",
                 f"{name}: the same share, read backwards",
                 [curve("backward", passage, offsets, backward)],
-                name="top-bit-backward",
                 note="It moves before a switch, as the forward one does after it.",
             ),
             self._all_bits_lane(passage, name),
             Lane(
+                SCORE_LANE,
                 f"{name}: switch score",
                 [curve("score", passage, offsets, np.abs(forward - backward))],
                 threshold=self._threshold,
-                name=SCORE_LANE,
                 note="The gap between the shares read forwards and backwards.",
                 shown=True,
             ),
@@ -106,9 +106,9 @@ class BitsFinder(RelayFinder):
         estimator = forward_estimator(self._estimator, self._resolution, 2, places, 8 * passage.offset)
         shares = estimator.feed(stream, watch=_ONES, at=starts)[:, 0]
         return Lane(
+            "all-bits",
             f"{name}: share of 1s in all bits",
             [curve("forward", passage, np.arange(len(starts)), shares)],
-            name="all-bits",
             note="As in the paper. Flat, as half the bits are 1s in any script.",
             forward=True,
         )

@@ -79,18 +79,18 @@ class HistogramFinder(LetterFinder):
         shares = self._follow(grouped, passage.offset, at + 1)
         return [
             Lane(
+                "drift",
                 f"{self._name}: drift of the histogram in the last {lag * _STRIDE} letters",
                 [curve("drift", passage, offsets, moved)],
-                name="drift",
                 note="It climbs after a switch.",
                 forward=True,
                 alarms=in_chunk(passage, offsets[alarms]),
                 shown=True,
             ),
             Lane(
+                "symbol-shares",
                 f"{self._name}: share of each kind of symbol",
                 [curve(label, passage, offsets, shares[:, n]) for n, label in enumerate(GROUPS)],
-                name="symbol-shares",
                 forward=True,
             ),
         ]

@@ -59,17 +59,17 @@ class LetterFinder(RelayFinder):
         )
         return [
             Lane(
+                "disagreement",
                 f"{self._name}: how the text before and after disagree",
                 long,
-                name="disagreement",
                 note="It peaks at a switch.",
                 shown=True,
             ),
             *self._forward_lanes(passage, text),
             Lane(
+                "short-disagreement",
                 f"{self._name}: the same at {SHORT:g} of the memory",
                 short,
-                name="short-disagreement",
                 note="It is noisier, but finds short stretches.",
             ),
             self._score_lane(passage, state, text),
@@ -85,9 +85,9 @@ class LetterFinder(RelayFinder):
         offsets, firsts = np.unique(np.concatenate([offsets, text.offsets[places]]), return_index=True)
         score = curve("strength", passage, offsets, np.concatenate([strengths, further])[firsts])
         return Lane(
+            SCORE_LANE,
             "Split test: switch score",
             [score],
             threshold=float(strength(np.array(self._threshold))),
-            name=SCORE_LANE,
             note="How much better the text is predicted as two stretches than as one.",
         )

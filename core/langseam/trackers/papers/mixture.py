@@ -83,18 +83,18 @@ class MixtureFinder(LetterFinder):
         ]
         return [
             Lane(
+                "surprise",
                 f"{self._name}: surprise in bits, over some {memory} letters",
                 [curve("surprise", passage, offsets, surprise)],
-                name="surprise",
                 note="It climbs at a new script, and a little at a new language.",
                 forward=True,
                 alarms=in_chunk(passage, offsets[alarms]),
                 shown=True,
             ),
             Lane(
+                "lag-weights",
                 f"{self._name}: weights of the lags",
                 weights,
-                name="lag-weights",
                 note="Which earlier letter predicts best. They say nothing of language.",
                 forward=True,
             ),

@@ -1,5 +1,6 @@
 """The text view with what goes with it: a scroll bar for long texts, word tips and the welcome."""
 
+from functools import partial
 from html import escape
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QScrollBar, QToolTip, QVBoxLayout, QW
 from langseam.formats.snippets import printable
 from langseam.profiles.names import language_name
 from langseam_app.desktop.model.findings import marks_between, percent
+from langseam_app.desktop.model.word_doubts import WordDoubts, doubts_at
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.state.worker import Worker
 from langseam_app.desktop.views.text.view import TextView
@@ -64,7 +66,7 @@ class TextPane(QWidget):
         return False
 
     def _explain(self, point: QPoint, screen_point: QPoint) -> None:
-        offset, document = self.view.offset_at(point), self._session.document
+        offset = self.view.offset_at(point)
         span = self._session.findings.span_at(offset)
         if span is None or (self.view.point_of(offset) - point).manhattanLength() > 2 * self.view.points:
             QToolTip.hideText()
@@ -75,22 +77,21 @@ class TextPane(QWidget):
         declared = self._session.state.source.declared
         if tag := next((mark.language for mark in marks_between(declared, offset, offset + 1)), None):
             heading += f"<br><nobr>The file marks it as <b>{escape(printable(tag))}</b></nobr>"
-        text, languages = document.text, document.settings.languages
         self._lookup.call(
-            lambda: _word_scores(text, offset, languages),
-            lambda scores: QToolTip.showText(screen_point, heading + scores, self.view),
+            partial(doubts_at, self._session.state.main.shown, offset),
+            lambda doubts: QToolTip.showText(screen_point, heading + _described(doubts), self.view),
         )
 
 
-def _word_scores(text: str, offset: int, languages: tuple[str, ...] | None) -> str:
-    from langseam.trackers.default.explain import leading_languages
-
-    if not (found := leading_languages(text, offset, languages)):
+def _described(doubts: WordDoubts | None) -> str:
+    if not doubts:
         return ""
-    word, scores = found
-    rows = "".join(
-        f"<tr><td>{escape(language_name(tag))}&nbsp;&nbsp;</td>"
-        f"<td align=right>{escape(percent(score))}</td></tr>"
-        for tag, score in scores
-    )
-    return f"<hr><nobr>The word <b>{escape(printable(word[:40]))}</b> on its own:</nobr><table>{rows}</table>"
+    word, parts = f"<b>{escape(printable(doubts.word[:40]))}</b>", []
+    for where, chances in (("here", doubts.in_context), ("on its own", doubts.alone)):
+        rows = "".join(
+            f"<tr><td>{escape(language_name(tag))}&nbsp;&nbsp;</td>"
+            f"<td align=right>{escape(percent(chance))}</td></tr>"
+            for tag, chance in chances
+        )
+        parts.append(rows and f"<hr><nobr>The word {word} {where}:</nobr><table>{rows}</table>")
+    return "".join(parts)
