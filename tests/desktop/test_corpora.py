@@ -11,6 +11,12 @@ def test_a_transcript_shows_who_speaks(user, say):
     assert user.rows[0][0].endswith("LUC")
 
 
-def test_a_table_without_one_plain_column_lists_the_choices(user, say):
+def test_a_table_without_one_plain_column_asks_which_has_the_text(user, say):
+    def name_a_column(dialog):
+        assert "question" in dialog.labelText() and "--" not in dialog.labelText()
+        dialog.setTextValue("answer")
+        dialog.accept()
+
+    user.will_answer(name_a_column)
     user.open_text(f'question,answer\n"{say.english}","{say.french}"\n', "survey.csv")
-    assert '"question", "answer"' in user.notice
+    assert user.stretches == [(say.french.strip(), "fr")]

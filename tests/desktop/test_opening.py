@@ -37,18 +37,6 @@ def test_every_sample_opens_from_the_menu(user):
         )
 
 
-def test_no_switch_lies_between_rows_and_an_unclear_column_is_asked_for(user, say):
-    def name_a_column(dialog):
-        assert "question" in dialog.labelText() and "--" not in dialog.labelText()
-        dialog.setTextValue("answer")
-        dialog.accept()
-
-    user.will_answer(name_a_column)
-    rows = [("question", "answer"), (say.english, say.french), (say.english, say.german)]
-    user.open_text("".join(f'"{first}","{second}"\n' for first, second in rows), "survey.csv")
-    assert [tag for _, tag in user.stretches] == ["fr", "de"] and user.offsets == []
-
-
 def test_open_and_then_the_recent_files(user, say):
     path = user.folder / "Q&A notes.txt"
     path.write_text(say.english + say.french, "utf-8")

@@ -13,7 +13,7 @@ from langseam_app.desktop.model.traces import HIGH, LOW, MEAN, Strip, Trace
 from langseam_app.desktop.views.plot.canvas import Canvas, round_step
 from langseam_app.desktop.views.plot.scene import HEADING, Slot
 
-CROWDED = 4  # characters to a pixel, above which the range of values is drawn behind their mean
+CROWDED = 10  # characters to a pixel, above which the range of values is drawn behind their mean
 _Align = Qt.AlignmentFlag
 
 
@@ -73,7 +73,7 @@ class LanePainter:
     def _thinned(self, trace: Trace) -> Trace:
         """Languages' curves cross each other all the time, and are legible only with some room."""
         canvas = self._canvas
-        pixels = 4 if trace.language and canvas.step > 10 * CROWDED else 1
+        pixels = 4 if trace.language and canvas.step > 4 * CROWDED else 1
         return trace.between(canvas.start, canvas.end, margin=1).thinned(pixels * canvas.step)
 
     def _paint_scale(self) -> None:

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QTabBar, QToolButton, QVBoxLayout, QWidget
 
 from langseam.trackers.catalogue import TRACKERS
+from langseam_app.desktop import theme
 from langseam_app.desktop.model.lanes import LaneKey
 from langseam_app.desktop.state.document_state import PAPER_TRACKERS
 from langseam_app.desktop.state.session import Session
@@ -109,6 +110,11 @@ class PlotPane(QWidget):
         session.settings_changed.connect(self._show_settings)
         view.rearranged.connect(self._show_lanes)
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self._show_settings()
+
     def _choose(self, key: LaneKey, shown: bool) -> None:
         self.view.choice.choose(key, shown)
         self.view.rearrange()
@@ -153,3 +159,5 @@ class PlotPane(QWidget):
         self.tabs.setVisible(chosen is not None)
         if chosen:
             self.tabs.setCurrentIndex(PAPER_TRACKERS.index(chosen))
+        for index, name in enumerate(PAPER_TRACKERS):  # on dark, the style hardly marks the chosen tab
+            self.tabs.setTabTextColor(index, theme.accent() if name == chosen else theme.foreground())
