@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from langseam import track
 from langseam.formats import Work, check, export, read
 from langseam.formats.marking import marked
 from langseam.formats.reading import parse
@@ -30,8 +31,14 @@ SPANS = re.compile(r"</?span[^>]*>")
 def test_the_text_is_the_file_and_only_its_prose_is_tracked(read_bytes):
     source = read_bytes("a.md", README)
     assert (source.text, source.editable) == (README, True)
-    assert re.findall(r"\w+", source.prose) == ["Café", "See", "this", "or", "Last"]
+    assert re.findall(r"[^\W_]+", source.prose) == ["Café", "See", "this", "or", "Last"]
     assert [*map(len, source.prose.split("\n"))] == [*map(len, README.split("\n"))]
+
+
+def test_a_block_of_code_is_in_no_language(read_bytes):
+    code = "```\n" + "Dies ist ein ganz normaler deutscher Satz.\n" * 3 + "```"
+    source = read_bytes("a.md", f"Run this when you start.\n\n{code}\n\nThat is all there is to it.")
+    assert [span.language for span in track(source.prose).spans] == ["en", "zxx", "en"]
 
 
 def test_it_is_still_markdown_after_an_edit_and_in_saved_work(read_bytes, guessed, tmp_path):

@@ -54,6 +54,7 @@ _FRONT_LANGUAGE = re.compile(
 # What site generators and GitHub read as a link or a template, though CommonMark calls it text.
 _NOT_WORDS = re.compile(r"(?:https?://|www\.)[^\s<]+|\{\{[^{}\n]*\}\}|\{%[^{}\n]*%\}")
 _REFERENCE = re.compile(r"&#?\w+;")
+_NOT_SPACE = re.compile(r"\S")
 _NOT_LINE_END = re.compile("[^\r\n]")
 
 
@@ -168,9 +169,14 @@ class Outline:
 
     def _flush(self) -> None:
         pending, self._pending = self._pending, None
-        if pending is None or self._element.hidden or pending[0] < self.builder.length:
+        if pending is None or pending[0] < self.builder.length:
             return
         start, end = pending
+        if self._element.name == "CodeBlock":  # so that it is tracked as text in no language
+            self._blank(start)
+            self.builder.add(_NOT_SPACE.sub("_", self.markup[start:end]))
+        if self._element.hidden:
+            return
         written = _REFERENCE.sub(_spelt_out, _NOT_WORDS.sub(_blanks, self.markup[start:end]))
         if not (words := written.strip()):
             return
