@@ -9,7 +9,7 @@ from langseam.text.alphabet import BREAK, CYRILLIC, LINE, QUOTE
 from langseam.text.codes import Codes
 from langseam.text.context import HASHTAG, mend_lookalikes, read_gaps, read_roles
 from langseam.text.pruning import drop_code_lines, drop_speakers
-from langseam.text.words import HOLDS_CODE, HOLDS_HANDLE, TRUE_LINE, WORD, Words, find_words
+from langseam.text.words import EMPHASIS_EDGE, HOLDS_CODE, HOLDS_HANDLE, TRUE_LINE, WORD, Words, find_words
 
 # What lies between two records' boundaries. A plain text has only one.
 TEXT = np.dtype(
@@ -56,7 +56,7 @@ def read_words(
         for each in range(boundary, following):
             while index < size and own[index].start < offsets[each]:
                 index += 1
-            own[index].between |= QUOTE if kinds[each] == EMPHASIS else LINE | TRUE_LINE
+            own[index].between |= QUOTE | EMPHASIS_EDGE if kinds[each] == EMPHASIS else LINE | TRUE_LINE
         roles, has_cyrillic = own[size].between, False
         for index in range(size):
             roles, has_cyrillic = roles | own[index].between, has_cyrillic | (own[index].script == CYRILLIC)

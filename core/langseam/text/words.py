@@ -49,7 +49,9 @@ Words = NDArray[np.void]
 NO_CAPITALS, ALL_CAPITALS = 0, 2  # and 1 for some
 ORDINARY, IN_KANA, WITH_DIGITS = range(3)
 # Further roles in `between`. A TRUE_LINE is known not to be wrapped.
-HOLDS_LINK, HOLDS_HANDLE, HOLDS_CODE, HOLDS_SYNTAX, TRUE_LINE = (1 << bit for bit in range(18, 23))
+HOLDS_LINK, HOLDS_HANDLE, HOLDS_CODE, HOLDS_SYNTAX, TRUE_LINE, EMPHASIS_EDGE = (
+    1 << bit for bit in range(18, 24)
+)
 
 MIX = np.uint64(0x9E3779B97F4A7C15)
 PLAIN_SPACE = SPACE | ord(" ")

@@ -13,7 +13,7 @@ from langseam.profiles.table import STEPS
 from langseam.text.alphabet import HAN, LAST_UNSPACED
 from langseam.text.context import OPENING
 from langseam.text.reading import Texts
-from langseam.text.words import Words
+from langseam.text.words import EMPHASIS_EDGE, Words
 from langseam.trackers.default.cast import Cast
 from langseam.trackers.default.habits import Floats
 from langseam.trackers.default.labeller import NO_OPTION, Verdicts
@@ -183,7 +183,7 @@ def _absorb(run: Struct, other: Struct) -> None:
 
 
 @kernel
-def rate_runs(found: Runs, odds: Floats, model: Struct, rules: Struct) -> Runs:
+def rate_runs(words: Words, found: Runs, odds: Floats, model: Struct, rules: Struct) -> Runs:
     """The runs with their confidences, given the rater's log-odds.
 
     A long run that fits no profile loses its name. A short one that is probably wrong joins its neighbour.
@@ -199,9 +199,9 @@ def rate_runs(found: Runs, odds: Floats, model: Struct, rules: Struct) -> Runs:
         before = runs[max(count - 1, 0)]
         if count == 0 or before.text != run.text:
             count += 1
-        elif before.slot == run.slot or _yields(run, before, rules):
+        elif before.slot == run.slot or _yields(words, run, before, rules):
             _absorb(before, run)
-        elif _yields(before, run, rules) and (count == 1 or runs[count - 2].text != run.text):
+        elif _yields(words, before, run, rules) and (count == 1 or runs[count - 2].text != run.text):
             _absorb(run, before)
             runs[count - 1] = run
         else:
@@ -215,6 +215,9 @@ def rate_runs(found: Runs, odds: Floats, model: Struct, rules: Struct) -> Runs:
 
 
 @inner
-def _yields(run: Struct, neighbour: Struct, rules: Struct) -> bool:
+def _yields(words: Words, run: Struct, neighbour: Struct, rules: Struct) -> bool:
     is_short = run.last - run.first < _LONG_RUN and not rules.unit
+    # The rater was fitted on plain text, and does not know what italics say.
+    if run.last < len(words) and words[run.first].between & words[run.last].between & EMPHASIS_EDGE:
+        return False
     return bool(is_short and run.confidence < rules.least_confidence * neighbour.confidence)

@@ -15,6 +15,7 @@ from langseam.text.reading import Texts, read_words
 from langseam.text.words import Words
 from langseam.trackers.default.cast import Cast, find_cast
 from langseam.trackers.default.confidence import Runs, describe_runs, find_runs, rate_runs
+from langseam.trackers.default.emphasis import weigh_emphasis
 from langseam.trackers.default.features import describe_doubts
 from langseam.trackers.default.habits import Floats, Habits, fit_habits
 from langseam.trackers.default.labeller import Doubts, Verdicts, find_doubts, settle_doubts
@@ -64,9 +65,11 @@ def work_through(
     doubt_features = describe_doubts(words, texts, scored, cast, habits, doubts, model, lexicon, rules)
     settle_doubts(doubts, run_network(rules["labeller"][0], doubt_features), scored, cast, rules, verdicts)
     labels = search(words, texts, verdicts, habits.rates, rules)
+    if len(offsets):
+        weigh_emphasis(words, texts, scored, cast, lexicon, verdicts, labels)
     found = find_runs(texts, verdicts, labels)
     run_features = describe_runs(words, scored, cast, found, model, lexicon, rules)
-    runs = rate_runs(found, run_network(rules["rater"][0], run_features), model, rules)
+    runs = rate_runs(words, found, run_network(rules["rater"][0], run_features), model, rules)
     return Workings(
         words,
         texts,
