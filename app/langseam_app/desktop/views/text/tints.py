@@ -73,7 +73,7 @@ class Tints:
             for mark in marks_between(declared, line.start, line.end):
                 for box in self._boxes(line, mark.start, mark.end):
                     self._painter.drawLine(
-                        box.bottomLeft() + QPointF(0, 2), box.bottomRight() + QPointF(0, 2)
+                        box.bottomLeft() - QPointF(0, 2), box.bottomRight() - QPointF(0, 2)
                     )
 
     def paint_play(self, offset: int) -> None:
