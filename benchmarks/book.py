@@ -101,23 +101,20 @@ def repacked(content):
 
 
 def seconds(job, content, runs):
-    times = []
+    start = time.process_time()
     for _ in range(runs):
-        start = time.process_time()
         job(content)
-        times.append(time.process_time() - start)
-    return min(times)
+    return (time.process_time() - start) / runs
 
 
 def speed(bare):
     heading("Book", "Unzip, parse and zip 3 MB", "Mark 3 MB", "Ratio", "Mark 30 MB", "Growth")
     for label, one_chapter in (("Many chapters", False), ("One chapter", True)):
         small, large = (grown(bare, NOVEL_BYTES * times, one_chapter=one_chapter) for times in (1, 10))
-        floor, short, long = (
-            seconds(repacked, small, 5),
-            seconds(marked_copy, small, 5),
-            seconds(marked_copy, large, 2),
-        )
+        marked_copy(small)
+        # The sizes take turns and do equal work, since a machine's speed drifts.
+        jobs = (repacked, small, 10), (marked_copy, small, 10), (marked_copy, large, 1)
+        floor, short, long = np.min([[seconds(*job) for job in jobs] for _ in range(3)], axis=0)
         row(
             label,
             f"{floor:.2f} s",

@@ -22,7 +22,9 @@ MARKS = re.compile(r' (?:xml:lang|lang|dir)="[\w-]*"|<span lang="[^>]*>|<span>|<
 
 def tracked(content, name, encoding):
     source = parse(content, name, encoding)
-    return Work(source, Settings.of(), decide_text(source.prose, Settings.of(), source.boundaries))
+    return Work(
+        source, Settings.of(), source.tracked(lambda text, cuts: decide_text(text, Settings.of(), cuts))
+    )
 
 
 def main():

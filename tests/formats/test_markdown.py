@@ -6,9 +6,11 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from langseam import track
+from langseam.engine import decide_text
 from langseam.formats import Work, check, export, read
 from langseam.formats.marking import marked
 from langseam.formats.reading import parse
+from langseam.settings import Settings
 
 README = """---
 title: unseen
@@ -39,6 +41,26 @@ def test_a_block_of_code_is_in_no_language(read_bytes):
     code = "```\n" + "Dies ist ein ganz normaler deutscher Satz.\n" * 3 + "```"
     source = read_bytes("a.md", f"Run this when you start.\n\n{code}\n\nThat is all there is to it.")
     assert [span.language for span in track(source.prose).spans] == ["en", "zxx", "en"]
+
+
+def test_span_tags_move_what_is_found_and_change_nothing_else():
+    def tracked(text):
+        def decide(prose, boundaries):
+            shown.append((prose, boundaries.offsets.tolist()))
+            return decide_text(prose, Settings.of(), boundaries)
+
+        return parse(text.encode(), "a.md").tracked(decide)
+
+    shown = []
+    text = (
+        '<span lang="de">Das ist ein ganz normaler deutscher Satz.</span> And this one is in English.\n\n'
+        '<span>She said</span> that <span lang="fr">*je ne sais pas pourquoi il est parti*</span> at last.'
+    )
+    switches = tracked(text).switches
+    tracked(SPANS.sub("", text))
+    assert shown[0] == shown[1]
+    assert [text[each.offset :][:2] for each in switches] == ["An", "je", "at"]
+    assert [text.split("\n")[each.line - 1][each.column - 1 :][:2] for each in switches] == ["An", "je", "at"]
 
 
 def test_it_is_still_markdown_after_an_edit_and_in_saved_work(read_bytes, guessed, tmp_path):

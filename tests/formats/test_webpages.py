@@ -180,7 +180,19 @@ def test_check_gives_the_line_of_the_file_and_a_missing_language(guessed):
 
 
 TAGS = ["p", "div", "i", "b", "a href='>'", "li", "table", "td", "pre", "font", "h1", "q hidden", "textarea"]
-WORDS = ["ab", "é ", " cd\n", "&amp;", "&eacute", "a > b", "<br>", "<!--c-->", "نعم", "<script>a>b</script>"]
+WORDS = [
+    "ab",
+    "😀",
+    "é ",
+    " cd\n",
+    "&amp;",
+    "&eacute",
+    "a > b",
+    "<br>",
+    "<!--c-->",
+    "نعم",
+    "<script>a>b</script>",
+]
 soup = st.lists(
     st.sampled_from(
         [*WORDS * 3, *(f"<{each}>" for each in TAGS), *(f"</{each.split()[0]}>" for each in TAGS)]

@@ -1,8 +1,10 @@
 """From one input to its Work."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
+from langseam.boundaries import Boundaries
 from langseam.corrections import Corrections
 from langseam.formats.catalogue import FIELDS, READERS
 from langseam.formats.recognising import kind_of
@@ -42,7 +44,7 @@ class Analysis:
             return Work(source, *source.saved)
         settings = self._settings_for(source)
         corrections = source.saved.corrections if source.saved else Corrections()
-        return Work(source, settings, _track(source, settings, watched), corrections)
+        return Work(source, settings, source.tracked(partial(_track, settings, watched)), corrections)
 
     def results(self, texts: Iterable[str]) -> Iterator[Result]:
         from langseam.collection import results
@@ -51,7 +53,7 @@ class Analysis:
 
     def warm_up(self) -> None:
         """Compile and load once, for every worker that is started afterwards."""
-        _track(Source("A few words in English. Quelques mots en français."), self.settings, watched=True)
+        _track(self.settings, True, "A few words in English. Quelques mots en français.", None)
 
     def _settings_for(self, source: Source) -> Settings:
         if not source.saved:
@@ -61,16 +63,16 @@ class Analysis:
         return Settings.of(**{"tracker": saved.tracker, "languages": saved.languages, **kept, **self._chosen})
 
 
-def _track(source: Source, settings: Settings, watched: bool) -> Result:
+def _track(settings: Settings, watched: bool, text: str, boundaries: Boundaries | None) -> Result:
     from langseam.engine import chunks, join  # late, since converting saved work needs no Numba
 
     if not watched:
-        return join([*chunks(source.prose, settings, boundaries=source.boundaries)])
+        return join([*chunks(text, settings, boundaries=boundaries)])
     decided = []
     with announcing_compilation(), Progress() as progress:
-        for chunk in chunks(source.prose, settings, boundaries=source.boundaries):
+        for chunk in chunks(text, settings, boundaries=boundaries):
             decided.append(
                 chunk._replace(start=chunk.start._replace(state=None), end=chunk.end._replace(state=None))
             )
-            progress.show(chunk.end.offset / (len(source.text) or 1))
+            progress.show(chunk.end.offset / (len(text) or 1))
     return join(decided)

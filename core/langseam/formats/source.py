@@ -12,6 +12,7 @@ from langseam.boundaries import Boundaries
 from langseam.corrections import Corrections
 from langseam.errors import FileError
 from langseam.formats.catalogue import READERS
+from langseam.formats.markdown.spanless import Decide, decided
 from langseam.formats.origin import Origin
 from langseam.formats.parts import NO_PARTS, Declared, Parts, TextBuilder, Value
 from langseam.mixing import Indices, Wording, switch_kinds
@@ -57,9 +58,7 @@ class Source:
     original: bytes | None = field(default=None, repr=False)  # that file, if its format has a marker
     saved: Saved | None = None
     notes: tuple[str, ...] = ()  # what the user should hear, such as that some pages had no text
-    blanked: str | None = field(
-        default=None, repr=False
-    )  # the text with spaces for its markup, if it has any
+    blanked: str | None = field(default=None, repr=False)  # the text with spaces for any markup in it
     memo: Memo = field(default_factory=Memo, repr=False, compare=False)
 
     @classmethod
@@ -83,6 +82,12 @@ class Source:
     def prose(self) -> str:
         """What is tracked. It has the text's offsets and lines."""
         return self.blanked or self.text
+
+    def tracked(self, decide: Decide) -> Result:
+        """The result for the text, given a function from a text and its boundaries to a result."""
+        if self.blanked and self.boundaries:
+            return decided(self.text, self.blanked, self.boundaries, decide)
+        return decide(self.text, self.boundaries)
 
     @cached_property
     def wording(self) -> Wording:

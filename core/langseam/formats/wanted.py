@@ -41,7 +41,7 @@ class Wanted:
         detected = _named(work, text, (span[:3] for span in spans(work.corrected)))
         sizes: Counter[str] = Counter()
         for start, end, language in detected:
-            sizes[language] += end - start
+            sizes[language] += end - start - text.count(" ", start, end)
         used = Counter(mark.language for mark in declared.marks).most_common()
         self.used = [tag for tag in (background, *dict(used), *also_used) if _TAG.fullmatch(tag)]
         self._tags = {language: self._regional(language) for language in sizes}
@@ -54,7 +54,8 @@ class Wanted:
         self.background = background if core_language(background) else self.main
         self.stretches = self._tagged(detected)
         over_marks = self.stretches if replace else self._tagged(_named(work, text, work.corrections))
-        self._choices = [(each, [stretch.end for stretch in each]) for each in (self.stretches, over_marks)]
+        self._choices = (self.stretches, over_marks)
+        self._differing: dict[tuple[str, bool], tuple[list[Mark], list[int]]] = {}
 
     def _regional(self, language: str) -> str:
         return next((tag for tag in self.used if language in profiles_for(tag)), language)
@@ -62,16 +63,20 @@ class Wanted:
     def _tagged(self, stretches: list[Mark]) -> list[Mark]:
         return [Mark(start, end, self._tags.get(language, language)) for start, end, language in stretches]
 
-    def changes(self, start: int, end: int, language: str, kept: bool) -> Iterator[Change]:
+    def changes(self, start: int, end: int, language: str, kept: bool) -> list[Change]:
         """What must change in a range that now has `language`, which is `kept` if its author set it."""
-        stretches, ends = self._choices[kept]
-        index = bisect_right(ends, start)
+        if (key := (language, kept)) not in self._differing:
+            core = core_language(language)
+            others = [each for each in self._choices[kept] if core_language(each.language) != core]
+            self._differing[key] = others, [each.end for each in others]
+        stretches, ends = self._differing[key]
+        found, index = [], bisect_right(ends, start)
         while index < len(stretches) and (stretch := stretches[index]).start < end:
-            if core_language(stretch.language) != core_language(language):
-                first, last = max(start, stretch.start), min(end, stretch.end)
-                if LETTER.search(self.text, first, last):
-                    yield Change(first, last, stretch.language, stretch)
+            first, last = max(start, stretch.start), min(end, stretch.end)
+            if LETTER.search(self.text, first, last):
+                found.append(Change(first, last, stretch.language, stretch))
             index += 1
+        return found
 
     def trimmed(self, change: Change) -> tuple[int, int]:
         """From its first word to its last, with the punctuation that is its own."""
@@ -109,7 +114,7 @@ def _named(work: Work, text: str, stretches: Iterable[tuple[int, int, str]]) -> 
 def as_now_read(stretches: list[Mark], work: Work, text: str) -> list[Mark]:
     """Saved work may hold the text as an earlier release read it. Then only the lines that agree count."""
     old = work.source.text
-    return stretches if text == old else [*_moved(stretches, old, text)]
+    return stretches if work.source.editable or text == old else [*_moved(stretches, old, text)]
 
 
 def _moved(stretches: list[Mark], old: str, new: str) -> Iterator[Mark]:

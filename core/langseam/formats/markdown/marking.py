@@ -9,21 +9,20 @@ import pyromark
 
 from langseam.formats.editing import Edit, edited, rewritten
 from langseam.formats.markdown.reading import OPTIONS, Outline
+from langseam.formats.markdown.spanless import SPAN_TAG
 from langseam.formats.parts import Declared
 from langseam.formats.placing import Wrap, plan, set_attributes
 from langseam.formats.source import Source, Work
 from langseam.formats.wanted import LETTER, Wanted
 from langseam.profiles.names import is_right_to_left
 
-_SPANS = re.compile(r"</?span\b[^>]*>")
 _BLANK_LINE = re.compile(r"(?>\r\n|\r|\n)[\s>]*[\r\n]")
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:
     source = work.source
     outline = Outline(source.text)
-    wanted = Wanted(work, source.text, Declared(outline.builder.marks, outline.language), replace)
-    wanted.text = outline.builder.text
+    wanted = Wanted(work, outline.builder.text, Declared(outline.builder.marks, outline.language), replace)
     yield rewritten(*_file(source), _edits(outline, wanted))
 
 
@@ -86,4 +85,4 @@ def _harmless(markup: str, block: tuple[int, int], spans: list[list[Edit]]) -> l
 
 
 def _rendered(markup: str) -> str:
-    return _SPANS.sub("", pyromark.html(markup.encode(errors="replace").decode(), options=OPTIONS))
+    return SPAN_TAG.sub("", pyromark.html(markup.encode(errors="replace").decode(), options=OPTIONS))

@@ -19,7 +19,7 @@ _LABEL = re.compile(rb"""(?:charset|encoding)\s*=\s*["']?\s*([\w.:-]+)""", re.IG
 _OTHER_META = re.compile(rb"\s(?:name|property)\s*=", re.IGNORECASE)
 _STYLE = re.compile(r"(?:^|;)\s*(display|visibility|font-style|direction)\s*:\s*([\w-]+)", re.IGNORECASE)
 
-_SHEET = re.compile(r"<style[^<>]*>([^<]*)", re.IGNORECASE)
+_SHEET = re.compile(r"<(?:style|STYLE)[^<>]*>([^<]*)")
 _SLANT = re.compile(r"font-style\s*:\s*(?:italic|oblique)", re.IGNORECASE)
 _LAST_CLASS = re.compile(r"\.([\w-]+)\s*(?:,|$)")
 
