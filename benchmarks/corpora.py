@@ -70,11 +70,11 @@ def as_texts(posts: list[str]) -> dict[str, str]:
 def million(folder: Path, sample: list[str], count: int) -> None:
     heading("Posts in CSV", "`mark`, start-up included", "Peak memory", "`track_many`", "Speed beside it")
     sizes, costs = (count // 10, count), []
-    for size in sizes:  # first, since a child's peak memory starts from its parent's
+    for size in (10, *sizes):  # first, since a child's peak memory starts from its parent's
         write_table(folder / "posts.csv", [*islice(cycle(sample), size)])
         costs.append(run("mark", folder / "posts.csv", "-o", folder / "marked.csv"))
     langseam.track_many(sample[:10])
-    for size, cost in zip(sizes, costs, strict=True):
+    for size, cost in zip(sizes, costs[1:], strict=True):  # the first run may have compiled
         posts, start = [*islice(cycle(sample), size)], time.perf_counter()
         langseam.track_many(posts)
         seconds = time.perf_counter() - start

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -74,14 +74,25 @@ def _marked_spans(cell: str, length: int) -> list[tuple[int, int, str | None]]:
 
 
 def verdict(result: Result) -> Verdict:
+    rows = result.rows
+    if (
+        len(rows) == 1
+        and rows["letters"].item()
+        and (tag := result.tags[rows["language"].item()]) != NO_LANGUAGE
+    ):
+        # Most rows are in one language, and the general way takes about as long as tracking one.
+        return Verdict(
+            tag, f'{{"{tag}": 1.0}}', 0, f"[{_span(0, result.length, tag, rows['confidence'].item())}]"
+        )
     shares = result.shares
     portions = ", ".join([f'"{tag}": {round(share, 3)}' for tag, share in shares.items()])
-    spans = [
-        f'{{"start": {start}, "end": {end}, "language": "{language}", "confidence": {confidence:.3f}}}'
-        for start, end, language, confidence in result.spans_of(0, len(result.rows))
-    ]
-    switches = sum(before > NO_SWITCH for before in result.rows["before"].tolist()) if len(spans) > 1 else 0
-    return Verdict(next(iter(shares), NO_LANGUAGE), f"{{{portions}}}", switches, f"[{', '.join(spans)}]")
+    spans = ", ".join(starmap(_span, result.spans_of(0, len(rows))))
+    switches = sum([before > NO_SWITCH for before in rows["before"].tolist()])
+    return Verdict(next(iter(shares), NO_LANGUAGE), f"{{{portions}}}", switches, f"[{spans}]")
+
+
+def _span(start: int, end: int, language: str, confidence: float) -> str:
+    return f'{{"start": {start}, "end": {end}, "language": "{language}", "confidence": {confidence:.3f}}}'
 
 
 def results_of_parts(work: Work) -> Iterator[Result]:
