@@ -112,7 +112,7 @@ def switch_kinds(wording: Wording, result: Result, found: Phrases | None = None)
 
 
 def _near_switches(wording: Wording, result: Result) -> tuple[Wording, Result]:
-    """The same, less the text far from any switch: finding all its words would take longer than tracking it."""
+    """The same, less the text far from any switch: finding all its words takes longer than tracking it."""
     offsets = result.switch_rows["start"]
     apart = np.diff(offsets) > 3 * _REACH
     starts = np.maximum(offsets[np.append(True, apart)] - _REACH, 0)

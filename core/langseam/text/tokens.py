@@ -76,7 +76,7 @@ def tokens(text: str, breaks: NDArray[np.int64]) -> Iterator[Tokens]:
 
 
 def letter_counts(text: str, edges: NDArray[np.int64], *, addresses: bool = True) -> NDArray[np.int64]:
-    """How many letters lie between each of the rising offsets and the next, with or without those of links."""
+    """How many letters lie between each rising offset and the next, with or without those in URLs."""
     before, total = np.zeros(len(edges), np.int64), 0
     for start in range(0, len(text), _BLOCK):
         kinds = _kinds(block := text[start : start + _BLOCK])

@@ -90,7 +90,7 @@ def build(tiers: Sequence[Tier]) -> TextBuilder:
 
 
 def languages(work: Work, tiers: Sequence[Tier]) -> dict[tuple[str, str], str]:
-    """For each tier's name and annotation's key: its language, or several as in "cy+es", the largest first."""
+    """By tier's name and annotation's key: the language, or several as in "cy+es", the largest first."""
     pairs = zip(_in_order(tiers), results_of_parts(work), strict=True)
     return {
         (tier.name, annotation.key): "+".join(result.shares) or result.language
