@@ -17,7 +17,7 @@ MAX_MARKUP_BYTES = 200_000_000
 
 Node = etree._Element
 
-_EFFORT = 4  # prose comes out 3% larger than with the usual 6, in half the time
+_EFFORT = 2  # prose comes out 8% larger than with the usual 6, in about a third of the time
 _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, NotImplementedError, OverflowError)
 
 
