@@ -56,6 +56,11 @@ def test_a_book_is_one_text_in_the_order_of_its_spine():
     assert source.declared.background == "en-GB"
 
 
+def test_a_chapter_that_names_its_books_language_is_no_mark():
+    chapter = CHAPTER.replace("<html ", '<html xml:lang="en" ').format("<p>So</p>")
+    assert not parse(book(changed={SECOND: chapter}), "a.epub").declared.marks
+
+
 def test_names_are_utf8_even_if_the_archive_does_not_say_so():
     content = book().replace(b"PK\3\4\x14\0\0\x08", b"PK\3\4\x14\0\0\0")
     content = re.sub(rb"(PK\x01\x02....\0)\x08", rb"\1\0", content)

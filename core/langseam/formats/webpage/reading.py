@@ -156,7 +156,8 @@ class Page(Layout):
             self.language = language or self.language
             if self._alone:
                 self.background = self.language
-            element.language = None if self.language == self.background else self.language
+            is_usual = core_language(self.language) == core_language(self.background)
+            element.language = None if is_usual else self.language
         else:
             element.language = language
             # Templates repeat the page's language round their content, which claims nothing new.
