@@ -68,7 +68,7 @@ def test_the_treebanks_own_labels_stay_and_are_checked(run, rows):
     assert languages("new.conllu") == "en en en en en _ es _ es es es es es"
 
     found = json.loads(run("check", "a.conllu", "-f", "json").stdout)
-    assert (found["letters"], found["letter_error"]) == (16, 6 / 16)  # really, leave and Vamos
+    assert (found["letters"], found["letter_error"]) == (16, 100 * 6 / 16)  # really, leave and Vamos
     assert [(each["text"], each["declared"], each["speaker"]) for each in found["disagreements"]] == [
         ("really", "de", "Ana")
     ]

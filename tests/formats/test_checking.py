@@ -25,10 +25,10 @@ def test_the_scores_are_those_of_the_benchmarks(work_of, triples):
     work = work_of([(detected, text) for detected, _, text in triples], Source.built(builder))
     found = check(work)
     expected = score([{"text": builder.text, "spans": builder.marks}], [work.corrected.spans])
-    assert 100 * found.letter_error == pytest.approx(expected.error)
-    assert 100 * found.switch_f1 == pytest.approx(expected.f1) or (found.switch_f1, expected.f1) == (1, 0)
+    assert found.letter_error == pytest.approx(expected.error)
+    assert found.switch_f1 == pytest.approx(expected.f1) or (found.switch_f1, expected.f1) == (100, 0)
     listed = sum(character.isalpha() for each in found.disagreements for character in each.text)
-    assert listed == pytest.approx(found.letter_error * found.letters)
+    assert listed == pytest.approx(found.letter_error * found.letters / 100)
     assert sum(each.letters for each in found.confusions) == found.letters
 
 
@@ -41,7 +41,7 @@ def page(work_of, background, *marks):
 def test_unmarked_text_is_in_the_files_own_language(work_of):
     assert page(work_of, "en-GB").disagreements == ((15, 25, "en-GB", "fr", 1, "bonne nuit", 2),)
     found = page(work_of, "eng", Mark(14, 26, "fre"))
-    assert (found.letter_error, found.switch_f1, found.disagreements, found.problems) == (0, 1, (), ())
+    assert (found.letter_error, found.switch_f1, found.disagreements, found.problems) == (0, 100, (), ())
 
 
 def test_a_missing_or_wrong_page_language_is_a_problem(work_of):

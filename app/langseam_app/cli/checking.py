@@ -97,8 +97,8 @@ def _table(work: Work) -> Iterator[bytes]:
     found, source = check(work), work.source
     lines = [
         f"{source.name}: {counted(len(found.disagreements), 'disagreement', 'disagreements')}; "
-        f"letter error {found.letter_error:.1%} of {found.letters:,} letters; "
-        f"switch F1 {found.switch_f1:.2f}",
+        f"letter error {found.letter_error:.1f}% of {found.letters:,} letters; "
+        f"switch F1 {found.switch_f1:.0f}",
         *(f"{source.name}: {problem}" for problem in found.problems),
     ]
     if found.disagreements:

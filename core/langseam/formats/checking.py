@@ -41,8 +41,8 @@ class Confusion(NamedTuple):
 
 class Comparison(NamedTuple):
     letters: int  # those for which the file declares one language. Only they are judged.
-    letter_error: float  # the share of them that were detected as another, or as none
-    switch_f1: float  # 0 to 1, of switches between exactly the same two letters
+    letter_error: float  # the percentage of them that were detected as another, or as none
+    switch_f1: float  # 0 to 100, of switches between exactly the same two letters
     confusions: tuple[Confusion, ...]  # agreements too, the largest first
     disagreements: tuple[Disagreement, ...]
     problems: tuple[str, ...]  # with the file as a whole, such as a wrong page language
@@ -89,8 +89,8 @@ def check(work: Work) -> Comparison:
         counts[pair[1] if core_language(pair[1]) == pair[0] else pair[0], pair[1]] += count
     return Comparison(
         letters,
-        int(pieces.letters[wrong].sum()) / (letters or 1),
-        2 * len(np.intersect1d(real, found)) / flagged if flagged else 1.0,
+        100 * int(pieces.letters[wrong].sum()) / (letters or 1),
+        200 * len(np.intersect1d(real, found)) / flagged if flagged else 100.0,
         tuple(Confusion(*pair, count) for pair, count in counts.most_common()),
         _disagreements(work, pieces, listed, declared, detected),
         tuple(problems),
