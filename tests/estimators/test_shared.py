@@ -72,7 +72,8 @@ def fitted(stream, estimator):
 
 def test_the_suite_covers_every_public_estimator():
     public = {getattr(estimators, name) for name in estimators.__all__}
-    assert {each for each in public if hasattr(each, "feed")} == {kind for kind, _ in GOOD} | {Estimator}
+    others = {Estimator, estimators.MixtureWeights}  # the latter is fed likelihoods, not symbols
+    assert {each for each in public if hasattr(each, "feed")} == {kind for kind, _ in GOOD} | others
 
 
 @every
