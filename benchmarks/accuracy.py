@@ -1,9 +1,9 @@
-"""Accuracy of the default tracker beside its peers.
+"""Accuracy of the default tracker, or of its peers.
 
-    python benchmarks/accuracy.py FOLDER [--no-peers]
+    python benchmarks/accuracy.py SETS [--peers]
 
-FOLDER holds the labelled sets, as spliced/*.jsonl.xz and real/*.jsonl.xz. The tracker's numbers were
-tuned on each set's even documents, so the odd ones are the fair test. Lingua takes several minutes.
+SETS holds the labelled sets, as KIND/NAME.jsonl.xz. The weights were fitted to all of `mixed/` and to the
+even documents of the other sets, so the odd ones are the fair test. Lingua takes several minutes.
 """
 
 import random
@@ -16,42 +16,60 @@ from pathlib import Path
 
 import numpy as np
 from report import heading, row
-from scoring import Score, fully_right, judged_letters, read, score
+from scoring import Score, fully_right, judged_letters, pair_of, pooled, read, score
 
 import langseam
 
-CASES = Path(__file__).parents[1] / "tests" / "cases.jsonl"
-# The most letter error, and the least F1 (or, where there is no switch, the most false switches).
-TARGETS = {
-    "spliced/paragraphs": (0.4, 97),
-    "spliced/sentences": (0.5, 97),
-    "spliced/phrases": (1.5, 96),
-    "spliced/snippets": (3.0, 95),
-    "spliced/close": (1.9, 93),
-    "spliced/same-script": (0.15, 97),
-    "spliced/wide": (2.0, 98),
-    "spliced/scrambled": (10, 99),
-    "spliced/monolingual": (0.2, 0.5),
-    "real/novel-en-fr": (0.8, 70),
-    "real/novels-es": (0.55, 65),
-    "real/parliament-ca-es": (0.2, 70),
-    "real/speech-en-es": (1.0, 87),
-    "real/speech-tr-de": (1.5, 90),
-    "real/tweets-ga-en": (2.2, 50),
-}
+TESTS = Path(__file__).parents[1] / "tests"
+CASES = ("cases", "cases-2", "more_cases", "unseen_cases")
 SCRAPS_A_DOCUMENT = 10
+Sets = dict[str, list[dict]]
 
 
-def ours(text: str):
-    return langseam.track(text).spans
+def ours(text: str, **settings):
+    return langseam.track(text, **settings).spans
 
 
 def cell(name: str, found: Score) -> str:
-    return f"{found.error:.2f} / " + (f"{found.false:.2f}" if "monolingual" in name else f"{found.f1:.1f}")
+    has_no_switch = "monolingual" in name or name.startswith("web/")
+    return f"{found.error:.2f} / {found.false if has_no_switch else found.f1:.1f}"
 
 
-def measure(documents: list[dict], segment) -> Score:
-    return score(documents, [segment(document["text"]) for document in documents])
+def measure(documents: list[dict], segment, **settings) -> Score:
+    return score(documents, [segment(document["text"], **settings) for document in documents])
+
+
+def together(documents: list[dict]) -> Score:
+    return score(documents, [each.spans for each in langseam.track_many(each["text"] for each in documents)])
+
+
+def own_languages(name: str, documents: list[dict]) -> list[str]:
+    return sorted(
+        {span[2] for each in documents for span in each["spans"] if pooled(span[2]) in pair_of(name)}
+    )
+
+
+def print_table(columns: list[str], scores: dict[str, list[Score | None]]) -> None:
+    """With the mean of `mixed/` and of `web/`, where a column has all their sets."""
+    heading("Set", *columns)
+    for kind in ("mixed/", "web/", "real/", "spliced/"):
+        own = {name: found for name, found in scores.items() if name.startswith(kind)}
+        if own and kind in ("mixed/", "web/"):
+            own[f"{kind}mean"] = [
+                Score(*np.mean(column, axis=0)) if all(column) else None
+                for column in zip(*own.values(), strict=True)
+            ]
+        for name, found in own.items():
+            row(name, *(cell(name, each) if each else "" for each in found))
+
+
+def letter_share(documents: list[dict], results, wanted) -> float:
+    """The percentage of the letters whose span has a `wanted` language."""
+    letters = defaultdict(int)
+    for document, result in zip(documents, results, strict=True):
+        for start, end, language, _ in result.spans:
+            letters[wanted(language)] += sum(map(str.isalpha, document["text"][start:end]))
+    return 100 * letters[True] / sum(letters.values())
 
 
 def scraps(documents: list[dict], names: bool) -> dict[str, list[dict]]:
@@ -109,40 +127,104 @@ def print_calibration(documents: list[dict]) -> None:
         row(f"{low} to {high}", *(f"{len(right):,} | {100 * right.mean():.1f}" for right in chosen))
 
 
-def main(folder: Path, with_peers: bool) -> None:
-    peers, whole = {}, {}
-    if with_peers:
-        from peers import PEERS as peers
-        from peers import lingua_whole
-
-        whole = {"Lingua": lingua_whole}
-    sets = {name: read(folder / f"{name}.jsonl.xz") for name in TARGETS}
-    heading("Set", "Target", "langseam", "Tuning half", "Other half", *peers)
-    for name, documents in sets.items():
-        found = [measure(part, ours) for part in (documents, documents[::2], documents[1::2])]
-        found += [measure(documents, segment) for segment in peers.values()]
-        row(name, "{} / {}".format(*TARGETS[name]), *(cell(name, each) for each in found))
-    cases = read(CASES)
-    right = [sum(fully_right(case, each(case["text"])) for case in cases) for each in (ours, *peers.values())]
-    row(f"hard cases, of {len(cases)}", 52, right[0], "", "", *right[1:])
-
-    heading(
-        "Scraps",
-        "langseam",
-        "With names",
-        *(f"{name}{kind}" for name in whole for kind in ("", ", with names")),
-    )
+def print_scraps(sets: Sets, segment) -> list[dict]:
+    heading("Scraps", "Error", "With names")
     plain, named = (scraps(sets["spliced/monolingual"][1::2], names) for names in (False, True))
     for kind in plain:
-        errors = (
-            measure(cut[kind], each).error for each in (ours, *whole.values()) for cut in (plain, named)
-        )
-        row(kind, *(f"{error:.1f}" for error in errors))
+        row(kind, *(f"{measure(cut[kind], segment).error:.1f}" for cut in (plain, named)))
+    web = [each for name in sets if name.startswith("web/") for each in sets[name][1::2]]
+    for kind, pieces in scraps(web, False).items():
+        row(f"{kind}, from the web", f"{measure(pieces[::4], segment).error:.1f}", "")
+    return [each for pieces in plain.values() for each in pieces]
 
-    print_calibration(
-        [each for part in (*(s[1::2] for s in sets.values()), *plain.values()) for each in part]
+
+def print_cases(segments: dict) -> None:
+    heading("Cases fully right", *segments)
+    for name in CASES:
+        cases = read(TESTS / f"{name}.jsonl")
+        right = (sum(fully_right(case, each(case["text"])) for case in cases) for each in segments.values())
+        row(f"{name}, of {len(cases)}", *right)
+
+
+def print_checks(sets: Sets) -> None:
+    heading("Check", "Result")
+    talk, web = (
+        sets["mixed/talk-cy-es"],
+        [each for name in sets if name.startswith("web/") for each in sets[name]],
     )
+    strays = letter_share(
+        talk,
+        langseam.track_many(each["text"] for each in talk),
+        lambda tag: tag not in ("cy", "es", "en", "zxx"),
+    )
+    row("Letters of talk-cy-es in another language than its own and English", f"{strays:.2f}%")
+    unknown = letter_share(web, [langseam.track(each["text"]) for each in web], lambda tag: tag == "und")
+    row("Letters of web/ that are `und`", f"{unknown:.2f}%")
+    first, second = sets["mixed/posts-es-en"], sets["mixed/radio-fy-nl"]
+    results = langseam.track_many(each["text"] for each in first + second)[len(first) :]
+    row(
+        "radio-fy-nl after posts-es-en, in one collection",
+        cell("", score(second, [each.spans for each in results])),
+    )
+    counts = (
+        sum(len(langseam.track(each["text"], sensitivity=value).switches) for each in talk)
+        for value in (0, 0.25, 0.5, 0.75, 1)
+    )
+    row(
+        "Switches in talk-cy-es at sensitivity 0, 0.25, 0.5, 0.75 and 1",
+        ", ".join(f"{count:,}" for count in counts),
+    )
+
+
+def print_ours(sets: Sets) -> None:
+    mixed = {name: documents for name, documents in sets.items() if name.startswith("mixed/")}
+    print_table(
+        ["Together", "Told", "Alone"],
+        {
+            name: [
+                together(each),
+                measure(each, ours, languages=own_languages(name, each)),
+                measure(each, ours),
+            ]
+            for name, each in mixed.items()
+        },
+    )
+    rest = {name: documents for name, documents in sets.items() if name not in mixed}
+    print_table(
+        ["Alone", "Together", "Odd half, alone"],
+        {
+            name: [measure(each, ours), together(each), measure(each[1::2], ours)]
+            for name, each in rest.items()
+        },
+    )
+    print_cases({"langseam": ours})
+    print_checks(sets)
+    pieces = print_scraps(sets, ours)
+    print_calibration([*(each for documents in rest.values() for each in documents[1::2]), *pieces])
+
+
+def print_peers(sets: Sets) -> None:
+    import peers
+
+    def lingua_told(name: str, documents: list[dict]) -> list[Score | None]:
+        ways = peers.lingua_told(own_languages(name, documents)) if name.startswith("mixed/") else None
+        return [measure(documents, each) for each in ways] if ways else [None, None]
+
+    print_table(
+        [*peers.PEERS, "Lingua, told", "And once a word"],
+        {
+            name: [
+                *(measure(documents, each) for each in peers.PEERS.values()),
+                *lingua_told(name, documents),
+            ]
+            for name, documents in sets.items()
+        },
+    )
+    print_cases(peers.PEERS)
+    print_scraps(sets, peers.lingua_whole)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), "--no-peers" not in sys.argv)
+    paths = sorted(Path(sys.argv[1]).glob("*/*.jsonl.xz"))
+    found = {f"{path.parent.name}/{path.name.partition('.')[0]}": read(path) for path in paths}
+    (print_peers if "--peers" in sys.argv else print_ours)(found)

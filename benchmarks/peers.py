@@ -1,7 +1,7 @@
 """The peers, each with its defaults and all its languages, as functions from a text to its spans."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 
 import langcodes
@@ -9,6 +9,8 @@ import regex
 
 Spans = list[tuple[int, int, str]]
 _SENTENCE_END = regex.compile(r"\p{STerm}+[\p{Pe}\p{Pf}\"']*\s+|[。！？\n]")
+_REFUSED = regex.compile(r"[[\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}]--[\t\n\r]]", regex.V1)
+_WORD = regex.compile(r"[\p{L}\p{M}]+")
 _OWN_CODES = {
     "un": "und",
     "xx": "und",
@@ -27,17 +29,20 @@ def _tag(code: str) -> str:
     return _OWN_CODES.get(language) or langcodes.standardize_tag(language, macro=True)
 
 
+def fit_for_cld2(text: str) -> str:
+    """It refuses a text that has a control character or a noncharacter."""
+    return _REFUSED.sub(" ", text)
+
+
 def cld2_chunks(text: str) -> tuple:
     """CLD2's own answer, with offsets in bytes."""
     import pycld2
 
-    try:
-        return pycld2.detect(text, isPlainText=True, returnVectors=True, bestEffort=True)[3]
-    except pycld2.error:  # it refuses control characters
-        return ()
+    return pycld2.detect(text, isPlainText=True, returnVectors=True, bestEffort=True)[3]
 
 
 def cld2(text: str) -> Spans:
+    text = fit_for_cld2(text)
     raw = text.encode()
     return [
         (*(len(raw[:byte].decode(errors="ignore")) for byte in (offset, offset + size)), _tag(code))
@@ -68,14 +73,33 @@ def _lingua_detector():
     return LanguageDetectorBuilder.from_all_languages().with_preloaded_language_models().build()
 
 
-def lingua(text: str) -> Spans:
-    found = _lingua_detector().detect_multiple_languages_of(text)
+def lingua(text: str, detector=None) -> Spans:
+    found = (detector or _lingua_detector()).detect_multiple_languages_of(text)
     return [(each.start_index, each.end_index, each.language.iso_code_639_1.name.lower()) for each in found]
 
 
-def lingua_whole(text: str) -> Spans:
-    language = _lingua_detector().detect_language_of(text)
+def lingua_whole(text: str, detector=None) -> Spans:
+    language = (detector or _lingua_detector()).detect_language_of(text)
     return [(0, len(text), language.iso_code_639_1.name.lower())] if language else []
+
+
+def lingua_told(tags: list[str]) -> tuple[Callable[[str], Spans], ...] | None:
+    """Lingua among these languages: finding spans, and called once a word. None if it lacks one."""
+    from lingua import Language, LanguageDetectorBuilder
+
+    known = {each.iso_code_639_1.name.lower(): each for each in Language.all()}
+    if not known.keys() >= {*tags}:
+        return None
+    detector = LanguageDetectorBuilder.from_languages(*map(known.get, tags)).build()
+
+    def by_word(text: str) -> Spans:
+        return [
+            (*word.span(), span[2])
+            for word in _WORD.finditer(text)
+            for span in lingua_whole(word[0], detector)
+        ]
+
+    return partial(lingua, detector=detector), by_word
 
 
 PEERS: dict[str, Callable[[str], Spans]] = {"CLD2": cld2, "heliport": heliport, "Lingua": lingua}

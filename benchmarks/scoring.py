@@ -34,6 +34,12 @@ def pooled(tag: str) -> str:
     return "" if language in ("und", "zxx", "un") else POOLED.get(language, language)
 
 
+def pair_of(name: str) -> frozenset[str]:
+    """The languages in a set's name, such as `radio-fy-nl`."""
+    languages = [part for part in name.split("-")[1:] if len(part) == 2]
+    return frozenset(languages if len(languages) == 2 else ())
+
+
 def judged_letters(document: dict, spans: Iterable[Sequence]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The offset, true language and given language of each labelled letter."""
     text = document["text"]

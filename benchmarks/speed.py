@@ -2,7 +2,7 @@
 
     python benchmarks/speed.py FOLDER [--large]
 
-FOLDER holds the labelled sets. Times are processor time, one call a document. Each round runs in a new
+FOLDER holds the labelled sets. Times are processor time. Each round runs in a new
 process, so that the tracker has seen none of the text before. --large adds 100 MB for every tracker.
 """
 
@@ -16,24 +16,31 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from peers import cld2_chunks
+from peers import cld2_chunks, fit_for_cld2
 from report import heading, row
 from scoring import read
 
 import langseam
 from langseam.trackers.catalogue import TRACKERS
 
+# Each group's sets, and whether they go through `track_many`.
 GROUPS = {
-    "Long documents": ("novel-en-fr", "novels-es", "parliament-ca-es", "speech-en-es", "speech-tr-de"),
-    "About a kilobyte": ("paragraphs", "monolingual"),
-    "Tweets": ("tweets-ga-en",),
+    "Novels": (("real/novel-en-fr", "real/novels-es"), False),
+    "Texts of a kilobyte, in 70 languages": (("spliced/paragraphs", "spliced/monolingual"), False),
+    "One-language posts, through `track_many`": (("web/en", "web/fi", "web/it", "web/pt", "web/ru"), True),
+    "Bilingual speech": (("real/speech-en-es", "real/speech-tr-de", "mixed/talk-cy-es"), False),
+    "Mixed posts, through `track_many`": (
+        ("mixed/posts-es-en", "mixed/posts-ga-en", "mixed/comments-ar-fr"),
+        True,
+    ),
+    "Mixed posts, one call each": (("real/tweets-ga-en",), False),
 }
 ROUNDS = 9
 WARM_UP = "The first call loads the profiles. Le premier appel charge les profils. " * 300
 
 
 def texts_of(folder: Path, name: str) -> list[str]:
-    return [document["text"] for document in read(next(folder.glob(f"*/{name}.jsonl.xz")))]
+    return [fit_for_cld2(each["text"]) for each in read(next(folder.glob(f"**/{name}.jsonl.xz")))]
 
 
 def seconds(function, texts: list[str]) -> float:
@@ -48,30 +55,29 @@ def in_new_process(function, *arguments):
         return pool.submit(function, *arguments).result()
 
 
-def one_round(sets: dict[str, list[str]], ours_first: bool) -> dict[str, list[float]]:
-    contenders = (langseam.track, cld2_chunks)
-    order = 1 if ours_first else -1
-    for contender in contenders:
-        contender(WARM_UP)
-    return {
-        name: [seconds(each, texts) for each in contenders[::order]][::order] for name, texts in sets.items()
-    }
+def one_round(groups: dict[str, list[str]], ours_first: bool) -> dict[str, list[float]]:
+    order, times = 1 if ours_first else -1, {}
+    langseam.track_many([WARM_UP])
+    cld2_chunks(WARM_UP)
+    for group, texts in groups.items():
+        ours = (langseam.track_many, [texts]) if GROUPS[group][1] else (langseam.track, texts)
+        times[group] = [seconds(*each) for each in (ours, (cld2_chunks, texts))[::order]][::order]
+    return times
 
 
 def print_ratios(folder: Path) -> None:
-    sets = {name: texts_of(folder, name) for names in GROUPS.values() for name in names}
-    rounds = [in_new_process(one_round, sets, each % 2 == 0) for each in range(ROUNDS)]
+    groups = {
+        group: [text for name in names for text in texts_of(folder, name)]
+        for group, (names, _) in GROUPS.items()
+    }
+    rounds = [in_new_process(one_round, groups, each % 2 == 0) for each in range(ROUNDS)]
     heading("Text", "langseam, MB/s", "CLD2, MB/s", "Ratio", "Lowest to highest")
-    for group, names in GROUPS.items():
-        for label, members in {
-            f"**{group}**": names,
-            **{name: [name] for name in names if names[1:]},
-        }.items():
-            megabytes = sum(len(text.encode()) for name in members for text in sets[name]) / 1e6
-            ours, theirs = ([sum(each[name][side] for name in members) for each in rounds] for side in (0, 1))
-            ratios = sorted(their / our for our, their in zip(ours, theirs, strict=True))
-            speeds = (f"{megabytes / median(times):.1f}" for times in (ours, theirs))
-            row(label, *speeds, f"{median(ratios):.2f}", f"{ratios[0]:.2f} to {ratios[-1]:.2f}")
+    for group, texts in groups.items():
+        megabytes = sum(len(text.encode()) for text in texts) / 1e6
+        ours, theirs = zip(*(each[group] for each in rounds), strict=True)
+        ratios = sorted(their / our for our, their in zip(ours, theirs, strict=True))
+        speeds = (f"{megabytes / median(times):.1f}" for times in (ours, theirs))
+        row(group, *speeds, f"{median(ratios):.2f}", f"{ratios[0]:.2f} to {ratios[-1]:.2f}")
 
 
 def shuffled(pieces: list[str], joint: str, size: int) -> str:
@@ -102,7 +108,7 @@ def print_growth(folder: Path) -> None:
 
 
 def sizes(folder: Path, tracker: str, large: bool) -> list[str]:
-    track = partial(langseam.track, tracker=tracker)
+    track = cld2_chunks if tracker == "CLD2" else partial(langseam.track, tracker=tracker)
     track(WARM_UP)
     tweets, pages = texts_of(folder, "tweets-ga-en"), texts_of(folder, "same-script")
     cells = [f"{1e6 * seconds(track, texts) / len(texts):,.0f} µs" for texts in (tweets, pages)]
@@ -117,7 +123,7 @@ def sizes(folder: Path, tracker: str, large: bool) -> list[str]:
 def main(folder: Path, large: bool) -> None:
     print_ratios(folder)
     heading("Tracker", "Tweet", "Page", "10 MB", *["100 MB"] * large, "Peak beyond the text")
-    for tracker in TRACKERS:
+    for tracker in (*TRACKERS, "CLD2"):
         row(tracker, *in_new_process(sizes, folder, tracker, large))
     print_growth(folder)
 

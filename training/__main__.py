@@ -16,6 +16,7 @@ from .woven import Loom
 
 _CASES = ("cases.jsonl", "more_cases.jsonl", "cases-2.jsonl")
 _TESTS = Path(__file__).parents[1] / "tests"
+_FOLDS = 4
 _STEPS = (0.3, 0.15)  # of the sweeps over the numbers, in turn
 
 
@@ -35,15 +36,17 @@ def main() -> None:
     pairs = [*dict.fromkeys(trial.pair for trial in mixed)]
     loom = Loom(given.folder, model, 0, labelled)
     woven = loom.trials()
-    cases = Trial("cases", [case for name in _CASES for case in read(_TESTS / name)], ALONE, 12)
+    cases = Trial("cases", [case for name in _CASES for case in read(_TESTS / name)], ALONE, 30)
     everything = [*labelled, *woven, cases]
 
-    # The numbers never see the pairs of the mixed sets, so only the labeller is refitted to score those.
-    unmixed = [trial for trial in [*labelled, *fitting.thinned(woven)] if trial.pair not in pairs]
     for sweep in range(given.sweeps):
         doubts = fitting.gather(everything, model, weights, of_runs=False)
-        weights = weights._replace(labeller=fitting.fit_labeller(doubts, pairs))
-        weights = fitting.fit_numbers(unmixed, model, weights, _STEPS[sweep % len(_STEPS)])
+        weights = weights._replace(labeller=fitting.fit_labeller(doubts))
+        # The numbers should suit a pair that the labeller has not seen.
+        blind = fitting.blind_labellers(doubts, mixed, _FOLDS)
+        weights = fitting.fit_numbers(
+            fitting.thinned(everything), model, weights, blind, _STEPS[sweep % len(_STEPS)]
+        )
 
     doubts = fitting.gather(everything, model, weights, of_runs=False)
     weights = weights._replace(labeller=fitting.fit_labeller(doubts))
@@ -54,18 +57,18 @@ def main() -> None:
         for each in trial.documents
     ]
     unknown = left_out.trials(given.folder, loom, news, weights.scoring)
-    runs = fitting.gather([*labelled, *fitting.thinned(woven), *unknown], model, weights, of_runs=True)
+    runs = fitting.gather([*fitting.thinned(everything), *unknown], model, weights, of_runs=True)
     weights = weights._replace(rater=fitting.fit_rater(runs))
     fitting.save(weights, given.output)
 
     heading("Set, with its pair left out of the fit", *(way.title() for way in (TOGETHER, TOLD, ALONE)))
     table: dict[str, list] = {}
     for pair in pairs:
-        blind = weights._replace(
+        unseen = weights._replace(
             labeller=fitting.fit_labeller(doubts, [pair]), rater=fitting.fit_rater(runs, [pair])
         )
         for trial, tracker in fitting.trackers(
-            [trial for trial in mixed if trial.pair == pair], model, blind
+            [trial for trial in mixed if trial.pair == pair], model, unseen
         ):
             table.setdefault(trial.name, []).append(trial.score(tracker)[:2])
     table["Mean"] = np.mean([*table.values()], axis=0).tolist()

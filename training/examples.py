@@ -10,7 +10,7 @@ from langseam.trackers.default.tracker import DefaultTracker
 
 from .trials import UNLABELLED, Trial, number
 
-_GUESSED = 0.3  # the weight of an unlabelled word, such as a name, between two words of one language
+_GUESSED = 0.3  # the weight of an unlabelled name between two words of one language
 
 
 class Examples(NamedTuple):
@@ -36,10 +36,12 @@ def _of_doubts(work: Workings, truth: np.ndarray, numbers: np.ndarray) -> Exampl
     commoner, rarer = numbers[slots[first + doubts["commoner"]]], numbers[slots[first + doubts["rarer"]]]
     answer = np.where(before == after, before, UNLABELLED)[word]
     sizes = (work.words["end"] - work.words["start"])[word]
-    weights = np.where(truth[word], 1, _GUESSED) * np.sqrt(sizes.clip(2, 10) / 5)
+    weights = np.where(truth[word], 1, _GUESSED * (work.words["capitals"][word] > 0)) * np.sqrt(
+        sizes.clip(2, 10) / 5
+    )
     pairs = np.sort(np.column_stack([commoner, rarer]), axis=1)
     found = Examples(work.doubt_features, ((answer == rarer) & (commoner != rarer))[:, None], weights, pairs)
-    return found.chosen((answer == commoner) | (answer == rarer))
+    return found.chosen(((answer == commoner) | (answer == rarer)) & (weights > 0))
 
 
 def _of_runs(work: Workings, truth: np.ndarray, numbers: np.ndarray) -> Examples:

@@ -1,14 +1,17 @@
 """Leaves languages out of the profiles, to see what becomes of text in a language that has none."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
 import numpy as np
 
 from langseam.profiles import bundle, corpus
+from langseam.profiles.current import with_taught
 from langseam.profiles.model import Model, lay_out, set_scoring
 from langseam.profiles.store import SHIPPED
 from langseam.profiles.table import PLACES, pack, unpack
+from langseam.profiles.taught import Taught
 from langseam.profiles.training import vocabulary, word_keys
 from langseam.result import NO_LANGUAGE
 from langseam.weights import Scoring
@@ -23,10 +26,13 @@ TESTED = (
     "cy", "eu", "mi", "so", "sq", "hu", "fi", "lv", "mt", "is", "sw", "yo", "ha", "ig", "zu",
     "mg", "sm", "tl", "ht", "qu", "gn", "az", "tk", "wo", "om", "kk", "mn", "tg", "ps", "ne",
 )  # fmt: skip
+_TWINS = 0.45  # no text shows that a language is missing if it has kin as close as this
 _MOST_WRITERS = 60_000_000  # a larger language is never missing
 
 
-def model_without(folder: Path, tags: tuple[str, ...], scoring: Scoring) -> Model:
+def model_without(
+    folder: Path, tags: tuple[str, ...], scoring: Scoring, taught: Sequence[Taught] = ()
+) -> Model:
     """Their words are taken out of the table, and their slots are left empty."""
     whole = bundle.load(SHIPPED)
     scripts, profiles = whole.header
@@ -43,7 +49,8 @@ def model_without(folder: Path, tags: tuple[str, ...], scoring: Scoring) -> Mode
             )
     postings = unpack(whole.table)
     kept = postings[~np.isin((postings >> 16) * PLACES + postings % PLACES, np.concatenate(dropped))]
-    model = lay_out(whole._replace(table=pack(kept)), scoring)
+    thinned = whole._replace(table=pack(kept))
+    model = lay_out(with_taught(thinned, [*taught]) if taught else thinned, scoring)
     model = model._replace(
         tags=tuple(NO_LANGUAGE if tag in tags else tag for tag in model.tags),
         profiles={slot: profile for slot, profile in model.profiles.items() if profile.tag not in tags},
@@ -58,7 +65,7 @@ def trials(folder: Path, loom: Loom, news: list[dict], scoring: Scoring, groups:
         tag
         for tag in loom.tags
         if tag not in TESTED and "-" not in tag and loom.profiles[tag].writers < _MOST_WRITERS
-        if loom.profiles[tag].script in ("Latn", "Cyrl", "Arab", "Deva")
+        if loom.kinship(tag) < _TWINS and loom.profiles[tag].script in ("Latn", "Cyrl", "Arab", "Deva")
     ]
     Random(0).shuffle(tags)
     found = []

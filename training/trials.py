@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from benchmarks.scoring import Score, pooled, read, score_letters
+from benchmarks.scoring import Score, pair_of, pooled, read, score_letters
 
 from langseam.boundaries import NO_BOUNDARIES, RECORD, Boundaries
 from langseam.engine import Checkpoint, chunks_by
@@ -16,6 +16,16 @@ from langseam.trackers.base import Tracker
 
 TOGETHER, TOLD, ALONE = "together", "told", "alone"
 UNLABELLED = 0
+_WEIGHTS = {
+    "mixed": 1,
+    "web": 2,
+    "real": 3,
+    "spliced": 4,
+    "close": 8,
+    "chat-hi-en": 0.4,
+    "radio-fy-nl": 3,
+    "posts-ga-en": 2,
+}
 _NUMBERS = {"": UNLABELLED}
 
 
@@ -87,19 +97,15 @@ class Trial:
         return score_letters(np.where(truth == number("und"), 0, truth), given, documents)
 
 
-def pair_of(name: str) -> frozenset[str]:
-    """The languages in a name such as `radio-fy-nl`."""
-    languages = [part for part in name.split("-")[1:] if len(part) == 2]
-    return frozenset(languages if len(languages) == 2 else ())
-
-
 def labelled(folder: Path, half: int) -> list[Trial]:
     """All of `mixed/` in each way, and every second document of the other sets, from number `half`."""
     trials = []
     for path in sorted(folder.glob("*/*.jsonl.xz")):
         kind, stem = path.parent.name, path.name.partition(".")[0]
         documents = read(path) if kind == "mixed" else read(path)[half::2]
+        # Noisy labels count for less, and small or clear sets, which hold few doubts, for more.
+        weight = _WEIGHTS.get(stem) or _WEIGHTS[kind]
         is_short = len(documents) > 100
         ways = (TOGETHER, TOLD, ALONE) if kind == "mixed" else (TOGETHER, ALONE) if is_short else (ALONE,)
-        trials += [Trial(f"{kind}/{stem}", documents, way, 1 / len(ways), pair_of(stem)) for way in ways]
+        trials += [Trial(f"{kind}/{stem}", documents, way, weight / len(ways), pair_of(stem)) for way in ways]
     return trials

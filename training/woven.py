@@ -16,7 +16,7 @@ from benchmarks.scoring import pooled
 from langseam.profiles import corpus, romanised
 from langseam.profiles.model import Model
 
-from .trials import ALONE, TOGETHER, Trial
+from .trials import ALONE, TOGETHER, TOLD, Trial
 
 Piece = tuple[str, str | None]  # text, and its language if it is labelled
 _UNSPACED = ("Hani", "Thai", "Laoo", "Khmr", "Mymr")
@@ -36,7 +36,7 @@ def document(pieces: Iterable[Piece]) -> dict:
     return {"text": text, "spans": spans}
 
 
-def _sentences(trials: Iterable[Trial]) -> dict[str, list[str]]:
+def sentences(trials: Iterable[Trial]) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for trial in trials:
         for each in trial.documents if trial.way == ALONE and trial.name.startswith(_UNMIXED) else ():
@@ -62,7 +62,7 @@ class Loom:
             tag: [line for lines in found.values() for line in lines] for tag, found in self.sources.items()
         }
         self.tags = [tag for tag, lines in self.lines.items() if len(lines) >= 20]
-        self.foreign_lines = _sentences(labelled)  # unlike the training text, as users' text is
+        self.foreign_lines = sentences(labelled)  # unlike the training text, as users' text is
 
     def any_lines(self, tag: str) -> list[str]:
         others = self.foreign_lines.get(tag, [])
@@ -74,6 +74,14 @@ class Loom:
             for tag in self.tags
         ]
         return self.chance.choices(self.tags, weights)[0]
+
+    def kinship(self, tag: str) -> float:
+        """With its closest relative."""
+        shares = (
+            min(share, self.profiles[other].kin.get(tag, 0))
+            for other, share in self.profiles[tag].kin.items()
+        )
+        return max(shares, default=0)
 
     def partner(self, host: str) -> str:
         while True:
@@ -221,9 +229,9 @@ class Loom:
                 documents = [
                     document(piece for each in documents for piece in (*_pieces(each), ("\n", None)))
                 ]
-            elif number % 12 == 0:
-                trials.append(Trial("woven/posts", documents, ALONE, 0.3, pair))
-            trials.append(Trial("woven/pairs", documents, ALONE if number % 2 else TOGETHER, 0.5, pair))
+            elif number % 4 == 0:
+                trials.append(Trial("woven/posts", documents[:50], TOLD if number % 8 else ALONE, 0.3, pair))
+            trials.append(Trial("woven/pairs", documents, ALONE if number % 2 else TOGETHER, 0.2, pair))
         lines = [self.plain(tag, self.chance.choice((1, 1, 1, 3))) for tag in self.tags for _ in range(14)]
         lines += [self.plain(self.common_tag(), 1) for _ in range(6000)]
         scraps = [document(self.phrase(self.common_tag(), self.chance.randint(1, 3))) for _ in range(6000)]

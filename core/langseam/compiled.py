@@ -54,12 +54,14 @@ def _kept(dispatcher: Any) -> Any:
 
 def kernel(function: Function) -> Function:
     """Compile on first call and keep the result on disk. The GIL is released, so the window stays live."""
-    return cast(Function, _kept(njit(nogil=True, error_model="numpy")(function)))
+    return cast(Function, _kept(njit(nogil=True, no_cfunc_wrapper=True, error_model="numpy")(function)))
 
 
 def lean_kernel(function: Function) -> Function:
     """A kernel that allocates nothing, and so is spared reference counting."""
-    return cast(Function, _kept(njit(nogil=True, error_model="numpy", _nrt=False)(function)))
+    return cast(
+        Function, _kept(njit(nogil=True, no_cfunc_wrapper=True, error_model="numpy", _nrt=False)(function))
+    )
 
 
 def inner(function: Function) -> Function:
@@ -71,12 +73,6 @@ def inner(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A part that only calls others. Compiled on its own, it would have them all optimised once more."""
     return cast(Function, njit(inline="always")(function))
-
-
-def reordering(function: Function) -> Function:
-    """A kernel whose sums may be taken in any order, so that they vectorise."""
-    options = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
-    return cast(Function, _kept(njit(**options)(function)))
 
 
 def part(function: Function) -> Function:

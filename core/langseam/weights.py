@@ -64,8 +64,9 @@ class Scoring(NamedTuple):
     figure_cap: float
     noun_scale: float
     noun_cap: float
-    name_rarity: float  # a commoner word is less likely to be a name, so its cap is higher
+    name_rarity: float  # a commoner word is less likely to be a name, so its cap and scale are higher
     name_cap_per_commonness: float
+    name_scale_per_commonness: float
 
     # `und` costs this much more than a word's best language...
     unknown: float
@@ -109,7 +110,9 @@ class Casting(NamedTuple):
 
     # By runs of words.
     proposal_scale: float  # a factor on the costs of switches
-    admission_per_length: float  # times the logarithm of the number of words
+    admission_per_length: float  # times the logarithm of the number of words...
+    admission_length: float  # ...up to this many, so that a clear quotation is found in any book
+    admission_beyond: float  # times the logarithm of how many times longer the text is
     admission_prior: float  # times its prior
     admission_per_run: float
     admission_run_prior: float  # for each run, times its prior
@@ -127,9 +130,9 @@ class Casting(NamedTuple):
 class Deciding(NamedTuple):
     """How each word's language is chosen among the cast."""
 
-    open_lead: float  # a word is open to question if another member leads by this much...
+    open_lead: float  # a word is open to question if a member leads by this times its rarity...
     open_misfit: float  # ...or if it costs this much...
-    open_misfit_lead: float  # ...and another member trails by less than this
+    open_misfit_lead: float  # ...and the member falls short of that by less than this
     evidence: float  # a factor on the words' costs
     rate_scale: float  # a factor on the costs of switches, which gives their first rates
     # How many switches the expected ones are worth against those seen.
@@ -138,7 +141,7 @@ class Deciding(NamedTuple):
     # How many words each member is given besides its own.
     share_floor: float
     share_pull: float  # times its share of the collection
-    doubt: float  # the labeller weighs a rival that trails by less than this
+    doubt: float  # the labeller weighs a rarer rival that trails by less than this, or twice for a commoner
     eagerness: float  # added to the log-odds of the rarer member
     least_confidence: float  # of a short run that stands, over its neighbour's
     search_scale: float  # a switch's cost in the last search, over the squared logarithm of its rate

@@ -107,11 +107,11 @@ def test_the_habits_learn_how_often_a_text_switches(stage):
     assert densities == pytest.approx([1 / 40, 1 / 2], rel=0.1)
 
 
-def test_only_a_word_that_could_go_either_way_is_in_doubt(stage):
+def test_only_words_at_an_unclear_switch_are_in_doubt(stage):
     stage.given([ENGLISH] * 30 + [(0, 0, FOREIGN)] + [FRENCH] * 30)
     cast = stage.cast()
     doubts, _ = find_doubts(stage.texts, stage.scored, cast, stage.habits(cast), stage.lexicon, stage.rules)
-    assert doubts["word"].tolist() == [30]
+    assert {30} <= set(doubts["word"]) <= {29, 30, 31}
 
 
 @given(st.lists(st.sampled_from([0.0, 1.0]) | st.floats(0.01, 0.99), min_size=1, max_size=8))

@@ -22,6 +22,8 @@ _WORLD_LANGUAGE = 60_000_000  # writers; its words turn up in every other langua
 
 
 def _budget(entry: corpus.Entry, known: Vocabulary, writers: int, has_rivals: bool) -> Budget:
+    if entry.tag == "en":  # it hosts the most loans, and one that its list lacks looks foreign
+        return Budget(220_000, (0, 3_000, 7_500, 12_500), 0.01)
     if not has_rivals:
         words, grams = 8_000, 6_000
     elif entry.tag in romanised.TAGS:  # each word has several spellings

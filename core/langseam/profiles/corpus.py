@@ -27,7 +27,7 @@ _LOOKALIKES = {"abs", "ary", "arz", "bew", "cbk", "ie", "io", "jam", "lfn", "mui
 _ALSO_READ = {"ar": ("arz", "ary"), "hi-Latn": ("ur-Latn",), "ur-Latn": ("hi-Latn",)}
 _ALSO_READ_SIZE = 20_000
 _WORDFREQ_CODES = {"tl": "fil", "hr": "sh", "bs": "sh", "sr-Latn": "sh"}
-_WORDFREQ_WORDS, _WORDFREQ_SIZE = 150_000, 5_000_000
+_WORDFREQ_WORDS, _WORDFREQ_SIZE = 240_000, 5_000_000
 # Dictionary entries, made-up counts and a program's spellings say little of how often words are used.
 _LARGEST_SIZE = {"gatitos": 2_000, "tesseract": 30_000, "romanised": 50_000, "dakshina": 50_000}
 _INNER_WORD = re.compile(r"(?<=[^\W\d_] )[^\W\d_]")

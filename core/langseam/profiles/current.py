@@ -23,7 +23,7 @@ _TAUGHT_BUDGET = Budget(50_000, (0, 20_000, 12_000, 20_000))
 _TAUGHT_WRITERS = 30_000_000  # whoever teaches a language expects to meet it
 
 
-def _with_taught(base: bundle.Bundle, languages: list[taught.Taught]) -> bundle.Bundle:
+def with_taught(base: bundle.Bundle, languages: list[taught.Taught]) -> bundle.Bundle:
     trained = []
     for tag, name, script, texts in languages:
         counts = count_text("\n".join(texts), base.alphabet)
@@ -41,7 +41,7 @@ def _merged(files: list[Path], versions: object) -> bundle.Bundle:
     kept = home() / "cache" / f"profiles-{hashlib.sha256(repr(versions).encode()).hexdigest()[:16]}.bin"
     with suppress(OSError, ValueError, EOFError):
         return bundle.load(kept)
-    merged = _with_taught(bundle.load(SHIPPED), [taught.read(path) for path in files])
+    merged = with_taught(bundle.load(SHIPPED), [taught.read(path) for path in files])
     with suppress(OSError, LangseamError):
         clear_merged()
         kept.parent.mkdir(exist_ok=True)

@@ -20,7 +20,7 @@ from langseam.text.codes import code_points
 from langseam.text.words import MIX
 
 FULL_SOURCE = 200_000  # words; a larger source weighs no more than this
-CHAIN_WORDS = 120_000
+MOST_WORDS, CHAIN_WORDS = 240_000, 120_000
 
 
 class Source(NamedTuple):
@@ -41,6 +41,7 @@ class Vocabulary(NamedTuple):
 class Budget(NamedTuple):
     words: int
     grams: tuple[int, ...]  # of one letter, two letters and so on
+    least_count: float = 0.2  # of a listed word, in the text that the language's sources are worth
 
 
 def script_ids(words: Sequence[str], alphabet: Alphabet) -> NDArray[np.int64]:
@@ -71,7 +72,7 @@ def vocabulary(tag: str, sources: Sequence[Source], script: int, alphabet: Alpha
     """The words of `sources` that are in `script`."""
     mixed = with_respellings(tag, _frequencies(sources, script, alphabet))
     spellings, shares = [*mixed], np.array([*mixed.values()])
-    order = np.argsort(-shares, kind="stable")[:CHAIN_WORDS]
+    order = np.argsort(-shares, kind="stable")[:MOST_WORDS]
     size = round(sum(source.size for source in sources))
     return Vocabulary(
         [spellings[index] for index in order.tolist()], shares[order] / shares.sum(), script, size
@@ -83,9 +84,11 @@ def train(described: Profile, known: Vocabulary, budget: Budget, borrowed: Mappi
     words, shares, script, size = known
     # Unlisted words are rare ones, so the chain gives common words little extra weight.
     weights = np.maximum(shares * min(size, FULL_SOURCE), 1) ** 0.3
-    gram_keys, gram_weights, entropy = train_chain(words, weights, script, budget.grams)
+    gram_keys, gram_weights, entropy = train_chain(
+        words[:CHAIN_WORDS], weights[:CHAIN_WORDS], script, budget.grams
+    )
 
-    listed = min(budget.words, int((shares > 0.2 / size).sum()))
+    listed = min(budget.words, int((shares > budget.least_count / size).sum()))
     rarities = stored(-STEPS * np.log([*shares[:listed], *borrowed.values()]))
     # By Zipf's law each doubling of a list covers as much again, so its rarer half shows what it lacks.
     unlisted = 1 - float(shares[: listed // 2].sum())

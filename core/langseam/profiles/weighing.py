@@ -59,8 +59,10 @@ def weigh(
             role = NOUN
         commonness = max(STEPS * model.name_rarity + best + base, 0)
         limit = STEPS * model.role_caps[role] + model.name_cap_per_commonness * commonness
-        scale, handicap = scale * model.role_scales[role], 0
-        unknown, cap = min(unknown * model.role_scales[role], limit), min(cap, limit)
+        weakening = model.role_scales[role]
+        weakening += (1 - weakening) * min(model.name_scale_per_commonness * commonness / STEPS, 1)
+        scale, handicap = scale * weakening, 0
+        unknown, cap = min(unknown * weakening, limit), min(cap, limit)
         abroad = min(
             abroad, limit * (model.latin_name_abroad if script == LATIN else model.other_name_abroad)
         )

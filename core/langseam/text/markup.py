@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.compiled import as_int, inner
-from langseam.text.alphabet import FIRST_LETTER, LATIN, SCRIPT_SHIFT
+from langseam.text.alphabet import FIRST_LETTER, HAN, LAST_UNSPACED, LATIN, SCRIPT_SHIFT
 from langseam.text.codes import Codes
 from langseam.text.entries import entry_at, is_digit
 from langseam.text.lines import CR, LF
@@ -22,6 +22,11 @@ _NAMING_COMMANDS = np.frombuffer(
     b" input include bibliography url href selectlanguage foreignlanguage ",
     np.uint8,
 )
+
+
+@inner
+def _is_spaced_letter(entry: int) -> bool:
+    return entry >= FIRST_LETTER and not HAN <= entry >> SCRIPT_SHIFT <= LAST_UNSPACED
 
 
 @inner
@@ -98,9 +103,7 @@ def markup_end(codes: Codes, entries: NDArray[np.uint32], start: int, last: int)
         return 0
     code, following, limit = codes[start], codes[start + 1], min(last, start + _LONGEST_INLINE)
     before = as_int(codes[start - 1]) if start else 32
-    after_word = start > 0 and (
-        entry_at(codes, entries, start - 1) >> SCRIPT_SHIFT == LATIN or is_digit(before)
-    )
+    after_word = start > 0 and (_is_spaced_letter(entry_at(codes, entries, start - 1)) or is_digit(before))
     if code == _LESS:
         return _tag_end(codes, start, limit)
     if code == _BACKSLASH:
@@ -127,4 +130,4 @@ def markup_end(codes: Codes, entries: NDArray[np.uint32], start: int, last: int)
     if code == _DOLLAR:  # prices are not formulas
         is_tight = following > 32 and codes[end - 2] > 32 and not is_digit(following)
         return end if is_tight and (end == last or not is_digit(codes[end])) else 0
-    return 0 if after >= FIRST_LETTER and after >> SCRIPT_SHIFT == LATIN else end
+    return 0 if after >> SCRIPT_SHIFT == LATIN else end

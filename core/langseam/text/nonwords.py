@@ -55,7 +55,7 @@ def spelt_with_digits(
         is_digit(codes[start - 1]) or entry_at(codes, entries, start - 1) >> SCRIPT_SHIFT == LATIN
     ):
         start -= 1
-    end, letters, digits, run = start, 0, 0, 0
+    end, letters, digits, run, is_code = start, 0, 0, 0, True
     while end < last:
         if is_digit(codes[end]):
             digits, run = digits + 1, run + 1
@@ -63,12 +63,13 @@ def spelt_with_digits(
                 return 0, 0
         elif entry_at(codes, entries, end) >> SCRIPT_SHIFT == LATIN:
             letters, run = letters + 1, 0
+            is_code &= entry_at(codes, entries, end) & UPPER != 0  # as a share's or a part's name is
         else:
             break
         end += 1
         if end - start == LONGEST:
             return 0, 0
-    return (start, end) if letters > digits else (0, 0)
+    return (start, end) if letters > digits and not is_code else (0, 0)
 
 
 @inner

@@ -74,7 +74,10 @@ def admit(
                 total += lexicon.costs[scored[index], slot]
         totals[count, each] = total
 
-    fee = STEPS * rules.admission_per_length * math.log(len(words))
+    length = min(len(words), rules.admission_length)
+    fee = STEPS * (
+        rules.admission_per_length * math.log(length) + rules.admission_beyond * math.log(len(words) / length)
+    )
     for _ in range(size - 1):
         for each in range(size):
             own = candidates[each]

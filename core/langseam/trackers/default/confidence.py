@@ -11,7 +11,7 @@ from langseam.profiles.model import UNKNOWN_SLOT
 from langseam.profiles.store import COMMON
 from langseam.profiles.table import STEPS
 from langseam.text.alphabet import HAN, LAST_UNSPACED
-from langseam.text.context import OPENING
+from langseam.text.context import OPENING, WORD_LEVEL
 from langseam.text.reading import Texts
 from langseam.text.words import EMPHASIS_EDGE, Words
 from langseam.trackers.default.cast import Cast
@@ -35,12 +35,12 @@ RUN = np.dtype(
     ]
 )
 Runs = NDArray[np.void]
-_OF_LANGUAGE, FEATURES = 18, 24  # the first features are those of the run's language in the whole text
+OF_LANGUAGE, FEATURES = 18, 28  # the first features are those of the run's language in the whole text
 RIGHT, UNKNOWN = range(2)  # the rater's outputs
 _SURE = 0.999
 _SAMPLE = 96  # words that are enough to tell a language by
 _LONG_RUN = 8  # words
-_UNKNOWN_ODDS = 0.8  # from which a long run loses its name
+_UNKNOWN_ODDS = 2.0  # from which a long run loses its name
 _PASSED_OVER = 0.1  # the most confidence that one doubtful word takes from a long run
 
 
@@ -162,12 +162,19 @@ def describe_runs(
                     _describe_language(
                         words, scored, own, member, cast.prior, model, lexicon, rules, totals, features
                     )
-                for each in range(_OF_LANGUAGE):
+                for each in range(OF_LANGUAGE):
                     features[each] = described[first, each]
-                rest = features[_OF_LANGUAGE:]
+                rest = features[OF_LANGUAGE:]
                 rest[0], rest[1] = math.log(min(run.last - run.first, 200)) / 3, math.log(1.01 - run.mean) / 3
                 rest[2], rest[3], rest[4] = run.mean, run.least, (run.last - run.first) / size
                 rest[5] = min(end - start - 1, 6) / 6
+                beside = runs[index - 1 if index > start else min(index + 1, end - 1)]
+                rest[6], rest[7] = (
+                    2 * model.kinship[run.slot, beside.slot],
+                    words[run.first].level == WORD_LEVEL,
+                )
+                rest[8] = index + 1 < end and words[run.last].level == WORD_LEVEL
+                rest[9] = rest[6] * (rest[7] + rest[8])
         start = end
     return described
 

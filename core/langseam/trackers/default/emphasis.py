@@ -35,10 +35,11 @@ def weigh_emphasis(
     scored: Scored,
     cast: Cast,
     lexicon: Struct,
+    rules: Struct,
     verdicts: Verdicts,
     labels: Labels,
 ) -> None:
-    for number in range(len(texts)):
+    for number in range(0 if rules.unit else len(texts)):
         members, start = cast.members[cast.firsts[number] : cast.firsts[number + 1]], -1
         for end in range(as_int(texts[number].first), texts[number].last):
             if not words[np.uint64(end)].between & EMPHASIS_EDGE:

@@ -35,11 +35,12 @@ _CONTEST, _WORD, _GAPS, _NEIGHBOURS, _TEXT, _MEMBERS = 0, 8, 19, 29, 49, 54
 _KINSHIP = _CONTEST + 4
 _OF_MEMBER, _MEMBER_SIZE = 15, 21  # the rest are of its use of the word
 FEATURES = _MEMBERS + 2 * _MEMBER_SIZE
-# Those that all the doubts between two members share, which could give away the text that they are from.
+# Those that could give away which text a doubt is from. Its length, density and shares are not counted.
 OF_TEXT = (
     _KINSHIP,
-    *range(_TEXT, _MEMBERS + _OF_MEMBER),
-    *range(FEATURES - _MEMBER_SIZE, FEATURES - _MEMBER_SIZE + _OF_MEMBER),
+    *range(_TEXT + 3, _MEMBERS),
+    *range(_MEMBERS + 2, _MEMBERS + _OF_MEMBER),
+    *range(FEATURES - _MEMBER_SIZE + 2, FEATURES - _MEMBER_SIZE + _OF_MEMBER),
 )
 _ELSEWHERE = 40.0  # nats; the spelling of a word in a language of another script
 

@@ -4,6 +4,7 @@ The model is a hidden Markov chain. At a gap, with a rate for that kind of gap, 
 by the members' shares. Forward-backward (Rabiner, 1989) gives the counts that refit the rates and shares.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -18,10 +19,10 @@ from langseam.text.words import Words
 from langseam.trackers.default.cast import Cast
 
 Floats = NDArray[np.float32]
-_MOST_ROUNDS, _SETTLED = 8, 0.08
+_MOST_ROUNDS, _SETTLED = 8, 0.15
 _NATS_A_WORD = 8  # for a first guess at a guest's words, from its gain
 _KINDS = len(GAPS)
-_NEAR_WORD, _NEAR_SWITCH = 3, 4  # words on either side that are open too
+_NEAR_WORD, _NEAR_SWITCH = 2, 4  # words on either side that are open too
 _ONE, _TINY = np.float32(1), np.float32(1e-12)
 
 
@@ -38,25 +39,30 @@ def _open_words(
     scored: Scored,
     proposed: NDArray[np.int16],
     members: NDArray[np.void],
+    shares: Floats,
     lexicon: Struct,
     rules: Struct,
+    leads: Floats,
     is_open: NDArray[np.uint8],
-) -> bool:
-    """Most words are in no doubt. Open those near a switch, or near a word that another member may have."""
-    lead, misfit = as_int(STEPS * rules.open_lead), as_int(STEPS * rules.open_misfit)
-    trail, reached = as_int(STEPS * rules.open_misfit_lead), 0
+) -> None:
+    """Most words are in no doubt. Open those near a switch, or near a word that another member may have.
+
+    The rarer that member is, the more it must lead by. `leads` is scratch.
+    """
+    misfit, allowance = as_int(STEPS * rules.open_misfit), np.float32(STEPS * rules.open_misfit_lead)
+    for member in range(len(members)):
+        leads[member] = -STEPS * rules.open_lead * math.log(shares[member])
     for index in range(len(scored)):
-        costs, own, rival = lexicon.costs[scored[index]], 0, 255
-        for member in range(len(members)):
-            cost = as_int(costs[np.uint32(members[member].slot)])
-            own, rival = (cost, rival) if member == proposed[index] else (own, min(rival, cost))
-        switches = index > 0 and proposed[index] != proposed[np.uint64(index - 1)]
-        if switches or rival < own - lead or (own > misfit and rival < own + trail):
+        costs = lexicon.costs[scored[index]]
+        own = costs[np.uint32(members[np.uint16(proposed[index])].slot)]
+        switches, contested = index > 0 and proposed[index] != proposed[np.uint64(index - 1)], False
+        for member in range(len(members) if own else 0):
+            rival = np.float32(costs[np.uint32(members[member].slot)]) + leads[member]
+            contested |= member != proposed[index] and rival < own + allowance * (own > misfit)
+        if switches or contested:
             near = _NEAR_SWITCH if switches else _NEAR_WORD
-            reached = min(index + near + 1, len(scored))
-            for each in range(np.uint64(max(index - near, 0)), np.uint64(reached)):
+            for each in range(np.uint64(max(index - near, 0)), np.uint64(min(index + near + 1, len(scored)))):
                 is_open[each] = True
-    return reached > 0
 
 
 @inner
@@ -207,6 +213,7 @@ def fit_habits(
         by_member[2:],
         np.empty(len(cast.prior), np.float32),
     )
+    gaps = np.zeros((len(texts), _KINDS), np.int32)
     switches, exposures, rates = by_kind[0], by_kind[1], by_kind[2]
     for kind in range(_KINDS):
         rates[kind] = memory.rates[kind]
@@ -225,19 +232,31 @@ def fit_habits(
                 slice(firsts[number], firsts[number + 1]),
                 slice(texts[number].first, texts[number].last),
             )
+            if own.stop - own.start < 2:
+                shares[own] = 1
+                continue
             differing = np.float32(
                 _set_shares(members[own], counts[own], pooled, cast.met, rules, shares[own])
             )
-            if own.stop - own.start < 2:
-                continue
             if turn == 0:
-                _open_words(scored[part], proposed[part], members[own], lexicon, rules, is_open[part])
+                _open_words(
+                    scored[part],
+                    proposed[part],
+                    members[own],
+                    shares[own],
+                    lexicon,
+                    rules,
+                    scratch[0],
+                    is_open[part],
+                )
+                for index in range(np.uint64(part.start + 1), np.uint64(part.stop)):
+                    gaps[number, words[index].gap] += 1
             _pass_over_text(
                 words[part], scored[part], proposed[part], is_open[part], members[own], shares[own], rates,
                 lexicon, rules, chances[part], scratch, counts[own], switches,
             )  # fmt: skip
-            for index in range(np.uint64(part.start + 1), np.uint64(part.stop)):
-                exposures[words[index].gap] += differing
+            for kind in range(_KINDS):
+                exposures[kind] += differing * gaps[number, kind]
         if _refit_rates(switches, exposures, rules, rates):
             break
     density = 0.0

@@ -44,7 +44,8 @@ def find_doubts(
                 costs, best, second = lexicon.costs[scored[index]], NO_OPTION, NO_OPTION
                 for each in range(len(members) if scored[index] != ECHO else 0):
                     leads = costs[members[each].slot] + _CLEAR_LEAD < costs[members[host].slot]
-                    if each == host or not (leads or chances[index, each] > least * chances[index, host]):
+                    bar = least if shares[each] < shares[host] else least * least
+                    if each == host or not (leads or chances[index, each] > bar * chances[index, host]):
                         continue
                     if best == NO_OPTION or chances[index, each] > chances[index, best]:
                         best, second = each, best

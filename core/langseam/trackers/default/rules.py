@@ -23,7 +23,7 @@ _EAGERNESS = 10  # nats that the rarer language of a word gains, from the least 
 
 
 def _network_field(name: str, network: Network) -> tuple[str, np.dtype[np.void], int]:
-    return name, np.dtype([(part, np.float32, array.shape) for part, array in network._asdict().items()]), 1
+    return name, np.dtype([(part, np.float32, array.T.shape) for part, array in network._asdict().items()]), 1
 
 
 def _layout(slots: int, weights: Weights) -> np.dtype[np.void]:
@@ -75,7 +75,9 @@ def make_rules(
     rules = record[0]
     for name, value in (weights.casting._asdict() | weights.deciding._asdict()).items():
         rules[name] = value
-    rules["labeller"], rules["rater"] = tuple(weights.labeller), tuple(weights.rater)
+    rules["labeller"], rules["rater"] = (
+        tuple(array.T for array in each) for each in (weights.labeller, weights.rater)
+    )
     rules["likelihood"] = np.exp(-weights.deciding.evidence * np.arange(256) / STEPS)
     rules["unit"] = UNITS.index(unit)
 

@@ -66,7 +66,7 @@ def work_through(
     settle_doubts(doubts, run_network(rules["labeller"][0], doubt_features), scored, cast, rules, verdicts)
     labels = search(words, texts, verdicts, habits.rates, rules)
     if len(offsets):
-        weigh_emphasis(words, texts, scored, cast, lexicon, verdicts, labels)
+        weigh_emphasis(words, texts, scored, cast, lexicon, rules, verdicts, labels)
     found = find_runs(texts, verdicts, labels)
     run_features = describe_runs(words, scored, cast, found, model, lexicon, rules)
     runs = rate_runs(words, found, run_network(rules["rater"][0], run_features), model, rules)

@@ -1,0 +1,86 @@
+import pytest
+
+import langseam
+from langseam.profiles import bundle
+from langseam.profiles.model import lay_out
+from langseam.profiles.store import SHIPPED
+from langseam.weights import shipped
+
+WELSH = [
+    "dw i ddim yn gwybod beth i wneud heno",
+    "mae hi wedi mynd i'r dre efo ei chwaer",
+    "oedd y tywydd yn ofnadwy ddoe",
+    "wyt ti isio paned o de",
+]
+TURKISH = ["yarın akşam bize gelir misin", "bugün hava çok güzel ama ben evdeyim", "annem bizi bekliyor"]
+# Model-written, in the manner of Klingon. No profile is near it.
+UNKNOWN = (
+    "tlhIngan Hol vIjatlhlaHbe'. nuqDaq 'oH puchpa''e'. qaStaHvIS wa' ram loS SaD Hugh SIjlaH qetbogh loD. "
+    "batlh bIHeghjaj 'ej reH Suvrup tlhIngan SuvwI'. yIghoSDo' 'ej jIyajbe' vaj Qapla'."
+)
+
+
+def stretches(text, **settings):
+    spans = langseam.track(text, **settings).spans
+    return [(span.language, text[span.start : span.end].strip()) for span in spans]
+
+
+@pytest.mark.parametrize(
+    ("tag", "quoted"),
+    [
+        ("fr", '"Quelle terrible chose que la guerre!"'),
+        ("de", '"Das weiß ich nicht."'),
+        ("es", '"No tengo dinero, señor."'),
+    ],
+)
+def test_a_short_quotation_in_a_long_text_is_found(tag, quoted):
+    prose = "The regiment marched at dawn, and nobody in the village came out to watch it go by. " * 60
+    assert stretches(f"{prose}The old man said, {quoted} and turned away. {prose}")[1] == (tag, quoted)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A fusillade of questions met the minister at the door.",
+        "She became the de facto leader of the group.",
+        "They saw François Duchêne in Aix-en-Provence, see www.example.fr/bonjour for more.",
+        "The shares that fell furthest were BRML3 CRUZ3 EMBR3 ESTC3 MILS3 RSID3 SUZB5 TCSA3 and TUPY3.",
+        pytest.param(
+            "We met François Duchêne in Aix-en-Provence, see www.example.fr/bonjour for more.",
+            marks=pytest.mark.xfail(reason="'we', 'met' and 'in' are Dutch too", strict=True),
+        ),
+    ],
+)
+def test_names_links_and_settled_loans_cause_no_switch(text):
+    assert stretches(text) == [("en", text)]
+
+
+def test_a_foreign_word_that_is_passed_over_leaves_a_doubt():
+    text = "We walked along the river and she called it {} before we all went home for tea."
+    (doubted,) = langseam.track(text.format("schrecklich"), sensitivity=0.2).spans
+    (sure,) = langseam.track(text.format("dreadful"), sensitivity=0.2).spans
+    assert doubted.confidence < 0.99 < sure.confidence
+
+
+def test_a_collection_helps_its_short_texts_and_may_change_its_cast():
+    results = langseam.track_many([*WELSH * 200, "na ia", *TURKISH * 600, "ne var"])
+    assert (results[800].language, results[-1].language) == ("cy", "tr")
+    assert langseam.track("na ia").language != "cy"
+
+
+def test_a_long_stretch_of_a_language_with_no_profile_is_unknown():
+    assert langseam.track(UNKNOWN).language == "und"
+
+
+def test_hindi_and_urdu_in_latin_letters_get_no_switch_between_them():
+    hindi = "aapka bahut dhanyavaad, kripya pratiksha kijiye, hum sheeghra uttar denge. "
+    urdu = "aap ka bohat shukriya, baraye meharbani intezar karein, hum jald jawab dein ge. "
+    assert [language[2:] for language, _ in stretches(hindi * 5 + urdu * 5)] == ["-Latn"]
+
+
+def test_the_number_of_languages_is_not_fixed():
+    whole = bundle.load(SHIPPED)
+    added = [whole.header.profiles[-1]._replace(tag=f"qaa-{number}", script="Latn") for number in range(150)]
+    grown = whole._replace(header=whole.header._replace(profiles=[*whole.header.profiles, *added]))
+    model = lay_out(grown, shipped().scoring)
+    assert model.slots >= len(model.tags) == len(whole.header.profiles) + 152
