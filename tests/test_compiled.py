@@ -65,7 +65,7 @@ first.start()
 while {awaited!r} not in sys.modules and first.is_alive():
     time.sleep(0.001)
 if not os.fork():
-    signal.alarm(200)
+    signal.alarm(120)
     print(langseam.track("Le second appel ne doit pas attendre.").language, flush=True)
     os._exit(0)
 os.wait()

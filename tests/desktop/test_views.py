@@ -107,7 +107,8 @@ def test_play_grows_the_curves_and_finds_provisional_flags(reader):
 
     window.toolbar.speed.setCurrentText("1,000 / s")
     window.menus.play.trigger()
-    reader.qtbot.waitUntil(lambda: bool(reader.rows))
+    # A flag on the last few letters may be taken back.
+    reader.qtbot.waitUntil(lambda: reader.session.state.main.shown.stop > offsets[0] + 30)
     reader.choose("Pause")
     stop = reader.session.state.main.shown.stop
     assert reader.offsets == [switch.offset for switch in langseam.track(reader.text[:stop]).switches]
