@@ -75,7 +75,7 @@ def phrases(wording: Wording, result: Result) -> Phrases:
                 middles.searchsorted(starts[first - 1 : last]), append=len(middles)
             )
     holders = spans.searchsorted(starts, "right") - 1
-    spoken = np.array([tag != NO_LANGUAGE for tag in result.tags], np.bool_)[result.rows["language"]]
+    spoken = result.is_spoken[result.rows["language"]]
     kept = np.flatnonzero(words)
     kept = kept[spoken[holders[kept]]]
     return Phrases(starts[kept], words[kept], holders[kept], sentences.searchsorted(starts[kept], "right"))

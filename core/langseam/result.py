@@ -10,6 +10,10 @@ from numpy.typing import NDArray
 
 UNKNOWN = "und"
 NO_LANGUAGE = "zxx"
+# What a user may call a word in place of a language. Only a correction gives these.
+NAME, MIXED, AMBIGUOUS = "und-x-name", "und-x-mixed", "und-x-ambig"
+CATEGORIES = (NAME, MIXED, AMBIGUOUS)
+NEUTRAL = (NO_LANGUAGE, *CATEGORIES)  # they start no switch, and stay out of the measures
 NO_SWITCH, NEW_RECORD = -1, -2
 
 # One row a span. `language` and `before` index a tuple of tags. A row starts with a switch
@@ -72,7 +76,7 @@ class Result:
         for language, count in zip(
             self.rows["language"].tolist(), self.rows["letters"].tolist(), strict=True
         ):
-            if count and (tag := self.tags[language]) != NO_LANGUAGE:
+            if count and (tag := self.tags[language]) not in NEUTRAL:
                 letters[tag] = letters.get(tag, 0) + count
         total = sum(letters.values())
         return {tag: letters[tag] / total for tag in sorted(letters, key=letters.__getitem__, reverse=True)}
@@ -81,6 +85,11 @@ class Result:
     def language(self) -> str:
         """The tag with the most letters."""
         return next(iter(self.shares), NO_LANGUAGE)
+
+    @property
+    def is_spoken(self) -> NDArray[np.bool_]:
+        """For each of `tags`, whether it is not NEUTRAL."""
+        return np.array([tag not in NEUTRAL for tag in self.tags], np.bool_)
 
     @property
     def switch_rows(self) -> Rows:

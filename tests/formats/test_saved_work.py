@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from langseam import track
-from langseam.corrections import Correction, Corrections
+from langseam.corrections import Corrections
 from langseam.errors import FileError
 from langseam.formats import Source, Work, export, read
 from langseam.settings import Settings
@@ -16,7 +16,7 @@ VERSION_1 = Path(__file__).parents[1] / "fixtures" / "saved-version-1.json"
 
 def test_version_1_opens_with_its_saved_spans():
     source = read(VERSION_1)
-    settings, result, corrections, _ = source.saved
+    settings, result, corrections, *_ = source.saved
     assert (source.name, source.editable, source.place(40)["time"]) == ("film.srt", False, "00:00:04.000")
     assert (settings.tracker, settings.languages) == ("profiles", ("en", "fr", "de"))
     assert dict(settings.parameters)["sensitivity"] == 0.7
@@ -26,7 +26,7 @@ def test_version_1_opens_with_its_saved_spans():
         ("Guten Morgen 😀", "qaa"),
     ]
     assert [switch[:5] for switch in result.switches] == [(28, 2, 1, "en", "fr"), (57, 3, 1, "fr", "qaa")]
-    assert list(corrections) == [Correction(57, 71, "qaa")]
+    assert list(corrections) == [(57, 71, "qaa")]
 
 
 @pytest.mark.parametrize("tracker", ["profiles", "histogram"])
@@ -37,7 +37,7 @@ def test_saving_again_changes_nothing(tmp_path, tracker):
     export(work, tmp_path / "a.json")
     first = (tmp_path / "a.json").read_bytes()
     reopened = read(tmp_path / "a.json")
-    assert (reopened.text, reopened.saved) == (
+    assert (reopened.text, reopened.saved[:4]) == (
         source.text,
         (work.settings, work.corrected, corrections, work.legend),
     )

@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.corrections import advance
 from langseam.errors import FileError
 from langseam.formats.catalogue import READERS
 from langseam.formats.labels import NUMBERED
 from langseam.formats.parts import FILE_LINE, Offsets
 from langseam.formats.source import Source, Work
+from langseam.overlay import advance
 from langseam.profiles.names import core_language
-from langseam.result import NEW_RECORD, NO_LANGUAGE, UNKNOWN
+from langseam.result import CATEGORIES, NEUTRAL, NEW_RECORD, NO_LANGUAGE, UNKNOWN
 from langseam.text.tokens import letter_counts
 
 
@@ -77,6 +77,7 @@ def check(work: Work) -> Comparison:
     truth, given = _cores(declared), _cores(detected)
     # A page's language makes no claim about the code or the figures in it.
     judged = (truth != "") & ((pieces.marks >= 0) | (detected != NO_LANGUAGE))
+    judged &= ~np.isin(detected, CATEGORIES)
     wrong = judged & (truth != given)
     # Names and scraps that have no language need no mark.
     listed = wrong & ((given != "") | (truth != core_language(background or "")))
@@ -114,7 +115,7 @@ def _cores(tags: NDArray[np.object_]) -> NDArray[np.object_]:
 
 def _leader(tags: NDArray[np.object_], letters: Offsets) -> str:
     """The language with the most letters, or ""."""
-    totals = {tag: letters[tags == tag].sum() for tag in sorted(set(tags) - {UNKNOWN, NO_LANGUAGE})}
+    totals = {tag: letters[tags == tag].sum() for tag in sorted(set(tags) - {UNKNOWN, *NEUTRAL})}
     return str(max(totals, key=totals.__getitem__, default=""))
 
 

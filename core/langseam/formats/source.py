@@ -16,6 +16,7 @@ from langseam.formats.markdown.spanless import Decide, decided
 from langseam.formats.origin import Origin
 from langseam.formats.parts import NO_PARTS, Declared, Parts, TextBuilder, Value
 from langseam.mixing import Indices, Wording, switch_kinds
+from langseam.overlay import Ranges
 from langseam.result import Result
 from langseam.settings import Settings
 from langseam.summary import Summary, summarise, summarise_groups
@@ -29,6 +30,8 @@ class Saved(NamedTuple):
     result: Result
     corrections: Corrections
     legend: tuple[str, ...] = ()
+    learnt: Ranges = Ranges()  # these lie over it too
+    learns: bool = True
 
 
 class Memo(dict[str, Any]):
@@ -128,6 +131,8 @@ class Work:
     result: Result
     corrections: Corrections = field(default_factory=Corrections)
     legend: tuple[str, ...] = ()  # the order in which the window gives the languages their colours
+    learnt: Ranges = field(default_factory=Ranges)  # where `result` has what the corrections taught
+    learns: bool = True  # whether corrections teach
 
     @cached_property
     def corrected(self) -> Result:

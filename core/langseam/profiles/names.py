@@ -10,7 +10,13 @@ from langseam.errors import SettingsError
 from langseam.profiles import taught
 from langseam.profiles.store import SHIPPED, read_header
 
-_SPECIAL_NAMES = {"und": "Unknown", "zxx": "No language"}
+_SPECIAL_NAMES = {
+    "und": "Unknown",
+    "zxx": "No language",
+    "und-x-name": "Name",
+    "und-x-mixed": "Mixed",
+    "und-x-ambig": "Ambiguous",
+}
 _RIGHT_TO_LEFT = {"Adlm", "Arab", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
 # Standards that readers cannot tell apart in a phrase, and tags that CLDR spells otherwise.
 _CORES = {"bs": "sh", "hr": "sh", "sr": "sh", "ms": "id", "no": "nb", "fil": "tl", "mul": "", "mis": ""}
@@ -64,7 +70,9 @@ def language_name(tag: str) -> str:
 
 def is_right_to_left(tag: str) -> bool:
     language = _known(taught.stamp()).get(tag)
-    return (language.script if language else tag.rpartition("-")[2]) in _RIGHT_TO_LEFT
+    if language is None and not _RIGHT_TO_LEFT & {*tag.split("-")}:  # such as ar-EG, from a correction
+        language = next(map(_known(taught.stamp()).get, _tags_for(tag)), None)
+    return language.script in _RIGHT_TO_LEFT if language else bool(_RIGHT_TO_LEFT & {*tag.split("-")})
 
 
 @lru_cache(maxsize=1)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from langseam.formats.markup import escape
 from langseam.formats.records import captioned_spans
 from langseam.formats.source import Work
-from langseam.result import NO_LANGUAGE, UNKNOWN
+from langseam.result import NEUTRAL, UNKNOWN
 from langseam.summary import shares
 
 
 def render(work: Work) -> Iterator[bytes]:
     text, result = work.source.text, work.corrected
-    main = next((tag for tag in shares(result) if tag not in (UNKNOWN, NO_LANGUAGE)), UNKNOWN)
+    main = next((tag for tag in shares(result) if tag not in (UNKNOWN, *NEUTRAL)), UNKNOWN)
     yield (
         '<?xml version="1.0" encoding="UTF-8"?>\n'
         f'<speak version="1.1" xmlns="http://www.w3.org/2001/10/synthesis" xml:lang="{main}">'
@@ -20,8 +20,8 @@ def render(work: Work) -> Iterator[bytes]:
         if caption:  # a mark is reported to the program that plays it, and is not spoken
             name = escape(caption).replace('"', "&quot;")
             yield f'<mark name="{name}"/>'.encode()
-        # No voice speaks these two, so the current one should carry on.
-        fallback = ' onlangfailure="ignorelang"' if language in (UNKNOWN, NO_LANGUAGE) else ""
+        # No voice speaks these, so the current one should carry on.
+        fallback = ' onlangfailure="ignorelang"' if language in (UNKNOWN, *NEUTRAL) else ""
         stretch = escape(text[start:end]).replace("\r", "&#13;")
         yield f'<lang xml:lang="{language}"{fallback}>{stretch}</lang>'.encode()
     yield b"</speak>\n"

@@ -2,7 +2,6 @@
 
 import json
 import re
-from bisect import bisect_left, bisect_right
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -10,14 +9,15 @@ from typing import Any, TypeVar
 import numpy as np
 
 from langseam.boundaries import NO_BOUNDARIES, RECORD, Boundaries
-from langseam.corrections import Correction, Corrections, advance
+from langseam.corrections import Corrections
 from langseam.errors import SettingsError
 from langseam.formats.catalogue import READERS, SAVED_VERSION
 from langseam.formats.errors import Unreadable
 from langseam.formats.origin import Origin
 from langseam.formats.parts import FILE_LINE, NO_PARTS, Declared, Mark, Offsets, Parts
 from langseam.formats.source import Saved, Source
-from langseam.result import NEW_RECORD, NO_LANGUAGE, NO_SWITCH, ROW, Result, merge_continued
+from langseam.overlay import Ranges, advance, spans_as_ranges
+from langseam.result import NEUTRAL, NEW_RECORD, NO_SWITCH, ROW, Result, merge_continued
 from langseam.settings import Settings
 from langseam.text.tokens import OwnTokens, letter_counts
 
@@ -67,8 +67,10 @@ def _source(saved: dict[str, Any]) -> Source:
         saved=Saved(
             _settings(_a(dict, saved["settings"])),
             result,
-            _corrections(saved.get("corrections", []), result),
+            Corrections.of(_ranges(saved.get("corrections", []), result, "corrections")),
             tuple(map(_tag, _a(list, saved.get("legend", [])))),
+            _ranges(saved.get("learnt", []), result, "learnt ranges"),
+            _a(bool, saved.get("learns", True)),
         ),
     )
 
@@ -114,7 +116,7 @@ def _result(spans: list[Any], switches: list[Any], text: str, boundaries: Bounda
         zip(starts, used, rows["before"] == NEW_RECORD, strict=True)
     ):
         before = None if opens else before
-        if after == NO_LANGUAGE:
+        if after in NEUTRAL:
             continue
         switch = listed.get(start)
         as_listed = switch is not None and (switch["before"], switch["after"]) == (before, after)
@@ -126,20 +128,12 @@ def _result(spans: list[Any], switches: list[Any], text: str, boundaries: Bounda
     return Result(merge_continued(rows, len(text)), tuple(indices), len(text))
 
 
-def _corrections(items: list[Any], result: Result) -> Corrections:
-    """The spans were saved with the corrections applied. Where the two now differ, the span was edited."""
+def _ranges(items: list[Any], result: Result, name: str) -> Ranges:
+    """The spans were saved with these applied. Where the two now differ, the span was edited."""
     ranges = [(_a(int, each["start"]), _a(int, each["end"]), _tag(each["language"])) for each in items]
     edges = [0, *(edge for each in ranges for edge in each[:2]), result.length]
-    _require(edges == sorted(edges), "its corrections overlap or lie outside its text")
-    starts = result.rows["start"].tolist() if ranges else []
-    return Corrections(
-        tuple(
-            Correction(max(start, span.start), min(end, span.end), span.language)
-            for start, end, _ in ranges
-            if start < end
-            for span in result.spans_of(bisect_right(starts, start) - 1, bisect_left(starts, end))
-        )
-    )
+    _require(edges == sorted(edges), f"its {name} overlap or lie outside its text")
+    return spans_as_ranges(result).inside(Ranges.of(ranges)) if ranges else Ranges()
 
 
 def _parts(saved: dict[str, Any], length: int) -> Parts:

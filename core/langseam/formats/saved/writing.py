@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -40,12 +41,15 @@ def _pieces(work: Work) -> Iterator[str]:
             "languages": settings.languages,
             **dict(settings.parameters),
         },
-        "corrections": [each._asdict() for each in work.corrections],
-        "legend": work.legend,
-        "choices": dict(source.choices),
     }
     yield _dumps(head)[:-1]
-    for key, value in _structure(source).items():
+    for key, ranges in (("corrections", work.corrections), ("learnt", work.learnt)):
+        yield f', "{key}": ['
+        listed = (each._asdict() for each in ranges)
+        yield from _items(iter(lambda: [*islice(listed, _PIECE // 32)], []))  # noqa: B023
+        yield "]"
+    rest = {"learns": work.learns, "legend": work.legend, "choices": dict(source.choices)}
+    for key, value in (rest | _structure(source)).items():
         yield f', "{key}": '
         yield from _value(value)
     yield ', "text": "'
@@ -95,7 +99,7 @@ def _structure(source: Source) -> dict[str, Any]:
 
 def _value(value: object) -> Iterator[str]:
     """A long list comes a piece at a time."""
-    if isinstance(value, dict):
+    if isinstance(value, dict) and value:
         for index, (key, inner) in enumerate(value.items()):
             yield f"{', ' if index else '{'}{_dumps(key)}: "
             yield from _value(inner)

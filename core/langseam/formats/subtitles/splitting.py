@@ -14,7 +14,7 @@ from langseam.formats.records import spans
 from langseam.formats.source import Work
 from langseam.formats.subtitles.reading import LINE, Cue, Film
 from langseam.formats.wanted import LETTER, as_now_read
-from langseam.result import NO_LANGUAGE
+from langseam.result import NEUTRAL
 
 _EMPTY = re.compile(r"<([A-Za-z]+)[^<>]*>(\s*)(?:<rt>[^<]*</rt>)*</\1>")
 
@@ -38,7 +38,7 @@ def _pieces(work: Work, film: Film) -> Iterator[Mark]:
     """Ranges of the markup. What has no letter goes with the words after it on its line, or else before."""
     text = film.builder.text
     named = [Mark(*span[:3]) for span in spans(work.corrected)]
-    named = as_now_read([each for each in named if each.language != NO_LANGUAGE] or named, work, text)
+    named = as_now_read([each for each in named if each.language not in NEUTRAL] or named, work, text)
     cuts = [_cut(text, each.start) for each in named]
     for run in film.runs if named else ():
         edges, start = Edges(film.markup, run, text), run.start

@@ -12,7 +12,7 @@ from langseam.formats.labels import declared_language
 from langseam.formats.parts import Offsets, TextBuilder, Value
 from langseam.formats.source import Work
 from langseam.formats.tables.columns import ADDED, Cells, Columns, key
-from langseam.result import NO_LANGUAGE, NO_SWITCH, Result, Rows
+from langseam.result import NEUTRAL, NO_LANGUAGE, NO_SWITCH, Result, Rows
 from langseam.text.tokens import letter_counts
 
 
@@ -78,7 +78,7 @@ def verdict(result: Result) -> Verdict:
     if (
         len(rows) == 1
         and rows["letters"].item()
-        and (tag := result.tags[rows["language"].item()]) != NO_LANGUAGE
+        and (tag := result.tags[rows["language"].item()]) not in NEUTRAL
     ):
         # Most rows are in one language, and the general way takes about as long as tracking one.
         return Verdict(

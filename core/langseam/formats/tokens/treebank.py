@@ -11,7 +11,7 @@ from langseam.formats.errors import Unreadable
 from langseam.formats.labels import declared_language, token_languages
 from langseam.formats.parts import TextBuilder
 from langseam.formats.source import Source, Work
-from langseam.result import NO_LANGUAGE
+from langseam.result import NEUTRAL
 
 LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 
@@ -52,7 +52,7 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
     edits = (
         (start, start + len(misc), _with_language(misc, language, replace))
         for token, language in zip(tokens, token_languages(work), strict=True)
-        if language != NO_LANGUAGE
+        if language not in NEUTRAL
         for start, misc in token.columns[1:] or token.columns
     )
     yield marked_copy(work.source, edits)

@@ -11,7 +11,7 @@ from langseam.formats.records import captioned_spans
 from langseam.formats.source import Work
 from langseam.formats.word.marking import language_attributes, proofed
 from langseam.profiles.names import is_right_to_left
-from langseam.result import NO_LANGUAGE, UNKNOWN
+from langseam.result import NEUTRAL, UNKNOWN
 from langseam.summary import shares
 
 _SCHEMAS = "http://schemas.openxmlformats.org"
@@ -69,7 +69,7 @@ def _new_document(work: Work) -> Iterator[str]:
 
 def _new_styles(tag: str) -> tuple[str, str]:
     attributes = "".join(f' w:{name}="{value}"' for name, value in language_attributes(tag).items())
-    language = "" if tag in (UNKNOWN, NO_LANGUAGE) else f"<w:lang{attributes}/>"
+    language = "" if tag in (UNKNOWN, *NEUTRAL) else f"<w:lang{attributes}/>"
     if is_right_to_left(tag):
         return "<w:pPr><w:bidi/></w:pPr>", f"<w:rPr><w:rtl/>{language}</w:rPr>"
     return "", f"<w:rPr>{language}</w:rPr>"

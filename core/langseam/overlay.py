@@ -1,0 +1,267 @@
+"""Ranges of a text that are given a language, and how they lie over a result. It loads no Numba."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from langseam.result import NEW_RECORD, NO_SWITCH, ROW, Result, Rows
+
+Offsets = NDArray[np.int64]
+UNLOCATED = 0  # the line of a row that `located` has yet to place
+_BATCH = 4096
+_OPAQUE = np.dtype(
+    (np.void, ROW.itemsize)
+)  # NumPy copies such records many times faster than ones with fields
+
+
+class Range(NamedTuple):
+    start: int
+    end: int
+    language: str
+
+
+def _none() -> Offsets:
+    return np.empty(0, np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranges:
+    """They rise, and never overlap. Every change returns a new object, which suits undo and threads."""
+
+    starts: Offsets = field(default_factory=_none)
+    ends: Offsets = field(default_factory=_none)
+    languages: Offsets = field(default_factory=_none)  # they index `tags`
+    confidences: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+    tags: tuple[str, ...] = ()  # sorted, and all in use
+
+    @classmethod
+    def of(cls, ranges: Iterable[tuple[int, int, str]]) -> Self:
+        starts, ends, languages = [*zip(*ranges, strict=True)] or ((), (), ())
+        numbers = {tag: number for number, tag in enumerate(dict.fromkeys(languages))}
+        columns = starts, ends, [*map(numbers.__getitem__, languages)]
+        first, last, named = (np.array(column, np.int64) for column in columns)
+        return cls.tidied(first, last, named, np.ones(len(first)), tuple(numbers))
+
+    @classmethod
+    def tidied(
+        cls,
+        starts: Offsets,
+        ends: Offsets,
+        languages: Offsets,
+        confidences: NDArray[np.float64],
+        tags: tuple[str, ...],
+    ) -> Self:
+        """Without the empty ranges, and with neighbours joined that differ in nothing."""
+        if not (kept := starts < ends).any():
+            return cls()
+        starts, ends, languages, confidences = starts[kept], ends[kept], languages[kept], confidences[kept]
+        used = tuple(sorted({tags[each] for each in np.flatnonzero(np.bincount(languages))}))
+        languages = np.array([used.index(tag) if tag in used else -1 for tag in tags])[languages]
+        apart = (starts[1:] > ends[:-1]) | (np.diff(languages) != 0) | (np.diff(confidences) != 0)
+        opens, closes = np.append(True, apart), np.append(apart, True)
+        return cls(starts[opens], ends[closes], languages[opens], confidences[opens], used)
+
+    def __iter__(self) -> Iterator[Range]:
+        batches = (self._listed(slice(first, first + _BATCH)) for first in range(0, len(self), _BATCH))
+        return chain.from_iterable(batches)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Ranges)
+            and self.tags == other.tags
+            and all(
+                np.array_equal(getattr(self, name), getattr(other, name))
+                for name in ("starts", "ends", "languages")
+            )
+        )
+
+    def between(self, start: int, end: int) -> slice:
+        """Where in the arrays those are that overlap `start:end`."""
+        return slice(int(self.ends.searchsorted(start, "right")), int(self.starts.searchsorted(end)))
+
+    def within(self, start: int, end: int) -> list[Range]:
+        """Those that overlap `start:end`, whole."""
+        return self._listed(self.between(start, end))
+
+    def holding(self, offsets: Offsets) -> Offsets:
+        """The index of the range at each offset, or -1."""
+        found = self.starts.searchsorted(offsets, "right") - 1
+        return np.where(offsets < np.append(self.ends, 0)[found], found, -1)
+
+    def part(self, start: int, end: int) -> Self:
+        """What lies in `start:end`, counted from `start`."""
+        inside = self.between(start, end)
+        first, last = (each[inside].clip(start, end) - start for each in (self.starts, self.ends))
+        return self.tidied(first, last, self.languages[inside], self.confidences[inside], self.tags)
+
+    def under(self, others: "Ranges") -> Self:
+        """These, with `others` laid over them."""
+        starts, ends, own, theirs = self._cut_by(others)
+        taken = np.where(theirs < 0, own, len(self) + theirs)
+        languages = np.append(self.languages, others.languages + len(self.tags))[taken]
+        confidences = np.append(self.confidences, others.confidences)[taken]
+        return self.tidied(starts, ends, languages, confidences, self.tags + others.tags)
+
+    def inside(self, others: "Ranges", wanted: bool = True) -> Self:
+        """The parts of these that `others` cover, or else those that they do not."""
+        starts, ends, own, theirs = self._cut_by(others)
+        kept = (own >= 0) & ((theirs >= 0) == wanted)
+        own = own[kept]
+        return self.tidied(starts[kept], ends[kept], self.languages[own], self.confidences[own], self.tags)
+
+    def edited(self, start: int, removed: int, inserted: int) -> Self:
+        """Follow an edit of the text. New text joins a range only if it lies inside it."""
+        first, last, end, shift = self.starts, self.ends, start + removed, inserted - removed
+        inside = (first <= start) & (end <= last) if removed else (first < start) & (start < last)
+        # Each range has a part before the edit and a part after it, either of which may be empty.
+        starts = np.stack([first, np.where(inside, last, np.maximum(first, end)) + shift], 1)
+        ends = np.stack([np.where(inside, last + shift, np.minimum(last, start)), last + shift], 1)
+        return self.tidied(
+            starts.ravel(), ends.ravel(), self.languages.repeat(2), self.confidences.repeat(2), self.tags
+        )
+
+    def overlay(self, result: Result, text: str) -> Result:
+        """`result` with these ranges in force. It may cover only the start of `text`.
+
+        A span that lies wholly in ranges has their confidence, and any other that of its remaining part.
+        """
+        return located(self.laid_over(result), text)
+
+    def laid_over(self, result: Result) -> Result:
+        """Like `overlay`, but the new rows are UNLOCATED. Only the rows near a range are worked on."""
+        if not (ranges := self and self.part(0, result.length)):
+            return result
+        result = Result(result.rows, tuple(dict.fromkeys([*result.tags, *ranges.tags])), result.length)
+        starts, spoken = np.ascontiguousarray(result.rows["start"]), result.is_spoken
+        near = _near(ranges, starts, spoken[result.rows["language"]])
+        touched, others = np.flatnonzero(near), np.flatnonzero(~near)
+        rows = result.rows.view(_OPAQUE).take(touched).view(ROW)
+        # Each run of these rows passes for a record, so that nothing leads from one run to the next.
+        leading = np.flatnonzero(np.diff(touched, prepend=-2) > 1)
+        heads, befores = rows["start"][leading], rows["before"][leading]
+        rows["before"][leading] = NEW_RECORD
+        rows = _relabelled(Result(rows, result.tags, result.length), ranges)
+        rows["before"][rows["start"].searchsorted(heads)] = befores
+
+        places = starts[others].searchsorted(rows["start"])
+        whole = result.rows.view(_OPAQUE).take(np.insert(others, places, 0))
+        whole[places + np.arange(len(rows))] = rows.view(_OPAQUE)
+        return Result(whole.view(ROW), result.tags, result.length)
+
+    def _listed(self, part: slice) -> list[Range]:
+        languages = map(self.tags.__getitem__, self.languages[part].tolist())
+        return [*map(Range, self.starts[part].tolist(), self.ends[part].tolist(), languages)]
+
+    def _cut_by(self, others: "Ranges") -> tuple[Offsets, Offsets, Offsets, Offsets]:
+        """The pieces that either covers, each with the index of its range in both, or -1."""
+        edges = _union(self.starts, self.ends, others.starts, others.ends)
+        own, theirs = self.holding(edges[:-1]), others.holding(edges[:-1])
+        kept = (own >= 0) | (theirs >= 0)
+        return edges[:-1][kept], edges[1:][kept], own[kept], theirs[kept]
+
+
+def spans_as_ranges(result: Result) -> Ranges:
+    rows = result.rows
+    ends = np.append(rows["start"][1:], result.length)[: len(rows)]
+    return Ranges.tidied(
+        rows["start"], ends, rows["language"].astype(np.int64), rows["confidence"], result.tags
+    )
+
+
+def advance(text: str, start: int, line: int, column: int, end: int) -> tuple[int, int]:
+    """The line and column of `end`, given those of `start`. It needs no compiled code."""
+    if end > start and text[end - 1 : end + 1] == "\r\n":
+        line, column = advance(text, start, line, column, end - 1)
+        return line, column + 1
+    last = max(text.rfind("\n", start, end), text.rfind("\r", start, end))
+    if last < 0:
+        return line, column + end - start
+    ends = text.count("\n", start, end) + text.count("\r", start, end) - text.count("\r\n", start, end)
+    return line + ends, end - last
+
+
+def located(result: Result, text: str) -> Result:
+    """With a line and a column for each UNLOCATED row."""
+    if not len(missing := np.flatnonzero(result.rows["line"] == UNLOCATED)):
+        return result
+    rows = result.rows.view(_OPAQUE).copy().view(ROW)
+    starts, lines, columns = rows["start"], rows["line"], rows["column"]
+    for index in missing.tolist():
+        known = (each.item(index - 1) for each in (starts, lines, columns)) if index else (0, 1, 1)
+        lines[index], columns[index] = advance(text, *known, starts.item(index))  # type: ignore[call-arg]
+    return Result(rows, result.tags, result.length)
+
+
+def _union(*rising: Offsets) -> Offsets:
+    edges = np.sort(np.concatenate(rising), kind="stable")  # it only merges them
+    return edges[np.diff(edges, prepend=-1) > 0]
+
+
+def _near(ranges: Ranges, starts: Offsets, is_spoken: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Which rows a range overlaps, or lie between it and the next row with a language on either side."""
+    spoken = np.concatenate([[0], np.flatnonzero(is_spoken), [len(starts) - 1]])
+    first = starts.searchsorted(ranges.starts, "right") - 1
+    last = starts.searchsorted(ranges.ends) - 1
+    first = spoken[np.maximum(spoken.searchsorted(first) - 1, 0)]
+    last = spoken[np.minimum(spoken.searchsorted(last, "right"), len(spoken) - 1)]
+    opened, closed = (np.bincount(each, minlength=len(starts) + 1) for each in (first, last + 1))
+    return np.asarray((opened - closed).cumsum()[:-1] > 0)
+
+
+def _relabelled(result: Result, ranges: Ranges) -> Rows:
+    rows = _cut(result, _union(ranges.starts, ranges.ends[ranges.ends < result.length]))
+    latest = ranges.starts.searchsorted(rows["start"], "right") - 1
+    covered = (latest >= 0) & (rows["start"] < ranges.ends[latest])
+    # The trackers that know no language also place switches within one; only a range removes those.
+    seams = (rows["before"] == rows["language"]) & ~covered
+    numbers = np.array([result.tags.index(tag) for tag in ranges.tags])
+    rows["language"][covered] = numbers[ranges.languages[latest[covered]]]
+    rows["confidence"][covered] = ranges.confidences[latest[covered]]
+    placed = covered | (rows["before"] == NO_SWITCH)
+    rows["switch_confidence"][placed] = ranges.confidences[latest[placed]]
+    _mark_switches(rows, result.is_spoken, seams)
+    return _merged(rows, covered)
+
+
+def _cut(result: Result, offsets: Offsets) -> Rows:
+    """A copy of the rows, with one starting at each of `offsets`."""
+    rows = result.rows
+    holders = rows["start"].searchsorted(offsets, "right") - 1
+    new = rows["start"][holders] != offsets
+    added = rows.view(_OPAQUE).take(holders[new]).view(ROW)
+    added["start"], added["line"], added["before"] = offsets[new], UNLOCATED, NO_SWITCH
+    cut: Rows = np.insert(rows.view(_OPAQUE), holders[new] + 1, added.view(_OPAQUE)).view(ROW)
+    # A row's letters are taken to be spread evenly over it.
+    edges, before = np.append(rows["start"], result.length), np.append(0, rows["letters"].cumsum())
+    cut["letters"] = np.diff(np.interp(cut["start"], edges, before).round(), append=before[-1])
+    return cut
+
+
+def _mark_switches(rows: Rows, is_spoken: NDArray[np.bool_], seams: NDArray[np.bool_]) -> None:
+    """A switch leads from the last span that has a language to the next in its record, where they differ."""
+    spoken = np.flatnonzero(is_spoken[rows["language"]])
+    languages = rows["language"][spoken]
+    switched = (languages[1:] != languages[:-1]) | seams[spoken[1:]]
+    opens_record = rows["before"] == NEW_RECORD
+    switched &= np.diff(opens_record.cumsum()[spoken]) == 0
+    rows["before"] = np.where(opens_record, NEW_RECORD, NO_SWITCH)
+    rows["before"][spoken[1:][switched]] = languages[:-1][switched]
+
+
+def _merged(rows: Rows, covered: NDArray[np.bool_]) -> Rows:
+    opens = rows["before"] != NO_SWITCH
+    opens[1:] |= rows["language"][1:] != rows["language"][:-1]
+    firsts = np.flatnonzero(opens)
+    # The least, so that a doubtful guess stays doubtful beside a correction.
+    rest = np.minimum.reduceat(np.where(covered, np.inf, rows["confidence"]), firsts)
+    merged: Rows = rows.view(_OPAQUE).take(firsts).view(ROW)
+    merged["confidence"] = np.where(rest < np.inf, rest, np.minimum.reduceat(rows["confidence"], firsts))
+    merged["letters"] = np.add.reduceat(rows["letters"], firsts)
+    return merged
