@@ -13,13 +13,12 @@ from typing import Any, AnyStr, NamedTuple
 from langseam.atomic import same_file
 from langseam.errors import FileError
 from langseam.formats import READERS
+from langseam.formats.folders import can_list, files_in
 from langseam.formats.reading import MAX_FILE_BYTES, parse, read
 from langseam.formats.source import Source
 
 STDIN = "-"
 
-# Hidden files, Word's lock files, and what Windows leaves in folders.
-_CLUTTER = (".", "~$", "Thumbs.db", "desktop.ini")
 _READ_SIZE = 1 << 20
 # How each output that holds several texts starts. Saved work that has corrections is no mere output.
 _OUR_OUTPUT = re.compile(
@@ -42,7 +41,7 @@ def expand(paths: Iterable[str]) -> list[Input]:
     for path in paths:
         if path == STDIN:
             inputs.append(Input(path, Path("text")))
-        elif found := [Input(each, Path(each).relative_to(path)) for each in _files_in(path)]:
+        elif found := [Input(each, Path(each).relative_to(path)) for each in files_in(path)]:
             inputs += found
         else:  # reading it will say what is wrong with an empty or closed folder
             inputs.append(Input(path, Path(Path(path).name)))
@@ -70,29 +69,10 @@ def only_marked_formats(
     return kept
 
 
-def _files_in(folder: str) -> Iterator[str]:
-    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name) if _can_list(folder) else ():
-        if entry.name.startswith(_CLUTTER):
-            continue
-        if entry.is_dir(follow_symlinks=False) and _can_list(entry.path):
-            yield from _files_in(entry.path)
-        elif entry.is_dir(follow_symlinks=False) or _is_file_or_broken(entry.path):
-            yield entry.path
-
-
-def _can_list(folder: str) -> bool:
-    return os.access(folder, os.R_OK | os.X_OK) and Path(folder or os.devnull).is_dir()
-
-
-def _is_file_or_broken(path: str) -> bool:
-    """A pipe would wait for ever, and a link to a folder may lead in a circle."""
-    return not os.access(path, os.F_OK) or Path(path).is_file()
-
-
 def load(path: str, **reading: Any) -> Source:
     """`reading` holds the arguments of `formats.read`."""
     if path != STDIN:
-        if _can_list(path) and not any(_files_in(path)):
+        if can_list(path) and not any(files_in(path)):
             raise FileError(f"{path}: there are no files in this folder")
         return read(path, **reading)
     if reading.get("format", "text") != "text":

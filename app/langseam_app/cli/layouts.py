@@ -70,12 +70,7 @@ def together(listing: Listing, fields: Iterable[str]) -> Layout:
 def _one_sheet(listing: Listing, fields: Sequence[str]) -> Layout:
     _, listed, by, _ = listing
     if listed == "summary":
-        # A user's column may have the name of one of ours.
-        taken = by in spreadsheet.SUMMARY_COLUMNS.split(",")
-        further = [f"by_{by}" if taken else by] if by else []
-        return Layout(
-            partial(spreadsheet.summary_rows, by=by), spreadsheet.header(spreadsheet.SUMMARY_COLUMNS, further)
-        )
+        return Layout(partial(spreadsheet.summary_rows, by=by), spreadsheet.summary_header(by))
     if listed == "curves":
         return Layout(_curves, curves.HEADER)
     if listed == "switches":

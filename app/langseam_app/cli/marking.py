@@ -50,8 +50,8 @@ def _mark(analysis: Analysis, replace: bool, to_folder: bool, given: Input, alon
             notes = mark_as_read(path, target, kind, analysis.results, replace, **reading)
     else:
         work = analysis.of(path, watched=alone)
-        if to_folder and work.source.saved:
-            target = target.with_suffix(marked_extension(work.source.kind, work.source.name))
+        if to_folder and (source := work.source).saved:
+            target = target.with_suffix("" if source.members else marked_extension(source.kind, source.name))
         mark(work, target, replace=replace)
         notes = work.source.notes
     return Outcome((), [f"{path}: {note}" for note in notes])

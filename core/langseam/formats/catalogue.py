@@ -35,6 +35,7 @@ SAVED_VERSION = 2
 
 # In the order of their columns.
 FIELDS = ("page", "time", "speaker", "sheet", "row", "sent_id", "chapter")
+FILE = "file"  # which a collection has too
 _COLUMNS = ("column", "labels", "by")
 
 
@@ -132,12 +133,16 @@ READERS = {
     "json": Reader("Saved work", (".json",), "saved.reading:read"),
 }
 
+# Several files. No one file is read as this, so it is not among READERS.
+COLLECTION_KIND = "collection"
+COLLECTION = Reader("Collection", (), "", fields=(FILE, *FIELDS))
+
 EXPORTERS = {
     "csv": Exporter("CSV of switches", (".csv",), "reports.spreadsheet:switches"),
     "spans": Exporter("CSV of spans", (".csv",), "reports.spreadsheet:spans"),
     "words": Exporter("CSV of words", (".csv",), "reports.spreadsheet:words"),
     "json": Exporter("JSON (saved work)", (".json",), "formats.saved.writing:render"),
-    "jsonl": Exporter("JSON Lines", (".jsonl",), "formats.saved.writing:render"),
+    "jsonl": Exporter("JSON Lines", (".jsonl",), "formats.saved.writing:lines"),
     "html": Exporter("Web page", (".html", ".htm"), "reports.webpage:render"),
     "docx": Exporter("Word document with proofing languages", (".docx",), "formats.word.writing:render"),
     "ssml": Exporter("SSML for speech synthesis", (".ssml",), "reports.ssml:render"),

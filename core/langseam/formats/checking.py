@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.errors import FileError
-from langseam.formats.catalogue import READERS
 from langseam.formats.labels import NUMBERED
 from langseam.formats.parts import FILE_LINE, Offsets
 from langseam.formats.source import Source, Work
@@ -58,11 +57,53 @@ class _Pieces(NamedTuple):
     spans: Offsets  # an index of the result's rows
 
 
+class _Tally(NamedTuple):
+    """What one file adds to a Comparison."""
+
+    wrong: int  # letters
+    hits: int  # switches that are both declared and detected
+    flagged: int  # those declared, and those detected
+    confusions: Counter[tuple[str, str]]
+    disagreements: tuple[Disagreement, ...]
+    problems: list[str]
+
+
+def can_check(source: Source) -> bool:
+    own = bool(source.declared.marks) or source.declared.background is not None
+    return own or any(can_check(each.source) for each in source.members)
+
+
 def check(work: Work) -> Comparison:
-    source, result = work.source, work.corrected
-    marks, background = source.declared
-    if not marks and background is None:
-        raise NoMarks(f"{source.name or 'the text'}: it has no language marks to compare with")
+    """Each file of a collection is compared by itself, and the offsets are then the collection's."""
+    if not can_check(work.source):
+        raise NoMarks(f"{work.source.name or 'the text'}: it has no language marks to compare with")
+    wrong = hits = flagged = 0
+    counts: Counter[tuple[str, str]] = Counter()
+    disagreements: list[Disagreement] = []
+    problems: list[str] = []
+    for (label, start, source), own in zip(
+        work.source.members or [("", 0, work.source)], work.files(), strict=True
+    ):
+        if can_check(source):
+            tally = _tally(own)
+            wrong, hits, flagged = wrong + tally.wrong, hits + tally.hits, flagged + tally.flagged
+            counts += tally.confusions
+            disagreements += [
+                each._replace(start=start + each.start, end=start + each.end) for each in tally.disagreements
+            ]
+            problems += [f"{label}: {each}" if label else each for each in tally.problems]
+    return Comparison(
+        counts.total(),
+        100 * wrong / (counts.total() or 1),
+        200 * hits / flagged if flagged else 100.0,
+        tuple(Confusion(*pair, count) for pair, count in counts.most_common()),
+        tuple(disagreements),
+        tuple(problems),
+    )
+
+
+def _tally(work: Work) -> _Tally:
+    result, (marks, background) = work.corrected, work.source.declared
     pieces = _pieces(work)
     detected = np.array(result.tags, object)[result.rows["language"][pieces.spans]]
     problems = [*_page_problems(background, detected[pieces.marks < 0], pieces.letters[pieces.marks < 0])]
@@ -81,20 +122,18 @@ def check(work: Work) -> Comparison:
     wrong = judged & (truth != given)
     # Names and scraps that have no language need no mark.
     listed = wrong & ((given != "") | (truth != core_language(background or "")))
-    letters = int(pieces.letters[judged].sum())
     records = (result.rows["before"] == NEW_RECORD).cumsum()[pieces.spans]
     real, found = (_changes(each[judged], records[judged]) for each in (truth, given))
-    flagged = len(real) + len(found)
     counts: Counter[tuple[str, str]] = Counter()
     for *pair, count in zip(truth[judged], detected[judged], pieces.letters[judged].tolist(), strict=True):
         counts[pair[1] if core_language(pair[1]) == pair[0] else pair[0], pair[1]] += count
-    return Comparison(
-        letters,
-        100 * int(pieces.letters[wrong].sum()) / (letters or 1),
-        200 * len(np.intersect1d(real, found)) / flagged if flagged else 100.0,
-        tuple(Confusion(*pair, count) for pair, count in counts.most_common()),
+    return _Tally(
+        int(pieces.letters[wrong].sum()),
+        len(np.intersect1d(real, found)),
+        len(real) + len(found),
+        counts,
         _disagreements(work, pieces, listed, declared, detected),
-        tuple(problems),
+        problems,
     )
 
 
@@ -169,7 +208,7 @@ def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _lines(source: Source, offsets: list[int]) -> list[int]:
-    if offsets and source.original and (locator := READERS[source.kind].locator):
+    if offsets and source.original and (locator := source.reader.locator):
         return [*resolve_name(f"langseam.formats.{locator}")(source, offsets)]
     if FILE_LINE in source.parts.fields:
         return [*map(int, source.parts.values(FILE_LINE, np.array(offsets, np.int64)))]

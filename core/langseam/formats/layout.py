@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from langseam.boundaries import EMPHASIS, PARAGRAPH
-from langseam.corrections import advance
 from langseam.formats.parts import TextBuilder, Value
+from langseam.overlay import advance
 
 _SPACES = re.compile("  +")
 _REFERENCE = re.compile(r"&#?[0-9A-Za-z]+;?")

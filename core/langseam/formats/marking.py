@@ -11,12 +11,19 @@ from langseam.formats.catalogue import EXPORTERS, READERS, format_of
 from langseam.formats.errors import naming
 from langseam.formats.reading import choices_for, parse
 from langseam.formats.source import Source, Work
+from langseam.formats.writing import make_folder
 from langseam.result import Result
 
 
 def mark(work: Work, path: str | Path, *, replace: bool = False) -> None:
-    """Write a marked copy of the file that the text came from. Its author's marks stay unless `replace`."""
+    """Write a marked copy of the file that the text came from. Its author's marks stay unless `replace`.
+
+    For a collection, `path` is a folder. Files that have no place for marks are passed over.
+    """
     source = work.source
+    if source.members:
+        _mark_each(work, path, replace)
+        return
     if problem := why_unmarkable(source):
         raise FileError(f"{source.name or 'the text'}: {problem}")
     check_name(path, source.kind, source.name)
@@ -25,9 +32,36 @@ def mark(work: Work, path: str | Path, *, replace: bool = False) -> None:
         file.writelines(marked(work, replace))
 
 
+def marked_paths(source: Source, folder: str | Path) -> dict[str, Path]:
+    """Where `mark` writes the files of a collection, by their labels."""
+    return {
+        label: Path(folder, label + (own.reader.marked_as or ""))
+        for label, _, own in source.members
+        if own.reader.marker
+    }
+
+
+def _mark_each(work: Work, folder: str | Path, replace: bool) -> None:
+    """A file that fails does not stop the rest."""
+    if not (paths := marked_paths(work.source, folder)):
+        raise FileError(f"{work.source.name}: no file of this collection has a place for language marks")
+    protect_inputs(paths.values(), [work.source.path, *work.source.origin.members])
+    problems = []
+    for (label, _, _), own in zip(work.source.members, work.files(), strict=True):
+        try:
+            if label in paths:
+                make_folder(paths[label].parent)
+                mark(own, paths[label], replace=replace)
+        except FileError as error:
+            problems.append(str(error))
+    if problems:
+        count = f"{len(problems):,} of {len(paths):,} copies could not be written"
+        raise FileError("\n".join([count + ":", *problems[:5], *["…"] * (len(problems) > 5)]))
+
+
 def marked(work: Work, replace: bool = False) -> Iterator[bytes]:
     source = work.source
-    if source.saved and source.original:
+    if source.origin.saved_as and source.original:
         # A marker walks the file again, and another release's reader may have found another text in it.
         fresh = parse(source.original, source.name, source.encoding, format=source.kind, **source.choices)
         if fresh.text != source.text:
@@ -36,7 +70,7 @@ def marked(work: Work, replace: bool = False) -> Iterator[bytes]:
             )
         work = dataclasses.replace(work, source=fresh)
     with naming(source.name):
-        yield from resolve_name(f"langseam.formats.{READERS[source.kind].marker}")(work, replace)
+        yield from resolve_name(f"langseam.formats.{source.reader.marker}")(work, replace)
 
 
 def mark_as_read(
@@ -61,7 +95,7 @@ def mark_as_read(
 
 
 def why_unmarkable(source: Source) -> str | None:
-    reader = READERS[source.kind]
+    reader = source.reader
     if not reader.marker:
         return f"{reader.label} has no place for language marks: export it as .html or .docx instead"
     if source.original is None and not source.editable:

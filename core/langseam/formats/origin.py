@@ -17,18 +17,21 @@ class Origin(NamedTuple):
     places: tuple[Path, ...] = ()  # where it may be. They are absolute, as the current folder may change.
     sha256: str | None = None
     saved_as: Path | None = None  # the saved work that told of it
+    members: tuple[Path, ...] = ()  # where the files of a collection may be
 
     @classmethod
     def of_file(cls, path: str | Path, sha256: str) -> "Origin":
         return cls((Path(path).absolute(),), sha256)
 
     @classmethod
-    def of_saved(cls, name: str, sha256: str | None, path: str | Path) -> "Origin":
+    def of_saved(cls, name: str, sha256: str | None, path: str | Path, *within: str) -> "Origin":
+        """A file of a collection may also be at one of the paths `within` the saved work's folder."""
         saved = Path(path).resolve()
         if name in ("", "-"):
             return cls((), sha256, saved)
         given = PureWindowsPath(name)  # it takes either slash, and the work may come from another system
         places = [Path(name).absolute(), saved.parent / given.name]
+        places += [saved.parent / each for each in within]
         places += [folder / given.as_posix() for folder in saved.parents]
         return cls(tuple(each for each in dict.fromkeys(places) if not same_file(each, saved)), sha256, saved)
 
@@ -42,7 +45,7 @@ class Origin(NamedTuple):
             if self.saved_as and same_file(output, self.saved_as):
                 protect_inputs([] if saving else [output], [self.saved_as])
                 continue
-            protect_inputs([output], self.places)
+            protect_inputs([output], (*self.places, *self.members))
             if not self.places or (not self.saved_as and os.path.exists(self.places[0])):  # noqa: PTH110
                 continue
             # Once it has both moved and changed, its name is all that is left to know it by.

@@ -49,8 +49,11 @@ NO_PARTS = Parts.of(())
 
 def in_words(fields: Mapping[str, Value]) -> str:
     """A place in a few words, such as "page 3" or "ANA, 00:01:02.500"."""
-    named = (f"{name} {value}" if name in _NUMBERED else str(value) for name, value in fields.items())
-    return ", ".join(filter(None, named))
+    return ", ".join(
+        f"{name} {value}" if name in _NUMBERED else str(value)
+        for name, value in fields.items()
+        if value != ""
+    )
 
 
 def clock(milliseconds: int) -> str:

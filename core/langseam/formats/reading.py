@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from pkgutil import resolve_name
 
 from langseam.errors import SettingsError
@@ -12,7 +12,7 @@ from langseam.formats.catalogue import READERS
 from langseam.formats.errors import Unreadable, naming
 from langseam.formats.origin import Origin
 from langseam.formats.recognising import kind_of
-from langseam.formats.source import Source
+from langseam.formats.source import Member, Source
 
 MAX_FILE_BYTES = 2_000_000_000
 
@@ -40,8 +40,7 @@ def read(
         content = _content(Path(path), max_bytes)
     source = parse(content, str(path), encoding, format=format, **choices)
     if source.saved:
-        origin = Origin.of_saved(source.name, source.origin.sha256, path)
-        return _with_original(replace(source, path=str(path), origin=origin))
+        return _with_origins(replace(source, path=str(path)))
     return replace(source, origin=Origin.of_file(path, sha256(content).hexdigest()))
 
 
@@ -89,9 +88,23 @@ def _content(path: Path, max_bytes: int) -> bytes:
     raise Unreadable(f"the file is larger than the limit of {max_bytes / 1e6:,.0f} MB")
 
 
+def _with_origins(saved: Source) -> Source:
+    if not saved.members:
+        return _with_original(
+            replace(saved, origin=Origin.of_saved(saved.name, saved.origin.sha256, saved.path))
+        )
+    members, folder = [], PureWindowsPath(saved.name).name
+    for label, start, source in saved.members:
+        origin = Origin.of_saved(source.name, source.origin.sha256, saved.path, label, f"{folder}/{label}")
+        members.append(Member(label, start, _with_original(replace(source, path=saved.path, origin=origin))))
+    places = tuple(place for each in members for place in each.source.origin.places)
+    origin = Origin(saved_as=Path(saved.path).resolve(), members=places)
+    return replace(saved, members=tuple(members), origin=origin)
+
+
 def _with_original(source: Source) -> Source:
     """Find the file that saved work came from, if a marked copy of it can be made."""
-    if not READERS[source.kind].marker or source.editable:
+    if not source.reader.marker or source.editable:
         return source
     if path := source.origin.find():
         with suppress(OSError, Unreadable):

@@ -37,7 +37,7 @@ def captioned_spans(work: Work) -> Iterator[tuple[int, int, str, str]]:
     there.
     """
     source, result = work.source, work.corrected
-    if not (source.boundaries and {"speaker", "row"} & {*source.fields}):
+    if not (source.boundaries and {"speaker", "row", "file"} & {*source.fields}):
         return ((start, end, language, "") for start, end, language, _ in spans(result))
     openings = np.intersect1d(source.parts.starts, source.boundaries.offsets)
     starts = np.union1d(result.rows["start"], openings)

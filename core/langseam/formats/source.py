@@ -1,6 +1,6 @@
 """What a reader gives, and what an exporter takes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,13 +11,14 @@ from langseam.atomic import protect_inputs
 from langseam.boundaries import Boundaries
 from langseam.corrections import Corrections
 from langseam.errors import FileError
-from langseam.formats.catalogue import READERS
+from langseam.formats.catalogue import COLLECTION, COLLECTION_KIND, READERS, Reader
+from langseam.formats.errors import Offer
 from langseam.formats.markdown.spanless import Decide, decided
 from langseam.formats.origin import Origin
 from langseam.formats.parts import NO_PARTS, Declared, Parts, TextBuilder, Value
 from langseam.mixing import Indices, Wording, switch_kinds
 from langseam.overlay import Ranges
-from langseam.result import Result
+from langseam.result import NO_SWITCH, Result
 from langseam.settings import Settings
 from langseam.summary import Summary, summarise, summarise_groups
 from langseam.text.tokens import OwnTokens
@@ -32,6 +33,22 @@ class Saved(NamedTuple):
     legend: tuple[str, ...] = ()
     learnt: Ranges = Ranges()  # these lie over it too
     learns: bool = True
+
+
+class Member(NamedTuple):
+    """A file of a collection."""
+
+    label: str  # its path within the collection's folder
+    start: int  # of its text, in the collection's
+    source: "Source"
+
+
+class Unread(NamedTuple):
+    """A file of a collection that could not be read."""
+
+    label: str
+    cause: str
+    offer: Offer | None = None
 
 
 class Memo(dict[str, Any]):
@@ -63,6 +80,8 @@ class Source:
     notes: tuple[str, ...] = ()  # what the user should hear, such as that some pages had no text
     blanked: str | None = field(default=None, repr=False)  # the text with spaces for any markup in it
     memo: Memo = field(default_factory=Memo, repr=False, compare=False)
+    members: tuple[Member, ...] = field(default=(), repr=False)  # if it is a collection
+    unread: tuple[Unread, ...] = field(default=(), repr=False)
 
     @classmethod
     def built(cls, builder: TextBuilder, background: str | None = None, **rest: Any) -> "Source":
@@ -77,9 +96,13 @@ class Source:
         )
 
     @property
+    def reader(self) -> Reader:
+        return COLLECTION if self.kind == COLLECTION_KIND else READERS[self.kind]
+
+    @property
     def fields(self) -> tuple[str, ...]:
         """The fields of its parts that exports carry."""
-        return tuple(name for name in READERS[self.kind].fields if name in self.parts.fields)
+        return tuple(name for name in self.reader.fields if name in self.parts.fields)
 
     @property
     def prose(self) -> str:
@@ -109,7 +132,7 @@ class Source:
     @property
     def editable(self) -> bool:
         """False where offsets must still map to the file."""
-        return READERS[self.kind].editable
+        return self.reader.editable
 
     def edited(self, text: str) -> "Source":
         """This source after an edit, or with its tie to the file's bytes cut. It is not `outlined` yet."""
@@ -118,7 +141,7 @@ class Source:
 
     def outlined(self) -> "Source":
         """With the prose, boundaries and marks that its text holds, if that is markup."""
-        outliner = READERS[self.kind].outliner
+        outliner = self.reader.outliner
         return resolve_name(f"langseam.formats.{outliner}")(self) if outliner else self
 
 
@@ -143,6 +166,27 @@ class Work:
         """An index of `mixing.KINDS` for each switch of `corrected`."""
         return switch_kinds(self.source.wording, self.corrected)
 
+    def files(self) -> Iterator["Work"]:
+        """The work on each file of a collection, or else this work itself."""
+        if not self.source.members:
+            yield self
+            return
+        whole = self.corrected
+        edges = [*(each.start for each in self.source.members), whole.length]
+        firsts = whole.rows["start"].searchsorted(edges).tolist()
+        for (_, start, source), first, last in zip(self.source.members, firsts, firsts[1:], strict=False):
+            rows, length = whole.rows[first:last].copy(), len(source.text)
+            rows["start"] -= start
+            rows["line"] -= rows["line"][0] - 1
+            if not (source.boundaries and 0 in source.boundaries.records[:1]):
+                rows["before"][0] = NO_SWITCH
+            corrections, learnt = (
+                self.corrections.part(start, start + length),
+                self.learnt.part(start, start + length),
+            )
+            result = Result(rows[rows["start"] < length], whole.tags, length)
+            yield Work(source, self.settings, result, corrections, self.legend, learnt, self.learns)
+
     def summaries(self, by: str | None = None) -> dict[Value, Summary]:
         """A summary for each value of the field `by`, such as each speaker, or else one under the file's
         name.
@@ -152,6 +196,6 @@ class Work:
         if by and (groups := fields.get(by.strip().casefold())):
             return summarise_groups(self.corrected, source.wording, source.parts.starts, groups)
         if by and by.casefold() != "file":
-            choices = ", ".join(["file", *source.fields])
+            choices = ", ".join(dict.fromkeys(["file", *source.fields]))
             raise FileError(f"{source.name}: it has no {by} to group by: choose from {choices}")
         return {source.name: summarise(self.corrected, source.wording)}

@@ -54,6 +54,8 @@ class Wanted:
         self.background = background if core_language(background) else self.main
         self.stretches = self._tagged(detected)
         over_marks = self.stretches if replace else self._tagged(_named(work, text, work.corrections))
+        # A tag such as fr-CA, which no tracker gives, is marked even within the same language.
+        self._exact = {tag for tag in work.corrections.tags if tag not in profiles_for(tag) and "-" in tag}
         self._choices = (self.stretches, over_marks)
         self._differing: dict[tuple[str, bool], tuple[list[Mark], list[int]]] = {}
 
@@ -67,7 +69,12 @@ class Wanted:
         """What must change in a range that now has `language`, which is `kept` if its author set it."""
         if (key := (language, kept)) not in self._differing:
             core = core_language(language)
-            others = [each for each in self._choices[kept] if core_language(each.language) != core]
+            exact = self._exact - {language}
+            others = [
+                each
+                for each in self._choices[kept]
+                if core_language(each.language) != core or each.language in exact
+            ]
             self._differing[key] = others, [each.end for each in others]
         stretches, ends = self._differing[key]
         found, index = [], bisect_right(ends, start)

@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 
 from langseam.atomic import atomic_write
 from langseam.errors import FileError
-from langseam.formats.catalogue import EXPORTERS, READERS, format_of
+from langseam.formats.catalogue import EXPORTERS, format_of
 from langseam.formats.errors import naming
 from langseam.formats.records import captioned_spans
 from langseam.formats.source import Source, Work
@@ -53,7 +53,7 @@ def split(work: Work, folder: str | Path) -> list[Path]:
 
 
 def _splitter(source: Source) -> str | None:
-    return READERS[source.kind].splitter if source.original else None
+    return source.reader.splitter if source.original else None
 
 
 def _texts(work: Work) -> dict[str, bytes]:
@@ -68,7 +68,7 @@ def _texts(work: Work) -> dict[str, bytes]:
 
 def split_path(source: Source, folder: str | Path, tag: str) -> Path:
     """Where `split` writes one language."""
-    stem = Path(source.path).stem if source.path not in ("", "-") else "text"
+    stem = (source.path != "-" and Path(source.path).stem) or "text"
     extension = (Path(source.name).suffix or ".srt") if _splitter(source) else ".txt"
     return Path(folder, f"{stem}.{re.sub(r'[^A-Za-z0-9-]', '_', tag)}{extension}")
 

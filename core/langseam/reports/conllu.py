@@ -10,16 +10,27 @@ import numpy as np
 from langseam.formats.snippets import printable
 from langseam.formats.source import Work
 from langseam.mixing import spans_holding
+from langseam.result import AMBIGUOUS, MIXED, NAME
 
 _MAX_TOKENS = 1000  # in a sentence, where a text has no punctuation
+# As the treebanks of code-switching have it.
+_LABELS = {NAME: "CSID=NAME|Lang=und", MIXED: "CSID=MIXED|Lang=und", AMBIGUOUS: "CSID=AMBIGUOUS|Lang=und"}
 
 Token = tuple[int, int, str]  # its range and its language
 
 
 def render(work: Work) -> Iterator[bytes]:
+    """Each file of a collection is a document."""
+    labels = [each.label for each in work.source.members] or [
+        PurePath(_line(work.source.name)).stem or "text"
+    ]
+    for label, each in zip(labels, work.files(), strict=True):
+        yield from _document(each, re.sub(r"[\s/]", "_", _line(label)))
+
+
+def _document(work: Work, stem: str) -> Iterator[bytes]:
     source, text = work.source, work.source.text
     name = _line(source.name) or "text"
-    stem = re.sub(r"\s", "_", PurePath(name).stem)
     for number, sentence in enumerate(_sentences(work), 1):
         lines = [f"# newdoc id = {name}"] if number == 1 else []
         place = source.place(sentence[0][0]) if source.fields else {}
@@ -33,11 +44,15 @@ def render(work: Work) -> Iterator[bytes]:
         ]
         lines.append("# text = " + "".join([form + " " * spaced for form, _, spaced in words]).rstrip())
         lines += [
-            f"{index}\t{form}\t_\t_\t_\t_\t_\t_\t_\tLang={language}{'' if spaced else '|SpaceAfter=No'}"
+            f"{index}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{_label(language)}{'' if spaced else '|SpaceAfter=No'}"
             for index, (form, language, spaced) in enumerate(words, 1)
         ]
         # The format allows only composed characters.
         yield normalize("NFC", "\n".join(lines) + "\n\n").encode(errors="replace")
+
+
+def _label(language: str) -> str:
+    return _LABELS.get(language) or f"Lang={language}"
 
 
 def _line(text: str) -> str:

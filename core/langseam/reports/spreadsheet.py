@@ -5,6 +5,7 @@ from itertools import repeat
 
 import numpy as np
 
+from langseam.formats.catalogue import FILE
 from langseam.formats.parts import Offsets
 from langseam.formats.records import span_batches, switch_batches, word_batches
 from langseam.formats.snippets import printable, safe_cell, words_after, words_before
@@ -29,18 +30,31 @@ MAX_CELL = 16_000
 
 
 def switches(work: Work) -> Iterator[bytes]:
-    yield switch_header(work.source.fields)
-    yield from switch_rows(work.source, work.corrected, work.kinds, work.source.fields)
+    yield switch_header(fields := _fields(work))
+    for each in work.files():
+        yield from switch_rows(each.source, each.corrected, each.kinds, fields)
 
 
 def spans(work: Work) -> Iterator[bytes]:
-    yield header(SPAN_COLUMNS, work.source.fields)
-    yield from span_rows(work.source, work.corrected, work.source.fields)
+    yield header(SPAN_COLUMNS, fields := _fields(work))
+    for each in work.files():
+        yield from span_rows(each.source, each.corrected, fields)
 
 
 def words(work: Work) -> Iterator[bytes]:
-    yield header(WORD_COLUMNS, work.source.fields)
-    yield from word_rows(work, work.source.fields)
+    yield header(WORD_COLUMNS, fields := _fields(work))
+    for each in work.files():
+        yield from word_rows(each, fields)
+
+
+def summary(work: Work, by: str | None = None) -> Iterator[bytes]:
+    yield summary_header(by)
+    yield from summary_rows(work, by)
+
+
+def _fields(work: Work) -> list[str]:
+    """The column `source` names the file."""
+    return [name for name in work.source.fields if name != FILE]
 
 
 def header(columns: str, further: Sequence[str] = ()) -> bytes:
@@ -50,6 +64,11 @@ def header(columns: str, further: Sequence[str] = ()) -> bytes:
 
 def switch_header(fields: Sequence[str] = ()) -> bytes:
     return header(SWITCH_COLUMNS, [*fields, "kind"])
+
+
+def summary_header(by: str | None) -> bytes:
+    # A user's column may have the name of one of ours.
+    return header(SUMMARY_COLUMNS, [f"by_{by}" if by in SUMMARY_COLUMNS.split(",") else by] if by else [])
 
 
 def switch_rows(

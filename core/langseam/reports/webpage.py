@@ -12,7 +12,7 @@ from langseam.formats.records import captioned_spans
 from langseam.formats.snippets import printable
 from langseam.formats.source import Work
 from langseam.profiles.names import is_right_to_left, language_name
-from langseam.result import NO_LANGUAGE, UNKNOWN
+from langseam.result import NEUTRAL, UNKNOWN
 from langseam.summary import shares
 
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -48,7 +48,7 @@ main {{ white-space: pre-wrap; overflow-wrap: anywhere }}
 def render(work: Work) -> Iterator[bytes]:
     parts = shares(work.corrected)
     names = {tag: html.escape(printable(language_name(tag))) for tag in parts}
-    named = [tag for tag in parts if tag not in (UNKNOWN, NO_LANGUAGE)]
+    named = [tag for tag in parts if tag not in (UNKNOWN, *NEUTRAL)]
     yield _HEAD.format(
         title=escape(printable(PurePath(work.source.name).name)) or "Text",
         tints="\n".join(

@@ -1,9 +1,11 @@
 """Saved work: the JSON export, read back with its spans as they were."""
 
 import json
+import os
 import re
 from dataclasses import replace
 from itertools import pairwise
+from pathlib import PureWindowsPath
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,11 +13,12 @@ import numpy as np
 from langseam.boundaries import NO_BOUNDARIES, RECORD, Boundaries
 from langseam.corrections import Corrections
 from langseam.errors import SettingsError
-from langseam.formats.catalogue import READERS, SAVED_VERSION
+from langseam.formats.catalogue import COLLECTION_KIND, READERS, SAVED_VERSION
 from langseam.formats.errors import Unreadable
+from langseam.formats.gathering import gathered
 from langseam.formats.origin import Origin
 from langseam.formats.parts import FILE_LINE, NO_PARTS, Declared, Mark, Offsets, Parts
-from langseam.formats.source import Saved, Source
+from langseam.formats.source import Saved, Source, Unread
 from langseam.overlay import Ranges, advance, spans_as_ranges
 from langseam.result import NEUTRAL, NEW_RECORD, NO_SWITCH, ROW, Result, merge_continued
 from langseam.settings import Settings
@@ -41,38 +44,73 @@ def read(content: bytes, _encoding: str | None) -> Source:
                 f"a newer langseam saved this (format version {saved['version']}, and this one reads "
                 f"{SAVED_VERSION}): update langseam to open it"
             )
-        return _source(saved)
+        return _work(saved)
     except KeyError as error:
         raise Unreadable(f"the saved work is damaged: it has no {error}") from error
     except (TypeError, ValueError, OverflowError) as error:
         raise Unreadable(f"the saved work is damaged: {error}") from error
 
 
-def _source(saved: dict[str, Any]) -> Source:
-    text, kind = _a(str, saved["text"]), saved.get("source_format", "text")
+def _work(saved: dict[str, Any]) -> Source:
+    text, spans = _a(str, saved["text"]), saved["spans"]
+    edges = [0, *(span["end"] for span in spans)]
+    tiled = edges == [*(_a(int, span["start"]) for span in spans), len(text)]
+    _require(tiled and all(start < end for start, end in pairwise(edges)), "its spans do not cover its text")
+    source = (
+        _collection(saved, text) if saved.get("source_format") == COLLECTION_KIND else _source(saved, text)
+    )
+    result = _result(spans, saved["switches"], text, source.boundaries or NO_BOUNDARIES)
+    files = [each.start for each in source.members]
+    _require(np.isin(files, result.rows["start"]).all(), "a span runs from one file into the next")
+    rest = Saved(
+        _settings(_a(dict, saved["settings"])),
+        result,
+        Corrections.of(_ranges(saved.get("corrections", []), result, "corrections")),
+        tuple(map(_tag, _a(list, saved.get("legend", [])))),
+        _ranges(saved.get("learnt", []), result, "learnt ranges"),
+        _a(bool, saved.get("learns", True)),
+    )
+    return replace(source, saved=rest)
+
+
+def _source(fields: dict[str, Any], text: str) -> Source:
+    kind = fields.get("source_format", "text")
     _require(kind in READERS, "its source's format is unknown")
-    boundaries = _boundaries(saved["boundaries"], len(text)) if saved.get("boundaries") else None
-    result = _result(saved["spans"], saved["switches"], text, boundaries or NO_BOUNDARIES)
     return Source(
         text,
-        name=_a(str, saved["source"]),
+        name=_a(str, fields["source"]),
         kind=kind,
-        encoding=_a(str, saved.get("encoding") or "") or None,
-        parts=_parts(saved, len(text)),
-        boundaries=boundaries,
-        declared=_declared(saved["declared"], len(text)) if saved.get("declared") else Declared(),
-        tokens=_tokens(saved["tokens"], len(text)) if saved.get("tokens") else None,
-        choices={name: _a(str, value) for name, value in _a(dict, saved.get("choices", {})).items()},
-        origin=Origin(sha256=_a(str, saved.get("source_sha256") or "") or None),
-        saved=Saved(
-            _settings(_a(dict, saved["settings"])),
-            result,
-            Corrections.of(_ranges(saved.get("corrections", []), result, "corrections")),
-            tuple(map(_tag, _a(list, saved.get("legend", [])))),
-            _ranges(saved.get("learnt", []), result, "learnt ranges"),
-            _a(bool, saved.get("learns", True)),
-        ),
+        encoding=_a(str, fields.get("encoding") or "") or None,
+        parts=_parts(fields, len(text)),
+        boundaries=_boundaries(fields["boundaries"], len(text)) if fields.get("boundaries") else None,
+        declared=_declared(fields["declared"], len(text)) if fields.get("declared") else Declared(),
+        tokens=_tokens(fields["tokens"], len(text)) if fields.get("tokens") else None,
+        choices={name: _a(str, value) for name, value in _a(dict, fields.get("choices", {})).items()},
+        origin=Origin(sha256=_a(str, fields.get("source_sha256") or "") or None),
     )
+
+
+def _collection(saved: dict[str, Any], text: str) -> Source:
+    files: list[tuple[str, Source | Unread]] = []
+    for each in _a(list, saved["files"]):
+        own = _source(_a(dict, each), text[_a(int, each["start"]) : _a(int, each["end"])])
+        files.append((_label(each["label"]), own.outlined()))
+    _require(len(dict(files)) == len(files) > 0, "two of its files have one label, or it has none")
+    for each in _a(list, saved["unread"]):
+        files.append(("", Unread(_a(str, each["label"]), _a(str, each["cause"]))))
+    source = gathered(_a(str, saved["source"]), files)
+    _require(source.text == text, "its files do not cover its text")
+    return source
+
+
+def _label(value: object) -> str:
+    """Marked copies are written under it, so it must lead nowhere but down."""
+    path = PureWindowsPath(_a(str, value))
+    is_rooted = path.root or (path.drive and os.name == "nt")
+    _require(
+        path.parts and not is_rooted and ".." not in path.parts, "a file's label leads out of its folder"
+    )
+    return str(value)
 
 
 def _settings(fields: dict[str, Any]) -> Settings:
@@ -89,10 +127,7 @@ def _settings(fields: dict[str, Any]) -> Settings:
 
 def _result(spans: list[Any], switches: list[Any], text: str, boundaries: Boundaries) -> Result:
     """The spans decide where the switches are, so that the two agree after a span has been edited."""
-    starts = [_a(int, span["start"]) for span in spans]
-    edges = [0, *(span["end"] for span in spans)]
-    tiled = edges == [*starts, len(text)] and all(start < end for start, end in pairwise(edges))
-    _require(tiled, "its spans do not cover its text")
+    starts = [span["start"] for span in spans]
     used = [span["language"] for span in spans]
     indices = {_tag(tag): index for index, tag in enumerate(dict.fromkeys(used))}
 
@@ -137,7 +172,7 @@ def _ranges(items: list[Any], result: Result, name: str) -> Ranges:
 
 
 def _parts(saved: dict[str, Any], length: int) -> Parts:
-    if saved["version"] == 1 and (anchors := saved.get("anchors")):
+    if saved.get("version") == 1 and (anchors := saved.get("anchors")):
         starts, fields = anchors["offsets"], {_a(str, anchors["kind"]): anchors["labels"]}
     elif parts := saved.get("parts"):
         starts, fields = parts["starts"], _a(dict, parts["fields"])

@@ -21,6 +21,12 @@ def render(work: Work) -> Iterator[bytes]:
     return map(encoded, _pieces(work))
 
 
+def lines(work: Work) -> Iterator[bytes]:
+    """A line for each file of a collection."""
+    for each in work.files():
+        yield from render(each)
+
+
 def encoded(piece: str) -> bytes:
     # Some readers of JSON Lines also end a line at these three.
     piece = piece.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
@@ -32,10 +38,7 @@ def _pieces(work: Work) -> Iterator[str]:
     head = {
         "format": "langseam",
         "version": SAVED_VERSION,
-        "source": source.name,
-        "source_format": source.kind,
-        "source_sha256": source.origin.sha256,
-        "encoding": source.encoding,
+        **_provenance(source),
         "settings": {
             "tracker": settings.tracker,
             "languages": settings.languages,
@@ -48,10 +51,20 @@ def _pieces(work: Work) -> Iterator[str]:
         listed = (each._asdict() for each in ranges)
         yield from _items(iter(lambda: [*islice(listed, _PIECE // 32)], []))  # noqa: B023
         yield "]"
-    rest = {"learns": work.learns, "legend": work.legend, "choices": dict(source.choices)}
-    for key, value in (rest | _structure(source)).items():
+    rest: dict[str, object] = {"learns": work.learns, "legend": work.legend}
+    rest |= (
+        {"unread": [{"label": label, "cause": cause} for label, cause, _ in source.unread]}
+        if source.members
+        else _structure(source)
+    )
+    for key, value in rest.items():
         yield f', "{key}": '
         yield from _value(value)
+    for index, (label, start, own) in enumerate(source.members):
+        yield ", " if index else ', "files": ['
+        place = {"label": label, "start": start, "end": start + len(own.text)}
+        yield from _value(place | _provenance(own) | _structure(own))
+    yield "]" * bool(source.members)
     yield ', "text": "'
     for start in range(0, len(source.text), _PIECE):
         yield _dumps(source.text[start : start + _PIECE])[1:-1]
@@ -85,10 +98,20 @@ def _pieces(work: Work) -> Iterator[str]:
     yield "]}\n"
 
 
+def _provenance(source: Source) -> dict[str, Any]:
+    return {
+        "source": source.name,
+        "source_format": source.kind,
+        "source_sha256": source.origin.sha256,
+        "encoding": source.encoding,
+    }
+
+
 def _structure(source: Source) -> dict[str, Any]:
     parts, declared = source.parts, source.declared
     anchor = next((field for field in source.fields if field in ("page", "time")), None)
     return {
+        "choices": dict(source.choices),
         "anchors": anchor and {"kind": anchor, "offsets": parts.starts, "labels": parts.fields[anchor]},
         "parts": {"starts": parts.starts, "fields": dict(parts.fields)} if parts.fields else None,
         "boundaries": source.boundaries and source.boundaries._asdict(),

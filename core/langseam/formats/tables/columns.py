@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from langseam.formats.errors import Unreadable
+from langseam.formats.errors import Offer, Option, Unreadable, offering, samples_of
 from langseam.formats.labels import are_languages
 
 ADDED = ("langseam_language", "langseam_shares", "langseam_switches", "langseam_spans")
@@ -99,20 +99,21 @@ def choose(rows: Sequence[Cells], wanted: Wanted, header: int | None = None) -> 
         header, named = find_header(rows, wanted.column)
         if not named and _is_no_header(rows[header], rows[header + 1 :]):
             if not (wanted.column or "").isdigit():
-                raise NoText(
+                refusal = NoText(
                     "the table seems to have no header row: add one, or give the number of the column that "
                     "has the text with --column"
                 )
+                raise offering(refusal, _offer([""] * max(map(len, rows)), rows))
             header = -1
     names = rows[header] if header >= 0 else [""] * max(map(len, rows))
     body = rows[header + 1 :]
     notes: tuple[str, ...] = ()
-    if wanted.column:
-        text = place_of(names, wanted.column)
-    else:
-        text, others = _plain_choice(names, body)
-        if others:
-            notes = (f'the text is taken from the column "{names[text]}", and not from {listed(others)}',)
+    try:
+        text, others = (place_of(names, wanted.column), []) if wanted.column else _plain_choice(names, body)
+    except Unreadable as error:
+        raise offering(error, _offer(names, body)) from None
+    if others:
+        notes = (f'the text is taken from the column "{names[text]}", and not from {listed(others)}',)
 
     keys = [*map(key, names)]
     fields = {"speaker": keys.index("speaker")} if "speaker" in keys else {}
@@ -122,6 +123,16 @@ def choose(rows: Sequence[Cells], wanted: Wanted, header: int | None = None) -> 
     labelled = (place for place in found if keys[place] == ADDED[3] or are_languages(_column(body, place)))
     labels = place_of(names, wanted.labels) if wanted.labels else next(labelled, None)
     return Columns(names, header, text, labels, fields, notes)
+
+
+def _offer(names: Cells, body: Sequence[Cells]) -> Offer:
+    counts, options = Counter(map(key, names)), []
+    for place, name in enumerate(names):
+        cells, number = _column(body, place), str(place + 1)
+        if key(name) not in ADDED and (samples := samples_of(cells)):
+            value = name if name.strip() and counts[key(name)] == 1 else number
+            options.append(Option(value, name.strip() or f"Column {number}", samples, is_prose(cells)))
+    return Offer("column", tuple(options))
 
 
 def _is_no_header(first: Cells, body: Sequence[Cells]) -> bool:

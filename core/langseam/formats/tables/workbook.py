@@ -17,7 +17,7 @@ from openpyxl.utils import column_index_from_string, get_column_letter
 from openpyxl.utils.escape import unescape
 
 from langseam.formats.archive import Archive, Node, entry_name, open_archive
-from langseam.formats.errors import Unreadable
+from langseam.formats.errors import Offer, Option, Unreadable, offering, samples_of
 from langseam.formats.parts import TextBuilder
 from langseam.formats.source import Source, Work
 from langseam.formats.tables.columns import (
@@ -145,25 +145,32 @@ def _chosen(
     ]
     if not shown:
         raise Unreadable(f'it has no sheet "{name or ""}": choose from {listed(entries)}')
-    sheets, refusals = [], []
+    sheets, refusals, offers = [], [], []
     for worksheet in shown:
         try:
             columns = choose([*islice(_rows(worksheet), SAMPLE)], wanted)
         except NoText as error:
             refusals.append(f'in the sheet "{worksheet.title}", {error}' if len(shown) > 1 else str(error))
+            offers += [error.offer] if error.offer else []
             continue
         below = islice(enumerate(_rows(worksheet), 1), columns.header + 1, None)
         rows = ((number, cells) for number, cells in below if extent(cells))
         sheets.append(_Sheet(worksheet.title, *entries[worksheet.title], columns, rows))
     if not sheets:
-        raise Unreadable("; ".join(refusals))
+        refusal = Unreadable("; ".join(refusals))
+        raise offering(refusal, offers[0]) if offers else refusal
     titles = [key(each.columns.names[each.columns.text]) for each in sheets]
     if "text" in titles:
         return [each for each, title in zip(sheets, titles, strict=True) if title == "text"]
     if len(set(titles)) > 1:
-        raise Unreadable(
+        options = (
+            Option(name, name, samples_of(text_of(cells, columns) for _, cells in rows), True)
+            for name, _, _, columns, rows in sheets
+        )
+        refusal = Unreadable(
             f"say which sheet has the text, with --sheet: {listed(each.name for each in sheets)}"
         )
+        raise offering(refusal, Offer("sheet", tuple(options)))
     return sheets
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from langseam.boundaries import PARAGRAPH, TURN
-from langseam.formats.errors import Unreadable
+from langseam.formats.errors import Offer, Option, Unreadable, offering, samples_of
 from langseam.formats.labels import declared_language
 from langseam.formats.parts import TextBuilder, clock
 from langseam.formats.source import Work
@@ -49,7 +49,10 @@ def choose(tiers: Sequence[Tier], wanted: str | None) -> list[Tier]:
     if len({tier.participant for tier in alike}) == len(alike) and all(tier in alike for tier in likely):
         return alike
     if len(likely) > 1:
-        raise Unreadable(f"say which tiers have the speech, with --tier: {_choices(worded)}")
+        refusal = Unreadable(f"say which tiers have the speech, with --tier: {_choices(worded)}")
+        samples = (samples_of(each.text for each in tier.annotations) for tier in worded)
+        options = (Option(tier.name, tier.name, next(samples), tier in likely) for tier in worded)
+        raise offering(refusal, Offer("tier", tuple(options), several=True))
     return likely
 
 

@@ -1,0 +1,105 @@
+"""Several files as one Source: a long text in which each file is a record, and has its own Source too."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, islice
+from pathlib import Path
+
+import numpy as np
+
+from langseam.boundaries import NO_BOUNDARIES, RECORD, Boundaries
+from langseam.errors import FileError
+from langseam.formats.catalogue import COLLECTION_KIND, FIELDS, FILE
+from langseam.formats.errors import Unclear
+from langseam.formats.folders import can_list, files_in
+from langseam.formats.origin import Origin
+from langseam.formats.parts import Declared, Mark, Parts, Value
+from langseam.formats.reading import read
+from langseam.formats.source import Member, Source, Unread
+
+MAX_FILES = 50_000
+
+
+def listed_files(paths: Sequence[str]) -> tuple[str, dict[str, str]]:
+    """The folder that holds all that the paths name, and each file's path by its label within that folder."""
+    paths = [os.path.abspath(path) for path in paths]  # noqa: PTH100 (it also drops each "..")
+    every = (each for path in paths for each in (files_in(path) if can_list(path) else [path]))
+    if not (found := [*islice(every, MAX_FILES + 1)]):
+        raise FileError(f"{paths[0]}: there are no files in this folder")
+    if len(found) > MAX_FILES:
+        raise FileError(f"{paths[0]}: a collection holds at most {MAX_FILES:,} files: choose fewer")
+    try:
+        folder = os.path.commonpath([path if can_list(path) else Path(path).parent for path in paths])
+    except ValueError:  # they are on several drives
+        return "", {path.replace(":", "").replace(os.sep, "/"): path for path in found}
+    return folder, {path[len(folder) :].lstrip(os.sep).replace(os.sep, "/"): path for path in found}
+
+
+def read_each(
+    files: Mapping[str, str], choices: Mapping[str, Mapping[str, str]], max_bytes: int
+) -> Iterator[tuple[str, Source | Unread]]:
+    """Each label with its file's text, or with why it cannot be read. `choices` are by label too."""
+    for label, path in files.items():
+        try:
+            source = read(path, max_bytes=max_bytes, **choices.get(label, {}))
+        except FileError as error:
+            offer = error.offer if isinstance(error, Unclear) else None
+            yield label, Unread(label, str(error).removeprefix(f"{path}: "), offer)
+        else:
+            yield label, Unread(label, "this is saved work: open it by itself") if source.saved else source
+
+
+def gathered(name: str, files: Iterable[tuple[str, Source | Unread]]) -> Source:
+    """Each file's text is followed by a line end, so that an empty one has a place too."""
+    files = [*files]
+    read = [(label, each) for label, each in files if isinstance(each, Source)]
+    sources = [source for _, source in read]
+    starts = accumulate((len(each.text) + 1 for each in sources), initial=0)
+    members = tuple(
+        Member(label, start, source) for (label, source), start in zip(read, starts, strict=False)
+    )
+    marks = (
+        Mark(start + first, start + last, language)
+        for _, start, source in members
+        for first, last, language in source.declared.marks
+    )
+    is_blanked = any(each.blanked for each in sources)
+    return Source(
+        "\n".join([*(each.text for each in sources), ""]),
+        name,
+        name,
+        COLLECTION_KIND,
+        parts=_parts(members),
+        boundaries=_boundaries(members),
+        declared=Declared(tuple(marks)),
+        origin=Origin(members=tuple(place for each in sources for place in each.origin.places)),
+        notes=tuple(f"{label}: {note}" for label, source in read for note in source.notes),
+        blanked="\n".join([*(each.prose for each in sources), ""]) if is_blanked else None,
+        members=members,
+        unread=tuple(each for _, each in files if isinstance(each, Unread)),
+    )
+
+
+def _parts(members: Sequence[Member]) -> Parts:
+    used = {name for each in members for name in each.source.fields}
+    fields: dict[str, list[Value]] = {name: [] for name in (FILE, *FIELDS) if name in {FILE, *used}}
+    starts = [NO_BOUNDARIES.offsets]
+    for label, start, source in members:
+        own = source.parts.starts if source.fields else NO_BOUNDARIES.offsets
+        opening = int(not len(own) or own[0] > 0)  # text comes before its first part
+        starts.append(start + np.append(np.zeros(opening, np.int64), own))
+        for name, values in fields.items():
+            if name in source.fields:
+                values += [""] * opening + [*source.parts.fields[name]]
+            else:
+                values += [label if name == FILE else ""] * len(starts[-1])
+    return Parts(np.concatenate(starts), fields if members else {})
+
+
+def _boundaries(members: Sequence[Member]) -> Boundaries:
+    offsets, kinds = [NO_BOUNDARIES.offsets], [NO_BOUNDARIES.kinds]
+    for _, start, source in members:
+        own = (source.boundaries or NO_BOUNDARIES).between(1, len(source.text))
+        offsets += [np.array([start]), own.offsets + start + 1]
+        kinds += [np.array([RECORD], np.uint8), own.kinds]
+    return Boundaries(np.concatenate(offsets), np.concatenate(kinds))
