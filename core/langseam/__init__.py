@@ -11,12 +11,15 @@ if TYPE_CHECKING:
     from langseam.errors import LangseamError, SettingsError
     from langseam.profiles.names import Language, languages
     from langseam.result import Result, Span, Switch
+    from langseam.review import Question, Review
     from langseam.teaching import forget, teach
 
 __all__ = [
     "LangseamError",
     "Language",
+    "Question",
     "Result",
+    "Review",
     "SettingsError",
     "Span",
     "Stream",
@@ -36,6 +39,7 @@ _HOMES = {
     "errors": ("LangseamError", "SettingsError"),
     "profiles.names": ("Language", "languages"),
     "result": ("Result", "Span", "Switch"),
+    "review": ("Question", "Review"),
     "teaching": ("forget", "teach"),
 }
 

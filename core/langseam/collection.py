@@ -1,6 +1,6 @@
 """Many texts read as one collection, so that what the others show helps each one."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from langseam.boundaries import RECORD, Boundaries
 from langseam.engine import CHUNK, Chunk, Chunker, check_text, decide_text, join
 from langseam.mixing import token_tags
-from langseam.result import NEW_RECORD, NO_SWITCH, Result
+from langseam.result import NEW_RECORD, NO_SWITCH, Result, Rows
 from langseam.settings import Settings
 from langseam.text.tokens import OwnTokens
 from langseam.trackers.catalogue import DEFAULT_TRACKER
@@ -23,20 +23,34 @@ def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
         count = min(4 * count, 1 + count * _BATCH // (len(batch) + sum(map(len, batch))))
 
 
-def _joined(batch: list[str]) -> str:
-    """Each text is followed by a line end, so that an empty one has a place too."""
+def as_one_text(texts: Iterable[str]) -> tuple[str, Boundaries]:
+    """Each text is a record, and is followed by a line end so that an empty one has a place too."""
+    _check_several(texts)
+    listed = [*texts]
     try:
-        return "\n".join([*batch, ""])
+        text = "\n".join([*listed, ""])
     except TypeError:
-        for text in batch:
-            check_text(text)
+        for each in listed:
+            check_text(each)
         raise
+    sizes = np.fromiter(map(len, listed), np.int64, len(listed)) + 1
+    return text, Boundaries(sizes.cumsum() - sizes, np.full(len(listed), RECORD, np.uint8))
 
 
-def _apart(decided: Sequence[Chunk]) -> tuple[list[Result], Chunk]:
-    """A result for each text that ends in these chunks, and a chunk of what is left."""
-    whole, last = join(decided), decided[-1]
-    rows = whole.rows
+def apart(whole: Result) -> list[Result]:
+    """A result for each record of what `as_one_text` gave."""
+    end = np.zeros(1, whole.rows.dtype)  # as if a further text began, which ends the last
+    end["start"], end["before"] = whole.length, NEW_RECORD
+    return _ended(np.concatenate([whole.rows, end]), whole.tags)[0]
+
+
+def _check_several(texts: Iterable[str]) -> None:
+    if isinstance(texts, str):
+        raise TypeError("texts must be an iterable of str, not one str")
+
+
+def _ended(rows: Rows, tags: tuple[str, ...]) -> tuple[list[Result], Rows]:
+    """A result for each text that ends in these rows, and the rows that are left."""
     firsts = np.flatnonzero(rows["before"] == NEW_RECORD)
     done = rows[: firsts[-1]].copy()
     starts, sizes = rows["start"][firsts], np.diff(firsts)
@@ -47,28 +61,20 @@ def _apart(decided: Sequence[Chunk]) -> tuple[list[Result], Chunk]:
     # A row that holds only the added line end is no part of the text.
     ends = firsts[1:] - (done["start"][firsts[1:] - 1] >= lengths)
     parts = zip(firsts.tolist(), ends.tolist(), lengths.tolist(), strict=False)
-    results = [Result(done[first:end], last.tags, length) for first, end, length in parts]
-    return results, last._replace(rows=rows[firsts[-1] :])
+    return [Result(done[first:end], tags, length) for first, end, length in parts], rows[firsts[-1] :]
 
 
 def results(texts: Iterable[str], settings: Settings) -> Iterator[Result]:
     """A result for each text, as soon as it is final. Memory does not grow with the collection."""
-    if isinstance(texts, str):
-        raise TypeError("texts must be an iterable of str, not one str")
+    _check_several(texts)
     chunker = Chunker(settings)
     waiting: list[Chunk] = []
     for batch in _batches(texts):
-        piece = _joined(batch)
-        sizes = np.fromiter(map(len, batch), np.int64, len(batch)) + 1
-        starts = Boundaries(sizes.cumsum() - sizes, np.full(len(batch), RECORD, np.uint8))
-        if finished := chunker.feed(piece, starts):
-            ready, left = _apart([*waiting, *finished])
-            waiting = [left]
+        if finished := chunker.feed(*as_one_text(batch)):
+            ready, left = _ended(join([*waiting, *finished]).rows, finished[-1].tags)
+            waiting = [finished[-1]._replace(rows=left)]
             yield from ready
-    tail = chunker.tail()
-    end = np.zeros(1, tail.rows.dtype)  # as if a further text began, which ends the last
-    end["start"], end["before"] = tail.end.offset, NEW_RECORD
-    yield from _apart([*waiting, tail, tail._replace(rows=end)])[0]
+    yield from apart(join([*waiting, chunker.tail()]))
 
 
 def track_many(

@@ -19,17 +19,18 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # A NumPy record as kernels see it: its fields are attributes, and it is passed as a single pointer.
 Struct = Any
 _CACHE_LINE = 64
-_NEVER_COMPILED = ("formats", "reports")  # the import contracts keep them out of kernels
+# No kernel takes code or constants from these, but for one in its own file.
+_NOT_SHARED = ("formats", "reports", "review", "collection", "corrections", "mixing", "overlay", "summary")
 # In a kernel, makes any number a plain 64-bit integer, so that what it is passed to is compiled only once.
 as_int = cast(Callable[[Any], int], np.int64)
 
 
 @cache
 def _fingerprint() -> str:
-    """Of every source that a kernel can take code or constants from."""
+    """Of every source that kernels in other files can take code or constants from."""
     package, digest = Path(__file__).parent, sha256()
     for path in sorted(package.rglob("*.py")):
-        if path.relative_to(package).parts[0] not in _NEVER_COMPILED:
+        if path.relative_to(package).with_suffix("").parts[0] not in _NOT_SHARED:
             digest.update(path.read_bytes())
     return digest.hexdigest()
 
@@ -39,7 +40,8 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, _fingerprint())
+        stamp = _fingerprint(), sha256(Path(function.__code__.co_filename).read_bytes()).hexdigest()
+        self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, stamp)
 
     def save_overload(self, *compiled: object) -> None:
         with suppress(OSError):  # a full disk

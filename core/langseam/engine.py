@@ -78,6 +78,10 @@ def _tracker_named(
     return _tracker(Settings.of(name, languages, **parameters), taught)
 
 
+def tracker_for(settings: Settings) -> Tracker:
+    return _tracker(settings, taught_stamp())
+
+
 def release_trackers() -> None:
     """Let go of the trackers made so far, each of which keeps its profiles in memory."""
     _tracker.cache_clear()
@@ -149,7 +153,7 @@ def chunks(
     boundaries: Boundaries | None = None,
 ) -> Iterator[Chunk]:
     """Decide `text[:stop]` chunk by chunk, from the start or from `resume`. The last is the tail."""
-    tracker, stop = _tracker(settings, taught_stamp()), len(text) if stop is None else stop
+    tracker, stop = tracker_for(settings), len(text) if stop is None else stop
     yield from chunks_by(tracker, text, boundaries or NO_BOUNDARIES, resume or _START, stop)
 
 
@@ -161,7 +165,7 @@ def lanes(text: str, settings: Settings, chunk: Chunk, boundaries: Boundaries | 
     """The curves to plot over one chunk of `text`."""
     start, end = chunk.start.offset, chunk.end.offset
     passage = _passage(text, boundaries or NO_BOUNDARIES, 0, start, end, len(text) if chunk.final else end)
-    return _tracker(settings, taught_stamp()).lanes(passage, chunk.start.state)
+    return tracker_for(settings).lanes(passage, chunk.start.state)
 
 
 def join(decided: Sequence[Chunk]) -> Result:
@@ -177,7 +181,7 @@ class Chunker:
     """Decides text as it arrives, and keeps only the undecided part."""
 
     def __init__(self, settings: Settings) -> None:
-        self._tracker = _tracker(settings, taught_stamp())
+        self._tracker = tracker_for(settings)
         self._next = _START
         self._pieces: list[str] = []
         self._boundaries = NO_BOUNDARIES  # counted from the first piece

@@ -1,0 +1,158 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import langseam
+from langseam import Question, Review
+
+ROOMS = ["hall", "yard", "garden", "kitchen", "library", "stable", "cellar", "tower"]
+FRENCH = "Nous avons attendu toute la journée dans la cour, mais personne n'est venu nous chercher."
+NOVEL = [f"They found the old aide-de-camp asleep in the {room} before dinner." for room in ROOMS]
+NOVEL += [FRENCH] * 3
+POSTS = [
+    "no puedo ir hoy, I have to work late",
+    "el meeting fue muy largo pero bueno",
+    "mañana tengo otro meeting con el jefe",
+    "I told her no me gusta and she laughed",
+    "vamos al mall después de la clase",
+    "so me dijo que no, y me fui a casa",
+    "",
+    "12:45",
+] * 3
+
+
+def about(texts, index, words):
+    start = texts[index].index(words)
+    return Question(index, start, start + len(words), "")
+
+
+def languages_of(words, texts, results):
+    return [
+        next(span.language for span in result.spans if span.end > found.start())
+        for text, result in zip(texts, results, strict=True)
+        for found in re.finditer(rf"\b{words}\b", text)
+    ]
+
+
+def other_than(words, review):
+    """A language of the novel that the words do not have now."""
+    return "en" if languages_of(words, NOVEL, review.results())[0] == "fr" else "fr"
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"tracker": "bits"}, {"unit": "sentence"}, {"languages": ["es", "en"]}]
+)
+@pytest.mark.parametrize("texts", [POSTS, POSTS * 60, [], [""], ["12:45"]], ids=lambda texts: len(texts))
+def test_with_no_answers_the_results_are_those_of_track_many(texts, settings):
+    review = Review(iter(texts), **settings)
+    if question := review.question():
+        review.answer(question, None)
+    assert review.results() == langseam.track_many(texts, **settings)
+
+
+def test_one_answer_changes_the_same_word_elsewhere_and_another_takes_it_back():
+    review, question = Review(NOVEL), about(NOVEL, 0, "aide-de-camp")
+    guess = languages_of("aide", NOVEL, review.results())[0]
+    for language in (other_than("aide", review), guess):
+        review.answer(question, language)
+        results = review.results()
+        assert {*languages_of("(aide|camp)", NOVEL, results)} == {language}
+        assert {*languages_of("(old|asleep)", NOVEL, results)} == {"en"}
+        assert [result.spans[0][:3] for result in results[-3:]] == [(0, len(FRENCH), "fr")] * 3
+
+
+@pytest.mark.parametrize("language", ["cy", "fr-CA", "kpv"])
+def test_an_answer_may_bring_in_a_language_and_teaches_only_this_review(language):
+    review = Review(NOVEL[:-3])
+    review.answer(about(NOVEL, 1, "dinner"), language)
+    assert {*languages_of("dinner", NOVEL[:-3], review.results())} == {language}
+    assert {*languages_of("dinner", NOVEL, Review(NOVEL).results())} == {"en"}
+
+
+def test_a_corrected_phrase_changes_where_it_recurs_but_its_small_words_do_not():
+    texts = [f"We sat on a bench in the {room}, and she said on a roll again." for room in ROOMS]
+    review = Review(texts)
+    review.answer(about(texts, 0, "on a roll"), "fr")
+    results = review.results()
+    assert {*languages_of("(on a roll|a roll|roll)", texts, results)} == {"fr"}
+    assert {*languages_of("(on a bench|a bench)", texts, results)} == {"en"}
+
+
+def test_each_spelling_is_asked_once_and_the_questions_end():
+    review, asked = Review(POSTS), []
+    for question in iter(review.question, None):
+        assert question == review.question()
+        spans = review.results()[question.index].spans
+        assert question.guess == next(span.language for span in spans if span.end > question.start)
+        asked.append(POSTS[question.index][question.start : question.end].lower())
+        review.answer(question, question.guess if len(asked) % 2 else None)
+    assert len(asked) == len({*asked}) > 0
+
+
+def test_nothing_is_in_doubt_in_plain_prose():
+    assert Review(["The ferry left the harbour early, and nobody had slept very well."]).question() is None
+
+
+def test_a_foreign_word_that_was_missed_is_asked_about():
+    texts = [f"They put the old pensionnat beside the {room}, and nobody said a word." for room in ROOMS]
+    review = Review([*texts, FRENCH], sensitivity=0)
+    question = review.question()
+    assert (texts[question.index][question.start : question.end], question.guess) == ("pensionnat", "en")
+
+
+@pytest.mark.parametrize("category", ["Name", "mixed", "Ambiguous"])
+def test_a_name_or_the_like_starts_no_switch_and_has_no_share(category):
+    texts = ["We walked home slowly with Zoltán after the long concert."]
+    review = Review(texts)
+    review.answer(about(texts, 0, "Zoltán"), category)
+    (result,) = review.results()
+    assert [span.language[:6] for span in result.spans] == ["en", "und-x-", "en"]
+    assert (result.switches, result.shares) == ([], {"en": 1.0})
+
+
+def test_whole_sentences_stay_whole():
+    review = Review(POSTS, unit="sentence")
+    for _ in range(5):
+        if question := review.question():
+            review.answer(question, "en" if question.guess == "es" else "es")
+    assert all(len(result.spans) <= 1 for result in review.results())
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.integers(0, 5),
+            st.integers(0, 25),
+            st.integers(1, 6),
+            st.sampled_from(["en", "es", "de", "Name"]),
+        ),
+        max_size=5,
+    )
+)
+def test_the_answers_stand_and_the_spans_tile_each_text(answers):
+    review, given = Review(POSTS), {}
+    for index, start, size, language in answers:
+        review.answer(Question(index, start, start + size, ""), language)
+        given = {place: each for place, each in given.items() if place[0] != index}
+        given |= {(index, offset): language for offset in range(start, start + size)}
+    results = review.results()
+    for text, result in zip(POSTS, results, strict=True):
+        assert "".join(text[span.start : span.end] for span in result.spans) == text
+        assert all((switch.line, switch.column) == (1, switch.offset + 1) for switch in result.switches)
+    for (index, offset), language in given.items():
+        found = next(span.language for span in results[index].spans if span.end > offset)
+        assert found == language.replace("Name", "und-x-name")
+
+
+@pytest.mark.parametrize(
+    ("question", "language", "cause"),
+    [
+        (Question(0, 0, 2, ""), "Elvish!", "neither a known language"),
+        (Question(0, 5, 99, ""), "en", "does not lie"),
+    ],
+)
+def test_a_wrong_answer_is_refused_with_its_cause(question, language, cause):
+    with pytest.raises(langseam.SettingsError, match=cause):
+        Review(POSTS).answer(question, language)
