@@ -38,7 +38,7 @@ class Summary(NamedTuple):
     kinds: dict[str, int]  # how many of the switches are of each kind
 
 
-_MEASURES = {
+MEASURES = {
     "M-index": (
         "How evenly the languages share the words: 0 is one language, 1 is equal shares.",
         "Barnett et al. (2000)",
@@ -107,7 +107,7 @@ def summarise_groups(
                 _share(tag, share, lengths[runs == result.tags.index(tag)]) for tag, share in portions.items()
             ),
             len(switches),
-            tuple(Measure(name, values.get(name), *about) for name, about in _MEASURES.items()),
+            tuple(Measure(name, values.get(name), *about) for name, about in MEASURES.items()),
             dict(zip(KINDS, np.bincount(kinds[switches], minlength=len(KINDS)).tolist(), strict=True)),
         )
     return summaries

@@ -1,5 +1,6 @@
 import csv
 import gc
+import re
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,11 @@ from langseam_app.desktop.state.worker import Worker
 from langseam_app.desktop.window import Window
 
 PATIENCE = 120_000  # milliseconds: the first analysis compiles
+
+
+def cells_of(model):
+    columns = range(model.columnCount())
+    return [[model.index(row, column).data() for column in columns] for row in range(model.rowCount())]
 
 
 class User:
@@ -36,8 +42,8 @@ class User:
         )
         QApplication.processEvents()
 
-    def open(self, path):
-        self.window.begin(str(path))
+    def open(self, *paths):
+        self.window.begin(*map(str, paths))
         self.wait()
 
     def open_text(self, text, name="text.txt"):
@@ -112,15 +118,30 @@ class User:
         start = self.text.index(words)
         self.session.select(start, start + len(words))
 
+    def pick(self, language):
+        """Answer the list of languages."""
+        self.dialog()
+        self.type(language)
+        self.press("Return")
+        self.attend()
+        self.wait()
+
+    def listed(self, panel, view=None):
+        """The cells of a panel's table, once it has caught up."""
+        self.qtbot.waitUntil(lambda: not panel.is_behind, timeout=PATIENCE)
+        return cells_of((view or panel.view).model())
+
+    def languages_of(self, words):
+        findings = self.session.findings
+        return [findings.span_at(found.start()).language for found in re.finditer(words, self.text)]
+
     @property
     def text(self):
         return self.session.document.text
 
     @property
     def rows(self):
-        model = self.window.table.model
-        columns = range(model.columnCount())
-        return [[model.index(row, column).data() for column in columns] for row in range(model.rowCount())]
+        return cells_of(self.window.table.model)
 
     @property
     def offsets(self):

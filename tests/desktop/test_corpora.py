@@ -1,3 +1,6 @@
+from PySide6.QtCore import Qt
+
+
 def test_a_table_opens_with_its_rows_kept_apart(user, say):
     english, french = say.english.strip(), say.french.strip()
     user.open_text(f'id,text\n1,"{french}"\n2,"{english} {french}"\n', "posts.csv")
@@ -12,11 +15,32 @@ def test_a_transcript_shows_who_speaks(user, say):
 
 
 def test_a_table_without_one_plain_column_asks_which_has_the_text(user, say):
-    def name_a_column(dialog):
-        assert "question" in dialog.labelText() and "--" not in dialog.labelText()
-        dialog.setTextValue("answer")
+    def choose_by_the_preview(dialog):
+        assert dialog.preview.toPlainText() == say.english.strip()
+        dialog.list.setCurrentRow(2)
+        assert dialog.preview.toPlainText() == say.french.strip()
         dialog.accept()
 
-    user.will_answer(name_a_column)
-    user.open_text(f'question,answer\n"{say.english}","{say.french}"\n', "survey.csv")
+    user.will_answer(choose_by_the_preview)
+    user.open_text(f'id,question,answer\n1,"{say.english}","{say.french}"\n', "survey.csv")
     assert user.stretches == [(say.french.strip(), "fr")]
+
+
+def test_several_tiers_of_a_transcript_can_be_ticked(user, say):
+    def tick_the_last_too(dialog):
+        dialog.list.item(2).setCheckState(Qt.CheckState.Checked)
+        dialog.accept()
+
+    tiers = "".join(
+        f'"IntervalTier"\n"{name}"\n0\n9\n1\n{start}\n9\n"{text}"\n'
+        for start, (name, text) in enumerate(
+            [("ana", say.english), ("gloss", say.german), ("luc", say.french)]
+        )
+    )
+    user.will_answer(tick_the_last_too)
+    user.open_text(
+        f'File type = "ooTextFile"\nObject class = "TextGrid"\n\n0\n9\n<exists>\n3\n{tiers}', "a.TextGrid"
+    )
+    assert [language for _, language in user.stretches] == ["en", "fr"]
+    assert [str(place) for _, place in user.window.text.margin.labels()] == ["ana, 00:00", "luc, 00:02"]
+    assert user.rows[0][0] == "luc\n00:02"

@@ -16,7 +16,7 @@ from langseam.formats import EXPORTERS
 def test_every_export_carries_the_corrections(user, say):
     user.open_text(say.english + say.french)
     user.select("the harbour at dawn, ")
-    user.window.review.set_language("cy")
+    user.window.correcting.set_language("cy")
     start, end = user.text.index("the harbour"), user.text.index("and nobody")
     assert user.exported_switches() == [
         (start, "en", "cy"),
@@ -87,7 +87,7 @@ def test_large_work_is_saved_and_reopened_in_another_process(user, say, monkeypa
     monkeypatch.setattr("langseam_app.desktop.state.apart.LARGE", 0)
     user.open_text(say.english + say.french)
     user.select("the harbour at dawn, ")
-    user.window.review.set_language("cy")
+    user.window.correcting.set_language("cy")
     stretches, path = user.stretches, user.write("Save", "work.json")
     user.choose("New")
     user.open(path)

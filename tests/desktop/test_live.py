@@ -51,7 +51,7 @@ def log(user, say):
 
 def test_a_followed_file_is_tracked_as_it_grows(user, say, log):
     user.select("the harbour")
-    user.window.review.set_language("cy")
+    user.window.correcting.set_language("cy")
     add(log, say.french.encode())
     user.choose("Follow the File")
     add(log, say.arabic.encode()[:7])

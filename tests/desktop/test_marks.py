@@ -31,8 +31,8 @@ def queue(user):
     panel = user.window.check
     user.qtbot.waitUntil(lambda: "Comparing" not in panel.news.text(), timeout=60_000)
     return [
-        [panel.queue.index(row, column).data() for column in range(3)]
-        for row in range(panel.queue.rowCount())
+        [panel.view.model().index(row, column).data() for column in range(3)]
+        for row in range(panel.view.model().rowCount())
     ]
 
 

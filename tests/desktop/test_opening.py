@@ -95,7 +95,7 @@ def test_subtitles_show_times_and_are_edited_only_as_plain_text(user, say):
         f"1\n00:00:01,000 --> 00:00:04,000\n{say.english}\n\n2\n00:01:05,000 --> 00:01:09,000\n{say.french}\n"
     )
     user.open_text(cues, "film.srt")
-    assert user.rows[0][0].endswith("00:01:05")
+    assert user.rows[0][0].endswith("\n01:05")
     text = user.text
     user.type("x")
     user.paste("y")

@@ -70,7 +70,7 @@ def test_a_damaged_copy_is_set_aside_and_every_good_one_comes_back(user, say, ho
     leave_copy(home, "damaged", 0, damage)
     leave_copy(home, "newer", 1, say.english)
     leave_copy(home, "older", 2, say.french)
-    user.window.begin(None)
+    user.window.begin()
     user.wait()
     assert user.text == say.english
     (kept,) = home.glob("unsaved/damaged/*")

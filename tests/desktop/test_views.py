@@ -205,7 +205,7 @@ def test_the_summary_appears_when_asked_for(user, say):
     user.paste(say.english + say.french)
     assert not user.window.summary.isVisible()
     user.choose("Summary")
-    summary = user.window.summary.toPlainText()
+    summary = user.window.summary.pooled.toPlainText()
     assert all(
         part in summary for part in ("French", "Switches: 1", "M-index", "I-index", "Burstiness", "Barnett")
     )

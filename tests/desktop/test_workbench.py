@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-import langseam
 from langseam.formats.source import Source
 from langseam.settings import Settings
 from langseam.trackers.catalogue import TRACKERS
@@ -111,18 +110,6 @@ def test_flags_are_dragged_added_and_deleted(user, say):
     assert [language for _, language in user.stretches] == ["en", "de"]
     user.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert user.offsets == [len(say.english)]
-
-
-def test_next_doubtful_goes_from_the_least_confident_stretch_and_one_key_settles_it(user):
-    user.open(SAMPLES[3].path)
-    spans = sorted(langseam.track(user.text).spans, key=lambda span: span.confidence)
-    for span in spans[:3]:
-        user.press("F7")
-        assert user.session.selection == (span.start, span.end)
-    user.press("Ctrl+2")
-    assert list(user.session.document.corrections) == [
-        (span.start, span.end, user.session.state.leading_languages[1])
-    ]
 
 
 CRASH = """
@@ -232,7 +219,7 @@ def test_help_explains_every_lane(user, say):
 def test_the_views_are_bound_to_another_document_and_back(user, say):
     user.paste(say.english + say.french)
     user.select("the harbour")
-    user.window.review.set_language("cy")
+    user.window.correcting.set_language("cy")
     first, rows, cursor = user.session.state, user.rows, user.session.cursor
     analysis = first.main.analysis
     user.session.open(Document(Source(say.german + say.arabic), Settings.of("bits")))
@@ -253,7 +240,7 @@ def test_find_next_moves_on_after_a_correction(user, say):
     user.type("arbour")
     for line in range(3):
         assert user.session.selection[0] == user.text.index("arbour", line * len(say.english))
-        user.window.review.set_language("cy")
+        user.window.correcting.set_language("cy")
         user.choose("Find Next")
 
 
@@ -271,7 +258,7 @@ def test_work_opened_from_json_lines_is_saved_anew(user, say):
 def test_a_stretch_with_no_language_has_a_row(user, say):
     user.paste(say.english * 2 + say.french)
     user.select("the harbour")
-    user.window.review.set_language("zxx")
+    user.window.correcting.set_language("zxx")
     start = user.text.index("the harbour")
     assert user.offsets == [start, 2 * len(say.english)] and user.rows[0][1] == "\nNo language"
     assert user.window.table.count.text() == "1 switch" and user.window.table.view.currentIndex().row() == 0

@@ -9,7 +9,7 @@ from langseam.corrections import Corrections
 from langseam.errors import FileError
 from langseam.formats import Work
 from langseam.formats.errors import Unclear
-from langseam.formats.gathering import gathered, listed_files, read_each
+from langseam.formats.gathering import gathered, listed_files, read_member
 from langseam.result import AMBIGUOUS, MIXED, NAME
 from langseam.settings import Settings
 
@@ -43,7 +43,7 @@ def folder(tmp_path):
 @pytest.fixture
 def work(folder):
     name, files = listed_files([str(folder)])
-    return tracked(gathered(name, read_each(files, {}, 10**6)))
+    return tracked(gathered(name, [(label, read_member(label, path)) for label, path in files.items()]))
 
 
 def table(work, path, kind):

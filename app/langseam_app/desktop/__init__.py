@@ -13,8 +13,13 @@ import sys
 
 def main() -> None:
     parser = argparse.ArgumentParser("langseam-app", description="Show where a text switches language.")
-    parser.add_argument("file", nargs="?", help="a text, Word, PDF, HTML or subtitle file, or saved work")
-    path = parser.parse_args().file
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="a file or saved work, or files and folders to open as one collection",
+    )
+    paths = parser.parse_args().paths
     if sys.platform == "linux" and not any(
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     ):
@@ -31,7 +36,7 @@ def main() -> None:
     favour_the_gui_thread()
     window = Window()
     window.show()
-    QTimer.singleShot(0, lambda: window.begin(path))
+    QTimer.singleShot(0, lambda: window.begin(*paths))
     sys.exit(application.exec())
 
 

@@ -8,13 +8,13 @@ from PySide6.QtCore import QObject, QPoint
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from langseam.formats import EXPORTERS, READERS
+from langseam.formats import EXPORTERS
+from langseam.formats.checking import can_check
 from langseam.profiles.names import language_name, languages
 from langseam_app.desktop.help import show_about, show_help
 from langseam_app.desktop.state.document_state import LEADING, PAPER_TRACKERS
 from langseam_app.desktop.state.preferences import Preferences
 from langseam_app.desktop.theme import THEMES
-from langseam_app.desktop.views.check_panel import can_check
 from langseam_app.desktop.views.plot.picture import PICTURES
 from langseam_app.desktop.views.text.view import DEFAULT_POINTS
 from langseam_app.desktop.views.widgets import Keys, action, menu_text
@@ -30,6 +30,7 @@ class Menus(QObject):
         self._window, self._session = window, window.session
         self._conditions: list[tuple[QAction, Callable[[], object]]] = []
         self._ticks: list[tuple[QAction, Callable[[], object]]] = []
+        self._is_markable = self._is_checkable = False
         self._file_menu()
         self._edit_menu()
         self._review_menu()
@@ -39,6 +40,7 @@ class Menus(QObject):
         menu = window.menuBar().addMenu("&Help")
         self._add(menu, "langseam &Help", partial(show_help, window), "F1")
         self._add(menu, "&About langseam", partial(show_about, window))
+        self._session.settings_changed.connect(self._note_document)
         for signal in (self._session.changed, self._session.found, self._session.selected):
             signal.connect(self._refresh)
         window.chores.changed.connect(self._refresh)
@@ -85,6 +87,8 @@ class Menus(QObject):
             each.setVisible(number < len(leading))
             if number < len(leading):
                 each.setText(f"Set to {menu_text(language_name(leading[number]))}")
+        here = menu_text(language_name(tag)) if (tag := self._language_here()) else "of a Language"
+        self._turn.setText(f"&Turn All {here} into…")
         for each, ticked in self._ticks:
             each.setChecked(bool(ticked()))
 
@@ -98,25 +102,41 @@ class Menus(QObject):
         return self._free() and self._has_text()
 
     def _can_mark(self) -> bool:
-        return self._can_write() and bool(READERS[self._session.document.source.kind].marker)
+        return self._can_write() and self._is_markable
+
+    def _note_document(self) -> None:
+        """Asked once, since a collection may have thousands of files."""
+        source = self._session.document.source
+        self._is_markable = any(
+            each.reader.marker for each in [source, *(own for _, _, own in source.members)]
+        )
+        self._is_checkable = can_check(source)
+        self._mark.setText("Marked copies of the files…" if source.members else "Marked copy of the file…")
 
     def _can_correct(self) -> bool:
-        return self._has_text() and not self._session.playing
+        return self._session.can_correct
 
     def _can_check(self) -> bool:
-        return self._can_correct() and can_check(self._session.state.source)
+        return self._can_correct() and (self._is_checkable or self._has_own_marks())
+
+    def _has_own_marks(self) -> bool:
+        return bool(self._session.state.source.declared.marks)
 
     def _can_shift(self) -> bool:
-        return self._session.findings.whole and self._has_switches()
+        return self._can_respan() and self._has_switches()
+
+    def _can_respan(self) -> bool:
+        return self._can_correct() and self._session.findings.whole
 
     def _has_switches(self) -> bool:
         return len(self._session.findings.offsets) > 0
 
     def _file_menu(self) -> None:
-        window, files = self._window, self._window.files
+        window, files, exports = self._window, self._window.files, self._window.exports
         menu = window.menuBar().addMenu("&File")
         self._add(menu, "&New", files.new, _Key.New, self._free)
         self.open = self._add(menu, "&Open…", files.ask_open, _Key.Open, self._free)
+        self._add(menu, "Open a Fol&der…", files.ask_open_folder, "Ctrl+Shift+O", self._free)
         recent = menu.addMenu("Open &Recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         samples = menu.addMenu("Sa&mples")
@@ -143,17 +163,20 @@ class Menus(QObject):
         self.save = self._add(menu, "&Save", files.save, _Key.Save, self._can_write)
         self._add(menu, "Save &As…", files.save_as, "Ctrl+Shift+S", self._can_write)
         self.export = menu.addMenu("&Export")
-        self._add(self.export, "Marked copy of the file…", files.mark, when=self._can_mark)
+        self._mark = self._add(self.export, "", exports.mark, when=self._can_mark)
         self.export.addSeparator()
         for index, (kind, exporter) in enumerate(EXPORTERS.items()):
             keys = None if index else "Ctrl+Shift+E"  # Ctrl+E is "end of line" on X11
-            self._add(self.export, f"{exporter.label}…", partial(files.export, kind), keys, self._can_write)
-        self._add(self.export, "One file a language…", files.split, when=self._can_write)
+            self._add(self.export, f"{exporter.label}…", partial(exports.export, kind), keys, self._can_write)
+        self._add(
+            self.export, "CSV of the summary…", partial(exports.export_summary, None), when=self._can_write
+        )
+        self._add(self.export, "One file a language…", exports.split, when=self._can_write)
         self.export.addSeparator()
         for kind, label in PICTURES.items():
-            run = partial(files.export_picture, kind, window.plot)
+            run = partial(exports.export_picture, kind, window.plot)
             self._add(self.export, f"{label}…", run, when=self._can_write)
-        self._add(self.export, "CSV of curves…", files.export_curves, when=self._can_write)
+        self._add(self.export, "CSV of curves…", exports.export_curves, when=self._can_write)
         self._conditions += [(self.export.menuAction(), self._can_write), (recent.menuAction(), self._free)]
         menu.addSeparator()
         self._add(menu, "&Quit", window.close, "Ctrl+Q")
@@ -180,7 +203,10 @@ class Menus(QObject):
         ]
         self._add(menu, "Select &All", window.select_all, _Key.SelectAll)
         self._add(
-            menu, "&Edit as Plain Text", session.make_editable, when=lambda: not session.document.editable
+            menu,
+            "&Edit as Plain Text",
+            session.make_editable,
+            when=lambda: not (session.document.editable or session.document.is_head),
         )
         menu.addSeparator()
         self._add(menu, "&Find…", window.find_bar.ask, _Key.Find)
@@ -188,15 +214,30 @@ class Menus(QObject):
         self._add(menu, "Find Pre&vious", window.find_bar.find_previous, _Key.FindPrevious)
 
     def _review_menu(self) -> None:
-        review, session = self._window.review, self._session
-        menu = self._window.menuBar().addMenu("&Review")
-        self.next = self._add(menu, "&Next Switch", review.next_switch, "F8", self._has_switches)
+        window, session, correcting = self._window, self._session, self._window.correcting
+        menu = window.menuBar().addMenu("&Review")
+        self.next = self._add(menu, "&Next Switch", correcting.next_switch, "F8", self._has_switches)
         self.previous = self._add(
-            menu, "&Previous Switch", review.previous_switch, "Shift+F8", self._has_switches
+            menu, "&Previous Switch", correcting.previous_switch, "Shift+F8", self._has_switches
         )
-        self._add(menu, "Next &Doubtful", review.next_doubtful, "F7", self._can_correct)
         menu.addSeparator()
-        window, panel = self._window, self._window.check
+        self._add(menu, "Next &Question", window.next_question, "F7", self._can_correct)
+        self._add(menu, "Pre&vious Question", window.previous_question, "Shift+F7", self._can_correct)
+        self._add(
+            menu,
+            "Learn from &Corrections",
+            lambda: session.set_learning(not session.document.learns),
+            ticked=lambda: session.document.learns,
+        )
+        self._add(
+            menu,
+            "Show &What the Last One Changed",
+            window.show_changed,
+            when=lambda: session.learning.changed and len(session.learning.changed.starts),
+        )
+        menu.addAction(window.docks["phrases"].toggleViewAction())
+        menu.addSeparator()
+        panel = window.check
         self._add(menu, "Next Disagreement with the &File", window.check_next, "F9", self._can_check)
         for text, answer, keys in (
             ("Mark It as F&ound", panel.take_found, "Shift+F9"),
@@ -210,34 +251,57 @@ class Menus(QObject):
             self._add(
                 menu,
                 "",
-                partial(review.set_leading_language, number),
+                partial(correcting.set_leading_language, number),
                 f"Ctrl+{number + 1}",
                 self._can_correct,
             )
             for number in range(LEADING)
         ]
         self._correcting = [
-            self._add(menu, "Set &Language…", review.ask_language, "Ctrl+L", self._can_correct),
+            self._add(menu, "Set &Language…", correcting.ask_language, "Ctrl+L", self._can_correct),
+            self._add(
+                menu,
+                "Set Ever&y Occurrence…",
+                correcting.ask_every_occurrence,
+                "Ctrl+Shift+Y",
+                self._can_correct,
+            ),
+            turn := self._add(
+                menu,
+                "",
+                lambda: correcting.ask_replacement(self._language_here()),
+                when=lambda: self._can_respan() and self._language_here(),
+            ),
             menu.addSeparator(),
             self._add(
                 menu,
                 "&Add a Switch Here…",
-                review.ask_new_switch,
+                correcting.ask_new_switch,
                 "Ctrl+I",
-                lambda: self._has_text() and session.findings.whole,
+                self._can_respan,
             ),
             self._add(
-                menu, "&Move the Nearest Switch Here", review.move_nearest_switch, "Ctrl+J", self._can_shift
+                menu,
+                "&Move the Nearest Switch Here",
+                correcting.move_nearest_switch,
+                "Ctrl+J",
+                self._can_shift,
             ),
-            self._add(menu, "D&elete the Switch", review.delete_switch, "Ctrl+Shift+D", self._can_shift),
+            self._add(menu, "D&elete the Switch", correcting.delete_switch, "Ctrl+Shift+D", self._can_shift),
             self._add(
                 menu,
                 "&Restore the Guess",
-                review.clear_corrections,
+                correcting.clear_corrections,
                 "Ctrl+R",
                 lambda: session.findings.corrections,
             ),
         ]
+        self._turn = turn
+
+    def _language_here(self) -> str:
+        session = self._session
+        span = session.findings.span_at(min(session.selection[0], len(session.document.text) - 1))
+        return span.language if span else ""
 
     def _language_menu(self) -> None:
         window = self._window

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QProgressBar, QSizePolicy, QStatusBar, QToolButton
 
-from langseam.formats import READERS
 from langseam_app.desktop.commands.files import Files
 from langseam_app.desktop.state.chores import Chores
 from langseam_app.desktop.state.session import Session
+from langseam_app.desktop.views.lesson_news import LessonNews
 from langseam_app.desktop.views.widgets import caption, named
 
 PATIENCE = 300  # milliseconds of work before progress shows, so that it does not flicker during typing
@@ -45,6 +45,7 @@ class StatusBar(QStatusBar):
         self.cancel_button.setText("Cancel")
         self.resume_button = QToolButton()
         self.resume_button.setText("Resume")
+        self.news = LessonNews(session)
         self.facts = caption()
         self.encoding = QToolButton(autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         self.encoding.setToolTip("The encoding in which the file was read. Choose another to read it again.")
@@ -54,7 +55,14 @@ class StatusBar(QStatusBar):
                 self.encodings.addAction(f"{region} ({name})", partial(self._reopen, files, name))
         self.encoding.setMenu(self.encodings)
         self.addWidget(self.activity, 1)
-        for widget in (self.progress, self.cancel_button, self.resume_button, self.facts, self.encoding):
+        for widget in (
+            self.progress,
+            self.cancel_button,
+            self.resume_button,
+            self.news,
+            self.facts,
+            self.encoding,
+        ):
             self.addPermanentWidget(widget)
         self.setMinimumHeight(self.cancel_button.sizeHint().height() + 6)
         self.setContentsMargins(0, 0, 8, 0)
@@ -68,6 +76,7 @@ class StatusBar(QStatusBar):
         self.cancel_button.clicked.connect(self.cancel)
         self.resume_button.clicked.connect(session.scheduler.resume)
         session.scheduler.progressed.connect(self._show_progress)
+        session.learning.progressed.connect(self._show_progress)
         session.changed.connect(self._show_facts)
         chores.changed.connect(self._show_progress)
 
@@ -77,12 +86,12 @@ class StatusBar(QStatusBar):
     def cancel(self) -> None:
         if self._chores.doing:
             self._chores.cancel()
-        elif self._session.scheduler.busy:
+        elif self._session.scheduler.busy or self._session.learning.is_awaited:
             self._session.scheduler.halt()
 
     def _reopen(self, files: Files, encoding: str) -> None:
         source = self._session.document.source
-        files.open(source.path, encoding, source.choices)
+        files.open(source.path, encoding=encoding, choices=source.choices)
 
     def _run_out_of_patience(self) -> None:
         self._slow = True
@@ -92,7 +101,12 @@ class StatusBar(QStatusBar):
     def _show_progress(self) -> None:
         session, chores = self._session, self._chores
         main = session.scheduler.main.analysis
-        working = bool(chores.doing) or (session.scheduler.busy and not (session.playing and main.pieces))
+        learning = session.learning.is_awaited
+        working = (
+            bool(chores.doing)
+            or learning
+            or (session.scheduler.busy and not (session.playing and main.pieces))
+        )
         if not working:
             self._patience.stop()
             self._slow = False
@@ -107,12 +121,14 @@ class StatusBar(QStatusBar):
             activity = f"The analysis stopped at {done:.0%}." if stopped else ""
         elif chores.doing:
             activity = f"{chores.doing}…"
+        elif learning:
+            activity = "Getting ready to learn from corrections…"
         elif session.scheduler.compiling:
             activity = "Compiling…"
         else:
             activity = "Analysing…" if analysis is main else "Running the papers' model…"
         self.activity.setText(activity)
-        self.progress.setMaximum(0 if chores.doing or not done else 1000)
+        self.progress.setMaximum(0 if chores.doing or learning or not done else 1000)
         if self._slow and not self._advance.isActive():
             self._advance.start()
         self._done = done
@@ -122,7 +138,7 @@ class StatusBar(QStatusBar):
 
     def _show_facts(self) -> None:
         source = self._session.document.source
-        kind = "" if source.editable else f"{READERS[source.kind].label}, "
+        kind = "" if source.editable else f"{source.reader.label}, "
         self.facts.setText(f"{kind}{len(source.text):,} characters")
         self.encoding.setText((source.encoding or "").upper())
         self.encoding.setVisible(bool(source.encoding))

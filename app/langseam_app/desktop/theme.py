@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPalette, qGray
 from PySide6.QtWidgets import QApplication
 
 from langseam.colours import OKABE_ITO
-from langseam.result import NO_LANGUAGE, UNKNOWN
+from langseam.result import NEUTRAL, UNKNOWN
 
 THEMES = ("system", "light", "dark")
 GREY = "#999999"
@@ -121,7 +121,7 @@ class LanguageColours:
 
     def admit(self, present: Iterable[str]) -> None:
         """A newcomer takes the least used colour. One that comes back keeps its own, if that is free."""
-        tags = [tag for tag in present if tag not in (UNKNOWN, NO_LANGUAGE)]
+        tags = [tag for tag in present if tag not in (UNKNOWN, *NEUTRAL)]
         taken = [self._slots[tag] for tag in tags if tag in self._present]
         for tag in sorted(
             (tag for tag in tags if tag not in self._present), key=lambda tag: tag not in self._slots

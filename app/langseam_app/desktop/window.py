@@ -34,11 +34,11 @@ class Window(Workbench):
         self._restore_layout()
         self.session.bind(self.session.state)
 
-    def begin(self, path: str | None) -> None:
-        """Open `path`, or else work that a crash left behind."""
+    def begin(self, *paths: str) -> None:
+        """Open `paths`, or else work that a crash left behind."""
         abandoned = self.recovery.abandoned()
-        if path:
-            self.files.open(path)
+        if paths:
+            self.files.open(*paths)
             if abandoned:
                 self.session.opened.connect(self.recovering.offer, Qt.ConnectionType.SingleShotConnection)
         elif abandoned:
@@ -56,9 +56,7 @@ class Window(Workbench):
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         if paths:
-            self.files.open(paths[0])
-            if len(paths) > 1:
-                self.status.tell("The window takes one file at a time. The command line takes many.")
+            self.files.open(*paths)
         else:
             self.text.view.insertFromMimeData(event.mimeData())
         event.setDropAction(Qt.DropAction.CopyAction)
@@ -72,6 +70,7 @@ class Window(Workbench):
         event.setAccepted(self._may_close)
         if self._may_close:
             self.stage.leave()
+            self.docks["review"].hide()
             self.file_watch.close()
             self.playback.stop()
             self.session.scheduler.halt()

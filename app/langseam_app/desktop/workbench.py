@@ -10,38 +10,45 @@ from PySide6.QtWidgets import (
     QLabel,
     QMainWindow,
     QSplitter,
-    QVBoxLayout,
     QWidget,
 )
 
-from langseam.formats import READERS
+from langseam.formats.checking import can_check
+from langseam_app.desktop.commands.correcting import Correcting
+from langseam_app.desktop.commands.exports import Exports
 from langseam_app.desktop.commands.files import Files
 from langseam_app.desktop.commands.language_picker import LanguagesPicker
 from langseam_app.desktop.commands.live import ClipboardWatch, FileWatch
 from langseam_app.desktop.commands.recovering import Recovering
-from langseam_app.desktop.commands.review import Review
 from langseam_app.desktop.commands.stage import Stage
 from langseam_app.desktop.commands.teaching import Teaching
+from langseam_app.desktop.model.contents import NAMED, groupings
 from langseam_app.desktop.state.chores import Chores
 from langseam_app.desktop.state.playback import Playback
 from langseam_app.desktop.state.preferences import Preferences
+from langseam_app.desktop.state.questions import Questions
+from langseam_app.desktop.state.reading import unread_news
 from langseam_app.desktop.state.recovery import Recovery
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.status_bar import StatusBar
 from langseam_app.desktop.theme import apply_theme
-from langseam_app.desktop.views.check_panel import CheckPanel, can_check
+from langseam_app.desktop.views.check_panel import CheckPanel
+from langseam_app.desktop.views.contents_panel import ContentsPanel
 from langseam_app.desktop.views.inspector.view import Inspector
 from langseam_app.desktop.views.notice import Notice
+from langseam_app.desktop.views.phrases_panel import PhrasesPanel
 from langseam_app.desktop.views.plot.pane import PlotPane
+from langseam_app.desktop.views.review_panel import ReviewPanel
 from langseam_app.desktop.views.settings_panel import SettingsPanel
 from langseam_app.desktop.views.summary_panel import SummaryPanel
 from langseam_app.desktop.views.table.view import SwitchTable
 from langseam_app.desktop.views.text.find_bar import FindBar
 from langseam_app.desktop.views.text.pane import TextPane
-from langseam_app.desktop.views.widgets import scrolling
+from langseam_app.desktop.views.widgets import column, scrolling
 from langseam_app.samples import SAMPLES
 
 DEFAULT_SIZE = QSize(1360, 860)
+MOST_NOTES = 3
 
 
 class Workbench(QMainWindow):
@@ -53,7 +60,9 @@ class Workbench(QMainWindow):
         self.recovery = Recovery(session)
         self.chores = Chores(self)
         self.files = Files(self, session, self.chores)
-        self.review = Review(self, session)
+        self.exports = Exports(self, session, self.chores)
+        self.correcting = Correcting(self, session)
+        self.questions = Questions(session)
         self.teaching = Teaching(self, session, self.chores)
 
         self.notice = Notice()
@@ -68,8 +77,12 @@ class Workbench(QMainWindow):
         self.table = SwitchTable(session)
         self.settings = SettingsPanel(session)
         self.check = CheckPanel(session)
+        self.contents = ContentsPanel(session)
+        self.review = ReviewPanel(session, self.questions)
+        self.phrases = PhrasesPanel(session)
         self.summary = SummaryPanel(session)
         self.status = StatusBar(session, self.chores, self.files)
+        self._inspector_waits = False
         self._lay_out()
         self.stage = Stage(
             self, self.splitter, self._upper_row, self.text.view, self.plot_pane, self.inspector
@@ -91,9 +104,25 @@ class Workbench(QMainWindow):
         picker.open()
 
     def check_next(self) -> None:
-        self.docks["check"].show()
-        self._present(self.docks["check"])
+        self._bring_up("check")
         self.check.next_passage()
+
+    def next_question(self) -> None:
+        """From elsewhere in the window, it first goes back to the question in hand."""
+        if self.review.hasFocus():
+            self.questions.skip()
+        self.docks["review"].show()
+        self.review.lead()
+
+    def previous_question(self) -> None:
+        self.docks["review"].show()
+        self.review.lead()
+        self.questions.go_back()
+
+    def show_changed(self) -> None:
+        if changed := self.session.learning.changed:
+            self._bring_up("phrases")
+            self.phrases.show_changed(changed)
 
     def choose_theme(self, name: str) -> None:
         Preferences().setValue("theme", name)
@@ -115,25 +144,34 @@ class Workbench(QMainWindow):
         upper = QWidget()
         self._upper_row = QHBoxLayout(upper)
         self._upper_row.setContentsMargins(0, 0, 0, 0)
-        self._upper_row.addWidget(_column(self.notice, self.text, self.find_bar, stretched=1), 1)
+        self._upper_row.addWidget(column(self.notice, self.text, self.find_bar, stretched=1), 1)
         self.splitter.addWidget(upper)
         self.splitter.addWidget(self.plot_pane)
         self.splitter.setSizes([4000, 6000])
         self.setCentralWidget(self.splitter)
         self.setStatusBar(self.status)
         self.docks = {
+            "contents": self._dock(
+                "Contents", self.contents, "Ctrl+Shift+T", Qt.DockWidgetArea.LeftDockWidgetArea
+            ),
+            "review": self._dock("Review", self.review, ""),
             "switches": self._dock("Switches", self.table, "Ctrl+Shift+W"),
             "inspector": self._dock("Inspector", self.inspector, "Ctrl+Shift+I"),
             "check": self._dock("Check", self.check, "Ctrl+Shift+C"),
+            "phrases": self._dock("Phrases", self.phrases, "Ctrl+Shift+H"),
             "settings": self._dock("Settings", scrolling(self.settings), "Ctrl+,"),
             "summary": self._dock("Summary", self.summary, "Ctrl+Shift+M"),
         }
         self.tabifyDockWidget(self.docks["settings"], self.docks["summary"])
         self.tabifyDockWidget(self.docks["switches"], self.docks["check"])
-        for name in ("check", "settings", "summary"):
+        self.tabifyDockWidget(self.docks["switches"], self.docks["phrases"])
+        for name in ("contents", "review", "check", "phrases", "settings", "summary"):
             self.docks[name].hide()
+        self.setMinimumSize(0, 0)  # tabbing has set it to that of all the panels together
         self.resize(self._on_screen(DEFAULT_SIZE))
-        self.resizeDocks([self.docks["switches"]], [400], Qt.Orientation.Horizontal)
+        self.resizeDocks(
+            [self.docks["switches"], self.docks["contents"]], [400, 300], Qt.Orientation.Horizontal
+        )
         self.resizeDocks(
             [self.docks["switches"], self.docks["inspector"]], [700, 220], Qt.Orientation.Vertical
         )
@@ -141,7 +179,13 @@ class Workbench(QMainWindow):
     def _on_screen(self, size: QSize) -> QSize:
         return size.boundedTo(self.screen().availableSize() * 0.93)  # the title bar needs room too
 
-    def _dock(self, title: str, content: QWidget, keys: str) -> QDockWidget:
+    def _dock(
+        self,
+        title: str,
+        content: QWidget,
+        keys: str,
+        area: Qt.DockWidgetArea = Qt.DockWidgetArea.RightDockWidgetArea,
+    ) -> QDockWidget:
         dock = QDockWidget(title, self)
         dock.setObjectName(title)
         features = QDockWidget.DockWidgetFeature
@@ -150,14 +194,20 @@ class Workbench(QMainWindow):
         dock.setWidget(content)
         dock.toggleViewAction().setShortcut(keys)
         dock.toggleViewAction().triggered.connect(partial(self._present, dock))
-        self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
+        self.addDockWidget(area, dock)
         return dock
+
+    def _bring_up(self, name: str) -> None:
+        self.docks[name].show()
+        self._present(self.docks[name])
 
     def _present(self, dock: QDockWidget) -> None:
         """A panel that is asked for comes to the front, with room to be read."""
         if dock.isVisible():
             dock.raise_()
-            if dock.height() < self.height() // 2:
+            if dock is self.docks["review"]:
+                self.review.lead()
+            elif dock.height() < self.height() // 2:
                 self.resizeDocks([dock], [self.height() // 2], Qt.Orientation.Vertical)
 
     def _connect(self) -> None:
@@ -167,54 +217,80 @@ class Workbench(QMainWindow):
         session.changed.connect(self._show_state)
         for failed in (session.failed, self.chores.failed, self.recovery.failed):
             failed.connect(self.notice.warn)
-        self.files.written.connect(self.status.tell)
-        self.review.told.connect(self.status.tell)
+        for told in (self.files.written, self.exports.written, self.correcting.told):
+            told.connect(self.status.tell)
+        for news in (self.status.news, self.review.news):
+            news.show_asked.connect(self.show_changed)
+        self.docks["review"].toggleViewAction().toggled.connect(self._make_way_for_review)
+        self.review.other_asked.connect(self._ask_other_answer)
+        self.review.closed.connect(self.docks["review"].hide)
+        self.review.closed.connect(self.text.view.setFocus)
+        self.phrases.set_asked.connect(self.correcting.ask_language_at)
+        self.phrases.turn_asked.connect(self.correcting.ask_replacement)
+        self.summary.export_asked.connect(self.exports.export_summary)
         self.teaching.told.connect(self.notice.tell)
         self.teaching.offered.connect(self._offer_teaching)
-        self.plot.flag_dragged.connect(self.review.move_switch)
+        self.plot.flag_dragged.connect(self.correcting.move_switch)
         self.plot.play_asked.connect(self.playback.toggle)
-        self.table.delete_asked.connect(self.review.delete_switch)
+        self.table.delete_asked.connect(self.correcting.delete_switch)
         self.find_bar.closed.connect(self.text.view.setFocus)
         self.text.view.refused.connect(self._offer_plain_text)
         self.text.welcome.open_button.clicked.connect(self.files.ask_open)
         self.text.welcome.sample_button.clicked.connect(lambda: self.files.open(str(SAMPLES[0].path)))
 
     def _show_document(self) -> None:
+        source = self.session.state.source
         self.notice.hide()
-        checkable = can_check(self.session.state.source)
-        self.docks["check"].toggleViewAction().setVisible(checkable)
-        if not checkable:
-            self.docks["check"].hide()
-        self.text.view.setFocus()
-        if notes := self.session.document.source.notes:
+        self._offer_dock("check", can_check(source))
+        if not self.session.state.takes_over:
+            self.docks["contents"].setVisible(any(field in NAMED for field in source.fields))
+            self.docks["review"].hide()
+            self.text.view.setFocus()
+        notes = [*source.notes[:MOST_NOTES], *["…"] * (len(source.notes) > MOST_NOTES)]
+        if source.unread:
+            self.notice.warn("\n".join([unread_news(source), *notes]))
+        elif notes:
             self.notice.tell("\n".join(notes))
+
+    def _offer_dock(self, name: str, is_of_use: bool) -> None:
+        self.docks[name].toggleViewAction().setVisible(is_of_use)
+        if not is_of_use:
+            self.docks[name].hide()
 
     def _show_state(self) -> None:
         document = self.session.document
         self.setWindowTitle(f"{document.name.replace('[*]', '[*][*]')}[*] – langseam")
         self.setWindowModified(document.modified)
         self.plot_pane.setVisible(bool(document.text))
+        self._offer_dock("contents", bool(groupings(document.source)))
 
     def _offer_teaching(self, message: str) -> None:
         earlier = [self.notice.label.text()] * self.notice.isVisible()
         if not (earlier and self.notice.button.isVisible()):  # another offer stands
             self.notice.tell("\n".join([*earlier, message]), "Teach…", self.teaching.ask_for_unknown)
 
+    def _make_way_for_review(self, is_shown: bool) -> None:
+        """The inspector lends it its room."""
+        inspector = self.docks["inspector"]
+        self.status.news.setHidden(is_shown)
+        if is_shown:
+            self._inspector_waits = inspector.isVisible()
+            inspector.hide()
+        elif self._inspector_waits:
+            self._inspector_waits = False
+            inspector.show()
+
+    def _ask_other_answer(self) -> None:
+        if doubt := self.questions.current:
+            self.correcting.ask_language_of(doubt.start, doubt.end, self.questions.answer)
+
     def _offer_plain_text(self) -> None:
-        kind = READERS[self.session.document.source.kind].label
+        if self.session.document.is_head:
+            return
+        kind = self.session.document.source.reader.label
         self.notice.tell(
             f"This text is tied to its file ({kind}): you can correct its languages, but not its words."
             " As plain text it loses the file's layout, pages and times.",
             "Edit as Plain Text",
             self.session.make_editable,
         )
-
-
-def _column(*widgets: QWidget, stretched: int = -1) -> QWidget:
-    column = QWidget()
-    layout = QVBoxLayout(column)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(0)
-    for widget in widgets:
-        layout.addWidget(widget, stretch=widget is widgets[stretched])
-    return column

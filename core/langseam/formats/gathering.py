@@ -1,14 +1,14 @@
 """Several files as one Source: a long text in which each file is a record, and has its own Source too."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, islice
 from pathlib import Path
 
 import numpy as np
 
 from langseam.boundaries import NO_BOUNDARIES, RECORD, Boundaries
-from langseam.errors import FileError
+from langseam.errors import FileError, LangseamError
 from langseam.formats.catalogue import COLLECTION_KIND, FIELDS, FILE
 from langseam.formats.errors import Unclear
 from langseam.formats.folders import can_list, files_in
@@ -35,18 +35,14 @@ def listed_files(paths: Sequence[str]) -> tuple[str, dict[str, str]]:
     return folder, {path[len(folder) :].lstrip(os.sep).replace(os.sep, "/"): path for path in found}
 
 
-def read_each(
-    files: Mapping[str, str], choices: Mapping[str, Mapping[str, str]], max_bytes: int
-) -> Iterator[tuple[str, Source | Unread]]:
-    """Each label with its file's text, or with why it cannot be read. `choices` are by label too."""
-    for label, path in files.items():
-        try:
-            source = read(path, max_bytes=max_bytes, **choices.get(label, {}))
-        except FileError as error:
-            offer = error.offer if isinstance(error, Unclear) else None
-            yield label, Unread(label, str(error).removeprefix(f"{path}: "), offer)
-        else:
-            yield label, Unread(label, "this is saved work: open it by itself") if source.saved else source
+def read_member(label: str, path: str, read: Callable[[str], Source] = read) -> Source | Unread:
+    """A file's text, or why it cannot be part of a collection."""
+    try:
+        source = read(path)
+    except LangseamError as error:
+        offer = error.offer if isinstance(error, Unclear) else None
+        return Unread(label, str(error).removeprefix(f"{path}: "), offer)
+    return Unread(label, "this is saved work: open it by itself") if source.saved else source
 
 
 def gathered(name: str, files: Iterable[tuple[str, Source | Unread]]) -> Source:

@@ -1,7 +1,7 @@
 """A review that learns: it asks about doubtful words, and each answer changes others like them."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Generator, Iterable
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from langseam.corrections import Corrections, checked_tag
 from langseam.errors import SettingsError
 from langseam.overlay import Ranges
 from langseam.result import Result
-from langseam.review.learner import prepare
+from langseam.review.learner import Learner, prepare
 from langseam.review.lesson import Lesson
 from langseam.settings import Settings
 from langseam.trackers.catalogue import DEFAULT_TRACKER
@@ -24,6 +24,14 @@ class Question(NamedTuple):
     start: int
     end: int
     guess: str
+
+
+def _outcome(steps: Generator[None, None, Learner]) -> Learner:
+    try:
+        while True:
+            next(steps)
+    except StopIteration as end:
+        return cast(Learner, end.value)
 
 
 class Review:
@@ -43,10 +51,9 @@ class Review:
         self._text, boundaries = as_one_text(texts)
         self._edges = np.append(boundaries.offsets, len(self._text))
         chunks = [*engine.chunks(self._text, settings, boundaries=boundaries)]
-        *_, learner = prepare(self._text, boundaries, settings, chunks, engine.join(chunks), Ranges())
-        assert learner
-        self._learner, self._corrections = learner, Corrections()
-        self._latest = Lesson(learner, self._corrections)
+        steps = prepare(self._text, boundaries, settings, chunks, engine.join(chunks), Ranges())
+        self._learner, self._corrections = _outcome(steps), Corrections()
+        self._latest = Lesson(self._learner, self._corrections)
         self._passed: list[int] = []
 
     def question(self) -> Question | None:

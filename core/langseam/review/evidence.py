@@ -1,6 +1,6 @@
 """What the default tracker knows of each word of a text. The review takes nothing else from it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -130,8 +130,8 @@ class Numbering:
 
 def gather(
     text: str, boundaries: Boundaries, settings: Settings, chunks: Iterable[Chunk]
-) -> Iterator[Evidence | None]:
-    """Yield None for each of the text's `chunks`, as a place to cancel, and then the evidence."""
+) -> Generator[None, None, Evidence]:
+    """It yields for each of the text's `chunks`, as a place to cancel."""
     tracker = tracker_for(settings)
     assert isinstance(tracker, DefaultTracker)
     spellings, entries = Numbering(), tracker.model.struct[0]["entries"]
@@ -155,7 +155,7 @@ def gather(
         firsts.append(new + count)
         count += len(words)
         yield None
-    yield Evidence(
+    return Evidence(
         np.concatenate(parts).view(WORD),
         np.concatenate(firsts).astype(np.int32),
         np.concatenate(costs),

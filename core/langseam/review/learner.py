@@ -1,6 +1,6 @@
 """A text's words with their guesses, made ready for corrections to teach. See docs/review.md."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from threading import Lock
 from typing import NamedTuple
 
@@ -281,14 +281,14 @@ def prepare(
     chunks: Iterable[engine.Chunk],
     guess: Result,
     fixed: Ranges,
-) -> Iterator[Learner | None]:
-    """Yield None as a place to cancel, and last the learner. `chunks` are those of the text and settings."""
+) -> Generator[None, None, Learner]:
+    """It yields as a place to cancel. `chunks` are those of the text and settings."""
     unit = str(dict(settings.parameters)[UNIT.name])
     if settings.tracker != DEFAULT_TRACKER:  # only that one weighs words
         settings = Settings(DEFAULT_TRACKER, settings.languages, Settings.of().parameters)
         chunks = engine.chunks(text, settings, boundaries=boundaries)
-    for evidence in gather(text, boundaries or NO_BOUNDARIES, settings, chunks):
-        yield evidence and Learner(text, evidence, guess, fixed, unit)
+    evidence = yield from gather(text, boundaries or NO_BOUNDARIES, settings, chunks)
+    return Learner(text, evidence, guess, fixed, unit)
 
 
 def _grams(text: str, starts: Offsets, ends: Offsets) -> Grams:

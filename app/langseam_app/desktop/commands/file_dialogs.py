@@ -26,7 +26,7 @@ def file_to_write(parent: QWidget, title: str, label: str, name: str) -> str | N
     return next(iter(_ask(dialog)), None)
 
 
-def folder_to_fill(parent: QWidget, title: str) -> str | None:
+def folder(parent: QWidget, title: str) -> str | None:
     dialog = QFileDialog(parent, title, str(Preferences().folder))
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)

@@ -1,52 +1,47 @@
-"""Opening, saving and exporting. Whatever would lose work asks first."""
+"""Opening and saving. Whatever would lose work asks first."""
 
-import os
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
+from typing import TypeVar, cast
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from langseam import formats
-from langseam.atomic import atomic_write
 from langseam.errors import FileError
-from langseam.formats import EXPORTERS, READERS
-from langseam.formats.marking import marked_extension
+from langseam.formats import EXPORTERS
+from langseam.formats.errors import Offer, Unclear
+from langseam.formats.folders import can_list
 from langseam.formats.recognising import kind_of
-from langseam.formats.source import Source, Work
-from langseam.formats.writing import split_path
-from langseam.reports import curves
-from langseam.summary import shares
+from langseam.formats.source import Source, Unread, Work
 from langseam_app.desktop.commands import file_dialogs
-from langseam_app.desktop.commands.picture_dialog import PictureDialog
-from langseam_app.desktop.model.document import Document, Stamp, check_size
+from langseam_app.desktop.commands.offer_dialog import ask_where
+from langseam_app.desktop.model.document import Document, Stamp
+from langseam_app.desktop.model.findings import counted
 from langseam_app.desktop.model.tail import ends_inside_a_character
-from langseam_app.desktop.state import apart
-from langseam_app.desktop.state.apart import call_apart, call_apart_if_long
+from langseam_app.desktop.state.apart import call_apart_if_long
 from langseam_app.desktop.state.chores import Chores
+from langseam_app.desktop.state.document_state import DocumentState
 from langseam_app.desktop.state.preferences import Preferences
+from langseam_app.desktop.state.reading import (
+    Choices,
+    Head,
+    Headway,
+    read_collection,
+    read_head,
+    read_source,
+    unread_news,
+)
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.state.stamps import stamp_of, write_unless_changed
 from langseam_app.desktop.state.worker import ignore
-from langseam_app.desktop.views.plot.picture import PICTURES, as_png
-from langseam_app.desktop.views.plot.view import PlotView
-from langseam_app.desktop.views.widgets import Answer, ask, ask_text
+from langseam_app.desktop.views.widgets import Answer, ask
 from langseam_app.samples import SAMPLES
 
-MAX_FILE_BYTES = 500_000_000
-
-
-def read_source(path: str, encoding: str | None = None, choices: Mapping[str, str] | None = None) -> Source:
-    read = partial(formats.read, path, encoding, max_bytes=MAX_FILE_BYTES, **choices or {})
-    parsed = kind_of(path) != "text"
-    large = os.path.isfile(path) and Path(path).stat().st_size > apart.LARGE  # noqa: PTH113 (it never raises)
-    source = call_apart(read) if parsed and large else read()
-    check_size(len(source.text), path)
-    return source
+Outcome = TypeVar("Outcome")
 
 
 class Files(QObject):
@@ -57,37 +52,100 @@ class Files(QObject):
         super().__init__(window)
         self._window, self._session, self._chores = window, session, chores
         self.chosen_encoding: str | None = None  # the user's, for the open file
+        self._before_head: DocumentState | None = None
+        chores.abandoned.connect(self._drop_head)
 
     def new(self) -> None:
         self.unless_work_is_lost(lambda: self.show(Source("")))
 
     def ask_open(self) -> None:
-        for path in file_dialogs.files_to_read(self._window, "Open"):
-            self.open(path)
+        if paths := file_dialogs.files_to_read(self._window, "Open", several=True):
+            self.open(*paths)
 
-    def open(self, path: str, encoding: str | None = None, choices: Mapping[str, str] | None = None) -> None:
-        """The question about unsaved work comes last, so it also covers what is typed during the reading."""
+    def ask_open_folder(self) -> None:
+        if folder := file_dialogs.folder(self._window, "Open every file in a folder"):
+            self.open(folder)
 
-        def read() -> Callable[[], object]:
-            stamp = stamp_of(path)
-            try:
-                source = read_source(path, encoding, choices)
-            except FileError as error:
-                # Where the command line would ask for an option, the window asks for its value.
-                for name in READERS[kind_of(path)].choices:
-                    if f"--{name}" in str(error) or name in (choices or ()):
-                        return partial(self._ask_where, path, encoding, name, str(error))
-                if kind_of(path) == "text" and not encoding and ends_inside_a_character(path):
-                    return partial(self.unfinished.emit, path)
+    def open(self, *paths: str, encoding: str | None = None, choices: Choices | None = None) -> None:
+        """Several files, or a folder, open as one collection.
+
+        The question about unsaved work comes last, so it also covers what is typed during the reading.
+        """
+        if len(paths) > 1 or can_list(paths[0]):
+            self._open_collection(paths, {}, {})
+        else:
+            self._read(
+                Path(paths[0]).name, self._file_steps(paths[0], encoding, choices or {}), lambda then: then()
+            )
+
+    def _file_steps(
+        self, path: str, encoding: str | None, choices: Choices
+    ) -> Iterator[Head | Callable[[], object]]:
+        stamp = stamp_of(path)
+        try:
+            yield from read_head(path, encoding, choices)
+            source = read_source(path, encoding, choices)
+        except FileError as error:
+            if isinstance(error, Unclear) and error.offer.options:
+                yield partial(self._ask_where, path, encoding, choices, error.offer)
+            elif kind_of(path) == "text" and not encoding and ends_inside_a_character(path):
+                yield partial(self.unfinished.emit, path)
+            else:
                 raise
-            return partial(self.unless_work_is_lost, partial(self.show, source, stamp, encoding))
+        else:
+            yield partial(self.unless_work_is_lost, partial(self.show, source, stamp, encoding))
 
-        self._chores.call(f"Opening {Path(path).name}", read, lambda then: then(), cancellable=True)
+    def _ask_where(self, path: str, encoding: str | None, choices: Choices, offer: Offer) -> None:
+        self._drop_head()
+        if choice := ask_where(self._window, Path(path).name, offer):
+            self.open(path, encoding=encoding, choices={**choices, **choice})
 
-    def _ask_where(self, path: str, encoding: str | None, name: str, problem: str) -> None:
-        question = re.sub(f",? with --{name}", "", problem.removeprefix(f"{path}: "))
-        if answer := ask_text(self._window, Path(path).name, question[:1].upper() + question[1:]):
-            self.open(path, encoding, {name: answer})
+    def _open_collection(
+        self, paths: Sequence[str], choices: Mapping[str, Choices], known: Mapping[str, Source]
+    ) -> None:
+        def take(source: Source) -> None:
+            if chosen := {} if choices else self._choices_for(source.unread):
+                self._open_collection(paths, chosen, {label: own for label, _, own in source.members})
+            elif source.members:
+                self.unless_work_is_lost(partial(self.show, source, is_recent=len(paths) == 1))
+            else:
+                self._drop_head()
+                self._chores.failed.emit(unread_news(source))
+
+        name = Path(paths[0]).absolute().name if len(paths) == 1 else "the files"
+        self._read(name, read_collection(paths, choices, known), take)
+
+    def _choices_for(self, unread: Iterable[Unread]) -> dict[str, Choices]:
+        """By label. Files with the same columns or tiers share one question, and Cancel ends them all."""
+        alike: dict[object, list[tuple[str, Offer]]] = defaultdict(list)
+        for label, _, offer in unread:
+            if offer and offer.options:
+                alike[offer.choice, *(each.value for each in offer.options)].append((label, offer))
+        chosen: dict[str, Choices] = {}
+        for (first, offer), *others in alike.values():
+            subject = first + f", and of {counted(len(others), 'other file')} like it" * bool(others)
+            if not (choice := ask_where(self._window, subject, offer)):
+                break
+            chosen |= dict.fromkeys([first, *dict(others)], choice)
+        return chosen
+
+    def _read(
+        self, name: str, steps: Iterable[Head | Headway | Outcome], then: Callable[[Outcome], object]
+    ) -> None:
+        def note(step: Head | Headway | Outcome) -> None:
+            if isinstance(step, Headway):
+                self._chores.report(f"Opening {name}: {step.done:,} of {step.total:,} files")
+            elif isinstance(step, Head) and not self._session.document.modified:
+                self._before_head = self._before_head or self._session.state
+                self._session.open(self._document(step.source, is_head=True))
+
+        self._chores.run(f"Opening {name}", steps, lambda last: then(cast(Outcome, last)), each=note)
+
+    def _drop_head(self) -> None:
+        """The start of a text must not pass for the whole."""
+        if earlier := self._before_head:
+            self._before_head = None
+            self._session.bind(earlier)
 
     def unless_work_is_lost(self, proceed: Callable[[], object]) -> None:
         """Proceed once the work is saved, or the user has given it up."""
@@ -115,7 +173,9 @@ class Files(QObject):
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] = ignore, ending: str = ".json") -> None:
-        path = file_dialogs.file_to_write(self._window, "Save", "Saved work", self._suggested(ending))
+        path = file_dialogs.file_to_write(
+            self._window, "Save", "Saved work", self._session.document.stem + ending
+        )
         if path and formats.format_of(path, EXPORTERS) != "json":
             path += ".json"  # or it would reopen as plain text
             if Path(path).exists():  # and the dialog has not asked about replacing this one
@@ -124,112 +184,35 @@ class Files(QObject):
         if path:
             self._save_to(path, stamp_of(path), then)
 
-    def export(self, kind: str) -> None:
-        exporter = EXPORTERS[kind]
-        extension = exporter.extensions[0]
-        # A Word file's copy must not be offered the name of the Word file.
-        ending = (
-            f"-{kind if formats.format_of(f'a{extension}', EXPORTERS) != kind else 'languages'}{extension}"
-        )
-        if path := file_dialogs.file_to_write(
-            self._window, "Export", exporter.label, self._suggested(ending)
-        ):
-            doing, write = f"Writing {Path(path).name}", partial(formats.export, path=path, format=kind)
-            self._with_work(doing, partial(self._write, doing, write, lambda: self._wrote(path)))
-
-    def mark(self) -> None:
-        """Write a copy of the user's own file. Their corrections go in, even over the author's marks."""
-        source, answer = self._session.state.source, Answer.No
-        if source.declared.marks:
-            answer = ask(
-                self._window,
-                "Marked copy",
-                "This file has language marks already. Keep them in the copy?",
-                "Either way, your corrections go in.",
-                Answer.No,
-                Answer.Yes,
-                Answer.Cancel,
-                labels=("&Keep Them", "&Replace Them"),
-            )
-        name = f"{Path(source.name).stem}-marked{marked_extension(source.kind, source.name)}"
-        if answer != Answer.Cancel and (
-            path := file_dialogs.file_to_write(self._window, "Export", "Marked copy", name)
-        ):
-            doing, write = (
-                f"Writing {Path(path).name}",
-                partial(formats.mark, path=path, replace=answer == Answer.Yes),
-            )
-            self._with_work(doing, partial(self._write, doing, write, lambda: self._wrote(path)))
-
-    def export_picture(self, kind: str, plot: PlotView) -> None:
-        dialog = PictureDialog(self._session, plot)
-        accepted, picture = dialog.exec(), dialog.picture
-        dialog.deleteLater()
-        name = self._suggested(f"-plot.{kind}")
-        if accepted and (path := file_dialogs.file_to_write(self._window, "Export", PICTURES[kind], name)):
-            if kind == "svg":
-                self._write_pieces(path, [picture.svg(self._session)])
-            else:
-                self._write_pieces(path, map(as_png, [picture.image(self._session)]))
-
-    def export_curves(self) -> None:
-        """The main tracker's as `track --curves` gives them, and then those of the papers' model in view."""
-        session, name = self._session, self._suggested("-curves.csv")
-        if path := file_dialogs.file_to_write(self._window, "Export", "CSV of curves", name):
-            source, paper = session.document.source, str(session.scheduler.paper_tracker)
-            parts = [curves.curve_rows(source, session.document.settings)]
-            if session.scheduler.comparing:
-                parts.append(curves.curve_rows(source, session.document.settings_for(paper), f"{paper}:"))
-            self._write_pieces(path, chain([curves.HEADER], *parts))
-
-    def _write_pieces(self, path: str, pieces: Iterable[bytes]) -> None:
-        """They are made in the background. Cancel leaves no file."""
-        source = self._session.document.source
-
-        def steps() -> Iterator[None]:
-            source.protect([path])
-            with atomic_write(path) as file:
-                for piece in pieces:
-                    file.write(piece)
-                    yield None
-            yield None
-
-        self._chores.run(f"Writing {Path(path).name}", steps(), lambda _: self._wrote(path))
-
-    def split(self) -> None:
-        if folder := file_dialogs.folder_to_fill(self._window, "Choose a folder for one file a language"):
-            self._with_work("Splitting the text", partial(self._split_into, folder))
-
-    def _split_into(self, folder: str, work: Work) -> None:
-        paths = [split_path(work.source, folder, tag) for tag in shares(work.corrected)]
-        if names := [path.name for path in paths if os.path.lexists(path)]:
-            listed = ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
-            question, detail = f"Replace {listed}?", "The folder already holds a file of each of these names."
-            if ask(self._window, "Replace files", question, detail, Answer.No, Answer.Yes) != Answer.Yes:
-                return
-        done = partial(self.written.emit, f"Wrote one file a language in {folder}")
-        self._write("Splitting the text", partial(formats.split, folder=folder), done, work)
-
-    def show(self, source: Source, stamp: Stamp | None = None, encoding: str | None = None) -> None:
-        """The tracker and its settings carry over to another text, but not the choice of its languages."""
-        earlier, self.chosen_encoding = self._session.document, encoding
-        same = not earlier.text or (source.path and source.path == earlier.source.path)
-        settings = earlier.settings if same else replace(earlier.settings, languages=None)
-        self._session.open(Document(source, settings, stamp))
-        if source.path and not any(Path(source.path) == sample.path for sample in SAMPLES):
+    def show(
+        self,
+        source: Source,
+        stamp: Stamp | None = None,
+        encoding: str | None = None,
+        *,
+        is_recent: bool = True,
+    ) -> None:
+        self.chosen_encoding, self._before_head = encoding, None
+        self._session.open(self._document(source, stamp))
+        if is_recent and source.path and not any(Path(source.path) == sample.path for sample in SAMPLES):
             preferences = Preferences()
             preferences.add_recent(source.path)
             preferences.note_folder_of(source.path)
 
-    def _suggested(self, ending: str) -> str:
-        return Path(self._session.document.name).stem + ending
+    def _document(self, source: Source, stamp: Stamp | None = None, *, is_head: bool = False) -> Document:
+        """The tracker and its settings carry over to another text, but not the choice of its languages."""
+        earlier = self._session.document
+        same = not earlier.text or (source.path and source.path == earlier.source.path)
+        settings = earlier.settings if same else replace(earlier.settings, languages=None)
+        return Document(source, settings, stamp, is_head=is_head)
 
     def _save_to(self, path: str, known: Stamp | None, then: Callable[[], object]) -> None:
         """`known` is the version of the file that the user means to replace."""
         document, revision = self._session.document, self._session.document.revision
         doing = f"Saving {Path(path).name}"
 
-        def write(work: Work) -> None:
+        def write(work: Work | None) -> None:
+            assert work
             job = partial(call_apart_if_long, partial(formats.export, path=path, format="json"), work)
             self._chores.call(doing, partial(write_unless_changed, path, known, job), end, cancellable=False)
 
@@ -243,7 +226,7 @@ class Files(QObject):
             self.written.emit(f"Saved {path}")
             then()
 
-        self._with_work(doing, write)
+        self._chores.run(doing, self._session.state.work(), write)
 
     def _ask_to_replace(self, path: str, then: Callable[[], object]) -> None:
         theirs = stamp_of(path)
@@ -261,17 +244,3 @@ class Files(QObject):
             self._save_to(path, theirs, then)
         elif answer == Answer.No:
             self.save_as(then, "-copy.json")
-
-    def _with_work(self, doing: str, use: Callable[[Work], object]) -> None:
-        """Finish the analysis, which can be cancelled, and then use the work as it stands now."""
-        self._chores.run(doing, self._session.state.work(), lambda work: work and use(work))
-
-    def _write(
-        self, doing: str, write: Callable[[Work], object], then: Callable[[], object], work: Work
-    ) -> None:
-        self._chores.call(
-            doing, partial(call_apart_if_long, write, work), lambda _: then(), cancellable=False
-        )
-
-    def _wrote(self, path: str) -> None:
-        self.written.emit(f"Wrote {path}")

@@ -1,6 +1,7 @@
 """A searchable list of languages, for choosing one or several."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -15,8 +16,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from langseam.corrections import checked_tag
+from langseam.errors import SettingsError
 from langseam.profiles.names import language_name, languages
-from langseam.result import NO_LANGUAGE, UNKNOWN
+from langseam.result import CATEGORIES, NO_LANGUAGE, UNKNOWN
 from langseam_app.desktop.views.widgets import caption, named
 
 _TAG = Qt.ItemDataRole.UserRole
@@ -27,25 +30,29 @@ _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_Page
 class LanguagePicker(QDialog):
     """Chooses one language. Those of `first` lead the list."""
 
+    _takes_any_tag = True
+
     def __init__(self, parent: QWidget, title: str, hint: str, first: Sequence[str]) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(380, 440)
-        self.search = named(
-            QLineEdit(placeholderText="Search by name or tag", clearButtonEnabled=True), "Search"
-        )
+        prompt = "Search by name or tag" + ", or type one such as fr-CA" * self._takes_any_tag
+        self.search = named(QLineEdit(placeholderText=prompt, clearButtonEnabled=True), "Search")
         self.list = named(QListWidget(), "Languages")
         self.list.setUniformItemSizes(True)
         self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
         layout = QVBoxLayout(self)
         for widget in (caption(hint, wrap=True), self.search, self.list, self.buttons):
             layout.addWidget(widget)
-        known = self._offered()
-        for tag in dict.fromkeys(
-            [*(tag for tag in first if tag in known), *sorted(known, key=language_name)]
-        ):
-            QListWidgetItem(f"{language_name(tag)} ({tag})", self.list).setData(_TAG, tag)
+        known = sorted((each.tag for each in languages()), key=language_name)
+        if self._takes_any_tag:
+            self._offered = [*first, *CATEGORIES, UNKNOWN, NO_LANGUAGE, *known]
+        else:
+            self._offered = [*(tag for tag in first if tag in known), *known]
+        self._offered = [*dict.fromkeys(self._offered)]
+        for tag in self._offered:
+            self._add(tag)
         self.list.setCurrentRow(0)
         self.search.textChanged.connect(self._narrow)
         self.list.itemDoubleClicked.connect(self._double_clicked)
@@ -68,8 +75,17 @@ class LanguagePicker(QDialog):
         else:
             super().keyPressEvent(event)
 
-    def _offered(self) -> set[str]:
-        return {*(language.tag for language in languages()), UNKNOWN, NO_LANGUAGE}
+    def _add(self, tag: str) -> None:
+        name = language_name(tag)
+        label = name if tag in (name, *CATEGORIES) else f"{name} ({tag})"
+        QListWidgetItem(label, self.list).setData(_TAG, tag)
+
+    def _offer_own_tag(self, query: str) -> None:
+        """A valid tag that is not listed, such as fr-CA, joins the end of the list."""
+        self.list.takeItem(len(self._offered))
+        with suppress(SettingsError):
+            if self._takes_any_tag and (tag := checked_tag(query)) not in self._offered:
+                self._add(tag)
 
     def _items(self) -> list[QListWidgetItem]:
         return [self.list.item(row) for row in range(self.list.count())]
@@ -83,15 +99,17 @@ class LanguagePicker(QDialog):
 
     def _narrow(self, query: str) -> None:
         query = query.strip().casefold()
+        self._offer_own_tag(query)
         matches = []
-        for item in self._items():
-            item.setHidden(query not in item.text().casefold())
+        for row, item in enumerate(self._items()):
+            item.setHidden(row < len(self._offered) and query not in item.text().casefold())
             matches += [item] * (not item.isHidden())
         if matches:
             self.list.setCurrentItem(
                 min(
                     matches,
                     key=lambda item: (
+                        item.data(_TAG) not in self._offered,  # most three letters are some language's tag
                         item.data(_TAG).casefold() != query,
                         not item.text().casefold().startswith(query),
                     ),
@@ -108,6 +126,8 @@ class LanguagePicker(QDialog):
 class LanguagesPicker(LanguagePicker):
     """Ticks any number of languages. Enter ticks the one searched for, and with no search it accepts."""
 
+    _takes_any_tag = False
+
     def __init__(self, parent: QWidget, chosen: Sequence[str], present: Sequence[str]) -> None:
         hint = "Tick the only languages that this text may hold. With none ticked, all are open."
         super().__init__(parent, "Languages", hint, [*chosen, *present])
@@ -119,9 +139,6 @@ class LanguagesPicker(LanguagePicker):
     @property
     def tags(self) -> list[str]:
         return [item.data(_TAG) for item in self._items() if item.checkState() == Qt.CheckState.Checked]
-
-    def _offered(self) -> set[str]:
-        return {language.tag for language in languages()}
 
     def _tick(self, tags: Sequence[str]) -> None:
         for item in self._items():

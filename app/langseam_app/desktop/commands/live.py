@@ -47,8 +47,8 @@ class FileWatch(QObject):
 
     @property
     def can_follow(self) -> bool:
-        source = self._session.document.source
-        return bool(source.encoding and source.path and not self._session.document.opened_saved)
+        document, source = self._session.document, self._session.document.source
+        return bool(source.encoding and source.path and not (document.opened_saved or document.is_head))
 
     def toggle(self) -> None:
         self.following = not self.following
@@ -139,7 +139,9 @@ class FileWatch(QObject):
         if document.saved_path:
             self._files.open(document.file)
         else:
-            self._files.open(document.file, self._files.chosen_encoding, document.source.choices)
+            self._files.open(
+                document.file, encoding=self._files.chosen_encoding, choices=document.source.choices
+            )
 
     def _fail(self, message: str) -> None:
         self.following = False

@@ -7,9 +7,10 @@ from PySide6.QtCore import QObject
 
 from langseam.errors import LangseamError
 from langseam.formats.source import Source
-from langseam_app.desktop.commands.files import Files, read_source
+from langseam_app.desktop.commands.files import Files
 from langseam_app.desktop.model.document import Document
 from langseam_app.desktop.state.chores import Chores
+from langseam_app.desktop.state.reading import read_source
 from langseam_app.desktop.state.recovery import Recovery, set_aside
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.views.notice import Notice

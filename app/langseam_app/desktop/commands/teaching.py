@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 import langseam
 from langseam.profiles.names import language_name, languages, shipped
 from langseam.result import UNKNOWN, Span
-from langseam_app.desktop.commands.files import read_source
 from langseam_app.desktop.commands.teach_dialog import TeachDialog
 from langseam_app.desktop.state.chores import Chores
+from langseam_app.desktop.state.reading import read_source
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.views.widgets import Answer, ask
 

@@ -7,15 +7,14 @@ the user is looking there. An analysis never changes, so threads can share it.
 
 import time
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from langseam.boundaries import NO_BOUNDARIES, Boundaries
-from langseam.formats import READERS
 from langseam.formats.source import Source
 from langseam.result import NO_SWITCH, ROW, Result, Rows, merge_continued
 from langseam.settings import Settings
@@ -89,10 +88,11 @@ class Analysis:
     # During Play, the whole text's own pieces for what is still unsettled. Their forward lanes are shown as
     # far as `stop`, so that no alarm moves when the chunks are cut anew, or a language joins the cast.
     ahead: tuple[Piece, ...] = ()
+    edition: object = field(default_factory=object)  # shared by the analyses that lead to one exact result
 
     @classmethod
     def of(cls, source: Source, settings: Settings) -> "Analysis":
-        markup = source if READERS[source.kind].outliner else None
+        markup = source if source.reader.outliner else None
         return cls(source.prose, settings, len(source.text), boundaries=source.boundaries, markup=markup)
 
     def afresh(self, settings: Settings) -> "Analysis":
@@ -248,8 +248,8 @@ class Analysis:
             start = ahead[-1].chunk.end
         return tuple(ahead)
 
-    def finish(self) -> Iterator[Result | None]:
-        """Yield None for each chunk still to decide, and then the exact result for the whole text."""
+    def exact_chunks(self) -> Generator[None, None, list["Chunk"]]:
+        """Those of the whole text. It yields for each that is still to decide, as a place to cancel."""
         from langseam import engine
 
         whole = self.outlined().until(None)
@@ -259,7 +259,13 @@ class Analysis:
             for chunk in engine.chunks(whole.text, self.settings, resume, boundaries=whole.boundaries):
                 chunks.append(chunk)
                 yield None
-        yield engine.join(chunks)
+        return chunks
+
+    def finish(self) -> Iterator[Result | None]:
+        """Yield None as a place to cancel, and last the exact result for the whole text."""
+        from langseam import engine
+
+        yield engine.join((yield from self.exact_chunks()))
 
     def _index(self, offset: int) -> int | None:
         index = bisect_right(self.pieces, offset, key=lambda piece: piece.end)

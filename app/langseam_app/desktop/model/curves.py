@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from langseam.corrections import Corrections
 from langseam_app.desktop.model.analysis import DETAIL, Analysis, Piece, pieces_between
 from langseam_app.desktop.model.findings import Findings
 from langseam_app.desktop.model.traces import HIGH, Positions, Strip, Trace, joined
@@ -24,7 +23,7 @@ class Curves:
     @cached_property
     def flags(self) -> Findings:
         """What the tracker alone found."""
-        return Findings(self.analysis.result, self.analysis.text, Corrections(), self.analysis.settled)
+        return Findings(self.analysis.result, self.analysis.text, self.analysis.settled)
 
     @property
     def lanes(self) -> list[Strip]:

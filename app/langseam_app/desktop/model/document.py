@@ -9,8 +9,7 @@ from typing import NamedTuple
 from langseam.corrections import Corrections
 from langseam.errors import LangseamError
 from langseam.formats import EXPORTERS, format_of
-from langseam.formats.source import Source
-from langseam.result import Result
+from langseam.formats.source import Saved, Source
 from langseam.settings import Settings
 from langseam.trackers.catalogue import UNIT
 from langseam.trackers.parameters import Value
@@ -58,8 +57,13 @@ def check_size(length: int, subject: str) -> None:
 
 
 class Document:
-    def __init__(self, source: Source, settings: Settings, stamp: Stamp | None = None) -> None:
-        """Saved work brings its own settings. `stamp` is that of the file, from just before it was read."""
+    def __init__(
+        self, source: Source, settings: Settings, stamp: Stamp | None = None, *, is_head: bool = False
+    ) -> None:
+        """Saved work brings its own settings. `stamp` is that of the file, from just before it was read.
+
+        A head is the start of a text that is still being read. It is only looked at.
+        """
         saved = source.saved
         self._origin = source
         self._saved = saved
@@ -67,6 +71,8 @@ class Document:
         self.opened_saved = bool(saved)
         self.corrections = saved.corrections if saved else Corrections()
         self.settings = saved.settings if saved else settings
+        self.learns = saved.learns if saved else True
+        self.is_head = is_head
         self.saved_legend = saved.legend if saved else ()
         # Work that was read from any other kind of file is saved anew, as Save writes only JSON.
         self.saved_path = source.path if saved and format_of(source.path, EXPORTERS) == "json" else ""
@@ -88,6 +94,11 @@ class Document:
     @property
     def name(self) -> str:
         return Path(self.saved_path or self._origin.path).name or "Untitled"
+
+    @property
+    def stem(self) -> str:
+        """What the names of saved work and exports start with."""
+        return Path(self.name).stem
 
     @property
     def file(self) -> str:
@@ -113,11 +124,24 @@ class Document:
         self.saved_path, self._saved_revision, self.stamp = path, revision, stamp
 
     @property
-    def saved_result(self) -> Result | None:
-        """The spans that came with the file, for as long as they fit the text and the settings."""
-        if self._saved and self._saved.settings == self.settings and self.text == self._origin.text:
-            return self._saved.result
-        return None
+    def saved(self) -> Saved | None:
+        """What came with the file, for as long as its spans fit the text and the settings."""
+        fits = self._saved and self._saved.settings == self.settings and self.text == self._origin.text
+        return self._saved if fits else None
+
+    @property
+    def is_as_saved(self) -> bool:
+        saved = self.saved
+        return saved is not None and saved.corrections is self.corrections and saved.learns == self.learns
+
+    @property
+    def teaches(self) -> bool:
+        return self.learns and bool(self.corrections)
+
+    @property
+    def needs_lesson(self) -> bool:
+        """Whether there is anything to learn, or anything learnt to take out of the saved spans."""
+        return not self.is_as_saved and (self.teaches or bool(self.saved and self.saved.learnt))
 
     def forget_saved_result(self) -> None:
         self._saved = None
@@ -169,7 +193,7 @@ class Document:
 
     def correct(self, corrections: Corrections, place: int) -> None:
         """`place` is where undo will take the user."""
-        if corrections != self.corrections:
+        if corrections != self.corrections and not self.is_head:
             self._undo.append(self._take(self._new_step(Edit(place, place, ""), corrections)))
             self._typing = False
 

@@ -6,19 +6,24 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.corrections import Corrections
 from langseam.formats.parts import Declared, Mark
+from langseam.overlay import UNLOCATED, Ranges, advance
 from langseam.profiles.names import language_name
-from langseam.result import NO_LANGUAGE, NO_SWITCH, Result, Span, Switch, switch_of
+from langseam.result import NEUTRAL, NO_SWITCH, Result, Span, Switch, switch_of
 from langseam.summary import shares
 from langseam_app.desktop.model.analysis import PENDING
+from langseam_app.desktop.model.word_edges import widened
+
+_NONE = Ranges()
 
 
 class Findings:
-    def __init__(self, guess: Result, text: str, corrections: Corrections, settled: int) -> None:
-        """Switches from `settled` on are provisional."""
-        self.result = result = corrections.overlay(guess, text)
-        self.corrections = corrections
+    def __init__(
+        self, guess: Result, text: str, settled: int, corrections: Ranges = _NONE, learnt: Ranges = _NONE
+    ) -> None:
+        """Switches from `settled` on are provisional. `learnt` lies over `guess` already."""
+        self.result = result = corrections.laid_over(guess)
+        self.text, self.corrections, self.learnt = text, corrections, learnt
         self.settled = settled
         self.starts = np.ascontiguousarray(result.rows["start"])
         self.languages = np.ascontiguousarray(result.rows["language"])
@@ -37,18 +42,28 @@ class Findings:
     @cached_property
     def listed(self) -> NDArray[np.intp]:
         """The rows of the result that the table lists: the switches, and the stretches with no language."""
-        if NO_LANGUAGE not in self.shares:
+        if self.shares.keys().isdisjoint(NEUTRAL):
             return self.switch_rows
-        listed = self.languages == self.result.tags.index(NO_LANGUAGE)
+        listed = ~self.result.is_spoken[self.languages]
+        listed &= np.diff(self.starts, append=self.result.length) > 1  # not an empty file's line end
         listed[self.switch_rows] = True
         return np.flatnonzero(listed)
 
     def entry(self, row: int) -> Switch:
         """A listed row. A stretch with no language has "" before it, and its own confidence."""
-        start, line, column, language, before, confidence = self.result.rows[row].item()[:6]
+        start, _, _, language, before, confidence, sureness, _ = self.result.rows[row].item()
+        tags, (line, column) = self.result.tags, self.line_and_column(start)
         if before > NO_SWITCH:
-            return switch_of(self.result.rows[row], self.result.tags)
-        return Switch(start, line, column, "", self.result.tags[language], confidence)
+            return Switch(start, line, column, tags[before], tags[language], sureness)
+        return Switch(start, line, column, "", tags[language], confidence)
+
+    def line_and_column(self, offset: int) -> tuple[int, int]:
+        """Counted from the nearest row that has its own: counting for all rows would hold up each answer."""
+        row, rows = int(self.starts.searchsorted(offset, "right")) - 1, self.result.rows
+        while row >= 0 and rows["line"][row] == UNLOCATED:
+            row -= 1
+        start, line, column = rows[row].item()[:3] if row >= 0 else (0, 1, 1)
+        return advance(self.text, start, line, column, offset)
 
     def switch(self, index: int) -> Switch:
         return switch_of(self.result.rows[self.switch_rows[index]], self.result.tags)
@@ -80,19 +95,14 @@ class Findings:
         languages = self.languages[first:last].tolist() if last - first <= most else []
         return [self.result.tags[each] for each in dict.fromkeys(languages)]
 
-    def next_doubtful(self, after: Span | None) -> Span | None:
-        """Spans in order of rising confidence. Those that are certain or corrected are left out."""
-        confidence = self.result.rows["confidence"]
-        waiting = confidence < 1
-        if PENDING in self.result.tags:
-            waiting &= self.languages != self.result.tags.index(PENDING)
-        if after:
-            tied = (confidence == after.confidence) & (self.starts > after.start)
-            waiting &= (confidence > after.confidence) | tied
-        if not waiting.any():
-            return None
-        least = int(np.where(waiting, confidence, 2).argmin())
-        return self.result.spans_of(least, least + 1)[0]
+    def whole_words(self, start: int, end: int) -> tuple[int, int]:
+        """What a correction of this selection covers: its punctuation too, or if it is empty, its stretch."""
+        first, last = self.span_at(start), self.span_at(max(end - 1, start))
+        if not first or not last:
+            return start, end
+        if start == end:
+            return first.start, first.end
+        return widened(self.text, start, end, first.start, last.end)
 
 
 def marks_between(declared: Declared, start: int, end: int) -> list[Mark]:
@@ -108,6 +118,15 @@ def describe(switch: Switch) -> str:
     if switch.before == switch.after:
         return f"Change within {language_name(switch.after)}"
     return f"{language_name(switch.before)} → {language_name(switch.after)}"
+
+
+def short_tag(tag: str) -> str:
+    """Name, Mixed and Ambiguous have tags that only a file needs."""
+    return tag.removeprefix("und-x-")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{('es' if noun.endswith('ch') else 's') * (number != 1)}"
 
 
 def percent(fraction: float) -> str:

@@ -6,12 +6,44 @@ import unicodedata
 NEAR = 12  # characters
 LONGEST_GAP = 200  # characters between two words
 _WORD_START = re.compile(r"(?<=\s)\S")
+# Thai, Lao, Tibetan, Myanmar, Khmer, kana and ideographs are written without spaces.
+_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3005-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 
 
 def nearest_word_start(text: str, offset: int) -> int:
     """Or `offset` itself, in text without spaces."""
     starts = [found.start() for found in _WORD_START.finditer(text, max(offset - NEAR, 0), offset + NEAR)]
     return min(starts, key=lambda start: abs(start - offset), default=offset)
+
+
+def word_at(text: str, offset: int) -> tuple[int, int]:
+    """The letters around `offset`, with the hyphens and apostrophes between them. It may be empty."""
+
+    def belongs(place: int) -> bool:
+        around = text[max(place - 1, 0) : place + 2 : 2]
+        is_joint = text[place] in "-'’" and len(around) == 2 and all(map(_is_spaced_letter, around))
+        return is_joint or _is_spaced_letter(text[place])
+
+    start = end = offset
+    while start > max(offset - LONGEST_GAP, 0) and belongs(start - 1):
+        start -= 1
+    while end < min(offset + LONGEST_GAP, len(text)) and belongs(end):
+        end += 1
+    return start, end
+
+
+def is_inside_word(text: str, offset: int) -> bool:
+    return 0 < offset < len(text) and _is_spaced_letter(text[offset - 1]) and _is_spaced_letter(text[offset])
+
+
+def trimmed(text: str) -> str:
+    """From its first letter to its last, on one line."""
+    start, end = 0, len(text)
+    while start < end and not _is_letter(text[start]):
+        start += 1
+    while start < end and not _is_letter(text[end - 1]):
+        end -= 1
+    return " ".join(text[start:end].split())
 
 
 def widened(text: str, start: int, end: int, floor: int, ceiling: int) -> tuple[int, int]:
@@ -31,6 +63,10 @@ def widened(text: str, start: int, end: int, floor: int, ceiling: int) -> tuple[
 
 def _is_letter(character: str) -> bool:
     return unicodedata.category(character)[0] in "LM"
+
+
+def _is_spaced_letter(character: str) -> bool:
+    return _is_letter(character) and not _UNSPACED.match(character)
 
 
 def _before_opening(text: str, offset: int, floor: int) -> int:

@@ -13,6 +13,7 @@ Outcome = TypeVar("Outcome")
 class Chores(QObject):
     changed = Signal()
     failed = Signal(str)
+    abandoned = Signal()  # one has failed, or been cancelled
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -41,20 +42,27 @@ class Chores(QObject):
         then: Callable[[Outcome], object],
         *,
         cancellable: bool = True,
+        each: Callable[[Outcome], object] = ignore,
     ) -> None:
-        """Go through `steps` in the background, and give the last to `then`."""
+        """Go through `steps` in the background. Give `each` every one, and `then` the last."""
 
         def keep(step: Outcome) -> None:
             self._then = lambda: then(step)
+            each(step)
 
         self.worker.start(steps, keep)
         self.doing, self.cancellable = doing, cancellable
+        self.changed.emit()
+
+    def report(self, doing: str) -> None:
+        self.doing = doing
         self.changed.emit()
 
     def cancel(self) -> None:
         if self.cancellable:
             self.worker.cancel()
             self._end()
+            self.abandoned.emit()
 
     def _end(self) -> None:
         self.doing, self.cancellable, self._then = "", False, ignore
@@ -67,4 +75,5 @@ class Chores(QObject):
 
     def _fail(self, message: str) -> None:
         self._end()
+        self.abandoned.emit()
         self.failed.emit(message)

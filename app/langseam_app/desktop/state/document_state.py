@@ -1,16 +1,23 @@
 """All that the window knows of one document. It has no threads and no signals, so any number can be kept."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from langseam.corrections import Corrections
 from langseam.formats.source import Source, Work
+from langseam.overlay import Ranges
+from langseam.result import Result
 from langseam.trackers.catalogue import TRACKERS
 from langseam_app.desktop.model.analysis import Focus
 from langseam_app.desktop.model.document import Document, Edit
 from langseam_app.desktop.model.findings import Findings
+from langseam_app.desktop.model.lessons import Taught, study, teach
 from langseam_app.desktop.model.progress import Progress
-from langseam_app.desktop.model.word_edges import widened
 from langseam_app.desktop.theme import COLOURS, LanguageColours
+
+if TYPE_CHECKING:
+    from langseam.review.learner import Learner
+    from langseam.review.lesson import Lesson
 
 LEADING = 9  # languages in the legend
 MANY_IN_VIEW = 500  # stretches
@@ -30,6 +37,11 @@ class DocumentState:
         self.focus = Focus(0, len(document.text))
         self.main = Progress(document.source, document.settings)  # it places the switches that are exported
         self.paper = Progress(document.source, document.settings_for(PAPER_TRACKERS[0]))
+        self.learnt = Ranges()  # it stays through edits and changes of settings, until the next lesson
+        self.takes_over = False  # from a head, so the views stay where they are
+        self._learner: Learner | None = None
+        self._studied: object = None  # the learner's basis
+        self._taught: Taught | None = None
         self._whole_is_known = False
         self.index()
 
@@ -44,18 +56,39 @@ class DocumentState:
         shares = self.findings.shares
         return sorted(self.colours.in_order(list(shares)[:LEADING]), key=lambda tag: shares[tag] < 0.01)
 
-    def whole_words(self, start: int, end: int) -> tuple[int, int]:
-        """What a correction of this selection covers: its punctuation too, or if it is empty, its stretch."""
-        first, last = self.findings.span_at(start), self.findings.span_at(max(end - 1, start))
-        if not first or not last:
-            return start, end
-        if start == end:
-            return first.start, first.end
-        return widened(self.document.text, start, end, first.start, last.end)
+    @property
+    def basis(self) -> object:
+        """It changes whenever a learner would."""
+        return self.main.unplayed.edition, self.document.saved is None
+
+    @property
+    def learner(self) -> "Learner | None":
+        if self._studied != self.basis:
+            self._learner = self._taught = None
+        return self._learner
+
+    @property
+    def lesson(self) -> "Lesson | None":
+        """That of the corrections as they are now, once it is known."""
+        taught = self.learner and self._taught
+        return taught.lesson if taught and self._fits(taught.lesson) else None
+
+    def take_over(self, head: "DocumentState") -> None:
+        self.takes_over, self.anchor, self.cursor, self.colours = True, head.anchor, head.cursor, head.colours
+
+    def take_learner(self, learner: "Learner") -> None:
+        self._learner, self._studied, self._taught = learner, self.basis, None
+
+    def take_lesson(self, taught: Taught) -> bool:
+        """Return whether it still holds."""
+        if fits := self._fits(taught.lesson):
+            self._taught = taught
+        return fits
 
     def follow(self, edit: Edit) -> None:
         """After the document has made `edit`."""
         source, self.worked_on = self.document.source, None
+        self.learnt = self.learnt and self.learnt.edited(edit.start, edit.end - edit.start, len(edit.text))
         self.main.follow(edit, source)
         self.paper.follow(edit, source)
 
@@ -65,8 +98,8 @@ class DocumentState:
         if shown.stop < len(shown.text):  # Play shows what the tracker alone makes of the text
             self.findings = self.main.curves.flags
         else:
-            guess = document.saved_result or shown.result
-            self.findings = Findings(guess, shown.text, document.corrections, shown.settled)
+            guess = self._taught_guess()
+            self.findings = Findings(guess, shown.text, shown.settled, document.corrections, self.learnt)
             self._whole_is_known = self.findings.whole
         if shown.stop == len(shown.text) or not self._whole_is_known:
             self.reference = self.findings
@@ -82,14 +115,38 @@ class DocumentState:
     def work(self, *, corrected: bool = True) -> Iterator[Work | None]:
         """Steps for a worker, the last of which is the work as it stands now, with its exact result."""
         document, analysis, legend = self.document, self.main.analysis, self.colours.order
-        source, settings, saved = document.source, document.settings, document.saved_result
+        source, settings, saved, learns = document.source, document.settings, document.saved, document.learns
         corrections = document.corrections if corrected else Corrections()
+        needs_lesson, known = corrected and document.needs_lesson, self.learner
 
         def steps() -> Iterator[Work | None]:
             outlined = analysis.outlined()
-            for result in [saved] if saved else outlined.finish():
-                yield (
-                    Work(outlined.markup or source, settings, result, corrections, legend) if result else None
-                )
+            own, learnt = outlined.markup or source, saved.learnt if saved else Ranges()
+            if needs_lesson:
+                learner = known or (yield from study(outlined, own, saved))
+                lesson, result, _ = teach(learner, corrections, learns, learnt)
+                yield Work(own, settings, result, corrections, legend, lesson.learnt, learns)
+            else:
+                for guess in [saved.result] if saved else outlined.finish():
+                    yield Work(own, settings, guess, corrections, legend, learnt, learns) if guess else None
 
         return steps()
+
+    def _fits(self, lesson: "Lesson") -> bool:
+        document = self.document
+        is_alike = lesson.learner is self.learner and lesson.learns == document.learns
+        return is_alike and lesson.corrections == document.corrections
+
+    def _taught_guess(self) -> Result:
+        """With `learnt` brought up to date and laid over it. Saved work shows as it was saved."""
+        document, saved, learner = self.document, self.document.saved, self.learner
+        if saved and document.is_as_saved:
+            self.learnt = saved.learnt
+            return saved.result
+        if self._taught and self.lesson:
+            self.learnt = self._taught.lesson.learnt
+            return self._taught.result
+        if not document.teaches:
+            self.learnt = Ranges()
+        guess = learner.guess if learner else saved.result if saved else self.main.shown.result
+        return self.learnt.laid_over(guess)

@@ -14,7 +14,7 @@ from PySide6.QtCore import QFileInfo, QLockFile, QObject, QTimer, Signal
 from langseam import formats
 from langseam.formats.source import Work
 from langseam.home import home
-from langseam.result import NO_SWITCH, ROW, UNKNOWN, Result
+from langseam.result import NEW_RECORD, ROW, UNKNOWN, Result
 from langseam_app.desktop.model.document import Document
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.state.worker import Worker
@@ -115,12 +115,9 @@ def _lock_of(path: Path) -> QLockFile:
 
 def _untracked(document: Document, legend: tuple[str, ...]) -> Work:
     """The work without its guesses, which can be made again."""
-    rows = np.zeros(min(len(document.text), 1), ROW)
-    rows["line"], rows["column"], rows["before"] = 1, 1, NO_SWITCH
-    return Work(
-        document.source,
-        document.settings,
-        Result(rows, (UNKNOWN,), len(document.text)),
-        document.corrections,
-        legend,
-    )
+    source = document.source
+    starts = [each.start for each in source.members] or [0] * bool(source.text)
+    rows = np.zeros(len(starts), ROW)
+    rows["start"], rows["before"] = starts, NEW_RECORD
+    result = Result(rows, (UNKNOWN,), len(source.text))
+    return Work(source, document.settings, result, document.corrections, legend, learns=document.learns)

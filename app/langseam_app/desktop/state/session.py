@@ -13,6 +13,7 @@ from langseam_app.desktop.model.analysis import DETAIL, Analysis
 from langseam_app.desktop.model.document import Document, Edit
 from langseam_app.desktop.model.findings import Findings
 from langseam_app.desktop.state.document_state import DocumentState
+from langseam_app.desktop.state.learning import Learning
 from langseam_app.desktop.state.scheduler import Scheduler
 from langseam_app.desktop.theme import LanguageColours
 
@@ -22,7 +23,8 @@ PACE = 100  # unsettled characters to each millisecond between two decisions dur
 
 class Session(QObject):
     opened = Signal()  # another document is in view
-    edited = Signal()
+    edited = Signal()  # an edit, or a step of undo or redo
+    rewritten = Signal()  # one of those that has changed the text
     extended = Signal()  # text has come from a file that is followed
     changed = Signal()  # the text, the corrections, the settings or the saved state
     settings_changed = Signal()
@@ -30,6 +32,7 @@ class Session(QObject):
     advanced = Signal()  # Play has moved on, with no new findings
     recoloured = Signal()
     selected = Signal()
+    jumped = Signal()  # the cursor is at the start of a part, which should come to the top
     failed = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
@@ -41,11 +44,19 @@ class Session(QObject):
         self.scheduler = Scheduler(self.state, self)
         self.scheduler.main.updated.connect(self._note_result)
         self.scheduler.failed.connect(self.failed)
+        self.learning = Learning(self.state, self)
+        self.learning.taught.connect(self._note_result)
+        self.learning.failed.connect(self.failed)
+        self.scheduler.halting.connect(self.learning.halt)
+        self.scheduler.progressed.connect(self._drive_learning)
         self._overdue = QTimer(self, singleShot=True, interval=100)
         self._overdue.timeout.connect(self._find)
 
     def open(self, document: Document) -> None:
-        self.bind(DocumentState(document))
+        state, earlier = DocumentState(document), self.state
+        if earlier.document.is_head and document.text.startswith(earlier.document.text):
+            state.take_over(earlier)
+        self.bind(state)
 
     def bind(self, state: DocumentState) -> None:
         """Show a document as it was left."""
@@ -54,11 +65,13 @@ class Session(QObject):
         state.main.hold(state.main.unplayed)
         state.index()
         self.scheduler.serve(state)
+        self.learning.serve(state)
         self.scheduler.make_room()
         self.opened.emit()
         self._settle_settings()
-        if state.anchor or state.cursor:
+        if (state.anchor or state.cursor) and not state.takes_over:
             self.selected.emit()
+        state.takes_over = False
 
     @property
     def document(self) -> Document:
@@ -89,6 +102,10 @@ class Session(QObject):
         return self.state.focus.stop is not None
 
     @property
+    def can_correct(self) -> bool:
+        return bool(self.document.text) and not (self.playing or self.document.is_head)
+
+    @property
     def now(self) -> int:
         """How much of the text is shown: as far as Play has got, or all of it."""
         return self._played if self.playing else len(self.document.text)
@@ -98,6 +115,10 @@ class Session(QObject):
         state = self.state
         state.anchor, state.cursor, state.worked_on = anchor, anchor if cursor is None else cursor, None
         self.selected.emit()
+
+    def jump(self, offset: int) -> None:
+        self.select(offset)
+        self.jumped.emit()
 
     def deselect(self, cursor: int) -> None:
         """End the selection once it has been worked on. Find carries on from it all the same."""
@@ -153,9 +174,15 @@ class Session(QObject):
         self.changed.emit()
 
     def correct(self, corrections: Corrections) -> None:
-        self.document.correct(corrections, self.selection[0])
-        self._find()
-        self.changed.emit()
+        if corrections != self.document.corrections:
+            self.document.correct(corrections, self.selection[0])
+            self.learning.expect_news(True)
+            self._relearn()
+
+    def set_learning(self, learns: bool) -> None:
+        self.document.learns = learns
+        self.learning.expect_news(False)
+        self._relearn()
 
     def undo(self) -> None:
         if self.document.can_undo:
@@ -198,7 +225,8 @@ class Session(QObject):
         """Bring everything into line with the document, after it has made `edit`."""
         state, scheduler = self.state, self.scheduler
         state.anchor = state.cursor = edit.start + len(edit.text)
-        if edit.text or edit.start < edit.end:
+        self.learning.expect_news(False)
+        if rewrites := bool(edit.text) or edit.start < edit.end:
             state.focus = state.focus._replace(stop=None)
             state.follow(edit)
             scheduler.serve(state)
@@ -206,17 +234,33 @@ class Session(QObject):
                 scheduler.note_typing()
         scheduler.resume()
         # With very many spans, shifting them costs more than waiting for the tracker's answer.
-        waits = edit.small and scheduler.main.worker.busy and len(self.findings.starts) > MANY_SPANS
+        is_near = scheduler.main.worker.busy if rewrites else self.learning.is_teaching
+        waits = edit.small and is_near and len(self.findings.starts) > MANY_SPANS
         if not waits:
             self._overdue.stop()
             state.index()
         elif not self._overdue.isActive():
             self._overdue.start()
         self.edited.emit()
+        if rewrites:
+            self.rewritten.emit()
         if not waits:
             self.found.emit()
         self.selected.emit()
         self.changed.emit()
+
+    def _relearn(self) -> None:
+        """With very many spans, showing the corrections alone would only delay showing what they teach."""
+        self.learning.drive()
+        if self.learning.is_teaching and len(self.findings.starts) > MANY_SPANS:
+            self._overdue.start()
+        else:
+            self._find()
+        self.changed.emit()
+
+    def _drive_learning(self) -> None:
+        if not self.scheduler.halted:
+            self.learning.drive()
 
     def _settle_settings(self, *, afresh: bool = False) -> None:
         self.scheduler.adopt_settings(afresh=afresh)

@@ -1,7 +1,7 @@
 """Runs work off the GUI thread, and brings its results back."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -55,6 +55,14 @@ class Worker(QObject):
 
     def call(self, function: Callable[[], Step], on_result: Callable[[Step], object] = ignore) -> None:
         self.start(one_step(function), on_result)
+
+    def finish(self, steps: Generator[None, None, Step], on_result: Callable[[Step], object]) -> None:
+        """Give `on_result` what the generator returns. What it yields are places to cancel."""
+
+        def ended() -> Iterator[tuple[Step] | None]:
+            yield ((yield from steps),)
+
+        self.start(ended(), lambda step: step and on_result(*step))
 
     def cancel(self) -> None:
         """Returns at once: the step in hand runs on unheard, since a kernel cannot be interrupted."""

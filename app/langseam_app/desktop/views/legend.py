@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from langseam.profiles.names import language_name
-from langseam_app.desktop.model.findings import percent
+from langseam_app.desktop import theme
+from langseam_app.desktop.model.findings import percent, short_tag
 from langseam_app.desktop.state.session import Session
 
 
@@ -29,11 +30,14 @@ class Legend(QLabel):
         leading = self._session.state.leading_languages
         entries = [
             f'<span style="color: {colours.of(tag).name()}">●</span>&nbsp;'
-            f"<b>{_unbroken(language_name(tag))}</b>{_unbroken(f' ({tag}) {percent(shares[tag])}')}"
+            f"<b>{_unbroken(language_name(tag))}</b>{_unbroken(f' ({tag})' * (short_tag(tag) == tag))}"
+            f"&nbsp;{escape(percent(shares[tag]))}"
             for tag in leading
         ]
         if len(shares) > len(leading):
             entries.append(_unbroken(f"and {len(shares) - len(leading)} more"))
+        if self._session.findings.learnt:
+            entries.append(f'<span style="color: {theme.accent().name()}">╌╌</span>&nbsp;learnt')
         if self._session.state.source.declared.marks:
             entries.append(_unbroken("┈┈ marked in the file"))
         self.setText(("&nbsp;" * 4 + " ").join(entries) or "&nbsp;")

@@ -1,47 +1,109 @@
-"""The languages' shares and the measures of code-switching, worked out while the panel is open."""
+"""The languages' shares and the measures of code-switching, for the whole text or for each of its groups."""
 
+from functools import partial
 from html import escape
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QTextBrowser
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QFrame, QPushButton, QStackedWidget, QTextBrowser
 
+from langseam.formats.parts import Value
+from langseam.formats.snippets import printable
+from langseam.formats.source import Work
 from langseam.profiles.names import language_name
-from langseam.summary import Summary, summarise
+from langseam.summary import MEASURES, Summary
+from langseam_app.desktop.model.contents import NAMED
 from langseam_app.desktop.model.findings import percent
 from langseam_app.desktop.state.session import Session
-from langseam_app.desktop.state.worker import Worker
+from langseam_app.desktop.views.listing import Column, Listing, ranks
+from langseam_app.desktop.views.panel import Panel
+from langseam_app.desktop.views.widgets import bar, column, named
+
+_COUNTS = ("Words", "Switches")
 
 
-class SummaryPanel(QTextBrowser):
+def _figures(summary: Summary) -> list[float]:
+    """Those of _COUNTS and of MEASURES."""
+    words = sum(share.words for share in summary.shares)
+    return [
+        words,
+        summary.switches,
+        *(np.nan if each.value is None else each.value for each in summary.measures),
+    ]
+
+
+class SummaryPanel(Panel):
+    export_asked = Signal(object)  # the field to group by, or None
+
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.setAccessibleName("Summary")
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self._session = session
-        self._worker = Worker(self)
-        self._pause = QTimer(self, singleShot=True, interval=150)
-        self._pause.timeout.connect(self._refresh)
-        self._worker.failed.connect(self.setPlainText)
-        session.found.connect(self._pause.start)
-        self.document().setDocumentMargin(10)
+        super().__init__(session)
+        self._names: list[str] = []
+        self._summaries: list[Summary] = []
+        self._figures = np.empty((0, len(_COUNTS) + len(MEASURES)))
+        self.grouping = named(QComboBox(), "How to group the summary")
+        self.export_button = QPushButton("Export…")
+        self.pooled = named(QTextBrowser(), "Summary")
+        self.pooled.setFrameShape(QFrame.Shape.NoFrame)
+        self.pooled.document().setDocumentMargin(10)
+        figures = (
+            Column(name, partial(self._figure, place), name, partial(self._keys, place), True)
+            for place, name in enumerate((*_COUNTS, *MEASURES))
+        )
+        columns = [
+            Column("Name", lambda item: self._names[item], "A long name", lambda: ranks(self._names)),
+            Column("Languages", self._languages, "Spanish 62%, English 38%"),
+            *figures,
+        ]
+        self.grouped = Listing("Summary of each group", columns)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.pooled)
+        self._pages.addWidget(self.grouped)
+        self._choices = bar(self.grouping, self.export_button)
+        column(self._choices, self._pages, within=self)
+        self.grouping.activated.connect(self.refresh)
+        self.export_button.clicked.connect(lambda: self.export_asked.emit(self.grouping.currentData()))
+        session.opened.connect(self._show_document)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._refresh()
-
-    def _refresh(self) -> None:
-        session = self._session
-        if not self.isVisible():
-            return
-        if session.document.text and session.findings.whole:
-            result, source = session.findings.result, session.state.source
-            self._worker.call(lambda: summarise(result, source.wording), self._show)
+    def refresh(self) -> None:
+        session, field = self.session, self.grouping.currentData()
+        source = session.state.source
+        if source.text and session.findings.whole and not session.document.is_head:
+            work = Work(source, session.document.settings, session.findings.result)
+            field = field if field in source.fields else None
+            self.worker.call(partial(work.summaries, field), self._show_groups if field else self._show_whole)
         else:
-            self._worker.cancel()
-            self.setPlainText("The summary appears once a whole text has been analysed.")
+            self.worker.cancel()
+            self._pages.setCurrentWidget(self.pooled)
+            self.pooled.setPlainText("The summary appears once a whole text has been analysed.")
 
-    def _show(self, summary: Summary) -> None:
+    def _show_document(self) -> None:
+        self.grouping.clear()
+        self.grouping.addItem("All together", None)
+        for field in NAMED:
+            if field in self.session.state.source.fields:
+                self.grouping.addItem(f"By {field}", field)
+        self._choices.setVisible(self.grouping.count() > 1)
+
+    def _show_groups(self, summaries: dict[Value, Summary]) -> None:
+        self._names = [printable(str(name)) for name in summaries]
+        self._summaries = [*summaries.values()]
+        self._figures = np.array([*map(_figures, self._summaries)])
+        self.grouped.show_items(np.arange(len(summaries)))
+        self._pages.setCurrentWidget(self.grouped)
+
+    def _languages(self, item: int) -> str:
+        shares = self._summaries[item].shares
+        return ", ".join(f"{language_name(each.language)} {percent(each.share)}" for each in shares)
+
+    def _keys(self, place: int) -> np.ndarray:
+        return self._figures[:, place]
+
+    def _figure(self, place: int, item: int) -> str:
+        value = self._figures[item, place]
+        return "" if np.isnan(value) else f"{value:,.{0 if place < len(_COUNTS) else 3}f}"
+
+    def _show_whole(self, summaries: dict[Value, Summary]) -> None:
+        (summary,) = summaries.values()
         headings = ("Share", "Words", "Stretches", "Mean", "Median", "Longest")
         rows = ["<th align=left>Language</th>" + "".join(f"<th align=right>{each}</th>" for each in headings)]
         for share in summary.shares:
@@ -60,10 +122,11 @@ class SummaryPanel(QTextBrowser):
             f"<br>{meaning} <i>{source}</i></p>"
             for name, value, meaning, source in summary.measures
         )
-        scroll = self.verticalScrollBar().value()
-        self.setHtml(
+        scroll = self.pooled.verticalScrollBar().value()
+        self.pooled.setHtml(
             f"<table width=100% cellpadding=2>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
             f"<p>Mean, median and longest are lengths of stretches, in words.</p>"
             f"<p><b>Switches: {summary.switches:,}</b></p>{measures}"
         )
-        self.verticalScrollBar().setValue(scroll)
+        self.pooled.verticalScrollBar().setValue(scroll)
+        self._pages.setCurrentWidget(self.pooled)

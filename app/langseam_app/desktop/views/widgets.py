@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QPalette
-from PySide6.QtWidgets import QFrame, QInputDialog, QLabel, QMessageBox, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMessageBox, QScrollArea, QVBoxLayout, QWidget
 
 Widget = TypeVar("Widget", bound=QWidget)
 Answer = QMessageBox.StandardButton
@@ -67,10 +67,25 @@ def ask(
     return answer
 
 
-def ask_text(parent: QWidget, title: str, question: str) -> str:
-    """It is "" after Cancel."""
-    answer, accepted = QInputDialog.getText(parent, title, plain_tip(question))
-    return answer.strip() if accepted else ""
+def column(*widgets: QWidget, stretched: int = -1, within: QWidget | None = None) -> QWidget:
+    box = within or QWidget()
+    layout = QVBoxLayout(box)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(0)
+    for widget in widgets:
+        layout.addWidget(widget, stretch=widget is widgets[stretched])
+    return box
+
+
+def bar(*widgets: QWidget, stretched: int | None = 0) -> QWidget:
+    """A row of controls. With none `stretched`, they share the room."""
+    box = QWidget()
+    layout = QHBoxLayout(box)
+    layout.setContentsMargins(6, 4, 6, 4)
+    layout.setSpacing(6)
+    for number, widget in enumerate(widgets):
+        layout.addWidget(widget, stretch=number == stretched)
+    return box
 
 
 def scrolling(content: QWidget) -> QScrollArea:

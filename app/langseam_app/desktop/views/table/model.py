@@ -2,33 +2,31 @@
 
 import csv
 import io
-import re
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 
-from langseam.formats.parts import in_words
-from langseam.formats.snippets import printable, safe_cell, words_after, words_before
+from langseam.formats.snippets import safe_cell, words_after, words_before
 from langseam.formats.source import Source
 from langseam.profiles.names import language_name
 from langseam.result import NO_SWITCH, Switch
 from langseam_app.desktop.model.findings import Findings, describe, percent
+from langseam_app.desktop.model.places import file_start, place_at
 from langseam_app.desktop.state.session import Session
+from langseam_app.desktop.views.listing import ROOT, Index
 from langseam_app.desktop.views.widgets import plain_tip
 
 PLACE, LANGUAGES, WORDS, CONFIDENCE = range(4)
 HEADINGS = ("At", "From, to", "Words before, after", "Sure")
 HEADING_TIPS = (
-    "The number of characters before the switch",
+    "The number of characters before the switch, or its file, speaker, time or row",
     "The languages on each side",
     "The text on each side",
     "How likely the switch is to be real. For the papers' models it is a strength, not a probability.",
 )
-Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
-_ROOT = QModelIndex()
 
 
 class Row(NamedTuple):
@@ -76,10 +74,10 @@ class SwitchModel(QAbstractTableModel):
     def clipping(self, rows: NDArray[np.intp]) -> "Clipping":
         return Clipping(self._findings, self._order[rows], self._source)
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._order)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(HEADINGS)
 
     def headerData(
@@ -93,8 +91,10 @@ class SwitchModel(QAbstractTableModel):
             return "\n".join(self.row(index.row()).cells[index.column()])
         if role == _Role.ToolTipRole:
             switch, cells = self.row(index.row())
-            place = f"{describe(switch)}, at line {switch.line:,}, column {switch.column:,}"
-            return "".join(map(plain_tip, (place, *cells[WORDS])))
+            own = _in_its_file(switch, self._findings, self._source)
+            where = f"{describe(switch)}, at line {own.line:,}, column {own.column:,}"
+            lines = str(place_at(self._source, switch.offset)), where, *cells[WORDS]
+            return "".join(map(plain_tip, filter(None, lines)))
         return None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
@@ -132,11 +132,10 @@ class SwitchModel(QAbstractTableModel):
 
     def _row(self, switch: Switch) -> Row:
         text, offset = self._source.text, switch.offset
-        place: tuple[str, ...] = (f"{offset:,}",)
-        if fields := self._source.place(offset):
-            # There is room for one: the speaker if there is one, and a time without its milliseconds.
-            name = "speaker" if "speaker" in fields else [*fields][-1]
-            place += (printable(re.sub(r"(?<=:\d\d)\.\d+$", "", in_words({name: fields[name]}))),)
+        heading, details = place_at(self._source, offset)
+        # There is room for two lines, so the offset gives way.
+        lines = (heading, " ".join(details)) if heading else details
+        place = (f"{offset - file_start(self._source, offset):,}", *filter(None, lines))[-2:]
         languages = language_name(switch.before), language_name(switch.after)
         if not switch.before:
             languages = "", languages[1]
@@ -152,6 +151,14 @@ class SwitchModel(QAbstractTableModel):
         )
 
 
+def _in_its_file(switch: Switch, findings: Findings, source: Source) -> Switch:
+    """Counted from the start of its file, as a collection's exports are."""
+    start = file_start(source, switch.offset)
+    return switch._replace(
+        offset=switch.offset - start, line=switch.line - findings.line_and_column(start)[0] + 1
+    )
+
+
 class Clipping(NamedTuple):
     """Rows to copy. It refers to nothing that changes, so a worker can write it out."""
 
@@ -164,7 +171,8 @@ class Clipping(NamedTuple):
         writer = csv.writer(table, "excel-tab", lineterminator="\n")
         writer.writerow([*Switch._fields, "text_before", "text_after", *self.source.fields])
         for switch in map(self.findings.entry, self.rows.tolist()):
+            own = _in_its_file(switch, self.findings, self.source)
             words = (safe_cell(side(self.source.text, switch.offset)) for side in (words_before, words_after))
             place = (safe_cell(str(value)) for value in self.source.place(switch.offset).values())
-            writer.writerow([*switch[:-1], f"{switch.confidence:.3f}", *words, *place])
+            writer.writerow([*own[:-1], f"{switch.confidence:.3f}", *words, *place])
         return table.getvalue()

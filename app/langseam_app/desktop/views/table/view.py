@@ -8,22 +8,22 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QFrame,
-    QHBoxLayout,
     QHeaderView,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
-    QVBoxLayout,
     QWidget,
 )
 
-from langseam.profiles.names import language_name
 from langseam_app.desktop import theme
+from langseam_app.desktop.model.findings import counted
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.state.worker import Worker
-from langseam_app.desktop.views.table.model import CONFIDENCE, LANGUAGES, PLACE, WORDS, Index, SwitchModel
-from langseam_app.desktop.views.widgets import caption, named
+from langseam_app.desktop.views.language_filter import LanguageFilter
+from langseam_app.desktop.views.listing import Index
+from langseam_app.desktop.views.table.model import CONFIDENCE, LANGUAGES, PLACE, WORDS, SwitchModel
+from langseam_app.desktop.views.widgets import bar, caption, column, named
 
 CONFIDENCE_LIMITS = (0.99, 0.9, 0.7, 0.5)
 _Align = Qt.AlignmentFlag
@@ -37,13 +37,13 @@ class TwoLines(QStyledItemDelegate):
         self._model, self._session = model, session
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row, column, cell, metrics = (
+        row, section, cell, metrics = (
             self._model.row(index.row()),
             index.column(),
             option.rect,
             option.fontMetrics,
         )
-        lines = row.cells[column]
+        lines = row.cells[section]
         painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)
         painter.fillRect(cell, theme.background())
         if option.state & QStyle.StateFlag.State_Selected:
@@ -52,15 +52,15 @@ class TwoLines(QStyledItemDelegate):
         top = cell.center().y() - len(lines) * metrics.height() // 2
         for number, line in enumerate(lines):
             box = QRect(cell.left() + 5, top + number * metrics.height(), cell.width() - 10, metrics.height())
-            if column == LANGUAGES and line:
+            if section == LANGUAGES and line:
                 colour = self._session.colours.of(row.switch.after if number else row.switch.before)
                 painter.fillRect(box.left(), box.top() + 2, 4, box.height() - 3, colour)
                 box.setLeft(box.left() + 9)
-            before = column in (LANGUAGES, WORDS) and number == 0
+            before = section in (LANGUAGES, WORDS) and number == 0
             elision = (
-                Qt.TextElideMode.ElideLeft if before and column == WORDS else Qt.TextElideMode.ElideRight
+                Qt.TextElideMode.ElideLeft if before and section == WORDS else Qt.TextElideMode.ElideRight
             )
-            side = _Align.AlignRight if column in (PLACE, CONFIDENCE) else _Align.AlignLeft
+            side = _Align.AlignRight if section in (PLACE, CONFIDENCE) else _Align.AlignLeft
             painter.setPen(theme.muted() if before else theme.foreground())
             flags = side | _Align.AlignAbsolute | _Align.AlignVCenter | Qt.TextFlag.TextDontClip
             painter.drawText(box, flags, metrics.elidedText(line, elision, box.width()))
@@ -77,11 +77,7 @@ class SwitchTable(QWidget):
         self.model = SwitchModel(session)
         self.view = self._make_view()
         self.count = caption()
-        self.language_filter = named(QComboBox(), "Show the switches of one language")
-        self.language_filter.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
-        self.language_filter.setMinimumContentsLength(9)
+        self.language_filter = LanguageFilter(session, "Show the switches of one language")
         self.confidence_filter = named(QComboBox(), "Show only doubtful switches")
         self.confidence_filter.addItem("Any confidence", np.inf)
         for limit in CONFIDENCE_LIMITS:
@@ -91,21 +87,10 @@ class SwitchTable(QWidget):
         self._playing = QTimer(self, singleShot=True, interval=250)
         self._playing.timeout.connect(self._refresh)
         self._rows = 0
-        self._listed: list[str] | None = None
+        column(bar(self.count, self.language_filter, self.confidence_filter), self.view, within=self)
 
-        filters = QHBoxLayout()
-        filters.setContentsMargins(6, 4, 6, 4)
-        filters.setSpacing(6)
-        filters.addWidget(self.count, 1)
         for box in (self.language_filter, self.confidence_filter):
-            filters.addWidget(box)
             box.currentIndexChanged.connect(self._filter)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addLayout(filters)
-        layout.addWidget(self.view)
-
         self.view.selectionModel().currentRowChanged.connect(self._go_to)
         self.view.clicked.connect(self._go_to)
         self.view.horizontalHeader().sortIndicatorChanged.connect(self._rearranged)
@@ -151,20 +136,19 @@ class SwitchTable(QWidget):
         header.setSelectionModel(QItemSelectionModel(self.model, header))
         view.verticalHeader().setSelectionModel(header.selectionModel())
         header.setSectionResizeMode(WORDS, QHeaderView.ResizeMode.Stretch)
-        for column, widest in ((LANGUAGES, "Change within    "), (CONFIDENCE, "set by   ")):
-            header.resizeSection(column, view.fontMetrics().horizontalAdvance(widest) + 10)
+        for section, widest in ((LANGUAGES, "Change within    "), (CONFIDENCE, "set by   ")):
+            header.resizeSection(section, view.fontMetrics().horizontalAdvance(widest) + 10)
         view.sortByColumn(PLACE, Qt.SortOrder.AscendingOrder)
         view.setSortingEnabled(True)
         return view
 
     def _clear_filters(self) -> None:
-        self.language_filter.setCurrentIndex(0)
         self.confidence_filter.setCurrentIndex(0)
         self.view.scrollToTop()
 
     def _filter(self) -> None:
         self.model.language, self.model.below = (
-            self.language_filter.currentData(),
+            self.language_filter.tag,
             self.confidence_filter.currentData(),
         )
         self._refresh()
@@ -183,37 +167,23 @@ class SwitchTable(QWidget):
         self.model.refresh()
         if not self._repaint.isActive():
             self._repaint.start()
-        self._list_languages()
         shown, total, switches = (
             self.model.rowCount(),
             len(session.findings.listed),
             len(session.findings.offsets),
         )
-        count = f"{switches:,} switch{'es' * (switches != 1)}{' so far' * (not session.findings.whole)}"
-        self.count.setText(count if shown == total else f"{shown:,} of {total:,}")
-        widest = max(
-            "00:00:00" if session.document.source.fields else "0,000",
-            f"{len(session.document.text):,}",
-            key=len,
+        count = counted(switches, "switch") + " so far" * (
+            not session.findings.whole or session.document.is_head
         )
+        self.count.setText(count if shown == total else f"{shown:,} of {total:,}")
+        source = session.document.source
+        widest = max("0,000", f"{len(source.text):,}", "00:00:00" * bool(source.fields), key=len)
+        widest = "a-file-name.txt" if source.members else widest
         self.view.setColumnWidth(PLACE, self.view.fontMetrics().horizontalAdvance(widest) + 18)
         if session.playing:
             self.view.scrollToBottom()
         elif len(self._selected_rows()) <= 1:
             self._mark_cursor(scroll=False)
-
-    def _list_languages(self) -> None:
-        chosen = self.model.language
-        tags = sorted({*self._session.findings.shares, *([chosen] if chosen else [])}, key=language_name)
-        if tags != self._listed:
-            self._listed, box = tags, self.language_filter
-            box.blockSignals(True)
-            box.clear()
-            box.addItem("All languages", None)
-            for tag in tags:
-                box.addItem(language_name(tag), tag)
-            box.setCurrentIndex(tags.index(chosen) + 1 if chosen else 0)
-            box.blockSignals(False)
 
     def _rearranged(self) -> None:
         self.view.viewport().update()

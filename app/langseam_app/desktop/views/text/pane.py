@@ -1,4 +1,4 @@
-"""The text view with what goes with it: a scroll bar for long texts, word tips and the welcome."""
+"""The text view with what goes with it: a margin, a scroll bar for long texts, word tips and the welcome."""
 
 from functools import partial
 from html import escape
@@ -13,6 +13,7 @@ from langseam_app.desktop.model.findings import marks_between, percent
 from langseam_app.desktop.model.word_doubts import WordDoubts, doubts_at
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.state.worker import Worker
+from langseam_app.desktop.views.text.margin import Margin
 from langseam_app.desktop.views.text.view import TextView
 from langseam_app.desktop.views.text.welcome import Welcome
 from langseam_app.desktop.views.widgets import named
@@ -24,6 +25,7 @@ class TextPane(QWidget):
         self._session = session
         self._lookup = Worker(self)
         self.view = TextView(session)
+        self.margin = Margin(session, self.view)
         self.welcome = Welcome()
         self.bar = named(QScrollBar(), "Position in the text")
         self.bar.setSingleStep(200)
@@ -33,6 +35,7 @@ class TextPane(QWidget):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
+        layout.addWidget(self.margin)
         layout.addWidget(self.view)
         layout.addWidget(self.bar)
 
@@ -71,8 +74,11 @@ class TextPane(QWidget):
         if span is None or (self.view.point_of(offset) - point).manhattanLength() > 2 * self.view.points:
             QToolTip.hideText()
             return
-        corrected = self._session.findings.corrections.within(offset, offset + 1)
-        standing = "set by you" if corrected else f"confidence {escape(percent(span.confidence))}"
+        findings, standing = self._session.findings, f"confidence {escape(percent(span.confidence))}"
+        if findings.corrections.within(offset, offset + 1):
+            standing = "set by you"
+        elif findings.learnt.within(offset, offset + 1):
+            standing = "learnt from your corrections"
         heading = f"<nobr><b>{escape(language_name(span.language))}</b>, {standing}</nobr>"
         declared = self._session.state.source.declared
         if tag := next((mark.language for mark in marks_between(declared, offset, offset + 1)), None):

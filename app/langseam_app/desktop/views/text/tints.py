@@ -10,9 +10,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QPainter, QPen, QTextDocument, QTextLine
 
 from langseam.formats.parts import Declared
+from langseam.overlay import Ranges
 from langseam_app.desktop import theme
 from langseam_app.desktop.model.analysis import PENDING
-from langseam_app.desktop.model.findings import Findings, marks_between
+from langseam_app.desktop.model.findings import Findings, marks_between, short_tag
 from langseam_app.desktop.views.text.page import Page
 
 TINT = 0.3
@@ -60,11 +61,10 @@ class Tints:
                 for box in self._boxes(line, span.start, span.end):
                     self._painter.fillRect(box, theme.faded(colours.of(span.language), TINT))
                 if span.start >= line.start:
-                    self._mark(line, span.start, span.language, span.start >= findings.settled, labelled)
-            self._painter.setPen(QPen(theme.foreground(), 1.6))
-            for correction in findings.corrections.within(line.start, line.end):
-                for box in self._boxes(line, correction.start, correction.end):
-                    self._painter.drawLine(box.bottomLeft(), box.bottomRight())
+                    provisional = span.start >= findings.settled
+                    self._mark(line, span.start, short_tag(span.language), provisional, labelled)
+            self._underline(line, findings.learnt, QPen(theme.accent(), 1.6, Qt.PenStyle.DashLine))
+            self._underline(line, findings.corrections, QPen(theme.foreground(), 1.6))
 
     def paint_marks(self, declared: Declared) -> None:
         """The file's own marks, as a dotted line that stays clear of a correction's."""
@@ -83,6 +83,12 @@ class Tints:
                 self._painter.fillRect(box.adjusted(-1, -1, 1, 1), theme.faded(theme.background(), 0.68))
             if line.start <= offset < line.end and (edge := self._leading_edge(line, offset)):
                 self._painter.fillRect(edge[0].adjusted(-1, -2, 1, 2), theme.accent())
+
+    def _underline(self, line: Line, ranges: Ranges, pen: QPen) -> None:
+        self._painter.setPen(pen)
+        for start, end, _ in ranges.within(line.start, line.end) if ranges else ():
+            for box in self._boxes(line, start, end):
+                self._painter.drawLine(box.bottomLeft(), box.bottomRight())
 
     def _mark(self, line: Line, offset: int, tag: str, provisional: bool, labelled: list[QRectF]) -> None:
         """A pole with the language's tag, so that colour is not the only cue."""

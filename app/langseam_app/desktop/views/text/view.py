@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QTextEdit
 
 from langseam_app.desktop.model.document import Edit
-from langseam_app.desktop.model.word_edges import nearest_word_start
+from langseam_app.desktop.model.word_edges import word_at
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.views.text.page import REACH, Page, page_around
 from langseam_app.desktop.views.text.tints import Tints, lines_in
@@ -33,6 +33,7 @@ _MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_M
 
 class TextView(QTextEdit):
     scrolled = Signal()
+    magnified = Signal()
     refused = Signal()  # typing in a text that is tied to its file
 
     def __init__(self, session: Session) -> None:
@@ -63,6 +64,7 @@ class TextView(QTextEdit):
         session.recoloured.connect(self.viewport().update)
         session.changed.connect(self._show_editability)
         session.selected.connect(self._show_selection)
+        session.jumped.connect(lambda: self.scroll_to(session.cursor))
         session.found.connect(self._show_findings)
         session.advanced.connect(self._show_findings)
 
@@ -79,6 +81,7 @@ class TextView(QTextEdit):
             self.document().setDocumentMargin(self.points + 6)
         self._load(self.page.start, self.page.end)
         self._scroll(top, self.points + 6)
+        self.magnified.emit()
 
     @property
     def top_offset(self) -> int:
@@ -188,7 +191,7 @@ class TextView(QTextEdit):
         if event.button() != Qt.MouseButton.RightButton:
             super().mousePressEvent(event)
         elif start == end or not start <= offset <= end:
-            self._session.select(nearest_word_start(self._session.document.text, offset))
+            self._session.select(word_at(self._session.document.text, offset)[0])
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
@@ -212,8 +215,11 @@ class TextView(QTextEdit):
                 Tints(painter, self.page, lines).paint_play(session.now)
 
     def _show_document(self) -> None:
-        self._load(*page_around(self._session.document.text, 0))
-        self.verticalScrollBar().setValue(0)
+        if self._session.state.takes_over:
+            self._beyond = len(self._session.document.text) - self.page.end
+        else:
+            self._load(*page_around(self._session.document.text, 0))
+            self.verticalScrollBar().setValue(0)
 
     def _show_edit(self) -> None:
         text, cursor = self._session.document.text, self._session.cursor

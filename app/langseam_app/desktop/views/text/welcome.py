@@ -15,7 +15,9 @@ class Welcome(QWidget):
         self.open_button = QPushButton("Open a file…")
         emblem = QLabel(pixmap=application_icon().pixmap(72))
         heading = QLabel("<h2>Find where a text switches language</h2>")
-        hint = caption("Type or paste here, or drop a file: plain text, Word, PDF, a web page or subtitles.")
+        hint = caption(
+            "Type or paste here, or drop files or a folder: text, Word, PDF, tables, transcripts and more."
+        )
         buttons = QHBoxLayout()
         buttons.addStretch()
         for button in (self.sample_button, self.open_button):

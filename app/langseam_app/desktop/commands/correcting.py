@@ -1,6 +1,7 @@
 """Stepping through the findings, and correcting them."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -8,21 +9,24 @@ from PySide6.QtWidgets import QWidget
 
 from langseam.formats.snippets import words_after
 from langseam.profiles.names import language_name
-from langseam.result import Span
 from langseam_app.desktop.commands.language_picker import LanguagePicker
-from langseam_app.desktop.model.findings import percent
+from langseam_app.desktop.model.findings import counted
+from langseam_app.desktop.model.phrases import LONGEST, Occurrences, occurrences
+from langseam_app.desktop.model.word_edges import trimmed, word_at
 from langseam_app.desktop.state.session import Session
+from langseam_app.desktop.state.worker import Worker
 
 
-class Review(QObject):
+class Correcting(QObject):
     told = Signal(str)  # a message for the status bar
 
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self._window, self._session = window, session
-        self._doubtful: Span | None = None
-        session.opened.connect(self._start_over)
-        session.settings_changed.connect(self._start_over)
+        self._worker = Worker(self)
+        self._worker.failed.connect(session.failed)
+        for signal in (session.opened, session.rewritten):
+            signal.connect(self._worker.cancel)
 
     def next_switch(self) -> None:
         offsets = self._session.findings.offsets
@@ -32,14 +36,6 @@ class Review(QObject):
         self._go_to_switch(
             int(np.searchsorted(self._session.findings.offsets, self._session.selection[0])) - 1
         )
-
-    def next_doubtful(self) -> None:
-        self._doubtful = span = self._session.findings.next_doubtful(self._doubtful)
-        if span:
-            self._session.select(span.end, span.start)
-            self.told.emit(f"{language_name(span.language)}, confidence {percent(span.confidence)}")
-        else:
-            self.told.emit("There are no more doubtful stretches.")
 
     def set_language(self, tag: str) -> None:
         """Of the selection, or else of the stretch at the cursor."""
@@ -52,7 +48,35 @@ class Review(QObject):
             self.set_language(tag)
 
     def ask_language(self) -> None:
-        self._pick("Set language", "The language of", self._target(), self.set_language)
+        self.ask_language_of(*self._target(), self.set_language)
+
+    def ask_language_of(self, start: int, end: int, chosen: Callable[[str], None]) -> None:
+        self._pick("Set language", f"The language of {self._quoted(start, end)}", start, chosen)
+
+    def ask_every_occurrence(self) -> None:
+        """Of the selection, or else of the word at the cursor."""
+        text, (start, end) = self._session.findings.text, self._session.selection
+        start, end = (start, end) if start < end else word_at(text, start)
+        if end - start <= LONGEST and (words := trimmed(text[start:end])):
+            self._worker.finish(occurrences(text, words), self.ask_language_at)
+        else:
+            self.told.emit("Select a word or a phrase first.")
+
+    def ask_language_at(self, places: Occurrences) -> None:
+        if not (count := len(places.starts)):
+            self.told.emit("Select whole words first.")
+            return
+        start, end = places.starts.item(0), places.ends.item(0)
+        hint = f"The language of {counted(count, 'place')}, starting with {self._quoted(start, end)}"
+        self._pick("Set every occurrence", hint, start, partial(self._set_all, places))
+
+    def ask_replacement(self, old: str) -> None:
+        session = self._session
+
+        def replace(new: str) -> None:
+            session.correct(session.document.corrections.language_replaced(session.findings.result, old, new))
+
+        self._pick("Turn one language into another", f"Turn all {language_name(old)} into", -1, replace)
 
     def ask_new_switch(self) -> None:
         session, offset = self._session, self._session.selection[0]
@@ -60,7 +84,8 @@ class Review(QObject):
         def add(tag: str) -> None:
             session.correct(session.document.corrections.switch_added(session.findings.result, offset, tag))
 
-        self._pick("Add a switch", "The language that starts at", (offset, len(session.document.text)), add)
+        hint = f"The language that starts at {self._quoted(offset, len(session.document.text))}"
+        self._pick("Add a switch", hint, offset, add)
 
     def delete_switch(self) -> None:
         """The switch that starts the stretch at the cursor."""
@@ -93,22 +118,27 @@ class Review(QObject):
             document.forget_saved_result()  # it has the corrections in it, and not the guesses beneath
             self._session.correct(corrections)
 
-    def _start_over(self) -> None:
-        self._doubtful = None
-
     def _go_to_switch(self, index: int) -> None:
         if len(offsets := self._session.findings.offsets):
             self._session.select(int(offsets[index % len(offsets)]))
 
     def _target(self) -> tuple[int, int]:
-        return self._session.state.whole_words(*self._session.selection)
+        return self._session.findings.whole_words(*self._session.selection)
 
-    def _pick(self, title: str, lead: str, place: tuple[int, int], chosen: Callable[[str], None]) -> None:
-        start, end = place
+    def _set_all(self, places: Occurrences, tag: str) -> None:
+        def correct(extents: Occurrences) -> None:
+            self._session.correct(self._session.document.corrections.with_language_at(*extents, tag))
+            self.told.emit(f"Set {counted(len(extents.starts), 'place')} to {language_name(tag)}.")
+
+        self._worker.call(partial(places.widened, self._session.findings), correct)
+
+    def _quoted(self, start: int, end: int) -> str:
         words = words_after(self._session.document.text[start : min(end, start + 100)], 0, 60)
-        hint = f"{lead} “{words}{'…' * (end - start > 60)}”"
+        return f"“{words}{'…' * (end - start > 60)}”"
+
+    def _pick(self, title: str, hint: str, offset: int, chosen: Callable[[str], None]) -> None:
         findings = self._session.findings
-        here = [span.language for span in findings.spans_between(start, start + 1)]
+        here = [span.language] if (span := findings.span_at(offset)) else []
         picker = LanguagePicker(self._window, title, hint, [*here, *findings.shares])
         picker.accepted.connect(lambda: chosen(picker.tag))
         picker.open()

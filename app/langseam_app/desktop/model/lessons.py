@@ -1,0 +1,51 @@
+"""From an analysis to the library's learner, and from corrections to what they change elsewhere."""
+
+from collections.abc import Generator
+from typing import TYPE_CHECKING, NamedTuple
+
+from langseam.formats.source import Saved, Source
+from langseam.overlay import Ranges, spans_as_ranges
+from langseam.result import Result
+from langseam_app.desktop.model.analysis import Analysis
+from langseam_app.desktop.model.phrases import Occurrences
+
+if TYPE_CHECKING:
+    from langseam.review.learner import Learner
+    from langseam.review.lesson import Lesson
+
+
+class Taught(NamedTuple):
+    lesson: "Lesson"
+    result: Result  # the learner's guess, with what was learnt laid over it
+    changed: Occurrences  # the words that this lesson has changed
+
+
+def study(analysis: Analysis, source: Source, saved: Saved | None) -> Generator[None, None, "Learner"]:
+    """It yields as a place to cancel. The learner builds on the spans of any `saved` work."""
+    from langseam import engine  # loads Numba, which the window must not wait for
+    from langseam.review.learner import prepare
+
+    chunks = yield from analysis.exact_chunks()
+    guess = engine.join(chunks)
+    if saved:  # the guesses beneath its corrections and its lessons were not saved
+        guess = spans_as_ranges(guess).inside(saved.learnt.under(saved.corrections)).laid_over(saved.result)
+    text, boundaries, settings = analysis.text, analysis.boundaries, analysis.settings
+    return (yield from prepare(text, boundaries, settings, chunks, guess, _authored(source)))
+
+
+def teach(learner: "Learner", corrections: Ranges, learns: bool, earlier: Ranges) -> Taught:
+    """`earlier` is what was learnt until now."""
+    from langseam.review.lesson import Lesson
+
+    lesson = Lesson(learner, corrections, learns=learns)
+    return Taught(lesson, lesson.learnt.laid_over(learner.guess), Occurrences(*lesson.changes_since(earlier)))
+
+
+def _authored(source: Source) -> Ranges:
+    """The file's own marks. A table's label for a whole row sets no word's language."""
+    return Ranges.of(
+        (start + first, start + last, language)
+        for _, start, own in source.members or [("", 0, source)]
+        if own.tokens or "row" not in own.fields
+        for first, last, language in own.declared.marks
+    )

@@ -1,0 +1,52 @@
+"""How the window says where in a file or a collection an offset lies, and what stands around it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from langseam.boundaries import NO_BOUNDARIES, TURN
+from langseam.formats.parts import in_words
+from langseam.formats.snippets import printable, words_after, words_before
+from langseam.formats.source import Source
+
+_HEADINGS = ("file", "chapter", "sheet")
+_DETAILS = ("speaker", "time", "page", "row", "sent_id")
+
+
+class Place(NamedTuple):
+    heading: str  # the file, chapter or sheet
+    details: tuple[str, ...]  # the speaker, time, page or row
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, (self.heading, *self.details)))
+
+
+def place_at(source: Source, offset: int) -> Place:
+    fields = source.place(offset)
+
+    def named(names: Iterable[str]) -> list[str]:
+        return [printable(in_words({name: fields[name]})) for name in names if fields.get(name, "") != ""]
+
+    # A time loses its milliseconds, and its hours while there are none.
+    details = (re.sub(r"^(?:00:)?([\d:]+:\d\d)\.\d+$", r"\1", each) for each in named(_DETAILS))
+    return Place(", ".join(named(_HEADINGS)), tuple(details))
+
+
+def file_start(source: Source, offset: int) -> int:
+    """Where the file that holds `offset` starts in a collection, or else 0."""
+    index = bisect_right(source.members, offset, key=lambda each: each.start)
+    return source.members[index - 1].start if index else 0
+
+
+def context(source: Source, start: int, end: int, width: int) -> tuple[str, str]:
+    """The words on each side, within the same turn or record, and with any space next to the range."""
+    first, last = max(start - width - 1, 0), end + width + 1
+    offsets, kinds = (source.boundaries or NO_BOUNDARIES).between(first, last)
+    edges = (first + offsets[kinds >= TURN]).tolist()
+    before = source.text[max([first, *(edge for edge in edges if edge <= start)]) : start]
+    after = source.text[end : min([last, *(edge for edge in edges if edge >= end)])]
+    return (
+        words_before(before, len(before), width) + " " * before[-1:].isspace(),
+        " " * after[:1].isspace() + words_after(after, 0, width),
+    )

@@ -1,0 +1,220 @@
+import csv
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QDialog, QMessageBox
+
+from langseam_app.desktop.state import reading
+from langseam_app.desktop.views.contents_panel import SWITCHES
+
+Button = QMessageBox.StandardButton
+
+
+@pytest.fixture
+def corpus(tmp_path, say):
+    files = {
+        "a.txt": say.english + say.french + say.english,
+        "empty.txt": "",
+        "picture.png": "\0\1\4" * 99,
+        "site/page.html": f'<html lang="en"><p>{say.english}</p><p>{say.german}</p></html>',
+        "talk.cha": "@Begin\n@Languages:\teng\n"
+        f"*LUC:\t{say.french}\n*ANA:\t{say.english}\n*LUC:\t{say.french}\n@End\n",
+    }
+    for name, content in files.items():
+        (path := tmp_path / "corpus" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode())
+    return tmp_path / "corpus"
+
+
+def choose(box, text):
+    box.setCurrentIndex(box.findText(text))
+    box.activated.emit(box.currentIndex())
+
+
+def test_a_single_text_shows_nothing_of_collections_or_the_review(user, say):
+    user.open_text(say.english + say.french)
+    window = user.window
+    assert [name for name, dock in window.docks.items() if dock.isVisible()] == ["switches", "inspector"]
+    assert not window.text.margin.isVisible() and not user.action("Contents").isVisible()
+
+
+def test_a_folder_lists_its_files_and_why_one_cannot_be_read(user, corpus):
+    user.open(corpus)
+    panel = user.window.contents
+    rows = user.listed(panel)
+    assert [(name, switches) for name, _, switches in rows] == [
+        ("picture.png", ""),
+        ("a.txt", "2"),
+        ("empty.txt", "0"),
+        ("site/page.html", "1"),
+        ("talk.cha", "2"),
+    ]
+    assert rows[0][1] == "Not read: this is a binary file, not text" and "picture.png" in user.notice
+    assert rows[1][1] == "English 67%, French 33%"
+    assert [row[0] for row in user.rows][2:4] == ["77\nsite/page.html", "talk.cha\nANA"]
+
+    panel.view.horizontalHeader().setSortIndicator(SWITCHES, Qt.SortOrder.DescendingOrder)
+    assert [row[0] for row in user.listed(panel)][:3] == ["a.txt", "talk.cha", "site/page.html"]
+    choose(panel.language_filter, "French")
+    panel.search.setText("TALK")
+    assert [row[0] for row in user.listed(panel)] == ["talk.cha"]
+
+
+def test_the_list_jumps_to_a_file_and_through_a_speakers_turns(user, corpus, say):
+    user.open(corpus)
+    panel = user.window.contents
+    user.listed(panel)
+    panel.view.selectRow(3)
+    assert user.text[user.session.cursor :].startswith(f"{say.english.strip()}\n{say.german.strip()}")
+    labels = [str(place) for _, place in user.window.text.margin.labels()]
+    assert labels[labels.index("site/page.html") :][:3] == ["site/page.html", "talk.cha, LUC", "ANA"]
+
+    choose(panel.grouping, "Speakers")
+    assert [row[0] for row in user.listed(panel)] == ["(no speaker)", "ANA", "LUC"]
+    panel.view.selectRow(2)
+    first = user.session.cursor
+    panel.view.activated.emit(panel.view.currentIndex())
+    assert first < user.session.cursor == user.text.rindex(say.french.strip())
+
+
+def test_the_summary_is_pooled_or_grouped_and_exported_so(user, corpus):
+    user.open(corpus)
+    user.choose("Summary")
+    panel = user.window.summary
+    user.listed(panel, panel.grouped)
+    assert "Switches: 5" in panel.pooled.toPlainText()
+    choose(panel.grouping, "By file")
+    rows = user.listed(panel, panel.grouped)
+    assert [(row[0], row[3]) for row in rows] == [
+        ("a.txt", "2"),
+        ("empty.txt", "0"),
+        ("site/page.html", "1"),
+        ("talk.cha", "2"),
+    ]
+    user.will_answer(path := user.folder / "summary.csv")
+    user.click(panel.export_button)
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        assert {row["file"]: row["switches"] for row in csv.DictReader(file)} == {
+            row[0]: row[3] for row in rows
+        }
+
+
+def test_dropped_files_open_together_and_those_alike_share_one_question(user, say):
+    mime = QMimeData()
+    for name in ("a.csv", "b.csv"):
+        (user.folder / name).write_text(f'question,answer\n"{say.english}","{say.french}"\n', "utf-8")
+    (user.folder / "c.txt").write_text(say.german, "utf-8")
+    mime.setUrls([QUrl.fromLocalFile(user.folder / name) for name in ("a.csv", "b.csv", "c.txt")])
+
+    def drop(answer):
+        user.will_answer(answer)
+        buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+        user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, mime, *buttons))
+        user.wait()
+        return [language for _, language in user.stretches]
+
+    assert drop(lambda dialog: (dialog.list.setCurrentRow(1), dialog.accept())) == ["fr", "fr", "de"]
+    assert drop(QDialog.reject) == ["de"]
+    assert "2 of 3 files" in user.notice and "--" not in user.notice
+
+
+def test_a_folder_with_nothing_to_read_leaves_the_text_alone(user, corpus, say):
+    user.open_text(say.english)
+    (folder := user.folder / "pictures").mkdir()
+    user.open(folder)
+    assert "no files" in user.notice
+    (corpus / "picture.png").rename(folder / "picture.png")
+    user.open(folder)
+    assert "binary file" in user.notice and user.text == say.english
+
+
+def test_a_collection_is_corrected_saved_reopened_exported_and_marked_whole(new_user, corpus):
+    user = new_user()
+    user.open(corpus)
+    user.select("harbour")
+    user.press("Ctrl+L")
+    user.pick("Welsh")
+    assert user.languages_of("harbour") == ["cy"] * 4
+    path = user.write("Save", "work.json")
+    later = new_user()
+    later.open(path)
+    assert later.session.findings.result.spans == user.session.findings.result.spans
+    assert later.listed(later.window.contents) == user.listed(user.window.contents)
+    assert len(later.exported_switches()) == 13
+
+    (out := user.folder / "out").mkdir()
+    later.write("Marked copies of the files…", "out")
+    assert '<span lang="cy">harbour</span>' in (out / "site/page.html").read_text("utf-8")
+    assert "harbour@s:cym" in (out / "talk.cha").read_text("utf-8")
+    (out / "talk.cha").write_text("mine")
+    later.will_answer(out, Button.No)
+    later.choose("Marked copies of the files…")
+    assert (out / "talk.cha").read_text() == "mine"
+
+
+@pytest.fixture
+def heads(user, monkeypatch):
+    """The text of each head that the window shows."""
+    monkeypatch.setattr(reading, "HEAD_BYTES", 300)
+    monkeypatch.setattr(reading, "PATIENCE", 0)
+    shown = []
+    user.session.opened.connect(lambda: user.session.document.is_head and shown.append(user.text))
+    return shown
+
+
+def test_the_start_of_a_slow_read_shows_first(user, heads, corpus, say):
+    user.open_text("id,text\n" + f'1,"{say.english}\n{say.french}"\n' * 50, "posts.csv")
+    assert heads == [f"{say.english}\n{say.french}\n"] and user.text == heads[0] * 50
+    user.open(corpus)
+    assert heads[1:] == [(corpus / "a.txt").read_text("utf-8") + "\n"] and len(user.rows) == 5
+
+
+def test_the_start_never_passes_for_the_whole(user, heads, say):
+    user.open_text(say.german)
+    table = "id,text\n" + f'1,"{say.english}"\n' * 50
+    user.open_text(table + "1,2,3\n", "broken.csv")
+    assert len(heads) == 1 and user.text == say.german and "more cells" in user.notice
+
+    user.session.changed.connect(user.window.chores.cancel, Qt.ConnectionType.SingleShotConnection)
+    user.open_text(table, "cancelled.csv")
+    assert len(heads) == 2 and user.text == say.german
+
+    user.view.setFocus()
+    user.type("x")
+    user.will_answer(Button.Cancel)
+    user.open_text(table, "posts.csv")
+    assert len(heads) == 2 and user.text == "x" + say.german
+
+
+CRASH = """
+import os, signal, sys
+from PySide6.QtWidgets import QApplication
+from langseam.home import home
+from langseam_app.desktop.window import Window
+
+application = QApplication([])
+window = Window()
+window.begin(sys.argv[1])
+while not (window.session.document.text and window.session.findings.whole) or window.chores.doing:
+    application.processEvents()
+start = window.session.document.text.index("harbour")
+window.session.select(start, start + 7)
+window.correcting.set_language("cy")
+while not any(home().glob("unsaved/*.json")):
+    application.processEvents()
+os.kill(os.getpid(), signal.SIGKILL)
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+def test_a_reviewed_collection_comes_back_after_the_process_is_killed(user, corpus):
+    assert subprocess.run([sys.executable, "-c", CRASH, corpus], timeout=200).returncode == -9
+    user.open()
+    assert user.languages_of("harbour") == ["cy"] * 4 and user.window.isWindowModified()
+    assert len(user.listed(user.window.contents)) == 5
+    (out := user.folder / "out").mkdir()
+    user.write("Marked copies of the files…", "out")
+    assert '<span lang="cy">harbour</span>' in (out / "site/page.html").read_text("utf-8")
