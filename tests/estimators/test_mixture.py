@@ -58,12 +58,14 @@ def eager(stream, lags, prior, projection, retention, adaptive):
 )
 def test_one_step_vector(projection, kappa, first, second):
     model = MarkovMixture(2, (0, 0), projection=projection, retention=0.9, adaptive=True)
-    model._kappa[0], model._excess[0, 0] = 2, 2
+    model._kappa[0], model._counts[0, 0] = 2, 2
+    model._table[0] = 1, 1, 4, 6, 4, 0  # the row (3, 1)
     assert model.feed([0]).predictions[0, 0] == pytest.approx(2 / 3)
     kept = np.exp(model._clock)
     assert kept == pytest.approx(0.923077, abs=1e-6)
     np.testing.assert_allclose(1 + (model._kappa - 1) / kept, kappa, atol=1e-6)
-    np.testing.assert_allclose(1 + model._excess, [first, second], atol=1e-6)
+    rows = model._table["of_prior"][:, None] + model._table["of_own"][:, None] * model._counts
+    np.testing.assert_allclose(rows, [first, second], atol=1e-6)
 
 
 def test_run_vector():

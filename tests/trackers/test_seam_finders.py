@@ -64,7 +64,7 @@ def test_histogram_score_vector():
 
 
 def test_gain_vector():
-    gain = evidence.gain(np.array([0, 0, 0, 1, 1, 1]), np.zeros((2, 2), np.int32), 0, 3, 6, 1.0)
+    gain = evidence.gain(np.array([0, 0, 0, 1, 1, 1]), np.zeros((3, 3), np.int32), 0, 3, 6, 1.0)
     assert gain == pytest.approx(4.158883, abs=1e-6)
 
 

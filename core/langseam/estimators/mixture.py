@@ -8,12 +8,13 @@ from math import exp, log
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from langseam.compiled import kernel
 from langseam.errors import SettingsError
 from langseam.estimators.base import Integers, Reals, between, integers, whole
-from langseam.estimators.projection import PROJECTIONS, project
+from langseam.estimators.projection import KL, PROJECTIONS, project
+from langseam.estimators.rows import TABLE_ROW, entry, forget, learn, learn_by_divergence, pair_sum
 
 MOST_PARAMETERS = 2**28
 
@@ -42,8 +43,8 @@ def _learn_weights(
 
 @kernel
 def _run(
-    excess: Reals,
-    stamps: Reals,
+    table: NDArray[np.void],
+    counts: Reals,
     kappa: Reals,
     clock: float,
     prior: Reals,
@@ -56,34 +57,27 @@ def _run(
     out: MixtureSteps,
     own: Reals,
 ) -> float:
-    """`excess` is each row less the prior, as it was when the clock, Σ ln λ, stood at the row's stamp."""
-    components, alphabet = len(kappa), len(prior)
-    active, gained = np.empty((components, alphabet)), np.zeros(alphabet)
-    shares = np.empty(components)
-    prior_total = prior.sum()
+    """`table` has each row's record, and `counts` its `own`. The clock is Σ ln λ."""
+    components, shares = len(kappa), np.empty(len(kappa))
+    prior_total, prior_pairs = prior.sum(), pair_sum(prior, prior)
     for t in range(len(stream)):
         symbol, kappa_total, predicted = stream[t], kappa.sum(), 0.0
         for c in range(components):
-            row = rows[t, c]
-            kept, total = exp(clock - stamps[row]), 0.0
-            for j in range(alphabet):
-                active[c, j] = prior[j] + kept * excess[row, j]
-                total += active[c, j]
-            scale = kappa[c] / (kappa_total * total)
+            row, held = table[rows[t, c]], counts[rows[t, c]]
+            forget(row, held, prior_total, prior_pairs, clock)
+            weight = kappa[c] / kappa_total
             for column in range(len(watch)):
-                out.predictions[t, column] += scale * active[c, watch[column]]
-            shares[c] = scale * active[c, symbol]
+                out.predictions[t, column] += weight / row.total * entry(row, held, prior, watch[column])
+            own[t, c] = entry(row, held, prior, symbol) / row.total
+            shares[c] = weight * own[t, c]
             predicted += shares[c]
-            own[t, c] = active[c, symbol] / total
         for c in range(components):
             shares[c] /= predicted
-            gained[symbol] = shares[c]
-            project(active[c], gained, projection)
-            row = rows[t, c]
-            for j in range(alphabet):
-                excess[row, j] = active[c, j] - prior[j]
-            stamps[row] = clock
-        gained[symbol] = 0
+            row, held = table[rows[t, c]], counts[rows[t, c]]
+            if projection == KL:
+                learn_by_divergence(row, held, prior, symbol, shares[c])
+            else:
+                learn(row, held, prior, prior_total, symbol, shares[c], projection)
 
         kept = retention
         if adaptive:
@@ -135,8 +129,8 @@ class MarkovMixture:
             raise SettingsError(f"prior must hold {self.alphabet} positive numbers")
         self._rule = *_rule(projection, retention), bool(adaptive)
         self._first_rows = np.cumsum([0, *levels[:-1]])
-        self._excess = np.zeros((sum(levels), self.alphabet))  # the system gives a row memory on first use
-        self._stamps = np.zeros(sum(levels))
+        self._counts = np.zeros((sum(levels), self.alphabet))  # the system gives a row memory on first use
+        self._table = np.zeros(sum(levels), TABLE_ROW)
         self._kappa = np.ones(len(levels))
         self._clock = 0.0
         self._history = np.full(max(self._lags, default=0), self.alphabet)
@@ -149,7 +143,7 @@ class MarkovMixture:
     @property
     def size(self) -> int:
         """How many parameters the model holds."""
-        return self._excess.size + self._kappa.size
+        return self._counts.size + self._kappa.size
 
     def feed(
         self, stream: ArrayLike, *, external: Sequence[ArrayLike] = (), watch: ArrayLike | None = None
@@ -177,7 +171,7 @@ class MarkovMixture:
             rows[:, c] += integers("an external variable", values, levels)
         self._history = past[len(symbols) :].copy()
         out = MixtureSteps(np.zeros((len(rows), len(columns))), np.empty(len(rows)), np.empty(rows.shape))
-        state = self._excess, self._stamps, self._kappa, self._clock
+        state = self._table, self._counts, self._kappa, self._clock
         own = np.empty(rows.shape)
         self._clock = _run(*state, self._prior, *self._rule, symbols, rows, columns, out, own)
         return out, own
@@ -185,13 +179,13 @@ class MarkovMixture:
 
 @kernel
 def _run_weights(
-    kappa: Reals, projection: int, retention: float, prior: float, likelihoods: Reals, weights: Reals
+    kappa: Reals, projection: int, retention: float, prior: float, logs: Reals, weights: Reals
 ) -> None:
     shares = np.empty(len(kappa))
-    for t in range(len(likelihoods)):
-        predicted = 0.0
+    for t in range(len(logs)):
+        predicted, highest = 0.0, logs[t].max()
         for c in range(len(kappa)):
-            shares[c] = kappa[c] * likelihoods[t, c]
+            shares[c] = kappa[c] * exp(logs[t, c] - highest)
             predicted += shares[c]
         for c in range(len(kappa)):
             shares[c] /= predicted
@@ -214,10 +208,11 @@ class MixtureWeights:
 
     def feed(self, log_likelihoods: ArrayLike) -> Reals:
         """Take a row for each observation, with a column a component. Return the weights after each."""
-        logs = np.asarray(log_likelihoods, np.float64)
-        if logs.ndim != 2 or logs.shape[1] != len(self._kappa) or not np.isfinite(logs.max(axis=1)).all():
+        logs = np.array(log_likelihoods, np.float64, order="C")
+        is_table = logs.ndim == 2 and logs.shape[1] == len(self._kappa)
+        # The first test is many times quicker, with so few columns.
+        if not (is_table and (np.isfinite(logs).all() or np.isfinite(logs.max(axis=1)).all())):
             raise SettingsError(f"each row must hold {len(self._kappa)} log-likelihoods, the highest finite")
-        likelihoods = np.ascontiguousarray(np.exp(logs - logs.max(axis=1, keepdims=True)))
         weights = np.empty(logs.shape)
-        _run_weights(self._kappa, *self._rule, likelihoods, weights)
+        _run_weights(self._kappa, *self._rule, logs, weights)
         return weights

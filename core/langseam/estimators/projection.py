@@ -12,6 +12,7 @@ from langseam.compiled import inner, kernel
 from langseam.estimators.base import Reals
 
 PROJECTIONS = ("quasi-bayes", "moments", "kl")
+QUASI_BAYES, MOMENTS, KL = range(3)
 
 
 @inner
@@ -19,6 +20,24 @@ def add_fractions(v: Reals, gained: Reals) -> None:
     """Quasi-Bayes. It counts uncertain assignments as certain fractions, and so grows overconfident."""
     for j in range(len(v)):
         v[j] += gained[j]
+
+
+@inner
+def moment_factors(
+    total: float, pairs: float, weight: float, overlap: float, squares: float
+) -> tuple[float, float]:
+    """The factors of `v` and of `gained` that `match_moments` adds up, from the sums that it takes."""
+    per_total, per_next = 1 / total, 1 / (total + 1)  # divisions are most of the cost
+    # E Σθ(1 - θ) over each branch, which is a Dirichlet's total times the sum of its variances.
+    kept = (1 - weight) * pairs * per_total * per_next
+    raised = (weight * (pairs + 2 * total) - 2 * overlap) * per_next / (total + 2)
+    between = (
+        weight - squares + (1 - weight) * (weight * (1 - pairs * per_total**2) - 2 * overlap * per_total)
+    )
+    variance = kept * per_total + (raised + between * per_next) * per_next
+    new_total = (kept + raised) / variance
+    step = new_total * per_next
+    return new_total * (1 - weight) * per_total + weight * step, step
 
 
 @inner
@@ -33,14 +52,7 @@ def match_moments(v: Reals, gained: Reals) -> None:
         weight += gained[j]
         overlap += gained[j] * v[j]
         squares += gained[j] * gained[j]
-    # E Σθ(1 - θ) over each branch, which is a Dirichlet's total times the sum of its variances.
-    kept = (1 - weight) * pairs / (total * (total + 1))
-    raised = (weight * (pairs + 2 * total) - 2 * overlap) / ((total + 1) * (total + 2))
-    between = weight - squares + (1 - weight) * (weight * (1 - pairs / total**2) - 2 * overlap / total)
-    variance = kept / total + raised / (total + 1) + between / (total + 1) ** 2
-    new_total = (kept + raised) / variance
-    step = new_total / (total + 1)
-    scale = new_total * (1 - weight) / total + weight * step
+    scale, step = moment_factors(total, pairs, weight, overlap, squares)
     for j in range(len(v)):
         v[j] = scale * v[j] + step * gained[j]
 
@@ -95,9 +107,9 @@ def minimise_divergence(v: Reals, gained: Reals) -> None:
 @kernel
 def project(v: Reals, gained: Reals, projection: int) -> None:
     """`projection` indexes PROJECTIONS."""
-    if projection == 0:
+    if projection == QUASI_BAYES:
         add_fractions(v, gained)
-    elif projection == 1:
+    elif projection == MOMENTS:
         match_moments(v, gained)
     else:
         minimise_divergence(v, gained)

@@ -40,20 +40,32 @@ def _tally(features: Integers, start: int, end: int, counts: Counts) -> None:
 @lean_kernel
 def gain(features: Integers, counts: Counts, first: int, seam: int, last: int, prior: float) -> float:
     """How much better each feature is predicted by the rest of its own side than by the rest of both."""
-    left, right = counts[0], counts[1]
-    _tally(features, first, seam, left)
-    _tally(features, seam, last, right)
+    left, right, seen, distinct = counts[0], counts[1], counts[2], 0
+    for side, start, end in ((left, first, seam), (right, seam, last)):
+        for t in range(start, end):  # without a branch, which would be unpredictable
+            seen[distinct] = feature = features[t]
+            distinct += (left[feature] | right[feature]) == 0
+            side[feature] += 1
     others = last - first - 1
     pull = prior / others
     even_left, even_right = (seam - first - 1) / others + pull, (last - seam - 1) / others + pull
-    nats = 0.0
-    for t in range(first, last):
-        a, b = left[features[t]], right[features[t]]
-        left[features[t]] = right[features[t]] = 0
-        if a + b > 1:
-            nats += a * log((max(a - 1, 0) / (a + b - 1) + pull) / even_left)
-            nats += b * log((max(b - 1, 0) / (a + b - 1) + pull) / even_right)
-    return nats
+    nats, on_left, on_right = 0.0, 0, 0
+    repeated = seen[distinct] = 0
+    for index in range(distinct):
+        feature, seen[index] = seen[index], 0
+        is_repeated = left[feature] + right[feature] > 1
+        left[feature] *= is_repeated
+        right[feature] *= is_repeated
+        seen[repeated] = feature * is_repeated
+        repeated += is_repeated
+    for index in range(repeated):
+        feature, seen[index] = seen[index], 0
+        a, b = left[feature], right[feature]
+        left[feature] = right[feature] = 0
+        share = 1 / (a + b - 1)
+        nats += a * log(max(a - 1, 0) * share + pull) + b * log(max(b - 1, 0) * share + pull)
+        on_left, on_right = on_left + a, on_right + b
+    return nats - on_left * log(even_left) - on_right * log(even_right)
 
 
 @lean_kernel
@@ -147,7 +159,7 @@ class Evidence:
     def __init__(self, text: Symbols, memory: int) -> None:
         features = np.stack([text.stream, text.stream])
         features[1, 1:] = (text.stream[:-1] * 131 + text.stream[1:]) & (_PAIR_SLOTS - 1)
-        counts = np.zeros((3, max(_PAIR_SLOTS, text.alphabet)), np.int32)  # kernels leave them at zero
+        counts = np.zeros((3, max(_PAIR_SLOTS, text.alphabet) + 1), np.int32)  # kernels leave them at zero
         self._features, self._starts, self._counts = features, text.starts, counts
         self._memory, self._horizon = memory, _HORIZON * memory
 

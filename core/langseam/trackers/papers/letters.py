@@ -77,7 +77,7 @@ class LetterFinder(RelayFinder):
 
     def _score_lane(self, passage: Passage, state: State, text: Symbols) -> Lane:
         """The strength of each seam, and between them that which a further one would have."""
-        offsets, strengths = self._decided(passage, state)
+        offsets, strengths = self._decided(passage, state, recall=True)
         seams = np.searchsorted(text.offsets, offsets)
         start, end = np.searchsorted(text.offsets, [passage.start, passage.end])
         places = np.setdiff1d(np.arange(max(start, 1), end, self._memory // 10), seams)

@@ -23,9 +23,9 @@ _ALARM_RISE = 4  # bits, divided by the root of that memory, as the mean surpris
 
 @kernel
 def _smooth(values: Reals, memory: float) -> None:
-    level = 0.0
+    level, gain = 0.0, 1 / memory
     for t in range(len(values)):
-        level += (values[t] - level) / memory
+        level += (values[t] - level) * gain
         values[t] = level
 
 

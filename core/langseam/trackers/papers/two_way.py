@@ -1,5 +1,7 @@
 """A forward estimate notices a switch late and a backward one early, so they disagree most at the switch."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from langseam.compiled import kernel
@@ -39,12 +41,17 @@ def forward_estimator(
     return _estimator(kind, alphabet, resolution, draws)
 
 
+@lru_cache(maxsize=32)
+def _draws(length: int, urns: int) -> Reals:
+    return np.random.default_rng(0).random((length, urns))
+
+
 def both_ways(
     kind: str, resolution: int, stream: Integers, alphabet: int, watch: Integers, at: Integers, urns: int = 1
 ) -> tuple[Reals, Reals]:
     """For each t of `at`, the estimates from the symbols before t, and from those from t on."""
     # A draw belongs to a position in both directions, so that added text leaves earlier estimates alone.
-    draws = np.random.default_rng(0).random((len(stream), urns))
+    draws = _draws(1 << len(stream).bit_length(), urns)[: len(stream)]
     forward = _estimator(kind, alphabet, resolution, draws).feed(stream, watch=watch, at=at)
     backward = _estimator(kind, alphabet, resolution, draws[::-1])
     return forward, backward.feed(stream[::-1], watch=watch, at=len(stream) - at[::-1])[::-1]
