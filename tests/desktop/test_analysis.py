@@ -81,6 +81,15 @@ def test_only_the_part_in_view_keeps_every_point_of_its_curves(say):
     assert not analysis.pieces[0].detail
 
 
+def test_all_results_come_before_the_curves_out_of_view(say):
+    text = mixed(say, 2 * DETAIL)
+    shown = [*reports(Analysis(text, Settings.of(), len(text)), Focus(0, len(text)))]
+    first = next(each for each in shown if each.complete)
+    assert not first.is_drawn and first.result == langseam.track(text) and shown[-1].result is first.result
+    (trace,) = Curves(shown[-1]).strip(2, 0, len(text), len(text)).traces.values()
+    assert trace.positions[-1] > len(text) - 400 and np.diff(trace.positions).max() < 600
+
+
 def test_thinning_keeps_the_extremes_and_the_mean_of_each_step():
     values = np.random.default_rng(0).random(1000, np.float32)
     thin = Trace(None, np.arange(1000.0), np.broadcast_to(values, (3, 1000))).thinned(50)

@@ -130,12 +130,12 @@ def test_play_grows_the_curves_and_finds_provisional_flags(reader):
 
 
 def test_cancel_stops_the_analysis_and_resume_finishes_it(user, say, monkeypatch):
-    text, gate, lanes = (say.english + say.french) * 1000, threading.Event(), engine.lanes
+    text, gate, chunks = (say.english + say.french) * 1000, threading.Event(), engine.chunks
     monkeypatch.setattr(
         engine,
-        "lanes",
-        lambda text, settings, chunk, *rest: (
-            (chunk.start.offset == 0 or gate.wait(60)) and lanes(text, settings, chunk, *rest)
+        "chunks",
+        lambda text, settings, resume, *rest, **named: (
+            (not resume or gate.wait(60)) and chunks(text, settings, resume, *rest, **named)
         ),
     )
     status = user.window.status

@@ -113,20 +113,22 @@ class StatusBar(QStatusBar):
         elif not self._slow and not self._patience.isActive():
             self._patience.start()
         analysis = (
-            main if not main.complete or not session.scheduler.comparing else session.scheduler.paper.analysis
+            main if not main.is_drawn or not session.scheduler.comparing else session.scheduler.paper.analysis
         )
-        done = analysis.frontier / max(analysis.stop, 1)
-        stopped = session.scheduler.halted and not analysis.complete
+        done = (analysis.undrawn if analysis.complete else analysis.frontier) / max(analysis.stop, 1)
+        stopped = session.scheduler.halted and not analysis.is_drawn
         if not self._slow:
-            activity = f"The analysis stopped at {done:.0%}." if stopped else ""
+            activity = f"The {'curves' if analysis.complete else 'analysis'} stopped at {done:.0%}." * stopped
         elif chores.doing:
             activity = f"{chores.doing}…"
         elif learning:
             activity = "Getting ready to learn from corrections…"
         elif session.scheduler.compiling:
             activity = "Compiling…"
+        elif analysis is not main:
+            activity = "Running the papers' model…"
         else:
-            activity = "Analysing…" if analysis is main else "Running the papers' model…"
+            activity = "Drawing the curves…" if main.complete else "Analysing…"
         self.activity.setText(activity)
         self.progress.setMaximum(0 if chores.doing or learning or not done else 1000)
         if self._slow and not self._advance.isActive():

@@ -2,7 +2,8 @@
 
 An analysis is a row of pieces, one for each of the engine's chunks. The leading pieces are exact: they
 are what `langseam.track` gives. Later ones are drafts, shifted by an edit or decided out of turn because
-the user is looking there. An analysis never changes, so threads can share it.
+the user is looking there. Curves cost several times as much as results, so those out of view are drawn in a
+second pass. An analysis never changes, so threads can share it.
 """
 
 import time
@@ -58,6 +59,7 @@ class Piece(NamedTuple):
     overview: list[Strip]
     detail: list[Strip] | None
     edited: bool = False
+    drawn: bool = True  # or else `overview` is empty, or that of the draft which the piece replaced
 
     def cut(self, start: int, end: int) -> "Piece":
         first, last = start - self.start, end - self.start
@@ -68,7 +70,13 @@ class Piece(NamedTuple):
         rows["start"] -= first
         overview = [strip.cut(first, last) for strip in self.overview]
         detail = self.detail and [strip.cut(first, last) for strip in self.detail]
-        return Piece(start, end, self.chunk, rows, overview, detail, self.edited)
+        return self._replace(start=start, end=end, rows=rows, overview=overview, detail=detail)
+
+
+def _own_rows(chunk: "Chunk") -> Rows:
+    rows = chunk.rows.view(np.uint8).copy().view(ROW)
+    rows["start"] -= chunk.start.offset
+    return rows
 
 
 def pieces_between(pieces: tuple[Piece, ...], start: int, end: int) -> tuple[Piece, ...]:
@@ -111,6 +119,15 @@ class Analysis:
     @property
     def complete(self) -> bool:
         return self.frontier == self.stop and not self.unread
+
+    @cached_property
+    def undrawn(self) -> int:
+        """Where the first exact piece without its curves starts, or else the frontier."""
+        return next((piece.start for piece in self.pieces[: self.exact] if not piece.drawn), self.frontier)
+
+    @property
+    def is_drawn(self) -> bool:
+        return self.complete and self.undrawn == self.stop
 
     @property
     def settled(self) -> int:
@@ -196,14 +213,15 @@ class Analysis:
 
     def satisfies(self, focus: Focus) -> bool:
         stop = len(self.text) if focus.stop is None else focus.stop
-        return stop == self.stop and self.urgent(focus) is None and (self.complete or not focus.whole)
+        return stop == self.stop and self.urgent(focus) is None and (not focus.whole or self.is_drawn)
 
-    def decided_at(self, offset: int, focus: Focus) -> "Analysis":
-        """One chunk further on, at or on the way to `offset`."""
+    def decided_at(self, offset: int, focus: Focus, *, drawn: bool) -> "Analysis":
+        """One chunk further on, at or on the way to `offset`. One that is near the view is always `drawn`."""
         from langseam import engine  # loads Numba, which the window must not wait for
 
         index, exact = self._index(offset), self.exact
-        if index is not None and index < exact:
+        if is_decided := offset < self.frontier:
+            assert index is not None
             chunk = self.pieces[index].chunk
         else:
             if offset < self.frontier + 2 * engine.CHUNK:
@@ -215,7 +233,13 @@ class Analysis:
                 resume = self.pieces[index].chunk.start._replace(offset=self.pieces[index].start)
             chunk = next(engine.chunks(self.text, self.settings, resume, self.stop, self.boundaries))
         start, end = chunk.start.offset, chunk.end.offset
-        piece = self._piece(chunk, focus.is_near(start, end))
+        if (detailed := focus.is_near(start, end)) or drawn or not start:
+            piece = self._piece(chunk, detailed)
+        else:
+            drafts = [
+                each.overview for each in pieces_between(self.pieces, start, end) if each[:2] == (start, end)
+            ]
+            piece = Piece(start, end, chunk, _own_rows(chunk), next(iter(drafts), []), None, drawn=False)
         before, after = self._around(start, end)
         pieces = (*before, piece, *after)
         if piece.detail:  # it takes the place of detail that is now far from view
@@ -226,17 +250,18 @@ class Analysis:
                 for each in pieces
             )
         ahead = self._ahead_from(chunk.start) if end == self.stop < len(self.text) else self.ahead
-        return replace(self, pieces=pieces, exact=exact, ahead=ahead)
+        further = replace(self, pieces=pieces, exact=exact, ahead=ahead)
+        if is_decided and "result" in vars(self):  # only its curves are new, so the views need not hear of it
+            vars(further)["result"] = self.result
+        return further
 
     def _piece(self, chunk: "Chunk", detailed: bool) -> Piece:
         from langseam import engine
 
-        start, rows = chunk.start.offset, chunk.rows.copy()
-        rows["start"] -= start
-        lanes = engine.lanes(self.text, self.settings, chunk, self.boundaries)
+        start, lanes = chunk.start.offset, engine.lanes(self.text, self.settings, chunk, self.boundaries)
         overview = [strip_of(lane, start, OVERVIEW_STEP) for lane in lanes]
         detail = [strip_of(lane, start) for lane in lanes] if detailed else None
-        return Piece(start, chunk.end.offset, chunk, rows, overview, detail)
+        return Piece(start, chunk.end.offset, chunk, _own_rows(chunk), overview, detail)
 
     def _ahead_from(self, start: "Checkpoint") -> tuple[Piece, ...]:
         from langseam import engine
@@ -297,12 +322,18 @@ def refine(analysis: Analysis, wanted: Callable[[], Focus]) -> Iterator[Analysis
     while True:
         focus = wanted()
         analysis = (analysis.outlined() if focus.whole else analysis).until(focus.stop)
-        urgent = analysis.urgent(focus)
-        if not analysis.satisfies(focus):
-            analysis = analysis.decided_at(analysis.frontier if urgent is None else urgent, focus)
+        urgent, was_complete = analysis.urgent(focus), analysis.complete
+        if urgent is not None:
+            analysis = analysis.decided_at(urgent, focus, drawn=True)
+        elif not analysis.satisfies(focus):
+            offset = analysis.undrawn if was_complete else analysis.frontier
+            analysis = analysis.decided_at(offset, focus, drawn=was_complete)
         yield None
         done = analysis.satisfies(focus)
-        if done or (urgent is not None and analysis.urgent(focus) is None) or time.monotonic() > due:
+        is_awaited = analysis.complete > was_complete or (
+            urgent is not None and analysis.urgent(focus) is None
+        )
+        if done or is_awaited or time.monotonic() > due:
             _ = analysis.result  # joined here, and not in the thread that shows it
             yield analysis
             due = time.monotonic() + REPORT_EVERY

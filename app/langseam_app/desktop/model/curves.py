@@ -18,6 +18,7 @@ class Curves:
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
+        self._pieces = tuple(piece for piece in analysis.pieces if piece.overview)
         self._overviews: dict[tuple[int, str], Trace | None] = {}
 
     @cached_property
@@ -28,12 +29,12 @@ class Curves:
     @property
     def lanes(self) -> list[Strip]:
         """For their titles and the like. Their traces are only those of the first piece."""
-        return self.analysis.pieces[0].overview if self.analysis.pieces else []
+        return self._pieces[0].overview if self._pieces else []
 
     def strip(self, lane: int, start: int, end: int, now: int) -> Strip:
         """Of the curves that stand for languages, only the largest few in view."""
         strip, wide = self.lanes[lane], end - start > DETAIL
-        pieces = self._foreseen if strip.forward else self.analysis.pieces
+        pieces = self._foreseen if strip.forward else self._pieces
         keys = [key for key, trace in strip.traces.items() if not trace.language]
         if wide:
             found = {key: self._overview(pieces, lane, key) for key in keys or self._commonest(start, end)}
@@ -60,7 +61,7 @@ class Curves:
 
     @cached_property
     def _foreseen(self) -> tuple[Piece, ...]:
-        pieces, ahead = self.analysis.pieces, self.analysis.ahead
+        pieces, ahead = self._pieces, self.analysis.ahead
         return (*(piece for piece in pieces if piece.end <= ahead[0].start), *ahead) if ahead else pieces
 
     def _commonest(self, start: int, end: int) -> list[str]:

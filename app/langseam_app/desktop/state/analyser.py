@@ -38,7 +38,7 @@ class Analyser(QObject):
         curves = self._progress.curves
         theirs, wanted = curves.analysis.settings, self.analysis.settings
         fresh = theirs == wanted or (theirs.tracker == wanted.tracker and self._grace.isActive())
-        return curves if fresh and curves.analysis.pieces else None
+        return curves if fresh and curves.lanes else None
 
     def serve(self, progress: Progress) -> None:
         self.cancel()

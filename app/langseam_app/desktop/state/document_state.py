@@ -26,6 +26,7 @@ PAPER_TRACKERS = tuple(name for name, info in TRACKERS.items() if not info.names
 
 class DocumentState:
     findings: Findings
+    tracked: Result  # the main tracker's, as the findings last took it
     reference: Findings  # what alarms are timed against: during Play, the findings for the whole text
 
     def __init__(self, document: Document) -> None:
@@ -95,6 +96,7 @@ class DocumentState:
     def index(self) -> None:
         """Bring the findings up to date."""
         shown, document = self.main.shown, self.document
+        self.tracked = shown.result
         if shown.stop < len(shown.text):  # Play shows what the tracker alone makes of the text
             self.findings = self.main.curves.flags
         else:

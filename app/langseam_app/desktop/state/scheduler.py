@@ -2,15 +2,18 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from langseam.boundaries import RECORD
 from langseam_app.desktop.model.analysis import Focus
 from langseam_app.desktop.state.analyser import Analyser
 from langseam_app.desktop.state.document_state import PAPER_TRACKERS, DocumentState
 from langseam_app.desktop.state.memory import make_room_to_edit
 from langseam_app.desktop.state.worker import Worker
 
-TYPING_PAUSE = 400  # milliseconds after a small edit for which text out of view is left alone
+TYPING_PAUSE = 400  # milliseconds after a small edit or a correction for which text out of view is left alone
+MANY_RECORDS = 20_000  # the papers' models start afresh at each, which is slow
 
 
 class Scheduler(QObject):
@@ -39,6 +42,12 @@ class Scheduler(QObject):
     def comparing(self) -> bool:
         """Whether a paper's model is shown under the main tracker."""
         return self.paper_tracker not in (None, self._state.document.settings.tracker)
+
+    @property
+    def compares_all(self) -> bool:
+        """Or else only the part in view, once that is small."""
+        boundaries = self.main.analysis.boundaries
+        return not boundaries or int(np.count_nonzero(boundaries.kinds == RECORD)) <= MANY_RECORDS
 
     @property
     def busy(self) -> bool:
@@ -98,7 +107,8 @@ class Scheduler(QObject):
         return ready and main.urgent(self._state.focus) is None and not self.paper.has(self._paper_focus())
 
     def _paper_focus(self) -> Focus:
-        return self._state.focus._replace(whole=self.main.analysis.complete and not self._typing.isActive())
+        is_free = self.main.analysis.is_drawn and not self._typing.isActive()
+        return self._state.focus._replace(whole=is_free and self.compares_all)
 
     def _drive_paper(self) -> None:
         if self._paper_is_due():

@@ -29,7 +29,7 @@ class Session(QObject):
     changed = Signal()  # the text, the corrections, the settings or the saved state
     settings_changed = Signal()
     found = Signal()  # new findings
-    advanced = Signal()  # Play has moved on, with no new findings
+    advanced = Signal()  # Play has moved on, or there are new curves, with no new findings
     recoloured = Signal()
     selected = Signal()
     jumped = Signal()  # the cursor is at the start of a part, which should come to the top
@@ -42,7 +42,7 @@ class Session(QObject):
         self._in_frames = False
         self.copied = 0  # the hash of what a view last gave the clipboard
         self.scheduler = Scheduler(self.state, self)
-        self.scheduler.main.updated.connect(self._note_result)
+        self.scheduler.main.updated.connect(self._note_analysis)
         self.scheduler.failed.connect(self.failed)
         self.learning = Learning(self.state, self)
         self.learning.taught.connect(self._note_result)
@@ -252,6 +252,9 @@ class Session(QObject):
     def _relearn(self) -> None:
         """With very many spans, showing the corrections alone would only delay showing what they teach."""
         self.learning.drive()
+        if self.scheduler.busy and self.learning.is_teaching:
+            self.scheduler.note_typing()  # the curves can wait
+            self.scheduler.drive()
         if self.learning.is_teaching and len(self.findings.starts) > MANY_SPANS:
             self._overdue.start()
         else:
@@ -268,6 +271,12 @@ class Session(QObject):
         self.settings_changed.emit()
         self.changed.emit()
         self.scheduler.resume()
+
+    def _note_analysis(self) -> None:
+        if self.state.main.shown.result is self.state.tracked and not self._overdue.isActive():
+            self.advanced.emit()
+        else:
+            self._note_result()
 
     def _note_result(self) -> None:
         if self._in_frames and self.playing:  # it is painted with the next frame

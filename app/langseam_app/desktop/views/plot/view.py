@@ -261,6 +261,8 @@ class PlotView(QWidget):
             return "{} was stopped."
         if self._session.scheduler.compiling:
             return FIRST_USE
+        if not (self._session.scheduler.compares_all or self._session.scheduler.busy):
+            return "With so many rows, zoom in to see {}."
         return "Computing {}…" if self._session.now else ""
 
     def _show_document(self) -> None:
