@@ -1,5 +1,6 @@
 import json
 import os
+import subprocess
 import sys
 
 import pytest
@@ -79,6 +80,26 @@ def test_a_damaged_copy_is_set_aside_and_every_good_one_comes_back(user, say, ho
     user.will_answer(Button.Discard)
     user.click(user.window.notice.button)
     assert user.text == say.french and not user.window.notice.button.isVisible()
+
+
+COPY_AND_QUIT = """
+from PySide6.QtWidgets import QApplication
+from langseam.formats import Source
+from langseam_app.desktop.window import Window
+
+application = QApplication([])
+window = Window()
+window.files.show(Source("one\\r\\ntwo"))
+window.text.view.selectAll()
+window.text.view.copy()
+copied = application.clipboard().mimeData()
+assert (copied.formats(), copied.text()) == (["text/plain"], "one\\r\\ntwo")
+window.close()
+"""
+
+
+def test_the_process_ends_cleanly_with_its_text_on_the_clipboard():
+    assert subprocess.run([sys.executable, "-c", COPY_AND_QUIT], timeout=200).returncode == 0
 
 
 def test_windows_gets_a_switch_interval_that_it_can_wait_for(monkeypatch):

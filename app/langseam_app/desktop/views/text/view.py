@@ -116,9 +116,12 @@ class TextView(QTextEdit):
             self._session.select(len(self._session.document.text), 0)
 
     def createMimeDataFromSelection(self) -> QMimeData:
+        """Qt makes the object. One made in Python would crash the exit, as the clipboard outlives Python."""
         cursor = self.textCursor()
         start, end = sorted(self._selection_of(cursor.anchor(), cursor.position()))
-        data, text = QMimeData(), self._session.document.text[start:end]
+        data, text = super().createMimeDataFromSelection(), self._session.document.text[start:end]
+        data.text()  # it fills itself from the page when it is first read, and never again
+        data.clear()
         data.setText(text)
         self._session.copied = hash(text)
         return data
