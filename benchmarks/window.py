@@ -2,6 +2,7 @@
 
     python benchmarks/window.py long SETS       start-up, and four kinds of 10 MB text
     python benchmarks/window.py holds SETS      the event loop, while 10 MB is pasted, opened and saved
+    python benchmarks/window.py many SETS       1,000 files and 200,000 rows: opening, review and saving
     python benchmarks/window.py trackers SETS   each tracker on a tweet, a page and 10 MB
     python benchmarks/window.py frames SETS     frames a second during Play, with each tab's inspector
     python benchmarks/window.py play MINUTES    plays the samples in a loop: Qt's warnings, and memory
@@ -10,6 +11,7 @@ SETS is the folder of labelled sets. Their documents are shuffled and repeated t
 """
 
 import argparse
+import csv
 import itertools
 import os
 import random
@@ -29,12 +31,15 @@ from PySide6.QtWidgets import QApplication, QWidget
 from report import heading, row
 from scoring import read
 
+import langseam
 from langseam import formats
+from langseam.settings import Settings
 from langseam.trackers.catalogue import TRACKERS
 from langseam_app.desktop import favour_the_gui_thread
 from langseam_app.desktop.state.document_state import PAPER_TRACKERS
 from langseam_app.desktop.state.scheduler import TYPING_PAUSE
 from langseam_app.desktop.state.stamps import stamp_of
+from langseam_app.desktop.state.worker import Worker
 from langseam_app.desktop.window import Window
 from langseam_app.samples import SAMPLES
 
@@ -63,6 +68,8 @@ class Bench:
         self.session = self.window.session
         self.window.resize(1360, 860)
         self.window.show()
+        self.window.activateWindow()
+        self._workers = self.window.findChildren(Worker)
         self.longest_hold = 0.0
         self._beat = time.perf_counter()
         self.pulse = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
@@ -84,10 +91,13 @@ class Bench:
         return time.perf_counter() - start
 
     def idle(self) -> bool:
-        return not self.session.scheduler.busy and not self.window.chores.doing
+        return not self.session.scheduler.busy and not any(each.busy for each in self._workers)
 
     def rest(self) -> float:
         return self.timed(lambda: None, self.idle)
+
+    def draw(self) -> float:
+        return self.timed(lambda: None, lambda: self.session.scheduler.main.analysis.is_drawn)
 
     def pause(self, milliseconds: int) -> None:
         end = time.perf_counter() + milliseconds / 1000
@@ -157,6 +167,14 @@ class Bench:
                 )
         return max(times)
 
+    def answer(self, option: int) -> tuple[float, float]:
+        """Seconds until all that an answer teaches is painted, and until the next question is."""
+        session, window = self.session, self.window
+        self.pause(200)
+        buttons = [each for each in window.review.options if each.isEnabled()]
+        effect = self.timed(buttons[option % len(buttons)].click, lambda: session.learning.changed)
+        return effect, effect + self.timed(lambda: None, lambda: window.questions.current)
+
     def cancel(self) -> float:
         """Until the workers have stopped, and not only the window's waiting for them."""
         session = self.session
@@ -215,11 +233,13 @@ def long_texts(bench: Bench, sets: Path) -> None:
     for name, text in texts.items():
         bench.longest_hold = 0
         first, whole = bench.open(text)
+        drawn = whole + bench.draw()
         columns[name] = {
             "Switches": f"{len(bench.session.findings.offsets):,}",
             "First results": f"{first:.2f} s",
             "All results": f"{whole:.2f} s",
-            "And the papers' model": f"{whole + bench.rest():.2f} s",
+            "And all curves": f"{drawn:.2f} s",
+            "And the papers' model": f"{drawn + bench.rest():.2f} s",
             "Panning and zooming, frames a second": f"{bench.pan_and_zoom():.0f}",
             "Scrolling the table, frames a second": f"{bench.scroll_table():.0f}",
             "Slowest keystroke, until plotted": ms(
@@ -250,6 +270,68 @@ def holds(bench: Bench, sets: Path) -> None:
     print_table(columns)
 
 
+def write_collections(folder: Path, sets: Path) -> dict[str, Path]:
+    """Each holds about 10 MB of text."""
+    prose, dense = filled(sets, PROSE, 10**7), filled(sets, DENSE, 10**7)
+    paths = {"1,000 text files": folder / "texts", "1,000 Word files": folder / "documents"}
+    for path in paths.values():
+        path.mkdir()
+    for number, start in enumerate(range(0, len(prose), size := len(prose) // 1000 + 1)):
+        text = prose[start : start + size]
+        (folder / f"texts/{number:04}.txt").write_text(text, "utf-8")
+        work = formats.Work(formats.Source(text), Settings.of(), langseam.track(text))
+        formats.export(work, folder / f"documents/{number:04}.docx")
+    words = dense.split()
+    edges = [len(words) * number // 200_000 for number in range(200_001)]
+    with (table := folder / "rows.csv").open("w", encoding="utf-8", newline="") as file:
+        rows = enumerate(" ".join(words[first:last]) for first, last in itertools.pairwise(edges))
+        csv.writer(file).writerows([("id", "text"), *rows])
+    return paths | {"200,000 rows": table}
+
+
+def collections(bench: Bench, sets: Path) -> None:
+    """One answer in three differs from the guess."""
+    window, session, columns = bench.window, bench.session, {}
+    bench.open(SAMPLES[0].path.read_text("utf-8"))
+    bench.timed(window.next_question, bench.idle)
+    for name, path in write_collections(bench.folder, sets).items():
+        bench.hold(window.files.new)
+        bench.longest_hold = 0
+        first = bench.timed(partial(window.files.open, str(path)), lambda: len(session.findings.offsets))
+        whole = first + bench.timed(lambda: None, lambda: session.findings.whole and not window.chores.doing)
+        ready = whole + bench.timed(window.next_question, lambda: window.questions.current)
+        bench.rest()
+        column = {
+            "Switches": f"{len(session.findings.offsets):,}",
+            "First results": f"{first:.2f} s",
+            "All results": f"{whole:.2f} s",
+            "First question": f"{ready:.2f} s",
+            "Longest hold of the event loop, opening": ms(bench.longest_hold),
+        }
+        bench.longest_hold = 0
+        effects, questions = zip(*map(bench.answer, (0, 0, 1) * 20), strict=True)
+        column |= {
+            "An answer's effect, median of 60": ms(statistics.median(effects)),
+            "The slowest": ms(max(effects)),
+            "The next question, median": ms(statistics.median(questions)),
+            "Longest hold, answering": ms(bench.longest_hold),
+        }
+        bench.longest_hold = 0
+        for panel in ("contents", "phrases", "summary"):
+            bench.timed(window.docks[panel].show)
+            bench.pause(200)
+            bench.rest()
+            window.docks[panel].hide()
+        column["Longest hold, with Contents, Phrases and Summary"] = ms(bench.longest_hold)
+        column["Longest hold, saving"] = ms(bench.hold(window.files.save))
+        column["Longest hold, reopening"] = ms(
+            bench.hold(partial(window.files.open, session.document.saved_path))
+        )
+        columns[name] = column
+        print(name, column, file=sys.stderr)
+    print_table(columns)
+
+
 def every_tracker(bench: Bench, sets: Path) -> None:
     columns = {}
     bench.session.choose_paper_tracker(None)
@@ -263,6 +345,7 @@ def every_tracker(bench: Bench, sets: Path) -> None:
         columns[info.label] = column | {
             "10 MB, first results": f"{first:.2f} s",
             "10 MB, all results": f"{whole:.2f} s",
+            "10 MB, and all curves": f"{whole + bench.draw():.2f} s",
             "10 MB, slowest keystroke": ms(bench.slowest_edit(lambda view: QTest.keyClick(view, "e"))),
             "10 MB, Cancel": ms(bench.cancel()),
             "10 MB, longest hold of the event loop": ms(bench.longest_hold),
@@ -347,6 +430,7 @@ def main() -> None:
     for name, run, kind in (
         ("long", long_texts, Path),
         ("holds", holds, Path),
+        ("many", collections, Path),
         ("trackers", every_tracker, Path),
         ("frames", frames, Path),
         ("play", play, float),
