@@ -170,7 +170,7 @@ class Bench:
     def answer(self, option: int) -> tuple[float, float]:
         """Seconds until all that an answer teaches is painted, and until the next question is."""
         session, window = self.session, self.window
-        self.pause(200)
+        self.pause(300)
         buttons = [each for each in window.review.options if each.isEnabled()]
         effect = self.timed(buttons[option % len(buttons)].click, lambda: session.learning.changed)
         return effect, effect + self.timed(lambda: None, lambda: window.questions.current)
@@ -328,7 +328,6 @@ def collections(bench: Bench, sets: Path) -> None:
             bench.hold(partial(window.files.open, session.document.saved_path))
         )
         columns[name] = column
-        print(name, column, file=sys.stderr)
     print_table(columns)
 
 

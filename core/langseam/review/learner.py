@@ -39,6 +39,7 @@ PRIOR = {
 }
 MISS = 0.2
 _LEADING = 3  # languages that are rivals before any answer names them
+_SHELVES, _SPARE = 16, 4  # rivals whose features have room at first, and those kept that no answer has named
 _NO_PROFILE = 4 * STEPS  # the cost of any word in a language that has none
 
 
@@ -69,6 +70,7 @@ class Learner:
         self.starts, self.ends = words["start"].astype(np.int64), words["end"].astype(np.int64)
         self._row_edges = np.append(guess.rows["start"], guess.length)
         self._rows = self._row_edges.searchsorted(self.starts, "right") - 1
+        self._lock = Lock()
         self._numbers: dict[str, int] = {}
         self._kin = np.array([*map(self.number, evidence.tags)], np.int16)  # by slot
         self._guessed = np.array([*map(self.number, guess.tags)], np.int16)
@@ -100,30 +102,32 @@ class Learner:
         self.leading = [int(each) for each in np.argsort(-sizes, kind="stable")[:_LEADING] if sizes[each]]
         self.strangeness = self._strangeness()
         # Memory is claimed only as shelves are filled.
-        self._features = np.zeros((4 * _LEADING, len(FEATURES), len(words)), np.int8)
+        self._features = np.zeros((_SHELVES, len(FEATURES), len(words)), np.int8)
         self._shelves: dict[int, int] = {}
-        self._lock = Lock()
+        self._in_use: set[int] = set()  # the shelves that a lesson may be reading
         self.rivals([self.number(CATEGORIES[0])])
 
     def number(self, tag: str) -> int:
         """That of the tag's kin."""
-        return self._numbers.setdefault(kin_of(tag), len(self._numbers))
+        with self._lock:
+            return self._numbers.setdefault(kin_of(tag), len(self._numbers))
 
     def rivals(self, answered: Iterable[int]) -> Rivals:
         languages = [*dict.fromkeys([*self.leading, *answered])]
         with self._lock:
-            # Those with neither a profile nor a word in the text are all alike.
-            keys = [
-                each if each in self._kin or each in self._guessed[self._is_used] else -2
-                for each in languages
-            ]
-            for key in keys:
-                if key not in self._shelves:
-                    self._shelves[key] = self._shelve(key)
+            shelves = np.empty(len(languages), np.int64)
+            for place, language in enumerate(languages):
+                shelves[place] = shelf = self._shelf_of(language)
+                self._in_use.add(shelf)
             places = np.full(len(self._numbers), -1, np.int16)
             places[languages] = np.arange(len(languages))
-            shelves = np.array([self._shelves[key] for key in keys], np.int64)
             return Rivals(np.array(languages, np.int16), places, self._features, shelves)
+
+    def expect(self, tags: Iterable[str]) -> None:
+        """Get ready for an answer in any of these languages."""
+        for language in map(self.number, tags):
+            with self._lock:
+                self._shelf_of(language)
 
     def words_in(self, ranges: Ranges) -> tuple[Offsets, Offsets]:
         """For each range, the first word that it overlaps and the one after its last."""
@@ -206,11 +210,28 @@ class Learner:
         before[1:], after[:-1] = guesses.languages[:-1] == wanted[1:], guesses.languages[1:] == wanted[:-1]
         return (before & guesses.linked[:-1]).view(np.int8) + (after & guesses.linked[1:]).view(np.int8)
 
-    def _shelve(self, language: int) -> int:
+    def _shelf_of(self, language: int) -> int:
+        """Of those that were only expected, the oldest gives way."""
+        # Those with neither a profile nor a word in the text are all alike.
+        key = language if language in self._kin or language in self._guessed[self._is_used] else -2
+        if key not in self._shelves:
+            shelf, spare = (
+                len(self._shelves),
+                [old for old, at in self._shelves.items() if at not in self._in_use],
+            )
+            if len(spare) >= _SPARE:
+                shelf = self._shelves.pop(spare[0])
+                self._features[shelf] = 0
+            elif shelf == len(self._features):
+                larger = np.zeros((2 * shelf, *self._features.shape[1:]), np.int8)
+                larger[:shelf] = self._features
+                self._features = larger
+            self._fill(shelf, key)
+            self._shelves[key] = shelf
+        return self._shelves[key]
+
+    def _fill(self, shelf: int, language: int) -> None:
         """Work out each word's FEATURES for a rival."""
-        if (shelf := len(self._shelves)) == len(self._features):
-            self._features, filled = np.zeros((2 * shelf, *self._features.shape[1:]), np.int8), self._features
-            self._features[:shelf] = filled
         guesses, rows = self.guesses, dict(zip(FEATURES, self._features[shelf], strict=True))
         standing, _ = self._standing(language, np.flatnonzero(guesses.languages == language), everywhere=True)
         costs, letters, usage = (each.take(guesses.spellings) for each in standing)
@@ -235,7 +256,6 @@ class Learner:
         kernels.add_features(self._features[shelf], STEPS * by_feature(PRIOR), 0, total)
         rows["prior"][:] = total.clip(-15 * STEPS, CAUTION * STEPS)
         rows["excess"][:] = (total - CAUTION * STEPS).clip(0, 8 * STEPS)
-        return shelf
 
     def _options(self) -> tuple[Offsets, NDArray[np.int16], NDArray[np.int16]]:
         """The words for which the labeller weighed another language, those languages, and their costs.

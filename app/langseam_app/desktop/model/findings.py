@@ -19,11 +19,10 @@ _NONE = Ranges()
 
 class Findings:
     def __init__(
-        self, guess: Result, text: str, settled: int, corrections: Ranges = _NONE, learnt: Ranges = _NONE
+        self, result: Result, text: str, settled: int, corrections: Ranges = _NONE, learnt: Ranges = _NONE
     ) -> None:
-        """Switches from `settled` on are provisional. `learnt` lies over `guess` already."""
-        self.result = result = corrections.laid_over(guess)
-        self.text, self.corrections, self.learnt = text, corrections, learnt
+        """Switches from `settled` on are provisional. Both sets of ranges lie over `result` already."""
+        self.result, self.text, self.corrections, self.learnt = result, text, corrections, learnt
         self.settled = settled
         self.starts = np.ascontiguousarray(result.rows["start"])
         self.languages = np.ascontiguousarray(result.rows["language"])

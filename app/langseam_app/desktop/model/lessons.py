@@ -7,6 +7,7 @@ from langseam.formats.source import Saved, Source
 from langseam.overlay import Ranges, spans_as_ranges
 from langseam.result import Result
 from langseam_app.desktop.model.analysis import Analysis
+from langseam_app.desktop.model.findings import Findings
 from langseam_app.desktop.model.phrases import Occurrences
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 class Taught(NamedTuple):
     lesson: "Lesson"
-    result: Result  # the learner's guess, with what was learnt laid over it
+    findings: Findings
     changed: Occurrences  # the words that this lesson has changed
 
 
@@ -30,15 +31,25 @@ def study(analysis: Analysis, source: Source, saved: Saved | None) -> Generator[
     if saved:  # the guesses beneath its corrections and its lessons were not saved
         guess = spans_as_ranges(guess).inside(saved.learnt.under(saved.corrections)).laid_over(saved.result)
     text, boundaries, settings = analysis.text, analysis.boundaries, analysis.settings
-    return (yield from prepare(text, boundaries, settings, chunks, guess, _authored(source)))
+    learner = yield from prepare(text, boundaries, settings, chunks, guess, _authored(source))
+    yield
+    # A rehearsal loads the kernels, or compiles them, which would hold up the first answer.
+    teach(learner, text, Ranges.of([(0, min(len(text), 100), guess.tags[0])]), True, Ranges())
+    return learner
 
 
-def teach(learner: "Learner", corrections: Ranges, learns: bool, earlier: Ranges) -> Taught:
+def teach(learner: "Learner", text: str, corrections: Ranges, learns: bool, earlier: Ranges) -> Taught:
     """`earlier` is what was learnt until now."""
     from langseam.review.lesson import Lesson
 
     lesson = Lesson(learner, corrections, learns=learns)
-    return Taught(lesson, lesson.learnt.laid_over(learner.guess), Occurrences(*lesson.changes_since(earlier)))
+    findings = corrected(learner.guess, text, len(text), corrections, lesson.learnt)
+    return Taught(lesson, findings, Occurrences(*lesson.changes_since(earlier)))
+
+
+def corrected(guess: Result, text: str, settled: int, corrections: Ranges, learnt: Ranges) -> Findings:
+    ranges = learnt.under(corrections) if learnt else corrections
+    return Findings(ranges.laid_over(guess), text, settled, corrections, learnt)
 
 
 def _authored(source: Source) -> Ranges:

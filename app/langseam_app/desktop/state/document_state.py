@@ -11,7 +11,7 @@ from langseam.trackers.catalogue import TRACKERS
 from langseam_app.desktop.model.analysis import Focus
 from langseam_app.desktop.model.document import Document, Edit
 from langseam_app.desktop.model.findings import Findings
-from langseam_app.desktop.model.lessons import Taught, study, teach
+from langseam_app.desktop.model.lessons import Taught, corrected, study, teach
 from langseam_app.desktop.model.progress import Progress
 from langseam_app.desktop.theme import COLOURS, LanguageColours
 
@@ -95,13 +95,13 @@ class DocumentState:
 
     def index(self) -> None:
         """Bring the findings up to date."""
-        shown, document = self.main.shown, self.document
+        shown = self.main.shown
         self.tracked = shown.result
         if shown.stop < len(shown.text):  # Play shows what the tracker alone makes of the text
             self.findings = self.main.curves.flags
         else:
-            guess = self._taught_guess()
-            self.findings = Findings(guess, shown.text, shown.settled, document.corrections, self.learnt)
+            self.findings = self._corrected_findings()
+            self.learnt = self.findings.learnt
             self._whole_is_known = self.findings.whole
         if shown.stop == len(shown.text) or not self._whole_is_known:
             self.reference = self.findings
@@ -114,20 +114,20 @@ class DocumentState:
         in_view = self.findings.languages_between(start, end, MANY_IN_VIEW)
         return self.colours.separate([*in_view, *self.leading_languages])
 
-    def work(self, *, corrected: bool = True) -> Iterator[Work | None]:
+    def work(self, *, is_corrected: bool = True) -> Iterator[Work | None]:
         """Steps for a worker, the last of which is the work as it stands now, with its exact result."""
         document, analysis, legend = self.document, self.main.analysis, self.colours.order
         source, settings, saved, learns = document.source, document.settings, document.saved, document.learns
-        corrections = document.corrections if corrected else Corrections()
-        needs_lesson, known = corrected and document.needs_lesson, self.learner
+        corrections = document.corrections if is_corrected else Corrections()
+        needs_lesson, known = is_corrected and document.needs_lesson, self.learner
 
         def steps() -> Iterator[Work | None]:
             outlined = analysis.outlined()
             own, learnt = outlined.markup or source, saved.learnt if saved else Ranges()
             if needs_lesson:
                 learner = known or (yield from study(outlined, own, saved))
-                lesson, result, _ = teach(learner, corrections, learns, learnt)
-                yield Work(own, settings, result, corrections, legend, lesson.learnt, learns)
+                found = teach(learner, outlined.text, corrections, learns, learnt).findings
+                yield Work(own, settings, found.result, corrections, legend, found.learnt, learns)
             else:
                 for guess in [saved.result] if saved else outlined.finish():
                     yield Work(own, settings, guess, corrections, legend, learnt, learns) if guess else None
@@ -139,16 +139,13 @@ class DocumentState:
         is_alike = lesson.learner is self.learner and lesson.learns == document.learns
         return is_alike and lesson.corrections == document.corrections
 
-    def _taught_guess(self) -> Result:
-        """With `learnt` brought up to date and laid over it. Saved work shows as it was saved."""
-        document, saved, learner = self.document, self.document.saved, self.learner
+    def _corrected_findings(self) -> Findings:
+        """Saved work shows as it was saved. Until a lesson comes, what was learnt before stands."""
+        document, saved, learner, shown = self.document, self.document.saved, self.learner, self.main.shown
         if saved and document.is_as_saved:
-            self.learnt = saved.learnt
-            return saved.result
+            return Findings(saved.result, shown.text, shown.settled, saved.corrections, saved.learnt)
         if self._taught and self.lesson:
-            self.learnt = self._taught.lesson.learnt
-            return self._taught.result
-        if not document.teaches:
-            self.learnt = Ranges()
-        guess = learner.guess if learner else saved.result if saved else self.main.shown.result
-        return self.learnt.laid_over(guess)
+            return self._taught.findings
+        guess = learner.guess if learner else saved.result if saved else shown.result
+        learnt = self.learnt if document.teaches else Ranges()
+        return corrected(guess, shown.text, shown.settled, document.corrections, learnt)

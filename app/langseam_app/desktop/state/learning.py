@@ -62,7 +62,7 @@ class Learning(QObject):
         if self._studied not in (None, state.basis):
             self.halt()
         if learner := state.learner:
-            given = learner, document.corrections, document.learns
+            given = learner, state.main.unplayed.text, document.corrections, document.learns
             if state.lesson:
                 self._teacher.cancel()
                 self._given = ()

@@ -106,3 +106,5 @@ class Questions(QObject):
     def _take(self, doubt: "Doubt | None") -> None:
         self._latest, self.is_waiting = doubt, False
         self.changed.emit()
+        if doubt and (learner := self._session.state.learner):
+            self._worker.call(partial(learner.expect, doubt.options))

@@ -124,7 +124,7 @@ class CheckPanel(QWidget):
     def _check(self) -> None:
         state = self._session.state
         if state.findings.whole and state.main.analysis.complete and can_check(state.source):
-            self._worker.start(_compared(state.work(corrected=False)), self._take)
+            self._worker.start(_compared(state.work(is_corrected=False)), self._take)
 
     def _take(self, comparison: Comparison | None) -> None:
         if comparison:
