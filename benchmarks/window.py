@@ -25,6 +25,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
+import openpyxl
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
@@ -283,10 +284,15 @@ def write_collections(folder: Path, sets: Path) -> dict[str, Path]:
         formats.export(work, folder / f"documents/{number:04}.docx")
     words = dense.split()
     edges = [len(words) * number // 200_000 for number in range(200_001)]
-    with (table := folder / "rows.csv").open("w", encoding="utf-8", newline="") as file:
-        rows = enumerate(" ".join(words[first:last]) for first, last in itertools.pairwise(edges))
-        csv.writer(file).writerows([("id", "text"), *rows])
-    return paths | {"200,000 rows": table}
+    texts = (" ".join(words[first:last]) for first, last in itertools.pairwise(edges))
+    rows, book = [("id", "text"), *enumerate(texts)], openpyxl.Workbook(write_only=True)
+    with (folder / "rows.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
+    sheet = book.create_sheet()
+    for cells in rows:
+        sheet.append(cells)
+    book.save(folder / "rows.xlsx")
+    return paths | {"200,000 rows of CSV": folder / "rows.csv", "200,000 rows of XLSX": folder / "rows.xlsx"}
 
 
 def collections(bench: Bench, sets: Path) -> None:

@@ -2,6 +2,7 @@ import csv
 import json
 import shutil
 
+import openpyxl
 import pytest
 
 from langseam import engine, formats
@@ -10,6 +11,8 @@ from langseam.errors import FileError
 from langseam.formats import Work
 from langseam.formats.errors import Unclear
 from langseam.formats.gathering import gathered, listed_files, read_member
+from langseam.formats.heads import head_of
+from langseam.formats.reading import parse
 from langseam.result import AMBIGUOUS, MIXED, NAME
 from langseam.settings import Settings
 
@@ -122,6 +125,15 @@ def test_check_compares_each_file_with_its_own_marks(work):
     places = [(work.source.place(each.start)["file"], each.detected) for each in found.disagreements]
     assert places == [("notes.md", "fr"), ("site/page.html", "fr"), ("talk.cha", "fr")]
     assert all(work.source.text[each.start : each.end] == each.text for each in found.disagreements)
+
+
+def test_the_head_of_a_workbook_reads_as_its_first_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [("id", "text"), *((number, f"{ENGLISH} {number}") for number in range(3000))]:
+        book.active.append(row)
+    book.save(path := tmp_path / "posts.xlsx")
+    head = parse(head_of(str(path), "xlsx", 20_000), "posts.xlsx").text
+    assert 50 < head.count("\n") < 500 and formats.read(path).text.startswith(head)
 
 
 def test_an_unclear_table_offers_its_columns(tmp_path):

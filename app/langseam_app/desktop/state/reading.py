@@ -12,6 +12,7 @@ from typing import NamedTuple
 from langseam import formats
 from langseam.errors import FileError
 from langseam.formats.gathering import gathered, listed_files, read_member
+from langseam.formats.heads import head_of
 from langseam.formats.reading import parse
 from langseam.formats.recognising import kind_of
 from langseam.formats.snippets import printable
@@ -23,7 +24,6 @@ from langseam_app.desktop.state.apart import LARGE, call_apart
 MAX_FILE_BYTES = 500_000_000
 HEAD_BYTES = 100_000
 PATIENCE = 0.2  # seconds of reading before the files read so far are shown, and between reports
-_BY_LINES = ("csv", "tsv", "jsonl", "conllu", "tokens", "chat", "whatsapp", "dialogue", "subtitles")
 
 Choices = Mapping[str, str]
 
@@ -46,13 +46,9 @@ def read_source(path: str, encoding: str | None = None, choices: Choices | None 
 
 def read_head(path: str, encoding: str | None = None, choices: Choices | None = None) -> Iterator[Head]:
     """The first rows or turns of a large file, if they can be read without the rest."""
-    if _size(path) > 10 * HEAD_BYTES and (kind := kind_of(path)) in _BY_LINES:
-        with suppress(OSError, FileError), Path(path).open("rb") as file:
-            lines = file.read(HEAD_BYTES).splitlines(keepends=True)[:-1]
-            quotes = sum(line.count(b'"') for line in lines) * (kind == "csv")
-            while quotes % 2:  # it would end inside a cell
-                quotes -= lines.pop().count(b'"')
-            yield Head(parse(b"".join(lines), path, encoding, format=kind, **choices or {}))
+    if _size(path) > 10 * HEAD_BYTES and (content := head_of(path, kind := kind_of(path), HEAD_BYTES)):
+        with suppress(FileError):
+            yield Head(parse(content, path, encoding, format=kind, **choices or {}))
 
 
 def read_collection(
