@@ -4,14 +4,16 @@ import subprocess
 import sys
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QMessageBox
 
 import langseam
 from langseam import formats
 from langseam.formats.source import Source, Work
 from langseam.settings import Settings
 from langseam_app import desktop
+from langseam_app.desktop.state.preferences import Preferences
 
 Button = QMessageBox.StandardButton
 
@@ -80,6 +82,19 @@ def test_a_damaged_copy_is_set_aside_and_every_good_one_comes_back(user, say, ho
     user.will_answer(Button.Discard)
     user.click(user.window.notice.button)
     assert user.text == say.french and not user.window.notice.button.isVisible()
+
+
+def test_panels_that_an_earlier_release_stored_stay_where_they_were(new_user):
+    earlier, left = QMainWindow(), Qt.DockWidgetArea.LeftDockWidgetArea
+    for name in ("Switches", "Settings"):
+        earlier.addDockWidget(left, QDockWidget(name, earlier, objectName=name))
+    Preferences().setValue("panels", earlier.saveState())
+    user = new_user()
+    window, docks = user.window, user.window.docks
+    assert window.dockWidgetArea(docks["switches"]) == left and docks["settings"].isVisible()
+    assert not any(docks[name].isVisible() for name in ("contents", "review", "phrases"))
+    user.choose("Phrases")
+    assert window.tabifiedDockWidgets(docks["switches"]) == [docks["phrases"]]
 
 
 COPY_AND_QUIT = """

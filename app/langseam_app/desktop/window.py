@@ -13,6 +13,8 @@ from langseam_app.desktop.toolbar import Toolbar
 from langseam_app.desktop.views.icons import application_icon
 from langseam_app.desktop.workbench import Workbench
 
+LAYOUT = 1  # the version of the stored panels
+
 
 class Window(Workbench):
     def __init__(self) -> None:
@@ -70,7 +72,7 @@ class Window(Workbench):
         event.setAccepted(self._may_close)
         if self._may_close:
             self.stage.leave()
-            self.docks["review"].hide()
+            self.close_review()
             self.file_watch.close()
             self.playback.stop()
             self.session.scheduler.halt()
@@ -88,7 +90,7 @@ class Window(Workbench):
         preferences = Preferences()
         for key, restore in (
             ("geometry", self.restoreGeometry),
-            ("panels", self.restoreState),
+            ("panels", self._restore_panels),
             ("split", self.splitter.restoreState),
         ):
             if isinstance(state := preferences.value(key), QByteArray):
@@ -97,10 +99,16 @@ class Window(Workbench):
             self.text.view.set_points(int(str(points)))
         self.session.scheduler.paper_tracker = preferences.paper_tracker
 
+    def _restore_panels(self, state: QByteArray) -> None:
+        """An earlier layout has no place for Phrases, which Qt would put below all the others."""
+        if not self.restoreState(state, LAYOUT) and self.restoreState(state):
+            self.tabifyDockWidget(self.docks["switches"], self.docks["phrases"])
+            self.docks["phrases"].hide()
+
     def _remember_layout(self) -> None:
         preferences = Preferences()
         preferences.setValue("geometry", self.saveGeometry())
-        preferences.setValue("panels", self.saveState())
+        preferences.setValue("panels", self.saveState(LAYOUT))
         if self.plot_pane.isVisible():
             preferences.setValue("split", self.splitter.saveState())
         preferences.setValue("points", self.text.view.points)

@@ -111,13 +111,19 @@ class Workbench(QMainWindow):
         """From elsewhere in the window, it first goes back to the question in hand."""
         if self.review.hasFocus():
             self.questions.skip()
-        self.docks["review"].show()
-        self.review.lead()
+        self._open_review()
 
     def previous_question(self) -> None:
-        self.docks["review"].show()
-        self.review.lead()
+        self._open_review()
         self.questions.go_back()
+
+    def close_review(self) -> None:
+        self.docks["review"].hide()
+        self.status.news.show()
+        if self._inspector_waits:
+            self._inspector_waits = False
+            self.docks["inspector"].show()
+        self.text.view.setFocus()
 
     def show_changed(self) -> None:
         if changed := self.session.learning.changed:
@@ -167,6 +173,7 @@ class Workbench(QMainWindow):
         self.tabifyDockWidget(self.docks["switches"], self.docks["phrases"])
         for name in ("contents", "review", "check", "phrases", "settings", "summary"):
             self.docks[name].hide()
+        self.docks["review"].toggleViewAction().setVisible(False)  # F7 opens it
         self.setMinimumSize(0, 0)  # tabbing has set it to that of all the panels together
         self.resize(self._on_screen(DEFAULT_SIZE))
         self.resizeDocks(
@@ -205,9 +212,7 @@ class Workbench(QMainWindow):
         """A panel that is asked for comes to the front, with room to be read."""
         if dock.isVisible():
             dock.raise_()
-            if dock is self.docks["review"]:
-                self.review.lead()
-            elif dock.height() < self.height() // 2:
+            if dock.height() < self.height() // 2:
                 self.resizeDocks([dock], [self.height() // 2], Qt.Orientation.Vertical)
 
     def _connect(self) -> None:
@@ -221,10 +226,8 @@ class Workbench(QMainWindow):
             told.connect(self.status.tell)
         for news in (self.status.news, self.review.news):
             news.show_asked.connect(self.show_changed)
-        self.docks["review"].toggleViewAction().toggled.connect(self._make_way_for_review)
         self.review.other_asked.connect(self._ask_other_answer)
-        self.review.closed.connect(self.docks["review"].hide)
-        self.review.closed.connect(self.text.view.setFocus)
+        self.review.closed.connect(self.close_review)
         self.phrases.set_asked.connect(self.correcting.ask_language_at)
         self.phrases.turn_asked.connect(self.correcting.ask_replacement)
         self.summary.export_asked.connect(self.exports.export_summary)
@@ -244,8 +247,7 @@ class Workbench(QMainWindow):
         self._offer_dock("check", can_check(source))
         if not self.session.state.takes_over:
             self.docks["contents"].setVisible(any(field in NAMED for field in source.fields))
-            self.docks["review"].hide()
-            self.text.view.setFocus()
+            self.close_review()
         notes = [*source.notes[:MOST_NOTES], *["…"] * (len(source.notes) > MOST_NOTES)]
         if source.unread:
             self.notice.warn("\n".join([unread_news(source), *notes]))
@@ -269,16 +271,13 @@ class Workbench(QMainWindow):
         if not (earlier and self.notice.button.isVisible()):  # another offer stands
             self.notice.tell("\n".join([*earlier, message]), "Teach…", self.teaching.ask_for_unknown)
 
-    def _make_way_for_review(self, is_shown: bool) -> None:
+    def _open_review(self) -> None:
         """The inspector lends it its room."""
-        inspector = self.docks["inspector"]
-        self.status.news.setHidden(is_shown)
-        if is_shown:
-            self._inspector_waits = inspector.isVisible()
-            inspector.hide()
-        elif self._inspector_waits:
-            self._inspector_waits = False
-            inspector.show()
+        self._inspector_waits |= self.docks["inspector"].isVisible()
+        self.docks["inspector"].hide()
+        self.status.news.hide()
+        self.docks["review"].show()
+        self.review.lead()
 
     def _ask_other_answer(self) -> None:
         if doubt := self.questions.current:

@@ -37,7 +37,7 @@ LEAST_DOUBT = 0.05  # the chance of being wrong below which a word is not asked 
 _PHRASE = 6  # words. A longer correction is of a passage, and says little of each word in it.
 _ALIKE = 3  # examples of one spelling with one answer
 _MOST_EXAMPLES = 1500
-_OPTIONS = 4
+_OPTIONS, _LEAST_OPTION = 4, 0.001
 _LONG_WORD = 12  # letters
 
 
@@ -252,7 +252,8 @@ class Lesson:
             costs = evidence.costs[spoken["spelling"], : len(evidence.priors)] + evidence.priors
             for slot in np.argsort(costs, kind="stable")[:2]:
                 chances.setdefault(evidence.tags[slot], strangeness)
-        ranked = [guess, *sorted(chances, key=chances.__getitem__, reverse=True)]
+        likeliest = sorted(chances, key=chances.__getitem__, reverse=True)
+        ranked = [guess, *likeliest[:2], *(tag for tag in likeliest if chances[tag] > _LEAST_OPTION)]
         by_kin = {kin_of(tag): tag for tag in reversed(ranked)}
         named = (by_kin[kin_of(tag)] for tag in ranked if tag not in (UNKNOWN, NO_LANGUAGE))
         return tuple(dict.fromkeys(named))[:_OPTIONS]

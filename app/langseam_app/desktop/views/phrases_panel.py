@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QPushButton, QSplitter
 
-from langseam.formats.snippets import printable, words_after
+from langseam.formats.snippets import printable
 from langseam.profiles.names import language_name
 from langseam_app.desktop.model.findings import Findings, counted
 from langseam_app.desktop.model.phrases import NOWHERE, Occurrences, Phrase, foreign_phrases, occurrences
@@ -154,9 +154,7 @@ class PhrasesPanel(Panel):
         self._show("Searching…", NOWHERE)
 
         def show(places: Occurrences) -> None:
-            self._show(
-                f"“{words_after(phrase.words, 0)}” occurs {counted(len(places.starts), 'time')}", places
-            )
+            self._show(f"{counted(len(places.starts), 'place')} with these words", places)
 
         self._searcher.finish(occurrences(self.session.findings.text, phrase.words), show)
 

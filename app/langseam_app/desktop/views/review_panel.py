@@ -52,6 +52,7 @@ class ReviewPanel(QWidget):
         self._others.append(self._button("O  Other…", self.other_asked.emit, "O"))
         self.back = self._button("←  Back", questions.go_back, "Left", "Backspace")
         self.skip = self._button("Skip  →", questions.skip, "Right", "S")
+        self.close_button = self._button("Close", self.closed.emit)
         self.news = LessonNews(session)
         self._lay_out()
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE)
@@ -96,8 +97,10 @@ class ReviewPanel(QWidget):
         self.context.setBackgroundRole(self.palette().ColorRole.Base)
         self.context.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 16)
         self.context.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.news.setMinimumHeight(self.news.button.sizeHint().height())
         heading, answers, others, moves = QHBoxLayout(), QGridLayout(), QHBoxLayout(), QHBoxLayout()
+        ending = QHBoxLayout()
+        ending.addWidget(self.news, 1)
+        ending.addWidget(self.close_button)
         heading.addWidget(self.progress)
         heading.addWidget(self.place, 1)
         for number, button in enumerate(self.options):
@@ -113,9 +116,8 @@ class ReviewPanel(QWidget):
         layout.setSpacing(5)
         layout.addLayout(heading)
         layout.addWidget(self.context)
-        for rows in (answers, others, moves):
+        for rows in (answers, others, moves, ending):
             layout.addLayout(rows)
-        layout.addWidget(self.news)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def _choose(self, number: int) -> None:

@@ -12,7 +12,7 @@ from langseam_app.desktop.views.text.tints import LABEL_SCALE, lines_in
 from langseam_app.desktop.views.text.view import TextView
 
 SCALE = 0.8  # of the text's size
-WIDEST = 24  # letters
+WIDEST = 19  # letters
 INDENT = 8
 
 
@@ -36,10 +36,7 @@ class Margin(QWidget):
         labels, part, heading = [], -1, ""
         for line in lines_in(view.document(), view.page, QRectF(0, scroll, 1, self.height())):
             top = line.origin.y() + line.layout.y() - scroll
-            if (
-                top >= view.points // 2
-                and (own := source.parts.holding(np.array([line.end - 1])).item()) != part
-            ):
+            if top >= 0 and (own := source.parts.holding(np.array([line.end - 1])).item()) != part:
                 place = place_at(source, line.end - 1)
                 box = QRectF(INDENT, top, self.width() - 2 * INDENT, line.layout.height())
                 labels.append((box, place._replace(heading=place.heading * (place.heading != heading))))
