@@ -1,9 +1,10 @@
-"""Makes the manual's picture of the window, and the README's animation of Play. With no display:
+"""Makes the manual's pictures of the window, and the README's animation of Play. With no display:
 
 xvfb-run -a -s "-screen 0 2880x1920x24" python scripts/screenshot.py
 """
 
 import os
+import shutil
 import tempfile
 import time
 from pathlib import Path
@@ -13,6 +14,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from langseam_app.desktop.state.worker import Worker
 from langseam_app.desktop.window import Window
 from langseam_app.samples import SAMPLES
 
@@ -27,7 +29,7 @@ def picture(window: Window) -> Image.Image:
     while True:
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        if not (window.chores.doing or window.session.scheduler.busy):
+        if not any(each.busy for each in (window.session.scheduler, *window.findChildren(Worker))):
             break
         time.sleep(0.002)
     image = window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
@@ -44,6 +46,18 @@ def settled(window: Window) -> Image.Image:
     return picture(window)
 
 
+def show_review(window: Window, folder: Path) -> None:
+    """The samples as a collection, with a question and a phrase chosen."""
+    shutil.copytree(SAMPLES[0].path.parent, folder)
+    window.begin(str(folder))
+    settled(window)
+    window.docks["phrases"].toggleViewAction().trigger()
+    window.next_question()
+    settled(window)
+    window.phrases.language_filter.setCurrentText("French")
+    window.phrases.view.selectRow(0)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(LANGSEAM_HOME=home)
@@ -58,6 +72,10 @@ def main() -> None:
         window.session.select(window.session.document.text.index("wollte wissen"))
         window.text.view.clearFocus()
         settled(window).save(IMAGES / "window.png", optimize=True)
+
+        show_review(window, Path(home, "samples"))
+        settled(window).save(IMAGES / "review.png", optimize=True)
+        window.docks["phrases"].hide()
 
         window.resize(*SIZE)
         window.plot_pane.tabs.setCurrentIndex(0)
