@@ -273,13 +273,7 @@ class Menus(QObject):
                 when=lambda: self._can_respan() and self._language_here(),
             ),
             menu.addSeparator(),
-            self._add(
-                menu,
-                "&Add a Switch Here…",
-                correcting.ask_new_switch,
-                "Ctrl+I",
-                self._can_respan,
-            ),
+            self._add(menu, "&Add a Switch Here…", correcting.ask_new_switch, "Ctrl+I", self._can_respan),
             self._add(
                 menu,
                 "&Move the Nearest Switch Here",

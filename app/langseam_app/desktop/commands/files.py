@@ -200,11 +200,11 @@ class Files(QObject):
             preferences.note_folder_of(source.path)
 
     def _document(self, source: Source, stamp: Stamp | None = None, *, is_head: bool = False) -> Document:
-        """The tracker and its settings carry over to another text, but not the choice of its languages."""
+        """The settings and the choice to learn carry over to another text, but not its languages."""
         earlier = self._session.document
         same = not earlier.text or (source.path and source.path == earlier.source.path)
         settings = earlier.settings if same else replace(earlier.settings, languages=None)
-        return Document(source, settings, stamp, is_head=is_head)
+        return Document(source, settings, stamp, learns=earlier.learns, is_head=is_head)
 
     def _save_to(self, path: str, known: Stamp | None, then: Callable[[], object]) -> None:
         """`known` is the version of the file that the user means to replace."""

@@ -58,7 +58,13 @@ def check_size(length: int, subject: str) -> None:
 
 class Document:
     def __init__(
-        self, source: Source, settings: Settings, stamp: Stamp | None = None, *, is_head: bool = False
+        self,
+        source: Source,
+        settings: Settings,
+        stamp: Stamp | None = None,
+        *,
+        learns: bool = True,
+        is_head: bool = False,
     ) -> None:
         """Saved work brings its own settings. `stamp` is that of the file, from just before it was read.
 
@@ -71,7 +77,7 @@ class Document:
         self.opened_saved = bool(saved)
         self.corrections = saved.corrections if saved else Corrections()
         self.settings = saved.settings if saved else settings
-        self.learns = saved.learns if saved else True
+        self.learns = saved.learns if saved else learns
         self.is_head = is_head
         self.saved_legend = saved.legend if saved else ()
         # Work that was read from any other kind of file is saved anew, as Save writes only JSON.
