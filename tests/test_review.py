@@ -126,6 +126,22 @@ def test_a_name_or_the_like_starts_no_switch_and_has_no_share(category):
     assert (result.switches, result.shares) == ([], {"en": 1.0})
 
 
+def test_a_name_spreads_to_its_own_word_and_not_to_others_that_are_in_doubt():
+    texts = [
+        f"Madame left her {word} in the {room}."
+        for word in ("paletot", "estrade", "cahier")
+        for room in ROOMS
+    ]
+    review = Review([*texts, *[FRENCH] * 3])
+    review.answer(about(texts, 0, "Madame"), "Name")
+    spans = [
+        (text, span) for text, result in zip(texts, review.results(), strict=False) for span in result.spans
+    ]
+    assert [text[span.start : span.end] for text, span in spans if span.language == "und-x-name"] == [
+        "Madame "
+    ] * 24
+
+
 def test_whole_sentences_stay_whole():
     review = Review(POSTS, unit="sentence")
     for _ in range(5):

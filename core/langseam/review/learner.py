@@ -39,6 +39,7 @@ PRIOR = {
 }
 MISS = 0.2
 _LEADING = 3  # languages that are rivals before any answer names them
+_UNHEARD_OF, _UNHEARD_ODDS = -2, -2.5  # a rival with no profile and no word in the text, and its log-odds
 _SHELVES, _SPARE = 16, 4  # rivals whose features have room at first, and those kept that no answer has named
 _NO_PROFILE = 4 * STEPS  # the cost of any word in a language that has none
 
@@ -212,8 +213,7 @@ class Learner:
 
     def _shelf_of(self, language: int) -> int:
         """Of those that were only expected, the oldest gives way."""
-        # Those with neither a profile nor a word in the text are all alike.
-        key = language if language in self._kin or language in self._guessed[self._is_used] else -2
+        key = language if language in self._kin or language in self._guessed[self._is_used] else _UNHEARD_OF
         if key not in self._shelves:
             shelf, spare = (
                 len(self._shelves),
@@ -233,6 +233,9 @@ class Learner:
     def _fill(self, shelf: int, language: int) -> None:
         """Work out each word's FEATURES for a rival."""
         guesses, rows = self.guesses, dict(zip(FEATURES, self._features[shelf], strict=True))
+        if language == _UNHEARD_OF:  # the evidence says nothing of it, so only the spelling can
+            rows["prior"][:] = _UNHEARD_ODDS * STEPS
+            return
         standing, _ = self._standing(language, np.flatnonzero(guesses.languages == language), everywhere=True)
         costs, letters, usage = (each.take(guesses.spellings) for each in standing)
         lead = self._own.costs - costs

@@ -8,7 +8,7 @@ import numpy as np
 
 from langseam.overlay import Offsets, Ranges
 from langseam.profiles.table import STEPS
-from langseam.result import NO_LANGUAGE, UNKNOWN
+from langseam.result import CATEGORIES, NO_LANGUAGE, UNKNOWN
 from langseam.review import kernels
 from langseam.review.kernels import Examples, Floats, Variances, Weights
 from langseam.review.learner import Learner, by_feature, kin_of, members
@@ -252,7 +252,7 @@ class Lesson:
             costs = evidence.costs[spoken["spelling"], : len(evidence.priors)] + evidence.priors
             for slot in np.argsort(costs, kind="stable")[:2]:
                 chances.setdefault(evidence.tags[slot], strangeness)
-        likeliest = sorted(chances, key=chances.__getitem__, reverse=True)
+        likeliest = sorted(chances.keys() - CATEGORIES, key=lambda tag: (-chances[tag], tag))
         ranked = [guess, *likeliest[:2], *(tag for tag in likeliest if chances[tag] > _LEAST_OPTION)]
         by_kin = {kin_of(tag): tag for tag in reversed(ranked)}
         named = (by_kin[kin_of(tag)] for tag in ranked if tag not in (UNKNOWN, NO_LANGUAGE))

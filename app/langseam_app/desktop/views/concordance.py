@@ -20,7 +20,7 @@ class Concordance(Listing):
             Column("Before", lambda item: self._context(item, 40)[0].rstrip(), to_right=True),
             Column("Words", self._words, "Words"),
             Column("After", lambda item: self._context(item, 40)[1].lstrip()),
-            Column("In", self._language, "en"),
+            Column("In", self._language, "0000"),
         ]
         super().__init__("Concordance", columns, self._tip)
         self._session, self.places = session, NOWHERE
