@@ -5,7 +5,7 @@ It adds hundreds of language pairs to the few that people have labelled, and sho
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -25,6 +25,11 @@ _QUOTES = (('"', '"'), ("“", "”"), ("« ", " »"), ("(", ")"), ("'", "'"), (
 _PUNCTUATION = " .,;:!?\"'“”«»()¿¡。，、！？-–—"
 _UNMIXED = ("spliced/monolingual", "spliced/paragraphs", "spliced/sentences", "spliced/wide", "web/")
 _PAIRS, _SHORT_TEXTS = 900, 9000
+# The ways in which people switch (Muysken, 2000), and how often.
+_WORD, _PHRASE, _INTERJECTION, _CLAUSE = range(4)
+_WAYS = (0.45, 0.2, 0.1, 0.25)
+_CLAUSE_ENDS = tuple(f"{mark} " for mark in ",.;:!?")
+_SUBSTANTIAL = 4  # bytes
 
 
 def document(pieces: Iterable[Piece]) -> dict:
@@ -34,6 +39,11 @@ def document(pieces: Iterable[Piece]) -> dict:
             spans.append([len(text), len(text) + len(piece), tag])
         text += piece
     return {"text": text, "spans": spans}
+
+
+def _clause(words: list[Piece]) -> int:
+    """How many of the words make the first clause."""
+    return next((size for size, (word, _) in enumerate(words, 1) if word.endswith(_CLAUSE_ENDS)), len(words))
 
 
 def sentences(trials: Iterable[Trial]) -> dict[str, list[str]]:
@@ -133,30 +143,73 @@ class Loom:
                 return [(("" if self.profiles[tag].script in _UNSPACED else " ").join(bare), tag)]
         return []
 
-    def mixed_line(self, host: str, guest: str, rate: float, line: str | None = None) -> list[Piece]:
-        """A line in which a few words of the guest take the place of the host's, at this rate a word."""
+    def insertion(self, tag: str, size: int) -> str:
+        """A phrase that ends in a word of substance, as nearly all that people borrow do."""
+        for _ in range(10):
+            for phrase, _ in self.phrase(tag, size):
+                if len(phrase.split()[-1].encode()) >= _SUBSTANTIAL:
+                    return phrase
+        return ""
+
+    def interjection(self, tag: str) -> str:
+        """What opens a line, and is set off from the rest if any line has such a thing."""
+        for _ in range(20):
+            word = self.words(tag)[0][0]
+            if word.endswith((", ", "! ")):
+                break
+        return word.strip(_PUNCTUATION).lower()
+
+    def mixed_line(
+        self, host: str, guest: str, rate: float, line: str | None = None, ways: Sequence[float] = _WAYS
+    ) -> list[Piece]:
+        """A line that turns to the guest at this rate a word. It keeps its own capitals and punctuation."""
         words, pieces = self.words(host, line)[: self.chance.choice((4, 8, 16, 30, 30))], []
-        space = "" if self.profiles[host].script in _UNSPACED and self.chance.random() < 0.7 else " "
+        opens_clause = is_free = True
         while words:
-            if self.chance.random() < rate and (not pieces or pieces[-1][1] == host):
-                size = self.chance.choice((1, 1, 1, 1, 2, 2, 3, 4, 6, 9))
-                pieces += [*self.phrase(guest, size), (space, None)]
+            (way,) = self.chance.choices(range(len(ways)), ways)
+            # Interjections can stand in few places, and clauses start more often where one has ended.
+            boost = (1, 1, 6 * opens_clause, 0.6 + 3 * opens_clause)[way]
+            first, size, text = words[0][0], 1, ""
+            if is_free and self.chance.random() < rate * boost:
+                if way == _INTERJECTION:
+                    size, text = 0, self.interjection(guest)
+                elif way == _CLAUSE:
+                    size, taken = _clause(words), self.words(guest)
+                    taken = taken[: _clause(taken)]
+                    taken = taken[0 if opens_clause else self.chance.randrange(len(taken)) :][:14]
+                    text = "".join(word for word, _ in taken).strip(_PUNCTUATION) * all(t for _, t in taken)
+                else:
+                    size = 1 if way == _WORD else self.chance.choice((2, 2, 2, 3, 3, 4))
+                    text = self.insertion(guest, size)
+            if text:
+                last = words[:size][-1][0] if size else self.chance.choice((", ", " ", "! "))
+                opens, closes = "", last[len(last.rstrip(_PUNCTUATION)) :]
+                if way <= _PHRASE and self.chance.random() < 0.08:
+                    opens, quote = self.chance.choice(_QUOTES)
+                    closes = quote + closes
+                if opens_clause and first[:1].isupper():
+                    text = text[0].upper() + text[1:]
+                pieces += [(opens, None), (text, guest), (closes, None)]
                 del words[:size]
             else:
                 pieces.append(words.pop(0))
+            opens_clause, is_free = pieces[-1][0].endswith(_CLAUSE_ENDS), not text
         return pieces
 
     def bilingual(self) -> tuple[frozenset[str], list[dict]]:
         host = self.common_tag() if self.chance.random() < 0.4 else self.chance.choice(self.tags)
         guest, lines = self.partner(host), self.any_lines(host)
-        rate = math.exp(self.chance.uniform(math.log(0.003), math.log(0.2)))
+        rate = math.exp(self.chance.uniform(math.log(0.004), math.log(0.25)))
+        ways = [self.chance.gammavariate(8 * share, 1) for share in _WAYS]
         turns, is_casual = self.chance.choice((0, 0, 0.05, 0.2, 0.5)), self.chance.random() < 0.3
+        has_hashtags = self.chance.random() < 0.2
         documents = []
         for line in self.chance.sample(lines, min(len(lines), 120)):
             is_guests = self.chance.random() < turns
-            pieces = (
-                self.mixed_line(guest, host, rate) if is_guests else self.mixed_line(host, guest, rate, line)
-            )
+            pieces = self.mixed_line(*((guest, host, rate, None) if is_guests else (host, guest, rate, line)), ways)
+            if has_hashtags and self.chance.random() < 0.4:
+                tag = self.chance.choice((host, host, guest))
+                pieces += [(" #", None), (self.insertion(tag, self.chance.choice((1, 2))).replace(" ", ""), tag)]
             if is_casual:
                 pieces = [(re.sub(r"[.,;:!?]", "", piece).lower(), tag) for piece, tag in pieces]
             documents.append(document(pieces))
