@@ -1,34 +1,52 @@
 import json
 from pathlib import Path
 
+import lightgbm
 import numpy as np
 import pytest
 from scoring import read, score
 from training import fitting
 from training.examples import Examples
-from training.networks import fit_network
+from training.forests import as_forest, fit_forest
 from training.trials import ALONE, TOGETHER, Trial
 
 import langseam
 from langseam import weights
 from langseam.profiles.current import current_model
+from langseam.trackers.default.forest import LANES, block_of, run_forests
+from langseam.trackers.default.labeller import RARER
+from langseam.trackers.default.rater import REAL
 from langseam.trackers.default.tracker import DefaultTracker
 
 CASES = read(Path(__file__).parent / "unseen_cases.jsonl")
 
 
-def odds(network, features):
-    hidden = np.maximum(features @ network.first.T + network.first_bias, 0)
-    hidden = np.maximum(hidden @ network.second.T + network.second_bias, 0)
-    return hidden @ network.last.T + network.last_bias + features @ network.direct.T
+def odds(forest, features):
+    """As the tracker's kernel gives them."""
+    layout = [(name, array.dtype, array.shape) for name, array in forest._asdict().items()]
+    rows = np.pad(features, ((0, -len(features) % LANES), (0, 0)))
+    blocks = np.zeros(len(rows) // LANES, block_of(("all", features.shape[1])))
+    blocks["all"] = rows.reshape(len(blocks), LANES, -1).swapaxes(1, 2)
+    return run_forests(np.array([tuple(forest)], layout), blocks)[0, : len(features)]
 
 
-def test_a_network_learns_what_no_line_can_and_the_same_way_twice():
-    features = np.random.default_rng(1).normal(3, 2, (4000, 3)).astype(np.float32)
-    targets = (features[:, :1] > 3) ^ (features[:, 1:2] > 3)
-    examples = Examples(features, targets, np.ones(len(targets)), np.zeros((len(targets), 2)))
-    first, second = (fit_network(examples, (8, 8), 800, 0.01) for _ in range(2))
-    assert ((odds(first, features) > 0) == targets).mean() > 0.95
+FEATURES = np.random.default_rng(1).integers(256, size=(4001, 3), dtype=np.uint8)
+TARGETS = (FEATURES[:, 0] > 100) ^ (FEATURES[:, 1] > 200)
+
+
+@pytest.mark.parametrize("leaves", [2, 5, 16])
+def test_the_kernel_gives_the_odds_that_lightgbm_does(leaves):
+    settings = {"objective": "binary", "max_depth": weights.DEPTH, "num_leaves": leaves, "verbose": -1}
+    booster = lightgbm.train(settings | {"num_threads": 1}, lightgbm.Dataset(FEATURES, TARGETS), 10)
+    rounding = 10 * 0.5 / weights.LEAF_STEPS
+    expected = booster.predict(FEATURES, raw_score=True)
+    assert odds(as_forest(booster, 10), FEATURES) == pytest.approx(expected, abs=rounding)
+
+
+def test_a_forest_learns_what_no_line_can_and_the_same_way_twice():
+    examples = Examples(FEATURES, TARGETS[:, None], np.ones(len(TARGETS)), np.zeros((len(TARGETS), 2)))
+    first, second = (fit_forest(examples, 0, 10, feature_fraction=1) for _ in range(2))
+    assert ((odds(first, FEATURES) > 0) == TARGETS).mean() > 0.95
     assert all(map(np.array_equal, first, second))
 
 
@@ -40,15 +58,19 @@ def test_a_trial_scores_what_users_get(way):
     assert Trial("cases", CASES, way).score(DefaultTracker(None)) == pytest.approx(expected)
 
 
-def test_the_examples_are_labelled_the_way_that_the_labeller_answers():
+@pytest.mark.parametrize(("part", "output"), [("labeller", RARER), ("rater", REAL)])
+def test_the_examples_are_labelled_the_way_that_the_forests_answer(part, output):
     shipped = weights.shipped()
-    ((_, found),) = fitting.gather([Trial("cases", CASES)], current_model(), shipped, of_runs=False)
-    assert 0.1 < found.targets.mean() < 0.9
-    assert ((odds(shipped.labeller, found.features) > 0) == found.targets).mean() > 0.8
+    ((_, found),) = fitting.gather(
+        [Trial("cases", CASES)], current_model(), shipped, of_members=part == "rater"
+    )
+    targets, answers = found.targets[:, output], odds(getattr(shipped, part)[output], found.features) > 0
+    assert min(answers[targets == 1].mean(), 1 - answers[targets == 0].mean()) > 0.6
 
 
 def test_the_weights_are_numbers_alone_and_are_saved_as_they_were_loaded(tmp_path):
     stored = json.loads(weights.SHIPPED.read_bytes())
-    assert all(np.array(value).dtype == float for group in stored.values() for value in group.values())
+    groups = [group for each in stored.values() for group in (each if isinstance(each, list) else [each])]
+    assert all(np.array(value).dtype.kind in "if" for group in groups for value in group.values())
     fitting.save(weights.shipped(), tmp_path / "weights.json")
     assert json.loads((tmp_path / "weights.json").read_bytes()) == stored

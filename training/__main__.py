@@ -24,7 +24,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("sets", type=Path, help="the labelled sets, as KIND/NAME.jsonl.xz")
     parser.add_argument("folder", type=Path, help="the text that the profiles were built from")
-    parser.add_argument("--sweeps", type=int, default=2, help="over the numbers; 0 refits only the networks")
+    parser.add_argument("--sweeps", type=int, default=2, help="over the numbers; 0 refits only the forests")
     parser.add_argument("--output", type=Path, default=stored.SHIPPED)
     given = parser.parse_args()
 
@@ -36,11 +36,11 @@ def main() -> None:
     pairs = [*dict.fromkeys(trial.pair for trial in mixed)]
     loom = Loom(given.folder, model, 0, labelled)
     woven = loom.trials()
-    cases = Trial("cases", [case for name in _CASES for case in read(_TESTS / name)], ALONE, 30)
+    cases = Trial("cases", [case for name in _CASES for case in read(_TESTS / name)], ALONE, 40)
     everything = [*labelled, *woven, cases]
 
     for sweep in range(given.sweeps):
-        doubts = fitting.gather(everything, model, weights, of_runs=False)
+        doubts = fitting.gather(everything, model, weights, of_members=False)
         weights = weights._replace(labeller=fitting.fit_labeller(doubts))
         # The numbers should suit a pair that the labeller has not seen.
         blind = fitting.blind_labellers(doubts, mixed, _FOLDS)
@@ -48,7 +48,7 @@ def main() -> None:
             fitting.thinned(everything), model, weights, blind, _STEPS[sweep % len(_STEPS)]
         )
 
-    doubts = fitting.gather(everything, model, weights, of_runs=False)
+    doubts = fitting.gather(everything, model, weights, of_members=False)
     weights = weights._replace(labeller=fitting.fit_labeller(doubts))
     news = [
         each
@@ -57,15 +57,15 @@ def main() -> None:
         for each in trial.documents
     ]
     unknown = left_out.trials(given.folder, loom, news, weights.scoring)
-    runs = fitting.gather([*fitting.thinned(everything), *unknown], model, weights, of_runs=True)
-    weights = weights._replace(rater=fitting.fit_rater(runs))
+    members = fitting.gather([*everything, *unknown], model, weights, of_members=True)
+    weights = weights._replace(rater=fitting.fit_rater(members))
     fitting.save(weights, given.output)
 
     heading("Set, with its pair left out of the fit", *(way.title() for way in (TOGETHER, TOLD, ALONE)))
     table: dict[str, list] = {}
     for pair in pairs:
         unseen = weights._replace(
-            labeller=fitting.fit_labeller(doubts, [pair]), rater=fitting.fit_rater(runs, [pair])
+            labeller=fitting.fit_labeller(doubts, [pair]), rater=fitting.fit_rater(members, [pair])
         )
         for trial, tracker in fitting.trackers(
             [trial for trial in mixed if trial.pair == pair], model, unseen

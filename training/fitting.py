@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -9,16 +10,18 @@ from pathlib import Path
 import numpy as np
 
 from langseam.profiles.model import Model, set_scoring
-from langseam.trackers.default.confidence import OF_LANGUAGE
-from langseam.trackers.default.features import OF_TEXT
+from langseam.trackers.default.forest import LANES
+from langseam.trackers.default.labeller import RARER, SWITCH_AFTER, SWITCH_BEFORE
+from langseam.trackers.default.rater import REAL, RIGHT, UNKNOWN
+from langseam.trackers.default.standing import MEMBER_FEATURES
 from langseam.trackers.default.tracker import DefaultTracker
-from langseam.weights import Network, Weights
+from langseam.weights import Forest, Weights
 
 from .examples import Examples, examples
-from .networks import fit_network
+from .forests import fit_forest
 from .trials import Trial, number
 
-Blind = Mapping[str, Network]  # by the name of a set, a labeller that was fitted without its pair
+Blind = Mapping[str, list[Forest]]  # by the name of a set, a labeller that was fitted without its pair
 _NUMBERS = ("casting", "gaps", "deciding", "scoring")
 # These trade speed for accuracy, so a search for accuracy alone would only push them to their ends.
 _EFFORT = ("open_lead", "open_misfit", "open_misfit_lead", "doubt")
@@ -30,6 +33,15 @@ _IMPORTANCE = {
     "mixed/": 0.7,
     "woven/gibberish": 0.2,
 }
+# More evidence never lowers the trust in a member. Without that, a new pair of languages can lose its guest.
+_TRUST_SLOPES = {"peak": -1, "prior": -1} | dict.fromkeys(
+    (
+        *("words", "longest", "claims", "certainty", "spellings", "run_words", "common_words", "named"),
+        *("lead", "top_lead", "margin", "guest_words", "guest_certainty", "guest_spellings"),
+    ),
+    1,
+)
+_ARRAY = re.compile(r"\[[-\d\s,[\]]+\]")  # of numbers
 _LEAST_GAIN = 0.04  # of the loss; a smaller one is likely to be chance
 
 
@@ -47,12 +59,12 @@ def trackers(
 
 
 def gather(
-    trials: list[Trial], model: Model, weights: Weights, *, of_runs: bool
+    trials: list[Trial], model: Model, weights: Weights, *, of_members: bool
 ) -> list[tuple[Trial, Examples]]:
     return [
         (trial, found)
         for trial, tracker in trackers(trials, model, weights)
-        for found in examples(trial, tracker, of_runs=of_runs)
+        for found in examples(trial, tracker, of_members=of_members)
     ]
 
 
@@ -79,8 +91,9 @@ def _without(gathered: list[tuple[Trial, Examples]], pairs: Collection[frozenset
 
 def fit_labeller(
     gathered: list[tuple[Trial, Examples]], pairs_left_out: Collection[frozenset[str]] = ()
-) -> Network:
-    return fit_network(_without(gathered, pairs_left_out), (32, 16), 5000, 0.2, OF_TEXT, 3)
+) -> list[Forest]:
+    kept = _without(gathered, pairs_left_out)
+    return [fit_forest(kept, output, 128) for output in (RARER, SWITCH_BEFORE, SWITCH_AFTER)]
 
 
 def blind_labellers(gathered: list[tuple[Trial, Examples]], mixed: list[Trial], folds: int) -> Blind:
@@ -93,8 +106,13 @@ def blind_labellers(gathered: list[tuple[Trial, Examples]], mixed: list[Trial], 
 
 def fit_rater(
     gathered: list[tuple[Trial, Examples]], pairs_left_out: Collection[frozenset[str]] = ()
-) -> Network:
-    return fit_network(_without(gathered, pairs_left_out), (16, 16), 4000, 0.2, range(OF_LANGUAGE), 0.5)
+) -> list[Forest]:
+    kept = _without(gathered, pairs_left_out)
+    slopes = [0] * kept.features.shape[1]
+    for name, slope in _TRUST_SLOPES.items():
+        slopes[MEMBER_FEATURES.fields[name][1] // LANES] = slope
+    real = fit_forest(kept, REAL, 160, learning_rate=0.1, monotone_constraints=slopes)
+    return [real, *(fit_forest(kept, output, 160, learning_rate=0.1) for output in (RIGHT, UNKNOWN))]
 
 
 def loss(trials: list[Trial], model: Model, weights: Weights, blind: Blind) -> float:
@@ -134,12 +152,12 @@ def fit_numbers(trials: list[Trial], model: Model, weights: Weights, blind: Blin
 
 
 def save(weights: Weights, path: Path) -> None:
-    """A line for each number, and for each array of a network."""
-    groups = []
-    for group, values in weights._asdict().items():
-        lines = [
-            f'  "{name}": {json.dumps(np.float64(value).round(4).tolist())}'
-            for name, value in values._asdict().items()
-        ]
-        groups.append(f' "{group}": {{\n' + ",\n".join(lines) + "\n }")
-    path.write_text("{\n" + ",\n".join(groups) + "\n}\n")
+    """A line for each number, and for each array of a forest."""
+    stored = {
+        name: [{part: array.tolist() for part, array in forest._asdict().items()} for forest in group]
+        if isinstance(group, list)
+        else group._asdict()
+        for name, group in weights._asdict().items()
+    }
+    text = json.dumps(stored, indent=1)
+    path.write_text(_ARRAY.sub(lambda array: "".join(array[0].split()), text) + "\n")

@@ -17,14 +17,17 @@ from langseam.trackers.base import Tracker
 TOGETHER, TOLD, ALONE = "together", "told", "alone"
 UNLABELLED = 0
 _WEIGHTS = {
-    "mixed": 1,
-    "web": 2,
-    "real": 3,
-    "spliced": 4,
-    "close": 8,
-    "chat-hi-en": 0.4,
-    "radio-fy-nl": 3,
-    "posts-ga-en": 2,
+    "mixed": 2,
+    "web": 12,
+    "real": 2.4,
+    "spliced": 2.4,
+    "close": 10,
+    "same-script": 15,
+    "parliament-ca-es": 10,
+    "tweets-ga-en": 5,
+    "chat-hi-en": 0.8,
+    "radio-fy-nl": 6,
+    "posts-ga-en": 5,
 }
 _NUMBERS = {"": UNLABELLED}
 

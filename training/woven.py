@@ -6,7 +6,7 @@ It adds hundreds of language pairs to the few that people have labelled, and sho
 import math
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import count, groupby
 from operator import itemgetter
 from pathlib import Path
 from random import Random
@@ -108,7 +108,9 @@ class Loom:
                 [self.common_tag()],
             ]
             guest = self.chance.choice(self.chance.choice(choices))
-            if pooled(guest) != pooled(host):
+            # Two scripts are told apart with ease, and teach little.
+            is_hard = self.profiles[guest].script == self.profiles[host].script
+            if pooled(guest) != pooled(host) and (is_hard or self.chance.random() < 0.3):
                 return guest
 
     def words(self, tag: str, line: str | None = None) -> list[Piece]:
@@ -197,7 +199,11 @@ class Loom:
         return pieces
 
     def bilingual(self) -> tuple[frozenset[str], list[dict]]:
-        host = self.common_tag() if self.chance.random() < 0.4 else self.chance.choice(self.tags)
+        hosts = (
+            self.common_tag() if self.chance.random() < 0.4 else self.chance.choice(self.tags)
+            for _ in count()
+        )
+        host = next(tag for tag in hosts if self.profiles[tag].script == "Latn" or self.chance.random() < 0.4)
         guest, lines = self.partner(host), self.any_lines(host)
         rate = math.exp(self.chance.uniform(math.log(0.004), math.log(0.25)))
         ways = [self.chance.gammavariate(8 * share, 1) for share in _WAYS]
@@ -206,10 +212,15 @@ class Loom:
         documents = []
         for line in self.chance.sample(lines, min(len(lines), 120)):
             is_guests = self.chance.random() < turns
-            pieces = self.mixed_line(*((guest, host, rate, None) if is_guests else (host, guest, rate, line)), ways)
+            pieces = self.mixed_line(
+                *((guest, host, rate, None) if is_guests else (host, guest, rate, line)), ways
+            )
             if has_hashtags and self.chance.random() < 0.4:
                 tag = self.chance.choice((host, host, guest))
-                pieces += [(" #", None), (self.insertion(tag, self.chance.choice((1, 2))).replace(" ", ""), tag)]
+                pieces += [
+                    (" #", None),
+                    (self.insertion(tag, self.chance.choice((1, 2))).replace(" ", ""), tag),
+                ]
             if is_casual:
                 pieces = [(re.sub(r"[.,;:!?]", "", piece).lower(), tag) for piece, tag in pieces]
             documents.append(document(pieces))
@@ -241,15 +252,15 @@ class Loom:
         if kind == 4:
             ending = (words[-1][0].rstrip(_PUNCTUATION) + self.chance.choice((", ", " ", "? ")), words[-1][1])
             return document([*words[:-1], ending, *self.words(guest)[: self.chance.randint(3, 10)]])
-        lead, joint, count = (
+        lead, joint, items = (
             self.chance.choice(("", "- ")),
             self.chance.choice("\n\t"),
             self.chance.randint(2, 4),
         )
         order = (
-            [host, guest] * count
+            [host, guest] * items
             if joint == "\t" or self.chance.random() < 0.5
-            else [host] * count + [guest] * count
+            else [host] * items + [guest] * items
         )
         pieces: list[Piece] = []
         for index, tag in enumerate(order):

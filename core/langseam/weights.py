@@ -13,6 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 SHIPPED = Path(__file__).with_name("weights.json")
+DEPTH = 4  # of a tree
+FORKS = 2**DEPTH - 1
+LEAF_STEPS = 100  # to a nat
 
 
 class Scoring(NamedTuple):
@@ -143,20 +146,16 @@ class Deciding(NamedTuple):
     share_pull: float  # times its share of the collection
     doubt: float  # the labeller weighs a rarer rival that trails by less than this, or twice for a commoner
     eagerness: float  # added to the log-odds of the rarer member
-    least_confidence: float  # of a short run that stands, over its neighbour's
-    search_scale: float  # a switch's cost in the last search, over the squared logarithm of its rate
+    credulity: float  # added to the log-odds that a member is no mirage
+    search_scale: float  # a switch's cost in the last search, over the square of its surprise
 
 
-class Network(NamedTuple):
-    """Two hidden layers of rectified units. Each matrix has a row for each of its outputs."""
+class Forest(NamedTuple):
+    """A row for each tree. Fork n leads to node 2n + 1, or to 2n + 2 if its feature exceeds its threshold."""
 
-    first: NDArray[np.float32]
-    first_bias: NDArray[np.float32]
-    second: NDArray[np.float32]
-    second_bias: NDArray[np.float32]
-    last: NDArray[np.float32]
-    last_bias: NDArray[np.float32]
-    direct: NDArray[np.float32]  # from the features straight to the outputs
+    features: NDArray[np.uint8]
+    thresholds: NDArray[np.uint8]
+    leaves: NDArray[np.int8]  # the nodes after the forks; their sum is the log-odds
 
 
 class Weights(NamedTuple):
@@ -164,8 +163,12 @@ class Weights(NamedTuple):
     gaps: Gaps
     casting: Casting
     deciding: Deciding
-    labeller: Network
-    rater: Network
+    labeller: list[Forest]  # a forest for each output
+    rater: list[Forest]
+
+
+def _forest(features: list[list[int]], thresholds: list[list[int]], leaves: list[list[int]]) -> Forest:
+    return Forest(np.array(features, np.uint8), np.array(thresholds, np.uint8), np.array(leaves, np.int8))
 
 
 def load(path: Path) -> Weights:
@@ -175,10 +178,7 @@ def load(path: Path) -> Weights:
         Gaps(**stored["gaps"]),
         Casting(**stored["casting"]),
         Deciding(**stored["deciding"]),
-        *(
-            Network(**{name: np.array(values, np.float32) for name, values in stored[network].items()})
-            for network in ("labeller", "rater")
-        ),
+        *([_forest(**each) for each in stored[name]] for name in ("labeller", "rater")),
     )
 
 

@@ -33,6 +33,7 @@ def new_lexicon(slots: int) -> NDArray[np.void]:
                 ("rarities", np.uint8, (ENTRIES, slots)),  # 0 where it is not listed
                 ("spellings", np.uint8, (ENTRIES, slots)),  # half its chain's cost above the best chain's
                 ("best_spelling", np.int16, ENTRIES),
+                ("listers", np.uint16, ENTRIES),  # how many languages list it
                 ("index", np.uint64, 1 << _INDEX_BITS),  # a word's key, with its entry in the low bits
                 ("last_entry", np.int64),
                 ("last_detail", np.int64),

@@ -101,6 +101,7 @@ def _detail(
     for place in range(padded(size)):
         spellings[place] = min(np.int16(np.int16(top - scores[place]) >> 1), np.int16(255))
     lexicon.best_spelling[detail] = -(top + base)
+    lexicon.listers[detail] = lookup.end_pair - lookup.first_pair
     for back in range(lookup.end_pair - lookup.first_pair):  # the commonest use comes last, and stays
         lister, value = pair_at(table, lookup.end_pair - np.uint64(back + 1))
         if lister < size:

@@ -1,105 +1,67 @@
 """Describes each doubt to the labeller. The fitter uses this same code. No feature names a word."""
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
 from langseam.compiled import Struct, as_int, inner, kernel
 from langseam.profiles.lexicon import Scored
-from langseam.profiles.model import UNKNOWN_SLOT
 from langseam.profiles.table import STEPS
 from langseam.text.alphabet import HAN, LAST_UNSPACED
-from langseam.text.context import (
-    BROKEN,
-    HASHTAG,
-    JOINED,
-    NAME,
-    NEW_LINE,
-    OPENING,
-    PARTICLE,
-    PAUSED,
-    QUOTED,
-    QUOTED_SENTENCE,
-    SENTENCE,
-    SPACED,
-)
+from langseam.text.context import HASHTAG, NAME, NEW_LINE, PARTICLE, SPACED
 from langseam.text.reading import Texts
-from langseam.text.words import ALL_CAPITALS, NO_CAPITALS, WITH_DIGITS, Words
+from langseam.text.words import Words
 from langseam.trackers.default.cast import Cast
-from langseam.trackers.default.habits import Floats, Habits
-from langseam.trackers.default.tallies import tally, use_of
+from langseam.trackers.default.forest import LANES, MAGNITUDES_A_NAT, Blocks, block_of, level, magnitude
+from langseam.trackers.default.habits import Habits
+from langseam.trackers.default.uses import count_uses, use_of
 
-# Where each group of features starts. Those of a member stand twice: the commoner's, then the rarer's.
-_CONTEST, _WORD, _GAPS, _NEIGHBOURS, _TEXT, _MEMBERS = 0, 8, 19, 29, 49, 54
-_KINSHIP = _CONTEST + 4
-_OF_MEMBER, _MEMBER_SIZE = 15, 21  # the rest are of its use of the word
-FEATURES = _MEMBERS + 2 * _MEMBER_SIZE
-# Those that could give away which text a doubt is from. Its length, density and shares are not counted.
-OF_TEXT = (
-    _KINSHIP,
-    *range(_TEXT + 3, _MEMBERS),
-    *range(_MEMBERS + 2, _MEMBERS + _OF_MEMBER),
-    *range(FEATURES - _MEMBER_SIZE + 2, FEATURES - _MEMBER_SIZE + _OF_MEMBER),
+# Odds and leads are the rarer member's over the commoner's.
+DOUBT_FEATURES = block_of(
+    *("odds", "context_odds", "proposed", "kinship"),
+    *("lead", "exact_lead", "agreed_lead", "spelling_lead", "spelling_lead_a_letter"),
+    # Of the word.
+    *("length", "capitals", "is_name", "is_hashtag", "form", "best_rarity", "best_spelling", "listers"),
+    # Of the text.
+    *("words", "words_met", "density", "rate"),
+    # Of the commoner member and the rarer, and of their use of the word.
+    *((name, 2) for name in ("share", "thinness", "cost", "rarity", "spelling", "uses")),
+    # Of the gaps before and after the word.
+    *((name, 2) for name in ("gap", "gap_rate", "seam")),
+    # Of the two words before it and the two after.
+    *(
+        (f"near_{name}", 4)
+        for name in ("lead", "commoner", "rarer", "capitals", "length", "outer_gap", "cost")
+    ),
 )
-_ELSEWHERE = 40.0  # nats; the spelling of a word in a language of another script
-
-
-@inner
-def _describe_gap(gap: int, features: Floats) -> None:
-    features[0], features[1] = gap == JOINED, gap in (PAUSED, BROKEN)
-    features[2], features[3] = gap in (QUOTED, QUOTED_SENTENCE), SENTENCE <= gap <= NEW_LINE
-    features[4] = gap in (BROKEN, NEW_LINE)
-
-
-@inner
-def _describe_text(text: Struct, size: int, met: float, density: float, features: Floats) -> None:
-    words = text.last - text.first
-    features[0], features[1] = (
-        math.log(min(words, 1000)) / 4,
-        math.log(min(met, 4000) / min(words, 4000) + 1) / 4,
-    )
-    features[2], features[3] = math.log(max(density, 0) + 0.002) / 3 + 1, min(20 * text.tags / words, 1)
-    features[4] = min(size - 2, 4) / 4
-
-
-@inner
-def _describe_member(
-    member: Struct, share: float, found: Struct, words: int, met: float, model: Struct, features: Floats
-) -> None:
-    features[0], features[1] = math.log(share) / 4, math.log((member.met + 1) / (met + 2)) / 4
-    features[2], features[3] = (
-        min(member.words, 20) / 20,
-        math.log(min(member.gain / words, 2) + 0.01) / 4 + 1,
-    )
-    features[4], features[5] = min(member.prior, 12) / 6, member.is_partner
-    features[6], features[7] = member.slot == model.english, member.slot == UNKNOWN_SLOT
-    features[8], features[9] = (
-        min(model.thinness[member.slot], 6) / 4,
-        min(model.capitals[member.slot], 0.3) * 4,
-    )
-    size = found.words + 2
-    features[10], features[11] = found.cost / (2 * STEPS * size), found.lead / (5 * STEPS * size)
-    features[12], features[13] = 3 * found.common / size, found.spellings / size
-    features[14] = min(found.spellings, 40) / 40
+EVEN = 128  # the level of no lead
+UNLISTED = 255  # the rarity of a word that a list lacks
+_ELSEWHERE = 40 * STEPS  # the spelling of a word in a language of another script
 
 
 @inner
 def _describe_use(
-    word: Struct, entry: int, slot: int, model: Struct, lexicon: Struct, features: Floats
-) -> tuple[float, float]:
+    word: Struct, entry: int, slot: int, model: Struct, lexicon: Struct, block: Struct, side: int, lane: int
+) -> tuple[int, int]:
     """How a language uses the word. Return the costs of its spelling, and of the word by list or spelling."""
     detail, place = lexicon.detail[entry], slot - model.script_first[word.script]
     is_own_script = 0 <= place < model.script_size[word.script]
-    rarity = lexicon.rarities[detail, place] / STEPS if is_own_script else 0.0
-    behind = 2 * lexicon.spellings[detail, place] / STEPS if is_own_script else _ELSEWHERE
-    features[0], features[1] = lexicon.costs[entry, slot] / (8 * STEPS), not is_own_script
-    features[2], features[3], features[4] = (
-        rarity > 0,
-        (16 - rarity) / 6 if rarity else 0,
-        min(behind, 24) / 12,
-    )
-    return behind, rarity if rarity else lexicon.best_spelling[detail] / STEPS + behind
+    rarity = as_int(lexicon.rarities[detail, np.uint64(place)]) if is_own_script else 0
+    behind = 2 * as_int(lexicon.spellings[detail, np.uint64(place)]) if is_own_script else _ELSEWHERE
+    block.cost[side, lane], block.rarity[side, lane] = lexicon.costs[entry, slot], rarity or UNLISTED
+    block.spelling[side, lane] = level(behind) - is_own_script * (behind >= 255)
+    block.thinness[side, lane] = as_int(model.thinness[slot])
+    return behind, rarity or lexicon.best_spelling[detail] + behind
+
+
+@inner
+def _describe_word(word: Struct, entry: int, lexicon: Struct, block: Struct, lane: int) -> None:
+    length, detail = word.end - word.start, lexicon.detail[entry]
+    block.length[lane], block.capitals[lane] = min(length, 255), word.capitals
+    block.is_name[lane], block.is_hashtag[lane] = word.role in (NAME, PARTICLE), word.role == HASHTAG
+    block.form[lane] = 3 if HAN <= word.script <= LAST_UNSPACED else word.form
+    block.best_rarity[lane] = lexicon.best_rarity[entry] or UNLISTED
+    block.best_spelling[lane] = level(as_int(lexicon.best_spelling[detail] / np.float32(length + 1)))
+    block.listers[lane] = min(lexicon.listers[detail], 255)
 
 
 @kernel
@@ -113,97 +75,72 @@ def describe_doubts(
     model: Struct,
     lexicon: Struct,
     rules: Struct,
-) -> Floats:
-    """A row of features for each doubt, whose word must have its details."""
-    described, chances = np.empty((len(doubts), FEATURES), np.float32), habits.chances
-    traits, number = np.empty((chances.shape[1] + 1, _MEMBER_SIZE), np.float32), -1
+) -> Blocks:
+    """Each doubt's word must have its details."""
+    blocks, chances = np.empty((len(doubts) + LANES - 1) // LANES, DOUBT_FEATURES), habits.chances
     if not len(doubts):
-        return described
-    tallies, uses = tally(words, texts, scored, cast, habits, lexicon)
+        return blocks
+    uses = count_uses(words, texts, scored, cast, habits)
     for row in range(len(doubts)):
-        doubt, features = doubts[row], described[row]
-        text, first = texts[doubt.text], cast.firsts[doubt.text]
-        if doubt.text != number:
-            number, size = doubt.text, as_int(cast.firsts[doubt.text + 1] - first)
-            _describe_text(text, size, cast.met, habits.density, traits[-1])
-            for each in range(size):
-                member, share = cast.members[first + each], habits.shares[first + each]
-                _describe_member(
-                    member, share, tallies[member.slot], text.last - text.first, cast.met, model, traits[each]
-                )
-        for each in range(_MEMBERS - _TEXT):
-            features[_TEXT + each] = traits[-1, each]
-        of_commoner, of_rarer = features[_MEMBERS:], features[_MEMBERS + _MEMBER_SIZE :]
-        for each in range(_OF_MEMBER):
-            of_commoner[each], of_rarer[each] = traits[doubt.commoner, each], traits[doubt.rarer, each]
+        doubt, block, lane = doubts[row], blocks[row // LANES], row % LANES
+        text, first, index = texts[doubt.text], cast.firsts[doubt.text], np.uint64(doubt.word)
+        word, entry, size = words[index], as_int(scored[index]), text.last - text.first
+        _describe_word(word, entry, lexicon, block, lane)
+        block.words[lane] = magnitude(np.float32(min(size, 1000)))
+        block.words_met[lane] = level(magnitude(np.float32(min(cast.met / size, 30))))
+        block.density[lane] = level(magnitude(np.float32(habits.density)))
+        block.rate[lane] = level(magnitude(habits.rates[SPACED]))
 
-        index, word, entry = doubt.word, words[doubt.word], as_int(scored[doubt.word])
-        commoner, rarer = (
-            as_int(cast.members[first + doubt.commoner].slot),
-            as_int(cast.members[first + doubt.rarer].slot),
-        )
-        commoner_spelling, commoner_cost = _describe_use(
-            word, entry, commoner, model, lexicon, of_commoner[_OF_MEMBER:]
-        )
-        rarer_spelling, rarer_cost = _describe_use(word, entry, rarer, model, lexicon, of_rarer[_OF_MEMBER:])
-        lead, length = (
-            (as_int(lexicon.costs[entry, commoner]) - as_int(lexicon.costs[entry, rarer])) / STEPS,
-            word.end - word.start,
-        )
-        for group, member, slot in ((of_commoner, doubt.commoner, commoner), (of_rarer, doubt.rarer, rarer)):
-            elsewhere = max(uses[use_of(uses, word.key, slot)] - chances[index, member], 0)
-            group[_MEMBER_SIZE - 1] = elsewhere / (elsewhere + 2)
-        odds = math.log(max(chances[index, doubt.rarer] / chances[index, doubt.commoner], 1e-7))
-        contest = features[_CONTEST:]
-        contest[0], contest[1] = odds / 4, min(max(odds - rules.evidence * lead, -12), 12) / 6
-        contest[2] = min(max(commoner_cost - rarer_cost, -16), 16) / 8
-        contest[3] = min(max((commoner_spelling - rarer_spelling) / (length + 1), -3), 3)
-        contest[4], contest[5] = (
-            model.kinship[commoner, rarer],
-            (cast.proposed[index] == doubt.rarer) - (cast.proposed[index] == doubt.commoner),
-        )
-        agreed = (
-            min(abs(lead), abs(commoner_cost - rarer_cost), 16)
-            / 8
-            * (lead * (commoner_cost - rarer_cost) > 0)
-        )
-        contest[6], contest[7] = agreed * (lead > 0), agreed * (lead < 0)
+        by_spelling = exact = 0
+        for side in range(2):
+            member, sign = (np.uint32(doubt.rarer), -1) if side else (np.uint32(doubt.commoner), 1)
+            slot = as_int(cast.members[first + member].slot)
+            spelling, cost = _describe_use(word, entry, slot, model, lexicon, block, side, lane)
+            by_spelling, exact = by_spelling + sign * spelling, exact + sign * cost
+            block.share[side, lane] = level(magnitude(habits.shares[first + member]))
+            block.uses[side, lane] = level(
+                as_int(4 * (uses[use_of(uses, word.key, slot)] - chances[index, member]))
+            )
+            gap = words[index + np.uint64(side)].gap if doubt.word + side < text.last else np.uint8(NEW_LINE)
+            block.gap[side, lane], block.gap_rate[side, lane] = gap, level(magnitude(habits.rates[gap]))
 
-        own, rarity = features[_WORD:], lexicon.best_rarity[entry] / STEPS
-        own[0], own[1], own[2] = (
-            min(length, 14) / 6,
-            word.capitals != NO_CAPITALS,
-            word.capitals == ALL_CAPITALS,
-        )
-        own[3], own[4] = word.role in (NAME, PARTICLE), word.role == HASHTAG
-        own[5], own[6] = word.form == WITH_DIGITS, HAN <= word.script <= LAST_UNSPACED
-        own[7] = (18 - rarity) / 8 if rarity else 0
-        own[8] = min(lexicon.best_spelling[lexicon.detail[entry]] / (STEPS * (length + 1)), 6) / 3
+            is_within = text.first < doubt.word + side < text.last
+            block.seam[side, lane] = (
+                as_int(np.float32(255) * habits.seams[index + np.uint64(side)]) if is_within else 0
+            )
 
-        own[9], own[10] = word.role == OPENING, length <= 2
-
-        _describe_gap(as_int(word.gap), features[_GAPS:])
-        _describe_gap(
-            as_int(words[index + 1].gap) if index + 1 < text.last else NEW_LINE, features[_GAPS + 5 :]
+        commoner, rarer = np.uint32(doubt.commoner), np.uint32(doubt.rarer)
+        slots = np.uint32(cast.members[first + commoner].slot), np.uint32(cast.members[first + rarer].slot)
+        lead = as_int(lexicon.costs[entry, slots[0]]) - as_int(lexicon.costs[entry, slots[1]])
+        odds = magnitude(chances[index, rarer] / chances[index, commoner])
+        block.odds[lane] = level(odds)
+        block.context_odds[lane] = level(odds - as_int(rules.evidence * (MAGNITUDES_A_NAT / STEPS) * lead))
+        block.proposed[lane] = 1 + (cast.proposed[index] == rarer) - (cast.proposed[index] == commoner)
+        block.kinship[lane] = as_int(10 * model.kinship[slots[0], slots[1]])
+        block.lead[lane], block.exact_lead[lane] = level(EVEN + lead), level(EVEN + exact)
+        block.agreed_lead[lane] = level(EVEN + max(min(lead, exact), 0) + min(max(lead, exact), 0))
+        block.spelling_lead[lane] = level(EVEN + by_spelling)
+        block.spelling_lead_a_letter[lane] = level(
+            EVEN + as_int(4 * by_spelling / (word.end - word.start + 1))
         )
+
         for each in range(4):
-            near, beside = features[_NEIGHBOURS + 5 * each :], index + each - 2 + (each > 1)
-            near[0] = near[1] = near[2] = near[3] = near[4] = 0
-            if text.first <= beside < text.last:
-                costs, member = lexicon.costs[scored[beside]], cast.proposed[beside]
-                near[0] = min(
-                    max(as_int(costs[commoner]) - as_int(costs[rarer]), -12 * STEPS), 12 * STEPS
-                ) / (8 * STEPS)
-                near[1] = (
-                    chances[beside, doubt.commoner] if habits.is_open[beside] else member == doubt.commoner
-                )
-                near[2] = chances[beside, doubt.rarer] if habits.is_open[beside] else member == doubt.rarer
-                near[3] = words[beside].capitals != NO_CAPITALS
-                # The gap on the far side of a near neighbour, and a far one's cost in the rarer member.
-                outer = beside + (each > 1)
-                near[4] = (
-                    costs[rarer] / (8 * STEPS)
-                    if each in (0, 3)
-                    else outer == text.last or words[outer].gap > SPACED
-                )
-    return described
+            beside = doubt.word + each - 2 + (each > 1)
+            is_there = text.first <= beside < text.last
+            place = np.uint64(beside if is_there else doubt.word)
+            near, costs, member = words[place], lexicon.costs[scored[place]], cast.proposed[place]
+            is_open, outer = habits.is_open[place], beside + (each > 1)
+            block.near_lead[each, lane] = level(
+                EVEN + is_there * (as_int(costs[slots[0]]) - as_int(costs[slots[1]]))
+            )
+            block.near_cost[each, lane] = is_there * costs[slots[1]]
+            chance = chances[place, commoner] if is_open else np.float32(member == commoner)
+            block.near_commoner[each, lane] = is_there * as_int(np.float32(255) * chance)
+            chance = chances[place, rarer] if is_open else np.float32(member == rarer)
+            block.near_rarer[each, lane] = is_there * as_int(np.float32(255) * chance)
+            block.near_capitals[each, lane] = is_there * near.capitals
+            block.near_length[each, lane] = is_there * min(near.end - near.start, 255)
+            block.near_outer_gap[each, lane] = (
+                words[outer].gap if is_there and outer < text.last else NEW_LINE
+            )
+    return blocks

@@ -29,6 +29,7 @@ _ONE, _TINY = np.float32(1), np.float32(1e-12)
 class Habits(NamedTuple):
     is_open: NDArray[np.uint8]  # by word; the others keep the member of their run
     chances: Floats  # by open word, and member of its text
+    seams: Floats  # the chance of a switch before each word that is open, or follows one
     shares: Floats  # by member
     rates: Floats  # by kind of gap
     density: float  # switches a word
@@ -77,13 +78,14 @@ def _pass_over(
     lexicon: Struct,
     rules: Struct,
     chances: Floats,
+    seams: Floats,
     scratch: Floats,
     counts: Floats,
     switches: Floats,
 ) -> None:
     """Forward-backward over `scored`, which lies between the members `before` and `after`, or -1 for none.
 
-    It fills `chances`, adds to `switches` by kind of gap, and adds each member's words to `counts`.
+    It fills `chances` and `seams`, and adds to `switches` by kind of gap and to `counts` by member.
     """
     size, beliefs, weighted = len(members), scratch[0], scratch[1]
     for each in range(size):
@@ -110,7 +112,8 @@ def _pass_over(
             stayed += forward * (_ONE - rate + rate * shares[each]) * weighted[each]
             weighted[each] = (_ONE - rate) * weighted[each] + drawn
             total += forward * weighted[each]
-        switches[gap] += has_gap * (_ONE - stayed / total)
+        seams[index + 1] = seam = has_gap * (_ONE - stayed / total)
+        switches[gap] += seam
         if index >= 0:
             costs, scale = lexicon.costs[scored[index]], _ONE / total
             for each in range(size):
@@ -175,6 +178,7 @@ def _pass_over_text(
     lexicon: Struct,
     rules: Struct,
     chances: Floats,
+    seams: Floats,
     scratch: Floats,
     counts: Floats,
     switches: Floats,
@@ -191,7 +195,7 @@ def _pass_over_text(
             after = as_int(proposed[index]) if index < len(scored) else -1
             _pass_over(
                 words[start:], scored[start:index], before, after, members, shares, rates,
-                lexicon, rules, chances[start:], scratch, counts, switches,
+                lexicon, rules, chances[start:], seams[start:], scratch, counts, switches,
             )  # fmt: skip
         start = index + 1
 
@@ -206,6 +210,7 @@ def fit_habits(
     for number in range(len(texts)):
         widest = max(widest, firsts[number + 1] - firsts[number])
     is_open, chances = np.zeros(len(words), np.uint8), np.empty((len(words), widest), np.float32)
+    seams = np.empty(len(words) + 1, np.float32)
     by_member, by_kind = np.empty((4, len(members)), np.float32), np.empty((3, _KINDS), np.float32)
     shares, counts, scratch, pooled = (
         by_member[0],
@@ -253,7 +258,7 @@ def fit_habits(
                     gaps[number, words[index].gap] += 1
             _pass_over_text(
                 words[part], scored[part], proposed[part], is_open[part], members[own], shares[own], rates,
-                lexicon, rules, chances[part], scratch, counts[own], switches,
+                lexicon, rules, chances[part], seams[part.start :], scratch, counts[own], switches,
             )  # fmt: skip
             for kind in range(_KINDS):
                 exposures[kind] += differing * gaps[number, kind]
@@ -262,4 +267,4 @@ def fit_habits(
     density = 0.0
     for kind in range(_KINDS):
         density += switches[kind] / (len(words) + 1)
-    return Habits(is_open, chances, shares, rates, density)
+    return Habits(is_open, chances, seams, shares, rates, density)

@@ -1,4 +1,4 @@
-"""A fitted network weighs each word that is in doubt between its host, which the habits favour, and a rival.
+"""A fitted forest weighs each word that is in doubt between its host, which the habits favour, and a rival.
 
 It knows no language, only how the two compare, so it carries over to pairs that it was never fitted on.
 """
@@ -19,8 +19,14 @@ OPTIONS = 3
 NO_OPTION = -1
 # A doubt lies between two members, counted within the text. One of them is the word's rival.
 DOUBT = np.dtype([(name, np.int32) for name in ("word", "text", "commoner", "rarer", "rival")])
-# The languages that a word may have, as slots, and their chances.
-VERDICT = np.dtype([("chances", np.float32, OPTIONS), ("slots", np.int16, OPTIONS + 1)])
+VERDICT = np.dtype(
+    [
+        ("chances", np.float32, OPTIONS),
+        ("slots", np.int16, OPTIONS + 1),  # the languages that the word may have
+        ("surprise", np.float32),  # of a switch before it, in nats; 0 if that was not weighed
+    ]
+)
+RARER, SWITCH_BEFORE, SWITCH_AFTER = range(3)  # the labeller's outputs
 Doubts = NDArray[np.void]
 Verdicts = NDArray[np.void]
 _CLEAR_LEAD = 3 * STEPS  # a rival with this lead on the word alone is weighed, whatever its chance
@@ -60,6 +66,7 @@ def find_doubts(
                         )
                         count += 1
             verdict = verdicts[index]
+            verdict.surprise = 0
             verdict.slots[0], verdict.slots[1], verdict.chances[0] = (
                 members[np.uint64(host)].slot,
                 NO_OPTION,
@@ -72,18 +79,25 @@ def find_doubts(
 def settle_doubts(
     doubts: Doubts, odds: Floats, scored: Scored, cast: Cast, rules: Struct, verdicts: Verdicts
 ) -> None:
-    """Add each rival to its word's verdict, given the log-odds of the rarer member."""
+    """Add each rival to its word's verdict, and the surprise of a switch on either side."""
     for row in range(len(doubts)):
         doubt = doubts[row]
         verdict, first = verdicts[doubt.word], cast.firsts[doubt.text]
-        lead = min(max(odds[row, 0] + rules.eagerness, -20), 20)
+        lead = min(max(odds[RARER, row] + rules.eagerness, -20), 20)
         chance = verdict.chances[0] * math.exp(lead if doubt.rival == doubt.rarer else -lead)
         option = 1 if verdict.slots[1] == NO_OPTION else 2
         verdict.slots[option], verdict.slots[option + 1] = cast.members[first + doubt.rival].slot, NO_OPTION
         verdict.chances[option] = chance
         for each in range(option + 1):
             verdict.chances[each] /= 1 + chance
+        for side in range(min(len(scored) - doubt.word, 2) if option == 1 else 0):
+            beside, surprise = (
+                verdicts[doubt.word + side],
+                math.log1p(math.exp(-odds[SWITCH_BEFORE + side, row])),
+            )
+            beside.surprise = (beside.surprise + surprise) / 2 if beside.surprise else surprise
         echo = doubt.word + 1
         while echo < len(scored) and scored[echo] == ECHO:
             verdicts[echo] = verdict
+            verdicts[echo].surprise = 0
             echo += 1

@@ -10,7 +10,7 @@ from langseam.compiled import new_struct
 from langseam.profiles.model import UNKNOWN_SLOT, Model
 from langseam.profiles.table import STEPS
 from langseam.text.context import GAPS
-from langseam.weights import Casting, Deciding, Network, Weights
+from langseam.weights import Casting, Deciding, Forest, Weights
 
 UNITS = ("word", "sentence", "paragraph")
 NEVER = 10_000  # a cost that no evidence outweighs, and that fits 16 bits three times over
@@ -20,10 +20,15 @@ _ALIKE = (("bs", "hr", "sr-Latn"), ("hi-Latn", "ur-Latn"))
 _FEWEST_WRITERS = 300_000  # Latin and Esperanto are written more than their counts of writers suggest
 _NAMED_WORDS = 120  # naming a few languages counts as having met this many of their words
 _EAGERNESS = 10  # nats that the rarer language of a word gains, from the least sensitivity to the most
+_CREDULITY = 6  # and that a member's trust gains
 
 
-def _network_field(name: str, network: Network) -> tuple[str, np.dtype[np.void], int]:
-    return name, np.dtype([(part, np.float32, array.T.shape) for part, array in network._asdict().items()]), 1
+def _forests_field(name: str, forests: list[Forest]) -> tuple[str, np.dtype[np.void], int]:
+    return (
+        name,
+        np.dtype([(part, array.dtype, array.shape) for part, array in forests[0]._asdict().items()]),
+        len(forests),
+    )
 
 
 def _layout(slots: int, weights: Weights) -> np.dtype[np.void]:
@@ -34,8 +39,8 @@ def _layout(slots: int, weights: Weights) -> np.dtype[np.void]:
             ("floor", np.int16, slots),  # keeps a language that was not chosen from ever leading
             ("group", np.int16, slots),  # shared by languages that are alike, and otherwise 0
             ("named_words", np.float32, slots),
-            _network_field("labeller", weights.labeller),
-            _network_field("rater", weights.rater),
+            _forests_field("labeller", weights.labeller),
+            _forests_field("rater", weights.rater),
             ("likelihood", np.float32, 256),  # by cost
             # By kind of gap.
             ("switch", np.int32, len(GAPS)),
@@ -75,9 +80,7 @@ def make_rules(
     rules = record[0]
     for name, value in (weights.casting._asdict() | weights.deciding._asdict()).items():
         rules[name] = value
-    rules["labeller"], rules["rater"] = (
-        tuple(array.T for array in each) for each in (weights.labeller, weights.rater)
-    )
+    rules["labeller"], rules["rater"] = weights.labeller, weights.rater
     rules["likelihood"] = np.exp(-weights.deciding.evidence * np.arange(256) / STEPS)
     rules["unit"] = UNITS.index(unit)
 
@@ -96,9 +99,9 @@ def make_rules(
     rules["switch"] = np.round(STEPS * weights.casting.proposal_scale * caution * costs)
     rules["rate"] = np.exp(-weights.deciding.rate_scale * costs)
     rules["search_scale"] *= caution**2
-    rules["least_confidence"] *= min(caution**3, 1.5)
     for name in ("admission_per_length", "admission_per_run", "common_per_word", "rare_hinge", "guest_prior"):
         rules[name] *= caution
     rules["eagerness"] += _EAGERNESS * (sensitivity - 0.5)
+    rules["credulity"] += _CREDULITY * (sensitivity - 0.5)
     rules["doubt"] += _EAGERNESS * max(sensitivity - 0.5, 0)
     return record

@@ -15,13 +15,13 @@ Labels = NDArray[np.int16]  # each word's slot
 
 
 @inner
-def _best_path(words: Words, verdicts: Verdicts, switches: Floats, worths: Floats, labels: Labels) -> None:
+def _best_path(verdicts: Verdicts, switches: Floats, worths: Floats, labels: Labels) -> None:
     """The path with the most words expected right, less its switches. `worths` is scratch."""
     for index in range(len(labels)):
         verdict, option = verdicts[index], 0
         while verdict.slots[option] != NO_OPTION:
             best = (
-                _best_before(words, verdicts, index, as_int(verdict.slots[option]), switches, worths)[1]
+                _best_before(verdicts, index, as_int(verdict.slots[option]), switches, worths)[1]
                 if index
                 else 0.0
             )
@@ -29,17 +29,17 @@ def _best_path(words: Words, verdicts: Verdicts, switches: Floats, worths: Float
             option += 1
     slot = as_int(NO_OPTION)
     for index in range(len(labels), 0, -1):
-        slot = _best_before(words, verdicts, index, slot, switches, worths)[0]
+        slot = _best_before(verdicts, index, slot, switches, worths)[0]
         labels[index - 1] = slot
 
 
 @inner
 def _best_before(
-    words: Words, verdicts: Verdicts, index: int, slot: int, switches: Floats, worths: Floats
+    verdicts: Verdicts, index: int, slot: int, switches: Floats, worths: Floats
 ) -> tuple[int, float]:
     """The best slot for the word before `index`, if that one has `slot`, and its path's worth."""
     verdict, chosen, best, option = verdicts[index - 1], 0, -np.inf, 0
-    switch = switches[words[index].gap] if slot != NO_OPTION else 0
+    switch = switches[index] if slot != NO_OPTION else 0
     while verdict.slots[option] != NO_OPTION:
         worth = worths[index - 1, option] - switch * (verdict.slots[option] != slot)
         if worth > best:
@@ -61,10 +61,8 @@ def _vote(words: Words, letters: NDArray[np.int32], labels: Labels) -> None:
 
 @kernel
 def search(words: Words, texts: Texts, verdicts: Verdicts, rates: Floats, rules: Struct) -> Labels:
-    """A switch costs more at a kind of gap where this text's `rates` of switching are low."""
-    switches = np.empty(len(rates), np.float32)
-    for kind in range(len(rates)):
-        switches[kind] = rules.search_scale * math.log(rates[kind]) ** 2
+    """A switch costs by the square of its surprise, which `rates` give where the labeller has not."""
+    switches = np.empty(len(words), np.float32)
     labels, worths = np.empty(len(words), np.int16), np.empty((len(words), OPTIONS), np.float32)
     for text in texts:
         start = as_int(text.first)
@@ -73,7 +71,10 @@ def search(words: Words, texts: Texts, verdicts: Verdicts, rates: Floats, rules:
             labels[np.uint64(index)], is_sure = verdict.slots[0], verdict.slots[1] == NO_OPTION
             if is_sure or index + 1 == text.last:
                 if not is_sure or (start < index and verdicts[np.uint64(index - 1)].slots[1] != NO_OPTION):
-                    _best_path(words[start:], verdicts[start:], switches, worths, labels[start : index + 1])
+                    for each in range(start, index + 1):
+                        surprise = verdicts[each].surprise or -math.log(rates[words[each].gap])
+                        switches[each - start] = rules.search_scale * surprise**2
+                    _best_path(verdicts[start:], switches, worths, labels[start : index + 1])
                 start = index
     if rules.unit:
         letters, start = np.zeros(rules.prior.shape[0], np.int32), 0

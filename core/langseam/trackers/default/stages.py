@@ -14,15 +14,18 @@ from langseam.text.codes import Codes
 from langseam.text.reading import Texts, read_words
 from langseam.text.words import Words
 from langseam.trackers.default.cast import Cast, find_cast
-from langseam.trackers.default.confidence import Runs, describe_runs, find_runs, rate_runs
+from langseam.trackers.default.confidence import Runs, find_runs
 from langseam.trackers.default.emphasis import weigh_emphasis
 from langseam.trackers.default.features import describe_doubts
-from langseam.trackers.default.habits import Floats, Habits, fit_habits
+from langseam.trackers.default.forest import Blocks, run_forests
+from langseam.trackers.default.habits import Habits, fit_habits
 from langseam.trackers.default.labeller import Doubts, Verdicts, find_doubts, settle_doubts
 from langseam.trackers.default.memory import remember
-from langseam.trackers.default.network import run_network
+from langseam.trackers.default.rater import Ratings, discount_verdicts, rate_members
 from langseam.trackers.default.rows import write_rows
 from langseam.trackers.default.search import Labels, search
+from langseam.trackers.default.standing import describe_members
+from langseam.trackers.default.tallies import Tallies, tally
 
 BEHIND, AHEAD = 200, 300  # code points read on either side of a chunk
 
@@ -34,12 +37,13 @@ class Workings(NamedTuple):
     cast: Cast
     habits: Habits
     doubts: Doubts
-    doubt_features: Floats
+    doubt_features: Blocks
+    tallies: Tallies
+    member_features: Blocks
+    ratings: Ratings
     verdicts: Verdicts
     labels: Labels
-    found: Runs
-    run_features: Floats
-    runs: Runs  # as decided
+    runs: Runs
 
 
 @inlined
@@ -63,13 +67,15 @@ def work_through(
     doubts, verdicts = find_doubts(texts, scored, cast, habits, lexicon, rules)
     detail_words(codes, words, scored, doubts["word"].copy(), model, table, lexicon)
     doubt_features = describe_doubts(words, texts, scored, cast, habits, doubts, model, lexicon, rules)
-    settle_doubts(doubts, run_network(rules["labeller"][0], doubt_features), scored, cast, rules, verdicts)
+    settle_doubts(doubts, run_forests(rules["labeller"], doubt_features), scored, cast, rules, verdicts)
+    tallies = tally(words, texts, scored, cast, verdicts, lexicon)
+    member_features = describe_members(texts, cast, tallies, model, rules)
+    ratings = rate_members(cast, tallies, run_forests(rules["rater"], member_features), model, rules)
+    discount_verdicts(texts, cast, ratings, verdicts)
     labels = search(words, texts, verdicts, habits.rates, rules)
     if len(offsets):
         weigh_emphasis(words, texts, scored, cast, lexicon, rules, verdicts, labels)
-    found = find_runs(texts, verdicts, labels)
-    run_features = describe_runs(words, scored, cast, found, model, lexicon, rules)
-    runs = rate_runs(words, found, run_network(rules["rater"][0], run_features), model, rules)
+    runs = find_runs(texts, cast, ratings, verdicts, labels)
     return Workings(
         words,
         texts,
@@ -78,10 +84,11 @@ def work_through(
         habits,
         doubts,
         doubt_features,
+        tallies,
+        member_features,
+        ratings,
         verdicts,
         labels,
-        found,
-        run_features,
         runs,
     )
 

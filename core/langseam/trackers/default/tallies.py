@@ -1,63 +1,166 @@
-"""What the whole chunk shows of each language and each spelling, once the habits are fitted."""
+"""Sums up what the labeller gave to each member of each text's cast."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import Struct, as_int, inner, part
+from langseam.compiled import Struct, as_int, inner, kernel
 from langseam.profiles.lexicon import ECHO, Scored
 from langseam.profiles.store import COMMON
 from langseam.profiles.table import STEPS
-from langseam.text.context import OPENING
+from langseam.text.alphabet import HAN, LAST_UNSPACED
+from langseam.text.context import BROKEN, OPENING, PAUSED, QUOTED, QUOTED_SENTENCE, SPACED
 from langseam.text.reading import Texts
-from langseam.text.words import MIX, Words
+from langseam.text.words import Words
 from langseam.trackers.default.cast import Cast
-from langseam.trackers.default.habits import Floats, Habits
+from langseam.trackers.default.forest import magnitude
+from langseam.trackers.default.labeller import NO_OPTION, OPTIONS, Verdicts
+from langseam.trackers.default.rules import NEVER
 
-# Of the open words that a language probably has. A true member's words fit it best, and include common ones.
-TALLY = np.dtype([(name, np.float32) for name in ("words", "cost", "lead", "common", "spellings")])
-_MOST_LEAD = 10 * STEPS
+CLAIMED = 0.3  # the chance from which a member claims a word
+_SAMPLE = 96  # words that are enough to tell a language by
+# Words in a row that one member claims.
+_CLAIM = np.dtype([("first", np.int32), ("last", np.int32), ("member", np.int32), ("peak", np.float32)])
+TALLY = np.dtype(
+    [
+        ("spellings", np.uint64),  # a bit for each, by its hash
+        ("host", np.int32),  # the other member with most words, or itself if there is none
+        ("latest", np.int32),  # its last claim
+        *(
+            (name, np.float32)
+            for name in (
+                *("words", "claims", "longest", "peak", "certainty"),
+                *("bare_edges", "paused_edges", "quoted_edges"),
+                # Of a sample of its words. Leads and costs are in nats.
+                *("sampled", "lead", "top_lead", "margin", "near_rivals"),
+                # Of those in the sample that are no names.
+                *("plain", "cost", "misfits", "unlisted", "common", "foreign", "letters", "unspaced"),
+            )
+        ),
+    ],
+    align=True,
+)
+Tallies = NDArray[np.void]
 
 
 @inner
-def use_of(uses: Floats, key: np.uint64, slot: int) -> np.uint64:
-    """Where `uses` counts a spelling's words in one language."""
-    return np.uint64(((key + np.uint64(slot)) * MIX >> np.uint64(40)) & np.uint64(len(uses) - 1))
+def _find_claims(
+    text: Struct, verdicts: Verdicts, member_of: NDArray[np.int16], tallies: Tallies, claims: NDArray[np.void]
+) -> int:
+    count, index = 0, as_int(text.first)
+    while index < text.last:
+        verdict, option, end = verdicts[np.uint64(index)], 0, index + 1
+        while verdict.slots[1] == NO_OPTION and end < text.last:  # words in no doubt go in one step
+            following = verdicts[np.uint64(end)]
+            if following.slots[0] != verdict.slots[0] or following.slots[1] != NO_OPTION:
+                break
+            end += 1
+        while verdict.slots[option] != NO_OPTION:
+            if verdict.chances[option] >= CLAIMED:
+                member = member_of[verdict.slots[option]]
+                own = tallies[member]
+                if not own.words or claims[own.latest].last != index:
+                    own.latest, count = count, count + 1
+                    claims[own.latest].first, claims[own.latest].member = index, member
+                    claims[own.latest].peak = 0
+                claim = claims[own.latest]
+                claim.last, claim.peak = end, max(claim.peak, verdict.chances[option])
+                own.words += end - index
+            option += 1
+        index = end
+    return count
 
 
-@part
-def tally(
-    words: Words, texts: Texts, scored: Scored, cast: Cast, habits: Habits, lexicon: Struct
-) -> tuple[NDArray[np.void], Floats]:
-    """The tallies by slot, and the uses."""
-    size = 64
-    while size < 4 * len(words):
-        size *= 2
-    tallies, uses = np.empty(len(cast.prior), TALLY), np.zeros(size, np.float32)
-    for member in cast.members:
-        own = tallies[member.slot]
-        own.words = own.cost = own.lead = own.common = own.spellings = 0
-    for number in range(len(texts)):
-        members = cast.members[cast.firsts[number] : cast.firsts[number + 1]]
-        for index in range(np.uint64(texts[number].first), np.uint64(texts[number].last)):
-            if not habits.is_open[index] or scored[index] == ECHO:
-                continue
-            costs, rarity = lexicon.costs[scored[index]], lexicon.best_rarity[scored[index]]
-            for each in range(len(members)):
-                chance, slot = habits.chances[index, each], as_int(members[each].slot)
-                if chance < 0.1:
-                    continue
-                place = use_of(uses, words[index].key, slot)
-                is_new = uses[place] == 0
-                uses[place] += chance
-                if words[index].role <= OPENING:
-                    lead = _MOST_LEAD
-                    for other in range(len(members)):
-                        behind = as_int(costs[members[other].slot]) - as_int(costs[slot])
-                        lead = lead if other == each else min(lead, behind)
-                    own = tallies[slot]
-                    own.words, own.spellings = own.words + chance, own.spellings + chance * is_new
-                    own.cost, own.lead = own.cost + chance * costs[slot], own.lead + chance * lead
-                    own.common += chance * (
-                        rarity > 0 and rarity + costs[slot] < COMMON * STEPS and lead > 2 * STEPS
+@inner
+def _add_claim(words: Words, text: Struct, claim: Struct, own: Struct) -> None:
+    own.claims, own.longest = own.claims + 1, max(own.longest, claim.last - claim.first)
+    own.peak, own.certainty = (
+        max(own.peak, claim.peak),
+        own.certainty + 128 - magnitude(np.float32(1.01) - claim.peak),
+    )
+    for edge in (claim.first, claim.last):
+        if text.first < edge < text.last:
+            gap = words[edge].gap
+            own.bare_edges += gap <= SPACED
+            own.paused_edges += gap in (PAUSED, BROKEN)
+            own.quoted_edges += gap in (QUOTED, QUOTED_SENTENCE)
+
+
+@inner
+def _add_word(word: Struct, cost: int, host_cost: int, rarity: int, own: Struct) -> None:
+    own.sampled, own.spellings = own.sampled + 1, own.spellings | np.uint64(1) << (word.key >> np.uint64(58))
+    own.lead, own.top_lead = (
+        own.lead + (host_cost - cost) / STEPS,
+        max(own.top_lead, (host_cost - cost) / STEPS),
+    )
+    if word.role <= OPENING:
+        own.plain, own.cost = own.plain + 1, own.cost + cost / STEPS
+        own.misfits, own.unlisted = own.misfits + (cost > 5 * STEPS), own.unlisted + (rarity == 0)
+        own.common += rarity > 0 and rarity + cost < COMMON * STEPS
+        own.foreign += 0 < rarity < COMMON * STEPS and cost > 6 * STEPS
+        own.letters += word.end - word.start
+        own.unspaced += HAN <= word.script <= LAST_UNSPACED
+
+
+@inner
+def _sample(
+    words: Words,
+    scored: Scored,
+    claims: NDArray[np.void],
+    member: int,
+    slot: int,
+    host_slot: int,
+    lexicon: Struct,
+    totals: NDArray[np.int16],
+    own: Struct,
+) -> None:
+    """How well a sample of the member's words fit it, and every language. `totals` starts with the priors."""
+    slots, stride, skip = lexicon.costs.shape[1], 1 + as_int(own.words) // _SAMPLE, 0
+    for claim in claims:
+        if claim.member == member:
+            index = claim.first + skip
+            while index < claim.last:
+                entry = scored[np.uint64(index)]
+                costs, rarity = lexicon.costs[entry], as_int(lexicon.best_rarity[entry])
+                for each in range(slots):
+                    totals[each] += costs[each]
+                if entry != ECHO:
+                    _add_word(
+                        words[np.uint64(index)], as_int(costs[slot]), as_int(costs[host_slot]), rarity, own
                     )
-    return tallies, uses
+                index += stride
+            skip = index - claim.last
+    total, rival, near = totals[slot], np.int16(32_767), np.int16(0)
+    totals[slot], reach = rival, np.int16(min(total + 3 * STEPS, 32_767))
+    for each in range(slots):
+        rival, near = min(rival, totals[each]), np.int16(near + (totals[each] < reach))
+    own.margin, own.near_rivals = (rival - total) / STEPS, near
+
+
+@kernel
+def tally(
+    words: Words, texts: Texts, scored: Scored, cast: Cast, verdicts: Verdicts, lexicon: Struct
+) -> Tallies:
+    """One for each of the cast's members."""
+    tallies, claims = np.zeros(len(cast.members), TALLY), np.empty(OPTIONS * len(words), _CLAIM)
+    slots, scratch = lexicon.costs.shape[1], np.empty((2, lexicon.costs.shape[1]), np.int16)
+    member_of, totals = scratch[0], scratch[1]
+    for number in range(len(texts)):
+        first, last = cast.firsts[number], cast.firsts[number + 1]
+        members, found = cast.members[first:last], tallies[first:last]
+        for each in range(len(members)):
+            member_of[members[each].slot] = each
+        count = _find_claims(texts[number], verdicts, member_of, found, claims)
+        for claim in claims[:count]:
+            _add_claim(words, texts[number], claim, found[claim.member])
+        for each in range(len(members)):
+            own, most = found[each], 0.0
+            own.host = first + each
+            for other in range(len(members)):
+                if other != each and found[other].words > most:
+                    own.host, most = first + other, found[other].words
+            if own.words:
+                for slot in range(slots):
+                    totals[slot] = cast.prior[slot] if cast.prior[slot] < NEVER else 32_767 - 255 * _SAMPLE
+                slot, host_slot = as_int(members[each].slot), as_int(cast.members[own.host].slot)
+                _sample(words, scored, claims[:count], each, slot, host_slot, lexicon, totals, own)
+    return tallies
