@@ -18,6 +18,7 @@ from .trials import ALONE, UNLABELLED, Trial, number
 
 _GUESSED = 0.3  # the weight of an unlabelled name between two words of one language
 _PLAIN_LEAD = 5 * STEPS
+_LONG_WORD, _FOREIGN_LEAD = 6, 8  # letters, and nats a word
 
 
 class Examples(NamedTuple):
@@ -93,6 +94,14 @@ def _of_doubts(chunk: _Labelled, is_woven: bool) -> Examples:
     )
 
 
+def _is_plainly_foreign(tally: np.void, language: int) -> bool:
+    """Labels often pass over such words, which users want found. English ones are mostly loans."""
+    are_long_and_listed = tally["letters"] >= _LONG_WORD * tally["plain"] > 0 == tally["unlisted"]
+    return (
+        are_long_and_listed and tally["lead"] > _FOREIGN_LEAD * tally["sampled"] and language != number("en")
+    )
+
+
 def _of_members(chunk: _Labelled) -> Examples:
     work, rows = chunk.work, []
     slots, chances = work.verdicts["slots"][:, :OPTIONS], work.verdicts["chances"]
@@ -110,7 +119,9 @@ def _of_members(chunk: _Labelled) -> Examples:
         is_right = mostly == own or (chunk.is_present[member] and mostly in fellows)
         # Members with many words and switches are few, and matter most.
         size = np.clip(claimed.sum(), 4, 100) / 4 * min(work.tallies["claims"][member], 40)
-        weight = bool(mostly) * np.sqrt(size)
+        weight = (
+            bool(mostly) * np.sqrt(size) * (is_real or not _is_plainly_foreign(work.tallies[member], own))
+        )
         rows.append(
             (
                 is_real,

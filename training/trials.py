@@ -18,7 +18,7 @@ TOGETHER, TOLD, ALONE = "together", "told", "alone"
 UNLABELLED = 0
 _WEIGHTS = {
     "mixed": 2,
-    "web": 12,
+    "web": 24,
     "real": 2.4,
     "spliced": 2.4,
     "close": 10,

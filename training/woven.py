@@ -5,7 +5,7 @@ It adds hundreds of language pairs to the few that people have labelled, and sho
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count, groupby
 from operator import itemgetter
 from pathlib import Path
@@ -30,6 +30,9 @@ _WORD, _PHRASE, _INTERJECTION, _CLAUSE = range(4)
 _WAYS = (0.45, 0.2, 0.1, 0.25)
 _CLAUSE_ENDS = tuple(f"{mark} " for mark in ",.;:!?")
 _SUBSTANTIAL = 4  # bytes
+_VOWELS = "aeiou"
+_SOUNDS = (*_VOWELS, *(rf"{vowel}\b" for vowel in _VOWELS), r"[nrst]\b", r"\b[aeh]", r"[^\W -~]")
+_FILLERS = [*(vowel + end for vowel in _VOWELS for end in ("h", "m", "hm", "ha", "y")), "mm", "hm", "mhm"]
 
 
 def document(pieces: Iterable[Piece]) -> dict:
@@ -198,6 +201,27 @@ class Loom:
             opens_clause, is_free = pieces[-1][0].endswith(_CLAUSE_ENDS), not text
         return pieces
 
+    def dialect(self, tag: str) -> Callable[[list[Piece]], list[Piece]]:
+        """Respells a language's words by a few made-up sound changes, and adds the noises of speech."""
+        changes = [
+            (re.compile(self.chance.choice(_SOUNDS)), self.chance.choice(("", *_VOWELS)))
+            for _ in range(self.chance.randint(0, 3))
+        ]
+        fillers, rate = self.chance.sample(_FILLERS, 5), self.chance.choice((0, 0.03, 0.08))
+
+        def respell(pieces: list[Piece]) -> list[Piece]:
+            spoken: list[Piece] = []
+            for piece, language in pieces:
+                is_changed = language == tag and len(piece) > 3 and self.chance.random() < 0.4
+                for sound, replacement in changes if is_changed else ():
+                    piece = sound.sub(replacement, piece, 1)
+                spoken.append((piece, language))
+                if language == tag and piece.endswith(" ") and self.chance.random() < rate:
+                    spoken.append((self.chance.choice(fillers) + self.chance.choice((" ", ", ")), tag))
+            return spoken
+
+        return respell
+
     def bilingual(self) -> tuple[frozenset[str], list[dict]]:
         hosts = (
             self.common_tag() if self.chance.random() < 0.4 else self.chance.choice(self.tags)
@@ -209,7 +233,8 @@ class Loom:
         ways = [self.chance.gammavariate(8 * share, 1) for share in _WAYS]
         turns, is_casual = self.chance.choice((0, 0, 0.05, 0.2, 0.5)), self.chance.random() < 0.3
         has_hashtags = self.chance.random() < 0.2
-        documents = []
+        is_spoken = self.profiles[host].script == "Latn" and self.chance.random() < 0.4
+        respell, documents = self.dialect(host) if is_spoken else list, []
         for line in self.chance.sample(lines, min(len(lines), 120)):
             is_guests = self.chance.random() < turns
             pieces = self.mixed_line(
@@ -223,7 +248,7 @@ class Loom:
                 ]
             if is_casual:
                 pieces = [(re.sub(r"[.,;:!?]", "", piece).lower(), tag) for piece, tag in pieces]
-            documents.append(document(pieces))
+            documents.append(document(respell(pieces)))
         return frozenset(map(pooled, (host, guest))), documents
 
     def short_text(self) -> dict:
@@ -234,13 +259,13 @@ class Loom:
             host, guest = self.chance.choice(
                 (("zh", "ja"), ("en", "fr"), ("en", "es"), ("en", "de"), ("en", "it"), ("en", "la"))
             )
-        words, kind = self.words(host)[: self.chance.randint(4, 18)], self.chance.randrange(6)
+        words, kind = self.words(host)[: self.chance.randint(4, 18)], max(self.chance.randrange(-1, 6), 0)
         cut, size = self.chance.randint(1, max(len(words) - 1, 1)), self.chance.choice((1, 1, 2, 3, 4, 6))
         space: Piece = ("" if self.profiles[host].script in _UNSPACED else " ", None)
         if kind < 2:
             quoted = self.phrase(guest, size, opening=self.chance.random() < 0.3)
             opens, closes = self.chance.choice(_QUOTES) if kind else ("", "")
-            quoted = quoted if kind or size > 1 else self.phrase(guest, 3)
+            quoted = quoted if kind or size > 1 else [(self.insertion(guest, 1), guest)]
             return document([*words[:cut], (opens, None), *quoted, (closes, None), space, *words[cut:]])
         if kind < 4:
             greeting = self.phrase(guest, min(size, 3), opening=True)
@@ -301,7 +326,7 @@ class Loom:
         scraps = [document(self.phrase(self.common_tag(), self.chance.randint(1, 3))) for _ in range(6000)]
         return [
             *trials,
-            Trial("woven/short", [self.short_text() for _ in range(_SHORT_TEXTS)], ALONE, 0.4),
+            Trial("woven/short", [self.short_text() for _ in range(_SHORT_TEXTS)], ALONE, 0.8),
             Trial("woven/lines", lines, ALONE, 0.6),
             Trial("woven/scraps", scraps, ALONE, 0.6),
             Trial("woven/long", [self.plain(tag, 30) for tag in self.tags], ALONE, 0.3),
