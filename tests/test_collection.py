@@ -1,3 +1,4 @@
+import pickle
 import tracemalloc
 from itertools import islice, repeat
 
@@ -93,3 +94,14 @@ def test_a_correction_makes_no_switch_between_records():
     assert [span.start for span in result.spans] == [span.start for span in corrected.spans] == [*starts]
     assert [span.language for span in corrected.spans] == ["de", "en", "fr"]
     assert result.switches == corrected.switches == []
+
+
+def test_the_results_are_read_as_a_list_is():
+    texts = ["Guten Morgen, wie geht es dir?", "", "The ferry left at six.", "12:45"] * 100
+    results = langseam.track_many(texts)
+    listed = [results[index] for index in range(len(texts))]
+    assert [each.length for each in results] == [*map(len, texts)]
+    assert (results, results[-2], results[5:1:-2]) == (listed, listed[-2], listed[5:1:-2])
+    assert pickle.loads(pickle.dumps(results)) == results
+    with pytest.raises(IndexError):
+        results[len(texts)]

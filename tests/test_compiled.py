@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 
 import langseam
+from langseam import engine
+from langseam.settings import Settings
+from langseam.trackers.default import stages
 
 CALLER = """
 from langseam.compiled import kernel
@@ -42,6 +45,29 @@ def test_kernels_are_kept_until_any_source_changes(package):
     assert [run(ASK, PYTHONPATH=str(package.parent)) for _ in range(2)] == [["1", "0"], ["1", "1"]]
     (package / "callee.py").write_text(CALLEE.format(22))
     assert run(ASK, PYTHONPATH=str(package.parent)) == ["22", "0"]
+
+
+def test_kernels_are_kept_where_the_environment_says(package, tmp_path):
+    environment = {"PYTHONPATH": str(package.parent), "LANGSEAM_KERNELS": str(tmp_path)}
+    assert [run(ASK, **environment) for _ in range(2)] == [["1", "0"], ["1", "1"]]
+    assert [*tmp_path.glob("caller.ask*")] and not [*package.rglob("*.nbc")]
+
+
+def test_the_stages_are_compiled_ahead_for_the_types_that_they_are_called_with():
+    langseam.track("This loads the kernel.")
+    listed = stages.stage_jobs(stages.decide.signatures[0])
+    before = {kernel: set(kernel.signatures) for kernel, *_ in listed}
+    list(
+        engine.lanes(
+            "Now they run one by one.",
+            Settings.of(),
+            *engine.chunks("Now they run one by one.", Settings.of()),
+        )
+    )
+    for kernel, *types in listed:
+        if kernel is not stages.write_rows:  # which `decide` alone calls
+            assert tuple(types) in kernel.signatures
+            assert set(kernel.signatures) - before[kernel] <= {tuple(types)}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it names Linux's cache folder")

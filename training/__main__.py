@@ -33,23 +33,11 @@ def main() -> None:
         parser.error("taught languages would take part: point LANGSEAM_HOME at an empty folder")
     labelled = trials.labelled(given.sets, 0)
     mixed = [trial for trial in labelled if trial.name.startswith("mixed/")]
-    pairs = [*dict.fromkeys(trial.pair for trial in mixed)]
     loom = Loom(given.folder, model, 0, labelled)
     woven = loom.trials()
     cases = Trial("cases", [case for name in _CASES for case in read(_TESTS / name)], ALONE, 40)
     everything = [*labelled, *woven, cases]
 
-    for sweep in range(given.sweeps):
-        doubts = fitting.gather(everything, model, weights, of_members=False)
-        weights = weights._replace(labeller=fitting.fit_labeller(doubts))
-        # The numbers should suit a pair that the labeller has not seen.
-        blind = fitting.blind_labellers(doubts, mixed, _FOLDS)
-        weights = fitting.fit_numbers(
-            fitting.thinned(everything), model, weights, blind, _STEPS[sweep % len(_STEPS)]
-        )
-
-    doubts = fitting.gather(everything, model, weights, of_members=False)
-    weights = weights._replace(labeller=fitting.fit_labeller(doubts))
     news = [
         each
         for trial in labelled
@@ -57,20 +45,22 @@ def main() -> None:
         for each in trial.documents
     ]
     unknown = left_out.trials(given.folder, loom, news, weights.scoring)
-    members = fitting.gather([*everything, *unknown], model, weights, of_members=True)
-    weights = weights._replace(rater=fitting.fit_rater(members))
+
+    for sweep in range(given.sweeps + 1):
+        doubts = fitting.gather(everything, model, weights, of_members=False)
+        weights = weights._replace(labeller=fitting.fit_labeller(doubts))
+        members = fitting.gather([*everything, *unknown], model, weights, of_members=True)
+        weights = weights._replace(rater=fitting.fit_rater(members))
+        if sweep < given.sweeps:  # the numbers should suit a pair that the forests have not seen
+            blind, step = fitting.blind_forests(doubts, members, mixed, _FOLDS), _STEPS[sweep % len(_STEPS)]
+            weights = fitting.fit_numbers(fitting.thinned(everything), model, weights, blind, step)
     fitting.save(weights, given.output)
 
     heading("Set, with its pair left out of the fit", *(way.title() for way in (TOGETHER, TOLD, ALONE)))
     table: dict[str, list] = {}
-    for pair in pairs:
-        unseen = weights._replace(
-            labeller=fitting.fit_labeller(doubts, [pair]), rater=fitting.fit_rater(members, [pair])
-        )
-        for trial, tracker in fitting.trackers(
-            [trial for trial in mixed if trial.pair == pair], model, unseen
-        ):
-            table.setdefault(trial.name, []).append(trial.score(tracker)[:2])
+    blind = fitting.blind_forests(doubts, members, mixed, len({trial.pair for trial in mixed}))
+    for trial, tracker in fitting.trackers(mixed, model, weights, blind):
+        table.setdefault(trial.name, []).append(trial.score(tracker)[:2])
     table["Mean"] = np.mean([*table.values()], axis=0).tolist()
     for name, scores in table.items():
         row(name.removeprefix("mixed/"), *(f"{error:.2f} / {f1:.1f}" for error, f1 in scores))

@@ -14,9 +14,10 @@ from langseam.trackers.default.stages import Workings
 from langseam.trackers.default.tallies import CLAIMED
 from langseam.trackers.default.tracker import DefaultTracker
 
-from .trials import ALONE, UNLABELLED, Trial, number
+from .trials import ALONE, TOGETHER, UNLABELLED, Trial, number
 
 _GUESSED = 0.3  # the weight of an unlabelled name between two words of one language
+_OF_COLLECTIONS = 3
 _PLAIN_LEAD = 5 * STEPS
 _LONG_WORD, _FOREIGN_LEAD = 6, 8  # letters, and nats a word
 
@@ -177,4 +178,6 @@ def examples(trial: Trial, tracker: DefaultTracker, *, of_members: bool) -> list
     if not recorder.found:
         return []
     found = Examples.joined(recorder.found)
-    return [found._replace(weights=trial.weight * found.weights)]
+    # Else the many lone texts teach the rater to doubt a language that a whole collection bears out.
+    boost = _OF_COLLECTIONS if of_members and trial.pair and trial.way == TOGETHER else 1
+    return [found._replace(weights=boost * trial.weight * found.weights)]

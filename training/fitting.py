@@ -21,16 +21,19 @@ from .examples import Examples, examples
 from .forests import fit_forest
 from .trials import Trial, number
 
-Blind = Mapping[str, list[Forest]]  # by the name of a set, a labeller that was fitted without its pair
+Gathered = list[tuple[Trial, Examples]]
+Forests = dict[str, list[Forest]]  # the labeller and the rater
+Blind = Mapping[str, Forests]  # by the name of a set, those that were fitted without its pair
+_SAME: Forests = {}
 _NUMBERS = ("casting", "gaps", "deciding", "scoring")
 # These trade speed for accuracy, so a search for accuracy alone would only push them to their ends.
-_EFFORT = ("open_lead", "open_misfit", "open_misfit_lead", "doubt")
+_EFFORT = ("open_lead", "open_misfit", "open_misfit_lead", "doubt", "collection_doubt")
 _IMPORTANCE = {
     "woven/pairs": 2,
     "real/": 1.5,
     "spliced/close": 1.5,
-    "web/": 0.4,
-    "mixed/": 0.7,
+    "web/": 0.6,
+    "mixed/": 0.8,
     "woven/gibberish": 0.2,
 }
 # More evidence never lowers the trust in a member. Without that, a new pair of languages can lose its guest.
@@ -52,15 +55,13 @@ def trackers(
     for used in {id(each): each for each in (trial.model or model for trial in trials)}.values():
         set_scoring(used, weights.scoring)
     for trial in trials:
-        used, labeller = trial.model or model, (blind or {}).get(trial.name, weights.labeller)
-        if (key := (id(used), id(labeller), trial.named)) not in made:
-            made[key] = DefaultTracker(trial.named, model=used, fitted=weights._replace(labeller=labeller))
+        used, forests = trial.model or model, blind.get(trial.name, _SAME) if blind else _SAME
+        if (key := (id(used), id(forests), trial.named)) not in made:
+            made[key] = DefaultTracker(trial.named, model=used, fitted=weights._replace(**forests))
         yield trial, made[key]
 
 
-def gather(
-    trials: list[Trial], model: Model, weights: Weights, *, of_members: bool
-) -> list[tuple[Trial, Examples]]:
+def gather(trials: list[Trial], model: Model, weights: Weights, *, of_members: bool) -> Gathered:
     return [
         (trial, found)
         for trial, tracker in trackers(trials, model, weights)
@@ -81,7 +82,7 @@ def thinned(trials: list[Trial]) -> list[Trial]:
     return kept
 
 
-def _without(gathered: list[tuple[Trial, Examples]], pairs: Collection[frozenset[str]]) -> Examples:
+def _without(gathered: Gathered, pairs: Collection[frozenset[str]]) -> Examples:
     """No set that mixes one of these pairs, and no doubt between such a pair in any other set."""
     kept = Examples.joined([found for trial, found in gathered if trial.pair not in pairs])
     for pair in pairs:
@@ -89,30 +90,26 @@ def _without(gathered: list[tuple[Trial, Examples]], pairs: Collection[frozenset
     return kept
 
 
-def fit_labeller(
-    gathered: list[tuple[Trial, Examples]], pairs_left_out: Collection[frozenset[str]] = ()
-) -> list[Forest]:
+def fit_labeller(gathered: Gathered, pairs_left_out: Collection[frozenset[str]] = ()) -> list[Forest]:
     kept = _without(gathered, pairs_left_out)
     return [fit_forest(kept, output, 128) for output in (RARER, SWITCH_BEFORE, SWITCH_AFTER)]
 
 
-def blind_labellers(gathered: list[tuple[Trial, Examples]], mixed: list[Trial], folds: int) -> Blind:
-    pairs, found = [*dict.fromkeys(trial.pair for trial in mixed)], {}
-    for fold in range(folds):
-        labeller = fit_labeller(gathered, pairs[fold::folds])
-        found |= {trial.name: labeller for trial in mixed if trial.pair in pairs[fold::folds]}
-    return found
-
-
-def fit_rater(
-    gathered: list[tuple[Trial, Examples]], pairs_left_out: Collection[frozenset[str]] = ()
-) -> list[Forest]:
+def fit_rater(gathered: Gathered, pairs_left_out: Collection[frozenset[str]] = ()) -> list[Forest]:
     kept = _without(gathered, pairs_left_out)
     slopes = [0] * kept.features.shape[1]
     for name, slope in _TRUST_SLOPES.items():
         slopes[MEMBER_FEATURES.fields[name][1] // LANES] = slope
-    real = fit_forest(kept, REAL, 160, learning_rate=0.1, monotone_constraints=slopes)
-    return [real, *(fit_forest(kept, output, 160, learning_rate=0.1) for output in (RIGHT, UNKNOWN))]
+    real = fit_forest(kept, REAL, 128, learning_rate=0.12, monotone_constraints=slopes)
+    return [real, *(fit_forest(kept, output, 128, learning_rate=0.12) for output in (RIGHT, UNKNOWN))]
+
+
+def blind_forests(doubts: Gathered, members: Gathered, mixed: list[Trial], folds: int) -> Blind:
+    pairs, found = [*dict.fromkeys(trial.pair for trial in mixed)], {}
+    for left_out in (pairs[fold::folds] for fold in range(folds)):
+        forests = {"labeller": fit_labeller(doubts, left_out), "rater": fit_rater(members, left_out)}
+        found |= {trial.name: forests for trial in mixed if trial.pair in left_out}
+    return found
 
 
 def loss(trials: list[Trial], model: Model, weights: Weights, blind: Blind) -> float:

@@ -7,7 +7,7 @@ from langseam.weights import DEPTH, FORKS, LEAF_STEPS, Forest
 
 from .examples import Examples
 
-_DRAWS = 150_000  # of examples, by their weights
+_DRAWS = 400_000  # of examples, by their weights
 _SETTINGS = {
     "objective": "binary",
     "boost_from_average": False,

@@ -18,11 +18,12 @@ TOGETHER, TOLD, ALONE = "together", "told", "alone"
 UNLABELLED = 0
 _WEIGHTS = {
     "mixed": 2,
-    "web": 24,
+    "web": 30,
     "real": 2.4,
     "spliced": 2.4,
-    "close": 10,
-    "same-script": 15,
+    "close": 12,
+    "monolingual": 6,
+    "same-script": 20,
     "parliament-ca-es": 10,
     "tweets-ga-en": 5,
     "chat-hi-en": 0.8,

@@ -24,6 +24,7 @@ _LENDERS = ("fr", "es", "de", "it", "pt", "ru", "ar", "id", "nl", "la", "tr", "s
 _QUOTES = (('"', '"'), ("“", "”"), ("« ", " »"), ("(", ")"), ("'", "'"), ("„", "“"))
 _PUNCTUATION = " .,;:!?\"'“”«»()¿¡。，、！？-–—"
 _UNMIXED = ("spliced/monolingual", "spliced/paragraphs", "spliced/sentences", "spliced/wide", "web/")
+_OFTEN_QUOTED = (("zh", "ja"), ("en", "fr"), ("en", "es"), ("en", "de"), ("en", "it"), ("en", "la"))
 _PAIRS, _SHORT_TEXTS = 900, 9000
 # The ways in which people switch (Muysken, 2000), and how often.
 _WORD, _PHRASE, _INTERJECTION, _CLAUSE = range(4)
@@ -204,13 +205,17 @@ class Loom:
     def dialect(self, tag: str) -> Callable[[list[Piece]], list[Piece]]:
         """Respells a language's words by a few made-up sound changes, and adds the noises of speech."""
         changes = [
-            (re.compile(self.chance.choice(_SOUNDS)), self.chance.choice(("", *_VOWELS)))
+            (
+                re.compile(self.chance.choice(_SOUNDS)),
+                self.chance.choice(("", *_VOWELS, *_VOWELS, *"àèìòùáéíóú")),
+            )
             for _ in range(self.chance.randint(0, 3))
         ]
         fillers, rate = self.chance.sample(_FILLERS, 5), self.chance.choice((0, 0.03, 0.08))
+        assent, assents = "".join(self.chance.sample(_VOWELS + "yshn", 2)), self.chance.choice((0, 0.1, 0.3))
 
         def respell(pieces: list[Piece]) -> list[Piece]:
-            spoken: list[Piece] = []
+            spoken: list[Piece] = [(f"{assent}. ", tag)] * (self.chance.random() < assents)
             for piece, language in pieces:
                 is_changed = language == tag and len(piece) > 3 and self.chance.random() < 0.4
                 for sound, replacement in changes if is_changed else ():
@@ -233,7 +238,7 @@ class Loom:
         ways = [self.chance.gammavariate(8 * share, 1) for share in _WAYS]
         turns, is_casual = self.chance.choice((0, 0, 0.05, 0.2, 0.5)), self.chance.random() < 0.3
         has_hashtags = self.chance.random() < 0.2
-        is_spoken = self.profiles[host].script == "Latn" and self.chance.random() < 0.4
+        is_spoken = self.profiles[host].script == "Latn" and self.chance.random() < 0.5
         respell, documents = self.dialect(host) if is_spoken else list, []
         for line in self.chance.sample(lines, min(len(lines), 120)):
             is_guests = self.chance.random() < turns
@@ -251,14 +256,24 @@ class Loom:
             documents.append(document(respell(pieces)))
         return frozenset(map(pooled, (host, guest))), documents
 
-    def short_text(self) -> dict:
-        """A line with a quotation, a greeting or a clause in another language, or a list in two."""
+    def quoting_pair(self) -> tuple[str, str]:
         host = "en" if self.chance.random() < 0.35 else self.common_tag()
         guest = self.partner(host) if host != "en" else self.common_tag()
-        if pooled(guest) == pooled(host) or self.chance.random() < 0.1:
-            host, guest = self.chance.choice(
-                (("zh", "ja"), ("en", "fr"), ("en", "es"), ("en", "de"), ("en", "it"), ("en", "la"))
-            )
+        is_usual = pooled(guest) == pooled(host) or self.chance.random() < 0.1
+        return self.chance.choice(_OFTEN_QUOTED) if is_usual else (host, guest)
+
+    def long_text(self) -> dict:
+        """Many lines, with one quotation of a few words in another language."""
+        host, guest = self.quoting_pair()
+        words = [word for _ in range(self.chance.choice((4, 10, 30, 100))) for word in self.words(host)]
+        quoted = self.phrase(guest, self.chance.randint(3, 8), opening=self.chance.random() < 0.7)
+        cut, (opens, closes) = self.chance.randrange(len(words)), self.chance.choice(_QUOTES)
+        closes = self.chance.choice(("", ".", "!", "?", ",")) + closes + " "
+        return document([*words[:cut], (opens, None), *quoted, (closes, None), *words[cut:]])
+
+    def short_text(self) -> dict:
+        """A line with a quotation, a greeting or a clause in another language, or a list in two."""
+        host, guest = self.quoting_pair()
         words, kind = self.words(host)[: self.chance.randint(4, 18)], max(self.chance.randrange(-1, 6), 0)
         cut, size = self.chance.randint(1, max(len(words) - 1, 1)), self.chance.choice((1, 1, 2, 3, 4, 6))
         space: Piece = ("" if self.profiles[host].script in _UNSPACED else " ", None)
@@ -327,6 +342,7 @@ class Loom:
         return [
             *trials,
             Trial("woven/short", [self.short_text() for _ in range(_SHORT_TEXTS)], ALONE, 0.8),
+            Trial("woven/quoting", [self.long_text() for _ in range(1000)], ALONE, 0.8),
             Trial("woven/lines", lines, ALONE, 0.6),
             Trial("woven/scraps", scraps, ALONE, 0.6),
             Trial("woven/long", [self.plain(tag, 30) for tag in self.tags], ALONE, 0.3),

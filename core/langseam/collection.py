@@ -1,19 +1,21 @@
 """Many texts read as one collection, so that what the others show helps each one."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
+from typing import overload
 
 import numpy as np
 
 from langseam.boundaries import RECORD, Boundaries
 from langseam.engine import CHUNK, Chunk, Chunker, check_text, decide_text, join
 from langseam.mixing import token_tags
-from langseam.result import NEW_RECORD, NO_SWITCH, Result, Rows
+from langseam.result import NEW_RECORD, NO_SWITCH, ROW, Result
 from langseam.settings import Settings
 from langseam.text.tokens import OwnTokens
 from langseam.trackers.catalogue import DEFAULT_TRACKER
 
 _BATCH = 16 * CHUNK  # about how many characters are taken from the caller at a time
+_AT_ONCE = 256  # results that are made together; more would wake the garbage collector
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
@@ -37,11 +39,46 @@ def as_one_text(texts: Iterable[str]) -> tuple[str, Boundaries]:
     return text, Boundaries(sizes.cumsum() - sizes, np.full(len(listed), RECORD, np.uint8))
 
 
-def apart(whole: Result) -> list[Result]:
-    """A result for each record of what `as_one_text` gave."""
-    end = np.zeros(1, whole.rows.dtype)  # as if a further text began, which ends the last
-    end["start"], end["before"] = whole.length, NEW_RECORD
-    return _ended(np.concatenate([whole.rows, end]), whole.tags)[0]
+class Results(Sequence[Result]):
+    """A result for each record of what `as_one_text` gave. They are kept as arrays, and made when read."""
+
+    def __init__(self, whole: Result) -> None:
+        self._rows, self._tags = whole.rows.view(np.uint8).copy().view(ROW), whole.tags
+        rows = self._rows
+        edges = np.append(np.flatnonzero(rows["before"] == NEW_RECORD), len(rows))
+        firsts, sizes = edges[:-1], np.diff(edges)
+        lengths = np.diff(rows["start"][firsts], append=whole.length) - 1
+        rows["start"] -= rows["start"][firsts].repeat(sizes)
+        rows["line"] -= (rows["line"][firsts] - 1).repeat(sizes)
+        rows["before"][firsts] = NO_SWITCH
+        # A row that holds only the added line end is no part of the text.
+        ends = edges[1:] - (rows["start"][edges[1:] - 1] >= lengths)
+        self._records = np.array([firsts, ends, lengths])
+
+    def __len__(self) -> int:
+        return int(self._records.shape[1])
+
+    @overload
+    def __getitem__(self, index: int) -> Result: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Result]: ...
+    def __getitem__(self, index: int | slice) -> Result | list[Result]:
+        if isinstance(index, slice):
+            return [*map(self._result, *self._records[:, index].tolist())]
+        return self._result(*self._records[:, range(len(self))[index]].tolist())
+
+    def __iter__(self) -> Iterator[Result]:
+        for start in range(0, len(self), _AT_ONCE):
+            yield from self[start : start + _AT_ONCE]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Results | list) and [*self] == [*other]
+
+    def __repr__(self) -> str:
+        return f"<Results: {len(self)} texts>"
+
+    def _result(self, first: int, end: int, length: int) -> Result:
+        return Result(self._rows[first:end], self._tags, length)
 
 
 def _check_several(texts: Iterable[str]) -> None:
@@ -49,32 +86,24 @@ def _check_several(texts: Iterable[str]) -> None:
         raise TypeError("texts must be an iterable of str, not one str")
 
 
-def _ended(rows: Rows, tags: tuple[str, ...]) -> tuple[list[Result], Rows]:
-    """A result for each text that ends in these rows, and the rows that are left."""
-    firsts = np.flatnonzero(rows["before"] == NEW_RECORD)
-    done = rows[: firsts[-1]].copy()
-    starts, sizes = rows["start"][firsts], np.diff(firsts)
-    done["start"] -= starts[:-1].repeat(sizes)
-    done["line"] -= (rows["line"][firsts[:-1]] - 1).repeat(sizes)
-    done["before"][firsts[:-1]] = NO_SWITCH
-    lengths = np.diff(starts) - 1
-    # A row that holds only the added line end is no part of the text.
-    ends = firsts[1:] - (done["start"][firsts[1:] - 1] >= lengths)
-    parts = zip(firsts.tolist(), ends.tolist(), lengths.tolist(), strict=False)
-    return [Result(done[first:end], tags, length) for first, end, length in parts], rows[firsts[-1] :]
+def _decided(texts: Iterable[str], settings: Settings) -> Iterator[list[Chunk]]:
+    """The chunks that each batch makes final, and then the tail."""
+    _check_several(texts)
+    chunker = Chunker(settings)
+    yield from filter(None, (chunker.feed(*as_one_text(batch)) for batch in _batches(texts)))
+    yield [chunker.tail()]
 
 
 def results(texts: Iterable[str], settings: Settings) -> Iterator[Result]:
     """A result for each text, as soon as it is final. Memory does not grow with the collection."""
-    _check_several(texts)
-    chunker = Chunker(settings)
     waiting: list[Chunk] = []
-    for batch in _batches(texts):
-        if finished := chunker.feed(*as_one_text(batch)):
-            ready, left = _ended(join([*waiting, *finished]).rows, finished[-1].tags)
-            waiting = [finished[-1]._replace(rows=left)]
-            yield from ready
-    yield from apart(join([*waiting, chunker.tail()]))
+    for decided in _decided(texts, settings):
+        whole = join([*waiting, *decided])
+        if decided[-1].final:  # its last record may go on
+            last = np.flatnonzero(whole.rows["before"] == NEW_RECORD)[-1]
+            waiting = [decided[-1]._replace(rows=whole.rows[last:])]
+            whole = Result(whole.rows[:last], whole.tags, int(whole.rows["start"][last]))
+        yield from Results(whole)
 
 
 def track_many(
@@ -82,9 +111,11 @@ def track_many(
     tracker: str = DEFAULT_TRACKER,
     languages: Iterable[str] | None = None,
     **parameters: object,
-) -> list[Result]:
+) -> Results:
     """Track a collection, with `track`'s settings. Each result counts its offsets within its own text."""
-    return [*results(texts, Settings.of(tracker, languages, **parameters))]
+    return Results(
+        join([*chain.from_iterable(_decided(texts, Settings.of(tracker, languages, **parameters)))])
+    )
 
 
 def label(

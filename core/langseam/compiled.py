@@ -1,8 +1,9 @@
 """How kernels are compiled, and how to hear that it is happening."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -15,9 +16,15 @@ from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from langseam.compiling import Job, compile_together
+from langseam.home import KERNELS_VARIABLE
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 # A NumPy record as kernels see it: its fields are attributes, and it is passed as a single pointer.
 Struct = Any
+Parts = Callable[
+    [tuple[Any, ...]], list[Job]
+]  # from the types of a kernel's arguments, the kernels that it calls
 _CACHE_LINE = 64
 # No kernel takes code or constants from these, but for one in its own file.
 _NOT_SHARED = ("formats", "reports", "review", "collection", "corrections", "mixing", "overlay", "summary")
@@ -38,25 +45,39 @@ def _fingerprint() -> str:
 class _Cache(FunctionCache):  # type: ignore[misc]
     """Numba's own cache notices a change only in the file of the kernel that Python calls."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], parts: Parts | None) -> None:
         super().__init__(function)
+        self._parts, folder = parts, os.environ.get(KERNELS_VARIABLE) or self.cache_path
         stamp = _fingerprint(), sha256(Path(function.__code__.co_filename).read_bytes()).hexdigest()
-        self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, stamp)
+        self._cache_file = IndexDataCacheFile(folder, self._impl.filename_base, stamp)
+
+    def load_overload(self, signature: tuple[Any, ...], context: object) -> object:
+        kept = super().load_overload(signature, context)
+        if kept is None and self._parts:
+            compile_together(self._parts(signature))
+        return kept
 
     def save_overload(self, *compiled: object) -> None:
         with suppress(OSError):  # a full disk
             super().save_overload(*compiled)
 
 
-def _kept(dispatcher: Any) -> Any:
+def _kept(dispatcher: Any, parts: Parts | None = None) -> Any:
     with suppress(RuntimeError):  # no folder can be written to, so every process compiles
-        dispatcher._cache = _Cache(dispatcher.py_func)
+        dispatcher._cache = _Cache(dispatcher.py_func, parts)
     return dispatcher
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, parts: Parts | None = None) -> Function:
     """Compile on first call and keep the result on disk. The GIL is released, so the window stays live."""
-    return cast(Function, _kept(njit(nogil=True, no_cfunc_wrapper=True, error_model="numpy")(function)))
+    return cast(
+        Function, _kept(njit(nogil=True, no_cfunc_wrapper=True, error_model="numpy")(function), parts)
+    )
+
+
+def kernel_calling(parts: Parts) -> Callable[[Function], Function]:
+    """A kernel whose `parts` are compiled side by side before it is."""
+    return partial(kernel, parts=parts)
 
 
 def lean_kernel(function: Function) -> Function:
@@ -96,6 +117,27 @@ def _prefetch(_: object, array: Any, index: Any) -> Any:
 
 # In a kernel, starts loading an entry of an array into the processor's cache. Any index is safe.
 prefetch: Callable[[NDArray[Any], Any], None] = intrinsic(_prefetch)
+
+
+def _capped_sum(_: object, first: Any, second: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: object, arguments: Any) -> Any:
+        width = ir.IntType(first.bitwidth)
+        signature = ir.FunctionType(width, [width, width])
+        return builder.call(builder.module.declare_intrinsic("llvm.uadd.sat", [width], signature), arguments)
+
+    return first(first, first), generate
+
+
+# In a kernel, adds unsigned numbers and stops at the most that the first one's type holds. It vectorises.
+capped_sum: Callable[[Any, Any], Any] = intrinsic(_capped_sum)
+
+
+@part
+def scratch_bytes(size: int) -> NDArray[np.uint8]:
+    """They start on a cache line. A loop that rewrites vectors which straddle two runs at half the speed."""
+    memory = np.empty(size + _CACHE_LINE, np.uint8)
+    start = -as_int(memory.ctypes.data) % _CACHE_LINE
+    return memory[start : start + size]
 
 
 def new_struct(layout: np.dtype[np.void]) -> NDArray[np.void]:

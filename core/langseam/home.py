@@ -5,6 +5,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+KERNELS_VARIABLE = "LANGSEAM_KERNELS"  # a folder for the compiled kernels, in place of Numba's choice
 HOME_VARIABLE = "LANGSEAM_HOME"
 
 

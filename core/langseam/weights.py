@@ -145,6 +145,7 @@ class Deciding(NamedTuple):
     share_floor: float
     share_pull: float  # times its share of the collection
     doubt: float  # the labeller weighs a rarer rival that trails by less than this, or twice for a commoner
+    collection_doubt: float  # the same among many texts, whose habits are surer
     eagerness: float  # added to the log-odds of the rarer member
     credulity: float  # added to the log-odds that a member is no mirage
     search_scale: float  # a switch's cost in the last search, over the square of its surprise

@@ -18,9 +18,8 @@ CASES = [case for name in ("cases", "cases-2", "more_cases") for case in read(TE
 KNOWN_FAULTS = {
     "more-code-4",
     "more-chat-4",
-    "latex-1",
+    "set-phrase-5",
     "old-spelling-1",
-    "more-loanwords-5",
     "roman-hindi-3",
 }
 

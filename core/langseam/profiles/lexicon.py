@@ -13,6 +13,7 @@ from langseam.text.words import MIX, Words
 
 ENTRIES = 40_960  # twice the most words that a passage can hold
 ECHO = 0  # the entry of a word that is said again at once, and so is no new evidence
+_KEPT_DETAILS = 3_000  # more would not stay in the processor's cache
 _INDEX_BITS = 16
 _ENTRY_MASK = np.uint64(0xFFFF)
 
@@ -21,7 +22,7 @@ Scored = NDArray[np.uint16]
 
 
 def new_lexicon(slots: int) -> NDArray[np.void]:
-    """Values count eighths of a nat."""
+    """Values count eighths of a nat. The memory that most texts need is claimed now, in one go."""
     lexicon = new_struct(
         np.dtype(
             [
@@ -40,7 +41,7 @@ def new_lexicon(slots: int) -> NDArray[np.void]:
             ]
         )
     )
-    lexicon["costs"] = 0  # claim the memory now, in one go
+    lexicon["costs"] = lexicon["rarities"][0, :_KEPT_DETAILS] = lexicon["spellings"][0, :_KEPT_DETAILS] = 0
     return lexicon
 
 
@@ -69,9 +70,13 @@ def enter(words: Words, lexicon: Struct, scored: Scored, new: NDArray[np.int32])
     """Fill `scored`. List in `new` the words whose entry is still empty, and count them."""
     index, shift = lexicon.index, np.uint64(64 - _INDEX_BITS)
     if lexicon.last_entry + len(words) >= ENTRIES:
-        lexicon.last_entry = lexicon.last_detail = 0
+        lexicon.last_entry = 0
         for place in range(len(index)):
             index[place] = 0
+    if lexicon.last_detail > _KEPT_DETAILS:
+        lexicon.last_detail = 0
+        for entry in range(ENTRIES):
+            lexicon.detail[entry] = 0
     for each in range(len(words)):
         prefetch(index, _key(words[each]) >> shift)
     count, last_key = 0, np.uint64(0)

@@ -26,7 +26,7 @@ from langseam.text.codes import Codes
 from langseam.text.spelling import LONGEST, spell
 from langseam.text.words import MIX, Words
 
-BATCH = 16  # words whose lookups overlap
+BATCH = 32  # words whose lookups overlap
 _POSITIONS = LONGEST + 8
 LOOKUP = np.dtype(
     [

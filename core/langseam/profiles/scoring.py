@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import Struct, as_int, inner, kernel, prefetch
+from langseam.compiled import Struct, as_int, inner, kernel, prefetch, scratch_bytes
 from langseam.profiles.lexicon import ECHO, Scored, enter
 from langseam.profiles.lookup import BATCH, LOOKUP, add_chains, look_up
 from langseam.profiles.model import PADDING
@@ -52,7 +52,7 @@ def _score(
         scale = np.float64(model.scale)
     while at < end:
         lister, value = pair_at(table, at)
-        if lister < size:
+        if as_int(lister) < size:
             scores[lister] = max(scores[lister], model.listed_bias[script, lister] - value - base)
         at += np.uint64(1)
     _lend(model, script, scores)
@@ -64,7 +64,7 @@ def _score(
 def score_words(codes: Codes, words: Words, model: Struct, table: Entries, lexicon: Struct) -> Scored:
     """Each word's entry in the lexicon, where its `costs` and `best_rarity` then are."""
     scored, new = np.empty(len(words), np.uint16), np.empty(len(words), np.int32)
-    lookups, scores = np.empty(BATCH, LOOKUP), np.empty(PLACES, np.int16)
+    lookups, scores = np.empty(BATCH, LOOKUP), scratch_bytes(2 * PLACES).view(np.int16)
     count = enter(words, lexicon, scored, new)
     for start in range(0, count, BATCH):
         batch = new[start : min(start + BATCH, count)]
@@ -104,7 +104,7 @@ def _detail(
     lexicon.listers[detail] = lookup.end_pair - lookup.first_pair
     for back in range(lookup.end_pair - lookup.first_pair):  # the commonest use comes last, and stays
         lister, value = pair_at(table, lookup.end_pair - np.uint64(back + 1))
-        if lister < size:
+        if as_int(lister) < size:
             rarities[model.owner[first + as_int(lister)] - first] = value
 
 
@@ -125,7 +125,7 @@ def detail_words(
             lexicon.last_detail += 1
             lexicon.detail[scored[index]], new[count] = lexicon.last_detail, index
             count += 1
-    lookups, scores = np.empty(BATCH, LOOKUP), np.empty(PLACES, np.int16)
+    lookups, scores = np.empty(BATCH, LOOKUP), scratch_bytes(2 * PLACES).view(np.int16)
     for start in range(0, count, BATCH):
         batch = new[start : min(start + BATCH, count)]
         look_up(codes, words, batch, as_int(1), model, table, lookups)

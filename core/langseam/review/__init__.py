@@ -6,11 +6,10 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from langseam import engine
-from langseam.collection import apart, as_one_text
+from langseam.collection import Results, as_one_text
 from langseam.corrections import Corrections, checked_tag
 from langseam.errors import SettingsError
 from langseam.overlay import Ranges
-from langseam.result import Result
 from langseam.review.learner import Learner, prepare
 from langseam.review.lesson import Lesson
 from langseam.settings import Settings
@@ -81,10 +80,10 @@ class Review:
             extent = self._learner.widened(start, end)
             self._corrections = self._corrections.with_language(*extent, checked_tag(language))
 
-    def results(self) -> list[Result]:
+    def results(self) -> Results:
         """As `track_many` gives, with the answers and all that they taught."""
         taught = self._lesson().learnt.laid_over(self._learner.guess)
-        return apart(self._corrections.overlay(taught, self._text))
+        return Results(self._corrections.overlay(taught, self._text))
 
     def _lesson(self) -> Lesson:
         if self._latest.corrections is not self._corrections:

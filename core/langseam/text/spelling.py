@@ -18,6 +18,7 @@ from langseam.text.entries import entry_at, is_digit
 
 LONGEST = 40  # letters of a word that are looked at
 _STRESS = 0x301
+_UNUSUAL = 255 << SCRIPT_SHIFT | EXPANDS | COMPOSES
 
 
 @inner
@@ -39,6 +40,16 @@ def spell(codes: Codes, word: Struct, alphabet: Struct, letters: NDArray[np.uint
 
     A letter drawn out to three or more stands once, and a stray look-alike takes the script of its word.
     """
+    count, is_plain, before, earlier = as_int(word.end - word.start), True, 0, 0
+    for place in range(min(count, LONGEST)):  # most words need no more than this, which has no branch
+        entry = entry_at(codes, alphabet.entries, word.start + place)
+        letters[place] = letter = entry & FOLDED
+        is_plain &= (entry & _UNUSUAL == word.script << SCRIPT_SHIFT) & (letter != 0)
+        is_plain &= (letter != before) | (letter != earlier)
+        before, earlier = letter, before
+    if is_plain:
+        return min(count, LONGEST)
+
     count = stretched = 0
     for position in range(word.start, word.end):
         entry = entry_at(codes, alphabet.entries, position)

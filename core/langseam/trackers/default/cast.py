@@ -10,14 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import Struct, as_int, inner, kernel
+from langseam.compiled import Struct, as_int, inner, kernel, scratch_bytes
 from langseam.profiles.lexicon import Scored
 from langseam.profiles.table import STEPS
 from langseam.text.reading import Texts
 from langseam.text.words import Words
 from langseam.trackers.default.admission import admit
-from langseam.trackers.default.guests import NO_GUEST, SEEN_BITS, best_guest
-from langseam.trackers.default.proposal import STEP, propose
+from langseam.trackers.default.guests import NO_GUEST, Door, best_guest, new_door, set_prices
+from langseam.trackers.default.proposal import FARTHEST, STEP, propose
 from langseam.trackers.default.rules import MOST_PARTNERS, NEVER
 
 MEMBER = np.dtype(
@@ -45,23 +45,20 @@ class Cast(NamedTuple):
 @inner
 def _adapt(met: NDArray[np.float32], rules: Struct, prior: NDArray[np.int16]) -> float:
     """Fill `prior`, given the words `met` in each language. Return their total."""
-    total = most = 0.0
-    for slot in range(rules.prior.shape[0]):
-        prior[slot] = rules.prior[slot]
+    slots, total, most = rules.prior.shape[0], np.float32(0), np.float32(0)
+    for slot in range(slots):
         if met[slot]:
             total, most = total + met[slot], max(most, met[slot])
     enough = rules.familiar_words + rules.familiar_share * total
-    if most < enough / 2:
-        return total
-    lead = math.log(1 + (most / enough) ** rules.familiar_power)
-    for slot in range(rules.prior.shape[0]):
-        if prior[slot] < NEVER:
-            if met[slot]:
-                odds = math.exp(-prior[slot] / STEPS) + (met[slot] / enough) ** rules.familiar_power
-                prior[slot] = STEPS * max(lead - math.log(odds), 0)
-            else:
-                prior[slot] += as_int(STEPS * lead)
-    return total
+    lead = math.log(1 + (most / enough) ** rules.familiar_power) if most >= enough / 2 else 0.0
+    lift = np.int16(STEPS * lead)
+    for slot in range(slots):
+        prior[slot] = min(np.int16(rules.prior[slot] + lift), np.int16(NEVER))
+    for slot in range(slots if lead else 0):
+        if met[slot] and prior[slot] < NEVER:
+            odds = math.exp(-rules.prior[slot] / STEPS) + (met[slot] / enough) ** rules.familiar_power
+            prior[slot] = STEPS * max(lead - math.log(odds), 0)
+    return np.float64(total)
 
 
 @inner
@@ -112,102 +109,151 @@ def _fit(scored: Scored, slot: int, lexicon: Struct, fits: NDArray[np.uint8]) ->
         fits[index] = min(fits[index], lexicon.costs[scored[index], np.uint64(slot)])
 
 
-@kernel
-def find_cast(
-    words: Words, texts: Texts, scored: Scored, memory: Struct, lexicon: Struct, rules: Struct
-) -> Cast:
-    slots, size = rules.prior.shape[0], len(words)
-    path, steps, scratch = np.empty(size, np.int16), np.empty(size, STEP), np.empty((3, slots), np.int16)
-    prior, earlier, behind, met = scratch[0], scratch[1], scratch[2], np.empty(slots, np.float32)
+@inner
+def _propose_all(
+    words: Words,
+    texts: Texts,
+    scored: Scored,
+    memory: Struct,
+    lexicon: Struct,
+    rules: Struct,
+    scratch: NDArray[np.uint8],
+    steps: NDArray[np.void],
+    met: NDArray[np.float32],
+    prior: NDArray[np.int16],
+    path: NDArray[np.int16],
+) -> float:
+    """Fill `path`, and `met` and `prior` to suit it. Return all the words met.
 
-    # In a collection, the texts that the others give a reason to doubt are proposed a second time.
+    In a collection, the texts that the others give a reason to doubt are proposed a second time.
+    """
+    slots = rules.prior.shape[0]
+    tolls, earlier, behind = scratch[:slots], scratch[slots : 2 * slots], scratch[2 * slots :]
     _count(path[:0], memory, rules, met)
     total = _adapt(met, rules, prior)
     for turn in range(2 if len(texts) > 1 else 1):
         is_new = turn == 0
         for slot in range(slots * turn):
-            is_new |= prior[slot] < _SURPRISE and earlier[slot] > prior[slot] + 2 * _SURPRISE
-        for text in texts:
-            first, last, is_doubted = text.first, text.last, is_new
-            for index in range(first, first if is_new else last):
-                is_doubted |= prior[path[index]] > earlier[path[index]] + _SURPRISE
-            if is_doubted and first < last:
-                own = path[first:last]
-                propose(words[first:last], scored[first:last], prior, lexicon, rules, behind, steps, own)
+            is_new |= prior[slot] < _SURPRISE and tolls[slot] > prior[slot] + 2 * _SURPRISE
         for slot in range(slots):
-            earlier[slot] = prior[slot]
+            earlier[slot], tolls[slot] = tolls[slot], min(prior[slot], FARTHEST)
+        for text in texts:
+            own, is_doubted = slice(text.first, text.last), is_new
+            for slot in path[own][: 0 if is_new else len(path)]:
+                is_doubted |= tolls[np.uint16(slot)] > earlier[np.uint16(slot)] + _SURPRISE
+            if is_doubted and text.first < text.last:
+                propose(words[own], scored[own], tolls, lexicon, rules, behind, steps, path[own])
         _count(path, memory, rules, met)
         total = _adapt(met, rules, prior)
+    return total
 
-    runners, ends, count = np.empty(size + 1, MEMBER), np.empty(len(texts), np.int32), as_int(0)
-    fits = np.empty(size, np.uint8)  # each word's least cost among the cast
+
+@inner
+def _seat_runners(
+    texts: Texts,
+    scored: Scored,
+    lexicon: Struct,
+    rules: Struct,
+    path: NDArray[np.int16],
+    runners: NDArray[np.void],
+    firsts: NDArray[np.int32],
+    fits: NDArray[np.uint8],
+) -> None:
+    """List each text's members by runs, turn the slots of `path` into those, and fill `fits`."""
+    firsts[0] = count = as_int(0)
     for number in range(len(texts)):
-        first, last, start = texts[number].first, texts[number].last, count
-        own, is_mixed, is_grouped = path[first:last], False, False
-        for index in range(len(own)):
-            is_mixed |= own[index] != own[0]
-            is_grouped |= rules.group[np.uint16(own[index])] != 0
-            fits[first + index] = 255
-        if is_grouped:
-            _merge_alike(own, memory, not texts[number].is_record, rules)
-        if is_mixed:
-            admit(words[first:last], scored[first:last], prior, lexicon, rules, own)
-        slot = member = -1
-        for index in range(len(own)):
-            if own[index] != slot:
-                slot = own[index]
+        own, start, slot, member = slice(texts[number].first, texts[number].last), count, -1, -1
+        for index in range(np.uint64(own.start), np.uint64(own.stop)):
+            if path[index] != slot:
+                slot = path[index]
                 member = _place(runners, start, count, as_int(slot), rules)
                 count += member == count
             runners[np.uint64(member)].words += 1
-            own[index] = member - start
+            path[index], fits[index] = member - start, 255
         for each in range(start, count):
-            _fit(scored[first:last], as_int(runners[each].slot), lexicon, fits[first:last])
-        ends[number] = count
+            _fit(scored[own], as_int(runners[each].slot), lexicon, fits[own])
+        firsts[number + 1] = count
 
-    gains, seen = np.empty((2, slots), np.int32), np.zeros(1 << SEEN_BITS, np.uint16)
-    partners, found = np.empty(MOST_PARTNERS + 1, MEMBER), as_int(0)
+
+@inner
+def _seat_guests(
+    words: Words,
+    texts: Texts,
+    scored: Scored,
+    fits: NDArray[np.uint8],
+    runners: NDArray[np.void],
+    partners: NDArray[np.void],
+    door: Door,
+    lexicon: Struct,
+    rules: Struct,
+    members: NDArray[np.void],
+    firsts: NDArray[np.int32],
+) -> None:
+    """Each text's members are its runners, the partners and a guest of its own. `firsts` moves to suit."""
+    count = seated = as_int(0)
+    for number in range(len(texts)):
+        own, start = slice(texts[number].first, texts[number].last), count
+        for each in range(seated, firsts[number + 1]):
+            members[count] = runners[each]
+            count += 1
+        seated = as_int(firsts[number + 1])
+        for each in range(len(partners) + (len(texts) > 1) if count > start else 0):
+            if each < len(partners):
+                slot, gain = (
+                    as_int(partners[each].slot),
+                    partners[each].gain * (own.stop - own.start) / len(words),
+                )
+            else:
+                stamp = MOST_PARTNERS + 1 + number
+                slot, gain = best_guest(words[own], scored[own], fits[own], door, stamp, lexicon, rules)
+            if slot != NO_GUEST:
+                member = _place(members, start, count, slot, rules)
+                members[member].gain, members[member].is_partner = (
+                    gain,
+                    each < len(partners) and len(texts) > 1,
+                )
+                count += member == count
+        firsts[number + 1] = count
+
+
+@kernel
+def find_cast(
+    words: Words, texts: Texts, scored: Scored, memory: Struct, lexicon: Struct, rules: Struct
+) -> Cast:
+    slots, size = rules.prior.shape[0], len(words)
+    path, prior, met = np.empty(size, np.int16), np.empty(slots, np.int16), np.empty(slots, np.float32)
+    scratch, steps = scratch_bytes(3 * slots), np.empty(size, STEP)
+    total = _propose_all(words, texts, scored, memory, lexicon, rules, scratch, steps, met, prior, path)
+    for text in texts:
+        own, is_mixed, is_grouped = slice(text.first, text.last), False, False
+        for index in range(np.uint64(text.first), np.uint64(text.last)):
+            is_mixed |= path[index] != path[np.uint64(text.first)]
+            is_grouped |= rules.group[np.uint16(path[index])] != 0
+        if is_grouped:
+            _merge_alike(path[own], memory, not text.is_record, rules)
+        if is_mixed:
+            admit(words[own], scored[own], prior, lexicon, rules, path[own])
+
+    runners, firsts = np.empty(size + 1, MEMBER), np.empty(len(texts) + 1, np.int32)
+    fits = np.empty(size, np.uint8)  # each word's least cost among the cast
+    _seat_runners(texts, scored, lexicon, rules, path, runners, firsts, fits)
+
+    door, partners, count = new_door(slots, size), np.empty(MOST_PARTNERS + 1, MEMBER), as_int(0)
+    set_prices(door, prior, met, rules)
     for turn in range(MOST_PARTNERS if size else 0):
         slot, gain = as_int(rules.named[turn]), 0.0
         if not slot:
-            slot, gain = best_guest(words, scored, fits, prior, met, lexicon, rules, gains, seen, turn + 1)
+            slot, gain = best_guest(words, scored, fits, door, turn + 1, lexicon, rules)
         if slot == NO_GUEST:
             break
-        if _place(partners, as_int(0), found, slot, rules) == found:
-            partners[found].gain, found = gain, found + 1
+        if _place(partners, as_int(0), count, slot, rules) == count:
+            partners[count].gain, count = gain, count + 1
             met[slot] += gain / _NATS_A_WORD
+            set_prices(door, prior, met, rules)
         _fit(scored, slot, lexicon, fits)
 
-    members = np.empty(count + (MOST_PARTNERS + 1) * len(texts) + 1, MEMBER)
-    firsts, count = np.empty(len(texts) + 1, np.int32), as_int(0)
-    for number in range(len(texts)):
-        first, last = texts[number].first, texts[number].last
-        firsts[number] = start = count
-        if first == last:
-            continue
-        for each in range(ends[number - 1] if number else 0, ends[number]):
-            members[count] = runners[each]
-            count += 1
-        for each in range(found + (len(texts) > 1)):
-            slot, gain = as_int(partners[each].slot), np.float64(partners[each].gain * (last - first) / size)
-            if each == found:
-                stamp = MOST_PARTNERS + 1 + number
-                slot, gain = best_guest(
-                    words[first:last],
-                    scored[first:last],
-                    fits[first:last],
-                    prior,
-                    met,
-                    lexicon,
-                    rules,
-                    gains,
-                    seen,
-                    stamp,
-                )
-            if slot != NO_GUEST:
-                member = _place(members, start, count, slot, rules)
-                members[member].gain, members[member].is_partner = gain, each < found and len(texts) > 1
-                count += member == count
-    firsts[len(texts)] = count
-    for each in range(count):
-        members[each].prior, members[each].met = prior[members[each].slot] / STEPS, met[members[each].slot]
-    return Cast(members[:count], firsts, path, prior, total)
+    members = np.empty(firsts[-1] + (count + 1) * len(texts) + 1, MEMBER)
+    _seat_guests(words, texts, scored, fits, runners, partners[:count], door, lexicon, rules, members, firsts)
+    for member in members[: firsts[-1]]:
+        member.prior, member.met = prior[member.slot] / STEPS, met[member.slot]
+    return Cast(members[: firsts[-1]], firsts, path, prior, total)

@@ -59,7 +59,7 @@ def find_runs(texts: Texts, cast: Cast, ratings: Ratings, verdicts: Verdicts, la
                 chance = _chance(verdicts[np.uint64(index)], slot)
                 total, least, index = total + chance * rating.confidence, min(least, chance), index + 1
                 closing = chance
-            run.last, ceiling = index, _SURE - _PASSED_OVER * min(np.float64(2 - 2 * least), 1.0) ** 2
+            run.last, ceiling = index, _SURE - _PASSED_OVER * min(np.float64(4 - 4 * least), 1.0)
             run.confidence = min(total / (index - run.first), ceiling)
             before = runs[max(count - 1, 0)]
             run.switch_confidence = min(run.confidence, before.confidence, opening * earlier)

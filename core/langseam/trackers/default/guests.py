@@ -5,20 +5,49 @@ beyond -ln e, less e for every word. That is tried for a common guest and for a 
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import Struct, as_int, inner
+from langseam.compiled import Struct, as_int, capped_sum, inlined, inner, scratch_bytes
 from langseam.profiles.lexicon import Scored
 from langseam.profiles.model import UNKNOWN_SLOT
 from langseam.profiles.table import STEPS
 from langseam.text.words import Words
 from langseam.trackers.default.rules import NEVER
 
-SEEN_BITS = 10
 NO_GUEST = -1
+_SEEN_BITS = 10
 _MOST = 1 << 20  # of a surplus, so that it packs into 32 bits with its slot
+
+
+class Door(NamedTuple):
+    """What each slot must gain to come in, and room to count that."""
+
+    tolls: NDArray[np.float32]  # for each word of the text
+    fees: NDArray[np.float32]
+    common: NDArray[np.uint16]
+    rare: NDArray[np.uint16]
+    seen: NDArray[np.uint16]  # marks of spellings
+    misfits: NDArray[np.uint32]  # words
+
+
+@inlined
+def new_door(slots: int, words: int) -> Door:
+    prices, gains = np.empty(2 * slots, np.float32), scratch_bytes(4 * slots).view(np.uint16)
+    seen, misfits = np.zeros(1 << _SEEN_BITS, np.uint16), np.empty(words + 1, np.uint32)
+    return Door(prices[:slots], prices[slots:], gains[:slots], gains[slots:], seen, misfits)
+
+
+@inner
+def set_prices(door: Door, prior: NDArray[np.int16], met: NDArray[np.float32], rules: Struct) -> None:
+    toll = np.float32(STEPS * rules.common_per_word * rules.common_familiarity)
+    for slot in range(rules.prior.shape[0]):
+        door.tolls[slot] = toll / (rules.common_familiarity + met[slot])
+    for slot in range(rules.prior.shape[0]):
+        door.fees[slot] = rules.guest_prior * np.float32(prior[slot]) if prior[slot] < NEVER else _MOST
+    door.fees[UNKNOWN_SLOT] = _MOST
 
 
 @inner
@@ -26,54 +55,38 @@ def best_guest(
     words: Words,
     scored: Scored,
     fits: NDArray[np.uint8],
-    prior: NDArray[np.int16],
-    met: NDArray[np.float32],
+    door: Door,
+    stamp: int,
     lexicon: Struct,
     rules: Struct,
-    gains: NDArray[np.int32],
-    seen: NDArray[np.uint16],
-    stamp: int,
 ) -> tuple[int, float]:
     """The slot that best explains the words that cost `fits` so far, and its gain in nats.
 
-    Each spelling counts once. `gains` and `seen` are scratch, and `stamp` differs from call to call.
+    Each spelling counts once, for which `stamp` must differ from call to call.
     """
-    slots, common, rare = rules.prior.shape[0], gains[0], gains[1]
+    slots, (tolls, fees, common, rare, seen, misfits) = rules.prior.shape[0], door
     low = as_int(STEPS * rules.common_hinge)
     high = max(as_int(STEPS * rules.rare_hinge * math.log(len(words))), low)
-    misfits = 0
-    for index in range(len(words)):
-        if fits[index] <= low:
-            continue
+    count = 0
+    for index in range(len(words)):  # with no branch, which could not be foreseen
+        misfits[np.uint64(count)], count = index, count + (fits[index] > low)
+    for slot in range(slots):
+        common[slot] = rare[slot] = 0
+    for index in misfits[:count]:
         key = words[index].key
-        place, mark = key >> np.uint64(64 - SEEN_BITS), np.uint16((key >> np.uint64(32)) + np.uint64(stamp))
-        if seen[place] == mark:
-            continue
-        seen[place] = mark
-        for slot in range(0 if misfits else slots):
-            common[slot] = rare[slot] = 0
-        misfits += 1
-        costs, fit = lexicon.costs[scored[index]], np.int32(fits[index] - low)
+        place, mark = key >> np.uint64(64 - _SEEN_BITS), np.uint16((key >> np.uint64(32)) + np.uint64(stamp))
+        costs, fit = lexicon.costs[scored[index]], fits[index] * (seen[place] != mark)
+        seen[place], past_low, past_high = mark, np.uint8(max(fit - low, 0)), np.uint8(max(fit - high, 0))
         for slot in range(slots):
-            common[slot] += max(np.int32(fit - costs[slot]), np.int32(0))
-        if fits[index] > high:
-            fit = np.int32(fits[index] - high)
-            for slot in range(slots):
-                rare[slot] += max(np.int32(fit - costs[slot]), np.int32(0))
-    if not misfits:
+            cost = costs[slot]
+            common[slot] = capped_sum(common[slot], np.uint8(max(past_low, cost) - cost))
+            rare[slot] = capped_sum(rare[slot], np.uint8(max(past_high, cost) - cost))
+    if not count:
         return NO_GUEST, 0.0
 
-    toll = np.float32(STEPS * rules.common_per_word * len(words) * rules.common_familiarity)
-    fee, best = np.float32(STEPS * rules.rare_fee), np.int32(0)
+    size, fee, best = np.float32(len(words)), np.float32(STEPS * rules.rare_fee), np.int32(0)
     for slot in range(slots):
-        gain = max(
-            np.float32(common[slot]) - toll / (rules.common_familiarity + met[slot]),
-            np.float32(rare[slot]) - fee,
-        )
-        surplus = (
-            np.int32(gain - rules.guest_prior * np.float32(prior[slot]))
-            if prior[slot] < NEVER and slot != UNKNOWN_SLOT
-            else np.int32(0)
-        )
-        best = max(best, np.int32(min(surplus, np.int32(_MOST)) * slots + slot))
+        gain = max(np.float32(common[slot]) - size * tolls[slot], np.float32(rare[slot]) - fee)
+        surplus = min(np.int32(gain - fees[slot]), np.int32(_MOST))
+        best = max(best, np.int32(np.int32(surplus * slots) + np.int32(slot)))
     return (NO_GUEST, 0.0) if best < slots else (best % slots, common[best % slots] / STEPS)

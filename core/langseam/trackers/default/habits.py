@@ -23,6 +23,7 @@ _MOST_ROUNDS, _SETTLED = 8, 0.15
 _NATS_A_WORD = 8  # for a first guess at a guest's words, from its gain
 _KINDS = len(GAPS)
 _NEAR_WORD, _NEAR_SWITCH = 2, 4  # words on either side that are open too
+_EXPONENT, _TWO_BIASES = 255 << 23, 254 << 23  # in the bits of a float
 _ONE, _TINY = np.float32(1), np.float32(1e-12)
 
 
@@ -33,6 +34,15 @@ class Habits(NamedTuple):
     shares: Floats  # by member
     rates: Floats  # by kind of gap
     density: float  # switches a word
+
+
+class _Scratch(NamedTuple):
+    beliefs: Floats  # two rows, by member
+    counts: Floats  # of words, by member
+    pooled: Floats  # those of all the texts, by slot
+    gaps: NDArray[np.int32]  # by text and kind
+    switches: Floats  # by kind of gap
+    exposures: Floats  # the chances to switch that there were, by kind of gap
 
 
 @inner
@@ -53,17 +63,25 @@ def _open_words(
     misfit, allowance = as_int(STEPS * rules.open_misfit), np.float32(STEPS * rules.open_misfit_lead)
     for member in range(len(members)):
         leads[member] = -STEPS * rules.open_lead * math.log(shares[member])
+    previous = proposed[0]
     for index in range(len(scored)):
         costs = lexicon.costs[scored[index]]
         own = costs[np.uint32(members[np.uint16(proposed[index])].slot)]
-        switches, contested = index > 0 and proposed[index] != proposed[np.uint64(index - 1)], False
-        for member in range(len(members) if own else 0):
+        switches, contested, previous = proposed[index] != previous, False, proposed[index]
+        bar = np.float32(own) + allowance * (own > misfit)
+        for member in range(len(members)):
             rival = np.float32(costs[np.uint32(members[member].slot)]) + leads[member]
-            contested |= member != proposed[index] and rival < own + allowance * (own > misfit)
+            contested |= (member != previous) & (rival < bar)
         if switches or contested:
             near = _NEAR_SWITCH if switches else _NEAR_WORD
             for each in range(np.uint64(max(index - near, 0)), np.uint64(min(index + near + 1, len(scored)))):
                 is_open[each] = True
+
+
+@inner
+def _rescaling(number: np.float32) -> np.float32:
+    """The power of two that brings it near 1. Each word would have to wait for a division."""
+    return np.int32(_TWO_BIASES - (np.float32(number).view(np.int32) & _EXPONENT)).view(np.float32)
 
 
 @inner
@@ -87,44 +105,42 @@ def _pass_over(
 
     It fills `chances` and `seams`, and adds to `switches` by kind of gap and to `counts` by member.
     """
-    size, beliefs, weighted = len(members), scratch[0], scratch[1]
+    size, beliefs, weighted, total = len(members), scratch[0], scratch[1], _ONE
     for each in range(size):
         beliefs[each] = shares[each] if before < 0 else each == before
     for index in range(len(scored)):
-        costs, rate, total = lexicon.costs[scored[index]], rates[words[index].gap], np.float32(0)
+        costs, rate = lexicon.costs[scored[index]], rates[words[index].gap]
+        scale = _rescaling(total)
+        kept, drawn, total = (_ONE - rate) * scale, rate * total * scale, np.float32(0)
         for each in range(size):
             likelihood = rules.likelihood[costs[np.uint32(members[each].slot)]]
-            beliefs[each] = ((_ONE - rate) * beliefs[each] + rate * shares[each]) * likelihood
+            chances[index, each] = beliefs[each] = (kept * beliefs[each] + drawn * shares[each]) * likelihood
             total += beliefs[each]
-        for each in range(size):
-            chances[index, each] = beliefs[each] = beliefs[each] * (_ONE / total) + _TINY
 
+    drawn = np.float32(0)
     for each in range(size):
         weighted[each] = after < 0 or each == after  # the likelihood of all that follows, from each member
+        drawn += shares[each] * weighted[each]
     for index in range(len(scored) - 1, -1 - (before >= 0), -1):
-        has_gap = after >= 0 or index + 1 < len(scored)
-        gap = words[index + 1].gap if has_gap else 0
-        rate, drawn, total, stayed = rates[gap], np.float32(0), np.float32(0), np.float32(0)
+        has_gap, place = after >= 0 or index + 1 < len(scored), np.uint64(max(index, 0))
+        gap = words[np.uint64(index + 1)].gap if has_gap else 0
+        costs, rate, scale = lexicon.costs[scored[place]], rates[gap], _rescaling(drawn)
+        kept, fresh = (_ONE - rate) * scale, rate * scale
+        afresh, drawn, total, stayed = fresh * drawn, np.float32(0), np.float32(0), np.float32(0)
         for each in range(size):
-            drawn += rate * shares[each] * weighted[each]
-        for each in range(size):
-            forward = chances[index, each] if index >= 0 else np.float32(each == before)
-            stayed += forward * (_ONE - rate + rate * shares[each]) * weighted[each]
-            weighted[each] = (_ONE - rate) * weighted[each] + drawn
-            total += forward * weighted[each]
-        seams[index + 1] = seam = has_gap * (_ONE - stayed / total)
+            forward = chances[place, each] if index >= 0 else np.float32(each == before)
+            stayed += forward * (kept + fresh * shares[each]) * weighted[each]
+            backward = kept * weighted[each] + afresh
+            beliefs[each] = forward * backward
+            total += beliefs[each]
+            weighted[each] = backward * rules.likelihood[costs[np.uint32(members[each].slot)]]
+            drawn += shares[each] * weighted[each]
+        scale = _ONE / total
+        seams[np.uint64(index + 1)] = seam = has_gap * (_ONE - stayed * scale)
         switches[gap] += seam
-        if index >= 0:
-            costs, scale = lexicon.costs[scored[index]], _ONE / total
-            for each in range(size):
-                chances[index, each] *= weighted[each] * scale
-                counts[each] += chances[index, each]
-                weighted[each] *= scale * rules.likelihood[costs[np.uint32(members[each].slot)]]
-            total = _TINY * _TINY
-            for each in range(size):
-                total = max(total, weighted[each])
-            for each in range(size):
-                weighted[each] = weighted[each] * (_ONE / total) + _TINY
+        for each in range(size if index >= 0 else 0):
+            chances[place, each] = chance = beliefs[each] * scale + _TINY
+            counts[each] += chance
 
 
 @inner
@@ -200,26 +216,21 @@ def _pass_over_text(
         start = index + 1
 
 
-@kernel
-def fit_habits(
-    words: Words, texts: Texts, scored: Scored, cast: Cast, memory: Struct, lexicon: Struct, rules: Struct
-) -> Habits:
-    """It starts from the remembered rates, so a text whose habits hold needs one round a chunk."""
-    members, firsts, proposed = cast.members, cast.firsts, cast.proposed
-    widest = 1
-    for number in range(len(texts)):
-        widest = max(widest, firsts[number + 1] - firsts[number])
-    is_open, chances = np.zeros(len(words), np.uint8), np.empty((len(words), widest), np.float32)
-    seams = np.empty(len(words) + 1, np.float32)
-    by_member, by_kind = np.empty((4, len(members)), np.float32), np.empty((3, _KINDS), np.float32)
-    shares, counts, scratch, pooled = (
-        by_member[0],
-        by_member[1],
-        by_member[2:],
-        np.empty(len(cast.prior), np.float32),
-    )
-    gaps = np.zeros((len(texts), _KINDS), np.int32)
-    switches, exposures, rates = by_kind[0], by_kind[1], by_kind[2]
+@inner
+def _settle(
+    words: Words,
+    texts: Texts,
+    scored: Scored,
+    cast: Cast,
+    memory: Struct,
+    lexicon: Struct,
+    rules: Struct,
+    habits: Habits,
+    scratch: _Scratch,
+) -> None:
+    """Fill the arrays of `habits`, in rounds of expectation and maximisation."""
+    (members, firsts, proposed, _, met), (is_open, chances, seams, shares, rates, _) = cast, habits
+    beliefs, counts, pooled, gaps, switches, exposures = scratch
     for kind in range(_KINDS):
         rates[kind] = memory.rates[kind]
     for each in range(len(members)):
@@ -238,33 +249,43 @@ def fit_habits(
                 slice(texts[number].first, texts[number].last),
             )
             if own.stop - own.start < 2:
-                shares[own] = 1
+                for each in range(own.start, own.stop):
+                    shares[each] = 1
                 continue
-            differing = np.float32(
-                _set_shares(members[own], counts[own], pooled, cast.met, rules, shares[own])
-            )
+            differing = np.float32(_set_shares(members[own], counts[own], pooled, met, rules, shares[own]))
             if turn == 0:
                 _open_words(
-                    scored[part],
-                    proposed[part],
-                    members[own],
-                    shares[own],
-                    lexicon,
-                    rules,
-                    scratch[0],
-                    is_open[part],
-                )
+                    scored[part], proposed[part], members[own], shares[own], lexicon, rules,
+                    beliefs[0], is_open[part],
+                )  # fmt: skip
                 for index in range(np.uint64(part.start + 1), np.uint64(part.stop)):
                     gaps[number, words[index].gap] += 1
             _pass_over_text(
                 words[part], scored[part], proposed[part], is_open[part], members[own], shares[own], rates,
-                lexicon, rules, chances[part], seams[part.start :], scratch, counts[own], switches,
+                lexicon, rules, chances[part], seams[part.start :], beliefs, counts[own], switches,
             )  # fmt: skip
             for kind in range(_KINDS):
                 exposures[kind] += differing * gaps[number, kind]
         if _refit_rates(switches, exposures, rules, rates):
             break
+
+
+@kernel
+def fit_habits(
+    words: Words, texts: Texts, scored: Scored, cast: Cast, memory: Struct, lexicon: Struct, rules: Struct
+) -> Habits:
+    """It starts from the remembered rates, so a text whose habits hold needs one round a chunk."""
+    widest = 1
+    for number in range(len(texts)):
+        widest = max(widest, cast.firsts[number + 1] - cast.firsts[number])
+    is_open, chances = np.zeros(len(words), np.uint8), np.empty((len(words), widest), np.float32)
+    seams, pooled = np.empty(len(words) + 1, np.float32), np.empty(len(cast.prior), np.float32)
+    by_member, by_kind = np.empty((4, len(cast.members)), np.float32), np.empty((3, _KINDS), np.float32)
+    gaps = np.zeros((len(texts), _KINDS), np.int32)
+    scratch = _Scratch(by_member[2:], by_member[1], pooled, gaps, by_kind[1], by_kind[2])
+    habits = Habits(is_open, chances, seams, by_member[0], by_kind[0], 0.0)
+    _settle(words, texts, scored, cast, memory, lexicon, rules, habits, scratch)
     density = 0.0
-    for kind in range(_KINDS):
-        density += switches[kind] / (len(words) + 1)
-    return Habits(is_open, chances, seams, shares, rates, density)
+    for switches in scratch.switches:
+        density += switches / (len(words) + 1)
+    return Habits(is_open, chances, seams, habits.shares, habits.rates, density)

@@ -18,7 +18,7 @@ from langseam.trackers.default.habits import Floats, Habits
 OPTIONS = 3
 NO_OPTION = -1
 # A doubt lies between two members, counted within the text. One of them is the word's rival.
-DOUBT = np.dtype([(name, np.int32) for name in ("word", "text", "commoner", "rarer", "rival")])
+DOUBT = np.dtype([(name, np.int32) for name in ("word", "text", "commoner", "rarer", "rival")], align=True)
 VERDICT = np.dtype(
     [
         ("chances", np.float32, OPTIONS),
@@ -29,6 +29,7 @@ VERDICT = np.dtype(
 RARER, SWITCH_BEFORE, SWITCH_AFTER = range(3)  # the labeller's outputs
 Doubts = NDArray[np.void]
 Verdicts = NDArray[np.void]
+_FEW_TEXTS = 50
 _CLEAR_LEAD = 3 * STEPS  # a rival with this lead on the word alone is weighed, whatever its chance
 
 
@@ -38,7 +39,8 @@ def find_doubts(
 ) -> tuple[Doubts, Verdicts]:
     """The doubts, in the order of their words, and verdicts that give every word to its host."""
     doubts, verdicts = np.empty((OPTIONS - 1) * len(scored), DOUBT), np.empty(len(scored), VERDICT)
-    count, least, chances = 0, math.exp(-rules.doubt), habits.chances
+    count, chances = 0, habits.chances
+    least = math.exp(-(rules.collection_doubt if len(texts) > _FEW_TEXTS else rules.doubt))
     for number in range(len(texts)):
         members = cast.members[cast.firsts[number] : cast.firsts[number + 1]]
         shares = habits.shares[cast.firsts[number] :]

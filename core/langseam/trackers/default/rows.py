@@ -107,8 +107,8 @@ def _write_text(
     return count, language
 
 
-@kernel
-def write_rows(
+@inner
+def _write_texts(
     codes: Codes,
     start: int,
     end: int,
@@ -118,9 +118,8 @@ def write_rows(
     language: int,
     model: Struct,
     rules: Struct,
-) -> tuple[Rows, int]:
-    """The rows that tile `codes[start:end]`, given the language before it, and its last language."""
-    rows = np.empty(len(runs) + 2 * len(texts) + 2 * (len(codes) // _WORDLESS) + 2, ROW)
+    rows: Rows,
+) -> tuple[int, int]:
     count = last = 0
     for number in range(len(texts)):
         text, first = texts[number], last
@@ -136,4 +135,22 @@ def write_rows(
         if opens:
             rows[count].before = NEW_RECORD
         count += added
+    return count, language
+
+
+@kernel
+def write_rows(
+    codes: Codes,
+    start: int,
+    end: int,
+    words: Words,
+    texts: Texts,
+    runs: Runs,
+    language: int,
+    model: Struct,
+    rules: Struct,
+) -> tuple[Rows, int]:
+    """The rows that tile `codes[start:end]`, given the language before it, and its last language."""
+    rows = np.empty(len(runs) + 2 * len(texts) + 2 * (len(codes) // _WORDLESS) + 2, ROW)
+    count, language = _write_texts(codes, start, end, words, texts, runs, language, model, rules, rows)
     return rows[:count].copy(), language

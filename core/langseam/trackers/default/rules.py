@@ -10,6 +10,7 @@ from langseam.compiled import new_struct
 from langseam.profiles.model import UNKNOWN_SLOT, Model
 from langseam.profiles.table import STEPS
 from langseam.text.context import GAPS
+from langseam.trackers.default.proposal import FARTHEST
 from langseam.weights import Casting, Deciding, Forest, Weights
 
 UNITS = ("word", "sentence", "paragraph")
@@ -36,7 +37,7 @@ def _layout(slots: int, weights: Weights) -> np.dtype[np.void]:
         [
             # By slot.
             ("prior", np.int16, slots),
-            ("floor", np.int16, slots),  # keeps a language that was not chosen from ever leading
+            ("floor", np.uint8, slots),  # keeps a language that was not chosen from ever leading
             ("group", np.int16, slots),  # shared by languages that are alike, and otherwise 0
             ("named_words", np.float32, slots),
             _forests_field("labeller", weights.labeller),
@@ -85,7 +86,7 @@ def make_rules(
     rules["unit"] = UNITS.index(unit)
 
     priors = _priors(model, weights.casting, named)
-    rules["prior"] = rules["floor"] = NEVER
+    rules["prior"], rules["floor"] = NEVER, FARTHEST
     rules["prior"][[*priors]], rules["floor"][[*priors]] = np.round(STEPS * np.array([*priors.values()])), 0
     if named is None:
         for number, tags in enumerate(_ALIKE, 1):
@@ -103,5 +104,6 @@ def make_rules(
         rules[name] *= caution
     rules["eagerness"] += _EAGERNESS * (sensitivity - 0.5)
     rules["credulity"] += _CREDULITY * (sensitivity - 0.5)
-    rules["doubt"] += _EAGERNESS * max(sensitivity - 0.5, 0)
+    for name in ("doubt", "collection_doubt"):
+        rules[name] += _EAGERNESS * max(sensitivity - 0.5, 0)
     return record

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import Struct, inlined, kernel
+from langseam.compiled import Struct, inlined, kernel_calling
 from langseam.profiles.lexicon import Scored
 from langseam.profiles.scoring import detail_words, score_words
 from langseam.profiles.table import Entries
@@ -24,6 +24,7 @@ from langseam.trackers.default.memory import remember
 from langseam.trackers.default.rater import Ratings, discount_verdicts, rate_members
 from langseam.trackers.default.rows import write_rows
 from langseam.trackers.default.search import Labels, search
+from langseam.trackers.default.signatures import stage_jobs
 from langseam.trackers.default.standing import describe_members
 from langseam.trackers.default.tallies import Tallies, tally
 
@@ -93,7 +94,7 @@ def work_through(
     )
 
 
-@kernel
+@kernel_calling(stage_jobs)
 def decide(
     codes: Codes,
     start: int,

@@ -18,7 +18,7 @@ MEMBER_FEATURES = block_of(
             *("foreign", "letters", "lead", "lead_a_word", "share", "thinness", "prior", "met", "is_english"),
         )
     ),
-    *("unlisted_excess", "common_excess", "common_words", "plain_share", "unspaced"),
+    *("unlisted_excess", "common_excess", "common_words", "plain_share", "unspaced", "peers"),
     *("is_unknown", "is_partner", "named", "run_words", "kinship", "has_host"),
     # Of its claims.
     *("words", "longest", "claims", "peak", "certainty", "top_lead", "spellings", "spellings_a_word"),
@@ -39,6 +39,12 @@ def _count_bits(bits: np.uint64) -> int:
 
 
 @inner
+def _variety(own: Struct) -> float:
+    """The share of the words that count. One word of a dialect, said a hundred times, makes no language."""
+    return min((_count_bits(own.spellings) ** 2 + 1) / max(np.float64(own.words), 1.0), 1.0)
+
+
+@inner
 def _steps(number: float) -> int:
     return level(as_int(number))
 
@@ -48,7 +54,8 @@ def _describe_fit(
     member: Struct, own: Struct, words: int, met: float, model: Struct, block: Struct, side: int, lane: int
 ) -> None:
     sampled, plain = 1 / (own.sampled + 1), 1 / (own.plain + 1)
-    block.margin[side, lane] = _steps(64 + 4 * own.margin)
+    variety = _variety(own)
+    block.margin[side, lane] = _steps(64 + 4 * variety * own.margin)
     block.margin_a_word[side, lane] = _steps(64 + 32 * own.margin * sampled)
     block.near_rivals[side, lane], block.plain[side, lane] = _steps(own.near_rivals), _steps(own.plain)
     block.cost[side, lane], block.misfits[side, lane] = (
@@ -59,7 +66,7 @@ def _describe_fit(
     block.common[side, lane] = _steps(255 * own.common * plain)
     block.foreign[side, lane] = _steps(255 * own.foreign * plain)
     block.letters[side, lane] = _steps(8 * own.letters * plain)
-    block.lead[side, lane] = _steps(32 + 2 * own.lead)
+    block.lead[side, lane] = _steps(32 + 2 * variety * own.lead)
     block.lead_a_word[side, lane] = _steps(32 + 8 * own.lead / max(own.sampled, 1))
     block.share[side, lane] = level(magnitude(np.float32(own.words / words)))
     block.thinness[side, lane], block.prior[side, lane] = (
@@ -84,12 +91,17 @@ def _describe_member(
         _steps(255 * own.plain / (own.sampled + 1)),
     )
     block.unspaced[lane] = _steps(8 * own.unspaced / (own.plain + 1))
+    block.peers[lane] = _steps(own.peers)
     block.is_unknown[lane], block.is_partner[lane] = slot == UNKNOWN_SLOT, member.is_partner
-    block.named[lane], block.run_words[lane] = rules.named_words[slot] > 0, min(member.words, 255)
-    block.words[lane], block.longest[lane] = _steps(own.words), _steps(own.longest)
-    block.claims[lane], block.peak[lane] = _steps(own.claims), level(magnitude(np.float32(1.001 - own.peak)))
+    variety = _variety(own)
+    block.named[lane], block.run_words[lane] = rules.named_words[slot] > 0, _steps(variety * member.words)
+    block.words[lane], block.longest[lane] = _steps(variety * own.words), _steps(own.longest)
+    block.claims[lane], block.peak[lane] = (
+        _steps(variety * own.claims + 0.5),
+        level(magnitude(np.float32(1.001 - own.peak))),
+    )
     block.certainty[lane], block.top_lead[lane] = (
-        level(magnitude(own.certainty) - 64),
+        level(magnitude(variety * own.certainty) - 64),
         _steps(8 * own.top_lead),
     )
     block.spellings[lane], block.spellings_a_word[lane] = (
@@ -117,8 +129,12 @@ def _pool(own: Struct, pooled: Struct) -> None:
 
 @inner
 def _describe_guest(pooled: Struct, block: Struct, lane: int) -> None:
-    block.guest_words[lane], block.guest_spellings[lane] = _steps(pooled.words), _count_bits(pooled.spellings)
-    block.guest_certainty[lane] = level(magnitude(pooled.certainty) - 64)
+    variety = _variety(pooled)
+    block.guest_words[lane], block.guest_spellings[lane] = (
+        _steps(variety * pooled.words),
+        _count_bits(pooled.spellings),
+    )
+    block.guest_certainty[lane] = level(magnitude(variety * pooled.certainty) - 64)
     block.guest_lead[lane] = _steps(32 + 8 * pooled.lead / (pooled.sampled + 1))
     block.guest_cost[lane] = _steps(32 * pooled.cost / (pooled.plain + 1))
     block.guest_common[lane] = _steps(255 * pooled.common / (pooled.plain + 1))

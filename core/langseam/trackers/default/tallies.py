@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import Struct, as_int, inner, kernel
+from langseam.compiled import Struct, as_int, inner, kernel, scratch_bytes
 from langseam.profiles.lexicon import ECHO, Scored
 from langseam.profiles.store import COMMON
 from langseam.profiles.table import STEPS
@@ -32,6 +32,7 @@ TALLY = np.dtype(
                 *("bare_edges", "paused_edges", "quoted_edges"),
                 # Of a sample of its words. Leads and costs are in nats.
                 *("sampled", "lead", "top_lead", "margin", "near_rivals"),
+                "peers",  # the languages that fit it as well, however rare they are
                 # Of those in the sample that are no names.
                 *("plain", "cost", "misfits", "unlisted", "common", "foreign", "letters", "unspaced"),
             )
@@ -113,8 +114,10 @@ def _sample(
     totals: NDArray[np.int16],
     own: Struct,
 ) -> None:
-    """How well a sample of the member's words fit it, and every language. `totals` starts with the priors."""
+    """How well a sample of the member's words fit it. Fill `totals` with their cost in every language."""
     slots, stride, skip = lexicon.costs.shape[1], 1 + as_int(own.words) // _SAMPLE, 0
+    for each in range(slots):
+        totals[each] = 0
     for claim in claims:
         if claim.member == member:
             index = claim.first + skip
@@ -129,21 +132,35 @@ def _sample(
                     )
                 index += stride
             skip = index - claim.last
-    total, rival, near = totals[slot], np.int16(32_767), np.int16(0)
-    totals[slot], reach = rival, np.int16(min(total + 3 * STEPS, 32_767))
-    for each in range(slots):
-        rival, near = min(rival, totals[each]), np.int16(near + (totals[each] < reach))
-    own.margin, own.near_rivals = (rival - total) / STEPS, near
 
 
-@kernel
-def tally(
-    words: Words, texts: Texts, scored: Scored, cast: Cast, verdicts: Verdicts, lexicon: Struct
-) -> Tallies:
-    """One for each of the cast's members."""
-    tallies, claims = np.zeros(len(cast.members), TALLY), np.empty(OPTIONS * len(words), _CLAIM)
-    slots, scratch = lexicon.costs.shape[1], np.empty((2, lexicon.costs.shape[1]), np.int16)
-    member_of, totals = scratch[0], scratch[1]
+@inner
+def _weigh_rivals(
+    totals: NDArray[np.int16], prior: NDArray[np.int16], slot: int, lexicon: Struct, own: Struct
+) -> None:
+    total, totals[slot] = totals[slot], 255 * _SAMPLE
+    alike, reach = np.int16(total + 2 * STEPS), np.int16(total + prior[slot] + 3 * STEPS)
+    rival, near, peers = np.int16(32_767), np.int16(0), np.int16(0)
+    for each in range(lexicon.costs.shape[1]):
+        cost = np.int16(totals[each] + min(prior[each], np.int16(32_767 - 255 * _SAMPLE)))
+        rival, near = min(rival, cost), np.int16(near + (cost < reach))
+        peers = np.int16(peers + ((totals[each] < alike) & (prior[each] < np.int16(NEVER))))
+    own.margin, own.near_rivals, own.peers = (rival - total - prior[slot]) / STEPS, near, peers
+
+
+@inner
+def _tally_all(
+    words: Words,
+    texts: Texts,
+    scored: Scored,
+    cast: Cast,
+    verdicts: Verdicts,
+    lexicon: Struct,
+    scratch: NDArray[np.int16],
+    claims: NDArray[np.void],
+    tallies: Tallies,
+) -> None:
+    member_of, totals = scratch[: len(cast.prior)], scratch[len(cast.prior) :]
     for number in range(len(texts)):
         first, last = cast.firsts[number], cast.firsts[number + 1]
         members, found = cast.members[first:last], tallies[first:last]
@@ -159,8 +176,17 @@ def tally(
                 if other != each and found[other].words > most:
                     own.host, most = first + other, found[other].words
             if own.words:
-                for slot in range(slots):
-                    totals[slot] = cast.prior[slot] if cast.prior[slot] < NEVER else 32_767 - 255 * _SAMPLE
                 slot, host_slot = as_int(members[each].slot), as_int(cast.members[own.host].slot)
                 _sample(words, scored, claims[:count], each, slot, host_slot, lexicon, totals, own)
+                _weigh_rivals(totals, cast.prior, slot, lexicon, own)
+
+
+@kernel
+def tally(
+    words: Words, texts: Texts, scored: Scored, cast: Cast, verdicts: Verdicts, lexicon: Struct
+) -> Tallies:
+    """One for each of the cast's members."""
+    tallies, claims = np.zeros(len(cast.members), TALLY), np.empty(OPTIONS * len(words), _CLAIM)
+    scratch = scratch_bytes(4 * len(cast.prior)).view(np.int16)
+    _tally_all(words, texts, scored, cast, verdicts, lexicon, scratch, claims, tallies)
     return tallies
