@@ -1,0 +1,24 @@
+"""The kinds of processor that the application's kernels are compiled for."""
+
+import platform
+from pathlib import Path
+
+# LLVM's names, the best first, each with the features that it needs beyond what NumPy does.
+_X86 = {
+    "x86-64-v4": ("avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"),
+    "x86-64-v3": ("avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe"),
+    "x86-64": (),
+}
+KINDS = _X86 if platform.machine().lower() in ("x86_64", "amd64") else {"generic": ()}
+
+
+def best_kind() -> str:
+    from llvmlite.binding import get_host_cpu_features
+
+    features = get_host_cpu_features()
+    return next(kind for kind, needed in KINDS.items() if all(map(features.get, needed)))
+
+
+def environment(contents: Path, kind: str) -> dict[str, str]:
+    """Has Numba compile for that kind, whatever this one is, and keep the kernels in `contents`."""
+    return {"NUMBA_CPU_NAME": kind, "NUMBA_CPU_FEATURES": "", "LANGSEAM_KERNELS": str(contents / "kernels")}

@@ -1,0 +1,47 @@
+"""Runs every kernel once, so that all are compiled and kept: `python -m langseam.warming`."""
+
+from langseam import engine
+from langseam.experiments.catalogue import EXPERIMENTS
+from langseam.profiles import bundle
+from langseam.profiles.counting import count_text
+from langseam.profiles.store import SHIPPED
+from langseam.review import Review
+from langseam.settings import Settings
+from langseam.trackers.catalogue import ESTIMATOR, TRACKERS
+
+_TEXTS = [
+    "The ferry left at six, and we watched the harbour lights until they were gone.",
+    "Le capitaine nous a offert du café, but it was too hot to drink, alors on a attendu.",
+    "وصلنا إلى الجزيرة في الصباح وكان البحر هادئا.",
+] * 8
+
+
+def _track() -> None:
+    text = "\n".join(_TEXTS)
+    for name, info in TRACKERS.items():
+        estimators = ESTIMATOR.choices if ESTIMATOR in info.parameters else ()
+        for parameters in [{ESTIMATOR.name: each} for each in estimators] or [{}]:
+            settings = Settings.of(name, None, **parameters)
+            for chunk in engine.chunks(text, settings):
+                engine.lanes(text, settings, chunk)
+
+
+def _review() -> None:
+    review = Review(_TEXTS)
+    for language in ("fr", "en"):
+        if question := review.question():
+            review.answer(question, language)
+    review.results()
+
+
+def compile_all() -> None:
+    """Those that a user is likely to need first come first."""
+    _track()
+    _review()
+    count_text(_TEXTS[0], bundle.load(SHIPPED).alphabet)
+    for experiment in EXPERIMENTS.values():
+        experiment.run()
+
+
+if __name__ == "__main__":
+    compile_all()
