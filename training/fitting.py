@@ -28,6 +28,7 @@ _SAME: Forests = {}
 _NUMBERS = ("casting", "gaps", "deciding", "scoring")
 # These trade speed for accuracy, so a search for accuracy alone would only push them to their ends.
 _EFFORT = ("open_lead", "open_misfit", "open_misfit_lead", "doubt", "collection_doubt")
+_UNSCORED = ("urdu_handicap",)  # the measures count Hindi and Urdu as one
 _IMPORTANCE = {
     "woven/pairs": 2,
     "real/": 1.5,
@@ -129,7 +130,7 @@ def fit_numbers(trials: list[Trial], model: Model, weights: Weights, blind: Blin
     """One sweep of coordinate search: each number moves by this share of itself for as long as that pays."""
     best = loss(trials, model, weights, blind)
     for group in _NUMBERS:
-        for name in (each for each in getattr(weights, group)._fields if each not in _EFFORT):
+        for name in (each for each in getattr(weights, group)._fields if each not in _EFFORT + _UNSCORED):
             for factor in (1 + step, 1 / (1 + step)):
                 earlier = best
                 while True:

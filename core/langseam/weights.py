@@ -33,6 +33,7 @@ class Scoring(NamedTuple):
     chain_offset: float
     chain_per_unlisted: float  # times the logarithm of the share of words that its list lacks
     listed_per_size: float  # times minus its thinness
+    urdu_handicap: float  # in Latin letters it was learnt from chat, and so would take Hindi's chat too
 
     # From log-probabilities to costs.
     scale: float

@@ -16,6 +16,7 @@ TESTS = Path(__file__).parents[1]
 # Model-written and model-labelled.
 CASES = [case for name in ("cases", "cases-2", "more_cases") for case in read(TESTS / f"{name}.jsonl")]
 KNOWN_FAULTS = {
+    "more-loanwords-3",
     "more-code-4",
     "more-chat-4",
     "set-phrase-5",

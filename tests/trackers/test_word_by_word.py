@@ -78,6 +78,11 @@ def test_hindi_and_urdu_in_latin_letters_get_no_switch_between_them():
     assert [language[2:] for language, _ in stretches(hindi * 5 + urdu * 5)] == ["-Latn"]
 
 
+def test_chat_spelling_does_not_turn_hindi_into_urdu():
+    chat = "Yaar kal ka plan kya hai? Haan bilkul, but mujhe pehle office ka kaam finish karna hai."
+    assert langseam.track(chat).language == "hi-Latn"
+
+
 def test_the_number_of_languages_is_not_fixed():
     whole = bundle.load(SHIPPED)
     added = [whole.header.profiles[-1]._replace(tag=f"qaa-{number}", script="Latn") for number in range(150)]

@@ -90,8 +90,12 @@ def set_scoring(model: Model, scoring: Scoring) -> None:
         script = model.scripts.index(profile.script)
         place = slot - fields["script_first"][script]
         chain = scoring.chain_per_unlisted * math.log(max(profile.unlisted, 0.003)) + scoring.chain_offset
-        fields["chain_bias"][script, place] = round(STEPS * chain)
-        fields["listed_bias"][script, place] = round(-STEPS * scoring.listed_per_size * profile.thinness)
+        listed, handicap = (
+            -scoring.listed_per_size * profile.thinness,
+            scoring.urdu_handicap * (profile.tag == "ur-Latn"),
+        )
+        fields["chain_bias"][script, place] = round(STEPS * (chain - handicap))
+        fields["listed_bias"][script, place] = round(STEPS * (listed - handicap))
         fields["obscurity"][script, place] = round(STEPS * scoring.obscurity_per_size * profile.thinness)
 
     # A word that one language lists may well belong to its close kin too.
