@@ -129,7 +129,7 @@ def fit(sets: Path) -> None:
             truths.append(labels[kept] == language)
             weights.append(np.full(kept.sum(), (np.sum((labels >= 0) & (labels != guesses)) + 30) ** -0.5))
     x, y, weight = np.concatenate(features) / STEPS, np.concatenate(truths), np.concatenate(weights)
-    prior, penalty = np.zeros(x.shape[1]), 0.01 * np.eye(x.shape[1])
+    prior, penalty = np.zeros(x.shape[1]), 2 * np.eye(x.shape[1])
     for _ in range(15):
         chance = 1 / (1 + np.exp(-x @ prior))
         slope = x.T @ (weight * (chance - y)) + penalty @ prior

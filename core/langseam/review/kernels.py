@@ -33,10 +33,11 @@ FEATURES = (
     "excess",  # and what they give beyond it
 )
 _SIZE = len(FEATURES)
-CAUTION = -0.5  # the most log-odds that a rival has before any answer, so that only answers change a word
+CAUTION = -0.35  # the most log-odds that a rival has before any answer, so that only answers change a word
 _LONGEST_GRAM, _LONGEST_WORD = 4, 24
 _SMOOTHING = 4  # spellings' worth of the language's usual share, in each n-gram
-_NEIGHBOUR = 0.7  # the log-odds that pass to a language from a neighbour that has changed to it
+# The log-odds that pass to a language from a neighbour that has changed to it: by learning, and by an answer.
+_LEARNT_SWAY, _ANSWERED_SWAY = 0.6, 1.3
 _BLOCK = 4096
 _FINENESS, _MARGINS = 32, 512  # of a table of chances: its entries to a nat, and in all
 _PASSES = 12
@@ -78,6 +79,7 @@ class Weights(NamedTuple):
     spellings: Floats  # with those of their n-grams, once `spread`
     phrases: Floats  # by place in a corrected phrase, from 1
     places: Numbers  # by word: that place, if the phrase recurs there, or else 0
+    answered: Flags  # by word
 
 
 class Variances(NamedTuple):
@@ -160,10 +162,11 @@ def _weigh(
     for neighbour in (word - guesses.linked[word], word + guesses.linked[word + 1]):
         old, new = guesses.languages[neighbour], around[neighbour]
         if old != new and neighbour != word:
+            sway = _ANSWERED_SWAY if weights.answered[neighbour] else _LEARNT_SWAY
             for rival in range(len(odds)):
                 language = rivals.languages[rival]
-                odds[rival] += _NEIGHBOUR * (int(language == new) - int(language == old))
-                odds[rival] += _NEIGHBOUR * (old == guess and rivals.places[guess] < 0)
+                odds[rival] += sway * (int(language == new) - int(language == old))
+                odds[rival] += sway * (old == guess and rivals.places[guess] < 0)
     own = rivals.places[guess]
     base = odds[own] if own >= 0 else np.float32(0)
     for rival in range(len(odds)):

@@ -24,20 +24,20 @@ from langseam.trackers.default.rules import UNITS
 
 # The log-odds that a rival is right and the guess is wrong. `benchmarks/review.py fit` gives them.
 PRIOR = {
-    "constant": -0.70,
-    "doubted": 0.75,
-    "odds": 0.49,
+    "constant": -0.58,
+    "doubted": 2.71,
+    "odds": 0.48,
     "lead": 0.06,
-    "missed": 0.64,
-    "alien": -0.11,
-    "letters": 0.26,
-    "usage": 0.46,
-    "hosts": -1.42,
-    "guests": -0.14,
-    "sureness": -0.35,
-    "name": 0.57,
+    "missed": 0.49,
+    "alien": -0.19,
+    "letters": 0.29,
+    "usage": 0.45,
+    "hosts": -2.21,
+    "guests": -0.57,
+    "sureness": 0.09,
+    "name": 0.53,
 }
-MISS = 0.2
+_MISSED = 0.15  # the most chance of being foreign that a word has by its spelling alone
 _LEADING = 3  # languages that are rivals before any answer names them
 _UNHEARD_OF, _UNHEARD_ODDS = -2, -2.5  # a rival with no profile and no word in the text, and its log-odds
 _SHELVES, _SPARE = 16, 4  # rivals whose features have room at first, and those kept that no answer has named
@@ -279,7 +279,7 @@ class Learner:
         """
         guesses, (words, kin, costs), own = self.guesses, self._weighed, self._own.costs
         leading = self._least_costs(np.flatnonzero(np.isin(self._kin, self.leading)))[guesses.spellings]
-        by_lead = MISS / (1 + np.exp(4.8 - 0.6 * np.arange(256, dtype=np.float32) / STEPS))
+        by_lead = _MISSED / (1 + np.exp(4.8 - 0.6 * np.arange(256, dtype=np.float32) / STEPS))
         found = by_lead[np.maximum(own - np.minimum(leading, 3 * STEPS), 0)] * (guesses.roles != NAME)
         counted = (kin >= 0) & ~np.isin(kin, self.leading)
         weighed = (counted / (1 + np.exp(costs.clip(0) / np.float32(STEPS)))).max(axis=1, initial=0)

@@ -17,20 +17,20 @@ from langseam.text.context import NAME, ROLES
 VARIANCES = Variances(
     by_feature(
         {
-            "constant": 0.3,
-            "doubted": 0.5,
-            "odds": 0.012,
-            "lead": 0.025,
-            "letters": 0.03,
-            "usage": 0.07,
-            "hosts": 0.05,
-            "guests": 0.2,
-            "excess": 0.3,
+            "constant": 0.27,
+            "doubted": 0.45,
+            "odds": 0.0108,
+            "lead": 0.0225,
+            "letters": 0.027,
+            "usage": 0.063,
+            "hosts": 0.045,
+            "guests": 0.18,
+            "excess": 0.27,
         }
     ),
-    guess=0.2,
-    role=0.3,
-    grams=6.0,
+    guess=0.1,
+    role=0.45,
+    grams=8.0,
     phrase=40.0,
 )
 LEAST_DOUBT = 0.05  # the chance of being wrong below which a word is not asked about
@@ -73,8 +73,11 @@ class Lesson:
         numbers = np.array([*map(learner.number, corrections.tags)], np.int16)
         self._rivals = learner.rivals(numbers.tolist() if learns else ())
         self._weights = self._blank()
+        self._around = guesses.languages.copy()  # each word's language, as its neighbours take it
         if learns and len(words):
-            self._fit(words, numbers[corrections.languages[ranges]], ranges, sizes[ranges])
+            answers = numbers[corrections.languages[ranges]]
+            self._fit(words, answers, ranges, sizes[ranges])
+            self._around[words], self._weights.answered[words] = answers, True
         self.learnt = self._changes(self._contest())
 
     def changes_since(self, earlier: Ranges) -> tuple[Offsets, Offsets]:
@@ -112,7 +115,15 @@ class Lesson:
             np.zeros((size, len(self._rivals.languages)), np.float32) for size in sizes
         )
         places = np.zeros(len(self._is_open), np.int32)
-        return Weights(by_feature({"prior": 1}), by_guess, by_role, by_spelling, by_place, places)
+        return Weights(
+            by_feature({"prior": 1}),
+            by_guess,
+            by_role,
+            by_spelling,
+            by_place,
+            places,
+            np.zeros(len(places), np.bool_),
+        )
 
     def _find_phrases(self, firsts: Offsets, lasts: Offsets) -> None:
         """Number the words of each of these phrases alike, wherever it recurs."""
@@ -159,9 +170,9 @@ class Lesson:
             self._find_phrases(firsts[phrases], lasts[phrases])
         # A long word is seldom in two languages, so what corrects it counts for more.
         letters = np.minimum(learner.ends[words] - learner.starts[words], _LONG_WORD)
-        weights = np.where(answers[chosen] == guesses.languages[words], 1, 0.75 + 0.15 * letters)
+        weights = np.where(answers[chosen] == guesses.languages[words], 1, 0.5 + 0.12 * letters)
         weights = np.where(sizes <= _PHRASE, weights, 2 / sizes).astype(np.float32)
-        variances = (2 + 0.2 * letters**2).astype(np.float32)
+        variances = (1.5 + 0.06 * letters**2).astype(np.float32)
         examples = Examples(words, self._rivals.places[answers[chosen]], weights, variances)
         by_gram = kernels.fit(examples, guesses, around, grams, self._rivals, VARIANCES, self._weights)
         spellings, taught = guesses.spellings[words], np.zeros(len(by_gram), np.bool_)
@@ -178,10 +189,13 @@ class Lesson:
                 np.flatnonzero(weights.places), *given, guesses.languages, self._best, self._odds
             )
         won = np.flatnonzero((self._odds > 0) & self._is_open)
-        self._around = guesses.languages.copy()
         self._around[won] = self._best[won]
-        beside = np.append(won[guesses.linked[won]] - 1, won[guesses.linked[won + 1]] + 1)
-        kernels.reconsider(beside, *given, self._around, self._best, self._odds)
+        moved = np.flatnonzero(self._around != guesses.languages)
+        # A Name or the like says nothing of the words beside it.
+        aside = moved[np.isin(self._around[moved], [*map(self.learner.number, CATEGORIES)])]
+        self._around[aside] = guesses.languages[aside]
+        beside = np.append(moved[guesses.linked[moved]] - 1, moved[guesses.linked[moved + 1]] + 1)
+        kernels.reconsider(beside[self._is_open[beside]], *given, self._around, self._best, self._odds)
         return np.flatnonzero((self._odds > 0) & self._is_open)
 
     def _changes(self, words: Offsets) -> Ranges:
@@ -230,11 +244,9 @@ class Lesson:
         given = learner.guesses.spellings, len(learner.counts), self._odds, learner.strangeness, self._is_open
         sums, greatest, words = kernels.tally_doubts(*given)
         letters, counts = np.minimum(learner.ends[words] - learner.starts[words], _LONG_WORD), learner.counts
-        # Half of the word itself is left out: it is put right in any case, and teaches nothing.
-        worths = (
-            sums * (1 - 0.5 / counts) * (sums / counts) ** 0.25 * letters**0.75 * (greatest >= LEAST_DOUBT)
-        )
-        worths[learner.guesses.roles[words] == NAME] /= 2
+        # Part of the word itself is left out: it is put right in any case, and teaches nothing.
+        worths = sums * (1 - 0.3 / counts) * (sums / counts) ** 0.4 * letters * (greatest >= LEAST_DOUBT)
+        worths[learner.guesses.roles[words] == NAME] *= 0.65
         worths[self._settled] = 0
         return worths, words
 
