@@ -18,8 +18,8 @@ from typing import NamedTuple
 from report import heading, row
 from scoring import read
 
+from langseam.compiling import cores
 from langseam.trackers.catalogue import TRACKERS
-from langseam_app.cli.parallel import cores
 
 LANGSEAM = Path(sys.executable).with_name("langseam")
 SIZES = {"Tweet": 140, "Page": 3_000, "10 MB": 10_000_000}

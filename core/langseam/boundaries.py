@@ -32,3 +32,9 @@ class Boundaries(NamedTuple):
 
 
 NO_BOUNDARIES = Boundaries(np.empty(0, np.int64), np.empty(0, np.uint8))
+
+
+def union(*offsets: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Rising, and each once. NumPy's `union1d` hashes them, which takes many times as long as merging."""
+    merged = np.sort(np.concatenate(offsets), kind="stable")
+    return merged.compress(np.diff(merged, prepend=merged[:1] - 1))

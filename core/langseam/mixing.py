@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.boundaries import NO_BOUNDARIES, PARAGRAPH, TURN, Boundaries
+from langseam.boundaries import NO_BOUNDARIES, PARAGRAPH, TURN, Boundaries, union
 from langseam.result import NO_LANGUAGE, NO_SWITCH, Result
 from langseam.text.sentences import sentence_starts
 from langseam.text.tokens import OwnTokens, Tokens, tokens
@@ -65,7 +65,7 @@ def token_tags(result: Result, blocks: Iterable[Tokens]) -> Iterator[str]:
 
 def phrases(wording: Wording, result: Result) -> Phrases:
     spans, sentences = np.ascontiguousarray(result.rows["start"]), wording.sentence_starts
-    starts = np.union1d(spans, sentences)
+    starts = union(spans, sentences)
     words = np.zeros(len(starts), np.int64)
     for block in wording.tokens(result):
         middles = (block.starts + block.ends)[block.is_word] // 2

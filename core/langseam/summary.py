@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from langseam.boundaries import union
 from langseam.mixing import KINDS, Indices, Wording, phrases, switch_kinds
 from langseam.result import NEW_RECORD, UNKNOWN, Result
 
@@ -85,7 +86,7 @@ def summarise_groups(
 
     rows, found = result.rows, phrases(wording, result)
     kinds = switch_kinds(wording, result, found)
-    edges = np.union1d(rows["start"], starts[starts < result.length])
+    edges = union(rows["start"], starts[starts < result.length])
     sizes = np.diff(edges, append=result.length)
     spoken_in = rows["language"][rows["start"].searchsorted(edges, "right") - 1]
     languages, records = rows["language"][found.spans], (rows["before"] == NEW_RECORD).cumsum()[found.spans]

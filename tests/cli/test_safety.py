@@ -2,7 +2,6 @@
 
 import errno
 import json
-import os
 import shutil
 import sys
 from pathlib import Path
@@ -120,10 +119,16 @@ def test_windows_reports_a_closed_pipe_in_its_own_way(tmp_path, monkeypatch):
             terminal.write_table(b"row")
 
 
-def test_windows_gets_no_more_workers_than_its_pool_takes(monkeypatch):
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(128), raising=False)
-    monkeypatch.setattr(parallel, "sys", SimpleNamespace(platform="win32"), raising=False)
-    assert parallel.cores() == 61
+def test_files_are_done_in_turn_where_no_pool_of_workers_can_be_made(monkeypatch):
+    asked = []
+
+    def refuse(workers, **_):
+        asked.append(workers)
+        raise PermissionError
+
+    monkeypatch.setattr(parallel, "ProcessPoolExecutor", refuse)
+    assert [*parallel.in_order(str.upper, ["a", "b"], 128)] == ["A", "B"]
+    assert asked == [61]  # the most that Windows takes
 
 
 @pytest.mark.parametrize("obeyed", [True, False])

@@ -55,3 +55,17 @@ def test_a_missing_or_wrong_page_language_is_a_problem(work_of):
 def test_a_file_without_marks_cannot_be_checked(work_of):
     with pytest.raises(FileError, match="no language marks"):
         page(work_of, None)
+
+
+def test_each_speakers_shares_are_of_the_letters_that_the_file_gives_one_language(work_of):
+    builder = TextBuilder()
+    for speaker, text, declared in (
+        ("A", "abc ", "en"),
+        ("B", "de ", "en"),
+        ("B", "Name ", ""),
+        ("A", "f", "cy"),
+    ):
+        builder.part(speaker=speaker)
+        builder.add(text, declared)
+    found = check(work_of([("en", "abc de Name f")], Source.built(builder)))
+    assert found.speakers == (("A", 4, {"en": 0.75, "cy": 0.25}, {"en": 1}), ("B", 2, {"en": 1}, {"en": 1}))

@@ -44,7 +44,8 @@ def outcomes(
     if len(inputs) == 1:
         yield _attempt(job, inputs[0], alone=True)
         return
-    from langseam_app.cli.parallel import cores, in_order
+    from langseam.compiling import cores
+    from langseam_app.cli.parallel import in_order
 
     analysis.warm_up()
     attempt = partial(_attempt, job)

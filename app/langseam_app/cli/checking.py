@@ -7,7 +7,7 @@ from contextlib import closing
 from functools import partial
 
 from langseam.errors import FileError
-from langseam.formats.checking import Confusion, NoMarks, check
+from langseam.formats.checking import Confusion, NoMarks, Speaker, check
 from langseam.formats.parts import in_words
 from langseam.formats.saved.writing import encoded
 from langseam.formats.snippets import printable, words_after
@@ -76,6 +76,7 @@ def _json(work: Work) -> Iterator[bytes]:
         **found._asdict(),
         "confusions": [each._asdict() for each in found.confusions],
         "disagreements": [each._asdict() | source.place(each.start) for each in found.disagreements],
+        "speakers": [each._asdict() for each in found.speakers],
     }
     yield encoded(json.dumps(fields, ensure_ascii=False) + "\n")
 
@@ -101,6 +102,8 @@ def _table(work: Work) -> Iterator[bytes]:
         f"switch F1 {found.switch_f1:.0f}",
         *(f"{source.name}: {problem}" for problem in found.problems),
     ]
+    if found.speakers:
+        lines += ["", *_speakers(found.speakers)]
     if found.disagreements:
         lines += ["", *_confusions(found.confusions), "", "  Line  Declared  Detected  Conf.  Text"]
     for start, _, declared, detected, confidence, text, line in found.disagreements:
@@ -110,6 +113,13 @@ def _table(work: Work) -> Iterator[bytes]:
             f"{' …' if len(text) > 60 else ''}{f'  ({place})' if place else ''}"
         )
     yield "".join(printable(line) + "\n" for line in lines).encode()
+
+
+def _speakers(speakers: Sequence[Speaker]) -> Iterator[str]:
+    yield f"{'Speaker':<12}{'Letters':>8}  {'Declared':<32}Detected"
+    for name, letters, *sides in speakers:
+        declared, detected = (", ".join(f"{tag} {each:.1%}" for tag, each in side.items()) for side in sides)
+        yield f"{name:<12}{letters:>8,}  {declared:<31} {detected}"
 
 
 def _confusions(confusions: Sequence[Confusion]) -> Iterator[str]:

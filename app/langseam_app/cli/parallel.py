@@ -6,7 +6,6 @@ Readers and exporters hold the GIL, so the workers are processes.
 import multiprocessing
 import os
 import signal
-import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -21,21 +20,21 @@ Outcome = TypeVar("Outcome")
 
 _BATCH_BYTES = 200_000  # small files travel together, since each trip to a worker costs as much as a page
 _BATCH_FILES = 32
-_MOST_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more there
+_MOST_WORKERS = 61  # ProcessPoolExecutor refuses more on Windows
 _AHEAD = 8  # batches a worker: enough to pass a slow file, without piling up finished output
-
-
-def cores() -> int:
-    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
 
 
 def in_order(
     function: Callable[[Input], Outcome], inputs: Sequence[Input], workers: int
 ) -> Iterator[Outcome]:
+    try:
+        pool = ProcessPoolExecutor(min(workers, _MOST_WORKERS), initializer=_start_worker)
+    except (OSError, NotImplementedError):  # some sandboxes have no shared memory for its locks
+        yield from map(function, inputs)
+        return
     batches = deque(_batches(inputs, most=min(_BATCH_FILES, len(inputs) // (4 * workers))))
     running: deque[tuple[list[Input], Future[list[Outcome]]]] = deque()
-    with ProcessPoolExecutor(workers, initializer=_start_worker) as pool:
+    with pool:
         try:
             while batches or running:
                 while batches and len(running) < _AHEAD * workers:

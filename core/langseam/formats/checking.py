@@ -1,13 +1,15 @@
 """The languages that a file declares, compared with those that are detected."""
 
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pkgutil import resolve_name
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from langseam.boundaries import union
 from langseam.errors import FileError
 from langseam.formats.labels import NUMBERED
 from langseam.formats.parts import FILE_LINE, Offsets
@@ -16,6 +18,8 @@ from langseam.overlay import advance
 from langseam.profiles.names import core_language
 from langseam.result import CATEGORIES, NEUTRAL, NEW_RECORD, NO_LANGUAGE, UNKNOWN
 from langseam.text.tokens import letter_counts
+
+_SPEAKER = "speaker"
 
 
 class NoMarks(FileError):
@@ -38,6 +42,15 @@ class Confusion(NamedTuple):
     letters: int
 
 
+class Speaker(NamedTuple):
+    """Each language's share of the speaker's judged letters, from 0 to 1."""
+
+    speaker: str
+    letters: int
+    declared: dict[str, float]
+    detected: dict[str, float]
+
+
 class Comparison(NamedTuple):
     letters: int  # those for which the file declares one language. Only they are judged.
     letter_error: float  # the percentage of them that were detected as another, or as none
@@ -45,10 +58,11 @@ class Comparison(NamedTuple):
     confusions: tuple[Confusion, ...]  # agreements too, the largest first
     disagreements: tuple[Disagreement, ...]
     problems: tuple[str, ...]  # with the file as a whole, such as a wrong page language
+    speakers: tuple[Speaker, ...]  # if the file has any
 
 
 class _Pieces(NamedTuple):
-    """The stretches with letters in which neither the mark nor the span changes."""
+    """The stretches with letters in which neither the mark, the span nor the turn changes."""
 
     starts: Offsets
     ends: Offsets
@@ -63,7 +77,7 @@ class _Tally(NamedTuple):
     wrong: int  # letters
     hits: int  # switches that are both declared and detected
     flagged: int  # those declared, and those detected
-    confusions: Counter[tuple[str, str]]
+    counts: Counter[tuple[str, str, str]]  # of letters, by speaker, declared and detected language
     disagreements: tuple[Disagreement, ...]
     problems: list[str]
 
@@ -78,7 +92,7 @@ def check(work: Work) -> Comparison:
     if not can_check(work.source):
         raise NoMarks(f"{work.source.name or 'the text'}: it has no language marks to compare with")
     wrong = hits = flagged = 0
-    counts: Counter[tuple[str, str]] = Counter()
+    counts: Counter[tuple[str, str, str]] = Counter()
     disagreements: list[Disagreement] = []
     problems: list[str] = []
     for (label, start, source), own in zip(
@@ -87,18 +101,22 @@ def check(work: Work) -> Comparison:
         if can_check(source):
             tally = _tally(own)
             wrong, hits, flagged = wrong + tally.wrong, hits + tally.hits, flagged + tally.flagged
-            counts += tally.confusions
+            counts += tally.counts
             disagreements += [
                 each._replace(start=start + each.start, end=start + each.end) for each in tally.disagreements
             ]
             problems += [f"{label}: {each}" if label else each for each in tally.problems]
+    confusions: Counter[tuple[str, str]] = Counter()
+    for (_, declared, detected), letters in counts.items():
+        confusions[declared, detected] += letters
     return Comparison(
         counts.total(),
         100 * wrong / (counts.total() or 1),
         200 * hits / flagged if flagged else 100.0,
-        tuple(Confusion(*pair, count) for pair, count in counts.most_common()),
+        tuple(Confusion(*pair, count) for pair, count in confusions.most_common()),
         tuple(disagreements),
         tuple(problems),
+        tuple(each for each in _speakers(counts) if each.speaker),
     )
 
 
@@ -124,9 +142,10 @@ def _tally(work: Work) -> _Tally:
     listed = wrong & ((given != "") | (truth != core_language(background or "")))
     records = (result.rows["before"] == NEW_RECORD).cumsum()[pieces.spans]
     real, found = (_changes(each[judged], records[judged]) for each in (truth, given))
-    counts: Counter[tuple[str, str]] = Counter()
-    for *pair, count in zip(truth[judged], detected[judged], pieces.letters[judged].tolist(), strict=True):
-        counts[pair[1] if core_language(pair[1]) == pair[0] else pair[0], pair[1]] += count
+    counts: Counter[tuple[str, str, str]] = Counter()
+    names, sizes = work.source.parts.values(_SPEAKER, pieces.starts[judged]), pieces.letters[judged].tolist()
+    for name, own, tag, size in zip(names, truth[judged], detected[judged], sizes, strict=True):
+        counts[str(name), tag if core_language(tag) == own else own, tag] += size
     return _Tally(
         int(pieces.letters[wrong].sum()),
         len(np.intersect1d(real, found)),
@@ -140,12 +159,24 @@ def _tally(work: Work) -> _Tally:
 def _pieces(work: Work) -> _Pieces:
     text, spans = work.source.prose, work.corrected.rows["start"]
     marked = np.array([mark[:2] for mark in work.source.declared.marks], np.int64).reshape(-1, 2)
-    edges = np.union1d(np.append(spans, len(text)), marked)
+    turns = work.source.parts.starts if _SPEAKER in work.source.parts.fields else spans[:0]
+    edges = union(np.append(spans, len(text)), marked.ravel(), turns)
     letters = letter_counts(text, edges)
     starts, ends, letters = edges[:-1][letters > 0], edges[1:][letters > 0], letters[letters > 0]
     marks = marked[:, 0].searchsorted(starts, "right") - 1
     marks[starts >= np.append(marked[:, 1], 0)[marks]] = -1
     return _Pieces(starts, ends, letters, marks, spans.searchsorted(starts, "right") - 1)
+
+
+def _speakers(counts: Counter[tuple[str, str, str]]) -> Iterator[Speaker]:
+    shares: dict[str, tuple[Counter[str], Counter[str]]] = defaultdict(lambda: (Counter(), Counter()))
+    for (name, *pair), letters in counts.items():
+        for side, language in zip(shares[name], pair, strict=True):
+            side[language] += letters
+    for name, sides in shares.items():
+        total = sides[0].total()
+        declared, detected = ({tag: size / total for tag, size in side.most_common()} for side in sides)
+        yield Speaker(name, total, declared, detected)
 
 
 def _cores(tags: NDArray[np.object_]) -> NDArray[np.object_]:

@@ -5,6 +5,7 @@ from itertools import chain
 
 import numpy as np
 
+from langseam.boundaries import union
 from langseam.formats.parts import in_words
 from langseam.formats.snippets import printable
 from langseam.formats.source import Work
@@ -40,7 +41,7 @@ def captioned_spans(work: Work) -> Iterator[tuple[int, int, str, str]]:
     if not (source.boundaries and {"speaker", "row", "file"} & {*source.fields}):
         return ((start, end, language, "") for start, end, language, _ in spans(result))
     openings = np.intersect1d(source.parts.starts, source.boundaries.offsets)
-    starts = np.union1d(result.rows["start"], openings)
+    starts = union(result.rows["start"], openings)
     holders = result.rows["start"].searchsorted(starts, "right") - 1
     languages = np.array(result.tags, object)[result.rows["language"][holders]].tolist()
     captions = (

@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.boundaries import PARAGRAPH, Boundaries
+from langseam.boundaries import PARAGRAPH, Boundaries, union
 
 _STOPS = ".!?…؟۔।॥።"
 # It starts with one class of characters, which is the quickest to search for. Only the last stop of a run is
@@ -29,7 +29,7 @@ def sentence_starts(text: str, boundaries: Boundaries | None = None) -> NDArray[
         if not found[1].islower() or (found[0].isspace() and _ends_short_line(text, found.start()))
     ]
     own = boundaries.offsets[boundaries.kinds >= PARAGRAPH] if boundaries else ()
-    return np.union1d(np.array(starts, np.int64), np.array(own, np.int64))
+    return union(np.array(starts, np.int64), np.array(own, np.int64))
 
 
 def _ends_short_line(text: str, offset: int) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from langseam.boundaries import RECORD
+from langseam.boundaries import RECORD, union
 from langseam.formats.labels import declared_language
 from langseam.formats.parts import Offsets, TextBuilder, Value
 from langseam.formats.source import Work
@@ -101,7 +101,7 @@ def results_of_parts(work: Work) -> Iterator[Result]:
     if not len(starts):
         return
     ends = np.append(starts[1:], len(text)) - 1
-    edges = np.setdiff1d(np.union1d(whole.rows["start"], starts), ends)
+    edges = np.setdiff1d(union(whole.rows["start"], starts), ends, assume_unique=True)
     rows = whole.rows[whole.rows["start"].searchsorted(edges, "right") - 1]
     rows["start"] = edges
     if len(edges) > len(whole.rows) or work.corrections:  # a span runs on from one turn to the next
