@@ -38,6 +38,7 @@ _PHRASE = 6  # words. A longer correction is of a passage, and says little of ea
 _ALIKE = 3  # examples of one spelling with one answer
 _MOST_EXAMPLES = 1500
 _OPTIONS, _LEAST_OPTION = 4, 0.001
+_BEYOND_SWAY = -5.5  # log-odds that no neighbour can turn into a win
 _LONG_WORD = 12  # letters
 
 
@@ -83,7 +84,8 @@ class Lesson:
     def changes_since(self, earlier: Ranges) -> tuple[Offsets, Offsets]:
         """The starts and ends of the open words whose language is not what it was with `earlier` learnt."""
         learner = self.learner
-        words = np.union1d(*(members(*learner.words_in(each)) for each in (earlier, self.learnt)))
+        differing = _unlike(earlier, self.learnt), _unlike(self.learnt, earlier)
+        words = np.union1d(*(members(*learner.words_in(each)) for each in differing))
         before, after = (learner.languages_with(each, words) for each in (earlier, self.learnt))
         words = words[(before != after) & (self.corrections.holding(learner.starts[words]) < 0)]
         return learner.starts[words], learner.ends[words]
@@ -195,7 +197,8 @@ class Lesson:
         aside = moved[np.isin(self._around[moved], [*map(self.learner.number, CATEGORIES)])]
         self._around[aside] = guesses.languages[aside]
         beside = np.append(moved[guesses.linked[moved]] - 1, moved[guesses.linked[moved + 1]] + 1)
-        kernels.reconsider(beside[self._is_open[beside]], *given, self._around, self._best, self._odds)
+        beside = beside[self._is_open[beside] & (self._odds[beside] > _BEYOND_SWAY)]
+        kernels.reconsider(beside, *given, self._around, self._best, self._odds)
         return np.flatnonzero((self._odds > 0) & self._is_open)
 
     def _changes(self, words: Offsets) -> Ranges:
@@ -269,6 +272,19 @@ class Lesson:
         by_kin = {kin_of(tag): tag for tag in reversed(ranked)}
         named = (by_kin[kin_of(tag)] for tag in ranked if tag not in (UNKNOWN, NO_LANGUAGE))
         return tuple(dict.fromkeys(named))[:_OPTIONS]
+
+
+def _unlike(ranges: Ranges, others: Ranges) -> Ranges:
+    """Those that `others` do not have just so. One answer leaves most of what was learnt as it was."""
+    if not others:
+        return ranges
+    match = np.minimum(others.starts.searchsorted(ranges.starts), len(others) - 1)
+    theirs = np.array([others.tags.index(tag) if tag in others.tags else -1 for tag in ranges.tags], np.int64)
+    kept = (others.starts[match] != ranges.starts) | (others.ends[match] != ranges.ends)
+    kept |= others.languages[match] != theirs[ranges.languages]
+    return Ranges(
+        ranges.starts[kept], ranges.ends[kept], ranges.languages[kept], ranges.confidences[kept], ranges.tags
+    )
 
 
 def _first_few(keys: Offsets) -> np.ndarray:
