@@ -35,6 +35,7 @@ VARIANCES = Variances(
 )
 LEAST_DOUBT = 0.05  # the chance of being wrong below which a word is not asked about
 _PHRASE = 6  # words. A longer correction is of a passage, and says little of each word in it.
+_FEW = 30  # answers
 _ALIKE = 3  # examples of one spelling with one answer
 _MOST_EXAMPLES = 1500
 _OPTIONS, _LEAST_OPTION = 4, 0.001
@@ -176,7 +177,11 @@ class Lesson:
         weights = np.where(sizes <= _PHRASE, weights, 2 / sizes).astype(np.float32)
         variances = (1.5 + 0.06 * letters**2).astype(np.float32)
         examples = Examples(words, self._rivals.places[answers[chosen]], weights, variances)
-        by_gram = kernels.fit(examples, guesses, around, grams, self._rivals, VARIANCES, self._weights)
+        # The first few answers may all lean one way by chance, so they teach little beyond words like them.
+        trust = 1 - _FEW / (len(np.unique(ranges)) + _FEW)
+        slopes, guess, role, *rest = VARIANCES
+        prior = Variances(slopes * np.float32(trust), guess * trust, role * trust, *rest)
+        by_gram = kernels.fit(examples, guesses, around, grams, self._rivals, prior, self._weights)
         spellings, taught = guesses.spellings[words], np.zeros(len(by_gram), np.bool_)
         taught[grams.numbers[members(grams.firsts[spellings], grams.firsts[spellings + 1])]] = True
         kernels.spread(grams, by_gram, taught, self._weights.spellings)
