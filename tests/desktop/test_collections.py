@@ -210,7 +210,9 @@ os.kill(os.getpid(), signal.SIGKILL)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
-def test_a_reviewed_collection_comes_back_after_the_process_is_killed(user, corpus):
+@pytest.mark.parametrize("padding", [0, 3000])  # a long copy is written by a process of its own
+def test_a_reviewed_collection_comes_back_after_the_process_is_killed(user, corpus, say, padding):
+    (corpus / "empty.txt").write_text(say.german * padding, "utf-8")
     assert subprocess.run([sys.executable, "-c", CRASH, corpus], timeout=200).returncode == -9
     user.open()
     assert user.languages_of("harbour") == ["cy"] * 4 and user.window.isWindowModified()

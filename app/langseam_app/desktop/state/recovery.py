@@ -16,6 +16,7 @@ from langseam.formats.source import Work
 from langseam.home import home
 from langseam.result import NEW_RECORD, ROW, UNKNOWN, Result
 from langseam_app.desktop.model.document import Document
+from langseam_app.desktop.state.apart import call_apart_if_long
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.state.worker import Worker
 
@@ -82,14 +83,10 @@ class Recovery(QObject):
             return
         if not self._lock.isLocked():
             self._lock.tryLock(0)
+        write = partial(formats.export, path=self._path, format="json", private=True)
+        # Written in this process, a long copy would slow whatever the user does next.
         self._worker.call(
-            partial(
-                formats.export,
-                _untracked(document, self._session.colours.order),
-                self._path,
-                "json",
-                private=True,
-            )
+            partial(call_apart_if_long, write, _untracked(document, self._session.colours.order))
         )
 
     def _warn(self, cause: str) -> None:
