@@ -10,7 +10,7 @@ from pathlib import Path
 from report import heading, row
 
 import langseam
-from langseam.profiles.corpus import material
+from langseam.profiles.building.corpus import material
 
 
 def main(folder: Path) -> None:

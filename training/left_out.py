@@ -6,13 +6,14 @@ from random import Random
 
 import numpy as np
 
-from langseam.profiles import bundle, corpus
+from langseam.profiles import bundle
+from langseam.profiles.building import corpus
+from langseam.profiles.building.training import vocabulary, word_keys
 from langseam.profiles.current import with_taught
 from langseam.profiles.model import Model, lay_out, set_scoring
 from langseam.profiles.store import SHIPPED
 from langseam.profiles.table import PLACES, pack, unpack
 from langseam.profiles.taught import Taught
-from langseam.profiles.training import vocabulary, word_keys
 from langseam.result import NO_LANGUAGE
 from langseam.weights import Scoring
 

@@ -13,7 +13,7 @@ from random import Random
 
 from benchmarks.scoring import pooled
 
-from langseam.profiles import corpus, romanised
+from langseam.profiles.building import corpus, romanised
 from langseam.profiles.model import Model
 
 from .trials import ALONE, TOGETHER, TOLD, Trial

@@ -13,11 +13,11 @@ from langseam.engine import release_trackers, track
 from langseam.errors import LangseamError, SettingsError
 from langseam.home import home
 from langseam.profiles import bundle, taught
-from langseam.profiles.counting import count_text
+from langseam.profiles.building.counting import count_text
+from langseam.profiles.building.training import script_ids
 from langseam.profiles.current import clear_merged, current_model
 from langseam.profiles.names import language_name, shipped
 from langseam.profiles.store import SHIPPED
-from langseam.profiles.training import script_ids
 from langseam.result import NO_LANGUAGE, UNKNOWN
 from langseam.text.alphabet import LATIN
 

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from langseam.profiles import bundle, table
 from langseam.profiles.build import build
-from langseam.profiles.chain import train_chain
-from langseam.profiles.counting import count_list, count_text
+from langseam.profiles.building.chain import train_chain
+from langseam.profiles.building.counting import count_list, count_text
 from langseam.profiles.store import SHIPPED
 
 SAMPLES = Path(__file__).parents[2] / "sample_texts"

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from langseam.atomic import atomic_write
-from langseam.profiles import bundle, corpus, romanised
-from langseam.profiles.kinship import borrowed_words, commonest, kinships, without_english
+from langseam.profiles import bundle
+from langseam.profiles.building import corpus, romanised
+from langseam.profiles.building.kinship import borrowed_words, commonest, kinships, without_english
+from langseam.profiles.building.training import Budget, Vocabulary, train, vocabulary
 from langseam.profiles.store import Header, Profile
 from langseam.profiles.sums import worth_summing
 from langseam.profiles.table import pack
-from langseam.profiles.training import Budget, Vocabulary, train, vocabulary
 from langseam.text.alphabet import HAN, LATIN, Alphabet, build_alphabet
 
 _WELL_FED = 1_500_000  # words of training text

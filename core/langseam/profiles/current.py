@@ -13,11 +13,11 @@ from langseam.errors import LangseamError
 from langseam.home import home
 from langseam.loading import loading
 from langseam.profiles import bundle, taught
-from langseam.profiles.counting import count_text
+from langseam.profiles.building.counting import count_text
+from langseam.profiles.building.training import Budget, Source, train, vocabulary
 from langseam.profiles.model import Model, lay_out
 from langseam.profiles.store import SHIPPED, Profile
 from langseam.profiles.table import pack, unpack
-from langseam.profiles.training import Budget, Source, train, vocabulary
 
 _TAUGHT_BUDGET = Budget(50_000, (0, 20_000, 12_000, 20_000))
 _TAUGHT_WRITERS = 30_000_000  # whoever teaches a language expects to meet it

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from langseam.profiles import romanised
-from langseam.profiles.counting import count_list, count_text
-from langseam.profiles.training import Source
+from langseam.profiles.building import romanised
+from langseam.profiles.building.counting import count_list, count_text
+from langseam.profiles.building.training import Source
 from langseam.text.alphabet import Alphabet
 
 # With less text, a language is known from little but a Bible's word list, and cannot be tested.

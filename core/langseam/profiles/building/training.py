@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from langseam.profiles.building.chain import train_chain
+from langseam.profiles.building.respelling import with_respellings
 from langseam.profiles.bundle import Trained
-from langseam.profiles.chain import train_chain
-from langseam.profiles.respelling import with_respellings
 from langseam.profiles.store import COMMON, Profile
 from langseam.profiles.table import KEY_SHIFT, STEPS, WORD_SEED, script_seed, stored
 from langseam.text.alphabet import LAST_CODE, SCRIPT_SHIFT, Alphabet

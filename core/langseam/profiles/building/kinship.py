@@ -6,7 +6,7 @@ from statistics import median
 
 import numpy as np
 
-from langseam.profiles.training import Vocabulary
+from langseam.profiles.building.training import Vocabulary
 
 _ORDINARY_ENGLISH = 1500  # its commonest words
 _LEAST_LEAK, _LEAK_SPREAD = 0.04, 12

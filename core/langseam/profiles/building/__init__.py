@@ -1,0 +1,1 @@
+"""Makes profiles from text, for `profiles.build` and for teaching."""
