@@ -12,6 +12,13 @@ os.environ.setdefault("HF_HUB_OFFLINE", "1")
 settings.register_profile("seeded", deadline=None, derandomize=True, max_examples=50, database=None)
 settings.load_profile("seeded")
 
+collect_ignore = [] if os.name == "posix" else ["cli/test_process.py"]  # it uses terminals and signals
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("posix") and os.name != "posix":
+        pytest.skip("it needs POSIX")
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):

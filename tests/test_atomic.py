@@ -20,6 +20,7 @@ def test_a_failed_write_leaves_the_earlier_file_whole(tmp_path, trouble, raised)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a": "earlier"}
 
 
+@pytest.mark.posix
 def test_permissions_and_links_are_kept(tmp_path):
     (tmp_path / "a").touch(0o640)
     (tmp_path / "link").symlink_to("a")
@@ -31,6 +32,7 @@ def test_permissions_and_links_are_kept(tmp_path):
     assert [stat.S_IMODE((tmp_path / name).stat().st_mode) for name in ("a", "secret")] == [0o640, 0o600]
 
 
+@pytest.mark.posix
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     reader = os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)

@@ -57,15 +57,10 @@ def test_the_stages_are_compiled_ahead_for_the_types_that_they_are_called_with()
     langseam.track("This loads the kernel.")
     listed = stages.stage_jobs(stages.decide.signatures[0])
     before = {kernel: set(kernel.signatures) for kernel, *_ in listed}
-    list(
-        engine.lanes(
-            "Now they run one by one.",
-            Settings.of(),
-            *engine.chunks("Now they run one by one.", Settings.of()),
-        )
-    )
+    text, settings = "Now they run one by one.", Settings.of()
+    engine.lanes(text, settings, *engine.chunks(text, settings))
     for kernel, *types in listed:
-        if kernel is not stages.write_rows:  # which `decide` alone calls
+        if kernel not in (stages.write_rows, stages.weigh_emphasis):  # the lanes have no need of these
             assert tuple(types) in kernel.signatures
             assert set(kernel.signatures) - before[kernel] <= {tuple(types)}
 

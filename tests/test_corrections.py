@@ -6,7 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from langseam.corrections import Corrections
+from langseam.overlay import advance
 from langseam.result import NO_SWITCH, ROW, Result
+from langseam.text.codes import code_points
+from langseam.text.lines import locate
 
 TAGS = ("en", "fr", "zxx")
 SIZE = 12
@@ -103,3 +106,11 @@ def test_a_switch_within_one_language_stays_until_it_is_deleted():
     assert [
         each.offset for each in elsewhere.switch_deleted(shown, 6).overlay(guess, "x" * SIZE).switches
     ] == [2]
+
+
+@given(st.text("a\r\n", max_size=12), st.data())
+def test_lines_are_counted_alike_with_and_without_compiled_code(text, data):
+    rows = np.zeros(1, ROW)
+    rows["start"] = offset = data.draw(st.integers(0, len(text)))
+    locate(rows, code_points(text), 0, len(text), 1, 1)
+    assert advance(text, 0, 1, 1, offset) == rows[["line", "column"]].item()

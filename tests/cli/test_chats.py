@@ -142,7 +142,7 @@ def test_lines_of_speaker_and_text(run, rows, opening):
     ],
 )
 def test_what_only_looks_a_little_like_a_chat_stays_plain_text(run, content):
-    Path("a.txt").write_text(content)
+    Path("a.txt").write_text(content, newline="")
     assert (read("a.txt").kind, read("a.txt").text) == ("text", content)
 
 

@@ -83,6 +83,7 @@ def test_a_wrong_call_exits_with_2(run, arguments, cause):
     assert cause in run("track", "a.txt", *arguments, status=2).stderr
 
 
+@pytest.mark.posix
 def test_a_bad_file_is_reported_and_the_rest_go_on(run, rows):
     Path("in/sub").mkdir(parents=True)
     Path("in/.hidden").write_text(ENGLISH + FRENCH, encoding="utf-8")
@@ -124,6 +125,7 @@ def test_no_output_replaces_an_input_or_is_replaced_by_a_failure(run):
     assert Path("a.txt").read_text(encoding="utf-8") == ENGLISH + FRENCH
 
 
+@pytest.mark.posix
 def test_no_escape_sequence_reaches_the_terminal(run):
     Path("\x1b[2J.txt").write_text(f"{ENGLISH}\x1b[31m\x9b\x07 {FRENCH}", encoding="utf-8")
     outcome = run("track", "\x1b[2J.txt", "\x1b]0;gone", status=1)
@@ -162,7 +164,7 @@ def test_an_output_that_cannot_be_written_does_not_stop_the_others(run):
 
 def test_reproduce_lists_what_it_wrote(run, monkeypatch):
     monkeypatch.setattr("langseam.experiments.reproduce.reproduce", lambda folder: [folder / "results.csv"])
-    assert run("reproduce", "-o", "new/figures").stdout == "new/figures/results.csv\n"
+    assert run("reproduce", "-o", "new/figures").stdout == f"{Path('new/figures/results.csv')}\n"
 
 
 def test_the_summary_in_each_form(run, rows):
@@ -173,7 +175,8 @@ def test_the_summary_in_each_form(run, rows):
 
 
 def test_split(run):
-    assert run("split", "a.txt", "-o", "parts").stdout.split() == ["parts/a.en.txt", "parts/a.fr.txt"]
+    listed = run("split", "a.txt", "-o", "parts").stdout.split()
+    assert [Path(each).as_posix() for each in listed] == ["parts/a.en.txt", "parts/a.fr.txt"]
     assert Path("parts/a.fr.txt").read_text(encoding="utf-8") == FRENCH + "\n"
 
 

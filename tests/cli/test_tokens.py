@@ -56,7 +56,7 @@ def test_a_treebank_gains_only_its_languages(run, newline):
     marked = Path("b.conllu").read_bytes().decode()
     assert re.sub(r"Lang=\w+", "_", re.sub(r"Lang=\w+\|", "", marked)) == bare
     if newline == "\n":
-        command = [Path(sys.executable).with_name("udvalidate"), "--lang=ud", "--level=2", "b.conllu"]
+        command = [sys.executable, "-m", "udtools.cli", "--lang=ud", "--level=2", "b.conllu"]
         assert "PASSED" in subprocess.run(command, capture_output=True, text=True).stderr
 
 

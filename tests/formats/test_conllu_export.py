@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from pathlib import Path
 from unicodedata import normalize
 
 import conllu
@@ -29,8 +28,8 @@ def test_a_long_run_of_stops_is_no_burden(work_of):
 def test_the_validator_accepts_decomposed_text(work_of, tmp_path):
     stretches = [("fr", normalize("NFD", "L'été à Noël. ")), ("ko", normalize("NFD", "한국어 좋아요."))]
     export(work_of(stretches), tmp_path / "a.conllu")
-    validator = Path(sys.executable).with_name("udvalidate")
     outcome = subprocess.run(
-        [validator, "--lang=ud", "--level=1", tmp_path / "a.conllu"], capture_output=True
+        [sys.executable, "-m", "udtools.cli", "--lang=ud", "--level=1", tmp_path / "a.conllu"],
+        capture_output=True,
     )
     assert outcome.returncode == 0, outcome.stderr.decode()

@@ -191,6 +191,7 @@ def test_split_writes_a_file_a_language(work_of, tmp_path):
     }
 
 
+@pytest.mark.posix
 def test_an_export_never_replaces_its_source(read_bytes, work_of, tmp_path):
     work = work_of([("en", "one")], read_bytes("a.html", "<p>one"))
     (tmp_path / "link.html").symlink_to(tmp_path / "a.html")

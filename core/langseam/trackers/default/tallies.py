@@ -25,6 +25,7 @@ TALLY = np.dtype(
         ("spellings", np.uint64),  # a bit for each, by its hash
         ("host", np.int32),  # the other member with most words, or itself if there is none
         ("latest", np.int32),  # its last claim
+        ("script", np.int32),  # of its last word in the sample
         *(
             (name, np.float32)
             for name in (
@@ -93,6 +94,7 @@ def _add_word(word: Struct, cost: int, host_cost: int, rarity: int, own: Struct)
         own.lead + (host_cost - cost) / STEPS,
         max(own.top_lead, (host_cost - cost) / STEPS),
     )
+    own.script = word.script
     if word.role <= OPENING:
         own.plain, own.cost = own.plain + 1, own.cost + cost / STEPS
         own.misfits, own.unlisted = own.misfits + (cost > 5 * STEPS), own.unlisted + (rarity == 0)
