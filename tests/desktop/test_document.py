@@ -9,7 +9,7 @@ from langseam_app.desktop.model import document as module
 from langseam_app.desktop.model.document import Document, Edit
 from langseam_app.desktop.model.word_edges import widened
 from langseam_app.desktop.views.text.find_bar import search
-from langseam_app.desktop.views.text.page import PARAGRAPH, Page
+from langseam_app.desktop.views.text.page import PARAGRAPH, TextPage
 
 places = st.integers(0, 12)
 changes = st.tuples(
@@ -92,7 +92,7 @@ def test_an_edit_in_qt_changes_only_those_characters_of_the_text(parts, data):
             part = part.replace(old, new)
         return part
 
-    edit = Page(text, 0, len(text)).edit_to(shown(head + tail), len(shown(head).encode("utf-16-le")) // 2)
+    edit = TextPage(text, 0, len(text)).edit_to(shown(head + tail), len(shown(head).encode("utf-16-le")) // 2)
     assert text[: edit.start] + edit.text + text[edit.end :] == head + tail
 
 

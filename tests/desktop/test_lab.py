@@ -45,14 +45,14 @@ def test_every_experiment_draws_a_picture_of_its_own_that_fills_the_sheet(user, 
         shown = {name: control.box.value() for name, control in lab.controls.items()}
         assert shown == {parameter.name: parameter.default for parameter in experiment.parameters}
         assert (lab.shown.name, lab.claim.text()) == (name, experiment.claim)
-        assert abs(lab.sheet.image.width() - lab.sheet.width()) <= 1
-        assert lab.sheet.image not in seen
-        seen.append(lab.sheet.image)
+        assert abs(lab.figure_view.image.width() - lab.figure_view.width()) <= 1
+        assert lab.figure_view.image not in seen
+        seen.append(lab.figure_view.image)
     assert not lab.notice.isVisible()
 
 
 def test_quick_changes_end_on_the_last_and_reset_brings_back_the_papers(user, lab):
-    first = lab.sheet.image
+    first = lab.figure_view.image
     for name, value in (("resolution", 9), ("width", 11), ("period", 30), ("runs", 40), ("resolution", 20)):
         lab.controls[name].box.setValue(value)
     user.wait()
@@ -60,9 +60,9 @@ def test_quick_changes_end_on_the_last_and_reset_brings_back_the_papers(user, la
     assert list(cells(lab)) == ["SDWE, N = 20", "MLEW, w = 11", "SLWE of matched memory"]
     assert cells(lab)["SDWE, N = 20"] == [f"{expected[index].value:.3f}" for index in (0, 3)]
     assert [axes.get_title("left") for axes in lab.shown.figure.axes] == ["Mean of 40 runs", "A single run"]
-    assert lab.sheet.image != first
+    assert lab.figure_view.image != first
     user.click(lab.reset_button)
-    assert lab.sheet.image == first
+    assert lab.figure_view.image == first
 
 
 def test_experiments_run_off_the_gui_thread_and_a_failure_is_a_message(user, lab, monkeypatch):

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QToolTip
 
 from langseam import engine
 from langseam.settings import Settings
-from langseam_app.desktop import theme
 from langseam_app.desktop.model.alarms import delays
 from langseam_app.desktop.model.analysis import Analysis, Focus, refine
 from langseam_app.desktop.model.curves import Curves
+from langseam_app.desktop.state.colours import LanguageColours
 from langseam_app.desktop.views.plot.lane import scale_of
 from langseam_app.desktop.views.plot.scene import LOWEST_LANE
 from langseam_app.samples import SAMPLES
@@ -128,7 +128,7 @@ def test_nine_languages_in_a_small_window_have_their_own_colours_and_nothing_is_
 
 
 def test_languages_in_view_get_distinct_colours_however_many_there_are():
-    colours, tags = theme.LanguageColours(), [f"q{number}" for number in range(40)]
+    colours, tags = LanguageColours(), [f"q{number}" for number in range(40)]
     colours.admit(tags)
     assert colours.separate(tags[::4]) and not colours.separate(tags[::4])
     assert len({colours.of(tag).name() for tag in tags[::4]}) == 10

@@ -28,11 +28,14 @@ def main() -> None:
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
+    from langseam_app.desktop.views.icons import application_icon
     from langseam_app.desktop.window import Window
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # unsaved work comes back as after a crash
     application = QApplication(sys.argv[:1])
     application.setApplicationName("langseam")
+    application.setDesktopFileName("langseam")
+    application.setWindowIcon(application_icon())
     favour_the_gui_thread()
     window = Window()
     window.show()

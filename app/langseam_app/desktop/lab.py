@@ -25,7 +25,7 @@ from langseam.trackers.parameters import Value
 from langseam_app.desktop.commands import file_dialogs
 from langseam_app.desktop.state.worker import Worker
 from langseam_app.desktop.views.notice import Notice
-from langseam_app.desktop.views.settings_panel import Number
+from langseam_app.desktop.views.parameter_controls import NumberControl
 from langseam_app.desktop.views.widgets import action, caption, named, plain_tip
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ ROOM_FOR_NUMBERS = 720  # pixels of height
 EXPORTS = {".png": "PNG picture", ".svg": "SVG picture", ".pdf": "PDF picture", ".csv": "CSV numbers"}
 
 
-class Shown(NamedTuple):
+class DrawnExperiment(NamedTuple):
     name: str
     values: dict[str, Value]
     outcome: "Outcome"
@@ -47,8 +47,8 @@ class Shown(NamedTuple):
 
 
 def _render(
-    name: str, values: dict[str, Value], size: tuple[float, float], scale: float, last: Shown | None
-) -> Shown:
+    name: str, values: dict[str, Value], size: tuple[float, float], scale: float, last: DrawnExperiment | None
+) -> DrawnExperiment:
     """Runs in the background, where Numba and Matplotlib are also loaded."""
     from langseam.experiments.drawing import draw, pixels
 
@@ -60,7 +60,7 @@ def _render(
     rgba = pixels(figure, DPI * scale)
     image = QImage(rgba.data, rgba.shape[1], rgba.shape[0], QImage.Format.Format_RGBA8888).copy()
     image.setDevicePixelRatio(scale)
-    return Shown(name, values, outcome, figure, image)
+    return DrawnExperiment(name, values, outcome, figure, image)
 
 
 def _write(name: str, values: dict[str, Value], suffix: str, path: Path) -> None:
@@ -74,7 +74,7 @@ def _write(name: str, values: dict[str, Value], suffix: str, path: Path) -> None
         save_picture(draw(EXPERIMENTS[name].title, outcome.panels), path, suffix[1:])
 
 
-class Sheet(QWidget):
+class FigureView(QWidget):
     """Shows the picture on white, as it will be printed."""
 
     resized = Signal()
@@ -127,14 +127,14 @@ class LabWindow(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("Lab: the papers' experiments")
-        self.shown: Shown | None = None
-        self.controls: dict[str, Number] = {}
+        self.shown: DrawnExperiment | None = None
+        self.controls: dict[str, NumberControl] = {}
         self._values: dict[str, Value] = {}
         self._stale = False
         self._painter, self._writer = Worker(self), Worker(self)
         self.figures = named(QListWidget(), "Experiment")
         self.figures.addItems([experiment.title for experiment in EXPERIMENTS.values()])
-        self.sheet = named(Sheet(), "The experiment's plots")
+        self.figure_view = named(FigureView(), "The experiment's plots")
         self.table = named(MeasureTable(), "Measurements")
         self.claim = caption(wrap=True)
         self.notice = Notice()
@@ -151,7 +151,7 @@ class LabWindow(QWidget):
             signal.connect(self._catch_up)
         for signal in (self._writer.finished, self._writer.failed):
             signal.connect(lambda: self.export_menu.setEnabled(True))
-        self.sheet.resized.connect(self._redraw)
+        self.figure_view.resized.connect(self._redraw)
         self.figures.currentRowChanged.connect(self._reset)
         self.figures.setCurrentRow(0)
 
@@ -178,8 +178,8 @@ class LabWindow(QWidget):
         controls.addLayout(buttons)
         self.claim.setFixedHeight(2 * self.claim.fontMetrics().lineSpacing() + 4)
         results = QVBoxLayout()
-        for widget in (self.notice, self.sheet, self.claim, self.table):
-            results.addWidget(widget, int(widget is self.sheet))
+        for widget in (self.notice, self.figure_view, self.claim, self.table):
+            results.addWidget(widget, int(widget is self.figure_view))
         layout = QHBoxLayout(self)
         layout.addWidget(side)
         layout.addLayout(results, 1)
@@ -196,7 +196,7 @@ class LabWindow(QWidget):
         while self._form.rowCount():
             self._form.removeRow(0)
         self._values = {parameter.name: parameter.default for parameter in parameters}
-        self.controls = {parameter.name: Number(parameter) for parameter in parameters}
+        self.controls = {parameter.name: NumberControl(parameter) for parameter in parameters}
         for parameter, control in zip(parameters, self.controls.values(), strict=True):
             if isinstance(parameter.default, float):  # a λ, whose last digits matter
                 control.box.setDecimals(4)
@@ -222,17 +222,17 @@ class LabWindow(QWidget):
     def _catch_up(self) -> None:
         if self._stale and self.isVisible():
             self._stale = False
-            size = self.sheet.width() / DPI, self.sheet.height() / DPI
+            size = self.figure_view.width() / DPI, self.figure_view.height() / DPI
             scale = self.devicePixelRatioF()
             self._painter.call(
                 partial(_render, self._name, dict(self._values), size, scale, self.shown), self._show
             )
 
-    def _show(self, shown: Shown) -> None:
+    def _show(self, shown: DrawnExperiment) -> None:
         if self.shown is None:
             gc.freeze()  # or full collections, through all that was just imported, would delay pictures
-        self.shown, self.sheet.image = shown, shown.image
-        self.sheet.update()
+        self.shown, self.figure_view.image = shown, shown.image
+        self.figure_view.update()
         self.claim.setText(EXPERIMENTS[shown.name].claim)
         self.table.show_measures(shown.outcome.measures)
         self.redrawn.emit()

@@ -1,19 +1,13 @@
-"""Light and dark palettes, and colours that colour-blind readers can tell apart."""
+"""Light and dark palettes."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette, qGray
 from PySide6.QtWidgets import QApplication
 
-from langseam.colours import OKABE_ITO
-from langseam.result import NEUTRAL, UNKNOWN
-
 THEMES = ("system", "light", "dark")
-GREY = "#999999"
-# After Okabe and Ito's seven come a violet, a brown, a lime, a teal and a wine red.
-COLOURS = (*OKABE_ITO, "#8A63D2", "#8C6239", "#9BC53D", "#17BEBB", "#A4243B")
 
 _CURVES = (  # on light, on dark
     ("#334155", "#CBD5E1"),
@@ -90,8 +84,12 @@ def accent() -> QColor:
     return _current[_Role.Link]
 
 
+def _is_dark() -> bool:
+    return background().lightness() < 128
+
+
 def alarm() -> QColor:
-    return QColor("#FF7B72" if background().lightness() < 128 else "#C62828")
+    return QColor("#FF7B72" if _is_dark() else "#C62828")
 
 
 def faded(colour: QColor, opacity: float) -> QColor:
@@ -101,7 +99,7 @@ def faded(colour: QColor, opacity: float) -> QColor:
 def as_line(colour: QColor) -> QColor:
     """The colour, changed where a thin line of it would be faint on the background."""
     grey = qGray(colour.rgb())
-    if background().lightness() < 128:
+    if _is_dark():
         return colour.lighter(max(100, 100 * 120 // grey))
     return colour.darker(max(100, 100 * grey // 150))
 
@@ -109,46 +107,4 @@ def as_line(colour: QColor) -> QColor:
 def curve_colour(index: int) -> QColor:
     """The colour of the curve with this number, among curves that stand for no language."""
     light, dark = _CURVES[index % len(_CURVES)]
-    return QColor(dark if background().lightness() < 128 else light)
-
-
-class LanguageColours:
-    """Gives each language a colour when it first appears, which it then keeps."""
-
-    def __init__(self) -> None:
-        self._slots: dict[str, int] = {}
-        self._present: set[str] = set()
-
-    def admit(self, present: Iterable[str]) -> None:
-        """A newcomer takes the least used colour. One that comes back keeps its own, if that is free."""
-        tags = [tag for tag in present if tag not in (UNKNOWN, *NEUTRAL)]
-        taken = [self._slots[tag] for tag in tags if tag in self._present]
-        for tag in sorted(
-            (tag for tag in tags if tag not in self._present), key=lambda tag: tag not in self._slots
-        ):
-            if tag not in self._slots or (self._slots[tag] in taken and len(taken) < len(COLOURS)):
-                given = [*self._slots.values()]
-                self._slots[tag] = min(
-                    range(len(COLOURS)), key=lambda slot: (taken.count(slot), given.count(slot))
-                )
-            taken.append(self._slots[tag])
-        self._present = set(tags)
-
-    def separate(self, tags: Iterable[str]) -> bool:
-        """Give these distinct colours, for as long as there are any. Return whether one had to change."""
-        kept = [tag for tag in dict.fromkeys(tags) if tag in self._slots][: len(COLOURS)]
-        owners = {self._slots[tag]: tag for tag in reversed(kept)}
-        clashing = [tag for tag in kept if owners[self._slots[tag]] != tag]
-        self._slots.update(zip(clashing, sorted(set(range(len(COLOURS))) - set(owners)), strict=False))
-        return bool(clashing)
-
-    @property
-    def order(self) -> tuple[str, ...]:
-        return tuple(self._slots)
-
-    def in_order(self, tags: Collection[str]) -> list[str]:
-        """In the order in which they were given colours. Those that have none come last."""
-        return [tag for tag in self._slots if tag in tags] + [tag for tag in tags if tag not in self._slots]
-
-    def of(self, tag: str) -> QColor:
-        return QColor(COLOURS[self._slots[tag]] if tag in self._slots else GREY)
+    return QColor(dark if _is_dark() else light)

@@ -10,7 +10,6 @@ from langseam_app.desktop.menus import Menus
 from langseam_app.desktop.state.preferences import Preferences
 from langseam_app.desktop.state.worker import Worker
 from langseam_app.desktop.toolbar import Toolbar
-from langseam_app.desktop.views.icons import application_icon
 from langseam_app.desktop.workbench import Workbench
 
 LAYOUT = 1  # the version of the stored panels
@@ -24,7 +23,6 @@ class Window(Workbench):
         panels = {name: self.docks[name].toggleViewAction() for name in ("check", "settings", "summary")}
         self.toolbar = Toolbar(self.session, self.playback, self.menus, panels)
         self.addToolBar(self.toolbar)
-        self.setWindowIcon(application_icon())
         self.setAcceptDrops(True)
         for view, surface in (
             (self.text.view, self.text.view.viewport()),

@@ -14,11 +14,12 @@ from PySide6.QtWidgets import (
 )
 
 from langseam.formats.checking import can_check
+from langseam_app.desktop.commands.clipboard_watch import ClipboardWatch
 from langseam_app.desktop.commands.correcting import Correcting
 from langseam_app.desktop.commands.exports import Exports
+from langseam_app.desktop.commands.file_watch import FileWatch
 from langseam_app.desktop.commands.files import Files
-from langseam_app.desktop.commands.language_picker import LanguagesPicker
-from langseam_app.desktop.commands.live import ClipboardWatch, FileWatch
+from langseam_app.desktop.commands.language_picker import LanguageChecklist
 from langseam_app.desktop.commands.recovering import Recovering
 from langseam_app.desktop.commands.stage import Stage
 from langseam_app.desktop.commands.teaching import Teaching
@@ -97,7 +98,7 @@ class Workbench(QMainWindow):
 
     def ask_languages(self) -> None:
         session = self.session
-        picker = LanguagesPicker(
+        picker = LanguageChecklist(
             self, session.document.settings.languages or (), list(session.findings.shares)
         )
         picker.accepted.connect(lambda: session.choose_languages(picker.tags))

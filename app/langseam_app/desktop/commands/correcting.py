@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from langseam.formats.snippets import words_after
 from langseam.profiles.names import language_name
 from langseam_app.desktop.commands.language_picker import LanguagePicker
-from langseam_app.desktop.model.findings import counted
+from langseam_app.desktop.model.labels import counted
 from langseam_app.desktop.model.phrases import LONGEST, Occurrences, occurrences
 from langseam_app.desktop.model.word_edges import trimmed, word_at
 from langseam_app.desktop.state.session import Session

@@ -19,7 +19,7 @@ from langseam.reports import curves, spreadsheet
 from langseam.summary import shares
 from langseam_app.desktop.commands import file_dialogs
 from langseam_app.desktop.commands.picture_dialog import PictureDialog
-from langseam_app.desktop.model.findings import counted
+from langseam_app.desktop.model.labels import counted
 from langseam_app.desktop.state.apart import call_apart_if_long
 from langseam_app.desktop.state.chores import Chores
 from langseam_app.desktop.state.session import Session

@@ -20,7 +20,7 @@ from langseam.formats.source import Source, Unread, Work
 from langseam_app.desktop.commands import file_dialogs
 from langseam_app.desktop.commands.offer_dialog import ask_where
 from langseam_app.desktop.model.document import Document, Stamp
-from langseam_app.desktop.model.findings import counted
+from langseam_app.desktop.model.labels import counted
 from langseam_app.desktop.model.tail import ends_inside_a_character
 from langseam_app.desktop.state.apart import call_apart_if_long
 from langseam_app.desktop.state.chores import Chores
@@ -41,7 +41,7 @@ from langseam_app.desktop.state.worker import ignore
 from langseam_app.desktop.views.widgets import Answer, ask
 from langseam_app.samples import SAMPLES
 
-Outcome = TypeVar("Outcome")
+Returned = TypeVar("Returned")
 
 
 class Files(QObject):
@@ -130,16 +130,16 @@ class Files(QObject):
         return chosen
 
     def _read(
-        self, name: str, steps: Iterable[Head | Headway | Outcome], then: Callable[[Outcome], object]
+        self, name: str, steps: Iterable[Head | Headway | Returned], then: Callable[[Returned], object]
     ) -> None:
-        def note(step: Head | Headway | Outcome) -> None:
+        def note(step: Head | Headway | Returned) -> None:
             if isinstance(step, Headway):
                 self._chores.report(f"Opening {name}: {step.done:,} of {step.total:,} files")
             elif isinstance(step, Head) and not self._session.document.modified:
                 self._before_head = self._before_head or self._session.state
                 self._session.open(self._document(step.source, is_head=True))
 
-        self._chores.run(f"Opening {name}", steps, lambda last: then(cast(Outcome, last)), each=note)
+        self._chores.run(f"Opening {name}", steps, lambda last: then(cast(Returned, last)), each=note)
 
     def _drop_head(self) -> None:
         """The start of a text must not pass for the whole."""

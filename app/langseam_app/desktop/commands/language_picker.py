@@ -123,7 +123,7 @@ class LanguagePicker(QDialog):
         self.buttons.button(_Button.Ok).setEnabled(any_left)
 
 
-class LanguagesPicker(LanguagePicker):
+class LanguageChecklist(LanguagePicker):
     """Ticks any number of languages. Enter ticks the one searched for, and with no search it accepts."""
 
     _takes_any_tag = False

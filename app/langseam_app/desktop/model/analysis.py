@@ -17,11 +17,12 @@ import numpy as np
 
 from langseam.boundaries import NO_BOUNDARIES, Boundaries
 from langseam.formats.source import Source
-from langseam.result import NO_SWITCH, ROW, Result, Rows, merge_continued
+from langseam.result import NO_SWITCH, ROW, Result, merge_continued
 from langseam.settings import Settings
 from langseam.text.codes import code_points
 from langseam_app.desktop.model.document import Edit
-from langseam_app.desktop.model.traces import Strip, strip_of
+from langseam_app.desktop.model.pieces import AnalysisPiece, own_rows, pieces_between
+from langseam_app.desktop.model.traces import strip_of
 
 if TYPE_CHECKING:
     from langseam.engine import Checkpoint, Chunk
@@ -49,53 +50,18 @@ class Focus(NamedTuple):
         return self.detailed and self.start - DETAIL // 2 < end and start < self.end + DETAIL // 2
 
 
-class Piece(NamedTuple):
-    """Rows and curves count their positions from `start`, so that a piece moves at no cost."""
-
-    start: int
-    end: int
-    chunk: "Chunk"
-    rows: Rows
-    overview: list[Strip]
-    detail: list[Strip] | None
-    edited: bool = False
-    drawn: bool = True  # or else `overview` is empty, or that of the draft which the piece replaced
-
-    def cut(self, start: int, end: int) -> "Piece":
-        first, last = start - self.start, end - self.start
-        starts = self.rows["start"]
-        rows = self.rows[np.searchsorted(starts, first, "right") - 1 : np.searchsorted(starts, last)].copy()
-        if rows["start"][0] < first:
-            rows["start"][0], rows["before"][0] = first, NO_SWITCH
-        rows["start"] -= first
-        overview = [strip.cut(first, last) for strip in self.overview]
-        detail = self.detail and [strip.cut(first, last) for strip in self.detail]
-        return self._replace(start=start, end=end, rows=rows, overview=overview, detail=detail)
-
-
-def _own_rows(chunk: "Chunk") -> Rows:
-    rows = chunk.rows.view(np.uint8).copy().view(ROW)
-    rows["start"] -= chunk.start.offset
-    return rows
-
-
-def pieces_between(pieces: tuple[Piece, ...], start: int, end: int) -> tuple[Piece, ...]:
-    first = bisect_right(pieces, start, key=lambda piece: piece.end)
-    return pieces[first : bisect_left(pieces, end, key=lambda piece: piece.start)]
-
-
 @dataclass(frozen=True, eq=False)
 class Analysis:
     text: str  # what is tracked: the source's prose
     settings: Settings
     stop: int  # the text is taken to end here
-    pieces: tuple[Piece, ...] = ()
+    pieces: tuple[AnalysisPiece, ...] = ()
     exact: int = 0  # how many pieces are
     boundaries: Boundaries | None = None
     markup: Source | None = None  # where `text` is the prose of Markdown or the like, which can be edited
     # During Play, the whole text's own pieces for what is still unsettled. Their forward lanes are shown as
     # far as `stop`, so that no alarm moves when the chunks are cut anew, or a language joins the cast.
-    ahead: tuple[Piece, ...] = ()
+    ahead: tuple[AnalysisPiece, ...] = ()
     edition: object = field(default_factory=object)  # shared by the analyses that lead to one exact result
 
     @classmethod
@@ -168,7 +134,7 @@ class Analysis:
             before[-1] = before[-1]._replace(edited=True)
         if after and after[0].start == end:
             after[0] = after[0]._replace(edited=True)
-        moved = (Piece(piece.start + shift, piece.end + shift, *piece[2:]) for piece in after)
+        moved = (AnalysisPiece(piece.start + shift, piece.end + shift, *piece[2:]) for piece in after)
         return Analysis(
             text, self.settings, len(text), (*before, *moved), self._unaffected(start), boundaries, markup
         )
@@ -239,7 +205,9 @@ class Analysis:
             drafts = [
                 each.overview for each in pieces_between(self.pieces, start, end) if each[:2] == (start, end)
             ]
-            piece = Piece(start, end, chunk, _own_rows(chunk), next(iter(drafts), []), None, drawn=False)
+            piece = AnalysisPiece(
+                start, end, chunk, own_rows(chunk), next(iter(drafts), []), None, drawn=False
+            )
         before, after = self._around(start, end)
         pieces = (*before, piece, *after)
         if piece.detail:  # it takes the place of detail that is now far from view
@@ -255,15 +223,15 @@ class Analysis:
             vars(further)["result"] = self.result
         return further
 
-    def _piece(self, chunk: "Chunk", detailed: bool) -> Piece:
+    def _piece(self, chunk: "Chunk", detailed: bool) -> AnalysisPiece:
         from langseam import engine
 
         start, lanes = chunk.start.offset, engine.lanes(self.text, self.settings, chunk, self.boundaries)
         overview = [strip_of(lane, start, OVERVIEW_STEP) for lane in lanes]
         detail = [strip_of(lane, start) for lane in lanes] if detailed else None
-        return Piece(start, chunk.end.offset, chunk, _own_rows(chunk), overview, detail)
+        return AnalysisPiece(start, chunk.end.offset, chunk, own_rows(chunk), overview, detail)
 
-    def _ahead_from(self, start: "Checkpoint") -> tuple[Piece, ...]:
+    def _ahead_from(self, start: "Checkpoint") -> tuple[AnalysisPiece, ...]:
         from langseam import engine
 
         known, ahead = {piece.start: piece for piece in self.ahead}, []
@@ -302,7 +270,7 @@ class Analysis:
             self.pieces, True, hi=self.exact, key=lambda p: not p.chunk.final or p.chunk.reach > offset
         )
 
-    def _around(self, start: int, end: int) -> tuple[list[Piece], list[Piece]]:
+    def _around(self, start: int, end: int) -> tuple[list[AnalysisPiece], list[AnalysisPiece]]:
         """The pieces before `start` and those after `end`, cut to fit."""
         before = list(self.pieces[: bisect_left(self.pieces, start, key=lambda piece: piece.start)])
         after = list(self.pieces[bisect_right(self.pieces, end, key=lambda piece: piece.end) :])

@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from langseam_app.desktop.model.analysis import DETAIL, Analysis, Piece, pieces_between
+from langseam_app.desktop.model.analysis import DETAIL, Analysis
 from langseam_app.desktop.model.findings import Findings
+from langseam_app.desktop.model.pieces import AnalysisPiece, pieces_between
 from langseam_app.desktop.model.traces import HIGH, Positions, Strip, Trace, joined
 
 MOST_LANGUAGES = 9
@@ -60,7 +61,7 @@ class Curves:
         return np.concatenate([np.empty(0), *raised])
 
     @cached_property
-    def _foreseen(self) -> tuple[Piece, ...]:
+    def _foreseen(self) -> tuple[AnalysisPiece, ...]:
         pieces, ahead = self._pieces, self.analysis.ahead
         return (*(piece for piece in pieces if piece.end <= ahead[0].start), *ahead) if ahead else pieces
 
@@ -72,7 +73,7 @@ class Curves:
         )
         return sorted(result.tags[index] for index in np.argsort(-counts)[:MOST_LANGUAGES] if counts[index])
 
-    def _overview(self, pieces: tuple[Piece, ...], lane: int, key: str) -> Trace | None:
+    def _overview(self, pieces: tuple[AnalysisPiece, ...], lane: int, key: str) -> Trace | None:
         if (lane, key) not in self._overviews:
             self._overviews[lane, key] = joined(
                 (piece.start, piece.end, trace)
@@ -82,7 +83,7 @@ class Curves:
         return self._overviews[lane, key]
 
 
-def _heaviest(pieces: tuple[Piece, ...], lane: int, start: int, end: int) -> list[str]:
+def _heaviest(pieces: tuple[AnalysisPiece, ...], lane: int, start: int, end: int) -> list[str]:
     weights: Counter[str] = Counter()
     for piece in pieces:
         for tag, trace in (piece.detail or piece.overview)[lane].traces.items():
@@ -92,7 +93,7 @@ def _heaviest(pieces: tuple[Piece, ...], lane: int, start: int, end: int) -> lis
     return sorted(tag for tag, _ in weights.most_common(MOST_LANGUAGES))
 
 
-def _detail(pieces: tuple[Piece, ...], lane: int, key: str, start: int, end: int) -> Trace | None:
+def _detail(pieces: tuple[AnalysisPiece, ...], lane: int, key: str, start: int, end: int) -> Trace | None:
     return joined(
         (piece.start, piece.end, trace.between(start - piece.start, end - piece.start, margin=1))
         for piece in pieces

@@ -1,14 +1,11 @@
 """A corrected result, indexed for the questions that the views ask of it."""
 
-from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.formats.parts import Declared, Mark
 from langseam.overlay import UNLOCATED, Ranges, advance
-from langseam.profiles.names import language_name
 from langseam.result import NEUTRAL, NO_SWITCH, Result, Span, Switch, switch_of
 from langseam.summary import shares
 from langseam_app.desktop.model.analysis import PENDING
@@ -102,34 +99,3 @@ class Findings:
         if start == end:
             return first.start, first.end
         return widened(self.text, start, end, first.start, last.end)
-
-
-def marks_between(declared: Declared, start: int, end: int) -> list[Mark]:
-    """The file's own marks that name a language."""
-    first = bisect_right(declared.marks, start, key=lambda mark: mark.end)
-    last = bisect_left(declared.marks, end, key=lambda mark: mark.start)
-    return [mark for mark in declared.marks[first:last] if mark.language]
-
-
-def describe(switch: Switch) -> str:
-    if not switch.before:
-        return language_name(switch.after)
-    if switch.before == switch.after:
-        return f"Change within {language_name(switch.after)}"
-    return f"{language_name(switch.before)} → {language_name(switch.after)}"
-
-
-def short_tag(tag: str) -> str:
-    """Name, Mixed and Ambiguous have tags that only a file needs."""
-    return tag.removeprefix("und-x-")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{('es' if noun.endswith('ch') else 's') * (number != 1)}"
-
-
-def percent(fraction: float) -> str:
-    """Rounding never turns a little into none, nor nearly all into all."""
-    if 0 < fraction < 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= fraction < 1 else f"{fraction:.0%}"

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from langseam.review.lesson import Lesson
 
 
-class Taught(NamedTuple):
+class LessonEffect(NamedTuple):
     lesson: "Lesson"
     findings: Findings
     changed: Occurrences  # the words that this lesson has changed
@@ -34,17 +34,17 @@ def study(analysis: Analysis, source: Source, saved: Saved | None) -> Generator[
     learner = yield from prepare(text, boundaries, settings, chunks, guess, _authored(source))
     yield
     # A rehearsal loads the kernels, or compiles them, which would hold up the first answer.
-    teach(learner, text, Ranges.of([(0, min(len(text), 100), guess.tags[0])]), True, Ranges())
+    learn(learner, text, Ranges.of([(0, min(len(text), 100), guess.tags[0])]), True, Ranges())
     return learner
 
 
-def teach(learner: "Learner", text: str, corrections: Ranges, learns: bool, earlier: Ranges) -> Taught:
+def learn(learner: "Learner", text: str, corrections: Ranges, learns: bool, earlier: Ranges) -> LessonEffect:
     """`earlier` is what was learnt until now."""
     from langseam.review.lesson import Lesson
 
     lesson = Lesson(learner, corrections, learns=learns)
     findings = corrected(learner.guess, text, len(text), corrections, lesson.learnt)
-    return Taught(lesson, findings, Occurrences(*lesson.changes_since(earlier)))
+    return LessonEffect(lesson, findings, Occurrences(*lesson.changes_since(earlier)))
 
 
 def corrected(guess: Result, text: str, settled: int, corrections: Ranges, learnt: Ranges) -> Findings:

@@ -1,12 +1,12 @@
 """How the window says where in a file or a collection an offset lies, and what stands around it."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from langseam.boundaries import NO_BOUNDARIES, TURN
-from langseam.formats.parts import in_words
+from langseam.formats.parts import Declared, Mark, in_words
 from langseam.formats.snippets import printable, words_after, words_before
 from langseam.formats.source import Source
 
@@ -50,3 +50,10 @@ def context(source: Source, start: int, end: int, width: int) -> tuple[str, str]
         words_before(before, len(before), width) + " " * before[-1:].isspace(),
         " " * after[:1].isspace() + words_after(after, 0, width),
     )
+
+
+def marks_between(declared: Declared, start: int, end: int) -> list[Mark]:
+    """The file's own marks that name a language."""
+    first = bisect_right(declared.marks, start, key=lambda mark: mark.end)
+    last = bisect_left(declared.marks, end, key=lambda mark: mark.start)
+    return [mark for mark in declared.marks[first:last] if mark.language]

@@ -6,7 +6,8 @@ from langseam.boundaries import NO_BOUNDARIES
 from langseam.text.codes import code_points
 from langseam.trackers.base import Passage
 from langseam.trackers.catalogue import DEFAULT_TRACKER
-from langseam_app.desktop.model.analysis import Analysis, pieces_between
+from langseam_app.desktop.model.analysis import Analysis
+from langseam_app.desktop.model.pieces import pieces_between
 
 Chances = list[tuple[str, float]]
 

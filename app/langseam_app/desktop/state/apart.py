@@ -17,22 +17,22 @@ if TYPE_CHECKING:
     from langseam.formats.source import Work
 
 LARGE = 200_000  # bytes to parse or characters to write, above which a process is worth starting
-Outcome = TypeVar("Outcome")
+Returned = TypeVar("Returned")
 
 
-def call_apart(function: Callable[[], Outcome]) -> Outcome:
+def call_apart(function: Callable[[], Returned]) -> Returned:
     """`function` and its outcome must pickle. What it raises is raised here."""
     command = [sys.executable, "-P", "-m", __name__]
     child = subprocess.run(command, input=pickle.dumps(function), stdout=subprocess.PIPE, check=False)
     if child.returncode:
         raise LangseamError("The work on this file stopped suddenly, perhaps for want of memory.")
-    outcome: Outcome | Exception = pickle.loads(child.stdout)
+    outcome: Returned | Exception = pickle.loads(child.stdout)
     if isinstance(outcome, Exception):
         raise outcome
     return outcome
 
 
-def call_apart_if_long(function: Callable[["Work"], Outcome], work: "Work") -> Outcome:
+def call_apart_if_long(function: Callable[["Work"], Returned], work: "Work") -> Returned:
     long = max(len(work.source.text), len(work.source.original or b"")) > LARGE
     return call_apart(partial(function, work)) if long else function(work)
 

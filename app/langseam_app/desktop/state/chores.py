@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from langseam_app.desktop.state.worker import Worker, ignore, one_step
 
-Outcome = TypeVar("Outcome")
+Returned = TypeVar("Returned")
 
 
 class Chores(QObject):
@@ -27,8 +27,8 @@ class Chores(QObject):
     def call(
         self,
         doing: str,
-        function: Callable[[], Outcome],
-        then: Callable[[Outcome], object],
+        function: Callable[[], Returned],
+        then: Callable[[Returned], object],
         *,
         cancellable: bool,
     ) -> None:
@@ -38,15 +38,15 @@ class Chores(QObject):
     def run(
         self,
         doing: str,
-        steps: Iterable[Outcome],
-        then: Callable[[Outcome], object],
+        steps: Iterable[Returned],
+        then: Callable[[Returned], object],
         *,
         cancellable: bool = True,
-        each: Callable[[Outcome], object] = ignore,
+        each: Callable[[Returned], object] = ignore,
     ) -> None:
         """Go through `steps` in the background. Give `each` every one, and `then` the last."""
 
-        def keep(step: Outcome) -> None:
+        def keep(step: Returned) -> None:
             self._then = lambda: then(step)
             each(step)
 

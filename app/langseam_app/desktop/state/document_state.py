@@ -11,9 +11,9 @@ from langseam.trackers.catalogue import TRACKERS
 from langseam_app.desktop.model.analysis import Focus
 from langseam_app.desktop.model.document import Document, Edit
 from langseam_app.desktop.model.findings import Findings
-from langseam_app.desktop.model.lessons import Taught, corrected, study, teach
+from langseam_app.desktop.model.lessons import LessonEffect, corrected, learn, study
 from langseam_app.desktop.model.progress import Progress
-from langseam_app.desktop.theme import COLOURS, LanguageColours
+from langseam_app.desktop.state.colours import COLOURS, LanguageColours
 
 if TYPE_CHECKING:
     from langseam.review.learner import Learner
@@ -42,7 +42,7 @@ class DocumentState:
         self.takes_over = False  # from a head, so the views stay where they are
         self._learner: Learner | None = None
         self._studied: object = None  # the learner's basis
-        self._taught: Taught | None = None
+        self._effect: LessonEffect | None = None
         self._whole_is_known = False
         self.index()
 
@@ -65,25 +65,25 @@ class DocumentState:
     @property
     def learner(self) -> "Learner | None":
         if self._studied != self.basis:
-            self._learner = self._taught = None
+            self._learner = self._effect = None
         return self._learner
 
     @property
     def lesson(self) -> "Lesson | None":
         """That of the corrections as they are now, once it is known."""
-        taught = self.learner and self._taught
-        return taught.lesson if taught and self._fits(taught.lesson) else None
+        effect = self.learner and self._effect
+        return effect.lesson if effect and self._fits(effect.lesson) else None
 
     def take_over(self, head: "DocumentState") -> None:
         self.takes_over, self.anchor, self.cursor, self.colours = True, head.anchor, head.cursor, head.colours
 
     def take_learner(self, learner: "Learner") -> None:
-        self._learner, self._studied, self._taught = learner, self.basis, None
+        self._learner, self._studied, self._effect = learner, self.basis, None
 
-    def take_lesson(self, taught: Taught) -> bool:
+    def take_lesson(self, effect: LessonEffect) -> bool:
         """Return whether it still holds."""
-        if fits := self._fits(taught.lesson):
-            self._taught = taught
+        if fits := self._fits(effect.lesson):
+            self._effect = effect
         return fits
 
     def follow(self, edit: Edit) -> None:
@@ -126,7 +126,7 @@ class DocumentState:
             own, learnt = outlined.markup or source, saved.learnt if saved else Ranges()
             if needs_lesson:
                 learner = known or (yield from study(outlined, own, saved))
-                found = teach(learner, outlined.text, corrections, learns, learnt).findings
+                found = learn(learner, outlined.text, corrections, learns, learnt).findings
                 yield Work(own, settings, found.result, corrections, legend, found.learnt, learns)
             else:
                 for guess in [saved.result] if saved else outlined.finish():
@@ -144,8 +144,8 @@ class DocumentState:
         document, saved, learner, shown = self.document, self.document.saved, self.learner, self.main.shown
         if saved and document.is_as_saved:
             return Findings(saved.result, shown.text, shown.settled, saved.corrections, saved.learnt)
-        if self._taught and self.lesson:
-            return self._taught.findings
+        if self._effect and self.lesson:
+            return self._effect.findings
         guess = learner.guess if learner else saved.result if saved else shown.result
         learnt = self.learnt if document.teaches else Ranges()
         return corrected(guess, shown.text, shown.settled, document.corrections, learnt)

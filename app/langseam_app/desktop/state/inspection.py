@@ -17,17 +17,17 @@ WARM_UP = 4000  # characters read before a place, after which the start makes no
 BLOCK = 2000  # the workings serve two blocks, so that Play has the next ones before it needs them
 
 
-class Known(NamedTuple):
+class _WorkedOut(NamedTuple):
     settings: Settings
     block: int
     workings: Workings
 
 
-def _work_out(text: str, settings: Settings, block: int) -> Known:
+def _work_out(text: str, settings: Settings, block: int) -> _WorkedOut:
     parameters = {name: value for name, value in settings.parameters if name != UNIT.name}
     finder = resolve_name(TRACKERS[settings.tracker].factory)(**parameters)
     start = max(block * BLOCK - WARM_UP, 0)
-    return Known(settings, block, finder.workings(code_points(text[start : (block + 2) * BLOCK]), start))
+    return _WorkedOut(settings, block, finder.workings(code_points(text[start : (block + 2) * BLOCK]), start))
 
 
 class Inspection(QObject):
@@ -37,7 +37,7 @@ class Inspection(QObject):
         super().__init__(session)
         self._session = session
         self._worker = Worker(self)
-        self._known: Known | None = None
+        self._known: _WorkedOut | None = None
         self._asked: tuple[Settings, int] | None = None
         session.opened.connect(self._forget)
         for signal in (session.edited, session.extended):
@@ -74,6 +74,6 @@ class Inspection(QObject):
         self._worker.cancel()
         self._known = self._asked = None
 
-    def _take(self, known: Known) -> None:
+    def _take(self, known: _WorkedOut) -> None:
         self._known = known
         self.arrived.emit()

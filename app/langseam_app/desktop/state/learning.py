@@ -1,4 +1,4 @@
-"""Keeps what a document's corrections teach up to date, in the background."""
+"""Keeps what a document's corrections learn up to date, in the background."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from langseam_app.desktop.model.analysis import DETAIL
-from langseam_app.desktop.model.lessons import Taught, study, teach
+from langseam_app.desktop.model.lessons import LessonEffect, learn, study
 from langseam_app.desktop.model.phrases import Occurrences
 from langseam_app.desktop.state.document_state import DocumentState
 from langseam_app.desktop.state.worker import Worker
@@ -18,7 +18,7 @@ MOST_UNASKED = 20_000_000  # characters. The learner of a longer text takes much
 
 
 class Learning(QObject):
-    taught = Signal()  # the state has a new lesson
+    learnt = Signal()  # the state has a new lesson
     progressed = Signal()
     failed = Signal(str)
 
@@ -27,10 +27,10 @@ class Learning(QObject):
         self.is_asked = False  # whether questions are wanted, even before any correction
         self.changed: Occurrences | None = None  # by the user's last correction, once that is known
         self._state, self._owes_news = state, False
-        self._studier, self._teacher = Worker(self, threads=2), Worker(self, threads=2)
+        self._studier, self._fitter = Worker(self, threads=2), Worker(self, threads=2)
         self._studied: object = None  # what each worker was last given
         self._given: tuple[object, ...] = ()
-        for worker in (self._studier, self._teacher):
+        for worker in (self._studier, self._fitter):
             worker.failed.connect(self.failed)
             worker.finished.connect(self.progressed)
 
@@ -40,8 +40,8 @@ class Learning(QObject):
         return self._studier.busy and (self.is_asked or self._state.document.needs_lesson)
 
     @property
-    def is_teaching(self) -> bool:
-        return self._teacher.busy
+    def is_fitting(self) -> bool:
+        return self._fitter.busy
 
     def serve(self, state: DocumentState) -> None:
         self._state = state
@@ -50,7 +50,7 @@ class Learning(QObject):
 
     def halt(self) -> None:
         self._studier.cancel()
-        self._teacher.cancel()
+        self._fitter.cancel()
         self._studied, self._given = None, ()
 
     def expect_news(self, expected: bool) -> None:
@@ -64,11 +64,11 @@ class Learning(QObject):
         if learner := state.learner:
             given = learner, state.main.unplayed.text, document.corrections, document.learns
             if state.lesson:
-                self._teacher.cancel()
+                self._fitter.cancel()
                 self._given = ()
             elif given != self._given:
                 self._given = given
-                self._teacher.call(partial(teach, *given, state.learnt), self._take_lesson)
+                self._fitter.call(partial(learn, *given, state.learnt), self._take_lesson)
         elif self._studied is None and self._is_wanted() and state.main.unplayed.complete:
             self._studied = state.basis
             self._studier.finish(study(state.main.unplayed, state.source, document.saved), self._take_learner)
@@ -86,11 +86,11 @@ class Learning(QObject):
             self._state.take_learner(learner)
             self.drive()
 
-    def _take_lesson(self, taught: Taught) -> None:
+    def _take_lesson(self, effect: LessonEffect) -> None:
         self._given = ()
-        if self._state.take_lesson(taught):
+        if self._state.take_lesson(effect):
             if self._owes_news:
-                self._owes_news, self.changed = False, taught.changed
-            self.taught.emit()
+                self._owes_news, self.changed = False, effect.changed
+            self.learnt.emit()
         else:
             self.drive()

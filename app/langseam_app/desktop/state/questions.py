@@ -35,7 +35,7 @@ class Questions(QObject):
         for signal in (session.opened, session.rewritten):
             signal.connect(self._start_over)
         session.changed.connect(self._note_corrections)
-        session.learning.taught.connect(self._ask)
+        session.learning.learnt.connect(self._ask)
 
     @property
     def current(self) -> "Doubt | None":

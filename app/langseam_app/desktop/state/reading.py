@@ -18,7 +18,7 @@ from langseam.formats.recognising import kind_of
 from langseam.formats.snippets import printable
 from langseam.formats.source import Source, Unread
 from langseam_app.desktop.model.document import check_size
-from langseam_app.desktop.model.findings import counted
+from langseam_app.desktop.model.labels import counted
 from langseam_app.desktop.state.apart import LARGE, call_apart
 
 MAX_FILE_BYTES = 500_000_000

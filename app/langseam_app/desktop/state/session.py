@@ -12,10 +12,10 @@ from langseam.trackers.parameters import Value
 from langseam_app.desktop.model.analysis import DETAIL, Analysis
 from langseam_app.desktop.model.document import Document, Edit
 from langseam_app.desktop.model.findings import Findings
+from langseam_app.desktop.state.colours import LanguageColours
 from langseam_app.desktop.state.document_state import DocumentState
 from langseam_app.desktop.state.learning import Learning
 from langseam_app.desktop.state.scheduler import Scheduler
-from langseam_app.desktop.theme import LanguageColours
 
 MANY_SPANS = 10_000
 PACE = 100  # unsettled characters to each millisecond between two decisions during Play
@@ -45,7 +45,7 @@ class Session(QObject):
         self.scheduler.main.updated.connect(self._note_analysis)
         self.scheduler.failed.connect(self.failed)
         self.learning = Learning(self.state, self)
-        self.learning.taught.connect(self._note_result)
+        self.learning.learnt.connect(self._note_result)
         self.learning.failed.connect(self.failed)
         self.scheduler.halting.connect(self.learning.halt)
         self.scheduler.progressed.connect(self._drive_learning)
@@ -234,7 +234,7 @@ class Session(QObject):
                 scheduler.note_typing()
         scheduler.resume()
         # With very many spans, shifting them costs more than waiting for the tracker's answer.
-        is_near = scheduler.main.worker.busy if rewrites else self.learning.is_teaching
+        is_near = scheduler.main.worker.busy if rewrites else self.learning.is_fitting
         waits = edit.small and is_near and len(self.findings.starts) > MANY_SPANS
         if not waits:
             self._overdue.stop()
@@ -252,10 +252,10 @@ class Session(QObject):
     def _relearn(self) -> None:
         """With very many spans, showing the corrections alone would only delay showing what they teach."""
         self.learning.drive()
-        if self.scheduler.busy and self.learning.is_teaching:
+        if self.scheduler.busy and self.learning.is_fitting:
             self.scheduler.note_typing()  # the curves can wait
             self.scheduler.drive()
-        if self.learning.is_teaching and len(self.findings.starts) > MANY_SPANS:
+        if self.learning.is_fitting and len(self.findings.starts) > MANY_SPANS:
             self._overdue.start()
         else:
             self._find()

@@ -9,14 +9,14 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from langseam.errors import LangseamError
 
-Step = TypeVar("Step")
+Yielded = TypeVar("Yielded")
 
 
 def ignore(*_: object) -> None:
     pass
 
 
-def one_step(function: Callable[[], Step]) -> Iterator[Step]:
+def one_step(function: Callable[[], Yielded]) -> Iterator[Yielded]:
     yield function()
 
 
@@ -48,18 +48,18 @@ class Worker(QObject):
     def busy(self) -> bool:
         return self._job is not None
 
-    def start(self, steps: Iterable[Step], on_step: Callable[[Step], object]) -> None:
+    def start(self, steps: Iterable[Yielded], on_step: Callable[[Yielded], object]) -> None:
         """Iterate over `steps` in the background, and call `on_step` with each in the GUI thread."""
         self._job = job = object()
         self._pool.submit(self._run, job, steps, on_step)
 
-    def call(self, function: Callable[[], Step], on_result: Callable[[Step], object] = ignore) -> None:
+    def call(self, function: Callable[[], Yielded], on_result: Callable[[Yielded], object] = ignore) -> None:
         self.start(one_step(function), on_result)
 
-    def finish(self, steps: Generator[None, None, Step], on_result: Callable[[Step], object]) -> None:
+    def finish(self, steps: Generator[None, None, Yielded], on_result: Callable[[Yielded], object]) -> None:
         """Give `on_result` what the generator returns. What it yields are places to cancel."""
 
-        def ended() -> Iterator[tuple[Step] | None]:
+        def ended() -> Iterator[tuple[Yielded] | None]:
             yield ((yield from steps),)
 
         self.start(ended(), lambda step: step and on_result(*step))
@@ -73,7 +73,7 @@ class Worker(QObject):
         self._pool.shutdown()
         self._pool = ThreadPoolExecutor(self._threads)
 
-    def _run(self, job: object, steps: Iterable[Step], on_step: Callable[[Step], object]) -> None:
+    def _run(self, job: object, steps: Iterable[Yielded], on_step: Callable[[Yielded], object]) -> None:
         if job is not self._job:
             return
         message = None

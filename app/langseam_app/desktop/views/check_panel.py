@@ -15,7 +15,7 @@ from langseam.formats.source import Work
 from langseam.formats.wanted import profiles_for
 from langseam.profiles.names import core_language, language_name
 from langseam.result import UNKNOWN
-from langseam_app.desktop.model.findings import percent
+from langseam_app.desktop.model.labels import percent
 from langseam_app.desktop.model.places import place_at
 from langseam_app.desktop.state.apart import call_apart_if_long
 from langseam_app.desktop.state.session import Session

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from langseam.formats.snippets import words_after
-from langseam_app.desktop.model.findings import short_tag
+from langseam_app.desktop.model.labels import short_tag
 from langseam_app.desktop.model.phrases import NOWHERE, Occurrences
 from langseam_app.desktop.model.places import context, place_at
 from langseam_app.desktop.state.session import Session

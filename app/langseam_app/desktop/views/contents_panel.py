@@ -15,12 +15,13 @@ from langseam.formats.source import Source, Unread
 from langseam.profiles.names import language_name
 from langseam_app.desktop import theme
 from langseam_app.desktop.model.contents import Contents, Tally, groupings
-from langseam_app.desktop.model.findings import Findings, counted, percent
+from langseam_app.desktop.model.findings import Findings
+from langseam_app.desktop.model.labels import counted, percent
 from langseam_app.desktop.state.reading import without_option
 from langseam_app.desktop.state.session import Session
+from langseam_app.desktop.views.background_panel import BackgroundPanel
 from langseam_app.desktop.views.language_filter import LanguageFilter
 from langseam_app.desktop.views.listing import Column, Index, Listing, matching
-from langseam_app.desktop.views.panel import Panel
 from langseam_app.desktop.views.widgets import bar, caption, column, named
 
 NAME, LANGUAGES, SWITCHES = range(3)
@@ -30,7 +31,7 @@ def _tallied(known: Contents | None, source: Source, field: str, findings: Findi
     return Tally.of(known or Contents.of(source, field), findings)
 
 
-class ContentsPanel(Panel):
+class ContentsPanel(BackgroundPanel):
     """Its items are the files that could not be read, and then the groups."""
 
     def __init__(self, session: Session) -> None:

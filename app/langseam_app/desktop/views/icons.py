@@ -1,5 +1,7 @@
 """Line icons that take the theme's colour, and the application's own."""
 
+from pathlib import Path
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
@@ -22,11 +24,6 @@ _OUTLINES = {
     "summary": "M4 4v16h16M9 16v-5M14 16V6M19 16V9",
 }
 _STROKE = 'fill="none" stroke-width="1.8" stroke-linecap="round" stroke-linejoin="round"'
-_EMBLEM = (
-    '<path d="M12 1H5a4 4 0 00-4 4v14a4 4 0 004 4h7z" fill="#0072B2"/>'
-    '<path d="M12 1h7a4 4 0 014 4v14a4 4 0 01-4 4h-7z" fill="#E69F00"/>'
-    '<path d="M9 5l6 2M9 9l6 2M9 13l6 2M9 17l6 2" stroke="#fff" stroke-width="1.6" stroke-linecap="round"/>'
-)
 
 
 def icon(name: str) -> QIcon:
@@ -36,16 +33,17 @@ def icon(name: str) -> QIcon:
 
 
 def application_icon() -> QIcon:
-    return QIcon(_rendered(_EMBLEM, 256))
+    return QIcon(_rendered(Path(theme.__file__).with_name("icon.svg").read_bytes(), 256))
 
 
 def _outline(name: str, colour: QColor) -> QPixmap:
-    return _rendered(f'<path d="{_OUTLINES[name]}" stroke="{colour.name()}" {_STROKE}/>', 72)
+    path = f'<path d="{_OUTLINES[name]}" stroke="{colour.name()}" {_STROKE}/>'
+    return _rendered(f'<svg viewBox="0 0 24 24">{path}</svg>'.encode(), 72)
 
 
-def _rendered(shapes: str, size: int) -> QPixmap:
+def _rendered(svg: bytes, size: int) -> QPixmap:
     pixmap = QPixmap(size, size)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        QSvgRenderer(f'<svg viewBox="0 0 24 24">{shapes}</svg>'.encode()).render(painter)
+        QSvgRenderer(svg).render(painter)
     return pixmap

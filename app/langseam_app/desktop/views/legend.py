@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from langseam.profiles.names import language_name
 from langseam_app.desktop import theme
-from langseam_app.desktop.model.findings import percent, short_tag
+from langseam_app.desktop.model.labels import percent, short_tag
 from langseam_app.desktop.state.session import Session
 
 

@@ -3,13 +3,11 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QSizePolicy, QWidget
 
 from langseam_app.desktop import theme
 from langseam_app.desktop.views.widgets import named
-
-ALARM = QColor("#D55E00")
 
 
 class Notice(QWidget):
@@ -44,7 +42,7 @@ class Notice(QWidget):
         self._alarming = True
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colour = ALARM if self._alarming else theme.accent()
+        colour = theme.alarm() if self._alarming else theme.accent()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.faded(colour, 0.15))
             painter.fillRect(0, 0, 4, self.height(), colour)

@@ -9,20 +9,21 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QSplitter
 
 from langseam.formats.snippets import printable
 from langseam.profiles.names import language_name
-from langseam_app.desktop.model.findings import Findings, counted
+from langseam_app.desktop.model.findings import Findings
+from langseam_app.desktop.model.labels import counted
 from langseam_app.desktop.model.phrases import NOWHERE, Occurrences, Phrase, foreign_phrases, occurrences
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.state.worker import Worker
+from langseam_app.desktop.views.background_panel import BackgroundPanel
 from langseam_app.desktop.views.concordance import Concordance
 from langseam_app.desktop.views.language_filter import LanguageFilter
 from langseam_app.desktop.views.listing import Column, Items, Listing, matching, ranks
-from langseam_app.desktop.views.panel import Panel
 from langseam_app.desktop.views.widgets import bar, caption, column, menu_text, named
 
 WORDS, LANGUAGE, COUNT = range(3)
 
 
-class _Index(NamedTuple):
+class _PhraseIndex(NamedTuple):
     phrases: list[Phrase]
     words: list[str]
     languages: np.ndarray
@@ -30,7 +31,7 @@ class _Index(NamedTuple):
     numbers: dict[tuple[str, str], int]
 
     @classmethod
-    def of(cls, phrases: list[Phrase]) -> "_Index":
+    def of(cls, phrases: list[Phrase]) -> "_PhraseIndex":
         words, tags = [each.words for each in phrases], [each.language for each in phrases]
         names = {tag: language_name(tag) for tag in {*tags}}
         times = np.array([each.times for each in phrases], np.int64)
@@ -43,17 +44,17 @@ def _key(phrase: Phrase) -> tuple[str, str]:
     return phrase.words.lower(), phrase.language
 
 
-def _indexed(findings: Findings) -> _Index:
-    return _Index.of(foreign_phrases(findings))
+def _indexed(findings: Findings) -> _PhraseIndex:
+    return _PhraseIndex.of(foreign_phrases(findings))
 
 
-class PhrasesPanel(Panel):
+class PhrasesPanel(BackgroundPanel):
     set_asked = Signal(object)  # a language for these Occurrences
     turn_asked = Signal(str)  # another language for all of this one
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._index = _Index.of([])
+        self._index = _PhraseIndex.of([])
         self._chosen: Phrase | None = None
         self._searcher = Worker(self)
         self.search = named(
@@ -126,7 +127,7 @@ class PhrasesPanel(Panel):
     def _start_over(self) -> None:
         self.search.clear()
         self._clear()
-        self._take(_Index.of([]))
+        self._take(_PhraseIndex.of([]))
 
     def _clear(self) -> None:
         self._searcher.cancel()
@@ -134,7 +135,7 @@ class PhrasesPanel(Panel):
         self.view.mark(None)
         self._show("Choose a phrase to see every place that has it.", NOWHERE)
 
-    def _take(self, index: _Index) -> None:
+    def _take(self, index: _PhraseIndex) -> None:
         self._index = index
         self._list()
 

@@ -1,81 +1,20 @@
 """Controls for the trackers in view, built from what each tracker says of itself."""
 
-import math
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
-    QComboBox,
-    QDoubleSpinBox,
     QFormLayout,
     QHBoxLayout,
     QLabel,
     QPushButton,
-    QSlider,
     QVBoxLayout,
     QWidget,
 )
 
 from langseam.trackers.catalogue import TRACKERS, UNIT
-from langseam.trackers.parameters import Parameter, Value
 from langseam_app.desktop.state.session import Session
+from langseam_app.desktop.views.parameter_controls import ChoiceControl, NumberControl
 from langseam_app.desktop.views.widgets import named, plain_tip
-
-NOTCHES = 100
-
-
-class Choice(QComboBox):
-    chosen = Signal(object)
-
-    def __init__(self, parameter: Parameter) -> None:
-        super().__init__()
-        self.setAccessibleName(parameter.label)
-        self.addItems(parameter.choices)
-        self.currentTextChanged.connect(lambda text: self.chosen.emit(text))
-
-    def show_value(self, value: Value) -> None:
-        self.setCurrentText(str(value))
-
-
-class Number(QWidget):
-    """A slider and a box. A range that starts above zero slides by ratios."""
-
-    chosen = Signal(object)
-
-    def __init__(self, parameter: Parameter) -> None:
-        super().__init__()
-        low, high = parameter.limits
-        whole = isinstance(parameter.default, int)
-        scale, unscale = (math.log, math.exp) if low > 0 else (float, float)
-        notch = (scale(high) - scale(low)) / NOTCHES
-        slider = named(QSlider(Qt.Orientation.Horizontal), parameter.label)
-        slider.setMaximum(NOTCHES)
-        self.box = box = named(QDoubleSpinBox(), parameter.label)
-        box.setKeyboardTracking(False)
-        box.setMinimumWidth(70)
-        box.setDecimals(0 if whole else 2)
-        box.setSingleStep(1 if whole else (high - low) / 20)
-        box.setRange(low, high)
-        self.setFocusProxy(box)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(slider)
-        layout.addWidget(box)
-
-        def follow(value: float) -> None:
-            if not slider.isSliderDown():
-                slider.setValue(round((scale(value) - scale(low)) / notch))
-            self.chosen.emit(round(value) if whole else value)
-
-        slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        slider.actionTriggered.connect(
-            lambda: box.setValue(unscale(scale(low) + slider.sliderPosition() * notch))
-        )
-        box.valueChanged.connect(follow)
-
-    def show_value(self, value: Value) -> None:
-        if self.box.value() != value:
-            self.box.setValue(float(value))
 
 
 class TrackerForm(QWidget):
@@ -84,7 +23,7 @@ class TrackerForm(QWidget):
         self._session, self._tracker = session, tracker
         info = TRACKERS[tracker]
         self._parameters = [each for each in info.parameters if main or each != UNIT]
-        self.controls: dict[str, Choice | Number] = {}
+        self.controls: dict[str, ChoiceControl | NumberControl] = {}
         role = "places the switches" if main else "the papers' model, for comparison"
         reset = named(QPushButton("Reset", flat=True), f"Reset the settings of {info.label}")
         reset.clicked.connect(self._reset)
@@ -98,7 +37,7 @@ class TrackerForm(QWidget):
         form.setVerticalSpacing(4)
         form.addRow(heading)
         for parameter in self._parameters:
-            control = Choice(parameter) if parameter.choices else Number(parameter)
+            control = ChoiceControl(parameter) if parameter.choices else NumberControl(parameter)
             control.chosen.connect(partial(session.set_parameter, tracker, parameter.name))
             label = QLabel(parameter.label)
             label.setMinimumWidth(90)

@@ -13,10 +13,10 @@ from langseam.formats.source import Work
 from langseam.profiles.names import language_name
 from langseam.summary import MEASURES, Summary
 from langseam_app.desktop.model.contents import NAMED
-from langseam_app.desktop.model.findings import percent
+from langseam_app.desktop.model.labels import percent
 from langseam_app.desktop.state.session import Session
+from langseam_app.desktop.views.background_panel import BackgroundPanel
 from langseam_app.desktop.views.listing import Column, Listing, ranks
-from langseam_app.desktop.views.panel import Panel
 from langseam_app.desktop.views.widgets import bar, column, named
 
 _COUNTS = ("Words", "Switches")
@@ -32,7 +32,7 @@ def _figures(summary: Summary) -> list[float]:
     ]
 
 
-class SummaryPanel(Panel):
+class SummaryPanel(BackgroundPanel):
     export_asked = Signal(object)  # the field to group by, or None
 
     def __init__(self, session: Session) -> None:

@@ -6,7 +6,16 @@ from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QPalette
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMessageBox, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QMessageBox,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 Widget = TypeVar("Widget", bound=QWidget)
 Answer = QMessageBox.StandardButton
@@ -36,9 +45,7 @@ def menu_text(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def action(
-    parent: QWidget, text: str, run: Callable[[], object], keys: Keys = None, tip: str = ""
-) -> QAction:
+def action(parent: QWidget, text: str, run: Callable[[], object], keys: Keys = None) -> QAction:
     made = QAction(text, parent)
     made.triggered.connect(lambda: run())
     if isinstance(keys, str):
@@ -46,8 +53,17 @@ def action(
     elif keys is not None:
         made.setShortcuts(keys)
     shortcut = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-    made.setToolTip((tip or made.iconText()) + (f" ({shortcut})" if shortcut else ""))
+    made.setToolTip(made.iconText() + (f" ({shortcut})" if shortcut else ""))
     return made
+
+
+def flat_button(text: str, tip: str, run: Callable[[], object] | None = None) -> QToolButton:
+    button = QToolButton(autoRaise=True)
+    button.setText(text)
+    button.setToolTip(tip)
+    if run:
+        button.clicked.connect(lambda: run())
+    return button
 
 
 def ask(

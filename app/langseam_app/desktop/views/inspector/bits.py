@@ -7,37 +7,37 @@ from PySide6.QtGui import QPainter, QPen
 from langseam.settings import Settings
 from langseam.trackers.papers.workings import BitsWorkings
 from langseam_app.desktop import theme
-from langseam_app.desktop.views.inspector.sheet import CENTRE, Sheet
+from langseam_app.desktop.views.inspector.row_painter import CENTRE, RowPainter
 
 _LABEL_ROOM = 26  # pixels to a level's number
 
 
-def paint_bits(sheet: Sheet, workings: BitsWorkings, seen: int, text: str, settings: Settings) -> str:
+def paint_bits(rows: RowPainter, workings: BitsWorkings, seen: int, text: str, settings: Settings) -> str:
     """`seen` letters have been read. It returns the gist, for a screen reader."""
-    parameters, recent = dict(settings.parameters), sheet.recent(seen)
-    sheet.caption("Each letter gives a bit: 0 for a–z, and 1 for any other")
-    sheet.cells([text[offset : offset + 1] for offset in workings.offsets[recent]])
-    for index, box in zip(recent, sheet.cells([str(workings.bits[index]) for index in recent]), strict=True):
+    parameters, recent = dict(settings.parameters), rows.recent(seen)
+    rows.caption("Each letter gives a bit: 0 for a–z, and 1 for any other")
+    rows.cells([text[offset : offset + 1] for offset in workings.offsets[recent]])
+    for index, box in zip(recent, rows.cells([str(workings.bits[index]) for index in recent]), strict=True):
         if workings.bits[index]:
-            sheet.painter.fillRect(box, theme.faded(theme.accent(), 0.25))
+            rows.painter.fillRect(box, theme.faded(theme.accent(), 0.25))
     before, now = (
         float(workings.estimates[seen - 2]) if seen > 1 else None,
         float(workings.estimates[seen - 1]),
     )
-    sheet.row(6)
+    rows.row(6)
     if parameters["estimator"] == "sdwe":
         steps = int(parameters["resolution"])
         gist = f"The SDWE is at level {round(now * steps)} of 0 to {steps}, so it estimates {now:.2f}"
-        sheet.caption(gist)
-        _paint_levels(sheet, now, before, [str(level) for level in range(steps + 1)])
+        rows.caption(gist)
+        _paint_levels(rows, now, before, [str(level) for level in range(steps + 1)])
         if before is not None:
-            sheet.caption(
+            rows.caption(
                 _step(int(workings.bits[seen - 1]), round(before * steps), round(now * steps), steps)
             )
     else:
         gist = f"This estimator has no fixed levels. It estimates {now:.2f}"
-        sheet.caption(gist)
-        _paint_levels(sheet, now, before, ["0", "0.5", "1"])
+        rows.caption(gist)
+        _paint_levels(rows, now, before, ["0", "0.5", "1"])
     return gist
 
 
@@ -47,8 +47,8 @@ def _step(bit: int, before: int, now: int, steps: int) -> str:
     return f"A {bit} steps {way} with chance {chance}/{steps}: {outcome}"
 
 
-def _paint_levels(sheet: Sheet, now: float, before: float | None, labels: list[str]) -> None:
-    painter, row = sheet.painter, sheet.row(46).adjusted(10, 0, -10, 0)
+def _paint_levels(rows: RowPainter, now: float, before: float | None, labels: list[str]) -> None:
+    painter, row = rows.painter, rows.row(46).adjusted(10, 0, -10, 0)
     y, gap = row.top() + 14, row.width() / (len(labels) - 1)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -63,7 +63,7 @@ def _paint_levels(sheet: Sheet, now: float, before: float | None, labels: list[s
         else:
             painter.drawLine(QPointF(x, y - 3), QPointF(x, y + 3))
         if level == len(labels) - 1 or (level % every == 0 and level + every < len(labels)):
-            sheet.write(QRectF(x - 20, y + 10, 40, 18), label, CENTRE, theme.muted())
+            rows.write(QRectF(x - 20, y + 10, 40, 18), label, CENTRE, theme.muted())
     painter.setPen(Qt.PenStyle.NoPen)
     for share, opacity in ((before, 0.3), (now, 1)):
         if share is not None:

@@ -16,7 +16,7 @@ from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.views.inspector.bits import paint_bits
 from langseam_app.desktop.views.inspector.histogram import paint_histogram
 from langseam_app.desktop.views.inspector.mixture import paint_mixture
-from langseam_app.desktop.views.inspector.sheet import Sheet
+from langseam_app.desktop.views.inspector.row_painter import RowPainter
 
 LEAST = QSize(340, 172)
 _COUNTED = 3000  # characters at the end of the stretch before
@@ -57,30 +57,30 @@ class Inspector(QWidget):
             area = QRectF(0, 0, *(QSizeF(self.size()) / self._magnification).toTuple()).adjusted(
                 10, 6, -10, -6
             )
-            self.setAccessibleDescription(self._paint(Sheet(painter, area)))
+            self.setAccessibleDescription(self._paint(RowPainter(painter, area)))
 
     def _end_waiting(self) -> None:
         if self._waiting:
             self.update()
 
-    def _paint(self, sheet: Sheet) -> str:
+    def _paint(self, rows: RowPainter) -> str:
         session, settings = self._session, self._inspection.settings
         if not session.document.text or not settings:
-            return _say(sheet, "Here you can look inside the papers' models as they read a text.")
+            return _say(rows, "Here you can look inside the papers' models as they read a text.")
         offset = session.now if session.playing else session.cursor
         workings = self._inspection.at(offset)
         self._waiting = not workings
         if not workings:
             return _say(
-                sheet, f"Computing {TRACKERS[settings.tracker].label}…" * (not session.scheduler.halted)
+                rows, f"Computing {TRACKERS[settings.tracker].label}…" * (not session.scheduler.halted)
             )
         if not (seen := int(workings.offsets.searchsorted(offset))):
-            return _say(sheet, "Click in the text, or press Play, to see the model at work.")
+            return _say(rows, "Click in the text, or press Play, to see the model at work.")
         if isinstance(workings, BitsWorkings):
-            return paint_bits(sheet, workings, seen, session.document.text, settings)
+            return paint_bits(rows, workings, seen, session.document.text, settings)
         if isinstance(workings, HistogramWorkings):
-            return paint_histogram(sheet, workings, seen, *self._stretch_before(offset))
-        return paint_mixture(sheet, workings, seen)
+            return paint_histogram(rows, workings, seen, *self._stretch_before(offset))
+        return paint_mixture(rows, workings, seen)
 
     def _stretch_before(self, offset: int) -> tuple[dict[str, float], str]:
         findings = self._session.state.reference
@@ -92,7 +92,7 @@ class Inspector(QWidget):
         return _shares_of(text), language_name(switch.before)
 
 
-def _say(sheet: Sheet, message: str) -> str:
-    sheet.painter.setPen(theme.muted())
-    sheet.painter.drawText(sheet.rest, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, message)
+def _say(rows: RowPainter, message: str) -> str:
+    rows.painter.setPen(theme.muted())
+    rows.painter.drawText(rows.rest, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, message)
     return message

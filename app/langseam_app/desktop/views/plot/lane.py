@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPen
 from langseam.profiles.names import language_name
 from langseam_app.desktop import theme
 from langseam_app.desktop.model.traces import HIGH, LOW, MEAN, Strip, Trace
+from langseam_app.desktop.state.colours import LanguageColours
 from langseam_app.desktop.views.plot.canvas import Canvas, round_step
 from langseam_app.desktop.views.plot.scene import HEADING, Slot
 
@@ -17,7 +18,7 @@ CROWDED = 10  # characters to a pixel, above which the range of values is drawn 
 _Align = Qt.AlignmentFlag
 
 
-def colours_of(strip: Strip, languages: theme.LanguageColours) -> dict[str, QColor]:
+def colours_of(strip: Strip, languages: LanguageColours) -> dict[str, QColor]:
     return {
         key: theme.as_line(languages.of(key)) if trace.language else theme.curve_colour(index)
         for index, (key, trace) in enumerate(strip.traces.items())
@@ -40,7 +41,7 @@ def scale_of(values: Iterable[NDArray[np.float32]], threshold: float | None) -> 
 
 
 class LanePainter:
-    def __init__(self, canvas: Canvas, slot: Slot, languages: theme.LanguageColours) -> None:
+    def __init__(self, canvas: Canvas, slot: Slot, languages: LanguageColours) -> None:
         self._canvas, self._painter, self._strip = canvas, canvas.painter, slot.strip
         self._colours = colours_of(slot.strip, languages)
         self._traces = {key: self._thinned(trace) for key, trace in slot.strip.traces.items()}

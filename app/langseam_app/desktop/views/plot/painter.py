@@ -10,6 +10,7 @@ from langseam.profiles.names import language_name
 from langseam_app.desktop import theme
 from langseam_app.desktop.model.analysis import PENDING
 from langseam_app.desktop.model.findings import Findings
+from langseam_app.desktop.state.colours import LanguageColours
 from langseam_app.desktop.views.plot.canvas import Canvas, round_step
 from langseam_app.desktop.views.plot.lane import LanePainter
 from langseam_app.desktop.views.plot.scene import Block, Scene
@@ -21,7 +22,7 @@ _SMOOTH = QPainter.RenderHint.Antialiasing
 
 
 class PlotPainter:
-    def __init__(self, painter: QPainter, scene: Scene, colours: theme.LanguageColours) -> None:
+    def __init__(self, painter: QPainter, scene: Scene, colours: LanguageColours) -> None:
         self._painter, self._scene, self._colours = painter, scene, colours
         self._canvas = Canvas(painter, scene.ribbon, scene.view)
         self._lanes: list[LanePainter] = []

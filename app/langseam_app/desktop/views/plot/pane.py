@@ -1,10 +1,9 @@
 """The plot with what goes with it: the legend, the tabs of the papers' models, and the choice of lanes."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QTabBar, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QTabBar, QToolButton, QVBoxLayout, QWidget
 
 from langseam.trackers.catalogue import TRACKERS
 from langseam_app.desktop import theme
@@ -12,61 +11,12 @@ from langseam_app.desktop.model.lanes import LaneKey
 from langseam_app.desktop.state.document_state import PAPER_TRACKERS
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.views.legend import Legend
+from langseam_app.desktop.views.plot.lane_buttons import LaneButtons
 from langseam_app.desktop.views.plot.scene import LEFT, sections_of, wanted_lanes
 from langseam_app.desktop.views.plot.view import PlotView
-from langseam_app.desktop.views.widgets import menu_text, named, plain_tip
+from langseam_app.desktop.views.widgets import flat_button, menu_text, named, plain_tip
 
 ALL_BITS = LaneKey("bits", "all-bits")
-
-
-def _button(text: str, tip: str, run: Callable[[], object] | None = None) -> QToolButton:
-    button = QToolButton(autoRaise=True)
-    button.setText(text)
-    button.setToolTip(tip)
-    if run:
-        button.clicked.connect(lambda: run())
-    return button
-
-
-class LaneButtons(QFrame):
-    """They appear at the head of the lane under the pointer."""
-
-    def __init__(self, plot: PlotView) -> None:
-        super().__init__(plot)
-        self.setAutoFillBackground(True)
-        self.hide()
-        self._plot, self._key, choice = plot, ALL_BITS, plot.choice
-        self.setCursor(Qt.CursorShape.ArrowCursor)
-        self.enlarge = self._add("Give this lane more room", choice.toggle_enlarged)
-        self.isolate = self._add("Show this lane alone. A double click does too.", choice.toggle_isolated)
-        self.dismiss = self._add("The Lanes menu brings it back", partial(choice.choose, shown=False))
-        self.dismiss.setText("Hide")
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        for button in (self.enlarge, self.isolate, self.dismiss):
-            layout.addWidget(button)
-        plot.rearranged.connect(self._follow)
-
-    def _add(self, tip: str, change: Callable[[LaneKey], object]) -> QToolButton:
-        def run() -> None:
-            change(self._key)
-            self.hide()
-            self._plot.rearrange()
-
-        button = _button("", tip, run)
-        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the Lanes menu serves the keyboard
-        return button
-
-    def _follow(self) -> None:
-        plot = self._plot
-        if slot := plot.pointed_lane:
-            self._key = slot.key
-            self.enlarge.setText("Shrink" if slot.key == plot.choice.enlarged else "Enlarge")
-            self.isolate.setText("Show the others" if slot.key == plot.choice.isolated else "Isolate")
-            self.adjustSize()
-            self.move((slot.box.topRight() * plot.magnification).toPoint() - QPoint(self.width(), 0))
-        self.setVisible(slot is not None)
 
 
 class PlotPane(QWidget):
@@ -82,12 +32,12 @@ class PlotPane(QWidget):
             self.tabs.addTab(TRACKERS[name].label)
             self.tabs.setTabToolTip(index, plain_tip(TRACKERS[name].summary))
         self.lanes_menu = QMenu("&Lanes of the Plot", self)
-        self.lanes_button = _button("Lanes", "Choose the curves to show")
+        self.lanes_button = flat_button("Lanes", "Choose the curves to show")
         self.lanes_button.setMenu(self.lanes_menu)
         self.lanes_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.all_bits = _button("All bits", "The paper's own curve", self._toggle_all_bits)
+        self.all_bits = flat_button("All bits", "The paper's own curve", self._toggle_all_bits)
         self.all_bits.setCheckable(True)
-        self.fit_button = _button("Show all", "Zoom out to the whole text", view.fit)
+        self.fit_button = flat_button("Show all", "Zoom out to the whole text", view.fit)
         self.stage_button = QToolButton(autoRaise=True)
 
         bar = QHBoxLayout()

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF
 
 from langseam.formats.snippets import words_after, words_before
 from langseam.profiles.names import language_name
-from langseam_app.desktop.model.findings import describe
+from langseam_app.desktop.model.labels import describe
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.views.plot.lane import colours_of, name_of
 from langseam_app.desktop.views.plot.scene import Block, Scene, Slot

@@ -1,21 +1,20 @@
 """The switches as a table that sorts and filters in NumPy, and makes a row only when it is shown."""
 
-import csv
-import io
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, Qt
 
-from langseam.formats.snippets import safe_cell, words_after, words_before
-from langseam.formats.source import Source
+from langseam.formats.snippets import words_after, words_before
 from langseam.profiles.names import language_name
 from langseam.result import NO_SWITCH, Switch
-from langseam_app.desktop.model.findings import Findings, describe, percent
+from langseam_app.desktop.model.findings import Findings
+from langseam_app.desktop.model.labels import describe, percent
 from langseam_app.desktop.model.places import file_start, place_at
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.views.listing import ROOT, Index
+from langseam_app.desktop.views.table.clipping import Clipping, in_its_file
 from langseam_app.desktop.views.widgets import plain_tip
 
 PLACE, LANGUAGES, WORDS, CONFIDENCE = range(4)
@@ -29,7 +28,7 @@ HEADING_TIPS = (
 _Role = Qt.ItemDataRole
 
 
-class Row(NamedTuple):
+class SwitchCells(NamedTuple):
     switch: Switch
     cells: tuple[tuple[str, ...], ...]  # the lines of each
 
@@ -52,11 +51,11 @@ class SwitchModel(QAbstractTableModel):
             self.beginResetModel()
         self._findings, self._order = findings, order
         self._source = self._session.document.source
-        self._rows: dict[int, Row] = {}
+        self._rows: dict[int, SwitchCells] = {}
         if resized:
             self.endResetModel()
 
-    def row(self, number: int) -> Row:
+    def row(self, number: int) -> SwitchCells:
         if number not in self._rows:
             if len(self._rows) > 500:
                 self._rows.clear()
@@ -71,7 +70,7 @@ class SwitchModel(QAbstractTableModel):
             rows = np.flatnonzero(self._order == findings.switch_rows[index])
         return int(rows[0]) if len(rows) else None
 
-    def clipping(self, rows: NDArray[np.intp]) -> "Clipping":
+    def clipping(self, rows: NDArray[np.intp]) -> Clipping:
         return Clipping(self._findings, self._order[rows], self._source)
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -91,7 +90,7 @@ class SwitchModel(QAbstractTableModel):
             return "\n".join(self.row(index.row()).cells[index.column()])
         if role == _Role.ToolTipRole:
             switch, cells = self.row(index.row())
-            own = _in_its_file(switch, self._findings, self._source)
+            own = in_its_file(switch, self._findings, self._source)
             where = f"{describe(switch)}, at line {own.line:,}, column {own.column:,}"
             lines = str(place_at(self._source, switch.offset)), where, *cells[WORDS]
             return "".join(map(plain_tip, filter(None, lines)))
@@ -130,7 +129,7 @@ class SwitchModel(QAbstractTableModel):
             order = order[np.argsort(confidences()[order], kind="stable")]
         return listed[order if direction == Qt.SortOrder.AscendingOrder else order[::-1]]
 
-    def _row(self, switch: Switch) -> Row:
+    def _row(self, switch: Switch) -> SwitchCells:
         text, offset = self._source.text, switch.offset
         heading, details = place_at(self._source, offset)
         # There is room for two lines, so the offset gives way.
@@ -146,33 +145,6 @@ class SwitchModel(QAbstractTableModel):
             confidence = "set by", "you"
         elif offset >= self._findings.settled:
             confidence += ("so far",)
-        return Row(
+        return SwitchCells(
             switch, (place, languages, (words_before(text, offset), words_after(text, offset)), confidence)
         )
-
-
-def _in_its_file(switch: Switch, findings: Findings, source: Source) -> Switch:
-    """Counted from the start of its file, as a collection's exports are."""
-    start = file_start(source, switch.offset)
-    return switch._replace(
-        offset=switch.offset - start, line=switch.line - findings.line_and_column(start)[0] + 1
-    )
-
-
-class Clipping(NamedTuple):
-    """Rows to copy. It refers to nothing that changes, so a worker can write it out."""
-
-    findings: Findings
-    rows: NDArray[np.intp]
-    source: Source
-
-    def as_tab_separated(self) -> str:
-        table = io.StringIO()
-        writer = csv.writer(table, "excel-tab", lineterminator="\n")
-        writer.writerow([*Switch._fields, "text_before", "text_after", *self.source.fields])
-        for switch in map(self.findings.entry, self.rows.tolist()):
-            own = _in_its_file(switch, self.findings, self.source)
-            words = (safe_cell(side(self.source.text, switch.offset)) for side in (words_before, words_after))
-            place = (safe_cell(str(value)) for value in self.source.place(switch.offset).values())
-            writer.writerow([*own[:-1], f"{switch.confidence:.3f}", *words, *place])
-        return table.getvalue()

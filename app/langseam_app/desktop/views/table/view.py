@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from langseam_app.desktop import theme
-from langseam_app.desktop.model.findings import counted
+from langseam_app.desktop.model.labels import counted
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.state.worker import Worker
 from langseam_app.desktop.views.language_filter import LanguageFilter

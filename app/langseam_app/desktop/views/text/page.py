@@ -20,7 +20,7 @@ _LINE_END = re.compile("\r\n|[\r\n\u2029]")
 _UNSHOWABLE = re.compile("[\0\ufeff\ufffc\ufffe\ufdd0\ufdd1\ud800-\udfff]")
 
 
-class Page:
+class TextPage:
     def __init__(self, text: str, start: int, end: int) -> None:
         self.start, self.end = start, end
         part = text[start:end]

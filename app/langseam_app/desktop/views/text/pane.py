@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QHBoxLayout, QScrollBar, QToolTip, QVBoxLayout, QW
 
 from langseam.formats.snippets import printable
 from langseam.profiles.names import language_name
-from langseam_app.desktop.model.findings import marks_between, percent
+from langseam_app.desktop.model.labels import percent
+from langseam_app.desktop.model.places import marks_between
 from langseam_app.desktop.model.word_doubts import WordDoubts, doubts_at
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.state.worker import Worker

@@ -13,14 +13,17 @@ from langseam.formats.parts import Declared
 from langseam.overlay import Ranges
 from langseam_app.desktop import theme
 from langseam_app.desktop.model.analysis import PENDING
-from langseam_app.desktop.model.findings import Findings, marks_between, short_tag
-from langseam_app.desktop.views.text.page import Page
+from langseam_app.desktop.model.findings import Findings
+from langseam_app.desktop.model.labels import short_tag
+from langseam_app.desktop.model.places import marks_between
+from langseam_app.desktop.state.colours import LanguageColours
+from langseam_app.desktop.views.text.page import TextPage
 
 TINT = 0.3
 LABEL_SCALE = 0.68  # of the text's size
 
 
-class Line(NamedTuple):
+class LaidOutLine(NamedTuple):
     """A laid-out line, with the offsets of its ends."""
 
     layout: QTextLine
@@ -30,7 +33,7 @@ class Line(NamedTuple):
     end: int
 
 
-def lines_in(document: QTextDocument, page: Page, area: QRectF) -> Iterator[Line]:
+def lines_in(document: QTextDocument, page: TextPage, area: QRectF) -> Iterator[LaidOutLine]:
     position = document.documentLayout().hitTest(area.topLeft(), Qt.HitTestAccuracy.FuzzyHit)
     block = document.findBlock(max(position, 0))
     while block.isValid() and (layout := block.layout()).position().y() <= area.bottom():
@@ -39,16 +42,18 @@ def lines_in(document: QTextDocument, page: Page, area: QRectF) -> Iterator[Line
             line = layout.lineAt(index)
             if area.top() - line.height() <= origin.y() + line.y() <= area.bottom() and line.textLength():
                 start = first + line.textStart()
-                yield Line(line, origin, first, page.offset(start), page.offset(start + line.textLength()))
+                yield LaidOutLine(
+                    line, origin, first, page.offset(start), page.offset(start + line.textLength())
+                )
         block = block.next()
 
 
 class Tints:
-    def __init__(self, painter: QPainter, page: Page, lines: list[Line]) -> None:
+    def __init__(self, painter: QPainter, page: TextPage, lines: list[LaidOutLine]) -> None:
         self._painter, self._page, self._lines = painter, page, lines
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    def paint_stretches(self, findings: Findings, colours: theme.LanguageColours, font: QFont) -> None:
+    def paint_stretches(self, findings: Findings, colours: LanguageColours, font: QFont) -> None:
         font = QFont(font)
         font.setPointSizeF(font.pointSizeF() * LABEL_SCALE)
         font.setBold(True)
@@ -84,13 +89,15 @@ class Tints:
             if line.start <= offset < line.end and (edge := self._leading_edge(line, offset)):
                 self._painter.fillRect(edge[0].adjusted(-1, -2, 1, 2), theme.accent())
 
-    def _underline(self, line: Line, ranges: Ranges, pen: QPen) -> None:
+    def _underline(self, line: LaidOutLine, ranges: Ranges, pen: QPen) -> None:
         self._painter.setPen(pen)
         for start, end, _ in ranges.within(line.start, line.end) if ranges else ():
             for box in self._boxes(line, start, end):
                 self._painter.drawLine(box.bottomLeft(), box.bottomRight())
 
-    def _mark(self, line: Line, offset: int, tag: str, provisional: bool, labelled: list[QRectF]) -> None:
+    def _mark(
+        self, line: LaidOutLine, offset: int, tag: str, provisional: bool, labelled: list[QRectF]
+    ) -> None:
         """A pole with the language's tag, so that colour is not the only cue."""
         if not (edge := self._leading_edge(line, offset)):
             return
@@ -106,7 +113,7 @@ class Tints:
             labelled.append(label)
             self._painter.drawText(QPointF(label.left() + 3, label.bottom() - 2.5), tag)
 
-    def _leading_edge(self, line: Line, offset: int) -> tuple[QRectF, bool] | None:
+    def _leading_edge(self, line: LaidOutLine, offset: int) -> tuple[QRectF, bool] | None:
         """Where the character at `offset` begins, and whether it runs right to left."""
         runs = line.layout.glyphRuns(self._page.position(offset) - line.block_position, 1)
         if not runs:
@@ -115,7 +122,7 @@ class Tints:
         x = box.right() if right_to_left else box.left()
         return self._box(line, x, x), right_to_left
 
-    def _boxes(self, line: Line, start: int, end: int) -> list[QRectF]:
+    def _boxes(self, line: LaidOutLine, start: int, end: int) -> list[QRectF]:
         """Text that changes direction takes up several places in a line."""
         if start >= line.end:
             return []
@@ -137,5 +144,5 @@ class Tints:
         return [self._box(line, left, right) for left, right in merged]
 
     @staticmethod
-    def _box(line: Line, left: float, right: float) -> QRectF:
+    def _box(line: LaidOutLine, left: float, right: float) -> QRectF:
         return QRectF(left, line.layout.y(), right - left, line.layout.height()).translated(line.origin)

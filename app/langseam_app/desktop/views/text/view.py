@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QFrame, QTextEdit
 from langseam_app.desktop.model.document import Edit
 from langseam_app.desktop.model.word_edges import word_at
 from langseam_app.desktop.state.session import Session
-from langseam_app.desktop.views.text.page import REACH, Page, page_around
+from langseam_app.desktop.views.text.page import REACH, TextPage, page_around
 from langseam_app.desktop.views.text.tints import Tints, lines_in
 
 DEFAULT_POINTS = 11
@@ -39,7 +39,7 @@ class TextView(QTextEdit):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.page = Page("", 0, 0)
+        self.page = TextPage("", 0, 0)
         self._beyond = 0  # characters after the page
         self._placed = (0, 0)  # Qt's anchor and position, when they last matched the session's
         self._own_change = self._typed = False
@@ -229,7 +229,7 @@ class TextView(QTextEdit):
         scroll, start = self.verticalScrollBar().value(), self.page.start
         end = len(text) - self._beyond
         if start <= cursor <= end <= start + 3 * REACH:
-            page = Page(text, start, end)
+            page = TextPage(text, start, end)
             if page.shown == self.document().toRawText():  # typed here, so Qt has laid it out already
                 self.page = page
                 return
@@ -338,7 +338,7 @@ class TextView(QTextEdit):
 
     def _load(self, start: int, end: int) -> None:
         text = self._session.document.text
-        self.page, self._beyond = Page(text, start, end), len(text) - end
+        self.page, self._beyond = TextPage(text, start, end), len(text) - end
         spacing = QTextBlockFormat()  # room for the language tags above each line
         spacing.setLineHeight(self.points * 0.9, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
         with self._changing():

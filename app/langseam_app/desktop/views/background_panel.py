@@ -10,7 +10,7 @@ from langseam_app.desktop.state.worker import Worker
 PAUSE = 150  # milliseconds after new findings, so that the text and the plot go first
 
 
-class Panel(QWidget):
+class BackgroundPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.worker = session, Worker(self)

@@ -1,15 +1,14 @@
-"""Text that arrives by itself: a file that grows or changes, and what is copied to the clipboard."""
+"""Text that arrives by itself, from a file that grows or changes."""
 
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QApplication
 
 from langseam.errors import LangseamError
 from langseam.formats.source import Source
 from langseam_app.desktop.commands.files import Files
-from langseam_app.desktop.model.document import Edit, Stamp
+from langseam_app.desktop.model.document import Stamp
 from langseam_app.desktop.model.tail import Tail
 from langseam_app.desktop.state.chores import Chores
 from langseam_app.desktop.state.session import Session
@@ -18,8 +17,6 @@ from langseam_app.desktop.state.worker import Worker
 from langseam_app.desktop.views.notice import Notice
 
 LOOK_EVERY = 250  # milliseconds
-# How password managers ask not to be recorded: on Linux, on Windows and on macOS.
-_SECRET = ("passwordManagerHint", "ExcludeClipboardContentFromMonitorProcessing", "ConcealedType")
 
 
 class FileWatch(QObject):
@@ -147,35 +144,3 @@ class FileWatch(QObject):
         self.following = False
         self._notice.warn(message)
         self.changed.emit()
-
-
-class ClipboardWatch(QObject):
-    """Appends what is copied in other programs. It is off in every new window, and for every new document."""
-
-    changed = Signal()
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._session = session
-        self.appending = False
-        self._last = ""
-        QApplication.clipboard().dataChanged.connect(self._take)
-        session.opened.connect(self._stop)
-
-    def toggle(self) -> None:
-        self.appending, self._last = not self.appending, ""
-        self.changed.emit()
-
-    def _stop(self) -> None:
-        if self.appending:
-            self.toggle()
-
-    def _take(self) -> None:
-        copied = QApplication.clipboard().mimeData() if self.appending else None
-        if not copied or any(mark in kind for kind in copied.formats() for mark in _SECRET):
-            return
-        text, known = copied.text(), self._session.document.text
-        repeated = text == self._last  # some programs announce one copy twice
-        if text.strip() and not repeated and hash(text) != self._session.copied:
-            self._last = text
-            self._session.edit(Edit(len(known), len(known), "\n" * (known[-1:] not in ("", "\n")) + text))

@@ -13,7 +13,7 @@ LEFT, RIGHT, CENTRE = (
 )
 
 
-class Sheet:
+class RowPainter:
     """Hands out rows from the top down."""
 
     def __init__(self, painter: QPainter, area: QRectF) -> None:
