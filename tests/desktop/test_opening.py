@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 import langseam
 from langseam import engine, formats
 from langseam.settings import Settings
+from langseam_app import desktop
 from langseam_app.desktop.window import Window
 from langseam_app.samples import SAMPLES
 
@@ -135,3 +137,24 @@ def test_the_window_shows_before_numba_loads():
         "print('numba' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
+
+
+START = """
+from PySide6.QtWidgets import QApplication
+from langseam_app.desktop import main
+
+def describe(application):
+    (window,) = (each for each in application.topLevelWidgets() if each.isVisible())
+    print(application.desktopFileName(), window.windowIcon().pixmap(64).toImage().pixelColor(8, 32).name())
+
+QApplication.exec = describe
+main()
+"""
+
+
+def test_the_application_has_the_icon_and_the_name_of_its_desktop_entry():
+    name, colour = subprocess.run(
+        [sys.executable, "-c", START], capture_output=True, text=True
+    ).stdout.split()
+    assert (Path(__file__).parents[2] / "application" / f"{name}.desktop").is_file()
+    assert f'fill="{colour}"' in Path(desktop.__file__).with_name("icon.svg").read_text()

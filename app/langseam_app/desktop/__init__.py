@@ -28,6 +28,7 @@ def main() -> None:
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
+    from langseam_app.desktop.state.warming import Warming
     from langseam_app.desktop.views.icons import application_icon
     from langseam_app.desktop.window import Window
 
@@ -39,6 +40,7 @@ def main() -> None:
     favour_the_gui_thread()
     window = Window()
     window.show()
+    application.aboutToQuit.connect(Warming(window.session).stop)
     QTimer.singleShot(0, lambda: window.begin(*paths))
     sys.exit(application.exec())
 
