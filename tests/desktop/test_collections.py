@@ -1,6 +1,7 @@
 import csv
 import subprocess
 import sys
+import zipfile
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -220,3 +221,29 @@ def test_a_reviewed_collection_comes_back_after_the_process_is_killed(user, corp
     (out := user.folder / "out").mkdir()
     user.write("Marked copies of the files…", "out")
     assert '<span lang="cy">harbour</span>' in (out / "site/page.html").read_text("utf-8")
+
+
+def test_a_books_chapters_are_known_by_their_headings(user, say):
+    chapters = [
+        f"<h1>The &lt;b&gt;Ferry</h1><p>{say.english}</p>",
+        f"<h2>II</h2><p>At Sea</p><p>{say.french}</p>",
+        f"<h2>Chapter 3</h2><p>{say.german}</p>",
+        f"<p>{say.english}</p>",
+    ]
+    numbers = range(len(chapters))
+    items = "".join(f'<item id="{n}" href="text/{n}.xhtml" media-type="text/html"/>' for n in numbers)
+    spine = "".join(f'<itemref idref="{n}"/>' for n in numbers)
+    with zipfile.ZipFile(user.folder / "book.epub", "w") as book:
+        book.writestr("mimetype", "application/epub+zip")
+        book.writestr("META-INF/container.xml", '<container><rootfile full-path="book.opf"/></container>')
+        book.writestr("book.opf", f"<package><manifest>{items}</manifest><spine>{spine}</spine></package>")
+        for number, chapter in enumerate(chapters):
+            book.writestr(f"text/{number}.xhtml", f"<html><body>{chapter}</body></html>")
+    user.open(user.folder / "book.epub")
+    window, opening = user.window, "The ferry left the harbour at dawn, and nobody on board had…"
+    titles = ["The <b>Ferry", "II. At Sea", "Chapter 3", opening]
+    assert [row[0] for row in user.listed(window.contents)] == titles
+    assert [place.heading for _, place in window.text.margin.labels()][:2] == titles[:2]
+    user.choose("Summary")
+    choose(window.summary.grouping, "By chapter")
+    assert [row[0] for row in user.listed(window.summary, window.summary.grouped)] == titles

@@ -1,5 +1,6 @@
 """A text's files, chapters, speakers or rows, and what was found in each."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from langseam.formats.snippets import printable
 from langseam.formats.source import Source
 from langseam_app.desktop.model.analysis import PENDING
 from langseam_app.desktop.model.findings import Findings
+from langseam_app.desktop.model.places import shown_value
 
 NAMED = (FILE, "chapter", "speaker", "sheet")  # fields that gather many parts under one name
 _NUMBERED = ("page", "row")
@@ -33,13 +35,16 @@ class Contents(NamedTuple):
         values = parts.fields[field]
         files = parts.fields.get(FILE) if field not in (FILE, "speaker") else None
         keys = [*zip(files or [""] * len(values), values, strict=True)]
-        distinct = sorted({*keys}, key=lambda key: str(key[1]).casefold()) if field == "speaker" else keys
         numbers: dict[tuple[object, object], int] = {}
         names: list[str] = []
-        for key in distinct:
-            if key not in numbers:
+        order: Iterable[int] = range(len(keys))
+        if field == "speaker":
+            order = sorted(order, key=lambda part: str(values[part]).casefold())
+        for part in order:
+            if (key := keys[part]) not in numbers:
                 numbers[key] = len(names)
-                names.append(printable(in_words({FILE: key[0], field: key[1]})) or f"(no {field})")
+                name = in_words({FILE: key[0], field: shown_value(source, field, part)})
+                names.append(printable(name) or f"(no {field})")
         return cls(field, names, parts, np.array([numbers[key] for key in keys], np.int64))
 
     def group_at(self, offset: int) -> int:

@@ -5,13 +5,17 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+
 from langseam.boundaries import NO_BOUNDARIES, TURN
-from langseam.formats.parts import Declared, Mark, in_words
+from langseam.formats.parts import Declared, Mark, Value, in_words
 from langseam.formats.snippets import printable, words_after, words_before
 from langseam.formats.source import Source
 
 _HEADINGS = ("file", "chapter", "sheet")
 _DETAILS = ("speaker", "time", "page", "row", "sent_id")
+_NUMBER_ALONE = re.compile(r"(\w+ )?(\d+|[IVXLCDM]+)\.?")  # "XII" or "Chapter 12"
+_LONGEST_TITLE = 60  # characters
 
 
 class Place(NamedTuple):
@@ -22,8 +26,25 @@ class Place(NamedTuple):
         return ", ".join(filter(None, (self.heading, *self.details)))
 
 
+def chapter_title(source: Source, part: int) -> str:
+    """Its first line, which is its heading if it has one, with the next if that only gives a number."""
+    start, *following = source.parts.starts[part : part + 2].tolist()
+    opening = source.text[start : min([start + 10 * _LONGEST_TITLE, *following])]
+    first, second, *_ = [*filter(None, map(str.strip, opening.splitlines())), "", ""]
+    if _NUMBER_ALONE.fullmatch(first) and 0 < len(second) <= _LONGEST_TITLE:
+        first = f"{first.rstrip('.')}. {second}"
+    return words_after(first, 0, _LONGEST_TITLE) + "…" * (len(first) > _LONGEST_TITLE)
+
+
+def shown_value(source: Source, field: str, part: int) -> Value:
+    """A reader knows a chapter by its title, and not by the name of its file in the book."""
+    value = source.parts.fields[field][part]
+    return (field == "chapter" and value and chapter_title(source, part)) or value
+
+
 def place_at(source: Source, offset: int) -> Place:
-    fields = source.place(offset)
+    part = source.parts.holding(np.array([offset])).item()
+    fields = {field: shown_value(source, field, part) for field in source.fields}
 
     def named(names: Iterable[str]) -> list[str]:
         return [printable(in_words({name: fields[name]})) for name in names if fields.get(name, "") != ""]

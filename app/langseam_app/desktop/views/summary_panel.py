@@ -14,6 +14,7 @@ from langseam.profiles.names import language_name
 from langseam.summary import MEASURES, Summary
 from langseam_app.desktop.model.contents import NAMED
 from langseam_app.desktop.model.labels import percent
+from langseam_app.desktop.model.places import shown_value
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.views.background_panel import BackgroundPanel
 from langseam_app.desktop.views.listing import Column, Listing, ranks
@@ -29,6 +30,15 @@ def _figures(summary: Summary) -> list[float]:
         words,
         summary.switches,
         *(np.nan if each.value is None else each.value for each in summary.measures),
+    ]
+
+
+def _by_group(work: Work, field: str) -> list[tuple[str, Summary]]:
+    """Each with its name."""
+    parts = {value: part for part, value in enumerate(work.source.parts.fields[field])}
+    return [
+        (printable(str(shown_value(work.source, field, parts[value]))), summary)
+        for value, summary in work.summaries(field).items()
     ]
 
 
@@ -69,8 +79,10 @@ class SummaryPanel(BackgroundPanel):
         source = session.state.source
         if source.text and session.findings.whole and not session.document.is_head:
             work = Work(source, session.document.settings, session.findings.result)
-            field = field if field in source.fields else None
-            self.worker.call(partial(work.summaries, field), self._show_groups if field else self._show_whole)
+            if field in source.fields:
+                self.worker.call(partial(_by_group, work, field), self._show_groups)
+            else:
+                self.worker.call(work.summaries, self._show_whole)
         else:
             self.worker.cancel()
             self._pages.setCurrentWidget(self.pooled)
@@ -84,9 +96,9 @@ class SummaryPanel(BackgroundPanel):
                 self.grouping.addItem(f"By {field}", field)
         self._choices.setVisible(self.grouping.count() > 1)
 
-    def _show_groups(self, summaries: dict[Value, Summary]) -> None:
-        self._names = [printable(str(name)) for name in summaries]
-        self._summaries = [*summaries.values()]
+    def _show_groups(self, summaries: list[tuple[str, Summary]]) -> None:
+        self._names = [name for name, _ in summaries]
+        self._summaries = [summary for _, summary in summaries]
         self._figures = np.array([*map(_figures, self._summaries)])
         self.grouped.show_items(np.arange(len(summaries)))
         self._pages.setCurrentWidget(self.grouped)
