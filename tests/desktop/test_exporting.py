@@ -2,6 +2,7 @@ import json
 import re
 import shutil
 import subprocess
+import threading
 import zipfile
 from xml.etree import ElementTree
 
@@ -11,6 +12,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QMessageBox
 
 from langseam.formats import EXPORTERS
+from langseam.reports import curves
 
 
 def test_every_export_carries_the_corrections(user, say):
@@ -96,3 +98,15 @@ def test_large_work_is_saved_and_reopened_in_another_process(user, say, monkeypa
     path.write_bytes(path.read_bytes()[:-20])
     user.open(path)
     assert user.notice.startswith(f"{path}: the saved work is damaged")
+
+
+def test_an_export_is_not_dropped_for_a_job_that_is_asked_for_meanwhile(user, say, monkeypatch):
+    user.open_text(say.english + say.french)
+    release = threading.Event()
+    monkeypatch.setattr(curves, "curve_rows", lambda *_: (b"row" for _ in [1] if release.wait(60)))
+    user.will_answer(user.folder / "curves.csv")
+    user.action("CSV of curves…").trigger()
+    user.window.status.encodings.actions()[0].trigger()
+    release.set()
+    user.wait()
+    assert (user.folder / "curves.csv").read_bytes().endswith(b"row") and "wait for that" in user.notice

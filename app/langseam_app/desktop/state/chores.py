@@ -45,6 +45,9 @@ class Chores(QObject):
         each: Callable[[Returned], object] = ignore,
     ) -> None:
         """Go through `steps` in the background. Give `each` every one, and `then` the last."""
+        if self.doing:  # or the job in hand would be dropped without a word
+            self.failed.emit(f"{self.doing}: wait for that first.")
+            return
 
         def keep(step: Returned) -> None:
             self._then = lambda: then(step)
