@@ -6,6 +6,7 @@ import unicodedata
 NEAR = 12  # characters
 LONGEST_GAP = 200  # characters between two words
 _WORD_START = re.compile(r"(?<=\s)\S")
+_FRENCH_OPENING = re.compile(r"(?<![\w.,!?])«\s")  # in German, that mark closes
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana and ideographs are written without spaces.
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3005-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 
@@ -70,10 +71,15 @@ def _is_spaced_letter(character: str) -> bool:
 
 
 def _before_opening(text: str, offset: int, floor: int) -> int:
-    while offset > floor:
-        mark = text[offset - 1]
-        straight = mark in "\"'" and (offset == 1 or text[offset - 2].isspace())
-        if not (straight or mark in "¿¡" or unicodedata.category(mark) in ("Ps", "Pi")):
+    """The trackers' rule, `context.opening`, which is compiled code that a correction must not wait for."""
+    start = offset
+    while start > floor:
+        if text[start - 1] in "\"'¿¡#*_" or unicodedata.category(text[start - 1]) in ("Ps", "Pi", "Pf"):
+            start -= 1
+        elif start - 2 >= floor and _FRENCH_OPENING.match(text, start - 2):
+            start -= 2
+        else:
             break
-        offset -= 1
-    return offset
+    if start and not text[start - 1].isspace():  # with no space to go by, a mark that can close does so
+        return offset - len(text[start:offset].lstrip("\"'’”»*_"))
+    return start
