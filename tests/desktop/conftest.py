@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 
 from langseam_app.desktop.state.worker import Worker
+from langseam_app.desktop.views.background_panel import BackgroundPanel
 from langseam_app.desktop.window import Window
 
 PATIENCE = 120_000  # milliseconds: the first analysis compiles
@@ -36,9 +37,11 @@ class User:
 
     def wait(self):
         QApplication.processEvents()
-        workers = self.window.findChildren(Worker)
+        workers = [self.session.scheduler, *self.window.findChildren(Worker)]
+        panels = self.window.findChildren(BackgroundPanel)
         self.qtbot.waitUntil(
-            lambda: not any(each.busy for each in [self.session.scheduler, *workers]), timeout=PATIENCE
+            lambda: not (any(each.busy for each in workers) or any(each.is_behind for each in panels)),
+            timeout=PATIENCE,
         )
         QApplication.processEvents()
 

@@ -176,7 +176,7 @@ def test_an_alarm_appears_as_it_fires_with_its_delay(lecturer):
     def alarms():
         lecturer.wait()
         block = lecturer.window.plot.plotted.blocks[1]
-        return [*zip(block.alarms.tolist(), block.delays.tolist(), strict=True)]
+        return [*zip(block.alarms.tolist(), block.delays().tolist(), strict=True)]
 
     whole = alarms()
     assert [alarm - delay for alarm, delay in whole] == lecturer.offsets

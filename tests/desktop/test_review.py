@@ -206,3 +206,19 @@ def test_a_marked_copy_has_what_was_learnt(user, novel):
     user.will_answer(QMessageBox.StandardButton.Discard)
     user.open(copy)
     assert user.languages_of("captain") == ["en"] * 8  # learning holds for its own work alone
+
+
+@pytest.mark.parametrize("key", ["1", "2"])
+def test_an_answer_that_was_worked_out_ahead_teaches_what_it_would_have(user, monkeypatch, key):
+    user.open_text(CHAT * 3)
+    user.press("F7")
+    with monkeypatch.context() as patch:
+        patch.setattr("langseam_app.desktop.state.learning.learn", None)  # so that it cannot be called now
+        user.press(key)
+    session = user.session
+    ahead, changed = session.findings.result, session.learning.changed.starts.tolist()
+    user.press("Ctrl+Z")
+    session.learning.foresee({})
+    user.press(key)
+    assert (session.findings.result, session.learning.changed.starts.tolist()) == (ahead, changed)
+    assert not user.notice

@@ -72,7 +72,12 @@ class DocumentState:
     def lesson(self) -> "Lesson | None":
         """That of the corrections as they are now, once it is known."""
         effect = self.learner and self._effect
-        return effect.lesson if effect and self._fits(effect.lesson) else None
+        return effect.lesson if effect and self.fits(effect.lesson) else None
+
+    def fits(self, lesson: "Lesson") -> bool:
+        document = self.document
+        is_alike = lesson.learner is self.learner and lesson.learns == document.learns
+        return is_alike and lesson.corrections == document.corrections
 
     def take_over(self, head: "DocumentState") -> None:
         self.takes_over, self.anchor, self.cursor, self.colours = True, head.anchor, head.cursor, head.colours
@@ -82,7 +87,7 @@ class DocumentState:
 
     def take_lesson(self, effect: LessonEffect) -> bool:
         """Return whether it still holds."""
-        if fits := self._fits(effect.lesson):
+        if fits := self.fits(effect.lesson):
             self._effect = effect
         return fits
 
@@ -133,11 +138,6 @@ class DocumentState:
                     yield Work(own, settings, guess, corrections, legend, learnt, learns) if guess else None
 
         return steps()
-
-    def _fits(self, lesson: "Lesson") -> bool:
-        document = self.document
-        is_alike = lesson.learner is self.learner and lesson.learns == document.learns
-        return is_alike and lesson.corrections == document.corrections
 
     def _corrected_findings(self) -> Findings:
         """Saved work shows as it was saved. Until a lesson comes, what was learnt before stands."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from langseam.corrections import Corrections
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.state.worker import Worker
 
@@ -60,7 +61,7 @@ class Questions(QObject):
     def answer(self, language: str) -> None:
         if doubt := self.current:
             self._steps_back = max(self._steps_back - 1, 0)
-            self._session.correct(self._session.document.corrections.with_language(*doubt.extent, language))
+            self._session.correct(self._answered(doubt, language))
             self.changed.emit()
 
     def skip(self) -> None:
@@ -106,5 +107,8 @@ class Questions(QObject):
     def _take(self, doubt: "Doubt | None") -> None:
         self._latest, self.is_waiting = doubt, False
         self.changed.emit()
-        if doubt and (learner := self._session.state.learner):
-            self._worker.call(partial(learner.expect, doubt.options))
+        if doubt:
+            self._session.learning.foresee({tag: self._answered(doubt, tag) for tag in doubt.options})
+
+    def _answered(self, doubt: "Doubt", language: str) -> Corrections:
+        return self._session.document.corrections.with_language(*doubt.extent, language)

@@ -18,6 +18,7 @@ from langseam_app.desktop.state.learning import Learning
 from langseam_app.desktop.state.scheduler import Scheduler
 
 MANY_SPANS = 10_000
+RESULT_WAIT, LESSON_WAIT = 100, 250  # milliseconds, after which the views show what there is
 PACE = 100  # unsettled characters to each millisecond between two decisions during Play
 
 
@@ -49,7 +50,7 @@ class Session(QObject):
         self.learning.failed.connect(self.failed)
         self.scheduler.halting.connect(self.learning.halt)
         self.scheduler.progressed.connect(self._drive_learning)
-        self._overdue = QTimer(self, singleShot=True, interval=100)
+        self._overdue = QTimer(self, singleShot=True)
         self._overdue.timeout.connect(self._find)
 
     def open(self, document: Document) -> None:
@@ -240,7 +241,7 @@ class Session(QObject):
             self._overdue.stop()
             state.index()
         elif not self._overdue.isActive():
-            self._overdue.start()
+            self._overdue.start(RESULT_WAIT)
         self.edited.emit()
         if rewrites:
             self.rewritten.emit()
@@ -256,7 +257,7 @@ class Session(QObject):
             self.scheduler.note_typing()  # the curves can wait
             self.scheduler.drive()
         if self.learning.is_fitting and len(self.findings.starts) > MANY_SPANS:
-            self._overdue.start()
+            self._overdue.start(LESSON_WAIT)
         else:
             self._find()
         self.changed.emit()
@@ -280,7 +281,7 @@ class Session(QObject):
 
     def _note_result(self) -> None:
         if self._in_frames and self.playing:  # it is painted with the next frame
-            self._overdue.start()
+            self._overdue.start(RESULT_WAIT)
         else:
             self._find()
 

@@ -8,6 +8,9 @@ from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.state.worker import Worker
 
 PAUSE = 150  # milliseconds after new findings, so that the text and the plot go first
+FIRST_PAINT = (
+    30  # milliseconds after it opens: the window is laid out and painted far faster with no job running
+)
 
 
 class BackgroundPanel(QWidget):
@@ -15,7 +18,7 @@ class BackgroundPanel(QWidget):
         super().__init__()
         self.session, self.worker = session, Worker(self)
         self._is_stale = False
-        self._pause = QTimer(self, singleShot=True, interval=PAUSE)
+        self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self._catch_up)
         self.worker.failed.connect(session.failed)
         self.worker.finished.connect(self._catch_up)
@@ -31,13 +34,12 @@ class BackgroundPanel(QWidget):
         raise NotImplementedError
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._pause.stop()
-        self._catch_up()
+        self._pause.start(FIRST_PAINT)
 
     def _note_findings(self) -> None:
         self._is_stale = True
         if not self._pause.isActive():
-            self._pause.start()
+            self._pause.start(PAUSE)
 
     def _catch_up(self) -> None:
         """A job under way is left to finish, or a long analysis would starve the panel."""

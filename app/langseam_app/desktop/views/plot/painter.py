@@ -149,14 +149,14 @@ class PlotPainter:
         canvas.in_margin(row.center().y(), "alarms")
         if self._ticks_if_crowded(block.alarms, row, colour):
             return
-        xs = canvas.xs(block.alarms).tolist()
-        lefts = canvas.xs(block.alarms - np.nan_to_num(block.delays)).tolist()
+        xs, delays = canvas.xs(block.alarms).tolist(), block.delays()
+        lefts = canvas.xs(block.alarms - np.nan_to_num(delays)).tolist()
         tip, base = row.top() + 3, row.top() + 13
         painter.save()
         painter.setRenderHint(_SMOOTH)
         painter.setPen(QPen(colour, 1.3))
         for alarm, delay, x, following in zip(
-            block.alarms.tolist(), block.delays.tolist(), xs, [*lefts[1:], row.right() + 19], strict=False
+            block.alarms.tolist(), delays.tolist(), xs, [*lefts[1:], row.right() + 19], strict=False
         ):
             painter.setBrush(theme.background() if isnan(delay) else colour)
             painter.drawPolygon([QPointF(x, tip), QPointF(x + 5, base), QPointF(x - 5, base)])

@@ -61,6 +61,6 @@ def _alarm(block: Block, offset: int, reach: float) -> str:
     distances = np.abs(block.alarms - offset)
     if distances.min(initial=np.inf) > reach:
         return "<p><i>A model raises an alarm from the text so far, with no look ahead.</i></p>"
-    alarm, delay = block.alarms[distances.argmin()], block.delays[distances.argmin()]
+    alarm, delay = block.alarms[distances.argmin()], block.delays()[distances.argmin()]
     cause = "with no switch just before it" if isnan(delay) else f"{delay:.0f} characters after the switch"
     return f"<p><b>Alarm</b> at {alarm:,.0f}, {cause}</p>"

@@ -1,6 +1,7 @@
 """What the plot shows, and where each part of it goes. Sizes are in pixels, before any magnification."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -51,7 +52,7 @@ class Block(NamedTuple):
     slots: list[Slot]
     alarm_row: QRectF
     alarms: Positions
-    delays: Positions
+    delays: Callable[[], Positions]  # of the alarms. A crowded row is drawn without them.
 
 
 class Scene(NamedTuple):
@@ -113,6 +114,11 @@ def _room(size: QSizeF, sections: list[Section]) -> float:
     return size.height() - RIBBON - AXIS - GAP - len(sections) * (FLAGS + ALARMS)
 
 
+def _delays(alarms: Positions, first: int, last: int, reference: Findings) -> Positions:
+    before = min(first, 1)  # the alarm before those in view may have claimed a switch
+    return delays(alarms[first - before : last], reference.offsets)[before:]
+
+
 def _laid_out(
     session: Session,
     view: tuple[float, float],
@@ -146,7 +152,6 @@ def _laid_out(
             row(unit * shares.get(LaneKey(section.tracker, _WAITING), 0))
         room.setBottom(top)
         first, last = alarms.searchsorted((start, end)).tolist()
-        before = min(first, 1)  # the alarm before those in view may have claimed a switch
-        late = delays(alarms[first - before : last], session.state.reference.offsets)[before:]
+        late = partial(_delays, alarms, first, last, session.state.reference)
         blocks.append(Block(section, flags, room, slots, row(ALARMS), alarms[first:last], late))
     return Scene(view, ribbon, blocks, row(AXIS))
