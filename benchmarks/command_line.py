@@ -1,6 +1,6 @@
-"""Times the `langseam` command as a whole process, start-up included, writing CSV.
+"""Times the `langseam` command as a whole process, start-up included.
 
-python benchmarks/command_line.py SETS [--large {files,100MB,1GB}]
+python benchmarks/command_line.py SETS [--large {outputs,files,100MB,1GB}]
 
 SETS is the folder of labelled sets, whose texts are repeated only where a size needs more than they hold.
 """
@@ -18,11 +18,21 @@ from typing import NamedTuple
 from report import heading, row
 from scoring import read
 
+import langseam
 from langseam.compiling import cores
 from langseam.trackers.catalogue import TRACKERS
 
 LANGSEAM = Path(sys.executable).with_name("langseam")
 SIZES = {"Tweet": 140, "Page": 3_000, "10 MB": 10_000_000}
+OUTPUTS = (
+    "FILE -f csv",
+    "- -f csv",
+    "FILE",
+    "FILE -f json",
+    "FILE -f csv --spans",
+    "FILE -f csv --words",
+    "FILE --summary",
+)
 
 
 class Cost(NamedTuple):
@@ -66,6 +76,23 @@ def by_tracker(folder: Path, text: bytes, sizes: dict[str, int]) -> None:
         row(tracker, *costs, f"{costs[-1].megabytes:.0f} MB")
 
 
+def beside_library(folder: Path, text: bytes, size: int) -> None:
+    path, costs = write(folder / "large.txt", text, size), []
+    for output in OUTPUTS:  # first, since a child's peak memory starts from its parent's
+        with path.open("rb") as file:
+            costs.append(run("track", *(path if each == "FILE" else each for each in output.split()), stdin=file))
+    whole = path.read_text(encoding="utf-8")
+    langseam.track(whole[:1000])
+    start = time.perf_counter()
+    switches = len(langseam.track(whole).switch_rows)
+    floor = time.perf_counter() - start
+    heading(f"{size / 1e6:.0f} MB with {switches:,} switches", "Time", "MB/s", "Times the library's", "Peak memory")
+    row("`langseam.track`, after start-up", f"{floor:.2f} s", f"{size / 1e6 / floor:.1f}", "1", "")
+    for output, cost in zip(OUTPUTS, costs, strict=True):
+        speed, ratio = f"{size / 1e6 / cost.seconds:.1f}", f"{cost.seconds / floor:.2f}"
+        row(f"`track {output}`", cost, speed, ratio, f"{cost.megabytes:,.0f} MB")
+
+
 def many_files(folder: Path, text: bytes, count: int, size: int) -> None:
     (folder := folder / str(size)).mkdir()
     for number, start in zip(range(count), cycle(range(0, len(text) - size, size))):
@@ -78,7 +105,7 @@ def many_files(folder: Path, text: bytes, count: int, size: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", type=Path)
-    parser.add_argument("--large", choices=("files", "100MB", "1GB"), help="time one job of minutes instead")
+    parser.add_argument("--large", choices=("outputs", "files", "100MB", "1GB"), help="time one job of minutes instead")
     options = parser.parse_args()
     paths = sorted(options.sets.glob("*/*.jsonl.xz"))
     text = "\n\n".join(
@@ -87,6 +114,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         run("track", write(folder / "warm.txt", text, 100_000))
+        if options.large == "outputs":
+            beside_library(folder, text, 100_000_000)
+            return
         if options.large == "100MB":
             by_tracker(folder, text, {"100 MB": 100_000_000})
             return
