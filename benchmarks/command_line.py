@@ -80,13 +80,21 @@ def beside_library(folder: Path, text: bytes, size: int) -> None:
     path, costs = write(folder / "large.txt", text, size), []
     for output in OUTPUTS:  # first, since a child's peak memory starts from its parent's
         with path.open("rb") as file:
-            costs.append(run("track", *(path if each == "FILE" else each for each in output.split()), stdin=file))
+            costs.append(
+                run("track", *(path if each == "FILE" else each for each in output.split()), stdin=file)
+            )
     whole = path.read_text(encoding="utf-8")
     langseam.track(whole[:1000])
     start = time.perf_counter()
     switches = len(langseam.track(whole).switch_rows)
     floor = time.perf_counter() - start
-    heading(f"{size / 1e6:.0f} MB with {switches:,} switches", "Time", "MB/s", "Times the library's", "Peak memory")
+    heading(
+        f"{size / 1e6:.0f} MB with {switches:,} switches",
+        "Time",
+        "MB/s",
+        "Times the library's",
+        "Peak memory",
+    )
     row("`langseam.track`, after start-up", f"{floor:.2f} s", f"{size / 1e6 / floor:.1f}", "1", "")
     for output, cost in zip(OUTPUTS, costs, strict=True):
         speed, ratio = f"{size / 1e6 / cost.seconds:.1f}", f"{cost.seconds / floor:.2f}"
@@ -105,7 +113,9 @@ def many_files(folder: Path, text: bytes, count: int, size: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", type=Path)
-    parser.add_argument("--large", choices=("outputs", "files", "100MB", "1GB"), help="time one job of minutes instead")
+    parser.add_argument(
+        "--large", choices=("outputs", "files", "100MB", "1GB"), help="time one job of minutes instead"
+    )
     options = parser.parse_args()
     paths = sorted(options.sets.glob("*/*.jsonl.xz"))
     text = "\n\n".join(

@@ -17,7 +17,7 @@ Indices = NDArray[np.int64]
 
 KINDS = ("between-turns", "between-sentences", "within-sentence", "insertion")
 _BETWEEN_TURNS, _BETWEEN_SENTENCES, _WITHIN_SENTENCE, _INSERTION = range(4)
-_REACH = 100  # the characters on each side of a switch that decide its kind
+KIND_REACH = 100  # the characters on each side of a switch that decide its kind
 _CUT = "\n\n"
 
 
@@ -114,9 +114,9 @@ def switch_kinds(wording: Wording, result: Result, found: Phrases | None = None)
 def _near_switches(wording: Wording, result: Result) -> tuple[Wording, Result]:
     """The same, less the text far from any switch: finding all its words takes longer than tracking it."""
     offsets = result.switch_rows["start"]
-    apart = np.diff(offsets) > 3 * _REACH
-    starts = np.maximum(offsets[np.append(True, apart)] - _REACH, 0)
-    ends = np.minimum(offsets[np.append(apart, True)] + _REACH, result.length)
+    apart = np.diff(offsets) > 3 * KIND_REACH
+    starts = np.maximum(offsets[np.append(True, apart)] - KIND_REACH, 0)
+    ends = np.minimum(offsets[np.append(apart, True)] + KIND_REACH, result.length)
     sizes = ends - starts + len(_CUT)
     places = sizes.cumsum() - sizes
 

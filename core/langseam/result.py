@@ -1,6 +1,6 @@
 """What a tracker found: spans that tile the text, and the switches between them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -72,14 +72,8 @@ class Result:
     @property
     def shares(self) -> dict[str, float]:
         """Each language's share of the letters, the largest first."""
-        letters: dict[str, int] = {}
-        for language, count in zip(
-            self.rows["language"].tolist(), self.rows["letters"].tolist(), strict=True
-        ):
-            if count and (tag := self.tags[language]) not in NEUTRAL:
-                letters[tag] = letters.get(tag, 0) + count
-        total = sum(letters.values())
-        return {tag: letters[tag] / total for tag in sorted(letters, key=letters.__getitem__, reverse=True)}
+        tags = map(self.tags.__getitem__, self.rows["language"].tolist())
+        return letter_shares(zip(tags, self.rows["letters"].tolist(), strict=True))
 
     @property
     def language(self) -> str:
@@ -109,6 +103,17 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<Result: {len(self.rows)} spans, {len(self.switch_rows)} switches>"
+
+
+def letter_shares(spans: Iterable[tuple[str, int]]) -> dict[str, float]:
+    """`Result.shares`, from each span's tag and number of letters."""
+    letters: dict[str, int] = {}
+    total = 0
+    for tag, count in spans:
+        if count and tag not in NEUTRAL:
+            letters[tag] = letters.get(tag, 0) + count
+            total += count
+    return {tag: letters[tag] / total for tag in sorted(letters, key=letters.__getitem__, reverse=True)}
 
 
 def switch_of(row: np.void, tags: Sequence[str]) -> Switch:

@@ -16,7 +16,7 @@ from langseam.settings import Settings
 from langseam.text.codes import code_points
 from langseam.trackers.base import Passage
 from langseam.trackers.catalogue import ESTIMATOR, TRACKERS
-from langseam.trackers.papers import evidence
+from langseam.trackers.papers import splitting
 from langseam.trackers.papers.bit_streams import all_bits, top_bits
 from langseam.trackers.papers.bits import BitsFinder
 from langseam.trackers.papers.histogram import HistogramFinder, disagreement
@@ -64,7 +64,7 @@ def test_histogram_score_vector():
 
 
 def test_gain_vector():
-    gain = evidence.gain(np.array([0, 0, 0, 1, 1, 1]), np.zeros((3, 3), np.int32), 0, 3, 6, 1.0)
+    gain = splitting.gain(np.array([0, 0, 0, 1, 1, 1]), np.zeros((3, 3), np.int32), 0, 3, 6, 1.0)
     assert gain == pytest.approx(4.158883, abs=1e-6)
 
 
@@ -86,17 +86,17 @@ def test_peaks_are_the_first_of_the_highest_within_the_gap(score, gap):
 @given(st.text("abc", min_size=4, max_size=40), st.data())
 def test_evidence_is_a_leave_one_out_likelihood_ratio(text, data):
     seam = data.draw(st.integers(1, len(text) - 1))
-    expected = evidence._HEAD_START[LETTER]
+    expected = splitting._HEAD_START[LETTER]
     pairs = [text[max(t - 1, 0) : t + 1] for t in range(len(text))]
     for features, weight, prior in zip(
-        (text, pairs), evidence._WEIGHTS, evidence._WEIGHING_PRIORS, strict=True
+        (text, pairs), splitting._WEIGHTS, splitting._WEIGHING_PRIORS, strict=True
     ):
         for t, feature in enumerate(features):
             side = features[:seam] if t < seam else features[seam:]
             if pooled := (features.count(feature) - 1) / (len(features) - 1):
                 own = (side.count(feature) - 1 + prior * pooled) / (len(side) - 1 + prior)
                 expected += weight * np.log(own / pooled)
-    judge = evidence.Evidence(symbols(code_points(text)), 200)
+    judge = splitting.SplitTest(symbols(code_points(text)), 200)
     assert judge.for_further(np.array([seam]), np.empty(0, int)) == pytest.approx([expected])
 
 

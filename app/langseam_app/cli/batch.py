@@ -16,87 +16,88 @@ from langseam.errors import FileError, LangseamError
 from langseam.formats.origin import Origin
 from langseam.formats.writing import make_folder
 from langseam_app.cli import terminal
-from langseam_app.cli.analysis import Analysis
+from langseam_app.cli.analyser import Analyser
+from langseam_app.cli.framings import Framing
 from langseam_app.cli.inputs import STDIN, Input
-from langseam_app.cli.layouts import Layout
-from langseam_app.cli.terminal import Progress, say
+from langseam_app.cli.terminal import ProgressBar, say
 
 Write = Callable[[bytes], object]
 
 
-class Outcome(NamedTuple):
+class Attempt(NamedTuple):
+    """What came of one input."""
+
     content: Iterable[bytes] | None  # None if the input failed
     messages: list[str]
     origin: Origin = Origin()  # no output may replace it either
 
 
 # It is told whether the input is the only one, and so runs in the user's own process.
-Job = Callable[[Input, bool], Outcome]
+Job = Callable[[Input, bool], Attempt]
 
 
 class _NothingToWrite(Exception):
     """Every input failed, so an earlier output is worth more than an empty one."""
 
 
-def outcomes(
-    job: Job, inputs: Sequence[Input], analysis: Analysis, jobs: int | None
-) -> Generator[Outcome, None, None]:
+def attempts(
+    job: Job, inputs: Sequence[Input], analyser: Analyser, jobs: int | None
+) -> Generator[Attempt, None, None]:
     if len(inputs) == 1:
         yield _attempt(job, inputs[0], alone=True)
         return
     from langseam.compiling import cores
     from langseam_app.cli.parallel import in_order
 
-    analysis.warm_up()
-    attempt = partial(_attempt, job)
+    analyser.warm_up()
+    try_one = partial(_attempt, job)
     piped = any(each.path == STDIN for each in inputs)
     workers = 1 if piped else min(jobs or cores(), cores(), len(inputs))
-    with Progress() as progress:
-        for done, outcome in enumerate(
-            in_order(attempt, inputs, workers) if workers > 1 else map(attempt, inputs), 1
-        ):
-            yield outcome
+    with ProgressBar() as progress:
+        made = in_order(try_one, inputs, workers) if workers > 1 else map(try_one, inputs)
+        for done, attempt in enumerate(made, 1):
+            yield attempt
             progress.show(done / len(inputs))
 
 
-def laid_out(analysis: Analysis, layout: Layout, given: Input, alone: bool) -> Outcome:
-    work = analysis.of(given.path, watched=alone)
-    content = layout.body(work) if alone else [b"".join(layout.body(work))]
-    return Outcome(content, [f"{given.path}: {note}" for note in work.source.notes], work.source.origin)
+def framed(analyser: Analyser, framing: Framing, given: Input, alone: bool) -> Attempt:
+    work = analyser.of(given.path, watched=alone)
+    content = framing.body(work) if alone else [b"".join(framing.body(work))]
+    return Attempt(content, [f"{given.path}: {note}" for note in work.source.notes], work.source.origin)
 
 
-def _attempt(job: Job, given: Input, alone: bool = False) -> Outcome:
+def _attempt(job: Job, given: Input, alone: bool = False) -> Attempt:
     try:
         return job(given, alone)
     except FileError as error:
-        return Outcome(None, [str(error)])
+        return Attempt(None, [str(error)])
     except LangseamError as error:
-        return Outcome(None, [f"{given.path}: {error}"])
+        return Attempt(None, [f"{given.path}: {error}"])
     except MemoryError:
-        return Outcome(None, [f"{given.path}: there is not enough memory for it"])
+        return Attempt(None, [f"{given.path}: there is not enough memory for it"])
 
 
-def write_all(outcomes: Iterator[Outcome], layout: Layout, format: str, output: str | None) -> int:
+def write_all(attempts: Iterator[Attempt], framing: Framing, format: str, output: str | None) -> int:
     """How many inputs succeeded."""
     done = 0
     with suppress(_NothingToWrite), _destination(format, output) as write:
-        for outcome in outcomes:
-            if (content := accepted(outcome, output)) is not None:
-                write(layout.between if done else layout.opening)
+        for attempt in attempts:
+            if (content := accepted(attempt, output)) is not None:
+                write(framing.between if done else framing.opening)
                 for piece in content:
                     write(piece)
                 done += 1
         if not done:
             raise _NothingToWrite
-        write(layout.closing)
+        write(framing.closing)
     return done
 
 
-def write_each(outcomes: Iterator[Outcome], targets: list[Path]) -> int:
+def write_each(attempts: Iterator[Attempt], targets: list[Path]) -> int:
     done = 0
-    for outcome, target in zip(outcomes, targets, strict=True):
+    for attempt, target in zip(attempts, targets, strict=True):
         try:
-            if (content := accepted(outcome, target)) is not None:
+            if (content := accepted(attempt, target)) is not None:
                 make_folder(target.parent)
                 with atomic_write(target) as file:
                     file.writelines(content)
@@ -106,12 +107,12 @@ def write_each(outcomes: Iterator[Outcome], targets: list[Path]) -> int:
     return done
 
 
-def accepted(outcome: Outcome, output: str | Path | None = None) -> Iterable[bytes] | None:
-    """Pass on the outcome's messages, and give its content if there is any."""
-    for message in outcome.messages:
+def accepted(attempt: Attempt, output: str | Path | None = None) -> Iterable[bytes] | None:
+    """Pass on the attempt's messages, and give its content if there is any."""
+    for message in attempt.messages:
         say(message)
-    outcome.origin.protect([output] if output else [])
-    return outcome.content
+    attempt.origin.protect([output] if output else [])
+    return attempt.content
 
 
 def all_done(done: int, inputs: Sequence[Input]) -> bool:

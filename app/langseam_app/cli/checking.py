@@ -1,6 +1,5 @@
 """`langseam check`: the marks that each input has, compared with what is detected."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -8,17 +7,17 @@ from functools import partial
 
 from langseam.errors import FileError
 from langseam.formats.checking import Confusion, NoMarks, Speaker, check
+from langseam.formats.filling import as_json, encoded_json
 from langseam.formats.parts import in_words
-from langseam.formats.saved.writing import encoded
 from langseam.formats.snippets import printable, words_after
 from langseam.formats.source import Work
-from langseam.reports.spreadsheet import MAX_CELL, cell, header
+from langseam.reports.spreadsheet import MAX_CELL, cell, header, text_cell
 from langseam_app.cli import batch
-from langseam_app.cli.analysis import Analysis
-from langseam_app.cli.batch import Outcome
+from langseam_app.cli.analyser import Analyser
+from langseam_app.cli.batch import Attempt
+from langseam_app.cli.framings import Framing
 from langseam_app.cli.inputs import STDIN, Input, expand, only_marked_formats, without_earlier_output
-from langseam_app.cli.layouts import Layout
-from langseam_app.cli.table import counted
+from langseam_app.cli.terminal_table import counted
 from langseam_app.cli.tracking import format_named
 
 _COLUMNS = "source,start,end,line,place,declared,detected,confidence,text"
@@ -26,47 +25,49 @@ _MOST_COLUMNS = 8  # of the table of confusions
 
 
 def run(
-    files: Sequence[str], analysis: Analysis, format: str | None, output: str | None, jobs: int | None
+    files: Sequence[str], analyser: Analyser, format: str | None, output: str | None, jobs: int | None
 ) -> bool:
     """Whether every input could be checked, whatever was found."""
     output = None if output == STDIN else output
     format = format or format_named(output, {"csv", "json", "jsonl"})
     found = without_earlier_output(expand(files), files, output)
     batch.protect([output] if output else [], found)
-    inputs = only_marked_formats(found, files, analysis.kind_of)
+    inputs = only_marked_formats(found, files, analyser.kind_of)
     several = len(files) > 1 or inputs[0].path != files[0]
-    layout = {
-        "table": Layout(_table, between=b"\n"),
-        "csv": Layout(_csv, header(_COLUMNS)),
-        "json": Layout(_json, b"[\n", b",", b"]\n") if several else Layout(_json),
-        "jsonl": Layout(_json),
+    framing = {
+        "table": Framing(_table, between=b"\n"),
+        "csv": Framing(_csv, header(_COLUMNS)),
+        "json": Framing(_json, b"[\n", b",", b"]\n") if several else Framing(_json),
+        "jsonl": Framing(_json),
     }[format]
     passed_over = []
 
-    def with_marks(outcomes: Iterator[Outcome]) -> Iterator[Outcome]:
-        for given, outcome in zip(inputs, outcomes, strict=True):
-            if outcome.content is None and not outcome.messages:
+    def with_marks(attempts: Iterator[Attempt]) -> Iterator[Attempt]:
+        for given, attempt in zip(inputs, attempts, strict=True):
+            if attempt.content is None and not attempt.messages:
                 passed_over.append(given)
             else:
-                yield outcome
+                yield attempt
 
-    job = partial(_checked, analysis, layout, frozenset(files))
-    with closing(batch.outcomes(job, inputs, analysis, jobs)) as outcomes:
-        done = batch.write_all(with_marks(outcomes), layout, format, output)
+    job = partial(_checked, analyser, framing, frozenset(files))
+    with closing(batch.attempts(job, inputs, analyser, jobs)) as attempts:
+        done = batch.write_all(with_marks(attempts), framing, format, output)
     if len(passed_over) == len(inputs):
         raise FileError(f"{files[0]}: no file in this folder has language marks")
     return batch.all_done(done + len(passed_over), inputs)
 
 
-def _checked(analysis: Analysis, layout: Layout, named: frozenset[str], given: Input, alone: bool) -> Outcome:
+def _checked(
+    analyser: Analyser, framing: Framing, named: frozenset[str], given: Input, alone: bool
+) -> Attempt:
     """A file without marks is a failure only if it was asked for by name. Otherwise nothing comes of it."""
     try:
-        outcome = batch.laid_out(analysis, layout, given, alone)
-        return outcome._replace(content=[*(outcome.content or ())])
+        attempt = batch.framed(analyser, framing, given, alone)
+        return attempt._replace(content=[*(attempt.content or ())])
     except NoMarks:
         if given.path in named:
             raise
-        return Outcome(None, [])
+        return Attempt(None, [])
 
 
 def _json(work: Work) -> Iterator[bytes]:
@@ -78,18 +79,18 @@ def _json(work: Work) -> Iterator[bytes]:
         "disagreements": [each._asdict() | source.place(each.start) for each in found.disagreements],
         "speakers": [each._asdict() for each in found.speakers],
     }
-    yield encoded(json.dumps(fields, ensure_ascii=False) + "\n")
+    yield encoded_json(as_json(fields) + "\n")
 
 
 def _csv(work: Work) -> Iterator[bytes]:
     found, source = check(work), work.source
-    name = cell(printable(source.name))
+    name = text_cell(source.name)
     for problem in found.problems:
-        yield f"{name},,,,,,,,{cell(printable(problem))}\r\n".encode()
+        yield f"{name},,,,,,,,{text_cell(problem)}\r\n".encode()
     for start, end, declared, detected, confidence, text, line in found.disagreements:
-        place = cell(printable(in_words(source.place(start))))
+        place = text_cell(in_words(source.place(start)))
         yield (
-            f"{name},{start},{end},{line},{place},{cell(printable(declared))},{detected},{confidence:.3f},"
+            f"{name},{start},{end},{line},{place},{text_cell(declared)},{detected},{confidence:.3f},"
             f"{cell(words_after(text, 0, MAX_CELL))}\r\n"
         ).encode()
 

@@ -12,13 +12,13 @@ from langseam.formats import READERS, mark
 from langseam.formats.marking import mark_as_read, marked_extension
 from langseam.formats.writing import make_folder
 from langseam_app.cli import batch
-from langseam_app.cli.analysis import Analysis
-from langseam_app.cli.batch import Outcome
+from langseam_app.cli.analyser import Analyser
+from langseam_app.cli.batch import Attempt
 from langseam_app.cli.inputs import STDIN, Input, expand, only_marked_formats
 from langseam_app.cli.terminal import announcing_compilation
 
 
-def run(files: Sequence[str], analysis: Analysis, output: str, replace: bool, jobs: int | None) -> bool:
+def run(files: Sequence[str], analyser: Analyser, output: str, replace: bool, jobs: int | None) -> bool:
     """Whether every input succeeded."""
     found = expand(files)
     several = len(files) > 1 or found[0].path != files[0]
@@ -26,32 +26,32 @@ def run(files: Sequence[str], analysis: Analysis, output: str, replace: bool, jo
     if several and not batch.is_folder(output) and Path(output).suffix:
         raise click.UsageError("each input gets a copy of its own: for several, give -o a folder")
     inputs = [
-        Input(each.path, _target(each, analysis, output) if to_folder else Path(output))
-        for each in only_marked_formats(found, files, analysis.kind_of)
+        Input(each.path, _target(each, analyser, output) if to_folder else Path(output))
+        for each in only_marked_formats(found, files, analyser.kind_of)
     ]
     batch.check_targets([each.name for each in inputs], found)
-    job = partial(_mark, analysis, replace, to_folder)
-    with closing(batch.outcomes(job, inputs, analysis, jobs)) as outcomes:
-        return batch.all_done(sum(batch.accepted(each) is not None for each in outcomes), inputs)
+    job = partial(_mark, analyser, replace, to_folder)
+    with closing(batch.attempts(job, inputs, analyser, jobs)) as attempts:
+        return batch.all_done(sum(batch.accepted(each) is not None for each in attempts), inputs)
 
 
-def _target(given: Input, analysis: Analysis, folder: str) -> Path:
-    return Path(folder, f"{given.name}{READERS[analysis.kind_of(given.path)].marked_as or ''}")
+def _target(given: Input, analyser: Analyser, folder: str) -> Path:
+    return Path(folder, f"{given.name}{READERS[analyser.kind_of(given.path)].marked_as or ''}")
 
 
-def _mark(analysis: Analysis, replace: bool, to_folder: bool, given: Input, alone: bool) -> Outcome:
+def _mark(analyser: Analyser, replace: bool, to_folder: bool, given: Input, alone: bool) -> Attempt:
     """Each worker writes its own copy, which `given.name` names."""
-    path, target, kind = given.path, given.name, analysis.kind_of(given.path)
+    path, target, kind = given.path, given.name, analyser.kind_of(given.path)
     if to_folder:
         make_folder(target.parent)
     if READERS[kind].table and os.path.isfile(path) and path != STDIN:  # noqa: PTH113
-        reading = {name: value for name, value in analysis.reading.items() if name != "format"}
+        reading = {name: value for name, value in analyser.reading.items() if name != "format"}
         with announcing_compilation():
-            notes = mark_as_read(path, target, kind, analysis.results, replace, **reading)
+            notes = mark_as_read(path, target, kind, analyser.results, replace, **reading)
     else:
-        work = analysis.of(path, watched=alone)
+        work = analyser.of(path, watched=alone)
         if to_folder and (source := work.source).saved:
             target = target.with_suffix("" if source.members else marked_extension(source.kind, source.name))
         mark(work, target, replace=replace)
         notes = work.source.notes
-    return Outcome((), [f"{path}: {note}" for note in notes])
+    return Attempt((), [f"{path}: {note}" for note in notes])

@@ -1,4 +1,4 @@
-"""Many files on all cores, with the outcomes in the order given.
+"""Many files on all cores, with what comes of each in the order given.
 
 Readers and exporters hold the GIL, so the workers are processes.
 """
@@ -16,7 +16,7 @@ from typing import TypeVar
 from langseam.errors import LangseamError
 from langseam_app.cli.inputs import Input
 
-Outcome = TypeVar("Outcome")
+Done = TypeVar("Done")
 
 _BATCH_BYTES = 200_000  # small files travel together, since each trip to a worker costs as much as a page
 _BATCH_FILES = 32
@@ -24,16 +24,14 @@ _MOST_WORKERS = 61  # ProcessPoolExecutor refuses more on Windows
 _AHEAD = 8  # batches a worker: enough to pass a slow file, without piling up finished output
 
 
-def in_order(
-    function: Callable[[Input], Outcome], inputs: Sequence[Input], workers: int
-) -> Iterator[Outcome]:
+def in_order(function: Callable[[Input], Done], inputs: Sequence[Input], workers: int) -> Iterator[Done]:
     try:
         pool = ProcessPoolExecutor(min(workers, _MOST_WORKERS), initializer=_start_worker)
     except (OSError, NotImplementedError):  # some sandboxes have no shared memory for its locks
         yield from map(function, inputs)
         return
     batches = deque(_batches(inputs, most=min(_BATCH_FILES, len(inputs) // (4 * workers))))
-    running: deque[tuple[list[Input], Future[list[Outcome]]]] = deque()
+    running: deque[tuple[list[Input], Future[list[Done]]]] = deque()
     with pool:
         try:
             while batches or running:
@@ -65,7 +63,7 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _each(function: Callable[[Input], Outcome], inputs: list[Input]) -> list[Outcome]:
+def _each(function: Callable[[Input], Done], inputs: list[Input]) -> list[Done]:
     return [*map(function, inputs)]
 
 

@@ -12,15 +12,16 @@ import numpy as np
 
 from langseam.engine import CONTEXT, Chunk, Chunker
 from langseam.formats.source import Source
-from langseam.mixing import Indices, Wording, phrases, switch_kinds
+from langseam.mixing import KIND_REACH, Indices, Wording, switch_kinds
 from langseam.reports import spreadsheet
 from langseam.result import NO_SWITCH, ROW, Result, Rows, merge_continued
 from langseam.settings import Settings
 from langseam_app.cli.inputs import STDIN, standard_input
-from langseam_app.cli.table import Table
+from langseam_app.cli.terminal_table import TerminalTable
 
 _PAUSE = 0.05  # seconds that new text waits for more before its provisional switches are shown
 _WAITING = ""
+_QUOTED = spreadsheet.MAX_CELL + 1  # characters of a span: enough to show that it does not fit its cell
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 Streamed = tuple[bytes, Iterator[bytes]]  # a heading, and the rows as they come
@@ -105,23 +106,23 @@ def _span_rows(settings: Settings, arrivals: Arrivals) -> Iterator[bytes]:
         return spreadsheet.span_rows(Source(text, STDIN, STDIN), Result(rows, waiting.tags, end), (), base)
 
     for source, result, base, _ in _Follower(settings).final(arrivals):
-        if len(head) < spreadsheet.MAX_CELL:
-            head += source.text[start + len(head) - base : start + spreadsheet.MAX_CELL - base]
+        if len(head) < _QUOTED:
+            head += source.text[start + len(head) - base : start + _QUOTED - base]
         rows = merge_continued(np.concatenate([waiting.rows, result.rows], dtype=ROW), result.length)
         waiting = Result(rows[-1:], result.tags, result.length)
         if len(rows) > 1:
             yield from cells(head, start, rows[:1], int(rows["start"][1]))
             start = int(rows["start"][-1])
             yield from cells(source.text, base, rows[1:-1], start)
-            head = source.text[start - base :][: spreadsheet.MAX_CELL]
+            head = source.text[start - base :][:_QUOTED]
     yield from cells(head, start, waiting.rows, waiting.length)
 
 
-def as_table(settings: Settings, arrivals: Arrivals, table: Table) -> Streamed:
+def as_table(settings: Settings, arrivals: Arrivals, table: TerminalTable) -> Streamed:
     return table.switch_heading(Source("")).encode(), map(str.encode, _table_rows(settings, arrivals, table))
 
 
-def _table_rows(settings: Settings, arrivals: Arrivals, table: Table) -> Iterator[str]:
+def _table_rows(settings: Settings, arrivals: Arrivals, table: TerminalTable) -> Iterator[str]:
     """Each provisional switch is shown too, once, as soon as the input pauses."""
     follower = _Follower(settings)
     shown: set[tuple[int, int]] = set()
@@ -177,10 +178,7 @@ class _Follower:
 
 
 class _Switches:
-    """Gives each switch its kind.
-
-    One at a batch's last word waits for the next, which may make it an insertion.
-    """
+    """Gives each switch its kind. One near a batch's end waits for the next, on which its kind may rest."""
 
     def __init__(self) -> None:
         self._earlier = np.empty(0, ROW)
@@ -192,18 +190,9 @@ class _Switches:
         rows = self._earlier = np.concatenate([self._earlier[first:], result.rows], dtype=ROW)
         local = Result(rows.copy(), result.tags, result.length - base)
         local.rows["start"] = np.maximum(rows["start"] - base, 0)
-        wording = Wording(source.text[: local.length + 8])
-        found = phrases(wording, local)
-        kinds = switch_kinds(wording, local, found)
-        end = result.length
-        if (
-            not last
-            and len(found.words)
-            and found.words[-1] == 1
-            and found.starts[-1] > local.length - CONTEXT // 2
-        ):
-            end = max(int(rows["start"][found.spans[-1]]), end - CONTEXT // 2)
+        kinds = switch_kinds(Wording(source.text[: local.length]), local)
+        end = result.length if last else result.length - KIND_REACH
         switches = rows[rows["before"] > NO_SWITCH]
         due = (switches["start"] >= self._written) & (switches["start"] < end)
-        self._written = max(end, self._written)
+        self._written = end
         return source, Result(switches[due], result.tags, result.length), kinds[due], base

@@ -19,7 +19,7 @@ _BAR_WIDTH = 30
 
 
 def say(message: str) -> None:
-    Progress.clear()
+    ProgressBar.clear()
     click.echo(f"langseam: {printable(message)}", err=True)
 
 
@@ -37,7 +37,7 @@ def _enable_colour_on_windows() -> bool:
 
 def write_table(content: bytes) -> None:
     """Write text that is already printable, but for its colours."""
-    Progress.clear()
+    ProgressBar.clear()
     try:
         sys.stdout.buffer.write(content)
         sys.stdout.buffer.flush()
@@ -64,7 +64,7 @@ def announcing_compilation() -> Iterator[None]:
         yield
 
 
-class Progress:
+class ProgressBar:
     """A bar that appears on a terminal once work has taken a while, and gives way to any other output."""
 
     _shown = False
@@ -72,7 +72,7 @@ class Progress:
     def __init__(self) -> None:
         self._due = time.monotonic() + 1 if sys.stderr.isatty() else float("inf")
 
-    def __enter__(self) -> "Progress":
+    def __enter__(self) -> "ProgressBar":
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -80,7 +80,7 @@ class Progress:
 
     def show(self, done: float) -> None:
         if time.monotonic() >= self._due:
-            self._due, Progress._shown = time.monotonic() + 0.1, True
+            self._due, ProgressBar._shown = time.monotonic() + 0.1, True
             bar = "#" * int(done * _BAR_WIDTH)
             click.echo(f"\r[{bar:-<{_BAR_WIDTH}}] {done:4.0%}", err=True, nl=False)
 

@@ -12,18 +12,18 @@ import click
 from langseam.atomic import growing_file
 from langseam.formats import EXPORTERS, format_of
 from langseam.formats.writing import make_folder
-from langseam_app.cli import batch, layouts, terminal
-from langseam_app.cli.analysis import Analysis
+from langseam_app.cli import batch, framings, terminal
+from langseam_app.cli.analyser import Analyser
+from langseam_app.cli.framings import Request
 from langseam_app.cli.inputs import STDIN, Input, expand, without_earlier_output
-from langseam_app.cli.layouts import Listing
-from langseam_app.cli.table import Table
+from langseam_app.cli.terminal_table import TerminalTable
 
 _STREAMED = (("table", "switches"), ("csv", "switches"), ("csv", "spans"))
 
 
 def run(
     files: Sequence[str],
-    analysis: Analysis,
+    analyser: Analyser,
     format: str | None,
     listed: str,
     output: str | None,
@@ -35,21 +35,21 @@ def run(
     format = format or ("table" if to_folder else format_named(output, {*EXPORTERS}))
     if listed == "curves" and format == "table":
         format = "csv"
-    listing = Listing(format, listed, analysis.reading.get("by"), output is None and terminal.wants_colour())
+    request = Request(format, listed, analyser.reading.get("by"), output is None and terminal.wants_colour())
     if format == "docx" and output is None and sys.stdout.isatty():
         raise click.UsageError("a Word file cannot be shown here: name one with -o")
 
     inputs = expand(files)
-    plain = analysis.reading.get("format", "text") == "text"
+    plain = analyser.reading.get("format", "text") == "text"
     if [*files] == [STDIN] and plain and (format, listed) in _STREAMED and not to_folder:
         batch.protect([output] if output else [], inputs)
-        _stream(analysis, listing, output)
+        _stream(analyser, request, output)
         return True
-    layout = layouts.alone(listing)
+    framing = framings.alone(request)
     if (len(files) > 1 or inputs[0].path != files[0]) and not to_folder:
-        if listing.format in layouts.SHARED:
+        if request.format in framings.SHARED:
             inputs = without_earlier_output(inputs, files, output)
-            layout = layouts.together(listing, analysis.fields(inputs))
+            framing = framings.together(request, analyser.fields(inputs))
         elif not (to_folder := bool(output and not Path(output).suffix)):
             raise click.UsageError(f"a {format} file holds one text: for several, give -o a folder")
 
@@ -58,11 +58,11 @@ def run(
     else:
         batch.protect([output] if output else [], inputs)
     with closing(
-        batch.outcomes(partial(batch.laid_out, analysis, layout), inputs, analysis, jobs)
-    ) as outcomes:
+        batch.attempts(partial(batch.framed, analyser, framing), inputs, analyser, jobs)
+    ) as attempts:
         if to_folder:
-            return batch.all_done(batch.write_each(outcomes, targets), inputs)
-        return batch.all_done(batch.write_all(outcomes, layout, format, output), inputs)
+            return batch.all_done(batch.write_each(attempts, targets), inputs)
+        return batch.all_done(batch.write_all(attempts, framing, format, output), inputs)
 
 
 def format_named(output: str | None, formats: set[str]) -> str:
@@ -77,19 +77,19 @@ def format_named(output: str | None, formats: set[str]) -> str:
     )
 
 
-def _stream(analysis: Analysis, listing: Listing, output: str | None) -> None:
+def _stream(analyser: Analyser, request: Request, output: str | None) -> None:
     from langseam_app.cli import streaming
 
-    settings, encoding = analysis.settings, analysis.reading.get("encoding")
-    with growing_file(output) if output else nullcontext(batch.standard_output(listing.format)) as write:
-        analysis.warm_up()
-        with streaming.Arrivals(encoding, pauses=listing.format == "table" and not output) as arrivals:
-            if listing.listed == "spans":
+    settings, encoding = analyser.settings, analyser.reading.get("encoding")
+    with growing_file(output) if output else nullcontext(batch.standard_output(request.format)) as write:
+        analyser.warm_up()
+        with streaming.Arrivals(encoding, pauses=request.format == "table" and not output) as arrivals:
+            if request.listed == "spans":
                 heading, rows = streaming.spans_as_csv(settings, arrivals)
-            elif listing.format == "csv":
+            elif request.format == "csv":
                 heading, rows = streaming.as_csv(settings, arrivals)
             else:
-                heading, rows = streaming.as_table(settings, arrivals, Table(listing.colour))
+                heading, rows = streaming.as_table(settings, arrivals, TerminalTable(request.colour))
             # An earlier file is worth more than a heading, until there is a row or the input has ended well.
             if not (output and os.path.isfile(output)):  # noqa: PTH113
                 write(heading)

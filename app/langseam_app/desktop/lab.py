@@ -31,7 +31,7 @@ from langseam_app.desktop.views.widgets import action, caption, named, plain_tip
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from langseam.experiments.outcome import Measure, Outcome
+    from langseam.experiments.outcome import Measurement, Outcome
 
 DPI = 96
 ROOM_FOR_NUMBERS = 720  # pixels of height
@@ -65,7 +65,7 @@ def _render(
 
 def _write(name: str, values: dict[str, Value], suffix: str, path: Path) -> None:
     from langseam.experiments.drawing import draw, save_picture
-    from langseam.experiments.outcome import save_numbers
+    from langseam.experiments.tabulating import save_numbers
 
     outcome = EXPERIMENTS[name].run(**values)
     if suffix == ".csv":
@@ -105,7 +105,7 @@ class MeasureTable(QTableWidget):
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
 
-    def show_measures(self, measures: list["Measure"]) -> None:
+    def show_measures(self, measures: list["Measurement"]) -> None:
         subjects = list(dict.fromkeys(measure.subject for measure in measures))
         names = list(dict.fromkeys(measure.name for measure in measures))
         self.clear()

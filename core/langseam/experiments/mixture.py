@@ -7,7 +7,7 @@ import numpy as np
 from langseam.compiled import kernel
 from langseam.estimators import MarkovMixture
 from langseam.estimators.base import Integers, Reals
-from langseam.experiments.outcome import Measure, Outcome, Panel
+from langseam.experiments.outcome import Measurement, Outcome, Panel
 
 FIDELITY = 0.85
 EXTERNAL = 0  # in place of a lag
@@ -61,7 +61,7 @@ def recovery(length: int, seed: int) -> Outcome:
         panels.append(Panel(f"Recovery of {what}", "Symbols seen", _WEIGHT, at + 1, curves, limits=(0, 1)))
         final = zip(truth, steps.weights[-1].tolist(), strict=True)
         measures += [
-            Measure(f"Source with {what}", f"weight of {name.lower()}", each) for name, each in final
+            Measurement(f"Source with {what}", f"weight of {name.lower()}", each) for name, each in final
         ]
     return Outcome(panels, measures)
 
@@ -86,7 +86,9 @@ def projections(length: int, seed: int) -> Outcome:
         for lag, what in ((1, "the main lag"), (2, "a lag with no effect"))
     ]
     final = [(name, lag, each[-1, lag - 1]) for name, each in weights.items() for lag in (1, 2, 3)]
-    return Outcome(panels, [Measure(name, f"weight of lag {lag}", float(each)) for name, lag, each in final])
+    return Outcome(
+        panels, [Measurement(name, f"weight of lag {lag}", float(each)) for name, lag, each in final]
+    )
 
 
 def forgetting(retention: float, period: int, runs: int, seed: int) -> Outcome:
@@ -116,7 +118,7 @@ def forgetting(retention: float, period: int, runs: int, seed: int) -> Outcome:
     return Outcome(
         [panel(f"mean of {runs:,} runs", bits.mean(axis=1)), panel("a single run", bits[:, 0])],
         [
-            Measure(name, f"bits {when} the switch", value)
+            Measurement(name, f"bits {when} the switch", value)
             for name, pair in zip(rules, halves.tolist(), strict=True)
             for when, value in zip(("before", "after"), pair, strict=True)
         ],
@@ -155,7 +157,7 @@ def orders(length: int, seed: int) -> Outcome:
             Panel("Memory", "Order", "Parameters", each_order, memory, logarithmic=True),
         ],
         [
-            Measure(name, f"{what} at order {order}", float(values[name][order - 1]))
+            Measurement(name, f"{what} at order {order}", float(values[name][order - 1]))
             for name in names
             for what, values in (("bits", predictions), ("parameters", memory))
             for order in (2, 8)

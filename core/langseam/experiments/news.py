@@ -4,7 +4,7 @@ import numpy as np
 
 from langseam.estimators.base import Integers, Reals
 from langseam.estimators.sdwe import run_binomial
-from langseam.experiments.outcome import Measure, Outcome, Panel
+from langseam.experiments.outcome import Measurement, Outcome, Panel
 
 # Table 1 of Yazidi, Oommen, Horn and Granmo (2016). English and Arabic take turns.
 FRAGMENTS = ("oncountrytofailto repayal", "يسبوكصناعةأولطائر", "Greecebecamethefi", "ملمسؤولونفيسركة")
@@ -46,6 +46,6 @@ def news(resolution: int, runs: int, seed: int) -> Outcome:
         )
         for parity, language in enumerate(("English", "Arabic")):
             level = mean[settled[::stride] & (part % 2 == parity)].mean()
-            measures.append(Measure(title, f"level in {language}", float(level)))
-        measures.append(Measure(title, "spread between runs", float(estimates.std(axis=0).mean())))
+            measures.append(Measurement(title, f"level in {language}", float(level)))
+        measures.append(Measurement(title, "spread between runs", float(estimates.std(axis=0).mean())))
     return Outcome(panels, measures)

@@ -7,7 +7,9 @@ import numpy as np
 
 from langseam.experiments.catalogue import EXPERIMENTS, MIXTURE, SWITCHING
 from langseam.experiments.drawing import draw, save_picture
-from langseam.experiments.outcome import Outcome, write_csv
+from langseam.experiments.outcome import Outcome
+from langseam.experiments.tabulating import write_csv
+from langseam.formats.writing import make_folder
 
 PATHS = 40  # errors depend much on the true path, so results.csv averages over many
 
@@ -26,7 +28,7 @@ def _results(name: str, drawn: Outcome) -> Iterator[tuple[object, ...]]:
 
 def reproduce(folder: Path) -> list[Path]:
     """Write figure-03.png to figure-13.png, mixture.png and results.csv. Return their paths."""
-    folder.mkdir(parents=True, exist_ok=True)
+    make_folder(folder)
     outcomes = {name: experiment.run() for name, experiment in EXPERIMENTS.items()}
     pictures = {
         name: (EXPERIMENTS[name].title, outcomes[name].panels) for name in outcomes if name not in MIXTURE

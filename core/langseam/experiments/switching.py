@@ -9,7 +9,7 @@ from langseam.estimators.base import Integers, Reals
 from langseam.estimators.sdwe import run_binomial, run_urns
 from langseam.estimators.slwe import run_slwe
 from langseam.estimators.window import run_window
-from langseam.experiments.outcome import Measure, Outcome, Panel
+from langseam.experiments.outcome import Measurement, Outcome, Panel
 
 PERIODS = 8
 _BATCH = 20  # runs whose draws are made at once: they stay in the processor's cache
@@ -107,7 +107,7 @@ def switching(
     return Outcome(
         [panel(f"Mean of {runs:,} runs", means), panel("A single run", last[:2])],
         [
-            Measure(name, kind, error)
+            Measurement(name, kind, error)
             for kind, errors in (("lag error", lag_errors), ("run error", run_errors))
             for name, error in zip(names, errors.tolist(), strict=True)
         ],

@@ -1,4 +1,4 @@
-"""The zip files that hold Word, ODT and EPUB documents. Nothing is ever unpacked to the disk."""
+"""The zip files that hold Word, Excel, ODT and EPUB documents. Nothing is ever unpacked to the disk."""
 
 import posixpath
 import zlib
@@ -14,6 +14,7 @@ from langseam.formats.errors import Unreadable
 
 MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_MARKUP_BYTES = 200_000_000
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # how Office's old formats start, and its encrypted files
 
 Node = etree._Element
 
@@ -51,8 +52,7 @@ class Archive:
         return self._unpacked(entry)
 
     def tree(self, name: str) -> Node:
-        parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True)
-        return etree.fromstring(self.markup(name), parser)
+        return parsed(self.markup(name))
 
     def copy(self, changed: Mapping[str, bytes]) -> bytes:
         """The archive with these entries' contents changed, and the same order, dates and methods."""
@@ -92,6 +92,14 @@ def _opened(content: bytes) -> ZipFile:
         return ZipFile(BytesIO(content), metadata_encoding="utf-8")
     except UnicodeDecodeError:
         return ZipFile(BytesIO(content))
+
+
+def parsed(markup: bytes) -> Node:
+    return etree.fromstring(markup, etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True))
+
+
+def serialised(root: Node) -> bytes:
+    return etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=True, standalone=True)
 
 
 def entry_name(referrer: str, target: str) -> str:

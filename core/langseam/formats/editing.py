@@ -1,13 +1,13 @@
 """Editing a text file so that every byte but the additions comes back as it was."""
 
 import codecs
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from operator import itemgetter
 
 from langseam.formats import plain
 from langseam.formats.source import Source
 
 BOM = "\ufeff"
-
 
 Edit = tuple[int, int, str]  # a range of the text, and what takes its place
 
@@ -31,28 +31,32 @@ def marked_copy(source: Source, edits: Iterable[Edit]) -> bytes:
 
 
 def edited(markup: str, edits: Iterable[Edit]) -> str:
-    return "".join(_spliced(markup, sorted(edits, key=lambda edit: edit[0])))
-
-
-def _spliced(markup: str, edits: list[Edit]) -> Iterator[str]:
+    pieces: list[str] = []
     position = 0
-    for start, end, replacement in edits:
-        yield from (markup[position:start], replacement)
+    for start, end, new in _in_order(edits):
+        pieces += markup[position:start], new
         position = end
-    yield markup[position:]
+    pieces.append(markup[position:])
+    return "".join(pieces)
+
+
+def _in_order(edits: Iterable[Edit]) -> list[Edit]:
+    """Those at one place stay as they were given."""
+    return sorted(edits, key=itemgetter(0))
 
 
 def rewritten(content: bytes, encoding: str, edits: Iterable[Edit]) -> bytes:
     """The file with these edits to its text, and every other byte as it was."""
     encoding = exact_codec(encoding, content)
-    text = content.decode(encoding)
-    shift = text.startswith(BOM)
-    moved = sorted(((start + shift, end + shift, new) for start, end, new in edits), key=lambda edit: edit[0])
-    if text.encode(encoding, "replace") == content or encoding.startswith("iso2022"):
-        return "".join(_spliced(text, moved)).encode(encoding)
+    whole = content.decode(encoding)
+    text = whole.removeprefix(BOM)
+    bom = whole[: len(whole) - len(text)]
+    if whole.encode(encoding, "replace") == content or encoding.startswith("iso2022"):
+        return (bom + edited(text, edits)).encode(encoding)
     # Some East Asian encodings have two codes for one character, and encoding would not keep the file's.
-    pieces, position, passed = [], 0, 0
-    for start, end, new in moved:
+    passed = len(bom.encode(encoding))
+    pieces, position = [content[:passed]], 0
+    for start, end, new in _in_order(edits):
         first = passed + len(text[position:start].encode(encoding))
         pieces += [content[passed:first], new.encode(encoding)]
         position, passed = end, first + len(text[start:end].encode(encoding))

@@ -6,11 +6,11 @@ from typing import NamedTuple, cast
 from urllib.parse import unquote
 
 from langseam.formats.archive import Archive, Node, entry_name, open_archive
+from langseam.formats.documents.wanted import Wanted
 from langseam.formats.editing import rewritten
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import Declared, TextBuilder
 from langseam.formats.source import Memo, Source, Work
-from langseam.formats.wanted import Wanted
 from langseam.formats.webpage import marking
 from langseam.formats.webpage.reading import Page, decode, italic_classes
 

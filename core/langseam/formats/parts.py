@@ -93,15 +93,18 @@ class TextBuilder:
         """`language` is what the file declares for this piece, if it is not the background."""
         start, self.length = self.length, self.length + len(text)
         self._pieces.append(text)
-        if language is None or not text:
-            return
-        if self._marks and self._marks[-1][1:] == (start, language):
-            start = self._marks.pop().start
-        self._marks.append(Mark(start, self.length, language))
+        if language is not None and text:
+            self._mark(start, self.length, language)
 
-    def token(self, form: str, language: str | None = None) -> None:
-        self._token_edges.extend((self.length, self.length + len(form)))
-        self.add(form, language)
+    def token(self, form: str, language: str | None, after: str) -> None:
+        """`after` parts it from the next."""
+        start = self.length
+        end = start + len(form)
+        self.length = end + len(after)
+        self._pieces += form, after
+        self._token_edges.fromlist([start, end])
+        if language is not None:
+            self._mark(start, end, language)
 
     def boundary(self, kind: int) -> None:
         """Of two at one offset, the stronger stands."""
@@ -120,6 +123,11 @@ class TextBuilder:
         self._starts.append(self.length)
         for name, value in fields.items():
             self._fields.setdefault(name, []).append(value)
+
+    def _mark(self, start: int, end: int, language: str) -> None:
+        if self._marks and self._marks[-1][1:] == (start, language):
+            start = self._marks.pop().start
+        self._marks.append(Mark(start, end, language))
 
     @property
     def text(self) -> str:

@@ -3,6 +3,8 @@
 import codecs
 import re
 import sys
+from io import BytesIO
+from typing import BinaryIO
 
 import webencodings
 
@@ -19,7 +21,10 @@ else:
         return _detection.detect(content).encoding or "windows-1252"
 
 
-_HEAD = 1 << 16
+LINE_END = re.compile(r"\r\n?|\n")
+LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
+
+_HEAD, _BLOCK, _EVIDENCE = 1 << 16, 1 << 18, 1 << 22  # bytes
 # UTF-32's little-endian mark starts like UTF-16's.
 _BOMS = {
     codecs.BOM_UTF8: "utf-8-sig",
@@ -54,9 +59,9 @@ def detect(content: bytes, declared: str = "") -> str:
         return wide
     if named := _codec(declared):
         return "utf-8" if named.startswith("utf-16") else named  # a label that could be read is not in UTF-16
-    if _is_utf8(content):
+    if _is_utf8(sample := evidence(BytesIO(content))):
         return "utf-8"
-    label = _legacy_label(content)
+    label = _legacy_label(sample)
     return _codec(label) or label
 
 
@@ -68,12 +73,24 @@ def decode(content: bytes, encoding: str) -> Source:
     except UnicodeDecodeError as error:
         before = error.object[: error.start].decode(encoding, "replace")
         line = before.count("\n") + before.count("\r") - before.count("\r\n") + 1
-        raise Unreadable(
-            f"line {line:,} is not valid {encoding}: repair it, or choose another encoding"
-        ) from error
+        raise invalid_line(line, encoding) from error
     except UnicodeError as error:
         raise Unreadable(f"it is not valid {encoding}: choose another encoding") from error
     return Source(text.removeprefix("\ufeff"), encoding=codecs.lookup(encoding).name)
+
+
+def invalid_line(line: int, encoding: str) -> Unreadable:
+    return Unreadable(f"line {line:,} is not valid {encoding}: repair it, or choose another encoding")
+
+
+def evidence(file: BinaryIO, longest_line: int = -1) -> bytes:
+    """The file's start, and its first few megabytes that are not plain ASCII, in whole lines."""
+    kept = b""
+    while len(kept) < _EVIDENCE and (block := file.read(_BLOCK)):
+        block += file.readline(longest_line)
+        if not kept or not block.isascii() or _JIS_SHIFT in block:
+            kept += block
+    return kept
 
 
 def _codec(label: str) -> str | None:

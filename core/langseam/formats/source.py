@@ -15,7 +15,7 @@ from langseam.formats.catalogue import COLLECTION, COLLECTION_KIND, READERS, Rea
 from langseam.formats.errors import Offer
 from langseam.formats.markdown.spanless import Decide, decided
 from langseam.formats.origin import Origin
-from langseam.formats.parts import NO_PARTS, Declared, Parts, TextBuilder, Value
+from langseam.formats.parts import NO_PARTS, Declared, Offsets, Parts, TextBuilder, Value
 from langseam.mixing import Indices, Wording, switch_kinds
 from langseam.overlay import Ranges
 from langseam.result import NO_SWITCH, Result
@@ -71,9 +71,7 @@ class Source:
     boundaries: Boundaries | None = field(default=None, repr=False, compare=False)  # None: wraps are guessed
     declared: Declared = field(default=Declared(), repr=False)
     tokens: OwnTokens | None = field(default=None, repr=False, compare=False)
-    choices: Mapping[str, str] = field(
-        default_factory=dict
-    )  # the column or tier, for the marker to read alike
+    choices: Mapping[str, str] = field(default_factory=dict)  # the column or tier, which the marker needs
     origin: Origin = field(default_factory=Origin)  # the file that the text first came from
     original: bytes | None = field(default=None, repr=False)  # that file, if its format has a marker
     saved: Saved | None = None
@@ -122,6 +120,10 @@ class Source:
     def place(self, offset: int) -> dict[str, Value]:
         """The speaker, time, page or row at an offset."""
         return self.parts.at(offset, self.fields)
+
+    def places(self, offsets: Offsets) -> dict[str, list[Value]]:
+        """Likewise, with a list of values for each field."""
+        return {name: self.parts.values(name, offsets) for name in self.fields}
 
     def protect(self, outputs: Iterable[str | Path]) -> None:
         """Refuse any output that would replace the file that was read, or the one that the text came from."""
@@ -188,9 +190,7 @@ class Work:
             yield Work(source, self.settings, result, corrections, self.legend, learnt, self.learns)
 
     def summaries(self, by: str | None = None) -> dict[Value, Summary]:
-        """A summary for each value of the field `by`, such as each speaker, or else one under the file's
-        name.
-        """
+        """A summary for each value of the field `by`, such as a speaker, or else one by the file's name."""
         source = self.source
         fields = {name.casefold(): values for name, values in source.parts.fields.items()}
         if by and (groups := fields.get(by.strip().casefold())):

@@ -10,7 +10,7 @@ from langseam.atomic import atomic_write
 from langseam.errors import FileError
 from langseam.formats.catalogue import EXPORTERS, format_of
 from langseam.formats.errors import naming
-from langseam.formats.records import captioned_spans
+from langseam.formats.listing import captioned_spans
 from langseam.formats.source import Source, Work
 
 

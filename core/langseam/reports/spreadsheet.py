@@ -1,13 +1,14 @@
 """CSV: a row for each switch, span or word, in UTF-8 with the BOM that Excel needs."""
 
 from collections.abc import Iterator, Sequence
-from itertools import repeat
+from functools import cache, lru_cache
 
 import numpy as np
 
 from langseam.formats.catalogue import FILE
+from langseam.formats.filling import Column, filled, literal, three_places
+from langseam.formats.listing import kind_batches, rows_of, span_batches, switch_batches, word_batches
 from langseam.formats.parts import Offsets
-from langseam.formats.records import span_batches, switch_batches, word_batches
 from langseam.formats.snippets import printable, safe_cell, words_after, words_before
 from langseam.formats.source import Source, Work
 from langseam.mixing import KINDS, Indices
@@ -27,6 +28,7 @@ SUMMARY_COLUMNS = ",".join(
 )
 # Excel holds 32,767 UTF-16 units in a cell and breaks the row at a longer one.
 MAX_CELL = 16_000
+_RECENT_WORDS = 1 << 14
 
 
 def switches(work: Work) -> Iterator[bytes]:
@@ -58,7 +60,7 @@ def _fields(work: Work) -> list[str]:
 
 
 def header(columns: str, further: Sequence[str] = ()) -> bytes:
-    names = (name if name.isidentifier() else cell(printable(name)) for name in further)
+    names = (name if name.isidentifier() else text_cell(name) for name in further)
     return (",".join([columns, *names]) + "\r\n").encode("utf-8-sig")
 
 
@@ -75,52 +77,34 @@ def switch_rows(
     source: Source, result: Result, kinds: Indices, fields: Sequence[str] = (), base: int = 0
 ) -> Iterator[bytes]:
     """`fields` names the further columns. `source.text` is the whole text from offset `base` on."""
-    name, text = cell(printable(source.name)), source.text
-    places = _places(source, fields, result.switch_rows["start"])
-    names = map(KINDS.__getitem__, kinds)
-    for batch in switch_batches(result):
-        yield "".join(
-            [
-                f"{name},{offset},{line},{column},{before},{after},{confidence:.3f},"
-                f"{cell(words_before(text, offset - base))},{cell(words_after(text, offset - base))}"
-                f"{next(places)},{next(names)}\r\n"
-                for offset, line, column, before, after, confidence in batch
-            ]
-        ).encode()
+    for batch, names in zip(switch_batches(result), kind_batches(kinds), strict=True):
+        offsets = (batch.offset - base).tolist()
+        sides = ([cell(side(source.text, each)) for each in offsets] for side in (words_before, words_after))
+        places = _places(source, fields, batch.offset)
+        yield _rows(source, *batch[:5], three_places(batch.confidence), *sides, *places, names)
 
 
 def span_rows(source: Source, result: Result, fields: Sequence[str] = (), base: int = 0) -> Iterator[bytes]:
-    name, text = cell(printable(source.name)), source.text
-    places = _places(source, fields, result.rows["start"])
-    for batch in span_batches(result):
-        yield "".join(
-            [
-                f"{name},{start},{end},{language},{confidence:.3f},"
-                f"{cell(_stretch(text, start - base, end - base))}{next(places)}\r\n"
-                for start, end, language, confidence in batch
-            ]
-        ).encode()
+    for starts, ends, languages, confidences in span_batches(result):
+        cuts = np.minimum(ends, starts + MAX_CELL + 1)
+        texts = [_long_cell(source.text[start:end]) for start, end in rows_of((starts - base, cuts - base))]
+        places = _places(source, fields, starts)
+        yield _rows(source, starts, ends, languages, three_places(confidences), texts, *places)
 
 
 def word_rows(work: Work, fields: Sequence[str]) -> Iterator[bytes]:
-    source, name = work.source, cell(printable(work.source.name))
+    source, word_cell = work.source, lru_cache(_RECENT_WORDS)(_long_cell)
     for batch in word_batches(source.wording, work.corrected):
-        places = _places(source, fields, np.array([word[0] for word in batch], np.int64))
-        yield "".join(
-            [
-                f"{name},{start},{end},{sentence},{cell(_stretch(word, 0, len(word)))},"
-                f"{language},{confidence:.3f}{next(places)}\r\n"
-                for start, end, sentence, word, language, confidence in batch
-            ]
-        ).encode()
+        cells, places = [*map(word_cell, batch.word)], _places(source, fields, batch.start)
+        yield _rows(source, *batch[:3], cells, batch.language, three_places(batch.confidence), *places)
 
 
 def summary_rows(work: Work, by: str | None = None) -> Iterator[bytes]:
     """A row for each language of each group. The columns from `switches` on are those of the whole group."""
-    name = cell(printable(work.source.name))
+    name = text_cell(work.source.name)
     for group, summary in work.summaries(by).items():
         whole = (summary.switches, *(measure.value for measure in summary.measures), *summary.kinds.values())
-        ending = f",{value_cell(group)}\r\n" if by else "\r\n"
+        ending = f",{_value_cell(group)}\r\n" if by else "\r\n"
         for share in summary.shares:
             cells = [
                 f"{each:.4f}" if isinstance(each, float) else "" if each is None else str(each)
@@ -129,24 +113,29 @@ def summary_rows(work: Work, by: str | None = None) -> Iterator[bytes]:
             yield f"{name},{','.join(cells)}{ending}".encode()
 
 
-def _places(source: Source, fields: Sequence[str], offsets: Offsets) -> Iterator[str]:
-    """The further cells for each offset, with the commas before them."""
-    if not source.fields:
-        return repeat("," * len(fields))
-    columns = [source.parts.values(field if field in source.fields else "", offsets) for field in fields]
-    return ("".join([f",{value_cell(each)}" for each in values]) for values in zip(*columns, strict=True))
+def _rows(source: Source, *columns: Column) -> bytes:
+    return filled(literal(text_cell(source.name)) + ",%s" * len(columns) + "\r\n", *columns).encode()
 
 
-def value_cell(value: object) -> str:
+def _places(source: Source, fields: Sequence[str], offsets: Offsets) -> list[list[str]]:
+    """The further columns. Another file of the same output may have fields that this one lacks."""
+    places, blank, written = source.places(offsets), [""] * len(offsets), cache(_value_cell)
+    return [[*map(written, places[name])] if name in places else blank for name in fields]
+
+
+def _value_cell(value: object) -> str:
     text = str(value)
-    return cell(printable(text)) if text.strip("0123456789:.") else text
+    return text_cell(text) if text.strip("0123456789:.") else text
 
 
-def _stretch(text: str, start: int, end: int) -> str:
-    shown = printable(" ".join(text[start : min(end, start + MAX_CELL)].split()))
-    return shown + "…" if end - start > MAX_CELL else shown
+def _long_cell(text: str) -> str:
+    return text_cell(" ".join(text[:MAX_CELL].split()) + "…" * (len(text) > MAX_CELL))
+
+
+def text_cell(text: str) -> str:
+    return cell(printable(text))
 
 
 def cell(text: str) -> str:
-    # Always quoted: a spreadsheet set to split at semicolons would otherwise start a new cell at one.
+    """For printable text. Without quotes, a spreadsheet set to split at semicolons would part it at one."""
     return '"' + safe_cell(text).replace('"', '""') + '"'

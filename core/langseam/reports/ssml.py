@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from langseam.formats.markup import escape
-from langseam.formats.records import captioned_spans
+from langseam.formats.documents.escaping import escape
+from langseam.formats.listing import captioned_spans
 from langseam.formats.source import Work
 from langseam.result import NEUTRAL, UNKNOWN
 from langseam.summary import shares

@@ -1,21 +1,19 @@
 """One self-contained page, with `lang` and `dir` on every stretch (WCAG 3.1.2), a legend and the shares."""
 
 import html
-import re
 from collections.abc import Iterator
 from itertools import cycle
 from pathlib import PurePath
 
 from langseam.colours import OKABE_ITO
-from langseam.formats.markup import escape
-from langseam.formats.records import captioned_spans
+from langseam.formats.documents.escaping import escape
+from langseam.formats.listing import captioned_spans
+from langseam.formats.plain import LINE_END
 from langseam.formats.snippets import printable
 from langseam.formats.source import Work
 from langseam.profiles.names import is_right_to_left, language_name
 from langseam.result import NEUTRAL, UNKNOWN
 from langseam.summary import shares
-
-_LINE_END = re.compile(r"\r\n?|\n")
 
 _HEAD = """<!DOCTYPE html>
 <html lang="en">
@@ -86,5 +84,5 @@ def _stretches(work: Work, names: dict[str, str]) -> Iterator[str]:
 
 def _next_line(text: str, start: int, end: int) -> int:
     """The first offset in `start:end` that starts a line, or `end`."""
-    found = _LINE_END.search(text, start - 1, end) if start else None
+    found = LINE_END.search(text, start - 1, end) if start else None
     return found.end() if found else end if start else 0

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from langseam import formats
 from langseam.corrections import Corrections
 from langseam.formats.checking import Comparison, Disagreement, can_check
+from langseam.formats.documents.wanted import profiles_for
 from langseam.formats.snippets import printable, words_after
 from langseam.formats.source import Work
-from langseam.formats.wanted import profiles_for
 from langseam.profiles.names import core_language, language_name
 from langseam.result import UNKNOWN
 from langseam_app.desktop.model.labels import percent

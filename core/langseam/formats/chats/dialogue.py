@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from langseam.formats import plain
 from langseam.formats.chats.messages import Message, source_of
+from langseam.formats.choosing import word_count
 from langseam.formats.errors import Unreadable
 from langseam.formats.source import Source
-from langseam.formats.tables.columns import word_count
 
 _TURN = re.compile(
     r"(?:[\[(]?(\d\d?:\d\d(?::\d\d)?(?:\.\d+)?(?: ?[AaPp][Mm])?)[\])]?[ \t]+(?:- )?)?"
@@ -28,7 +28,7 @@ _NOT_NAME = re.compile(
 
 def read(content: bytes, encoding: str | None) -> Source:
     file = plain.read(content, encoding)
-    lines = re.split(r"\r\n?|\n", file.text)
+    lines = plain.LINE_END.split(file.text)
     if not any(map(_TURN.match, lines)):
         raise Unreadable('no line starts with a speaker and a colon, as in "Ana: hello"')
     return source_of(_messages(lines), encoding=file.encoding)

@@ -7,11 +7,11 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from langseam.boundaries import PARAGRAPH, RECORD, TURN
+from langseam.formats.part_results import results_of_parts
 from langseam.formats.parts import TextBuilder
 from langseam.formats.snippets import printable, safe_cell
 from langseam.formats.source import Source, Work
-from langseam.formats.tables.columns import ADDED
-from langseam.formats.tables.rows import results_of_parts, verdict
+from langseam.formats.tables.added import ADDED, added_cells
 from langseam.result import Result
 
 
@@ -40,12 +40,19 @@ def mark(work: Work, _replace: bool) -> Iterator[bytes]:
     source, table = work.source, StringIO()
     writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow([*source.fields, "text", *ADDED])
-    ranges = pairwise([*source.parts.starts.tolist(), len(source.text)])
-    for index, ((start, end), result) in enumerate(zip(ranges, results_of_parts(work), strict=True)):
-        place = (safe_cell(printable(str(source.parts.fields[field][index]))) for field in source.fields)
-        cell = safe_cell(text := source.text[start : end - 1])
-        if cell != text:  # the spans count within the cell, which has gained an apostrophe
-            result.rows["start"][1:] += 1
-            result = Result(result.rows, result.tags, len(cell))
-        writer.writerow([*place, cell, *verdict(result)])
+    texts = [
+        source.text[start : end - 1] for start, end in pairwise([*source.parts.starts, len(source.text)])
+    ]
+    cells = [*map(safe_cell, texts)]
+    added = added_cells(map(_within_cell, results_of_parts(work), cells))
+    places = (source.parts.fields[field] for field in source.fields)
+    for cell, found, *place in zip(cells, added, *places, strict=True):
+        writer.writerow([*(safe_cell(printable(str(each))) for each in place), cell, *found])
     yield table.getvalue().encode("utf-8-sig", "replace")
+
+
+def _within_cell(result: Result, cell: str) -> Result:
+    """The spans count within the cell, which may have gained an apostrophe."""
+    if len(cell) > result.length:
+        result.rows["start"][1:] += 1
+    return Result(result.rows, result.tags, len(cell))

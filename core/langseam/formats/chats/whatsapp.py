@@ -47,14 +47,15 @@ _NUMBER, _NOT_STYLE = re.compile(r"\d+"), re.compile(r"[^\d\[/:-]")
 
 def read(content: bytes, encoding: str | None) -> Source:
     file = plain.read(_unzipped(content) if content.startswith(b"PK\x03\x04") else content, encoding)
-    if not any(map(_OPENING.match, _lines(file.text))):
+    lines = plain.LINE_END.split(file.text)
+    if not any(map(_OPENING.match, lines)):
         raise Unreadable("it is not a WhatsApp export: no line starts with a date and a time")
-    return source_of(_messages(file.text), encoding=file.encoding)
+    return source_of(_messages(lines), encoding=file.encoding)
 
 
 def looks_like(head: str) -> bool:
     """It opens with a stamp, and most stamps are followed by someone's name."""
-    lines = _lines(head.lstrip())
+    lines = plain.LINE_END.split(head.lstrip())
     if not _OPENING.match(lines[0]):
         return False
     stamped = [_SPEAKER.match(line, found.end()) for line in lines if (found := _OPENING.match(line))]
@@ -71,14 +72,10 @@ def _unzipped(content: bytes) -> bytes:
         return archive.markup(chats[0])
 
 
-def _lines(text: str) -> list[str]:
-    return re.split(r"\r\n?|\n", text)
-
-
-def _messages(text: str) -> Iterator[Message]:
+def _messages(written: list[str]) -> Iterator[Message]:
     stamp, speaker, style = "", "", ""
     lines: list[str] = []
-    for line in _lines(text):
+    for line in written:
         opening = _OPENING.match(line)
         style = style or (_style(opening[0]) if opening else "")
         if not opening or _style(opening[0]) != style:  # a message may list dates in a style of its own

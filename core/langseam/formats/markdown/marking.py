@@ -7,13 +7,13 @@ from itertools import groupby
 
 import pyromark
 
+from langseam.formats.documents.placing import Wrap, plan, set_attributes
+from langseam.formats.documents.wanted import LETTER, Wanted
 from langseam.formats.editing import Edit, edited, rewritten
 from langseam.formats.markdown.reading import OPTIONS, Outline
 from langseam.formats.markdown.spanless import SPAN_TAG
 from langseam.formats.parts import Declared
-from langseam.formats.placing import Wrap, plan, set_attributes
 from langseam.formats.source import Source, Work
-from langseam.formats.wanted import LETTER, Wanted
 from langseam.profiles.names import is_right_to_left
 
 _BLANK_LINE = re.compile(r"(?>\r\n|\r|\n)[\s>]*[\r\n]")

@@ -12,7 +12,7 @@ from pyromark import Options
 
 from langseam.boundaries import EMPHASIS, PARAGRAPH
 from langseam.formats import plain
-from langseam.formats.layout import Element, Run
+from langseam.formats.documents.layout import Element, Run
 from langseam.formats.parts import TextBuilder
 from langseam.formats.source import Source
 from langseam.result import UNKNOWN

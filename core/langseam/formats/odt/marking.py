@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator
 
+from langseam.formats.documents.placing import plan, written
+from langseam.formats.documents.proofing import is_chosen, is_written_in
+from langseam.formats.documents.wanted import Wanted
 from langseam.formats.editing import Edit, edited
-from langseam.formats.odt.reading import Document, Part, open_package
+from langseam.formats.odt.reading import OdtDocument, Part, open_package
 from langseam.formats.odt.styles import NAMESPACES, language_attributes
-from langseam.formats.placing import plan, written
-from langseam.formats.proofing import is_chosen, is_written_in
 from langseam.formats.source import Work
-from langseam.formats.wanted import Wanted
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:
     assert work.source.original is not None
     with open_package(work.source.original) as archive:
-        document = Document(archive)
+        document = OdtDocument(archive)
         wanted = Wanted(work, document.builder.text, document.declared, replace, document.defaults)
         changed = {}
         for name, part in document.parts.items():

@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from langseam.formats import xml_events
 from langseam.formats.archive import Archive, Node, open_archive
+from langseam.formats.documents import xml_events
+from langseam.formats.documents.layout import Element, Layout, places
+from langseam.formats.documents.proofing import WESTERN, by_family, claims
 from langseam.formats.errors import Unreadable
-from langseam.formats.layout import Element, Layout, places
-from langseam.formats.odt.styles import NAMESPACES, Format, Styles
+from langseam.formats.odt.styles import NAMESPACES, OdtStyles, TextFormat
 from langseam.formats.parts import TextBuilder
-from langseam.formats.proofing import WESTERN, by_family, claims
 from langseam.formats.source import Source
 
 _MANIFEST = "META-INF/manifest.xml"
@@ -28,7 +28,7 @@ _UNSEEN = {
 
 def read(content: bytes, _encoding: str | None) -> Source:
     with open_package(content) as archive:
-        document = Document(archive)
+        document = OdtDocument(archive)
     return replace(Source.built(document.builder), declared=document.declared)
 
 
@@ -36,7 +36,7 @@ def open_package(content: bytes) -> AbstractContextManager[Archive]:
     return open_archive(content, "an ODT file")
 
 
-class Document:
+class OdtDocument:
     """One walk through the file, for its reader and its marker."""
 
     def __init__(self, archive: Archive) -> None:
@@ -61,7 +61,7 @@ class Document:
 
 class _Context(NamedTuple):
     element: Element
-    format: Format
+    format: TextFormat
     stream: int
     in_paragraph: bool
 
@@ -71,7 +71,7 @@ class Part(Layout):
 
     def __init__(self, builder: TextBuilder, markup: str, root: Node, common: list[Node]) -> None:
         super().__init__(builder, markup, Element("", None, ""))
-        self.styles = Styles([*common, *root.iterfind("office:automatic-styles", NAMESPACES)])
+        self.styles = OdtStyles([*common, *root.iterfind("office:automatic-styles", NAMESPACES)])
         usual = {uri: prefix for prefix, uri in NAMESPACES.items()}
         # The file's own prefix for each namespace, which is nearly always the usual one.
         self.prefixes = {usual[uri]: prefix for prefix, uri in root.nsmap.items() if uri in usual and prefix}

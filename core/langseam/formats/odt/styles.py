@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from langseam.formats.archive import Node
-from langseam.formats.proofing import family, with_region
+from langseam.formats.documents.proofing import family, with_region
 
 NAMESPACES = {
     prefix: f"urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"
@@ -20,22 +20,22 @@ _STYLE = f"{{{NAMESPACES['style']}}}"
 _SPELLINGS = (("fo", ""), ("style", "-asian"), ("style", "-complex"))
 
 
-class Format(NamedTuple):
+class TextFormat(NamedTuple):
     """None leaves a thing as it is in the text around."""
 
     languages: tuple[str | None, ...] = (None, None, None)  # for each family of scripts
     hidden: bool | None = None
     emphatic: bool | None = None
 
-    def over(self, outer: "Format") -> "Format":
-        return Format(
+    def over(self, outer: "TextFormat") -> "TextFormat":
+        return TextFormat(
             tuple(own or other for own, other in zip(self.languages, outer.languages, strict=True)),
             outer.hidden if self.hidden is None else self.hidden,
             outer.emphatic if self.emphatic is None else self.emphatic,
         )
 
 
-class Styles:
+class OdtStyles:
     """`holders` are the elements whose children are styles. Of two with one name, the later stands."""
 
     def __init__(self, holders: Iterable[Node]) -> None:
@@ -44,17 +44,17 @@ class Styles:
             for holder in holders
             for style in holder.iterchildren(_STYLE + "style", _STYLE + "default-style")
         }
-        self._formats: dict[tuple[str, str | None], Format] = {}
+        self._formats: dict[tuple[str, str | None], TextFormat] = {}
         self.default = self.format("paragraph", "Standard").over(self.format("paragraph", None))
 
     def __contains__(self, name: str) -> bool:
         return ("text", name) in self._styles
 
-    def format(self, kind: str, name: str | None) -> Format:
+    def format(self, kind: str, name: str | None) -> TextFormat:
         """Without a name, the default for that kind of style."""
         key = (kind, name)
         if key not in self._formats:
-            found, seen = Format(), set()
+            found, seen = TextFormat(), set()
             while (style := self._styles.get((kind, name))) is not None and name not in seen:
                 seen.add(name)
                 found = found.over(_own(style))
@@ -64,14 +64,14 @@ class Styles:
         return self._formats[key]
 
 
-def _own(style: Node) -> Format:
+def _own(style: Node) -> TextFormat:
     properties = style.find(_STYLE + "text-properties")
     items = () if properties is None else properties.items()
     found = {str(name).rpartition("}")[2]: str(value) for name, value in items}
     stresses = [
         found[name] for name in ("font-style", "font-weight", "text-underline-style") if name in found
     ]
-    return Format(
+    return TextFormat(
         tuple(_language(found, ending) for _, ending in _SPELLINGS),
         found["display"] == "none" if "display" in found else None,
         any(each not in ("normal", "none") for each in stresses) if stresses else None,

@@ -1,36 +1,27 @@
 """JSON, which is also the saved work. It is one line, so several files make JSON Lines."""
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from langseam.formats.catalogue import SAVED_VERSION
-from langseam.formats.records import span_batches, switch_batches
+from langseam.formats.filling import as_json, as_list, encoded_json, json_objects
+from langseam.formats.listing import kind_batches, span_batches, switch_batches
 from langseam.formats.source import Source, Work
-from langseam.mixing import KINDS
 
 _PIECE = 1 << 16  # characters. Encoding holds the GIL, and the window saves a copy while the user types.
-_dumps = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def render(work: Work) -> Iterator[bytes]:
-    return map(encoded, _pieces(work))
+    return map(encoded_json, _pieces(work))
 
 
 def lines(work: Work) -> Iterator[bytes]:
     """A line for each file of a collection."""
     for each in work.files():
         yield from render(each)
-
-
-def encoded(piece: str) -> bytes:
-    # Some readers of JSON Lines also end a line at these three.
-    piece = piece.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
-    return piece.encode(errors="replace")
 
 
 def _pieces(work: Work) -> Iterator[str]:
@@ -45,7 +36,7 @@ def _pieces(work: Work) -> Iterator[str]:
             **dict(settings.parameters),
         },
     }
-    yield _dumps(head)[:-1]
+    yield as_json(head)[:-1]
     for key, ranges in (("corrections", work.corrections), ("learnt", work.learnt)):
         yield f', "{key}": ['
         listed = (each._asdict() for each in ranges)
@@ -67,35 +58,17 @@ def _pieces(work: Work) -> Iterator[str]:
     yield "]" * bool(source.members)
     yield ', "text": "'
     for start in range(0, len(source.text), _PIECE):
-        yield _dumps(source.text[start : start + _PIECE])[1:-1]
+        yield as_json(source.text[start : start + _PIECE])[1:-1]
     yield '", "spans": ['
-    yield from _items(
-        [
-            {"start": start, "end": end, "language": language, "confidence": confidence}
-            for start, end, language, confidence in batch
-        ]
-        for batch in span_batches(result)
-    )
+    yield from _joined(json_objects(batch._asdict(), ", ") for batch in span_batches(result))
     yield '], "switches": ['
-    kinds = iter(work.kinds)
-    places = {field: iter(source.parts.values(field, result.switch_rows["start"])) for field in source.fields}
-    yield from _items(
-        [
-            {
-                "offset": offset,
-                "line": line,
-                "column": column,
-                "before": before,
-                "after": after,
-                "confidence": confidence,
-                **{field: next(values) for field, values in places.items()},
-                "kind": KINDS[next(kinds)],
-            }
-            for offset, line, column, before, after, confidence in batch
-        ]
-        for batch in switch_batches(result)
-    )
+    yield from _joined(_switches(work))
     yield "]}\n"
+
+
+def _switches(work: Work) -> Iterator[str]:
+    for batch, kinds in zip(switch_batches(work.corrected), kind_batches(work.kinds), strict=True):
+        yield json_objects({**batch._asdict(), **work.source.places(batch.offset), "kind": kinds}, ", ")
 
 
 def _provenance(source: Source) -> dict[str, Any]:
@@ -124,23 +97,22 @@ def _value(value: object) -> Iterator[str]:
     """A long list comes a piece at a time."""
     if isinstance(value, dict) and value:
         for index, (key, inner) in enumerate(value.items()):
-            yield f"{', ' if index else '{'}{_dumps(key)}: "
+            yield f"{', ' if index else '{'}{as_json(key)}: "
             yield from _value(inner)
         yield "}"
     elif isinstance(value, np.ndarray | list | tuple):
         yield "["
         yield from _items(
-            _listed(value[start : start + _PIECE // 8]) for start in range(0, len(value), _PIECE // 8)
+            as_list(value[start : start + _PIECE // 8]) for start in range(0, len(value), _PIECE // 8)
         )
         yield "]"
     else:
-        yield _dumps(value)
-
-
-def _listed(items: Sequence[object] | NDArray[Any]) -> object:
-    return items.tolist() if isinstance(items, np.ndarray) else items
+        yield as_json(value)
 
 
 def _items(batches: Iterable[object]) -> Iterator[str]:
-    for index, batch in enumerate(batches):
-        yield (", " if index else "") + _dumps(batch)[1:-1]
+    return _joined(as_json(batch)[1:-1] for batch in batches)
+
+
+def _joined(pieces: Iterable[str]) -> Iterator[str]:
+    return ((", " if index else "") + piece for index, piece in enumerate(pieces))

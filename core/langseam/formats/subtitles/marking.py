@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from langseam.formats import plain
+from langseam.formats.documents.placing import plan
+from langseam.formats.documents.wanted import Wanted
 from langseam.formats.editing import Edit, rewritten
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import Declared
-from langseam.formats.placing import plan
 from langseam.formats.source import Work
 from langseam.formats.subtitles.reading import Film
-from langseam.formats.wanted import Wanted
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from langseam.boundaries import TURN
 from langseam.formats import plain
+from langseam.formats.documents.layout import Element, Layout
 from langseam.formats.errors import Unreadable
-from langseam.formats.layout import Element, Layout
 from langseam.formats.parts import TextBuilder, clock
 from langseam.formats.source import Source
 from langseam.result import UNKNOWN

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from langseam.formats import plain
+from langseam.formats.documents.layout import Edges
+from langseam.formats.documents.wanted import LETTER, as_now_read
 from langseam.formats.editing import Edit, edited, rewritten
-from langseam.formats.layout import Edges
+from langseam.formats.listing import stretches
 from langseam.formats.parts import Mark
-from langseam.formats.records import spans
 from langseam.formats.source import Work
 from langseam.formats.subtitles.reading import LINE, Cue, Film
-from langseam.formats.wanted import LETTER, as_now_read
 from langseam.result import NEUTRAL
 
 _EMPTY = re.compile(r"<([A-Za-z]+)[^<>]*>(\s*)(?:<rt>[^<]*</rt>)*</\1>")
@@ -37,7 +37,7 @@ def split(work: Work) -> dict[str, bytes]:
 def _pieces(work: Work, film: Film) -> Iterator[Mark]:
     """Ranges of the markup. What has no letter goes with the words after it on its line, or else before."""
     text = film.builder.text
-    named = [Mark(*span[:3]) for span in spans(work.corrected)]
+    named = [Mark(*each) for each in stretches(work.corrected)]
     named = as_now_read([each for each in named if each.language not in NEUTRAL] or named, work, text)
     cuts = [_cut(text, each.start) for each in named]
     for run in film.runs if named else ():

@@ -2,14 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from langseam.formats.choosing import is_prose, key, listed, word_count
 from langseam.formats.errors import Offer, Option, Unreadable, offering, samples_of
 from langseam.formats.labels import are_languages
-
-ADDED = ("langseam_language", "langseam_shares", "langseam_switches", "langseam_spans")
-SAMPLE = 1000  # the rows that the choice rests on
+from langseam.formats.tables.added import ADDED, SPANS
 
 Cells = Sequence[str]
 
@@ -17,14 +16,12 @@ _TEXT_NAMES = {
     "text", "body", "caption", "comment", "content", "full_text", "message", "post", "review", "sentence",
     "transcript", "transcription", "tweet", "utterance",
 }  # fmt: skip
-_LABEL_NAMES = ("language", "lang", "label", ADDED[3])
+_LABEL_NAMES = ("language", "lang", "label", SPANS)
 _TITLE_ROWS = 30
-_WORD = re.compile(r"(?<!\S)[^\w\s]{0,3}[^\W\d_]")
-_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]{5}")
 _NUMBER = re.compile(r"[-+$€£]?\d[\d.,:/ -]*%?")
 
 
-class Wanted(NamedTuple):
+class NamedColumns(NamedTuple):
     """The columns that the user named."""
 
     column: str | None = None
@@ -43,25 +40,6 @@ class Columns(NamedTuple):
 
 class NoText(Unreadable):
     """No column is the one that was asked for, or could be. Another sheet may have it."""
-
-
-def word_count(text: str) -> int:
-    return len(_WORD.findall(text, 0, 400)) + 3 * bool(_UNSPACED.search(text, 0, 400))
-
-
-def is_prose(texts: Iterable[str]) -> bool:
-    """Whether these are sentences, and not names, dates or codes."""
-    counts = [word_count(text) for text in texts if text.strip()]
-    return sum(count >= 3 for count in counts) >= 0.3 * len(counts) > 0
-
-
-def key(name: str) -> str:
-    return " ".join(name.split()).casefold()
-
-
-def listed(names: Iterable[str]) -> str:
-    shown = [f'"{name.strip()[:40]}"' for name in names]
-    return ", ".join(shown[:30]) + (f" and {len(shown) - 30:,} more" if len(shown) > 30 else "")
 
 
 def extent(cells: Cells) -> int:
@@ -91,7 +69,7 @@ def looks_like_data(cells: Cells) -> bool:
     return any(word_count(cell) >= 5 and not cell.rstrip().endswith(("?", ":", ")")) for cell in cells)
 
 
-def choose(rows: Sequence[Cells], wanted: Wanted, header: int | None = None) -> Columns:
+def choose(rows: Sequence[Cells], wanted: NamedColumns, header: int | None = None) -> Columns:
     """`rows` are the table's first. `header` is given where the format leaves no doubt about it."""
     if not any(map(extent, rows)):
         raise NoText("the table is empty")
@@ -120,7 +98,7 @@ def choose(rows: Sequence[Cells], wanted: Wanted, header: int | None = None) -> 
     if wanted.by and (key(wanted.by) in keys or key(wanted.by) not in ("file", "row", "sheet")):
         fields[key(wanted.by)] = place_of(names, wanted.by)
     found = (keys.index(name) for name in _LABEL_NAMES if name in keys)
-    labelled = (place for place in found if keys[place] == ADDED[3] or are_languages(_column(body, place)))
+    labelled = (place for place in found if keys[place] == SPANS or are_languages(_column(body, place)))
     labels = place_of(names, wanted.labels) if wanted.labels else next(labelled, None)
     return Columns(names, header, text, labels, fields, notes)
 

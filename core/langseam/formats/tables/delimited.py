@@ -7,20 +7,11 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple
 
+from langseam.formats.choosing import SAMPLE
 from langseam.formats.errors import Unreadable
-from langseam.formats.tables.columns import (
-    ADDED,
-    SAMPLE,
-    Cells,
-    Wanted,
-    choose,
-    extent,
-    find_header,
-    key,
-    looks_like_data,
-)
-from langseam.formats.tables.lines import MAX_ROW, LineTable, Record
-from langseam.formats.tables.rows import NO_TEXT, Verdict
+from langseam.formats.tables.added import ADDED, NO_TEXT, AddedCells, added_places
+from langseam.formats.tables.columns import Cells, NamedColumns, choose, extent, find_header, looks_like_data
+from langseam.formats.tables.lines import MAX_ROW, LineTable, TableRow
 
 _STATED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # Excel's way to name the delimiter
 
@@ -33,42 +24,40 @@ class _Dialect(NamedTuple):
 class CommaTable(LineTable):
     _delimiters = ",;\t|"  # the likeliest first
 
-    def _open(self, lines: Iterator[str], wanted: Wanted) -> None:
+    def _open(self, lines: Iterator[str], wanted: NamedColumns) -> None:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW))
         sample = [*islice(lines, SAMPLE)]
         stated = _STATED.fullmatch(sample[0])
         self._dialect = _dialect(sample[bool(stated) :], stated[1] if stated else self._delimiters, wanted)
-        records = _records(chain(sample[bool(stated) :], lines), self._dialect)
-        first = [*islice(records, SAMPLE)]
+        rows = _rows(chain(sample[bool(stated) :], lines), self._dialect)
+        first = [*islice(rows, SAMPLE)]
         self.columns = choose([cells for _, cells, _ in first], wanted)
-        keys = [*map(key, self.columns.names)]
-        keys += [name for name in ADDED if name not in keys]
-        self._places = [keys.index(name) for name in ADDED]
+        self._places = added_places(self.columns.names)
         self._width, self._header = len(self.columns.names), self.columns.header + 1
         self._appends = self._places == [*range(self._width, self._width + len(ADDED))]
         above = [(number, (), raw) for number, _, raw in first[: self._header]]
-        self.records = chain(
-            [(-1, (), sample[0])] if stated else [], above, self._body(chain(first[self._header :], records))
+        self.rows = chain(
+            [(-1, (), sample[0])] if stated else [], above, self._body(chain(first[self._header :], rows))
         )
 
-    def _body(self, records: Iterator[Record]) -> Iterator[Record]:
-        for record in records:
-            if len(record[1]) > self._width and extent(record[1]) > self._width:
+    def _body(self, rows: Iterator[TableRow]) -> Iterator[TableRow]:
+        for row in rows:
+            if len(row[1]) > self._width and extent(row[1]) > self._width:
                 raise Unreadable(
-                    f"row {record[0]:,} has more cells than the header's {self._width}: put quotes round any "
+                    f"row {row[0]:,} has more cells than the header's {self._width}: put quotes round any "
                     f"cell that holds {self._dialect.delimiter!r}, or name the extra column"
                 )
-            yield record
+            yield row
 
-    def _rewritten(self, record: Record, found: Verdict | None, replace: bool) -> str:
-        number, cells, raw = record
+    def _rewritten(self, row: TableRow, found: AddedCells | None, replace: bool) -> str:
+        number, cells, raw = row
         delimiter = self._dialect.delimiter
         if number == self._header:
             added, cells, replace = [*ADDED], self.columns.names, False
         elif found or extent(cells):
             language, shares, switches, spans = found or NO_TEXT
             if delimiter != "\t":  # tabs need no quotes, and many readers of TSV know none
-                shares, spans = ('"' + each.replace('"', '""') + '"' for each in (shares, spans))
+                shares, spans = _quoted(shares), _quoted(spans)
             added = [language, shares, str(switches), spans]
         else:
             return raw
@@ -87,7 +76,7 @@ class TabTable(CommaTable):
     _delimiters = "\t,;|"
 
 
-def _dialect(sample: Sequence[str], delimiters: str, wanted: Wanted) -> _Dialect:
+def _dialect(sample: Sequence[str], delimiters: str, wanted: NamedColumns) -> _Dialect:
     """The one that gives a header, and the most rows as wide as it.
 
     A lone column has no delimiter to find.
@@ -118,7 +107,7 @@ def _sampled(sample: Sequence[str], dialect: _Dialect) -> list[Cells]:
     return rows
 
 
-def _records(lines: Iterator[str], dialect: _Dialect) -> Iterator[Record]:
+def _rows(lines: Iterator[str], dialect: _Dialect) -> Iterator[TableRow]:
     taken: list[str] = []
     again: list[str] = []  # lines to read once more, the last first
 
@@ -159,6 +148,10 @@ def _are_whole_rows(lines: Sequence[str], width: int) -> bool:
     return width > 1 and all(line.count("\t") == width - 1 for line in lines)
 
 
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
+
+
 def _as_written(line: str, cells: Cells, dialect: _Dialect) -> list[str]:
     """Each of the line's cells, with its quotes and spaces."""
     written, start = [], 0
@@ -166,7 +159,7 @@ def _as_written(line: str, cells: Cells, dialect: _Dialect) -> list[str]:
         end = start
         while dialect.spaced and line.startswith(" ", end):
             end += 1
-        quoted = '"' + cell.replace('"', '""') + '"'
+        quoted = _quoted(cell)
         end += len(quoted if line.startswith(quoted, end) else cell)
         written.append(line[start:end])
         start = end + 1

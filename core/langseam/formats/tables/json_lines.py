@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
+from langseam.formats.choosing import SAMPLE
 from langseam.formats.errors import Unreadable
-from langseam.formats.tables.columns import ADDED, SAMPLE, Wanted, choose
-from langseam.formats.tables.lines import LineTable, Record
-from langseam.formats.tables.rows import NO_TEXT, Verdict
+from langseam.formats.tables.added import ADDED, NO_TEXT, SPANS, AddedCells
+from langseam.formats.tables.columns import NamedColumns, choose
+from langseam.formats.tables.lines import LineTable, TableRow
 
 _decoder = json.JSONDecoder(strict=False)
 
 
 class JsonLinesTable(LineTable):
-    def _open(self, lines: Iterator[str], wanted: Wanted) -> None:
+    def _open(self, lines: Iterator[str], wanted: NamedColumns) -> None:
         objects = ((number, _object(line, number), line) for number, line in enumerate(lines, 1))
         first = [*islice(objects, SAMPLE)]
         names = [*dict.fromkeys(name for _, fields, _ in first for name in fields or ())]
@@ -26,16 +27,16 @@ class JsonLinesTable(LineTable):
             found = [""] * len(names)
             for place in used:
                 value = fields.get(names[place])
-                found[place] = json.dumps(value) if names[place] == ADDED[3] else _scalar(value)
+                found[place] = json.dumps(value) if names[place] == SPANS else _scalar(value)
             return found
 
-        self.records = (
+        self.rows = (
             (number, () if fields is None else cells(fields), line)
             for number, fields, line in chain(first, objects)
         )
 
-    def _rewritten(self, record: Record, found: Verdict | None, replace: bool) -> str:
-        _, cells, line = record
+    def _rewritten(self, row: TableRow, found: AddedCells | None, replace: bool) -> str:
+        _, cells, line = row
         if not cells:
             return line
         language, shares, switches, spans = found or NO_TEXT

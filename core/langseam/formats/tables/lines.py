@@ -10,31 +10,30 @@ from typing import BinaryIO
 from langseam.formats import plain
 from langseam.formats.editing import BOM, exact_codec
 from langseam.formats.errors import Unreadable
+from langseam.formats.part_results import results_of_parts
 from langseam.formats.parts import TextBuilder
 from langseam.formats.source import Source, Work
-from langseam.formats.tables.columns import Cells, Columns, Wanted
-from langseam.formats.tables.rows import Verdict, add_rows, results_of_parts, text_of, verdict
+from langseam.formats.tables.added import AddedCells, added_cells
+from langseam.formats.tables.columns import Cells, Columns, NamedColumns
+from langseam.formats.tables.rows import add_rows, text_of
 from langseam.result import Result
 
 MAX_ROW = 16_000_000  # characters
 
 # A row's number, its cells and its own text in the file. One that is not data has no cells.
-Record = tuple[int, Cells, str]
+TableRow = tuple[int, Cells, str]
 Tracking = Callable[[Iterable[str]], Iterator[Result]]
-
-_BLOCK = 1 << 18
-_EVIDENCE = 1 << 22  # bytes
 
 
 class LineTable(ABC):
-    """The walk that reading and marking share. `records` can be run through once."""
+    """The walk that reading and marking share. `rows` can be run through once."""
 
     columns: Columns
-    records: Iterator[Record]
+    rows: Iterator[TableRow]
 
     def __init__(self, file: BinaryIO, encoding: str | None, **wanted: str) -> None:
         try:
-            self.encoding = codecs.lookup(encoding or plain.detect(_evidence(file))).name
+            self.encoding = codecs.lookup(encoding or plain.detect(plain.evidence(file, MAX_ROW))).name
         except LookupError as error:
             raise Unreadable(f"unknown encoding {encoding!r}") from error
         file.seek(0)
@@ -43,20 +42,20 @@ class LineTable(ABC):
         lines = _lines(file, self._codec)
         first = next(lines, "")
         self._bom = BOM if first.startswith(BOM) else ""
-        self._open(chain([first.removeprefix(BOM)], lines), Wanted(**wanted))
+        self._open(chain([first.removeprefix(BOM)], lines), NamedColumns(**wanted))
 
     @abstractmethod
-    def _open(self, lines: Iterator[str], wanted: Wanted) -> None:
-        """Set `columns` and `records`."""
+    def _open(self, lines: Iterator[str], wanted: NamedColumns) -> None:
+        """Set `columns` and `rows`."""
 
     @abstractmethod
-    def _rewritten(self, record: Record, found: Verdict | None, replace: bool) -> str:
-        """The record's text in the copy. `found` is None if it has no text to track."""
+    def _rewritten(self, row: TableRow, found: AddedCells | None, replace: bool) -> str:
+        """The row's text in the copy. `found` is None if it has no text to track."""
 
     @classmethod
     def read(cls, content: bytes, encoding: str | None, **wanted: str) -> Source:
         table, builder = cls(BytesIO(content), encoding, **wanted), TextBuilder()
-        add_rows(builder, ((number, cells) for number, cells, _ in table.records), table.columns)
+        add_rows(builder, ((number, cells) for number, cells, _ in table.rows), table.columns)
         choices = {"column": wanted["column"]} if "column" in wanted else {}
         return Source.built(builder, encoding=table.encoding, choices=choices, notes=table.columns.notes)
 
@@ -68,26 +67,13 @@ class LineTable(ABC):
 
     def marked(self, track: Tracking, replace: bool) -> Iterator[bytes]:
         """`track` gives a result for each text, and may read some way ahead."""
-        records, ahead = tee((record, text_of(record[1], self.columns)) for record in self.records)
-        results = track(text for _, text in ahead if text)
-        del ahead  # or it would hold every record that `track` does not ask for
-        lines = (
-            self._rewritten(record, verdict(next(results)) if text else None, replace)
-            for record, text in records
-        )
+        rows, ahead = tee((row, text_of(row[1], self.columns)) for row in self.rows)
+        added = added_cells(track(text for _, text in ahead if text))
+        del ahead  # or it would hold every row that `track` does not ask for
+        lines = (self._rewritten(row, next(added) if text else None, replace) for row, text in rows)
         yield self._bom.encode(self._codec)
         while batch := [*islice(lines, 1000)]:
             yield "".join(batch).encode(self._codec)
-
-
-def _evidence(file: BinaryIO) -> bytes:
-    """The file's start, and its first few megabytes that are not ASCII, in whole lines."""
-    kept = b""
-    while len(kept) < _EVIDENCE and (block := file.read(_BLOCK)):
-        block += file.readline(_EVIDENCE)
-        if not kept or not block.isascii():
-            kept += block
-    return kept
 
 
 def _lines(file: BinaryIO, codec: str) -> Iterator[str]:
@@ -101,6 +87,4 @@ def _lines(file: BinaryIO, codec: str) -> Iterator[str]:
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
             count += error.object[: error.start].decode(codec, "replace").count("\n")
-        raise Unreadable(
-            f"line {count + 1:,} is not valid {codec}: repair it, or choose another encoding"
-        ) from error
+        raise plain.invalid_line(count + 1, codec) from error

@@ -12,30 +12,20 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import openpyxl
-from lxml import etree
-from openpyxl.utils import column_index_from_string, get_column_letter
 from openpyxl.utils.escape import unescape
 
-from langseam.formats.archive import Archive, Node, entry_name, open_archive
+from langseam.formats.archive import COMPOUND_FILE, Archive, entry_name, open_archive
+from langseam.formats.choosing import SAMPLE, key, listed
 from langseam.formats.errors import Offer, Option, Unreadable, offering, samples_of
+from langseam.formats.part_results import results_of_parts
 from langseam.formats.parts import TextBuilder
 from langseam.formats.source import Source, Work
-from langseam.formats.tables.columns import (
-    ADDED,
-    SAMPLE,
-    Cells,
-    Columns,
-    NoText,
-    Wanted,
-    choose,
-    extent,
-    key,
-    listed,
-)
-from langseam.formats.tables.rows import NO_TEXT, add_rows, cell_at, results_of_parts, text_of, verdict
+from langseam.formats.tables.added import ADDED, NO_TEXT, added_cells, added_places
+from langseam.formats.tables.columns import Cells, Columns, NamedColumns, NoText, choose, extent
+from langseam.formats.tables.rows import add_rows, text_of
+from langseam.formats.tables.sheet_markup import with_cells
 
 _KIND = "an Excel workbook"
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1 << 20, 1 << 14, 32_767  # Excel's own
 _UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 
@@ -51,7 +41,7 @@ class _Sheet(NamedTuple):
 def read(content: bytes, _encoding: str | None, sheet: str | None = None, **wanted: str) -> Source:
     builder = TextBuilder()
     notes: list[str] = []
-    with _opened(content, sheet, Wanted(**wanted)) as (_, sheets):
+    with _opened(content, sheet, NamedColumns(**wanted)) as (_, sheets):
         fields = {name for each in sheets for name in each.columns.fields}
         for name, _, markup, columns, rows in sheets:
             fixed = dict.fromkeys(fields, "") | ({"sheet": name} if len(sheets) > 1 else {})
@@ -66,27 +56,30 @@ def read(content: bytes, _encoding: str | None, sheet: str | None = None, **want
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:
-    choices, results = work.source.choices, results_of_parts(work)
-    wanted = Wanted(choices.get("column"))
+    choices, found = work.source.choices, added_cells(results_of_parts(work))
+    wanted = NamedColumns(choices.get("column"))
     with _opened(work.source.original or b"", choices.get("sheet"), wanted) as (archive, sheets):
         changed = {}
         for _, entry, markup, columns, rows in sheets:
             added: dict[int, tuple[str | int, ...]] = {columns.header + 1: ADDED}
             kept: dict[int, Cells] = {columns.header + 1: columns.names}
             width = extent(columns.names)
+            keeps = not replace and any(key(name) in ADDED for name in columns.names)
             for number, cells in rows:
-                found = verdict(next(results)) if text_of(cells, columns) else NO_TEXT
-                added[number] = found if len(found.spans) <= _LONGEST_CELL else (*found[:3], "")
+                language, shares, switches, spans = next(found) if text_of(cells, columns) else NO_TEXT
+                added[number] = (language, shares, switches, spans if len(spans) <= _LONGEST_CELL else "")
                 width = max(width, extent(cells))
-                if not replace and ADDED[0] in columns.names:
+                if keeps:
                     kept[number] = cells
-            changed[entry] = _marked(markup, _places(columns.names, width), added, kept)
+            changed[entry] = with_cells(markup, _places(columns.names, width), added, kept)
         yield archive.copy(changed)
 
 
 @contextmanager
-def _opened(content: bytes, sheet: str | None, wanted: Wanted) -> Iterator[tuple[Archive, list[_Sheet]]]:
-    if content.startswith(_COMPOUND_FILE):
+def _opened(
+    content: bytes, sheet: str | None, wanted: NamedColumns
+) -> Iterator[tuple[Archive, list[_Sheet]]]:
+    if content.startswith(COMPOUND_FILE):
         raise Unreadable("it is password-protected, or in the old .xls format: save a plain .xlsx copy")
     with open_archive(content, _KIND) as archive, warnings.catch_warnings(action="ignore"):
         entries = _entries(archive)
@@ -95,28 +88,16 @@ def _opened(content: bytes, sheet: str | None, wanted: Wanted) -> Iterator[tuple
         with _damage_reported():
             book = openpyxl.load_workbook(BytesIO(content), read_only=True, data_only=True, keep_links=False)
         with closing(book):
-            yield (
-                archive,
-                _chosen(
-                    book.worksheets,
-                    {name: (entry, markup[entry]) for name, entry in entries.items()},
-                    sheet,
-                    wanted,
-                ),
-            )
+            contents = {name: (entry, markup[entry]) for name, entry in entries.items()}
+            yield archive, _chosen(book.worksheets, contents, sheet, wanted)
 
 
 @contextmanager
 def _damage_reported() -> Iterator[None]:
+    """openpyxl has no exception of its own."""
     try:
         yield
-    except (
-        AttributeError,
-        IndexError,
-        OSError,
-        SyntaxError,
-        TypeError,
-    ) as error:  # openpyxl has none of its own
+    except (AttributeError, IndexError, OSError, SyntaxError, TypeError) as error:
         raise Unreadable(f"it is damaged, or not {_KIND} ({error})") from error
 
 
@@ -135,7 +116,7 @@ def _entries(archive: Archive) -> dict[str, str]:
 
 
 def _chosen(
-    worksheets: list[Any], entries: dict[str, tuple[str, bytes]], name: str | None, wanted: Wanted
+    worksheets: list[Any], entries: dict[str, tuple[str, bytes]], name: str | None, wanted: NamedColumns
 ) -> list[_Sheet]:
     """The named sheet, or else all the visible ones that have the text's column."""
     shown = [
@@ -191,56 +172,7 @@ def _text(value: object) -> str:
 
 def _places(names: Cells, width: int) -> list[int]:
     """Where ADDED go, counted from 1: where they already are, or else after every cell in use."""
-    keys = [key(name) for name in [*names, *[""] * width][:width]]
-    keys += [name for name in ADDED if name not in keys]
-    if len(keys) > _MOST_COLUMNS:
+    places = [place + 1 for place in added_places([*names, *[""] * width][:width])]
+    if max(places) > _MOST_COLUMNS:
         raise Unreadable("the sheet has no room for four more columns")
-    return [keys.index(name) + 1 for name in ADDED]
-
-
-def _marked(
-    markup: bytes, places: list[int], added: dict[int, tuple[str | int, ...]], kept: dict[int, Cells]
-) -> bytes:
-    """`kept` has the cells of the rows in which what is already filled stays."""
-    root = etree.fromstring(markup, etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True))
-    prefix, number = root.tag.removesuffix("worksheet"), 0
-    for row in [*root.iter(prefix + "row")]:
-        number = int(row.get("r") or number + 1)
-        if number not in added:
-            continue
-        row.attrib.pop("spans", "")  # an optional hint of the row's width
-        cells, place = {}, 0
-        for cell in row.iterchildren(prefix + "c"):
-            letters = cell.get("r", "").rstrip("0123456789")
-            cells[place := column_index_from_string(letters) if letters else place + 1] = cell
-        for place, value in zip(places, added[number], strict=True):
-            if not cell_at(kept.get(number, ()), place - 1):
-                _put(row, cells, place, _cell(prefix, f"{get_column_letter(place)}{number}", value))
-    for dimension in root.iter(prefix + "dimension"):
-        first, _, last = dimension.get("ref", "A1").partition(":")
-        widest = max(*places, column_index_from_string((last or first).rstrip("0123456789")))
-        dimension.set("ref", f"{first}:{get_column_letter(widest)}{number}")
-    return etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=True, standalone=True)
-
-
-def _cell(prefix: str, reference: str, value: str | int) -> Node:
-    cell = etree.Element(prefix + "c", r=reference)
-    if isinstance(value, int):
-        etree.SubElement(cell, prefix + "v").text = str(value)
-    else:
-        cell.set("t", "inlineStr")
-        etree.SubElement(etree.SubElement(cell, prefix + "is"), prefix + "t").text = value
-    return cell
-
-
-def _put(row: Node, cells: dict[int, Node], place: int, cell: Node) -> None:
-    """Cells must stand in the order of their columns. One that only had a style passes it on."""
-    if (earlier := cells.get(place)) is not None:
-        if style := earlier.get("s"):
-            cell.set("s", style)
-        row.replace(earlier, cell)
-    elif before := max((each for each in cells if each < place), default=0):
-        cells[before].addnext(cell)
-    else:
-        row.insert(0, cell)
-    cells[place] = cell
+    return places

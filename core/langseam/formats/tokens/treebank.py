@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from langseam.boundaries import PARAGRAPH, RECORD, TURN
@@ -13,18 +15,19 @@ from langseam.formats.parts import TextBuilder
 from langseam.formats.source import Source, Work
 from langseam.result import NEUTRAL
 
-LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
-
-_ID = re.compile(r"(\d{1,9})(?:-(\d{1,9})|(\.\d+))?")
+_COLUMN = r"\t[^\t\r\n]*+"
+# A word's number, the last one of its range or the stop of an empty node, its form and its MISC; or any line.
+_LINE = re.compile(
+    rf"(?:(\d{{1,9}})(?:-(\d{{1,9}})|(\.)\d+)?\t([^\t\r\n]++){_COLUMN * 7}\t((?: *+[^\t\r\n ]++)*+) *+"
+    r"|([^\r\n]*+))(?:\r\n?|\n|\Z)"
+)
 _LANGUAGE = re.compile(r"(?<![^|])Lang(?:ID)?=([^|]*)", re.IGNORECASE)
 _MIXED = re.compile(r"(?<![^|])CSID=MIXED")
 
 
-class _Token(NamedTuple):
-    """As it is written. One such as Spanish "del" holds several words."""
-
-    form: str
-    columns: list[tuple[int, str]]  # where MISC starts, and MISC, on its line and then on those of its words
+# Its form as written, and where MISC starts and what it holds: on its own line, and then on those of its
+# words, if it has several as Spanish "del" does.
+_Token = tuple[str, list[tuple[int, str]]]
 
 
 class _Sentence(NamedTuple):
@@ -40,61 +43,59 @@ def read(content: bytes, encoding: str | None) -> Source:
         opens = not builder.length or "newdoc" in comments or "newdoc id" in comments
         builder.boundary(RECORD if opens else TURN if speaker != earlier else PARAGRAPH)
         builder.part(speaker=speaker, sent_id=comments.get("sent_id", ""), file_line=line)
-        for index, token in enumerate(tokens, 1):
-            builder.token(token.form, _declared(token))
-            builder.add(" " if index < len(tokens) else "\n")
+        for (form, columns), gap in zip(tokens, " " * (len(tokens) - 1) + "\n", strict=True):
+            label = _label(*[misc for _, misc in columns])
+            builder.token(form, label and declared_language(label, form), gap)
     return Source.built(builder, encoding=file.encoding)
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:
-    text = original_text(work.source)
-    tokens = (token for sentence in _sentences(text) for token in sentence.tokens)
+    tokens = chain.from_iterable(sentence.tokens for sentence in _sentences(original_text(work.source)))
     edits = (
         (start, start + len(misc), _with_language(misc, language, replace))
-        for token, language in zip(tokens, token_languages(work), strict=True)
+        for (_, columns), language in zip(tokens, token_languages(work), strict=True)
         if language not in NEUTRAL
-        for start, misc in token.columns[1:] or token.columns
+        for start, misc in columns[1:] or columns
     )
     yield marked_copy(work.source, edits)
 
 
 def _sentences(text: str) -> Iterator[_Sentence]:
-    sentence, covered = _Sentence(0, {}, []), 0
-    for number, found in enumerate(LINE.finditer(text + "\n"), 1):
-        line = found[1]
-        if not line.strip():
-            if sentence.tokens:
-                yield sentence
-                sentence, covered = _Sentence(0, {}, []), 0
-        elif line.startswith("#"):
-            name, _, value = line[1:].partition("=")
-            sentence.comments[name.strip().lower()] = value.strip()
-        else:
-            cells = line.rstrip(" ").split("\t")
-            if len(cells) != 10 or not cells[1] or not (identity := _ID.fullmatch(cells[0])):
-                raise Unreadable(
-                    f"line {number:,} is not CoNLL-U, which has a number, a word and eight more columns "
-                    "with tabs between: for a token a line, use --as tokens"
-                )
-            misc = (found.start() + line.rindex("\t") + 1, cells[9])
-            if identity[3]:  # an empty node is no part of the text
-                continue
-            if sentence.tokens and not identity[2] and int(identity[1]) <= covered:
-                sentence.tokens[-1].columns.append(misc)
-            else:
-                sentence = sentence if sentence.line else sentence._replace(line=number)
-                sentence.tokens.append(_Token(cells[1], [misc]))
-                covered = int(identity[2] or 0)
+    comments: dict[str, str] = {}
+    tokens: list[_Token] = []
+    first_line = covered = 0
+    for line, found in enumerate(_LINE.finditer(text + "\n"), 1):
+        number, range_end, empty_node, form, misc, other = found.groups()
+        if empty_node:  # it is no part of the text
+            continue
+        if form and covered and not range_end and int(number) <= covered:
+            tokens[-1][1].append((found.start(5), misc))
+        elif form:
+            tokens.append((form, [(found.start(5), misc)]))
+            first_line, covered = first_line or line, int(range_end) if range_end else 0
+        elif other.startswith("#"):
+            name, _, value = other[1:].partition("=")
+            comments[name.strip().lower()] = value.strip()
+        elif other.strip():
+            raise Unreadable(
+                f"line {line:,} is not CoNLL-U, which has a number, a word and eight more columns "
+                "with tabs between: for a token a line, use --as tokens"
+            )
+        elif tokens:
+            yield _Sentence(first_line, comments, tokens)
+            comments, tokens, first_line, covered = {}, [], 0, 0
 
 
-def _declared(token: _Token) -> str | None:
-    labels = {found[1] for _, misc in token.columns if (found := _LANGUAGE.search(misc))}
+@lru_cache(maxsize=1024)
+def _label(*miscs: str) -> str | None:
+    """That of a token with these MISC columns. It is "" if the token is mixed."""
+    labels = {found[1] for misc in miscs if (found := _LANGUAGE.search(misc))}
     if not labels:
         return None
-    mixed = len(labels) > 1 or any(_MIXED.search(misc) for _, misc in token.columns)
-    return "" if mixed else declared_language(labels.pop(), token.form)
+    return "" if len(labels) > 1 or any(map(_MIXED.search, miscs)) else labels.pop()
 
 
+@lru_cache(maxsize=1024)
 def _with_language(misc: str, tag: str, replace: bool) -> str:
     language = tag.partition("-")[0]  # the format takes a bare ISO 639 code
     if found := _LANGUAGE.search(misc):

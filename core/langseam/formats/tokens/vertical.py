@@ -1,53 +1,52 @@
 """A token a line, with any further columns beside it, and an empty line after each sentence."""
 
+import dataclasses
 import re
 from collections.abc import Iterator
-from itertools import islice
-from typing import NamedTuple
+from itertools import chain, islice, pairwise
 
 from langseam.boundaries import RECORD
 from langseam.formats import plain
+from langseam.formats.choosing import SAMPLE, key
 from langseam.formats.editing import Edit, marked_copy, original_text
 from langseam.formats.labels import are_languages, declared_language, token_languages
-from langseam.formats.parts import TextBuilder
+from langseam.formats.parts import FILE_LINE, NO_PARTS, Parts, TextBuilder
 from langseam.formats.source import Source, Work
-from langseam.formats.tables.columns import ADDED, SAMPLE, key, place_of
+from langseam.formats.tables.added import LANGUAGE
+from langseam.formats.tables.columns import place_of
 from langseam.formats.tables.rows import cell_at
-from langseam.formats.tokens.treebank import LINE
 
 _TOKEN_NAMES = ("token", "tokens", "word", "form")
 # A comment, or the tag that opens or closes a sentence in a vertical file.
 _ASIDE = re.compile(r"# [^\t]*(?:=[^\t]*| [^\t]* [^\t]*)|</?[A-Za-z][^<>\t]*>|-DOCSTART-.*")
 
 
-class _Line(NamedTuple):
-    number: int
-    start: int
-    text: str
-    cells: list[str]
-    opens: bool  # a sentence
+# Its number, its range in the file, its cells, and whether it opens a sentence.
+_Line = tuple[int, tuple[int, int], list[str], bool]
+_END: _Line = (0, (0, 0), [], False)
 
 
 class _Walk:
     def __init__(self, text: str, column: str | None = None, labels: str | None = None) -> None:
         self._text = text
         self.separator = "\t"
-        sample = [*islice(self._lines(), SAMPLE)]
+        lines = [*islice(self._lines(), SAMPLE)]
         # Without tabs, a space is a separator only if every line has one: a token may hold a space.
-        if sample and all("\t" not in line.text and " " in line.text.strip() for line in sample):
+        if lines and all(len(cells) == 1 and " " in cells[0].strip() for _, _, cells, _ in lines):
             self.separator = " "
-            sample = [*islice(self._lines(), SAMPLE)]
-        self.width = max((len(line.cells) for line in sample), default=1)
-        first = [*map(key, sample[0].cells)] if sample else []
+            lines = [*islice(self._lines(), SAMPLE)]
+        sample = [cells for _, _, cells, _ in lines]
+        self.width = max(map(len, sample), default=1)
+        first = [*map(key, sample[0])] if sample else []
         named = [
             place for place, name in enumerate(first) if name in _TOKEN_NAMES or name == key(column or "\0")
         ]
         # The first token may just happen to be "word", with a label that recurs below.
-        recurs = any(key(line.cells[-1]) == first[-1] for line in sample[1:])
+        recurs = any(key(cells[-1]) == first[-1] for cells in sample[1:])
         headed = named and len(first) > 1 and not recurs and not are_languages(first[-1:])
-        self.header = sample.pop(0) if headed else None
-        names = self.header.cells if self.header else [""] * self.width
-        columns = [[cell_at(line.cells, place) for line in sample] for place in range(self.width)]
+        self.header = lines[0] if headed else None
+        names = sample.pop(0) if headed else [""] * self.width
+        columns = [[cell_at(cells, place) for cells in sample] for place in range(self.width)]
         worded = (place for place, cells in enumerate(columns) if not all(map(str.isdecimal, cells)))
         self.token = place_of(names, column) if column else named[0] if self.header else next(worded, 0)
         labelled = (
@@ -57,38 +56,39 @@ class _Walk:
 
     def tokens(self) -> Iterator[_Line]:
         opens = True
-        for line in islice(self._lines(), bool(self.header), None):
-            opens |= line.opens
-            if cell_at(line.cells, self.token).strip():
-                yield line._replace(opens=True) if opens else line
+        for number, place, cells, is_first in islice(self._lines(), bool(self.header), None):
+            opens |= is_first
+            if cell_at(cells, self.token).strip():
+                yield number, place, cells, opens
                 opens = False
 
     def _lines(self) -> Iterator[_Line]:
         opens = True
-        for number, found in enumerate(LINE.finditer(self._text), 1):
+        for number, found in enumerate(plain.LINE.finditer(self._text), 1):
             line = found[1]
-            if not line.strip() or _ASIDE.fullmatch(line):
+            if not line.strip() or (line[0] in "#<-" and _ASIDE.fullmatch(line)):
                 opens = True
             else:
-                yield _Line(number, found.start(), line, line.split(self.separator), opens)
+                yield number, found.span(1), line.split(self.separator), opens
                 opens = False
 
 
 def read(
     content: bytes, encoding: str | None, column: str | None = None, labels: str | None = None
 ) -> Source:
-    file, builder = plain.read(content, encoding), TextBuilder()
+    file, builder, numbers = plain.read(content, encoding), TextBuilder(), []
     walk = _Walk(file.text, column, labels)
-    for number, _, _, cells, opens in walk.tokens():
-        if builder.length:
-            builder.add("\n" if opens else " ")
+    for (number, _, cells, opens), (later, _, _, ends) in pairwise(chain(walk.tokens(), [_END])):
         if opens:
             builder.boundary(RECORD)
-        builder.part(row=number, file_line=number)
+        numbers.append(number)
         form, label = cells[walk.token].strip(), "" if walk.labels is None else cell_at(cells, walk.labels)
-        builder.token(form, declared_language(label, form) if label else None)
+        gap = "\n" if ends else " " if later else ""
+        builder.token(form, declared_language(label, form) if label else None, gap)
     choices = {name: value for name, value in (("column", column), ("labels", labels)) if value}
-    return Source.built(builder, encoding=file.encoding, choices=choices)
+    source = Source.built(builder, encoding=file.encoding, choices=choices)
+    parts = Parts(source.tokens.starts, {"row": numbers, FILE_LINE: numbers}) if source.tokens else NO_PARTS
+    return dataclasses.replace(source, parts=parts)
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:
@@ -98,12 +98,13 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
     place = walk.labels if replace else None
 
     def labelled(line: _Line, label: str) -> Edit:
-        cells = line.cells + [""] * (walk.width - len(line.cells))
+        _, (start, end), cells, _ = line
+        cells += [""] * (walk.width - len(cells))
         cells = [*cells, label] if place is None else [*cells[:place], label, *cells[place + 1 :]]
-        return (line.start, line.start + len(line.text), walk.separator.join(cells))
+        return start, end, walk.separator.join(cells)
 
-    edits = [labelled(walk.header, ADDED[0])] if walk.header and place is None else []
-    edits += [labelled(*pair) for pair in zip(walk.tokens(), token_languages(work), strict=True)]
+    edits = [labelled(walk.header, LANGUAGE)] if walk.header and place is None else []
+    edits += [labelled(line, label) for line, label in zip(walk.tokens(), token_languages(work), strict=True)]
     yield marked_copy(work.source, edits)
 
 
@@ -111,10 +112,11 @@ def looks_like(head: str) -> bool:
     """Single words in columns, in sentences or with languages beside them."""
     walk = _Walk(head)
     lines = [*islice(walk.tokens(), SAMPLE)]
-    single = sum(" " not in line.text.strip() for line in lines)
+    texts = [head[start:end] for _, (start, end), _, _ in lines]
+    single = sum(" " not in text.strip() for text in texts)
     if len(lines) < 3 or single < 0.9 * len(lines):
         return False
-    sentences = sum(line.opens for line in lines)
+    sentences = sum(opens for *_, opens in lines)
     if walk.width == 1:  # a list of words has no line that is just a stop
-        return 1 < sentences <= sum(line.text in ".?!" for line in lines) * 2
+        return 1 < sentences <= sum(text in ".?!" for text in texts) * 2
     return (walk.labels is not None and not walk.header) or 1 < sentences <= len(lines) / 2

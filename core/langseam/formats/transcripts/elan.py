@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from langseam.formats.archive import Node
 from langseam.formats.errors import Unreadable
 from langseam.formats.source import Source, Work
 from langseam.formats.transcripts import tiers
 from langseam.formats.transcripts.tiers import SUFFIX, Annotation, Tier
-
-Node = etree._Element
 
 _TYPE, _ASSOCIATION = "langseam", "Symbolic_Association"
 # The schema fixes the order of the document's children.

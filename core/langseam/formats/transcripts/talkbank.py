@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import langcodes
@@ -37,7 +38,7 @@ _NOT_SPEECH = re.compile(r"[^\w&]*[&0]|\+|(?:xxx?|yyy?|www)\b|.*@[lk](?![a-z])")
 
 class _Word(NamedTuple):
     spoken: str
-    mark: tuple[int, int]  # where its `@s` is in the file, or would go
+    mark: tuple[int, int]  # where its `@s` is within it, or would go
     language: str | None  # what that says: "" if it is bare
     after: str  # punctuation
 
@@ -49,6 +50,7 @@ class _Utterance(NamedTuple):
     precode: tuple[int, int]  # where it is, or would go
     language: str | None  # what that says
     words: list[_Word]
+    starts: list[int]  # of each word in the file
 
 
 def read(content: bytes, encoding: str | None) -> Source:
@@ -60,9 +62,8 @@ def read(content: bytes, encoding: str | None) -> Source:
         speaker = utterance.speaker
         line, counted = line + file.text.count("\n", counted, utterance.start), utterance.start
         builder.part(time=utterance.time, speaker=speaker, file_line=line)
-        for index, word in enumerate(utterance.words, 1):
-            builder.token(word.spoken, _declared(word, utterance, listed))
-            builder.add(word.after + (" " if index < len(utterance.words) else "\n"))
+        for word, gap in zip(utterance.words, " " * (len(utterance.words) - 1) + "\n", strict=True):
+            builder.token(word.spoken, _declared(word, utterance, listed), word.after + gap)
     return Source.built(builder, listed[0] if listed else "", encoding=file.encoding)
 
 
@@ -74,7 +75,7 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
     languages, edits = token_languages(work), []
     used = dict.fromkeys(listed)
     for utterance in _utterances(text):
-        codes = [_code(next(languages), listed) for _ in utterance.words]
+        codes = [_code(tag, listed) for tag in islice(languages, len(utterance.words))]
         main = utterance.language or listed[0]
         # A precode would change the meaning of the transcriber's own marks.
         if replace or not (utterance.language or any(word.language is not None for word in utterance.words)):
@@ -83,9 +84,10 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
             main = max(counts, key=counts.__getitem__)
             edits.append((*utterance.precode, "" if main == listed[0] else f"[- {main}] "))
             used[main] = None
-        for word, code in zip(utterance.words, codes, strict=True):
-            if replace or word.language is None:
-                edits.append((*word.mark, f"@s:{code}" if code and code != main else ""))
+        for word, start, code in zip(utterance.words, utterance.starts, codes, strict=True):
+            differs = code and code != main
+            if differs if word.language is None else replace:
+                edits.append((start + word.mark[0], start + word.mark[1], f"@s:{code}" if differs else ""))
     # The header must list the language of every precode.
     end = header.start(1) + len(header[1].rstrip())
     edits.append((end, end, "".join(f", {code}" for code in used if code not in listed)))
@@ -107,38 +109,40 @@ def _utterances(text: str) -> Iterator[_Utterance]:
         linkers = _LINKERS.match(text, start, end)
         start = linkers.end() if linkers else start
         precode, bullet = _PRECODE.search(text, start, end), _BULLET.search(text, start, end)
-        if words := _words(text, start, end):
+        words, starts = _words(text, start, end)
+        if words:
             time = clock(int(bullet[1])) if bullet else ""
             place = precode.span() if precode else (start, start)
-            yield _Utterance(tier.start(), tier[1], time, place, precode and precode[1], words)
+            yield _Utterance(tier.start(), tier[1], time, place, precode and precode[1], words, starts)
 
 
-def _words(text: str, start: int, end: int) -> list[_Word]:
+def _words(text: str, start: int, end: int) -> tuple[list[_Word], list[int]]:
     words: list[_Word] = []
+    starts = []
     for found in _ITEM.finditer(text, start, end):
         if not (item := found[1]):
             continue
-        spoken, first, last, language, after = _parsed(item)
-        if spoken:
-            words.append(_Word(spoken, (found.start() + first, found.start() + last), language, after))
-        elif after and words and not words[-1].after:
-            words[-1] = words[-1]._replace(after=after)
-    return words
+        if (word := _parsed(item)).spoken:
+            words.append(word)
+            starts.append(found.start())
+        elif word.after and words and not words[-1].after:
+            words[-1] = _Word(*words[-1][:3], word.after)
+    return words, starts
 
 
 @lru_cache(maxsize=1 << 16)
-def _parsed(item: str) -> tuple[str, int, int, str | None, str]:
-    """What is said, where the mark is, its language, and the punctuation that ends the item."""
+def _parsed(item: str) -> _Word:
+    """Nothing is `spoken` if the item is not speech."""
     closing = _CLOSING.search(item)
     word = item[: closing.start()] if closing else item
     after = next((each for each in reversed(item[len(word) :]) if each in ",.?!"), "")
     spoken = " ".join(re.sub("[+_]", " ", _NOT_LETTERS.sub("", re.split("[@$]", word)[0])).split())
     if _NOT_SPEECH.match(word) or not any(map(str.isalpha, spoken)):
-        return "", 0, 0, None, after
+        return _Word("", (0, 0), None, after)
     if found := _MARK.search(word):
-        return spoken, *found.span(), found[1] or "", after
+        return _Word(spoken, found.span(), found[1] or "", after)
     place = len(word.partition("$")[0])  # a part of speech comes last
-    return spoken, place, place, None, after
+    return _Word(spoken, (place, place), None, after)
 
 
 def _declared(word: _Word, utterance: _Utterance, listed: tuple[str, ...]) -> str | None:

@@ -6,12 +6,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from langseam.boundaries import PARAGRAPH, TURN
+from langseam.formats.choosing import SAMPLE, is_prose, key, listed, word_count
 from langseam.formats.errors import Offer, Option, Unreadable, offering, samples_of
 from langseam.formats.labels import declared_language
+from langseam.formats.part_results import results_of_parts
 from langseam.formats.parts import TextBuilder, clock
 from langseam.formats.source import Work
-from langseam.formats.tables.columns import SAMPLE, is_prose, key, listed, word_count
-from langseam.formats.tables.rows import results_of_parts
 
 SUFFIX = "-language"  # a tier's name with this is that of its language tier
 

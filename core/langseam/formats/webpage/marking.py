@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from langseam.formats.documents.layout import Element
+from langseam.formats.documents.placing import LANG, attributes, plan, set_attributes, written
+from langseam.formats.documents.wanted import Wanted
 from langseam.formats.editing import Edit, rewritten
-from langseam.formats.layout import Element
 from langseam.formats.parts import Declared
-from langseam.formats.placing import LANG, attributes, plan, set_attributes, written
 from langseam.formats.source import Work
-from langseam.formats.wanted import Wanted
 from langseam.formats.webpage.reading import Page, decode
 from langseam.profiles.names import core_language, is_right_to_left
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from langseam.formats import plain, xml_events
-from langseam.formats.layout import Element, Layout
+from langseam.formats import plain
+from langseam.formats.documents import xml_events
+from langseam.formats.documents.layout import Element, Layout
 from langseam.formats.parts import TextBuilder
 from langseam.formats.source import Source
 from langseam.formats.webpage import html_events

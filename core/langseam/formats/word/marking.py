@@ -7,13 +7,20 @@ from itertools import groupby
 
 from lxml import etree
 
-from langseam.formats.archive import Node
+from langseam.formats.archive import Node, serialised
+from langseam.formats.documents.proofing import (
+    COMPLEX,
+    WESTERN,
+    family,
+    is_chosen,
+    is_written_in,
+    windows_tag,
+)
+from langseam.formats.documents.wanted import LETTER, Change, Wanted, profiles_for
 from langseam.formats.parts import Mark
-from langseam.formats.proofing import COMPLEX, WESTERN, family, is_chosen, is_written_in, windows_tag
 from langseam.formats.source import Work
-from langseam.formats.wanted import LETTER, Change, Wanted, profiles_for
-from langseam.formats.word.reading import Document, Piece, namespace, open_package
-from langseam.formats.word.styles import LANGUAGE_ATTRIBUTES, Format
+from langseam.formats.word.reading import Piece, WordDocument, namespace, open_package
+from langseam.formats.word.styles import LANGUAGE_ATTRIBUTES, RunFormat
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 # The schema fixes the order of a run's properties, and these are the last.
@@ -36,10 +43,10 @@ def language_attributes(tag: str) -> dict[str, str]:
     return dict.fromkeys((LANGUAGE_ATTRIBUTES[WESTERN], LANGUAGE_ATTRIBUTES[family(tag)]), windows_tag(tag))
 
 
-def _copy(work: Work, replace: bool, choose: Callable[[Document, Wanted], list[Mark]]) -> bytes:
+def _copy(work: Work, replace: bool, choose: Callable[[WordDocument, Wanted], list[Mark]]) -> bytes:
     assert work.source.original is not None
     with open_package(work.source.original) as archive:
-        document = Document(archive)
+        document = WordDocument(archive)
         wanted = Wanted(work, document.builder.text, document.declared, replace, document.defaults)
         marks, touched = choose(document, wanted), set()
         pieces = (piece for piece in document.pieces if piece.node is not None)
@@ -51,7 +58,7 @@ def _copy(work: Work, replace: bool, choose: Callable[[Document, Wanted], list[M
                 if any(language for _, language in cuts):
                     _split(run, cuts, held[0].format)
                     touched.add(run.getroottree().getroot())
-        changed = {name: _serialised(root) for name, root in document.trees.items() if root in touched}
+        changed = {name: serialised(root) for name, root in document.trees.items() if root in touched}
         return archive.copy(changed)
 
 
@@ -60,11 +67,7 @@ def _node(piece: Piece) -> Node:
     return piece.node
 
 
-def _serialised(root: Node) -> bytes:
-    return etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=True, standalone=True)
-
-
-def _differences(document: Document, wanted: Wanted) -> list[Mark]:
+def _differences(document: WordDocument, wanted: Wanted) -> list[Mark]:
     joined: list[Change] = []
     usual = (wanted.main, *document.defaults)
     for _, start, end, language, _ in document.pieces:
@@ -106,7 +109,7 @@ def _is_drawing(node: Node) -> bool:
     return "drawingml" in node.tag
 
 
-def _split(run: Node, cuts: list[_Cut], format: Format) -> None:
+def _split(run: Node, cuts: list[_Cut], format: RunFormat) -> None:
     firsts = [next(group) for _, group in groupby(cuts, lambda cut: cut[1])]
     properties = run.findall(namespace(run) + "rPr")[:1]
     # From the end, so that each child moves once.
@@ -117,7 +120,7 @@ def _split(run: Node, cuts: list[_Cut], format: Format) -> None:
     _set_language(run, firsts[0][1], format)
 
 
-def _set_language(run: Node, tag: str | None, format: Format) -> None:
+def _set_language(run: Node, tag: str | None, format: RunFormat) -> None:
     if tag is None:
         return
     w, own = namespace(run), format.languages[family(tag)]

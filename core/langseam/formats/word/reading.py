@@ -12,13 +12,13 @@ from typing import NamedTuple
 from lxml import etree
 
 from langseam.boundaries import EMPHASIS, PARAGRAPH
-from langseam.formats.archive import Archive, Node, entry_name, open_archive
+from langseam.formats.archive import COMPOUND_FILE, Archive, Node, entry_name, open_archive
+from langseam.formats.documents.proofing import COMPLEX, WESTERN, by_family, claims
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import TextBuilder
-from langseam.formats.proofing import COMPLEX, WESTERN, by_family, claims
 from langseam.formats.source import Source
 from langseam.formats.word.inserts import inserted_text
-from langseam.formats.word.styles import Format, Styles, value_of
+from langseam.formats.word.styles import RunFormat, WordStyles, value_of
 
 MAX_INSERT_DEPTH = 4
 
@@ -28,10 +28,9 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen
 _NOT_TEXT = ("pPr", "del", "moveFrom", "rt")
 # The second copy of a text box, for older programs.
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 # Each piece of its text, with the child of a run that holds it, if it can be marked.
-_Paragraph = list[tuple[Node | None, str, Format]]
+_Paragraph = list[tuple[Node | None, str, RunFormat]]
 
 
 class Piece(NamedTuple):
@@ -41,12 +40,12 @@ class Piece(NamedTuple):
     start: int
     end: int
     language: str
-    format: Format
+    format: RunFormat
 
 
 def read(content: bytes, _encoding: str | None) -> Source:
     with open_package(content) as archive:
-        document = Document(archive)
+        document = WordDocument(archive)
     count = document.unread
     notes = (
         (f"{count:,} inserted files in it were not read: open and save it in Word first",) if count else ()
@@ -55,7 +54,7 @@ def read(content: bytes, _encoding: str | None) -> Source:
 
 
 def open_package(content: bytes, outer: Archive | None = None) -> AbstractContextManager[Archive]:
-    if content.startswith(_COMPOUND_FILE):
+    if content.startswith(COMPOUND_FILE):
         raise Unreadable("it is password-protected, or in the old .doc format: save a plain .docx copy")
     return open_archive(content, "a Word file", outer)
 
@@ -65,7 +64,7 @@ def namespace(node: Node) -> str:
     return node.tag[: node.tag.find("}") + 1]
 
 
-class Document:
+class WordDocument:
     """One walk through the file, for its reader and its marker."""
 
     def __init__(self, archive: Archive, depth: int = 0) -> None:
@@ -83,7 +82,7 @@ class Document:
         if self.trees[main].tag != self._w + "document":
             raise Unreadable("it is not a Word file, but another kind of Office file")
         styles = [name for name in related.get("styles", ["word/styles.xml"]) if name in archive]
-        self._styles = Styles(self._tree(styles[0]) if styles else None, self._w)
+        self._styles = WordStyles(self._tree(styles[0]) if styles else None, self._w)
         self.defaults = self._styles.plain.languages
         for name in dict.fromkeys(name for kind in _READING_ORDER for name in related.get(kind, [])):
             if name != main:
@@ -147,7 +146,7 @@ class Document:
             tag=[_FALLBACK, "{*}relIds", "{*}chart", *(w + n for n in names)],
         )
         found: list[_Paragraph] = []
-        nested: list[tuple[_Paragraph, str | None, Format]] = []
+        nested: list[tuple[_Paragraph, str | None, RunFormat]] = []
         tables: list[str | None] = [None]
         for event, node in walk:
             name = node.tag[node.tag.find("}") + 1 :]
@@ -204,7 +203,7 @@ class Document:
             for node in paragraph.iter("{*}t", "{*}br"):
                 properties = node.getprevious()
                 language = None if properties is None else properties.get("lang")
-                format = Format((language,) * 3) if language else self._styles.plain
+                format = RunFormat((language,) * 3) if language else self._styles.plain
                 if text := "\n" if node.tag.endswith("}br") else node.text:
                     pieces.append((node, text, format))
             if pieces:
@@ -217,7 +216,7 @@ class Document:
             text = inserted_text(part, content)
         elif self._depth < MAX_INSERT_DEPTH:
             with open_package(content, self._archive) as archive:
-                inner = Document(archive, self._depth + 1)
+                inner = WordDocument(archive, self._depth + 1)
             text, self.unread = inner.builder.text, self.unread + inner.unread
         else:
             text = None

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from langseam.formats.archive import Node
-from langseam.formats.proofing import from_windows
+from langseam.formats.documents.proofing import from_windows
 
 LANGUAGE_ATTRIBUTES = ("val", "eastAsia", "bidi")  # in the order of the families of scripts
 
@@ -13,7 +13,7 @@ _OFF = ("0", "false", "off", "none")
 _Properties = dict[str, str]  # a switch that is off has the value ""
 
 
-class Format(NamedTuple):
+class RunFormat(NamedTuple):
     languages: tuple[str, ...] = ("", "", "")  # for each family of scripts
     hidden: bool = False
     emphasis: tuple[bool, ...] = (False, False, False)
@@ -21,7 +21,7 @@ class Format(NamedTuple):
     complex_by_style: bool = False
 
 
-class Styles:
+class WordStyles:
     def __init__(self, root: Node | None, w: str) -> None:
         self._w = w
         self._names = {w + name: name for name in (*_SWITCHES, "rStyle", "lang")}
@@ -32,10 +32,10 @@ class Styles:
         self._defaults = self._own(
             None if root is None else root.find(f"{w}docDefaults/{w}rPrDefault/{w}rPr")
         )
-        self._formats: dict[object, Format] = {}
+        self._formats: dict[object, RunFormat] = {}
         self.plain = self.format(None, None, None)
 
-    def format(self, table: str | None, paragraph: str | None, properties: Node | None) -> Format:
+    def format(self, table: str | None, paragraph: str | None, properties: Node | None) -> RunFormat:
         """`table` and `paragraph` name styles, and `properties` are the run's own."""
         own = self._own(properties)
         key = (table, paragraph, *own.items())
@@ -44,7 +44,7 @@ class Styles:
             self._formats[key] = self._combined([self._inherited(name) for name in names], own)
         return self._formats[key]
 
-    def _combined(self, styles: list[_Properties], own: _Properties) -> Format:
+    def _combined(self, styles: list[_Properties], own: _Properties) -> RunFormat:
         found = self._defaults | styles[0] | styles[1] | styles[2]
         # These toggle: two styles that both set one undo each other (ECMA-376, 17.7.3).
         for name in ("vanish", "i", "b"):
@@ -53,7 +53,7 @@ class Styles:
             )
         by_style = bool(found.get("cs") or found.get("rtl"))
         found |= own
-        return Format(
+        return RunFormat(
             tuple(from_windows(found.get(name, "")) for name in LANGUAGE_ATTRIBUTES),
             bool(found["vanish"]),
             tuple(bool(found.get(name)) for name in "ibu"),

@@ -1,13 +1,13 @@
 """DOCX with each run's proofing language set: a copy of the opened file, or else a new document."""
 
-import re
 from collections.abc import Iterator
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from langseam.formats.documents.escaping import escape
 from langseam.formats.errors import naming
-from langseam.formats.markup import escape
-from langseam.formats.records import captioned_spans
+from langseam.formats.listing import captioned_spans
+from langseam.formats.plain import LINE_END
 from langseam.formats.source import Work
 from langseam.formats.word.marking import language_attributes, proofed
 from langseam.profiles.names import is_right_to_left
@@ -52,7 +52,7 @@ def _new_document(work: Work) -> Iterator[str]:
     for start, end, language, caption in captioned_spans(work):
         paragraph_style, run_style = styles[language]
         start += start > 0 and text[start - 1 : start + 1] == "\r\n"
-        for index, line in enumerate(re.split(r"\r\n?|\n", escape(text[start:end]))):
+        for index, line in enumerate(LINE_END.split(escape(text[start:end]))):
             if index:
                 yield "</w:p><w:p>"
                 empty = True

@@ -6,7 +6,7 @@ from langseam.estimators.alarms import rises
 from langseam.estimators.base import Integers, Reals
 from langseam.text.codes import Codes
 from langseam.trackers.base import Lane, Passage
-from langseam.trackers.papers.letters import BINS, SHORT, LetterFinder, Score
+from langseam.trackers.papers.letters import BINS, SHORT, LetterFinder, ScoreCurve
 from langseam.trackers.papers.symbols import GROUPS, Symbols, symbols
 from langseam.trackers.papers.two_way import both_ways, estimator_name, forward_estimator
 from langseam.trackers.papers.workings import HistogramWorkings
@@ -47,11 +47,11 @@ class HistogramFinder(LetterFinder):
         super().__init__(resolution, sensitivity, estimator_name(estimator, resolution))
         self._estimator = estimator
 
-    def _score(self, text: Symbols, resolution: int) -> Score:
+    def _score(self, text: Symbols, resolution: int) -> ScoreCurve:
         stride = max(resolution // 10, 3)
-        return Score(disagreement(self._estimator, resolution, text, stride), stride)
+        return ScoreCurve(disagreement(self._estimator, resolution, text, stride), stride)
 
-    def _scores(self, text: Symbols) -> tuple[Score, Score]:
+    def _scores(self, text: Symbols) -> tuple[ScoreCurve, ScoreCurve]:
         text = text.folded(BINS)
         return self._score(text, self._memory), self._score(text, round(SHORT * self._memory))
 

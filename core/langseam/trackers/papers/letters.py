@@ -8,8 +8,8 @@ import numpy as np
 from langseam.estimators.base import Integers, Reals
 from langseam.text.codes import Codes
 from langseam.trackers.base import SCORE_LANE, Lane, Passage, State
-from langseam.trackers.papers.evidence import Evidence, strength
 from langseam.trackers.papers.relay import RelayFinder
+from langseam.trackers.papers.splitting import SplitTest, strength
 from langseam.trackers.papers.symbols import Symbols, symbols
 from langseam.trackers.papers.two_way import peaks
 from langseam.trackers.plotting import curve
@@ -19,7 +19,7 @@ SHORT = 0.3  # the second score's share of the memory; it finds the short stretc
 _GAPS = (0.75, 0.15)  # between the peaks of each score, as shares of the memory
 
 
-class Score(NamedTuple):
+class ScoreCurve(NamedTuple):
     """The disagreement of forward and backward estimates, at every `stride`-th symbol."""
 
     values: Reals
@@ -34,7 +34,7 @@ class LetterFinder(RelayFinder):
         self._threshold = 7 * 16 ** (0.5 - sensitivity)
 
     @abstractmethod
-    def _scores(self, text: Symbols) -> tuple[Score, Score]:
+    def _scores(self, text: Symbols) -> tuple[ScoreCurve, ScoreCurve]:
         """With the whole memory, and with the short one."""
 
     @abstractmethod
@@ -47,7 +47,7 @@ class LetterFinder(RelayFinder):
             stride * peaks(values, 0.0, round(gap * self._memory / stride))
             for (values, stride), gap in zip(self._scores(text), _GAPS, strict=True)
         ]
-        places, evidence = Evidence(text, self._memory).refine(np.concatenate(proposed), self._threshold)
+        places, evidence = SplitTest(text, self._memory).refine(np.concatenate(proposed), self._threshold)
         offsets, firsts = np.unique(text.offsets[places], return_index=True)
         return offsets, strength(evidence[firsts])
 
@@ -81,7 +81,7 @@ class LetterFinder(RelayFinder):
         seams = np.searchsorted(text.offsets, offsets)
         start, end = np.searchsorted(text.offsets, [passage.start, passage.end])
         places = np.setdiff1d(np.arange(max(start, 1), end, self._memory // 10), seams)
-        further = strength(Evidence(text, self._memory).for_further(places, seams))
+        further = strength(SplitTest(text, self._memory).for_further(places, seams))
         offsets, firsts = np.unique(np.concatenate([offsets, text.offsets[places]]), return_index=True)
         score = curve("strength", passage, offsets, np.concatenate([strengths, further])[firsts])
         return Lane(

@@ -8,7 +8,7 @@ from langseam.estimators.alarms import rises
 from langseam.estimators.base import Reals
 from langseam.text.codes import Codes
 from langseam.trackers.base import Lane, Passage
-from langseam.trackers.papers.letters import BINS, SHORT, LetterFinder, Score
+from langseam.trackers.papers.letters import BINS, SHORT, LetterFinder, ScoreCurve
 from langseam.trackers.papers.symbols import Symbols, symbols
 from langseam.trackers.papers.workings import MixtureWorkings
 from langseam.trackers.plotting import curve, in_chunk
@@ -48,7 +48,7 @@ class MixtureFinder(LetterFinder):
         self._retention = 1 - 1 / memory
         super().__init__(memory, sensitivity, f"Markov mixture, λ = {self._retention:.4g}")
 
-    def _scores(self, text: Symbols) -> tuple[Score, Score]:
+    def _scores(self, text: Symbols) -> tuple[ScoreCurve, ScoreCurve]:
         text = text.folded(BINS)
         prior, memory = _PRIOR * text.background, _SCORE_MEMORY * self._memory
         forward, backward = (
@@ -56,7 +56,9 @@ class MixtureFinder(LetterFinder):
             for stream in (text.stream, text.stream[::-1])
         )
         difference = forward.surprise - backward.surprise[::-1]
-        return Score(contrast(difference, memory), 1), Score(contrast(difference, SHORT * memory), 1)
+        return ScoreCurve(contrast(difference, memory), 1), ScoreCurve(
+            contrast(difference, SHORT * memory), 1
+        )
 
     def _follow(self, text: Symbols) -> tuple[MixtureSteps, Reals]:
         """Unlike `_scores`, it takes neither its alphabet nor its prior from text that is still to come."""

@@ -11,8 +11,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from langseam.errors import SettingsError
+from langseam.formats.listing import stretches
 from langseam.formats.parts import Declared, Mark
-from langseam.formats.records import spans
 from langseam.formats.source import Work
 from langseam.profiles.names import core_language, resolve
 
@@ -38,7 +38,7 @@ class Wanted:
         self, work: Work, text: str, declared: Declared, replace: bool, also_used: Iterable[str] = ()
     ) -> None:
         self.text, background = text, declared.background or ""
-        detected = _named(work, text, (span[:3] for span in spans(work.corrected)))
+        detected = _named(work, text, stretches(work.corrected))
         sizes: Counter[str] = Counter()
         for start, end, language in detected:
             sizes[language] += end - start - text.count(" ", start, end)
@@ -62,8 +62,8 @@ class Wanted:
     def _regional(self, language: str) -> str:
         return next((tag for tag in self.used if language in profiles_for(tag)), language)
 
-    def _tagged(self, stretches: list[Mark]) -> list[Mark]:
-        return [Mark(start, end, self._tags.get(language, language)) for start, end, language in stretches]
+    def _tagged(self, marks: list[Mark]) -> list[Mark]:
+        return [Mark(start, end, self._tags.get(language, language)) for start, end, language in marks]
 
     def changes(self, start: int, end: int, language: str, kept: bool) -> list[Change]:
         """What must change in a range that now has `language`, which is `kept` if its author set it."""
@@ -76,9 +76,9 @@ class Wanted:
                 if core_language(each.language) != core or each.language in exact
             ]
             self._differing[key] = others, [each.end for each in others]
-        stretches, ends = self._differing[key]
+        differing, ends = self._differing[key]
         found, index = [], bisect_right(ends, start)
-        while index < len(stretches) and (stretch := stretches[index]).start < end:
+        while index < len(differing) and (stretch := differing[index]).start < end:
             first, last = max(start, stretch.start), min(end, stretch.end)
             if LETTER.search(self.text, first, last):
                 found.append(Change(first, last, stretch.language, stretch))
@@ -113,23 +113,23 @@ def profiles_for(tag: str) -> tuple[str, ...]:
         return ()
 
 
-def _named(work: Work, text: str, stretches: Iterable[tuple[int, int, str]]) -> list[Mark]:
-    named = [Mark(*each) for each in stretches if _TAG.fullmatch(each[2]) and core_language(each[2])]
+def _named(work: Work, text: str, ranges: Iterable[tuple[int, int, str]]) -> list[Mark]:
+    named = [Mark(*each) for each in ranges if _TAG.fullmatch(each[2]) and core_language(each[2])]
     return as_now_read(named, work, text)
 
 
-def as_now_read(stretches: list[Mark], work: Work, text: str) -> list[Mark]:
+def as_now_read(marks: list[Mark], work: Work, text: str) -> list[Mark]:
     """Saved work may hold the text as an earlier release read it. Then only the lines that agree count."""
     old = work.source.text
-    return stretches if work.source.editable or text == old else [*_moved(stretches, old, text)]
+    return marks if work.source.editable or text == old else [*_moved(marks, old, text)]
 
 
-def _moved(stretches: list[Mark], old: str, new: str) -> Iterator[Mark]:
+def _moved(marks: list[Mark], old: str, new: str) -> Iterator[Mark]:
     lines = [text.split("\n") for text in (old, new)]
     before, after = ([*accumulate((len(line) + 1 for line in each), initial=0)] for each in lines)
     for first, target, count in SequenceMatcher(None, lines[0], lines[1]).get_matching_blocks():
         start, end, shift = before[first], before[first + count], after[target] - before[first]
-        index = bisect_right(stretches, start, key=lambda stretch: stretch.end)
-        while count and index < len(stretches) and (each := stretches[index]).start < end:
+        index = bisect_right(marks, start, key=lambda stretch: stretch.end)
+        while count and index < len(marks) and (each := marks[index]).start < end:
             yield Mark(max(start, each.start) + shift, min(end, each.end) + shift, each.language)
             index += 1

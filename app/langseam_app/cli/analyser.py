@@ -13,10 +13,10 @@ from langseam.result import Result
 from langseam.settings import Settings
 from langseam_app.cli.inputs import STDIN, Input, load
 from langseam_app.cli.options import READING, reading_choices
-from langseam_app.cli.terminal import Progress, announcing_compilation
+from langseam_app.cli.terminal import ProgressBar, announcing_compilation
 
 
-class Analysis:
+class Analyser:
     def __init__(self, options: dict[str, Any]) -> None:
         """`options` holds the settings and how to read, with None for each that the user did not give."""
         self.reading = reading_choices(options)
@@ -69,7 +69,7 @@ def _track(settings: Settings, watched: bool, text: str, boundaries: Boundaries 
     if not watched:
         return join([*chunks(text, settings, boundaries=boundaries)])
     decided = []
-    with announcing_compilation(), Progress() as progress:
+    with announcing_compilation(), ProgressBar() as progress:
         for chunk in chunks(text, settings, boundaries=boundaries):
             decided.append(
                 chunk._replace(start=chunk.start._replace(state=None), end=chunk.end._replace(state=None))

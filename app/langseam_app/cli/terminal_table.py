@@ -5,10 +5,9 @@ from functools import cache, lru_cache
 from itertools import repeat
 
 import click
-import numpy as np
 
+from langseam.formats.listing import rows_of, span_batches, switch_batches, word_batches
 from langseam.formats.parts import Offsets, Parts
-from langseam.formats.records import span_batches, switch_batches, word_batches
 from langseam.formats.snippets import printable, words_after, words_before
 from langseam.formats.source import Source, Work
 from langseam.profiles.names import language_name
@@ -19,10 +18,11 @@ _COLOURS = ("yellow", "cyan", "green", "magenta", "blue", "red")
 _WIDEST_FIELD = 24
 
 
-class Table:
+class TerminalTable:
     def __init__(self, colour: bool, by: str | None = None) -> None:
         self._colour, self._by = colour, by
         self._tints: dict[str, str] = {}
+        self._labels: dict[str, str] = {}
         self._width = 16  # of a language's label
 
     def switches(self, work: Work) -> Iterator[str]:
@@ -47,7 +47,7 @@ class Table:
                     f"{self._label(before)} {self._label(after)} {confidence:5.2f}  "
                     f"{note}{paint(words_before(text, offset - base, 24), before)} | "
                     f"{paint(words_after(text, offset - base, 24), after)}\n"
-                    for offset, line, column, before, after, confidence in batch
+                    for offset, line, column, before, after, confidence in rows_of(batch)
                 ]
             )
 
@@ -63,7 +63,7 @@ class Table:
                     f"{next(places)}{start:>9} {end:>9}  {self._label(tag)} {confidence:5.2f}  "
                     f"{paint(words_after(source.text, start, min(end - start, 48)), tag)}"
                     f"{' …' if end - start > 48 else ''}\n"
-                    for start, end, tag, confidence in batch
+                    for start, end, tag, confidence in rows_of(batch)
                 ]
             )
 
@@ -73,12 +73,12 @@ class Table:
         columns = f"{'Start':>9} {'End':>9}  {'Language':<{self._width}} Conf.  Word"
         yield self._heading(_place_heading(source) + columns)
         for batch in word_batches(source.wording, work.corrected):
-            places = _places(source, np.array([word[0] for word in batch], np.int64))
+            places = _places(source, batch.start)
             yield "".join(
                 [
                     f"{next(places)}{start:>9} {end:>9}  {self._label(tag)} {confidence:5.2f}  "
                     f"{self._paint(printable(word), tag)}\n"
-                    for start, end, _, word, tag, confidence in batch
+                    for start, end, _, word, tag, confidence in rows_of(batch)
                 ]
             )
 
@@ -108,6 +108,7 @@ class Table:
 
     def _title(self, work: Work, count: str) -> str:
         self._tints.clear()  # so that a file's colours do not depend on which worker took it
+        self._labels.clear()
         portions = shares(work.corrected)
         self._width = max([len("Language"), *(len(_name(tag)) for tag in portions)])
         parts = [
@@ -122,7 +123,9 @@ class Table:
         return (click.style(line, dim=True) if self._colour else line) + "\n"
 
     def _label(self, tag: str) -> str:
-        return self._paint(_name(tag).ljust(self._width), tag)
+        if tag not in self._labels:
+            self._labels[tag] = self._paint(_name(tag).ljust(self._width), tag)
+        return self._labels[tag]
 
     def _paint(self, text: str, tag: str) -> str:
         if not self._colour:

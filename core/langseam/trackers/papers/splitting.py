@@ -1,4 +1,4 @@
-"""Turns proposed seams into real ones: places each exactly, then drops those with too little evidence.
+"""The split test, which places each proposed seam exactly, and then drops those with too little evidence.
 
 Evidence is a weighted log-likelihood ratio from the counts of symbols and of pairs of symbols.
 `bounds` are indices of symbols: 0, then the seams, then the length of the text.
@@ -153,7 +153,7 @@ def strength(evidence: Reals) -> Reals:
     return (1 + signed) / 2
 
 
-class Evidence:
+class SplitTest:
     """Judges seams in one text, at the scale of `memory` symbols."""
 
     def __init__(self, text: Symbols, memory: int) -> None:

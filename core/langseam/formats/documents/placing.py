@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from itertools import takewhile
 from typing import NamedTuple
 
+from langseam.formats.documents.layout import Edges, Element, Run
+from langseam.formats.documents.wanted import LETTER, Change, Wanted
 from langseam.formats.editing import Edit
-from langseam.formats.layout import Edges, Element, Run
-from langseam.formats.wanted import LETTER, Change, Wanted
 
 LANG = ("lang", "xml:lang")
 

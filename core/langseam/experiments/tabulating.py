@@ -1,0 +1,30 @@
+"""An experiment's numbers as CSV."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from langseam.atomic import atomic_write
+from langseam.experiments.outcome import Outcome
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(header)
+    writer.writerows([f"{cell:.7g}" if isinstance(cell, float) else cell for cell in row] for row in rows)
+    with atomic_write(path) as file:
+        file.write(text.getvalue().encode("utf-8-sig"))  # the BOM makes spreadsheets read λ right
+
+
+def save_numbers(outcome: Outcome, path: Path) -> None:
+    """A CSV file with a row for each measure, and then one for each point of each curve."""
+    measures = [(name, subject, "", value) for subject, name, value in outcome.measures]
+    points = [
+        (panel.title, label, x, y)
+        for panel in outcome.panels
+        for label, values in ((panel.reference or {}) | panel.curves).items()
+        for x, y in zip(panel.x.tolist(), values.tolist(), strict=True)
+    ]
+    write_csv(path, ("quantity", "subject", "x", "value"), [*measures, *points])

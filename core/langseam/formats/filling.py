@@ -1,0 +1,51 @@
+"""Lines of CSV or JSON from columns of values, which is faster than making them a row at a time."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Column = Sequence[Any] | NDArray[Any]
+
+as_json = json.JSONEncoder(ensure_ascii=False).encode
+
+_THOUSANDTHS = np.array([f"{each / 1000:.3f}" for each in range(1001)], object)
+
+
+def as_list(column: Column) -> Sequence[Any]:
+    return column.tolist() if isinstance(column, np.ndarray) else column
+
+
+def filled(template: str, *columns: Column) -> str:
+    """The template once for each row, with a column for each of its `%` fields."""
+    values: list[Any] = [None] * (len(columns) * len(columns[0]))
+    for place, column in enumerate(columns):
+        values[place :: len(columns)] = as_list(column)
+    return template * len(columns[0]) % tuple(values)
+
+
+def literal(text: str) -> str:
+    """For a template to hold as it is."""
+    return text.replace("%", "%%")
+
+
+def three_places(shares: NDArray[np.float64]) -> NDArray[np.object_]:
+    """Numbers from 0 to 1, as text."""
+    return _THOUSANDTHS.take(np.rint(1000 * shares).astype(np.int64))
+
+
+def json_objects(columns: Mapping[str, Column], separator: str) -> str:
+    members = ", ".join(f"{literal(as_json(name))}: %s" for name in columns)
+    values = (
+        column if isinstance(column, np.ndarray) and column.dtype.kind in "if" else [*map(as_json, column)]
+        for column in columns.values()
+    )
+    return filled(f"{{{members}}}{separator}", *values).removesuffix(separator)
+
+
+def encoded_json(piece: str) -> bytes:
+    # Some readers of JSON Lines also end a line at these three.
+    piece = piece.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+    return piece.encode(errors="replace")

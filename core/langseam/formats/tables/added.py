@@ -1,0 +1,51 @@
+"""The four columns that marking adds to a table."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
+
+import numpy as np
+
+from langseam.formats.choosing import key
+from langseam.formats.filling import filled, three_places
+from langseam.result import NO_LANGUAGE, NO_SWITCH, ROW, Result, letter_shares
+
+LANGUAGE, SPANS = "langseam_language", "langseam_spans"
+ADDED = (LANGUAGE, "langseam_shares", "langseam_switches", SPANS)
+
+# The shares and the spans are JSON. None of the four can be taken for a formula.
+AddedCells = tuple[str, str, int, str]
+NO_TEXT: AddedCells = (NO_LANGUAGE, "{}", 0, "[]")
+
+_SPAN = '{"start": %s, "end": %s, "language": "%s", "confidence": %s}\n'
+_SHARES = [str(each / 1000) for each in range(1001)]
+_BATCH = 1000
+
+
+def added_places(names: Sequence[str]) -> list[int]:
+    """Where ADDED go among a table's columns: where they already are, or else after them."""
+    keys = [*map(key, names)]
+    keys += [name for name in ADDED if name not in keys]
+    return [keys.index(name) for name in ADDED]
+
+
+def added_cells(results: Iterable[Result]) -> Iterator[AddedCells]:
+    """The results have the same tags, and none is empty. Taken singly, they would cost more than tracking."""
+    remaining = iter(results)
+    while batch := [*islice(remaining, _BATCH)]:
+        rows = np.frombuffer(b"".join([each.rows.tobytes() for each in batch]), ROW)
+        edges = np.cumsum([0, *[len(each.rows) for each in batch]])
+        ends = np.roll(rows["start"], -1)
+        ends[edges[1:] - 1] = [each.length for each in batch]
+        tags = np.array(batch[0].tags, object)[rows["language"]].tolist()
+        spans = filled(_SPAN, rows["start"], ends, tags, three_places(rows["confidence"])).splitlines()
+        letters = [*zip(tags, rows["letters"].tolist(), strict=True)]
+        counts = np.add.reduceat(rows["before"] > NO_SWITCH, edges[:-1]).tolist()
+        for (first, last), switches in zip(pairwise(edges.tolist()), counts, strict=True):
+            shares = letter_shares(letters[first:last])
+            portions = ", ".join([f'"{tag}": {_SHARES[round(1000 * each)]}' for tag, each in shares.items()])
+            yield (
+                next(iter(shares), NO_LANGUAGE),
+                f"{{{portions}}}",
+                switches,
+                f"[{', '.join(spans[first:last])}]",
+            )
