@@ -11,7 +11,7 @@ from langseam.formats.filling import as_json, encoded_json
 from langseam.formats.parts import in_words
 from langseam.formats.snippets import printable, words_after
 from langseam.formats.source import Work
-from langseam.reports.spreadsheet import MAX_CELL, cell, header, text_cell
+from langseam.reports.spreadsheet import MAX_CELL, cell, header
 from langseam_app.cli import batch
 from langseam_app.cli.analyser import Analyser
 from langseam_app.cli.batch import Attempt
@@ -84,13 +84,13 @@ def _json(work: Work) -> Iterator[bytes]:
 
 def _csv(work: Work) -> Iterator[bytes]:
     found, source = check(work), work.source
-    name = text_cell(source.name)
+    name = cell(source.name)
     for problem in found.problems:
-        yield f"{name},,,,,,,,{text_cell(problem)}\r\n".encode()
+        yield f"{name},,,,,,,,{cell(problem)}\r\n".encode()
     for start, end, declared, detected, confidence, text, line in found.disagreements:
-        place = text_cell(in_words(source.place(start)))
+        place = cell(in_words(source.place(start)))
         yield (
-            f"{name},{start},{end},{line},{place},{text_cell(declared)},{detected},{confidence:.3f},"
+            f"{name},{start},{end},{line},{place},{cell(declared)},{detected},{confidence:.3f},"
             f"{cell(words_after(text, 0, MAX_CELL))}\r\n"
         ).encode()
 

@@ -38,11 +38,14 @@ def three_places(shares: NDArray[np.float64]) -> NDArray[np.object_]:
 
 def json_objects(columns: Mapping[str, Column], separator: str) -> str:
     members = ", ".join(f"{literal(as_json(name))}: %s" for name in columns)
-    values = (
-        column if isinstance(column, np.ndarray) and column.dtype.kind in "if" else [*map(as_json, column)]
-        for column in columns.values()
-    )
-    return filled(f"{{{members}}}{separator}", *values).removesuffix(separator)
+    return filled(f"{{{members}}}{separator}", *map(_json_values, columns.values())).removesuffix(separator)
+
+
+def _json_values(column: Column) -> Column:
+    if isinstance(column, np.ndarray) and column.dtype.kind in "if":
+        return column
+    # One call for them all. JSON escapes any line end within a value.
+    return json.dumps(as_list(column), ensure_ascii=False, separators=("\n", ""))[1:-1].split("\n")
 
 
 def encoded_json(piece: str) -> bytes:

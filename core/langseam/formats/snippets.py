@@ -1,6 +1,7 @@
 """Short pieces of users' text, made safe for where they are shown."""
 
 import re
+from collections.abc import Iterable
 
 WIDTH = 40
 
@@ -32,6 +33,10 @@ def words_after(text: str, offset: int, width: int = WIDTH) -> str:
     return printable(" ".join(words))
 
 
+def safe_cells(texts: Iterable[str]) -> list[str]:
+    """Texts that a spreadsheet will not run as formulas. A lone hyphen names standard input."""
+    return ["'" + text if text.lstrip()[:1] in _FORMULA_STARTS and text != "-" else text for text in texts]
+
+
 def safe_cell(text: str) -> str:
-    """Text that a spreadsheet will not run as a formula. A lone hyphen names standard input."""
-    return "'" + text if text.lstrip()[:1] in _FORMULA_STARTS and text != "-" else text
+    return safe_cells([text])[0]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from langseam.formats.source import Source
-from langseam.reports.spreadsheet import header, text_cell
+from langseam.reports.spreadsheet import cell, header
 from langseam.settings import Settings
 
 HEADER = header("source,lane,curve,offset,value")
@@ -14,7 +14,7 @@ def curve_rows(source: Source, settings: Settings, prefix: str = "") -> Iterator
     from langseam import engine  # other reports are spared the time that Numba takes to load
 
     source = source if source.blanked else source.outlined()
-    name, text, boundaries = text_cell(source.name), source.prose, source.boundaries
+    name, text, boundaries = cell(source.name), source.prose, source.boundaries
     for chunk in engine.chunks(text, settings, boundaries=boundaries) if text else ():
         rows = []
         for lane in engine.lanes(text, settings, chunk, boundaries):

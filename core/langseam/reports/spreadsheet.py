@@ -1,7 +1,7 @@
 """CSV: a row for each switch, span or word, in UTF-8 with the BOM that Excel needs."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from langseam.formats.catalogue import FILE
 from langseam.formats.filling import Column, filled, literal, three_places
 from langseam.formats.listing import kind_batches, rows_of, span_batches, switch_batches, word_batches
 from langseam.formats.parts import Offsets
-from langseam.formats.snippets import printable, safe_cell, words_after, words_before
+from langseam.formats.snippets import printable, safe_cells, words_after, words_before
 from langseam.formats.source import Source, Work
 from langseam.mixing import KINDS, Indices
 from langseam.result import Result
@@ -28,7 +28,6 @@ SUMMARY_COLUMNS = ",".join(
 )
 # Excel holds 32,767 UTF-16 units in a cell and breaks the row at a longer one.
 MAX_CELL = 16_000
-_RECENT_WORDS = 1 << 14
 
 
 def switches(work: Work) -> Iterator[bytes]:
@@ -60,7 +59,7 @@ def _fields(work: Work) -> list[str]:
 
 
 def header(columns: str, further: Sequence[str] = ()) -> bytes:
-    names = (name if name.isidentifier() else text_cell(name) for name in further)
+    names = (name if name.isidentifier() else cell(name) for name in further)
     return (",".join([columns, *names]) + "\r\n").encode("utf-8-sig")
 
 
@@ -78,8 +77,8 @@ def switch_rows(
 ) -> Iterator[bytes]:
     """`fields` names the further columns. `source.text` is the whole text from offset `base` on."""
     for batch, names in zip(switch_batches(result), kind_batches(kinds), strict=True):
-        offsets = (batch.offset - base).tolist()
-        sides = ([cell(side(source.text, each)) for each in offsets] for side in (words_before, words_after))
+        text, offsets = source.text, (batch.offset - base).tolist()
+        sides = (_quoted([side(text, each) for each in offsets]) for side in (words_before, words_after))
         places = _places(source, fields, batch.offset)
         yield _rows(source, *batch[:5], three_places(batch.confidence), *sides, *places, names)
 
@@ -87,21 +86,22 @@ def switch_rows(
 def span_rows(source: Source, result: Result, fields: Sequence[str] = (), base: int = 0) -> Iterator[bytes]:
     for starts, ends, languages, confidences in span_batches(result):
         cuts = np.minimum(ends, starts + MAX_CELL + 1)
-        texts = [_long_cell(source.text[start:end]) for start, end in rows_of((starts - base, cuts - base))]
+        texts = [_fitted(source.text[start:end]) for start, end in rows_of((starts - base, cuts - base))]
         places = _places(source, fields, starts)
-        yield _rows(source, starts, ends, languages, three_places(confidences), texts, *places)
+        yield _rows(source, starts, ends, languages, three_places(confidences), _cells(texts), *places)
 
 
 def word_rows(work: Work, fields: Sequence[str]) -> Iterator[bytes]:
-    source, word_cell = work.source, lru_cache(_RECENT_WORDS)(_long_cell)
+    source = work.source
     for batch in word_batches(source.wording, work.corrected):
-        cells, places = [*map(word_cell, batch.word)], _places(source, fields, batch.start)
+        cells = _cells([word if len(word) <= MAX_CELL else _fitted(word) for word in batch.word])
+        places = _places(source, fields, batch.start)
         yield _rows(source, *batch[:3], cells, batch.language, three_places(batch.confidence), *places)
 
 
 def summary_rows(work: Work, by: str | None = None) -> Iterator[bytes]:
     """A row for each language of each group. The columns from `switches` on are those of the whole group."""
-    name = text_cell(work.source.name)
+    name = cell(work.source.name)
     for group, summary in work.summaries(by).items():
         whole = (summary.switches, *(measure.value for measure in summary.measures), *summary.kinds.values())
         ending = f",{_value_cell(group)}\r\n" if by else "\r\n"
@@ -114,7 +114,7 @@ def summary_rows(work: Work, by: str | None = None) -> Iterator[bytes]:
 
 
 def _rows(source: Source, *columns: Column) -> bytes:
-    return filled(literal(text_cell(source.name)) + ",%s" * len(columns) + "\r\n", *columns).encode()
+    return filled(literal(cell(source.name)) + ",%s" * len(columns) + "\r\n", *columns).encode()
 
 
 def _places(source: Source, fields: Sequence[str], offsets: Offsets) -> list[list[str]]:
@@ -125,17 +125,24 @@ def _places(source: Source, fields: Sequence[str], offsets: Offsets) -> list[lis
 
 def _value_cell(value: object) -> str:
     text = str(value)
-    return text_cell(text) if text.strip("0123456789:.") else text
+    return cell(text) if text.strip("0123456789:.") else text
 
 
-def _long_cell(text: str) -> str:
-    return text_cell(" ".join(text[:MAX_CELL].split()) + "…" * (len(text) > MAX_CELL))
-
-
-def text_cell(text: str) -> str:
-    return cell(printable(text))
+def _fitted(text: str) -> str:
+    return " ".join(text[:MAX_CELL].split()) + "…" * (len(text) > MAX_CELL)
 
 
 def cell(text: str) -> str:
-    """For printable text. Without quotes, a spreadsheet set to split at semicolons would part it at one."""
-    return '"' + safe_cell(text).replace('"', '""') + '"'
+    return _cells([text])[0]
+
+
+def _cells(texts: list[str]) -> list[str]:
+    if not "".join(texts).isprintable():
+        texts = [*map(printable, texts)]
+    return _quoted(texts)
+
+
+def _quoted(texts: list[str]) -> list[str]:
+    """For printable texts. A spreadsheet set to split at semicolons would part a bare cell at one."""
+    lines = "\n".join(safe_cells(texts)).replace('"', '""').replace("\n", '"\n"')
+    return f'"{lines}"'.split("\n")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from langseam.boundaries import PARAGRAPH, RECORD, TURN
 from langseam.formats.part_results import results_of_parts
 from langseam.formats.parts import TextBuilder
-from langseam.formats.snippets import printable, safe_cell
+from langseam.formats.snippets import printable, safe_cells
 from langseam.formats.source import Source, Work
 from langseam.formats.tables.added import ADDED, added_cells
 from langseam.result import Result
@@ -43,11 +43,11 @@ def mark(work: Work, _replace: bool) -> Iterator[bytes]:
     texts = [
         source.text[start : end - 1] for start, end in pairwise([*source.parts.starts, len(source.text)])
     ]
-    cells = [*map(safe_cell, texts)]
+    cells = safe_cells(texts)
     added = added_cells(map(_within_cell, results_of_parts(work), cells))
     places = (source.parts.fields[field] for field in source.fields)
     for cell, found, *place in zip(cells, added, *places, strict=True):
-        writer.writerow([*(safe_cell(printable(str(each))) for each in place), cell, *found])
+        writer.writerow([*safe_cells(printable(str(each)) for each in place), cell, *found])
     yield table.getvalue().encode("utf-8-sig", "replace")
 
 
