@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 
 import langseam
+from langseam.formats import Work, read
+from langseam.formats.writing import render
+from langseam.settings import Settings
 from langseam.trackers.catalogue import TRACKERS
 from langseam_app.cli import inputs
 from langseam_app.cli.commands import langseam as command
@@ -139,18 +142,33 @@ def test_saved_work_keeps_its_spans_until_a_setting_is_given_and_its_corrections
     assert "fr" not in [row["after"] for row in rows("track", SAVED, "--languages", "en")]
 
 
-@pytest.mark.parametrize("listed", [[], ["--spans"]])
-@pytest.mark.parametrize("copies", [0, 40])
-def test_standard_input_gives_what_a_file_gives(run, monkeypatch, listed, copies):
-    mixed = SAMPLES[0].path.read_text(encoding="utf-8") * copies
+@pytest.mark.parametrize(("listed", "export"), [([], "csv"), (["--spans"], "spans")])
+@pytest.mark.parametrize(("copies", "cores"), [(0, 2), (40, 1), (40, 2)])
+def test_standard_input_and_a_file_give_what_the_library_exports(
+    run, monkeypatch, listed, export, copies, cores
+):
+    mixed = (SAMPLES[0].path.read_text(encoding="utf-8") + "We had a кофе there. " * 30) * copies
     Path("a.txt").write_text(mixed + ENGLISH * 20 * copies + mixed, encoding="utf-8-sig")
+    monkeypatch.setattr("langseam.compiling.cores", lambda: cores)
+    monkeypatch.setattr("langseam_app.cli.tracking._PIECE", 7001)
     monkeypatch.setattr(inputs, "_READ_SIZE", 4999)
     with Path("a.txt").open() as file:
         monkeypatch.setattr(sys, "stdin", file)
         command(["track", "-", "-o", "out.csv", *listed], standalone_mode=False)
-    piped = Path("out.csv").read_bytes()
-    assert piped.replace(b'"-"', b'"a.txt"') == run("track", "a.txt", "-f", "csv", *listed).stdout_bytes
-    assert piped.count(b"\n") > 10 * copies
+    source = read("a.txt")
+    expected = b"".join(render(Work(source, Settings.of(), langseam.track(source.text)), export))
+    assert Path("out.csv").read_bytes().replace(b'"-"', b'"a.txt"') == expected
+    assert run("track", "a.txt", "-f", "csv", *listed).stdout_bytes == expected
+    assert expected.count(b"\n") > 10 * copies
+
+
+def test_a_name_and_words_with_signs_of_their_own_stay_as_they_are(run, rows):
+    Path("100%s.conll").write_text('50%d\n"so"\n=sum\nNew York\n\\n\n')
+    words = ["50%d", '"so"', "=sum", "New York", "\\n"]
+    listed = json.loads(run("track", "100%s.conll", "--words", "-f", "json").stdout)
+    assert [(each["source"], each["word"]) for each in listed] == [("100%s.conll", word) for word in words]
+    cells = [(row["source"], row["word"]) for row in rows("track", "100%s.conll", "--words")]
+    assert cells == [("100%s.conll", word.replace("=", "'=")) for word in words]
 
 
 def test_an_output_that_cannot_be_written_does_not_stop_the_others(run):

@@ -274,3 +274,33 @@ def test_check_passes_over_a_folders_unlabelled_tables(run):
     Path("site/b.csv").write_text(written(labelled), encoding="utf-8", newline="")
     (found,) = json.loads(run("check", "site", "-f", "json").stdout)
     assert [(each["row"], each["detected"]) for each in found["disagreements"]] == [(3, "fr")]
+
+
+def test_a_workbooks_filled_cells_stay_under_a_header_in_another_case(run):
+    with xlsxwriter.Workbook("a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["text", "Langseam_Language"])
+        sheet.write_row(1, 0, [POSTS[2], "mine"])
+    for options, language in (([], "mine"), (["--replace"], "fr")):
+        run("mark", "a.xlsx", "-o", "b.xlsx", *options)
+        assert [*openpyxl.load_workbook("b.xlsx").active.values][1][1:4] == (language, '{"fr": 1.0}', 0)
+
+
+@pytest.mark.parametrize("cores", [1, 2])
+def test_each_row_of_a_long_table_gets_its_own_cells(run, monkeypatch, cores):
+    monkeypatch.setattr("langseam.compiling.cores", lambda: cores)
+    texts = [["", *POSTS, " "][number * number % 7 % 5] for number in range(9000)] + [""] * 3
+    Path("a.csv").write_text(written([["id", "text"], *enumerate(texts)]), encoding="utf-8", newline="")
+    run("mark", "a.csv", "-o", "b.csv")
+    results = iter(langseam.track_many(filter(str.strip, texts)))
+    for text, row in zip(texts, parsed("b.csv")[1:], strict=True):
+        spans = [span[:3] for span in next(results).spans] if text.strip() else []
+        assert (row[1], [tuple(each.values())[:3] for each in json.loads(row[-1])]) == (text, spans)
+
+
+def test_a_bad_row_far_down_leaves_no_copy(run, monkeypatch):
+    monkeypatch.setattr("langseam.compiling.cores", lambda: 2)
+    rows = [ROWS[0], *ROWS[1:] * 3000, ["1", "a", "b", "one too many"]]
+    Path("a.csv").write_text(written(rows), encoding="utf-8", newline="")
+    assert "row 9,002 has more cells" in run("mark", "a.csv", "-o", "b.csv", status=1).stderr
+    assert not Path("b.csv").exists()

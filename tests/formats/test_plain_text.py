@@ -129,3 +129,10 @@ def test_a_refusal_names_the_file_and_the_cause(read_bytes, name, content, optio
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(FileError, match=r"gone\.txt: cannot read: No such file"):
         read(tmp_path / "gone.txt")
+
+
+@pytest.mark.parametrize(("language", "encoding"), [("ru", "cp1251"), ("ja", "iso2022_jp"), ("ar", "utf-8")])
+def test_the_encoding_is_found_from_text_that_comes_after_megabytes_of_ascii(tmp_path, language, encoding):
+    text = (ENGLISH + "\n") * 70_000 + SECOND[language] * 5
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    assert read(tmp_path / "a.txt").text == text

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain, islice, repeat, takewhile
 from typing import Any
 
 from langseam.boundaries import Boundaries
@@ -14,6 +15,8 @@ from langseam.settings import Settings
 from langseam_app.cli.inputs import STDIN, Input, load
 from langseam_app.cli.options import READING, reading_choices
 from langseam_app.cli.terminal import ProgressBar, announcing_compilation
+
+_RESULTS_AHEAD = 4000
 
 
 class Analyser:
@@ -46,10 +49,14 @@ class Analyser:
         corrections = source.saved.corrections if source.saved else Corrections()
         return Work(source, settings, source.tracked(partial(_track, settings, watched)), corrections)
 
-    def results(self, texts: Iterable[str]) -> Iterator[Result]:
+    def results(self, texts: Iterable[str], jobs: int | None) -> Iterator[Result]:
+        """Another thread may be the one that takes the texts."""
         from langseam.collection import results
+        from langseam_app.cli.overlapping import overlapped
 
-        return results(texts, self.settings)
+        found = results(texts, self.settings)
+        batches = overlapped(lambda count: [*islice(found, count)], repeat(_RESULTS_AHEAD), jobs)
+        return chain.from_iterable(takewhile(bool, batches))
 
     def warm_up(self) -> None:
         """Compile and load once, for every worker that is started afterwards."""

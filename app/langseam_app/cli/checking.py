@@ -16,7 +16,14 @@ from langseam_app.cli import batch
 from langseam_app.cli.analyser import Analyser
 from langseam_app.cli.batch import Attempt
 from langseam_app.cli.framings import Framing
-from langseam_app.cli.inputs import STDIN, Input, expand, only_marked_formats, without_earlier_output
+from langseam_app.cli.inputs import (
+    STDIN,
+    Input,
+    are_several,
+    expand,
+    only_marked_formats,
+    without_earlier_output,
+)
 from langseam_app.cli.terminal_table import counted
 from langseam_app.cli.tracking import format_named
 
@@ -33,11 +40,10 @@ def run(
     found = without_earlier_output(expand(files), files, output)
     batch.protect([output] if output else [], found)
     inputs = only_marked_formats(found, files, analyser.kind_of)
-    several = len(files) > 1 or inputs[0].path != files[0]
     framing = {
         "table": Framing(_table, between=b"\n"),
         "csv": Framing(_csv, header(_COLUMNS)),
-        "json": Framing(_json, b"[\n", b",", b"]\n") if several else Framing(_json),
+        "json": Framing(_json, b"[\n", b",", b"]\n") if are_several(inputs, files) else Framing(_json),
         "jsonl": Framing(_json),
     }[format]
     passed_over = []

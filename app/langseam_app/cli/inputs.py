@@ -48,6 +48,11 @@ def expand(paths: Iterable[str]) -> list[Input]:
     return inputs
 
 
+def are_several(inputs: Sequence[Input], files: Sequence[str]) -> bool:
+    """A folder counts as several even if it holds one file, so that an output keeps its shape."""
+    return len(files) > 1 or inputs[0].path != files[0]
+
+
 def without_earlier_output(inputs: list[Input], files: Sequence[str], output: str | None) -> list[Input]:
     """What an earlier run wrote into an input folder is no input. Any other file of that name still is."""
     if not (output and os.path.isfile(output) and os.access(output, os.R_OK)):  # noqa: PTH113

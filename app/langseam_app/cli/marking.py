@@ -14,14 +14,14 @@ from langseam.formats.writing import make_folder
 from langseam_app.cli import batch
 from langseam_app.cli.analyser import Analyser
 from langseam_app.cli.batch import Attempt
-from langseam_app.cli.inputs import STDIN, Input, expand, only_marked_formats
+from langseam_app.cli.inputs import STDIN, Input, are_several, expand, only_marked_formats
 from langseam_app.cli.terminal import announcing_compilation
 
 
 def run(files: Sequence[str], analyser: Analyser, output: str, replace: bool, jobs: int | None) -> bool:
     """Whether every input succeeded."""
     found = expand(files)
-    several = len(files) > 1 or found[0].path != files[0]
+    several = are_several(found, files)
     to_folder = batch.is_folder(output) or several
     if several and not batch.is_folder(output) and Path(output).suffix:
         raise click.UsageError("each input gets a copy of its own: for several, give -o a folder")
@@ -30,7 +30,7 @@ def run(files: Sequence[str], analyser: Analyser, output: str, replace: bool, jo
         for each in only_marked_formats(found, files, analyser.kind_of)
     ]
     batch.check_targets([each.name for each in inputs], found)
-    job = partial(_mark, analyser, replace, to_folder)
+    job = partial(_mark, analyser, replace, to_folder, jobs)
     with closing(batch.attempts(job, inputs, analyser, jobs)) as attempts:
         return batch.all_done(sum(batch.accepted(each) is not None for each in attempts), inputs)
 
@@ -39,15 +39,18 @@ def _target(given: Input, analyser: Analyser, folder: str) -> Path:
     return Path(folder, f"{given.name}{READERS[analyser.kind_of(given.path)].marked_as or ''}")
 
 
-def _mark(analyser: Analyser, replace: bool, to_folder: bool, given: Input, alone: bool) -> Attempt:
+def _mark(
+    analyser: Analyser, replace: bool, to_folder: bool, jobs: int | None, given: Input, alone: bool
+) -> Attempt:
     """Each worker writes its own copy, which `given.name` names."""
     path, target, kind = given.path, given.name, analyser.kind_of(given.path)
     if to_folder:
         make_folder(target.parent)
     if READERS[kind].table and os.path.isfile(path) and path != STDIN:  # noqa: PTH113
         reading = {name: value for name, value in analyser.reading.items() if name != "format"}
+        track = partial(analyser.results, jobs=jobs if alone else 1)
         with announcing_compilation():
-            notes = mark_as_read(path, target, kind, analyser.results, replace, **reading)
+            notes = mark_as_read(path, target, kind, track, replace, **reading)
     else:
         work = analyser.of(path, watched=alone)
         if to_folder and (source := work.source).saved:

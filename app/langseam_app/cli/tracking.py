@@ -2,9 +2,10 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, nullcontext
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -14,11 +15,13 @@ from langseam.formats import EXPORTERS, format_of
 from langseam.formats.writing import make_folder
 from langseam_app.cli import batch, framings, terminal
 from langseam_app.cli.analyser import Analyser
+from langseam_app.cli.arrivals import Arrivals
 from langseam_app.cli.framings import Request
-from langseam_app.cli.inputs import STDIN, Input, expand, without_earlier_output
+from langseam_app.cli.inputs import STDIN, Input, are_several, expand, load, without_earlier_output
 from langseam_app.cli.terminal_table import TerminalTable
 
 _STREAMED = (("table", "switches"), ("csv", "switches"), ("csv", "spans"))
+_PIECE = 1 << 19  # characters
 
 
 def run(
@@ -43,10 +46,10 @@ def run(
     plain = analyser.reading.get("format", "text") == "text"
     if [*files] == [STDIN] and plain and (format, listed) in _STREAMED and not to_folder:
         batch.protect([output] if output else [], inputs)
-        _stream(analyser, request, output)
+        _stream(analyser, request, output, jobs)
         return True
     framing = framings.alone(request)
-    if (len(files) > 1 or inputs[0].path != files[0]) and not to_folder:
+    if are_several(inputs, files) and not to_folder:
         if request.format in framings.SHARED:
             inputs = without_earlier_output(inputs, files, output)
             framing = framings.together(request, analyser.fields(inputs))
@@ -57,9 +60,11 @@ def run(
         inputs, targets = _targets(inputs, files, output, format)
     else:
         batch.protect([output] if output else [], inputs)
-    with closing(
-        batch.attempts(partial(batch.framed, analyser, framing), inputs, analyser, jobs)
-    ) as attempts:
+    job: batch.Job = partial(batch.framed, analyser, framing)
+    is_one_file = len(files) == 1 and os.path.isfile(files[0])  # noqa: PTH113
+    if is_one_file and (format, listed) == ("csv", "switches") and analyser.kind_of(files[0]) == "text":
+        job = partial(_streamed_file, analyser, jobs)
+    with closing(batch.attempts(job, inputs, analyser, jobs)) as attempts:
         if to_folder:
             return batch.all_done(batch.write_each(attempts, targets), inputs)
         return batch.all_done(batch.write_all(attempts, framing, format, output), inputs)
@@ -77,19 +82,20 @@ def format_named(output: str | None, formats: set[str]) -> str:
     )
 
 
-def _stream(analyser: Analyser, request: Request, output: str | None) -> None:
+def _stream(analyser: Analyser, request: Request, output: str | None, jobs: int | None) -> None:
     from langseam_app.cli import streaming
 
-    settings, encoding = analyser.settings, analyser.reading.get("encoding")
     with growing_file(output) if output else nullcontext(batch.standard_output(request.format)) as write:
         analyser.warm_up()
-        with streaming.Arrivals(encoding, pauses=request.format == "table" and not output) as arrivals:
+        follower = streaming.Follower(analyser.settings, STDIN, jobs)
+        with Arrivals(analyser.reading.get("encoding")) as arrivals:
             if request.listed == "spans":
-                heading, rows = streaming.spans_as_csv(settings, arrivals)
+                heading, rows = streaming.spans_as_csv(follower, arrivals)
             elif request.format == "csv":
-                heading, rows = streaming.as_csv(settings, arrivals)
+                heading, rows = streaming.switches_as_csv(follower, arrivals)
             else:
-                heading, rows = streaming.as_table(settings, arrivals, TerminalTable(request.colour))
+                pieces = filter(None, arrivals) if output else arrivals  # a file gets no provisional rows
+                heading, rows = streaming.as_table(follower, pieces, TerminalTable(request.colour))
             # An earlier file is worth more than a heading, until there is a row or the input has ended well.
             if not (output and os.path.isfile(output)):  # noqa: PTH113
                 write(heading)
@@ -98,6 +104,25 @@ def _stream(analyser: Analyser, request: Request, output: str | None) -> None:
                 write(heading + piece)
                 heading = b""
         write(heading)
+
+
+def _streamed_file(analyser: Analyser, jobs: int | None, given: Input, _alone: bool) -> batch.Attempt:
+    """A plain text's rows need not wait until all of it is tracked."""
+    from langseam_app.cli import streaming
+
+    source = load(given.path, **analyser.reading)
+    analyser.warm_up()
+
+    def pieces() -> Iterator[str]:
+        with terminal.ProgressBar() as progress:
+            for start in range(0, len(source.text), _PIECE):
+                yield source.text[start : start + _PIECE]
+                progress.show(start / len(source.text))
+
+    heading, rows = streaming.switches_as_csv(
+        streaming.Follower(analyser.settings, source.name, jobs), pieces()
+    )
+    return batch.Attempt(chain([heading], rows), [], source.origin)
 
 
 def _targets(

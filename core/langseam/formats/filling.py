@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Column = Sequence[Any] | NDArray[Any]
+ColumnValues = Sequence[Any] | NDArray[Any]
 
 as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 _THOUSANDTHS = np.array([f"{each / 1000:.3f}" for each in range(1001)], object)
 
 
-def as_list(column: Column) -> Sequence[Any]:
+def as_list(column: ColumnValues) -> Sequence[Any]:
     return column.tolist() if isinstance(column, np.ndarray) else column
 
 
-def filled(template: str, *columns: Column) -> str:
+def filled(template: str, *columns: ColumnValues) -> str:
     """The template once for each row, with a column for each of its `%` fields."""
     values: list[Any] = [None] * (len(columns) * len(columns[0]))
     for place, column in enumerate(columns):
@@ -36,12 +36,12 @@ def three_places(shares: NDArray[np.float64]) -> NDArray[np.object_]:
     return _THOUSANDTHS.take(np.rint(1000 * shares).astype(np.int64))
 
 
-def json_objects(columns: Mapping[str, Column], separator: str) -> str:
+def json_objects(columns: Mapping[str, ColumnValues], separator: str) -> str:
     members = ", ".join(f"{literal(as_json(name))}: %s" for name in columns)
     return filled(f"{{{members}}}{separator}", *map(_json_values, columns.values())).removesuffix(separator)
 
 
-def _json_values(column: Column) -> Column:
+def _json_values(column: ColumnValues) -> ColumnValues:
     if isinstance(column, np.ndarray) and column.dtype.kind in "if":
         return column
     # One call for them all. JSON escapes any line end within a value.

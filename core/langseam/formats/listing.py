@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.boundaries import union
-from langseam.formats.filling import Column, as_list
+from langseam.formats.filling import ColumnValues, as_list
 from langseam.formats.parts import Offsets, in_words
 from langseam.formats.snippets import printable
 from langseam.formats.source import Work
@@ -45,7 +45,7 @@ class WordBatch(NamedTuple):
     confidence: Confidences
 
 
-def rows_of(batch: Iterable[Column]) -> Iterator[tuple[Any, ...]]:
+def rows_of(batch: Iterable[ColumnValues]) -> Iterator[tuple[Any, ...]]:
     return zip(*map(as_list, batch), strict=True)
 
 

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from langseam.formats.catalogue import FILE
-from langseam.formats.filling import Column, filled, literal, three_places
+from langseam.formats.filling import ColumnValues, filled, literal, three_places
 from langseam.formats.listing import kind_batches, rows_of, span_batches, switch_batches, word_batches
 from langseam.formats.parts import Offsets
 from langseam.formats.snippets import printable, safe_cells, words_after, words_before
@@ -113,7 +113,7 @@ def summary_rows(work: Work, by: str | None = None) -> Iterator[bytes]:
             yield f"{name},{','.join(cells)}{ending}".encode()
 
 
-def _rows(source: Source, *columns: Column) -> bytes:
+def _rows(source: Source, *columns: ColumnValues) -> bytes:
     return filled(literal(cell(source.name)) + ",%s" * len(columns) + "\r\n", *columns).encode()
 
 

@@ -19,7 +19,7 @@ from langseam.formats.transcripts.tiers import SUFFIX, Annotation, Tier
 _VALUE = re.compile(r'![^\r\n]*|("(?:[^"]++|"")*+"|(?<![^\s=])[-+]?\.?\d[\d.]*+(?:[eE][-+]?\d+)?(?!\S))')
 _DAMAGED = "it is damaged, or not a TextGrid: its tiers do not have the sizes that it states"
 
-Value = re.Match[str]
+_Value = re.Match[str]
 
 
 class _Grid(NamedTuple):
@@ -27,8 +27,8 @@ class _Grid(NamedTuple):
 
     start: int  # of its class
     end: int
-    name: Value
-    items: list[tuple[int, Value]]  # each interval or point: its time in milliseconds and its text
+    name: _Value
+    items: list[tuple[int, _Value]]  # each interval or point: its time in milliseconds and its text
 
 
 def read(content: bytes, encoding: str | None, tier: str | None = None) -> Source:
@@ -64,7 +64,7 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
     yield marked_copy(work.source, edits)
 
 
-def _parsed(text: str) -> tuple[Value, list[_Grid]]:
+def _parsed(text: str) -> tuple[_Value, list[_Grid]]:
     """The number of tiers, and the tiers."""
     values = (found for found in _VALUE.finditer(text) if found[1])
     try:
@@ -88,7 +88,7 @@ def _parsed(text: str) -> tuple[Value, list[_Grid]]:
     return size, grids
 
 
-def _text(value: Value) -> str:
+def _text(value: _Value) -> str:
     if not value[1].startswith('"'):
         raise Unreadable(_DAMAGED)
     return value[1][1:-1].replace('""', '"')
