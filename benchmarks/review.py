@@ -3,6 +3,8 @@
     python benchmarks/review.py curves SETS   the error after 0 to 500 answers
     python benchmarks/review.py fit SETS      refits the PRIOR of review/learner.py
 
+With `--left-out FOLDER`, which `python -m training` fills, no set is tracked by forests that saw its pair.
+
 The error is that of the letters not asked about, as a share of what those letters had with no answers. A
 word with no label is passed over, and that is no answer.
 """
@@ -14,13 +16,14 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import geometric_mean
+from unittest.mock import patch
 
 import numpy as np
 from report import heading, row
 from scoring import judged_letters, pooled, read
 
 import langseam
-from langseam import Question
+from langseam import Question, engine, weights
 from langseam.profiles.table import STEPS
 from langseam.review.kernels import FEATURES
 
@@ -32,13 +35,20 @@ ANSWERS = (10, 25, 50, 100, 200, 500)
 
 
 class Corpus:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, left_out: Path | None = None) -> None:
         self.documents = read(path)
+        own = left_out and left_out / f"{path.name.split('.')[0]}.json"
+        self._weights = weights.load(own) if own and own.exists() else weights.shipped()
         self.texts = [each["text"] for each in self.documents]
         self.starts = np.cumsum([0, *(len(text) + 1 for text in self.texts)])
         spans = [each["spans"] for each in self.documents]
         self.whole = {"text": "\n".join(self.texts), "spans": self._joined(spans)}
         self.tags = [tag for tag, _ in Counter(span[2] for span in self.whole["spans"]).most_common(2)]
+
+    def review(self) -> langseam.Review:
+        engine.release_trackers()
+        with patch.object(weights, "shipped", lambda: self._weights):
+            return langseam.Review(self.texts)
 
     def _joined(self, spans: list) -> list:
         starts = self.starts.tolist()
@@ -70,7 +80,7 @@ def curve(
     corpus: Corpus, answers: tuple[int, ...], at_random: bool = False, slips: bool = False
 ) -> list[tuple[float, float, float]]:
     """At each number of answers: the share that is left, the same with the answered words, and the error."""
-    review = langseam.Review(corpus.texts)
+    review = corpus.review()
     offsets, before = corpus.wrong(review.results())
     questions = corpus.random_questions() if at_random else iter(review.question, None)
     asked, count, points = np.zeros(corpus.starts[-1], bool), 0, [(1.0, 1.0, 100 * before.mean())]
@@ -89,8 +99,8 @@ def curve(
     return points
 
 
-def curves(sets: Path) -> None:
-    corpora = {name: Corpus(sets / f"mixed/{name}.jsonl.xz") for name in (*TUNED, *UNSEEN)}
+def curves(sets: Path, left_out: Path | None) -> None:
+    corpora = {name: Corpus(sets / f"mixed/{name}.jsonl.xz", left_out) for name in (*TUNED, *UNSEEN)}
     found = {name: curve(corpus, ANSWERS) for name, corpus in corpora.items()}
 
     def mean(title: str, chosen: list, column: int = 0) -> None:
@@ -111,12 +121,12 @@ def curves(sets: Path) -> None:
     mean("All letters, those asked about too", [*found.values()], 1)
 
 
-def fit(sets: Path) -> None:
+def fit(sets: Path, left_out: Path | None) -> None:
     """A logistic regression of whether a rival is right, among the words where it or the guess is."""
-    features, truths, weights = [], [], []
+    features, truths, shares = [], [], []
     for name in FITTED:
-        corpus = Corpus(sets / f"{name}.jsonl.xz")
-        learner = langseam.Review(corpus.texts)._learner
+        corpus = Corpus(sets / f"{name}.jsonl.xz", left_out)
+        learner = corpus.review()._learner
         labels = np.full(corpus.starts[-1], -1)
         for start, end, tag in corpus.whole["spans"]:
             labels[start:end] = learner.number(tag)
@@ -127,8 +137,8 @@ def fit(sets: Path) -> None:
             kept = (guesses != language) & ((labels == language) | (labels == guesses))
             features.append(rivals.features[rivals.shelves[rivals.places[language]], :-2][:, kept].T)
             truths.append(labels[kept] == language)
-            weights.append(np.full(kept.sum(), (np.sum((labels >= 0) & (labels != guesses)) + 30) ** -0.5))
-    x, y, weight = np.concatenate(features) / STEPS, np.concatenate(truths), np.concatenate(weights)
+            shares.append(np.full(kept.sum(), (np.sum((labels >= 0) & (labels != guesses)) + 30) ** -0.5))
+    x, y, weight = np.concatenate(features) / STEPS, np.concatenate(truths), np.concatenate(shares)
     prior, penalty = np.zeros(x.shape[1]), 2 * np.eye(x.shape[1])
     for _ in range(15):
         chance = 1 / (1 + np.exp(-x @ prior))
@@ -144,8 +154,9 @@ def main() -> None:
     )
     parser.add_argument("mode", choices=("curves", "fit"))
     parser.add_argument("sets", type=Path)
+    parser.add_argument("--left-out", type=Path)
     options = parser.parse_args()
-    {"curves": curves, "fit": fit}[options.mode](options.sets)
+    {"curves": curves, "fit": fit}[options.mode](options.sets, options.left_out)
 
 
 if __name__ == "__main__":

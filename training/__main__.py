@@ -26,6 +26,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="the text that the profiles were built from")
     parser.add_argument("--sweeps", type=int, default=2, help="over the numbers; 0 refits only the forests")
     parser.add_argument("--output", type=Path, default=stored.SHIPPED)
+    parser.add_argument("--left-out", type=Path, help="a folder for the weights without each set's pair")
     given = parser.parse_args()
 
     model, weights = current_model(), stored.shipped()
@@ -59,6 +60,10 @@ def main() -> None:
     heading("Set, with its pair left out of the fit", *(way.title() for way in (TOGETHER, TOLD, ALONE)))
     table: dict[str, list] = {}
     blind = fitting.blind_forests(doubts, members, mixed, len({trial.pair for trial in mixed}))
+    if given.left_out:
+        given.left_out.mkdir(exist_ok=True)
+        for name, forests in blind.items():
+            fitting.save(weights._replace(**forests), given.left_out / f"{Path(name).name}.json")
     for trial, tracker in fitting.trackers(mixed, model, weights, blind):
         table.setdefault(trial.name, []).append(trial.score(tracker)[:2])
     table["Mean"] = np.mean([*table.values()], axis=0).tolist()
