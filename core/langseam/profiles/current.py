@@ -14,7 +14,7 @@ from langseam.home import home
 from langseam.loading import loading
 from langseam.profiles import bundle, taught
 from langseam.profiles.building.counting import count_text
-from langseam.profiles.building.training import Budget, Source, train, vocabulary
+from langseam.profiles.building.training import Budget, Counted, train, vocabulary
 from langseam.profiles.model import Model, lay_out
 from langseam.profiles.store import SHIPPED, Profile
 from langseam.profiles.table import pack, unpack
@@ -28,7 +28,7 @@ def with_taught(base: bundle.Bundle, languages: list[taught.Taught]) -> bundle.B
     for tag, name, script, texts in languages:
         counts = count_text("\n".join(texts), base.alphabet)
         described = Profile(tag, name, script, _TAUGHT_WRITERS, {}, taught=True)
-        sources = [Source(counts, sum(counts.values()))]
+        sources = [Counted(counts, sum(counts.values()))]
         known = vocabulary(tag, sources, base.header.scripts.index(script), base.alphabet)
         trained.append(train(described, known, _TAUGHT_BUDGET, {}))
     profiles, added = bundle.all_postings(base.header.profiles, trained)

@@ -21,7 +21,10 @@ FEATURES = (
     "doubted",  # the labeller weighed the rival
     "odds",  # and gave it these log-odds
     "lead",  # its lead on the word out of context
-    "missed",  # that lead, where it is clear and the rival was not weighed
+    "long_lead",  # that lead, by the logarithm of the word's length
+    "near_lead",  # its lead on the neighbours that do not have it
+    "misfit",  # how far the guess is behind the word's best language
+    "missed",  # its lead, where that is clear and the rival was not weighed
     "alien",  # how far the word is from being possible in it, as in another script
     "letters",  # its lead on the word's n-grams, by the text's other spellings
     "usage",  # its lead among the spelling's other words
@@ -70,7 +73,7 @@ class Rivals(NamedTuple):
     shelves: NDArray[np.int64]  # each one's place in `features`
 
 
-class Weights(NamedTuple):
+class Coefficients(NamedTuple):
     """What the answers have taught. All but `slopes` are by rival, last."""
 
     slopes: Floats  # by feature
@@ -92,7 +95,7 @@ class Variances(NamedTuple):
     phrase: float
 
 
-class Examples(NamedTuple):
+class Answers(NamedTuple):
     words: NDArray[np.int64]
     answers: NDArray[np.int16]  # places among the rivals
     weights: Floats
@@ -150,7 +153,12 @@ def add_features(features: NDArray[np.int8], slopes: Floats, start: int, totals:
 
 @inner
 def _weigh(
-    word: int, guesses: Guesses, rivals: Rivals, weights: Weights, around: NDArray[np.int16], odds: Floats
+    word: int,
+    guesses: Guesses,
+    rivals: Rivals,
+    weights: Coefficients,
+    around: NDArray[np.int16],
+    odds: Floats,
 ) -> None:
     """Fill in each rival's log-odds against the guess, where the neighbours have the languages `around`."""
     guess, spelling, role = guesses.languages[word], guesses.spellings[word], guesses.roles[word]
@@ -196,13 +204,13 @@ def _to_chances(odds: Floats, has_guess: bool) -> np.float32:
 
 @kernel
 def fit(
-    examples: Examples,
+    examples: Answers,
     guesses: Guesses,
     around: NDArray[np.int16],
     grams: Grams,
     rivals: Rivals,
     variances: Variances,
-    weights: Weights,
+    weights: Coefficients,
 ) -> Floats:
     """Fill `weights` by dual coordinate ascent (Shalev-Shwartz and Zhang, 2013). Return the n-grams'."""
     count = len(rivals.languages)
@@ -259,7 +267,7 @@ def spread(grams: Grams, by_gram: Floats, taught: Flags, by_spelling: Floats) ->
 
 
 @kernel
-def contest(guesses: Guesses, rivals: Rivals, weights: Weights) -> tuple[NDArray[np.int16], Floats]:
+def contest(guesses: Guesses, rivals: Rivals, weights: Coefficients) -> tuple[NDArray[np.int16], Floats]:
     """Each word's best rival and its log-odds. It is `_weigh`, but blind to neighbours and phrases."""
     size, count = len(guesses.languages), len(rivals.languages)
     best, odds = np.zeros(size, np.int16), np.full(size, -np.inf, np.float32)
@@ -299,7 +307,7 @@ def reconsider(
     words: NDArray[np.int64],
     guesses: Guesses,
     rivals: Rivals,
-    weights: Weights,
+    weights: Coefficients,
     around: NDArray[np.int16],
     best: NDArray[np.int16],
     odds: Floats,
@@ -316,7 +324,11 @@ def reconsider(
 
 @kernel
 def chances(
-    words: NDArray[np.int64], guesses: Guesses, rivals: Rivals, weights: Weights, around: NDArray[np.int16]
+    words: NDArray[np.int64],
+    guesses: Guesses,
+    rivals: Rivals,
+    weights: Coefficients,
+    around: NDArray[np.int16],
 ) -> Floats:
     """By word and rival. The last column is for a guess that is no rival."""
     found = np.empty((len(words), len(rivals.languages) + 1), np.float32)

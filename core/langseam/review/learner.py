@@ -24,23 +24,27 @@ from langseam.trackers.default.rules import UNITS
 
 # The log-odds that a rival is right and the guess is wrong. `benchmarks/review.py fit` gives them.
 PRIOR = {
-    "constant": -0.58,
-    "doubted": 2.71,
-    "odds": 0.48,
-    "lead": 0.06,
-    "missed": 0.49,
-    "alien": -0.19,
-    "letters": 0.29,
-    "usage": 0.45,
-    "hosts": -2.21,
-    "guests": -0.57,
-    "sureness": 0.09,
-    "name": 0.53,
+    "constant": -0.90,
+    "doubted": 2.23,
+    "odds": 0.29,
+    "lead": -0.02,
+    "long_lead": 0.21,
+    "near_lead": 0.14,
+    "misfit": 0.43,
+    "missed": 0.37,
+    "alien": 0.00,
+    "letters": 0.23,
+    "usage": 0.54,
+    "hosts": -1.94,
+    "guests": -0.48,
+    "sureness": 0.04,
+    "name": 0.55,
 }
 _MISSED = 0.15  # the most chance of being foreign that a word has by its spelling alone
 _LEADING = 3  # languages that are rivals before any answer names them
 _UNHEARD_OF, _UNHEARD_ODDS = -2, -2.5  # a rival with no profile and no word in the text, and its log-odds
 _SHELVES, _SPARE = 16, 4  # rivals whose features have room at first, and those kept that no answer has named
+_USUAL_LENGTH = 4  # of a word
 _NO_PROFILE = 4 * STEPS  # the cost of any word in a language that has none
 
 
@@ -90,15 +94,17 @@ class Learner:
         self.units = np.flatnonzero(words["level"] >= UNITS.index(unit)) if UNITS.index(unit) else None
 
         sureness = guess.rows["confidence"].clip(0.01, 0.999).astype(np.float32)
+        self._weighed = self._options()
+        sizes = np.bincount(self.guesses.languages, minlength=len(self._numbers))
+        self._own = self._own_standing(sizes)
         self._common = {  # the features that are the same for every rival
             "constant": np.array(STEPS, np.int8),
+            "misfit": (self._own.costs.clip(0, 8 * STEPS) // 2).astype(np.int8),
             "hosts": STEPS * self._beside(self.guesses.languages),
             "sureness": _steps(np.log(sureness / (1 - sureness))).astype(np.int8)[self._rows],
             "name": STEPS * (self.guesses.roles == NAME).view(np.int8),
         }
-        self._weighed = self._options()
-        sizes = np.bincount(self.guesses.languages, minlength=len(self._numbers))
-        self._own = self._own_standing(sizes)
+        self._lengths = np.log((self.ends - self.starts).astype(np.float32) / _USUAL_LENGTH)
         sizes[[self.number(UNKNOWN), self.number(NO_LANGUAGE)]] = 0
         self.leading = [int(each) for each in np.argsort(-sizes, kind="stable")[:_LEADING] if sizes[each]]
         self.strangeness = self._strangeness()
@@ -239,8 +245,12 @@ class Learner:
         standing, _ = self._standing(language, np.flatnonzero(guesses.languages == language), everywhere=True)
         costs, letters, usage = (each.take(guesses.spellings) for each in standing)
         lead = self._own.costs - costs
+        capped = lead.clip(np.int16(-8 * STEPS), np.int16(8 * STEPS))
+        near = np.pad(capped * (guesses.languages != language), 1)
         for name, values, low, high in (
             ("lead", lead, -8, 8),
+            ("long_lead", capped * self._lengths, -12, 12),
+            ("near_lead", (near[:-2] * guesses.linked[:-1] + near[2:] * guesses.linked[1:]) // 2, -8, 8),
             ("missed", lead, 0, 8),
             ("alien", -10 * STEPS - lead, 0, 8),
             ("letters", letters - self._own.letters, -8, 8),

@@ -10,7 +10,7 @@ from langseam.overlay import Offsets, Ranges
 from langseam.profiles.table import STEPS
 from langseam.result import CATEGORIES, NO_LANGUAGE, UNKNOWN
 from langseam.review import kernels
-from langseam.review.kernels import Examples, Floats, Variances, Weights
+from langseam.review.kernels import Answers, Coefficients, Floats, Variances
 from langseam.review.learner import Learner, by_feature, kin_of, members
 from langseam.text.context import NAME, ROLES
 
@@ -21,6 +21,7 @@ VARIANCES = Variances(
             "doubted": 0.45,
             "odds": 0.0108,
             "lead": 0.0225,
+            "misfit": 0.05,
             "letters": 0.027,
             "usage": 0.063,
             "hosts": 0.045,
@@ -30,12 +31,12 @@ VARIANCES = Variances(
     ),
     guess=0.1,
     role=0.45,
-    grams=8.0,
+    grams=4.0,
     phrase=40.0,
 )
 LEAST_DOUBT = 0.05  # the chance of being wrong below which a word is not asked about
 _PHRASE = 6  # words. A longer correction is of a passage, and says little of each word in it.
-_FEW = 30  # answers
+_FEW = 10  # answers
 _ALIKE = 3  # examples of one spelling with one answer
 _MOST_EXAMPLES = 1500
 _OPTIONS, _LEAST_OPTION = 4, 0.001
@@ -112,13 +113,13 @@ class Lesson:
             start, end, (starts.item(0), ends.item(-1)), guess, self._options(word, guess), alike, left
         )
 
-    def _blank(self) -> Weights:
+    def _blank(self) -> Coefficients:
         sizes = len(self._rivals.places), len(ROLES), len(self.learner.counts), 1 + _PHRASE * _MOST_EXAMPLES
         by_guess, by_role, by_spelling, by_place = (
             np.zeros((size, len(self._rivals.languages)), np.float32) for size in sizes
         )
         places = np.zeros(len(self._is_open), np.int32)
-        return Weights(
+        return Coefficients(
             by_feature({"prior": 1}),
             by_guess,
             by_role,
@@ -176,7 +177,7 @@ class Lesson:
         weights = np.where(answers[chosen] == guesses.languages[words], 1, 0.5 + 0.12 * letters)
         weights = np.where(sizes <= _PHRASE, weights, 2 / sizes).astype(np.float32)
         variances = (1.5 + 0.06 * letters**2).astype(np.float32)
-        examples = Examples(words, self._rivals.places[answers[chosen]], weights, variances)
+        examples = Answers(words, self._rivals.places[answers[chosen]], weights, variances)
         # The first few answers may all lean one way by chance, so they teach little beyond words like them.
         trust = 1 - _FEW / (len(np.unique(ranges)) + _FEW)
         slopes, guess, role, *rest = VARIANCES
@@ -253,7 +254,7 @@ class Lesson:
         sums, greatest, words = kernels.tally_doubts(*given)
         letters, counts = np.minimum(learner.ends[words] - learner.starts[words], _LONG_WORD), learner.counts
         # Part of the word itself is left out: it is put right in any case, and teaches nothing.
-        worths = sums * (1 - 0.3 / counts) * (sums / counts) ** 0.4 * letters * (greatest >= LEAST_DOUBT)
+        worths = sums * (1 - 0.7 / counts) * (sums / counts) ** 0.8 * letters * (greatest >= LEAST_DOUBT)
         worths[learner.guesses.roles[words] == NAME] *= 0.65
         worths[self._settled] = 0
         return worths, words

@@ -11,7 +11,7 @@ import numpy as np
 
 from langseam.profiles.building import romanised
 from langseam.profiles.building.counting import count_list, count_text
-from langseam.profiles.building.training import Source
+from langseam.profiles.building.training import Counted
 from langseam.text.alphabet import Alphabet
 
 # With less text, a language is known from little but a Bible's word list, and cannot be tested.
@@ -108,16 +108,16 @@ def material(folder: Path, tag: str) -> Material:
     return Material(texts, lists, kept)
 
 
-def _counted(found: Material, alphabet: Alphabet) -> list[tuple[str, Source]]:
+def _counted(found: Material, alphabet: Alphabet) -> list[tuple[str, Counted]]:
     counted = [(name, count_text("\n".join(lines), alphabet)) for name, lines in found.texts.items()]
     counted += [(name, count_list(counts, alphabet)) for name, counts in found.lists.items()]
     return [
-        (name, Source(counts, min(sum(counts.values()), _LARGEST_SIZE.get(name, _WORDFREQ_SIZE))))
+        (name, Counted(counts, min(sum(counts.values()), _LARGEST_SIZE.get(name, _WORDFREQ_SIZE))))
         for name, counts in counted
     ]
 
 
-def _without_mixed_in(tag: str, counted: list[tuple[str, Source]]) -> list[Source]:
+def _without_mixed_in(tag: str, counted: list[tuple[str, Counted]]) -> list[Counted]:
     """Posts hold much English and French, which would otherwise count as the language's own."""
     clean = [source.counts for name, source in counted if name in romanised.UNMIXED]
     unmixed: dict[str, float] = defaultdict(float)
@@ -135,7 +135,7 @@ def _without_mixed_in(tag: str, counted: list[tuple[str, Source]]) -> list[Sourc
     return cleaned
 
 
-def sources(folder: Path, tag: str, alphabet: Alphabet) -> list[Source]:
+def sources(folder: Path, tag: str, alphabet: Alphabet) -> list[Counted]:
     import wordfreq
 
     counted = _counted(material(folder, tag), alphabet)
@@ -144,9 +144,11 @@ def sources(folder: Path, tag: str, alphabet: Alphabet) -> list[Source]:
             counted.append((name, source._replace(size=min(source.size, _ALSO_READ_SIZE))))
     result = _without_mixed_in(tag, counted) if tag in romanised.TAGS else [source for _, source in counted]
     if tag == "zh-Latn":
-        result.append(Source(count_list(romanised.pinyin_with_tones(), alphabet), _LARGEST_SIZE["romanised"]))
+        result.append(
+            Counted(count_list(romanised.pinyin_with_tones(), alphabet), _LARGEST_SIZE["romanised"])
+        )
     if (code := _WORDFREQ_CODES.get(tag, tag)) in (available := wordfreq.available_languages()):
         bands = enumerate(wordfreq.read_cBpack(available[code]))
         listed = [(word, 10 ** (-band / 100)) for band, words in bands for word in words]
-        result.append(Source(count_list(dict(listed[:_WORDFREQ_WORDS]), alphabet), _WORDFREQ_SIZE))
+        result.append(Counted(count_list(dict(listed[:_WORDFREQ_WORDS]), alphabet), _WORDFREQ_SIZE))
     return result

@@ -23,7 +23,7 @@ FULL_SOURCE = 200_000  # words; a larger source weighs no more than this
 MOST_WORDS, CHAIN_WORDS = 240_000, 120_000
 
 
-class Source(NamedTuple):
+class Counted(NamedTuple):
     counts: Mapping[str, float]
     size: float  # how many words of running text it is worth
 
@@ -57,7 +57,7 @@ def word_keys(words: Sequence[str], script: int) -> NDArray[np.uint64]:
     return hashes >> KEY_SHIFT
 
 
-def _frequencies(sources: Sequence[Source], script: int, alphabet: Alphabet) -> dict[str, float]:
+def _frequencies(sources: Sequence[Counted], script: int, alphabet: Alphabet) -> dict[str, float]:
     mixed: dict[str, float] = {}
     for counts, size in sources:
         ours = script_ids([*counts], alphabet) == script
@@ -68,7 +68,7 @@ def _frequencies(sources: Sequence[Source], script: int, alphabet: Alphabet) -> 
     return dict(sorted(mixed.items(), key=itemgetter(1), reverse=True))
 
 
-def vocabulary(tag: str, sources: Sequence[Source], script: int, alphabet: Alphabet) -> Vocabulary:
+def vocabulary(tag: str, sources: Sequence[Counted], script: int, alphabet: Alphabet) -> Vocabulary:
     """The words of `sources` that are in `script`."""
     mixed = with_respellings(tag, _frequencies(sources, script, alphabet))
     spellings, shares = [*mixed], np.array([*mixed.values()])
