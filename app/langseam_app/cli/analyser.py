@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, islice, repeat, takewhile
+from itertools import chain, islice
 from typing import Any
 
 from langseam.boundaries import Boundaries
@@ -16,7 +16,7 @@ from langseam_app.cli.inputs import STDIN, Input, load
 from langseam_app.cli.options import READING, reading_choices
 from langseam_app.cli.terminal import ProgressBar, announcing_compilation
 
-_RESULTS_AHEAD = 4000
+_TEXTS_AT_ONCE = 2000
 
 
 class Analyser:
@@ -50,13 +50,12 @@ class Analyser:
         return Work(source, settings, source.tracked(partial(_track, settings, watched)), corrections)
 
     def results(self, texts: Iterable[str], jobs: int | None) -> Iterator[Result]:
-        """Another thread may be the one that takes the texts."""
         from langseam.collection import results
         from langseam_app.cli.overlapping import overlapped
 
-        found = results(texts, self.settings)
-        batches = overlapped(lambda count: [*islice(found, count)], repeat(_RESULTS_AHEAD), jobs)
-        return chain.from_iterable(takewhile(bool, batches))
+        remaining = iter(texts)
+        batches = iter(lambda: [*islice(remaining, _TEXTS_AT_ONCE)], [])
+        return overlapped(lambda taken: results(chain.from_iterable(taken), self.settings), batches, jobs)
 
     def warm_up(self) -> None:
         """Compile and load once, for every worker that is started afterwards."""

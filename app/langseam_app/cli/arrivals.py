@@ -16,7 +16,7 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 class Arrivals:
-    """The pieces of standard input. WAITING comes wherever new text has no more behind it.
+    """The pieces of standard input. WAITING comes again and again while no more is there.
 
     A bad byte or Ctrl-C ends the input, and is raised as the block ends, once the rest has been written.
     """
@@ -53,7 +53,7 @@ class Arrivals:
             if piece:
                 yield piece
                 unshown_since = unshown_since or time.monotonic()
-            due = unshown_since and time.monotonic() >= unshown_since + _PAUSE
+            due = not unshown_since or time.monotonic() >= unshown_since + _PAUSE
             if due and self._queue.empty():
                 unshown_since = None
                 yield WAITING

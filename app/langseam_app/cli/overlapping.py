@@ -1,8 +1,12 @@
 """One long text on two cores. The kernels release the GIL, so rows are written while the next are tracked."""
 
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from queue import SimpleQueue
+from threading import Semaphore
 from typing import TypeVar
 
 from langseam import compiling
@@ -10,24 +14,56 @@ from langseam import compiling
 Item = TypeVar("Item")
 Made = TypeVar("Made")
 
-_TURN = 5e-5  # seconds. The tracker needs the GIL between kernels, and by default would wait 5 ms each time.
+_AHEAD = 2  # items
+_TURN = 1e-4  # seconds
 
 
-def overlapped(function: Callable[[Item], Made], items: Iterable[Item], jobs: int | None) -> Iterator[Made]:
-    """Like `map`, but each call runs in another thread while the caller works on what the last one gave."""
+def overlapped(
+    track: Callable[[Iterable[Item]], Iterable[Made]], items: Iterable[Item], jobs: int | None
+) -> Iterator[Made]:
+    """What `track(items)` gives. It runs in another thread, and this one still draws the items.
+
+    What it has made is passed on after each item, so a source that pauses must give empty ones meanwhile.
+    """
     if 1 in (jobs, compiling.cores()):
-        yield from map(function, items)
+        yield from track(items)
         return
-    usual, earlier = sys.getswitchinterval(), None
+    waiting: SimpleQueue[Item | None] = SimpleQueue()
+    made: deque[Made] = deque()
+    room = Semaphore(_AHEAD)
+
+    def taken() -> Iterator[Item]:
+        while (item := waiting.get()) is not None:
+            room.release()
+            yield item
+
+    def run() -> None:
+        for each in track(taken()):
+            made.append(each)
+
+    with _short_turns(), ThreadPoolExecutor(1) as pool:
+        running = pool.submit(run)
+        running.add_done_callback(lambda _: room.release())
+        try:
+            for item in items:
+                room.acquire()
+                waiting.put(item)
+                while made:
+                    yield made.popleft()
+                if running.done():
+                    break
+        finally:
+            waiting.put(None)
+    yield from made
+    running.result()
+
+
+@contextmanager
+def _short_turns() -> Iterator[None]:
+    """The tracker needs the GIL between kernels, and by default would wait 5 ms for it each time."""
+    usual = sys.getswitchinterval()
     sys.setswitchinterval(_TURN)
     try:
-        with ThreadPoolExecutor(1) as pool:
-            for item in items:
-                running = pool.submit(function, item)
-                if earlier:
-                    yield earlier.result()
-                earlier = running
-            if earlier:
-                yield earlier.result()
+        yield
     finally:
         sys.setswitchinterval(usual)

@@ -1,6 +1,7 @@
 """Plain text, tracked as it comes. Each chunk is written once it is final, and then dropped."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -47,8 +48,7 @@ class Follower:
         return self._batch([self._chunker.tail()])
 
     def final(self, pieces: Iterable[str]) -> Iterator[_Batch]:
-        """A batch waits for the piece after its own, which at a pause is WAITING."""
-        yield from filter(None, overlapped(self.feed, pieces, self._jobs))
+        yield from filter(None, overlapped(partial(map, self.feed), pieces, self._jobs))
         yield self.tail()
 
     def _batch(self, chunks: list[Chunk]) -> _Batch:
@@ -99,19 +99,20 @@ def as_table(follower: Follower, pieces: Iterable[str], table: TerminalTable) ->
 def _table_rows(follower: Follower, pieces: Iterable[str], table: TerminalTable) -> Iterator[str]:
     """Each provisional switch is shown too, once, as soon as the input pauses."""
     shown: set[tuple[int, int]] = set()
+    is_new = False
     for piece in pieces:
-        if piece != WAITING:
-            if batch := follower.feed(piece):
-                yield from table.switch_rows(*batch[:3])
-            continue
-        source, result, base, _ = follower.tail()
-        rows = result.switch_rows
-        found = rows[["start", "language"]].tolist()
-        new = Result(
-            rows[np.array([each not in shown for each in found], np.bool_)], result.tags, result.length
-        )
-        shown = set(found)
-        yield from table.switch_rows(source, new, base, note="(provisional) ")
+        if batch := follower.feed(piece):
+            yield from table.switch_rows(*batch[:3])
+        if piece == WAITING and is_new:
+            source, result, base, _ = follower.tail()
+            rows = result.switch_rows
+            found = rows[["start", "language"]].tolist()
+            unshown = rows[np.array([each not in shown for each in found], np.bool_)]
+            shown = set(found)
+            yield from table.switch_rows(
+                source, Result(unshown, result.tags, result.length), base, "(provisional) "
+            )
+        is_new = piece != WAITING
     yield from table.switch_rows(*follower.tail()[:3])
 
 

@@ -2,10 +2,9 @@
 
 import codecs
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from io import BytesIO, TextIOWrapper
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from typing import BinaryIO
 
 from langseam.formats import plain
@@ -64,29 +63,14 @@ class LineTable(ABC):
     def mark(cls, work: Work, replace: bool) -> Iterator[bytes]:
         source = work.source
         table = cls(BytesIO(source.original or b""), source.encoding, **source.choices)
-        results = results_of_parts(work)
-        return table.marked(lambda texts: (next(results) for _ in texts), replace)
+        return table.marked(lambda _: results_of_parts(work), replace)
 
     def marked(self, track: Tracking, replace: bool) -> Iterator[bytes]:
-        """`track` gives a result for each text. It may read some way ahead, and in another thread."""
-        waiting: deque[tuple[TableRow, str]] = deque()
-
-        def texts() -> Iterator[str]:
-            for row in self.rows:
-                waiting.append((row, text := text_of(row[1], self.columns)))
-                if text:
-                    yield text
-
-        def rewritten() -> Iterator[str]:
-            for added in added_cells(track(texts())):
-                row, text = waiting.popleft()
-                while not text:
-                    yield self._rewritten(row, None, replace)
-                    row, text = waiting.popleft()
-                yield self._rewritten(row, added, replace)
-            yield from (self._rewritten(row, None, replace) for row, _ in waiting)
-
-        lines = rewritten()
+        """`track` gives a result for each text, and may read some way ahead."""
+        rows, ahead = tee((row, text_of(row[1], self.columns)) for row in self.rows)
+        added = added_cells(track(text for _, text in ahead if text))
+        del ahead  # or it would hold every row that `track` does not ask for
+        lines = (self._rewritten(row, next(added) if text else None, replace) for row, text in rows)
         yield self._bom.encode(self._codec)
         while batch := [*islice(lines, 1000)]:
             yield "".join(batch).encode(self._codec)
