@@ -16,9 +16,9 @@ from langseam.errors import FileError, LangseamError
 from langseam.formats.origin import Origin
 from langseam.formats.writing import make_folder
 from langseam_app.cli import terminal
-from langseam_app.cli.analyser import Analyser
 from langseam_app.cli.framings import Framing
 from langseam_app.cli.inputs import STDIN, Input
+from langseam_app.cli.pipeline import Pipeline
 from langseam_app.cli.terminal import ProgressBar, say
 
 Write = Callable[[bytes], object]
@@ -41,7 +41,7 @@ class _NothingToWrite(Exception):
 
 
 def attempts(
-    job: Job, inputs: Sequence[Input], analyser: Analyser, jobs: int | None
+    job: Job, inputs: Sequence[Input], pipeline: Pipeline, jobs: int | None
 ) -> Generator[Attempt, None, None]:
     if len(inputs) == 1:
         yield _attempt(job, inputs[0], alone=True)
@@ -49,7 +49,7 @@ def attempts(
     from langseam.compiling import cores
     from langseam_app.cli.parallel import in_order
 
-    analyser.warm_up()
+    pipeline.warm_up()
     try_one = partial(_attempt, job)
     piped = any(each.path == STDIN for each in inputs)
     workers = 1 if piped else min(jobs or cores(), cores(), len(inputs))
@@ -60,8 +60,8 @@ def attempts(
             progress.show(done / len(inputs))
 
 
-def framed(analyser: Analyser, framing: Framing, given: Input, alone: bool) -> Attempt:
-    work = analyser.of(given.path, watched=alone)
+def framed(pipeline: Pipeline, framing: Framing, given: Input, alone: bool) -> Attempt:
+    work = pipeline.of(given.path, watched=alone)
     content = framing.body(work) if alone else [b"".join(framing.body(work))]
     return Attempt(content, [f"{given.path}: {note}" for note in work.source.notes], work.source.origin)
 

@@ -13,7 +13,6 @@ from langseam.formats.snippets import printable, words_after
 from langseam.formats.source import Work
 from langseam.reports.spreadsheet import MAX_CELL, cell, header
 from langseam_app.cli import batch
-from langseam_app.cli.analyser import Analyser
 from langseam_app.cli.batch import Attempt
 from langseam_app.cli.framings import Framing
 from langseam_app.cli.inputs import (
@@ -24,6 +23,7 @@ from langseam_app.cli.inputs import (
     only_marked_formats,
     without_earlier_output,
 )
+from langseam_app.cli.pipeline import Pipeline
 from langseam_app.cli.terminal_table import counted
 from langseam_app.cli.tracking import format_named
 
@@ -32,14 +32,14 @@ _MOST_COLUMNS = 8  # of the table of confusions
 
 
 def run(
-    files: Sequence[str], analyser: Analyser, format: str | None, output: str | None, jobs: int | None
+    files: Sequence[str], pipeline: Pipeline, format: str | None, output: str | None, jobs: int | None
 ) -> bool:
     """Whether every input could be checked, whatever was found."""
     output = None if output == STDIN else output
     format = format or format_named(output, {"csv", "json", "jsonl"})
     found = without_earlier_output(expand(files), files, output)
     batch.protect([output] if output else [], found)
-    inputs = only_marked_formats(found, files, analyser.kind_of)
+    inputs = only_marked_formats(found, files, pipeline.kind_of)
     framing = {
         "table": Framing(_table, between=b"\n"),
         "csv": Framing(_csv, header(_COLUMNS)),
@@ -55,8 +55,8 @@ def run(
             else:
                 yield attempt
 
-    job = partial(_checked, analyser, framing, frozenset(files))
-    with closing(batch.attempts(job, inputs, analyser, jobs)) as attempts:
+    job = partial(_checked, pipeline, framing, frozenset(files))
+    with closing(batch.attempts(job, inputs, pipeline, jobs)) as attempts:
         done = batch.write_all(with_marks(attempts), framing, format, output)
     if len(passed_over) == len(inputs):
         raise FileError(f"{files[0]}: no file in this folder has language marks")
@@ -64,11 +64,11 @@ def run(
 
 
 def _checked(
-    analyser: Analyser, framing: Framing, named: frozenset[str], given: Input, alone: bool
+    pipeline: Pipeline, framing: Framing, named: frozenset[str], given: Input, alone: bool
 ) -> Attempt:
     """A file without marks is a failure only if it was asked for by name. Otherwise nothing comes of it."""
     try:
-        attempt = batch.framed(analyser, framing, given, alone)
+        attempt = batch.framed(pipeline, framing, given, alone)
         return attempt._replace(content=[*(attempt.content or ())])
     except NoMarks:
         if given.path in named:

@@ -79,13 +79,13 @@ def track(
     standard input. Saved work keeps its spans unless you give a setting.
     """
     from langseam_app.cli import tracking
-    from langseam_app.cli.analyser import Analyser
+    from langseam_app.cli.pipeline import Pipeline
 
     flags = {"spans": spans, "words": words, "curves": curves, "summary": summary or options["by"]}
     listed, *others = [name for name, given in flags.items() if given] or ["switches"]
     if others:
         raise click.UsageError(f"choose one of --{listed} and --{others[0]}")
-    if not tracking.run(files, Analyser(options), format, listed, output, jobs):
+    if not tracking.run(files, Pipeline(options), format, listed, output, jobs):
         raise click.exceptions.Exit(1)
 
 
@@ -105,11 +105,11 @@ def mark(files: tuple[str, ...], output: str, replace: bool, jobs: int | None, *
     saved work, whose corrections then go into the copy.
     """
     from langseam_app.cli import marking
-    from langseam_app.cli.analyser import Analyser
+    from langseam_app.cli.pipeline import Pipeline
 
     if output == "-":
         raise click.UsageError("a marked copy goes to a file: name one with -o")
-    if not marking.run(files, Analyser(options), output, replace, jobs):
+    if not marking.run(files, Pipeline(options), output, replace, jobs):
         raise click.exceptions.Exit(1)
 
 
@@ -135,9 +135,9 @@ def check(
     also be a folder.
     """
     from langseam_app.cli import checking
-    from langseam_app.cli.analyser import Analyser
+    from langseam_app.cli.pipeline import Pipeline
 
-    if not checking.run(files, Analyser(options), format, output, jobs):
+    if not checking.run(files, Pipeline(options), format, output, jobs):
         raise click.exceptions.Exit(1)
 
 
@@ -149,9 +149,9 @@ def check(
 def split(file: str, output: str, **options: Any) -> None:
     """Write one text file a language."""
     from langseam import formats
-    from langseam_app.cli.analyser import Analyser
+    from langseam_app.cli.pipeline import Pipeline
 
-    work = Analyser(options).of(file, watched=True)
+    work = Pipeline(options).of(file, watched=True)
     for note in work.source.notes:
         say(f"{file}: {note}")
     _print(formats.split(work, output))

@@ -14,10 +14,10 @@ from langseam.atomic import growing_file
 from langseam.formats import EXPORTERS, format_of
 from langseam.formats.writing import make_folder
 from langseam_app.cli import batch, framings, terminal
-from langseam_app.cli.analyser import Analyser
 from langseam_app.cli.arrivals import Arrivals
 from langseam_app.cli.framings import Request
 from langseam_app.cli.inputs import STDIN, Input, are_several, expand, load, without_earlier_output
+from langseam_app.cli.pipeline import Pipeline
 from langseam_app.cli.terminal_table import TerminalTable
 
 _STREAMED = (("table", "switches"), ("csv", "switches"), ("csv", "spans"))
@@ -26,7 +26,7 @@ _PIECE = 1 << 19  # characters
 
 def run(
     files: Sequence[str],
-    analyser: Analyser,
+    pipeline: Pipeline,
     format: str | None,
     listed: str,
     output: str | None,
@@ -38,21 +38,21 @@ def run(
     format = format or ("table" if to_folder else format_named(output, {*EXPORTERS}))
     if listed == "curves" and format == "table":
         format = "csv"
-    request = Request(format, listed, analyser.reading.get("by"), output is None and terminal.wants_colour())
+    request = Request(format, listed, pipeline.reading.get("by"), output is None and terminal.wants_colour())
     if format == "docx" and output is None and sys.stdout.isatty():
         raise click.UsageError("a Word file cannot be shown here: name one with -o")
 
     inputs = expand(files)
-    plain = analyser.reading.get("format", "text") == "text"
+    plain = pipeline.reading.get("format", "text") == "text"
     if [*files] == [STDIN] and plain and (format, listed) in _STREAMED and not to_folder:
         batch.protect([output] if output else [], inputs)
-        _stream(analyser, request, output, jobs)
+        _stream(pipeline, request, output, jobs)
         return True
     framing = framings.alone(request)
     if are_several(inputs, files) and not to_folder:
         if request.format in framings.SHARED:
             inputs = without_earlier_output(inputs, files, output)
-            framing = framings.together(request, analyser.fields(inputs))
+            framing = framings.together(request, pipeline.fields(inputs))
         elif not (to_folder := bool(output and not Path(output).suffix)):
             raise click.UsageError(f"a {format} file holds one text: for several, give -o a folder")
 
@@ -60,11 +60,11 @@ def run(
         inputs, targets = _targets(inputs, files, output, format)
     else:
         batch.protect([output] if output else [], inputs)
-    job: batch.Job = partial(batch.framed, analyser, framing)
+    job: batch.Job = partial(batch.framed, pipeline, framing)
     is_one_file = len(files) == 1 and os.path.isfile(files[0])  # noqa: PTH113
-    if is_one_file and (format, listed) == ("csv", "switches") and analyser.kind_of(files[0]) == "text":
-        job = partial(_streamed_file, analyser, jobs)
-    with closing(batch.attempts(job, inputs, analyser, jobs)) as attempts:
+    if is_one_file and (format, listed) == ("csv", "switches") and pipeline.kind_of(files[0]) == "text":
+        job = partial(_streamed_file, pipeline, jobs)
+    with closing(batch.attempts(job, inputs, pipeline, jobs)) as attempts:
         if to_folder:
             return batch.all_done(batch.write_each(attempts, targets), inputs)
         return batch.all_done(batch.write_all(attempts, framing, format, output), inputs)
@@ -82,13 +82,13 @@ def format_named(output: str | None, formats: set[str]) -> str:
     )
 
 
-def _stream(analyser: Analyser, request: Request, output: str | None, jobs: int | None) -> None:
+def _stream(pipeline: Pipeline, request: Request, output: str | None, jobs: int | None) -> None:
     from langseam_app.cli import streaming
 
     with growing_file(output) if output else nullcontext(batch.standard_output(request.format)) as write:
-        analyser.warm_up()
-        follower = streaming.Follower(analyser.settings, STDIN, jobs)
-        with Arrivals(analyser.reading.get("encoding")) as arrivals:
+        pipeline.warm_up()
+        follower = streaming.Follower(pipeline.settings, STDIN, jobs)
+        with Arrivals(pipeline.reading.get("encoding")) as arrivals:
             if request.listed == "spans":
                 heading, rows = streaming.spans_as_csv(follower, arrivals)
             elif request.format == "csv":
@@ -106,12 +106,12 @@ def _stream(analyser: Analyser, request: Request, output: str | None, jobs: int 
         write(heading)
 
 
-def _streamed_file(analyser: Analyser, jobs: int | None, given: Input, _alone: bool) -> batch.Attempt:
+def _streamed_file(pipeline: Pipeline, jobs: int | None, given: Input, _alone: bool) -> batch.Attempt:
     """A plain text's rows need not wait until all of it is tracked."""
     from langseam_app.cli import streaming
 
-    source = load(given.path, **analyser.reading)
-    analyser.warm_up()
+    source = load(given.path, **pipeline.reading)
+    pipeline.warm_up()
 
     def pieces() -> Iterator[str]:
         with terminal.ProgressBar() as progress:
@@ -120,7 +120,7 @@ def _streamed_file(analyser: Analyser, jobs: int | None, given: Input, _alone: b
                 progress.show(start / len(source.text))
 
     heading, rows = streaming.switches_as_csv(
-        streaming.Follower(analyser.settings, source.name, jobs), pieces()
+        streaming.Follower(pipeline.settings, source.name, jobs), pieces()
     )
     return batch.Attempt(chain([heading], rows), [], source.origin)
 

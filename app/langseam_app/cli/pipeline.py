@@ -19,7 +19,9 @@ from langseam_app.cli.terminal import ProgressBar, announcing_compilation
 _TEXTS_AT_ONCE = 2000
 
 
-class Analyser:
+class Pipeline:
+    """Reads and tracks each input, with the user's options."""
+
     def __init__(self, options: dict[str, Any]) -> None:
         """`options` holds the settings and how to read, with None for each that the user did not give."""
         self.reading = reading_choices(options)
