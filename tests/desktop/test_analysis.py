@@ -6,8 +6,9 @@ import pytest
 import langseam
 from langseam.formats.source import Source
 from langseam.settings import Settings
-from langseam_app.desktop.model.analysis import DETAIL, PENDING, Analysis, Focus, refine
+from langseam_app.desktop.model.analysis import DETAIL, PENDING, Analysis, Focus
 from langseam_app.desktop.model.curves import Curves
+from langseam_app.desktop.model.refining import refine
 from langseam_app.desktop.model.traces import HIGH, LOW, MEAN, Trace
 
 
@@ -25,7 +26,7 @@ def refined(analysis, focus):
     return last
 
 
-@pytest.mark.parametrize("tracker", ["profiles", "bits"])
+@pytest.mark.parametrize("tracker", ["profiles", "bits", "histogram"])
 def test_any_edits_views_and_interruptions_end_in_the_result_of_track(say, tracker):
     rng, text = random.Random(1), mixed(say, 130_000)
     analysis = Analysis(text, Settings.of(tracker), len(text))
@@ -96,3 +97,13 @@ def test_thinning_keeps_the_extremes_and_the_mean_of_each_step():
     groups = values.reshape(20, 50)
     assert (thin.values[LOW] == groups.min(1)).all() and (thin.values[HIGH] == groups.max(1)).all()
     assert thin.values[MEAN] == pytest.approx(groups.mean(1))
+
+
+@pytest.mark.parametrize("tracker", ["histogram", "mixture"])
+def test_curves_that_are_drawn_alongside_are_those_of_each_chunk(say, tracker):
+    text = mixed(say, 2 * DETAIL)
+    analysis = refined(Analysis(text, Settings.of(tracker), len(text)), Focus(0, len(text)))
+    assert analysis.result == langseam.track(text, tracker) and len(analysis.pieces) > 10
+    for piece in analysis.pieces:
+        alone = analysis.drawn_piece(piece.chunk, detailed=False)
+        np.testing.assert_equal(piece.overview, alone.overview)

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QToolTip
 from langseam import engine
 from langseam.settings import Settings
 from langseam_app.desktop.model.alarms import delays
-from langseam_app.desktop.model.analysis import Analysis, Focus, refine
+from langseam_app.desktop.model.analysis import Analysis, Focus
 from langseam_app.desktop.model.curves import Curves
+from langseam_app.desktop.model.refining import refine
 from langseam_app.desktop.state.colours import LanguageColours
 from langseam_app.desktop.views.plot.lane import scale_of
 from langseam_app.desktop.views.plot.scene import LOWEST_LANE

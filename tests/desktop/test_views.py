@@ -3,6 +3,7 @@ import io
 import threading
 
 import pytest
+from numba import njit
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QHelpEvent, QTextDocument
 from PySide6.QtWidgets import QApplication, QMessageBox, QToolTip
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QToolTip
 import langseam
 from langseam import engine
 from langseam.corrections import Corrections
+from langseam.formats import Source
 from langseam_app.desktop.views.plot.scene import sections_of
 from langseam_app.desktop.views.table.model import CONFIDENCE, LANGUAGES
 from langseam_app.samples import SAMPLES
@@ -219,3 +221,28 @@ def test_the_plot_survives_a_thousand_repaints(user, say):
     for _ in range(1000):
         plot.repaint(0, 0, 60, 60)
     assert plot.grab().toImage() == before
+
+
+def test_on_first_use_play_waits_and_the_switches_come_before_the_curves(user, say, monkeypatch):
+    decided, drawn, chunks, lanes = threading.Event(), threading.Event(), engine.chunks, engine.lanes
+
+    def compiling(*arguments, **named):
+        decided.wait(60)
+        njit(lambda: 0)()
+        return chunks(*arguments, **named)
+
+    monkeypatch.setattr(engine, "chunks", compiling)
+    monkeypatch.setattr(engine, "lanes", lambda *arguments: drawn.wait(60) and lanes(*arguments))
+    window, session = user.window, user.session
+    window.files.show(Source((say.english + say.arabic) * 5))
+    window.playback.speed = 10
+    window.playback.play_from(100)
+    user.qtbot.wait(300)
+    assert session.now == 100
+    window.playback.stop()
+    decided.set()
+    user.qtbot.waitUntil(lambda: len(user.rows) == 9, timeout=60_000)
+    assert not session.scheduler.main.fresh_curves
+    drawn.set()
+    user.wait()
+    assert session.scheduler.main.fresh_curves and len(user.rows) == 9

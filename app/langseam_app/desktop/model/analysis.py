@@ -6,9 +6,8 @@ the user is looking there. Curves cost several times as much as results, so thos
 second pass. An analysis never changes, so threads can share it.
 """
 
-import time
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -30,7 +29,6 @@ if TYPE_CHECKING:
 PENDING = ""  # the language of text that has not been analysed
 DETAIL = 100_000  # a view of up to this many characters gets every point of the curves
 OVERVIEW_STEP = 200  # characters to a point in wider views
-REPORT_EVERY = 0.25  # seconds
 
 
 class Focus(NamedTuple):
@@ -200,7 +198,7 @@ class Analysis:
             chunk = next(engine.chunks(self.text, self.settings, resume, self.stop, self.boundaries))
         start, end = chunk.start.offset, chunk.end.offset
         if (detailed := focus.is_near(start, end)) or drawn or not start:
-            piece = self._piece(chunk, detailed)
+            piece = self.drawn_piece(chunk, detailed)
         else:
             drafts = [
                 each.overview for each in pieces_between(self.pieces, start, end) if each[:2] == (start, end)
@@ -219,11 +217,30 @@ class Analysis:
             )
         ahead = self._ahead_from(chunk.start) if end == self.stop < len(self.text) else self.ahead
         further = replace(self, pieces=pieces, exact=exact, ahead=ahead)
-        if is_decided and "result" in vars(self):  # only its curves are new, so the views need not hear of it
+        return self._redrawn(further) if is_decided else further
+
+    def with_curves(self, drawn: AnalysisPiece) -> "Analysis":
+        """Unless that piece has been drawn or decided again meanwhile."""
+        index = self._index(drawn.start)
+        if index is None or self.pieces[index].drawn or self.pieces[index].chunk is not drawn.chunk:
+            return self
+        return self._redrawn(replace(self, pieces=(*self.pieces[:index], drawn, *self.pieces[index + 1 :])))
+
+    def first_results(self) -> "Analysis":
+        """Those of the first chunk, without its curves."""
+        from langseam import engine
+
+        chunk = next(engine.chunks(self.text, self.settings, None, self.stop, self.boundaries))
+        piece = AnalysisPiece(0, chunk.end.offset, chunk, own_rows(chunk), [], None, drawn=False)
+        return replace(self, pieces=(piece,), exact=1)
+
+    def _redrawn(self, further: "Analysis") -> "Analysis":
+        """Only its curves are new. It keeps the same result, so that the views need not hear of it."""
+        if "result" in vars(self):
             vars(further)["result"] = self.result
         return further
 
-    def _piece(self, chunk: "Chunk", detailed: bool) -> AnalysisPiece:
+    def drawn_piece(self, chunk: "Chunk", detailed: bool) -> AnalysisPiece:
         from langseam import engine
 
         start, lanes = chunk.start.offset, engine.lanes(self.text, self.settings, chunk, self.boundaries)
@@ -237,7 +254,7 @@ class Analysis:
         known, ahead = {piece.start: piece for piece in self.ahead}, []
         while start.offset < self.stop:
             chunks = engine.chunks(self.text, self.settings, start, boundaries=self.boundaries)
-            ahead.append(known.get(start.offset) or self._piece(next(chunks), detailed=True))
+            ahead.append(known.get(start.offset) or self.drawn_piece(next(chunks), detailed=True))
             start = ahead[-1].chunk.end
         return tuple(ahead)
 
@@ -279,31 +296,3 @@ class Analysis:
         if after and after[0].start < end:
             after[0] = after[0].cut(end, after[0].end)
         return before, after
-
-
-def refine(analysis: Analysis, wanted: Callable[[], Focus]) -> Iterator[Analysis | None]:
-    """Work until nothing more is wanted, urgent parts first.
-
-    Each chunk yields None, as a place to cancel, and then the analysis if it is worth showing.
-    """
-    due = time.monotonic() + REPORT_EVERY * bool(analysis.pieces)
-    while True:
-        focus = wanted()
-        analysis = (analysis.outlined() if focus.whole else analysis).until(focus.stop)
-        urgent, was_complete = analysis.urgent(focus), analysis.complete
-        if urgent is not None:
-            analysis = analysis.decided_at(urgent, focus, drawn=True)
-        elif not analysis.satisfies(focus):
-            offset = analysis.undrawn if was_complete else analysis.frontier
-            analysis = analysis.decided_at(offset, focus, drawn=was_complete)
-        yield None
-        done = analysis.satisfies(focus)
-        is_awaited = analysis.complete > was_complete or (
-            urgent is not None and analysis.urgent(focus) is None
-        )
-        if done or is_awaited or time.monotonic() > due:
-            _ = analysis.result  # joined here, and not in the thread that shows it
-            yield analysis
-            due = time.monotonic() + REPORT_EVERY
-        if done:
-            return

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from langseam.settings import Settings
-from langseam_app.desktop.model.analysis import Analysis, Focus, refine
+from langseam_app.desktop.model.analysis import Analysis, Focus
 from langseam_app.desktop.model.curves import Curves
 from langseam_app.desktop.model.progress import Progress
+from langseam_app.desktop.model.refining import refine
 from langseam_app.desktop.state.worker import Worker
 
 GRACE = 150  # milliseconds for which curves outlast their settings, so that a dragged slider does not flicker
@@ -23,7 +24,7 @@ class Analyser(QObject):
         super().__init__(parent)
         self.worker = Worker(self, threads=2)
         self._progress = progress
-        self._focus = Focus()
+        self._focus, self._has_run = Focus(), False
         self._painted = threading.Event()
         self._grace = QTimer(self, singleShot=True, interval=GRACE)
         self._grace.timeout.connect(self.outdated)
@@ -71,6 +72,19 @@ class Analyser(QObject):
     def _steps(self, analysis: Analysis) -> Iterator[Analysis | None]:
         from langseam.compiled import announce_compiling
 
+        has_compiled = False
+
+        def announce() -> None:
+            nonlocal has_compiled
+            has_compiled = True
+            self.compiling.emit()
+
+        if analysis.text and not (analysis.pieces or self._has_run):
+            with announce_compiling(announce):
+                first = analysis.until(self._focus.stop).first_results()
+            if has_compiled and first.frontier:  # then the curves too will keep the user waiting
+                yield first
+        self._has_run = True
         with announce_compiling(self.compiling.emit):
             for step in refine(analysis, lambda: self._focus):
                 self._painted.clear()

@@ -62,7 +62,8 @@ class Playback(QObject):
     def _tick(self) -> None:
         elapsed = self._clock.restart() / 1000
         # Frames may be dropped, but the text does not run on while a tracker is still loading.
-        if self._position - self._session.state.main.shown.stop < self.speed:
+        shown = self._session.state.main.shown
+        if self._position - (shown.stop if shown.pieces else 0) < self.speed:
             self._go(self._position + self.speed * elapsed)
 
     def _go(self, position: float) -> None:
