@@ -44,3 +44,27 @@ def test_several_tiers_of_a_transcript_can_be_ticked(user, say):
     assert [language for _, language in user.stretches] == ["en", "fr"]
     assert [str(place) for _, place in user.window.text.margin.labels()] == ["ana, 00:00", "luc, 00:02"]
     assert user.rows[0][0] == "luc\n00:02"
+
+
+def test_the_words_by_a_switch_stay_within_its_row(user, say):
+    posts = "text", say.german, f"Yes, good. {say.arabic[:22]}", say.french
+    user.open_text("".join(f'"{post}"\n' for post in posts), "posts.csv")
+    assert [row[2] for row in user.rows] == [f"Yes, good.\n{say.arabic[:22].strip()}"]
+
+
+def test_a_pasted_chat_can_be_read_by_speaker_summed_up_marked_and_saved(user, say):
+    turns = [("Ana", say.english), ("Luc", say.french), ("Ana", say.english)]
+    chat = "".join(f"[12/03/24, 9:1{n} pm] {name}: {words}\n" for n, (name, words) in enumerate(turns))
+    user.paste(say.english)
+    assert not user.notice
+    user.press("Ctrl+Z")
+    user.paste(chat)
+    user.click(user.window.notice.button)
+    assert [row[0] for row in user.listed(user.window.contents)] == ["Ana", "Luc"]
+    assert "pm]" not in user.text and user.window.isWindowModified()
+
+    user.window.summary.grouping.setCurrentText("By speaker")
+    assert "Luc" in user.write("CSV of the summary…", "summary.csv").read_text("utf-8")
+    assert "Luc" in user.write("Marked copy of the file…", "marked.csv").read_text("utf-8")
+    user.open(user.write("Save", "chat.json"))
+    assert [row[0] for row in user.listed(user.window.contents)] == ["Ana", "Luc"]

@@ -7,7 +7,7 @@ import zipfile
 from xml.etree import ElementTree
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QMessageBox
 
@@ -110,3 +110,11 @@ def test_an_export_is_not_dropped_for_a_job_that_is_asked_for_meanwhile(user, sa
     release.set()
     user.wait()
     assert (user.folder / "curves.csv").read_bytes().endswith(b"row") and "wait for that" in user.notice
+
+
+def test_enter_exports_the_picture(user, say):
+    user.paste(say.english + say.arabic)
+    path = user.write(
+        "Plot as PNG…", "slide.png", lambda dialog: user.qtbot.keyClick(dialog, Qt.Key.Key_Return)
+    )
+    assert QImage(str(path)).width() == 1920

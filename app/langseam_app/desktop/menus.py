@@ -169,7 +169,10 @@ class Menus(QObject):
             keys = None if index else "Ctrl+Shift+E"  # Ctrl+E is "end of line" on X11
             self._add(self.export, f"{exporter.label}…", partial(exports.export, kind), keys, self._can_write)
         self._add(
-            self.export, "CSV of the summary…", partial(exports.export_summary, None), when=self._can_write
+            self.export,
+            "CSV of the summary…",
+            lambda: exports.export_summary(window.summary.field),
+            when=self._can_write,
         )
         self._add(self.export, "One file a language…", exports.split, when=self._can_write)
         self.export.addSeparator()

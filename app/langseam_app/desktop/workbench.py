@@ -20,6 +20,7 @@ from langseam_app.desktop.commands.exports import Exports
 from langseam_app.desktop.commands.file_watch import FileWatch
 from langseam_app.desktop.commands.files import Files
 from langseam_app.desktop.commands.language_picker import LanguageChecklist
+from langseam_app.desktop.commands.pasted_chat import PastedChat
 from langseam_app.desktop.commands.recovering import Recovering
 from langseam_app.desktop.commands.stage import Stage
 from langseam_app.desktop.commands.teaching import Teaching
@@ -69,6 +70,7 @@ class Workbench(QMainWindow):
         self.notice = Notice()
         self.recovering = Recovering(session, self.recovery, self.chores, self.files, self.notice)
         self.file_watch = FileWatch(session, self.chores, self.files, self.notice)
+        self.pasted_chat = PastedChat(session, self.chores, self.files, self.notice)
         self.clipboard_watch = ClipboardWatch(session)
         self.text = TextPane(session)
         self.find_bar = FindBar(session)
@@ -238,6 +240,7 @@ class Workbench(QMainWindow):
         self.plot.play_asked.connect(self.playback.toggle)
         self.table.delete_asked.connect(self.correcting.delete_switch)
         self.find_bar.closed.connect(self.text.view.setFocus)
+        self.text.view.filled.connect(self.pasted_chat.look)
         self.text.view.refused.connect(self._offer_plain_text)
         self.text.welcome.open_button.clicked.connect(self.files.ask_open)
         self.text.welcome.sample_button.clicked.connect(lambda: self.files.open(str(SAMPLES[0].path)))

@@ -69,7 +69,8 @@ class Exports(QObject):
         if source.members:
             self._mark_each(source, write)
             return
-        name = f"{Path(source.name).stem}-marked{marked_extension(source.kind, source.name)}"
+        stem = Path(source.name).stem or self._session.document.stem
+        name = f"{stem}-marked{marked_extension(source.kind, source.name)}"
         if path := file_dialogs.file_to_write(self._window, "Export", "Marked copy", name):
             self._write_work(path, partial(write, path=path))
 

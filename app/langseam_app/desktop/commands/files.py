@@ -155,8 +155,8 @@ class Files(QObject):
             answer = ask(
                 self._window,
                 "Unsaved work",
-                f"Save your changes to {document.name}?",
-                "The text, the settings and your corrections are saved together as one file.",
+                f"Save your work on {document.name}?",
+                "The text, the settings and your corrections are saved together as one JSON file.",
                 Answer.Save,
                 Answer.Discard,
                 Answer.Cancel,

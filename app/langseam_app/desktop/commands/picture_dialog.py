@@ -91,7 +91,7 @@ class PictureDialog(QDialog):
 
     def _lay_out(self) -> None:
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("&Export…", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        export = buttons.addButton("&Export…", QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         form = QFormLayout()
@@ -105,6 +105,7 @@ class PictureDialog(QDialog):
         layout = QVBoxLayout(self)
         layout.addLayout(columns)
         layout.addWidget(buttons)
+        export.setDefault(True)  # it holds only for a button that is in the dialog already
 
     def _take_size(self) -> None:
         for box, value in zip(self.numbers, self.purpose.currentData(), strict=True):

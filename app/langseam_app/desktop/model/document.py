@@ -94,7 +94,7 @@ class Document:
         """Unsaved work, from the copy that was kept of it."""
         document = cls(replace(copy, path=copy.name), settings)
         document.forget_saved_result()
-        document.mark_saved("", revision=-1)
+        document.mark_unsaved()
         return document
 
     @property
@@ -128,6 +128,10 @@ class Document:
 
     def mark_saved(self, path: str, revision: int, stamp: Stamp | None = None) -> None:
         self.saved_path, self._saved_revision, self.stamp = path, revision, stamp
+
+    def mark_unsaved(self) -> None:
+        """No file holds this work, even as it was opened."""
+        self.mark_saved("", revision=-1)
 
     @property
     def saved(self) -> Saved | None:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from langseam.boundaries import NO_BOUNDARIES, TURN
+from langseam.boundaries import NO_BOUNDARIES, RECORD, TURN
 from langseam.formats.parts import Declared, Mark, Value, in_words
-from langseam.formats.snippets import printable, words_after, words_before
+from langseam.formats.snippets import WIDTH, printable, words_after, words_before
 from langseam.formats.source import Source
 
 _HEADINGS = ("file", "chapter", "sheet")
@@ -60,13 +60,24 @@ def file_start(source: Source, offset: int) -> int:
     return source.members[index - 1].start if index else 0
 
 
-def context(source: Source, start: int, end: int, width: int) -> tuple[str, str]:
-    """The words on each side, within the same turn or record, and with any space next to the range."""
+def _sides(source: Source, start: int, end: int, width: int, kind: int) -> tuple[str, str]:
+    """The text on each side of a range, as far as a boundary of this kind or a stronger one."""
     first, last = max(start - width - 1, 0), end + width + 1
     offsets, kinds = (source.boundaries or NO_BOUNDARIES).between(first, last)
-    edges = (first + offsets[kinds >= TURN]).tolist()
+    edges = (first + offsets[kinds >= kind]).tolist()
     before = source.text[max([first, *(edge for edge in edges if edge <= start)]) : start]
-    after = source.text[end : min([last, *(edge for edge in edges if edge >= end)])]
+    return before, source.text[end : min([last, *(edge for edge in edges if edge >= max(end, start + 1))])]
+
+
+def words_around(source: Source, offset: int) -> tuple[str, str]:
+    """Those before and after a switch, within its row or file."""
+    before, after = _sides(source, offset, offset, WIDTH, RECORD)
+    return words_before(before, len(before)), words_after(after, 0)
+
+
+def context(source: Source, start: int, end: int, width: int) -> tuple[str, str]:
+    """The words on each side, within the same turn or record, and with any space next to the range."""
+    before, after = _sides(source, start, end, width, TURN)
     return (
         words_before(before, len(before), width) + " " * before[-1:].isspace(),
         " " * after[:1].isspace() + words_after(after, 0, width),

@@ -5,6 +5,7 @@ from html import escape
 
 import numpy as np
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QComboBox, QFrame, QPushButton, QStackedWidget, QTextBrowser
 
 from langseam.formats.parts import Value
@@ -54,6 +55,7 @@ class SummaryPanel(BackgroundPanel):
         self.export_button = QPushButton("Export…")
         self.pooled = named(QTextBrowser(), "Summary")
         self.pooled.setFrameShape(QFrame.Shape.NoFrame)
+        self.pooled.setWordWrapMode(QTextOption.WrapMode.WordWrap)  # or a narrow table breaks its words
         self.pooled.document().setDocumentMargin(10)
         figures = (
             Column(name, partial(self._figure, place), name, partial(self._keys, place), True)
@@ -71,15 +73,21 @@ class SummaryPanel(BackgroundPanel):
         self._choices = bar(self.grouping, self.export_button)
         column(self._choices, self._pages, within=self)
         self.grouping.activated.connect(self.refresh)
-        self.export_button.clicked.connect(lambda: self.export_asked.emit(self.grouping.currentData()))
+        self.export_button.clicked.connect(lambda: self.export_asked.emit(self.field))
         session.opened.connect(self._show_document)
 
+    @property
+    def field(self) -> str | None:
+        """The one that it is grouped by."""
+        field = self.grouping.currentData()
+        return field if field in self.session.state.source.fields else None
+
     def refresh(self) -> None:
-        session, field = self.session, self.grouping.currentData()
+        session, field = self.session, self.field
         source = session.state.source
         if source.text and session.findings.whole and not session.document.is_head:
             work = Work(source, session.document.settings, session.findings.result)
-            if field in source.fields:
+            if field:
                 self.worker.call(partial(_by_group, work, field), self._show_groups)
             else:
                 self.worker.call(work.summaries, self._show_whole)
@@ -117,7 +125,7 @@ class SummaryPanel(BackgroundPanel):
     def _show_whole(self, summaries: dict[Value, Summary]) -> None:
         (summary,) = summaries.values()
         headings = ("Share", "Words", "Stretches", "Mean", "Median", "Longest")
-        rows = ["<th align=left>Language</th>" + "".join(f"<th align=right>{each}</th>" for each in headings)]
+        rows = ["<th></th>" + "".join(f"<th align=right>{each}</th>" for each in headings)]
         for share in summary.shares:
             figures = (
                 escape(percent(share.share)),

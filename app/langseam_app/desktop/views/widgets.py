@@ -5,7 +5,7 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence, QPalette
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QPalette
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -77,6 +77,7 @@ def ask(
         box.addButton(button)
     for button, label in zip(buttons, labels, strict=False):
         box.button(button).setText(label)
+        box.button(button).setIcon(QIcon())  # that of Yes or No
     box.setDefaultButton(buttons[0])
     answer = Answer(box.exec())
     box.deleteLater()

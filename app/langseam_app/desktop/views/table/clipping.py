@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.formats.snippets import safe_cell, words_after, words_before
+from langseam.formats.snippets import safe_cell
 from langseam.formats.source import Source
 from langseam.result import Switch
 from langseam_app.desktop.model.findings import Findings
-from langseam_app.desktop.model.places import file_start
+from langseam_app.desktop.model.places import file_start, words_around
 
 
 def in_its_file(switch: Switch, findings: Findings, source: Source) -> Switch:
@@ -35,7 +35,7 @@ class Clipping(NamedTuple):
         writer.writerow([*Switch._fields, "text_before", "text_after", *self.source.fields])
         for switch in map(self.findings.entry, self.rows.tolist()):
             own = in_its_file(switch, self.findings, self.source)
-            words = (safe_cell(side(self.source.text, switch.offset)) for side in (words_before, words_after))
+            words = map(safe_cell, words_around(self.source, switch.offset))
             place = (safe_cell(str(value)) for value in self.source.place(switch.offset).values())
             writer.writerow([*own[:-1], f"{switch.confidence:.3f}", *words, *place])
         return table.getvalue()

@@ -6,12 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, Qt
 
-from langseam.formats.snippets import words_after, words_before
 from langseam.profiles.names import language_name
 from langseam.result import NO_SWITCH, Switch
 from langseam_app.desktop.model.findings import Findings
 from langseam_app.desktop.model.labels import describe, percent
-from langseam_app.desktop.model.places import file_start, place_at
+from langseam_app.desktop.model.places import file_start, place_at, words_around
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.views.listing import ROOT, Index
 from langseam_app.desktop.views.table.clipping import Clipping, in_its_file
@@ -130,7 +129,7 @@ class SwitchModel(QAbstractTableModel):
         return listed[order if direction == Qt.SortOrder.AscendingOrder else order[::-1]]
 
     def _row(self, switch: Switch) -> SwitchCells:
-        text, offset = self._source.text, switch.offset
+        offset = switch.offset
         heading, details = place_at(self._source, offset)
         # There is room for two lines, so the offset gives way.
         lines = (heading, " ".join(details)) if heading else details
@@ -145,6 +144,4 @@ class SwitchModel(QAbstractTableModel):
             confidence = "set by", "you"
         elif offset >= self._findings.settled:
             confidence += ("so far",)
-        return SwitchCells(
-            switch, (place, languages, (words_before(text, offset), words_after(text, offset)), confidence)
-        )
+        return SwitchCells(switch, (place, languages, words_around(self._source, offset), confidence))

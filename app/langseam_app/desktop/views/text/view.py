@@ -34,6 +34,7 @@ _MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_M
 class TextView(QTextEdit):
     scrolled = Signal()
     magnified = Signal()
+    filled = Signal()  # an empty text, by a paste
     refused = Signal()  # typing in a text that is tied to its file
 
     def __init__(self, session: Session) -> None:
@@ -143,6 +144,8 @@ class TextView(QTextEdit):
             session.edit(edit)
         if was_empty and self.verticalScrollBar().maximum():
             session.select(0)
+        if was_empty:
+            self.filled.emit()
 
     def event(self, event: QEvent) -> bool:
         overriding = event.type() == QEvent.Type.ShortcutOverride
