@@ -304,3 +304,10 @@ def test_a_bad_row_far_down_leaves_no_copy(run, monkeypatch):
     Path("a.csv").write_text(written(rows), encoding="utf-8", newline="")
     assert "row 9,002 has more cells" in run("mark", "a.csv", "-o", "b.csv", status=1).stderr
     assert not Path("b.csv").exists()
+
+
+def test_a_marked_table_with_spaces_after_its_commas_reads_as_it_did(run):
+    Path("a.csv").write_text(f'id, text\n1, "{POSTS[0]}"\n2, {POSTS[2]}\n', encoding="utf-8")
+    run("mark", "a.csv", "-o", "b.csv")
+    assert read("b.csv").text == read("a.csv").text == f"{POSTS[0]}\n{POSTS[2]}\n"
+    assert [mark.language for mark in read("b.csv").declared.marks] == ["en", "es", "fr"]

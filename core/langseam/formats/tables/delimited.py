@@ -89,7 +89,8 @@ def _dialect(sample: Sequence[str], delimiters: str, wanted: NamedColumns) -> _D
             continue
         index, named = find_header(rows, wanted.column)
         header = rows[index]
-        if len(header) > 1 and all(name.startswith(" ") for name in header[1:]):
+        own = [name for name in header[1:] if name not in ADDED]  # marking adds no spaces
+        if own and all(name.startswith(" ") for name in own):
             rows = _sampled(sample, dialect := _Dialect(delimiter, spaced=True))
         body = [cells for cells in rows[index:] if extent(cells)]
         even = sum(len(cells) == len(header) for cells in body) / (len(body) or 1)
