@@ -8,6 +8,7 @@ import io
 import re
 import time
 import zipfile
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,12 +28,12 @@ ATTRIBUTE = re.compile(rb' (?:xml:)?lang="[^"]*"')
 NOVEL_BYTES = 3_000_000
 
 
-def entries(content):
+def entries(content: bytes) -> dict[str, bytes]:
     with zipfile.ZipFile(io.BytesIO(content)) as book:
         return {name: book.read(name) for name in book.namelist()}
 
 
-def zipped(entries):
+def zipped(entries: dict[str, bytes]) -> bytes:
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as book:
         for name, content in entries.items():
@@ -40,13 +41,13 @@ def zipped(entries):
     return file.getvalue()
 
 
-def stripped(chapter):
+def stripped(chapter: bytes) -> bytes:
     """A span that was there only for its language goes too, or it would give the answer away."""
     head, body, rest = chapter.partition(b"<body")
     return head + body + ATTRIBUTE.sub(b"", OWN_SPAN.sub(rb"\1", rest))
 
 
-def marked_copy(content, emphasis=True):
+def marked_copy(content: bytes, emphasis: bool = True) -> bytes:
     source, settings = parse(content, "a.epub"), Settings.of()
     if not emphasis:
         kept = source.boundaries.kinds != EMPHASIS
@@ -54,7 +55,7 @@ def marked_copy(content, emphasis=True):
     return b"".join(marked(Work(source, settings, decide_text(source.text, settings, source.boundaries))))
 
 
-def letters_in(content, language):
+def letters_in(content: bytes, language: str) -> np.ndarray:
     """For each letter of the chapters, whether it is marked as this language. lxml reads them."""
     found = []
     for name, chapter in entries(content).items():
@@ -65,7 +66,7 @@ def letters_in(content, language):
     return np.array(found)
 
 
-def score(published, bare, language):
+def score(published: bytes, bare: bytes, language: str) -> None:
     truth = letters_in(published, language)
     heading("", "Of the publisher's letters, found", "Precision")
     for label, emphasis in (("With emphasis as evidence", True), ("Without", False)):
@@ -73,7 +74,7 @@ def score(published, bare, language):
         row(label, f"{(found & truth).sum() / truth.sum():.1%}", f"{(found & truth).sum() / found.sum():.1%}")
 
 
-def grown(bare, size, *, one_chapter):
+def grown(bare: bytes, size: int, *, one_chapter: bool) -> bytes:
     """A book of about this much markup, from the longer chapters of `bare`."""
     chapters = [each for name, each in entries(bare).items() if name.endswith("html") and len(each) > 10_000]
     chapters *= size // sum(map(len, chapters)) + 1
@@ -96,18 +97,18 @@ def grown(bare, size, *, one_chapter):
     )
 
 
-def repacked(content):
+def repacked(content: bytes) -> bytes:
     return zipped({name: etree.tostring(etree.fromstring(each)) for name, each in entries(content).items()})
 
 
-def seconds(job, content, runs):
+def seconds(job: Callable[[bytes], object], content: bytes, runs: int) -> float:
     start = time.process_time()
     for _ in range(runs):
         job(content)
     return (time.process_time() - start) / runs
 
 
-def speed(bare):
+def speed(bare: bytes) -> None:
     heading("Book", "Unzip, parse and zip 3 MB", "Mark 3 MB", "Ratio", "Mark 30 MB", "Growth")
     for label, one_chapter in (("Many chapters", False), ("One chapter", True)):
         small, large = (grown(bare, NOVEL_BYTES * times, one_chapter=one_chapter) for times in (1, 10))
@@ -125,7 +126,7 @@ def speed(bare):
         )
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("book", type=Path)
     parser.add_argument("--language", default="fr")
