@@ -6,12 +6,13 @@ from itertools import cycle
 from pathlib import PurePath
 
 from langseam.colours import OKABE_ITO
+from langseam.formats.documents.direction import direction_of
 from langseam.formats.documents.escaping import escape
 from langseam.formats.listing import captioned_spans
 from langseam.formats.plain import LINE_END
 from langseam.formats.snippets import printable
 from langseam.formats.source import Work
-from langseam.profiles.names import is_right_to_left, language_name
+from langseam.profiles.names import language_name
 from langseam.result import NEUTRAL, UNKNOWN
 from langseam.summary import shares
 
@@ -61,7 +62,7 @@ def render(work: Work) -> Iterator[bytes]:
 def _stretches(work: Work, names: dict[str, str]) -> Iterator[str]:
     """Each line takes the direction of the language that starts it, so lines are grouped into blocks."""
     text = work.source.text
-    directions = {tag: "rtl" if is_right_to_left(tag) else "ltr" for tag in names}
+    directions = {tag: direction_of(tag) for tag in names}
     block = ""
     for start, end, tag, caption in captioned_spans(work):
         direction = directions[tag]

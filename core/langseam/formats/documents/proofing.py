@@ -8,8 +8,9 @@ from functools import lru_cache
 import langcodes
 from langcodes.data_dicts import LIKELY_SUBTAGS
 
+from langseam.formats.documents.direction import direction_of
 from langseam.formats.parts import Declared, TextBuilder
-from langseam.profiles.names import core_language, is_right_to_left
+from langseam.profiles.names import core_language
 
 WESTERN, EAST_ASIAN, COMPLEX = range(3)
 
@@ -52,7 +53,7 @@ def family(tag: str) -> int:
     script = _script_and_region(tag)[0]
     if script in _EAST_ASIAN_SCRIPTS:
         return EAST_ASIAN
-    return COMPLEX if script in _COMPLEX_SCRIPTS or is_right_to_left(tag) else WESTERN
+    return COMPLEX if script in _COMPLEX_SCRIPTS or direction_of(tag) == "rtl" else WESTERN
 
 
 @lru_cache(maxsize=1024)

@@ -7,6 +7,7 @@ from itertools import groupby
 
 import pyromark
 
+from langseam.formats.documents.direction import direction_of
 from langseam.formats.documents.placing import Wrap, plan, set_attributes
 from langseam.formats.documents.wanted import LETTER, Wanted
 from langseam.formats.editing import Edit, edited, rewritten
@@ -14,7 +15,6 @@ from langseam.formats.markdown.reading import OPTIONS, Outline
 from langseam.formats.markdown.spanless import SPAN_TAG
 from langseam.formats.parts import Declared
 from langseam.formats.source import Source, Work
-from langseam.profiles.names import is_right_to_left
 
 _BLANK_LINE = re.compile(r"(?>\r\n|\r|\n)[\s>]*[\r\n]")
 
@@ -65,8 +65,8 @@ def _joined(wraps: list[Wrap], prose: str, markup: str) -> list[Wrap]:
 
 
 def _span(wrap: Wrap, wanted: Wanted) -> list[Edit]:
-    against = is_right_to_left(wrap.language) != is_right_to_left(wanted.background) and wrap.whole
-    direction = f' dir="{"rtl" if is_right_to_left(wrap.language) else "ltr"}"' if against else ""
+    against = direction_of(wrap.language) != direction_of(wanted.background) and wrap.whole
+    direction = f' dir="{direction_of(wrap.language)}"' if against else ""
     return [
         (wrap.start, wrap.start, f'<span lang="{wrap.language}"{direction}>'),
         (wrap.end, wrap.end, "</span>"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from langseam.formats.documents.direction import direction_of
 from langseam.formats.documents.layout import Element
 from langseam.formats.documents.placing import LANG, attributes, plan, set_attributes, written
 from langseam.formats.documents.wanted import Wanted
@@ -9,7 +10,7 @@ from langseam.formats.editing import Edit, rewritten
 from langseam.formats.parts import Declared
 from langseam.formats.source import Work
 from langseam.formats.webpage.reading import Page, decode
-from langseam.profiles.names import core_language, is_right_to_left
+from langseam.profiles.names import core_language
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:
@@ -75,6 +76,6 @@ def _is_svg(element: Element | None) -> bool:
 
 def _direction(element: Element, language: str, whole: bool) -> dict[str, str]:
     """`dir` isolates an element, so on the pieces of one stretch it would put them in the wrong order."""
-    direction = "rtl" if is_right_to_left(language) else "ltr"
+    direction = direction_of(language)
     needed = element.direction not in (direction, "auto") and whole and not _is_svg(element)
     return {"dir": direction} if needed else {}
