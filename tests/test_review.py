@@ -63,6 +63,18 @@ def test_one_answer_changes_the_same_word_elsewhere_and_another_takes_it_back():
         assert [result.spans[0][:3] for result in results[-3:]] == [(0, len(FRENCH), "fr")] * 3
 
 
+@pytest.mark.parametrize("word", ["which", "wet"])
+def test_one_answer_is_enough_for_a_short_word_that_was_in_no_doubt(word):
+    texts = [
+        "She should have hung the wet rope with the nets, which were out all night.",
+        "Nobody knew why the rope, which should have been with the boat all night, was so wet.",
+        FRENCH,
+    ]
+    review = Review(texts)
+    review.answer(about(texts, 0, word), "fr")
+    assert languages_of(word, texts, review.results()) == ["fr", "fr"]
+
+
 @pytest.mark.parametrize("language", ["cy", "fr-CA", "kpv"])
 def test_an_answer_may_bring_in_a_language_and_teaches_only_this_review(language):
     review = Review(NOVEL[:-3])

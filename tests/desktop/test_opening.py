@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -65,7 +65,7 @@ def test_a_dropped_file_opens_and_dropped_text_goes_in(user, say):
         for kind in (QDragEnterEvent, QDropEvent):
             buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
             QApplication.sendEvent(
-                user.window, kind(QPointF(200, 200), Qt.DropAction.CopyAction, data, *buttons)
+                user.window, kind(QPoint(200, 200), Qt.DropAction.CopyAction, data, *buttons)
             )
         user.wait()
     assert user.stretches == [(say.english.strip(), "en"), (say.french.strip(), "fr")]

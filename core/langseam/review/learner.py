@@ -166,12 +166,12 @@ class Learner:
         return starts.item(0), ends.item(1)
 
     def tags_for(self, words: Offsets, language: int, answered: Iterable[str]) -> tuple[Offsets, list[str]]:
-        """An index of some tags for each word that takes this language. The text's own tags come first."""
+        """An index of some tags for each word that takes this language. The text's own profiles come first."""
         guess, known = self.guess, self.evidence.tags
         present = np.flatnonzero((self._guessed == language) & self._is_used)
-        tags = [guess.tags[each] for each in present] or [
-            tag for tag in answered if self.number(tag) == language
-        ]
+        own = [guess.tags[each] for each in present]
+        named = [tag for tag in answered if self.number(tag) == language]
+        tags = [tag for tag in own if tag in known] or named or own
         if len(profiled := [tag for tag in tags if tag in known]) < 2:
             return np.zeros(len(words), np.int64), profiled or tags[:1]
         costs = self.evidence.costs[self.guesses.spellings[words]][:, [*map(known.index, profiled)]]

@@ -10,7 +10,7 @@ from langseam.overlay import Offsets, Ranges
 from langseam.profiles.table import STEPS
 from langseam.result import CATEGORIES, NO_LANGUAGE, UNKNOWN
 from langseam.review import kernels
-from langseam.review.kernels import Answers, Coefficients, Floats, Variances
+from langseam.review.kernels import FEATURES, Answers, Coefficients, Floats, Variances
 from langseam.review.learner import Learner, by_feature, kin_of, members
 from langseam.text.context import NAME, ROLES
 
@@ -36,7 +36,7 @@ VARIANCES = Variances(
 )
 LEAST_DOUBT = 0.05  # the chance of being wrong below which a word is not asked about
 _PHRASE = 6  # words. A longer correction is of a passage, and says little of each word in it.
-_FEW = 10  # answers
+_FEW = 30  # answers
 _ALIKE = 3  # examples of one spelling with one answer
 _MOST_EXAMPLES = 1500
 _OPTIONS, _LEAST_OPTION = 4, 0.001
@@ -176,8 +176,12 @@ class Lesson:
         letters = np.minimum(learner.ends[words] - learner.starts[words], _LONG_WORD)
         weights = np.where(answers[chosen] == guesses.languages[words], 1, 0.5 + 0.12 * letters)
         weights = np.where(sizes <= _PHRASE, weights, 2 / sizes).astype(np.float32)
-        variances = (1.5 + 0.06 * letters**2).astype(np.float32)
-        examples = Answers(words, self._rivals.places[answers[chosen]], weights, variances)
+        # The less anything else explains a correction, the more it is put down to the spelling.
+        places = self._rivals.places[answers[chosen]]
+        priors = self._rivals.features[self._rivals.shelves[places], FEATURES.index("prior"), words] / STEPS
+        surprises = (-priors - 2).clip(0) * (answers[chosen] != guesses.languages[words])
+        variances = (1.5 + 0.06 * letters**2 + surprises).astype(np.float32)
+        examples = Answers(words, places, weights, variances)
         # The first few answers may all lean one way by chance, so they teach little beyond words like them.
         trust = 1 - _FEW / (len(np.unique(ranges)) + _FEW)
         slopes, guess, role, *rest = VARIANCES
