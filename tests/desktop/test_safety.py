@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from PySide6.QtCore import Qt
@@ -13,6 +14,7 @@ from langseam import formats
 from langseam.formats.source import Source, Work
 from langseam.settings import Settings
 from langseam_app import desktop
+from langseam_app.desktop.state.apart import call_apart
 from langseam_app.desktop.state.preferences import Preferences
 
 Button = QMessageBox.StandardButton
@@ -139,3 +141,10 @@ def test_no_command_has_keys_that_a_system_takes(user):
     for system, keys in TAKEN.items():
         assert not ours & {QKeySequence(each).toString() for each in keys.split()}, system
     assert not [keys for keys in ours if "Ctrl+Alt" in keys]  # AltGr, which types letters on Windows
+
+
+@pytest.mark.posix
+def test_a_process_that_nobody_waits_for_gives_way():
+    niceness = partial(os.nice, 0)
+    assert call_apart(niceness) == niceness()
+    assert call_apart(niceness, awaited=False) == min(niceness() + 10, 19)

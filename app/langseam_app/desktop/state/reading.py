@@ -70,6 +70,7 @@ def read_collection(
             if length and not has_head:
                 has_head = True
                 yield Head(gathered(name, found))
+                time.sleep(PATIENCE)  # painting it is several times slower while it shares the GIL
             yield Headway(len(found), len(files))
             due = time.monotonic() + PATIENCE
     yield gathered(name, found)

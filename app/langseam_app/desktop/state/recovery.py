@@ -86,7 +86,9 @@ class Recovery(QObject):
         write = partial(formats.export, path=self._path, format="json", private=True)
         # Written in this process, a long copy would slow whatever the user does next.
         self._worker.call(
-            partial(call_apart_if_long, write, _untracked(document, self._session.colours.order))
+            partial(
+                call_apart_if_long, write, _untracked(document, self._session.colours.order), awaited=False
+            )
         )
 
     def _warn(self, cause: str) -> None:

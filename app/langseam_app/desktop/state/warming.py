@@ -1,4 +1,4 @@
-"""Compiles the kernels that have not been needed yet, in a process that takes only idle time.
+"""Compiles the kernels that have not been needed yet, in a process that gives way to all others.
 
 The process ends when its input does, so it cannot outlive the window, even one that is killed.
 """
@@ -13,6 +13,7 @@ from contextlib import suppress
 from PySide6.QtCore import QObject, QTimer
 
 import langseam
+from langseam_app.desktop.state.apart import give_way, giving_way
 from langseam_app.desktop.state.preferences import Preferences
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.state.stamps import stamp_of
@@ -63,11 +64,9 @@ class Warming(QObject):
 
 
 def _start() -> "subprocess.Popen[bytes]":
-    flags, silence = 0, subprocess.DEVNULL
-    if sys.platform == "win32":
-        flags = subprocess.IDLE_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
+    silence = subprocess.DEVNULL
     return subprocess.Popen(
-        COMMAND, stdin=subprocess.PIPE, stdout=silence, stderr=silence, creationflags=flags
+        COMMAND, stdin=subprocess.PIPE, stdout=silence, stderr=silence, creationflags=giving_way()
     )
 
 
@@ -81,7 +80,7 @@ def _end_with_input() -> None:
 def _compile() -> None:
     if sys.platform != "win32":
         os.setpgid(0, 0)
-        os.nice(19)
+    give_way()
     threading.Thread(target=_end_with_input, daemon=True).start()
     from langseam.warming import compile_all
 
