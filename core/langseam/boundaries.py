@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+Offsets = NDArray[np.int64]
+
 # Italics or the like start or end; a true paragraph break; a new speaker; an unrelated text starts.
 EMPHASIS, PARAGRAPH, TURN, RECORD = range(4)
 
@@ -12,7 +14,7 @@ EMPHASIS, PARAGRAPH, TURN, RECORD = range(4)
 class Boundaries(NamedTuple):
     """Each offset is where a part starts. No span crosses a RECORD, and no switch is counted there."""
 
-    offsets: NDArray[np.int64]  # rising
+    offsets: Offsets  # rising
     kinds: NDArray[np.uint8]
 
     def between(self, start: int, end: int) -> "Boundaries":
@@ -27,14 +29,14 @@ class Boundaries(NamedTuple):
         return Boundaries(np.append(self.offsets, later.offsets + offset), np.append(self.kinds, later.kinds))
 
     @property
-    def records(self) -> NDArray[np.int64]:
+    def records(self) -> Offsets:
         return self.offsets.compress(self.kinds == RECORD)
 
 
 NO_BOUNDARIES = Boundaries(np.empty(0, np.int64), np.empty(0, np.uint8))
 
 
-def union(*offsets: NDArray[np.int64]) -> NDArray[np.int64]:
+def union(*offsets: Offsets) -> Offsets:
     """Rising, and each once. NumPy's `union1d` hashes them, which takes many times as long as merging."""
     merged = np.sort(np.concatenate(offsets), kind="stable")
     return merged.compress(np.diff(merged, prepend=merged[:1] - 1))

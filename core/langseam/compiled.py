@@ -22,9 +22,8 @@ from langseam.home import KERNELS_VARIABLE
 Function = TypeVar("Function", bound=Callable[..., Any])
 # A NumPy record as kernels see it: its fields are attributes, and it is passed as a single pointer.
 Struct = Any
-Parts = Callable[
-    [tuple[Any, ...]], list[Job]
-]  # from the types of a kernel's arguments, the kernels that it calls
+# From the types of a kernel's arguments, the kernels that it calls.
+Callees = Callable[[tuple[Any, ...]], list[Job]]
 _CACHE_LINE = 64
 # No kernel takes code or constants from these, but for one in its own file.
 _NOT_SHARED = ("formats", "reports", "review", "collection", "corrections", "mixing", "overlay", "summary")
@@ -45,16 +44,16 @@ def _fingerprint() -> str:
 class _Cache(FunctionCache):  # type: ignore[misc]
     """Numba's own cache notices a change only in the file of the kernel that Python calls."""
 
-    def __init__(self, function: Callable[..., Any], parts: Parts | None) -> None:
+    def __init__(self, function: Callable[..., Any], callees: Callees | None) -> None:
         super().__init__(function)
-        self._parts, folder = parts, os.environ.get(KERNELS_VARIABLE) or self.cache_path
+        self._callees, folder = callees, os.environ.get(KERNELS_VARIABLE) or self.cache_path
         stamp = _fingerprint(), sha256(Path(function.__code__.co_filename).read_bytes()).hexdigest()
         self._cache_file = IndexDataCacheFile(folder, self._impl.filename_base, stamp)
 
     def load_overload(self, signature: tuple[Any, ...], context: object) -> object:
         kept = super().load_overload(signature, context)
-        if kept is None and self._parts:
-            compile_together(self._parts(signature))
+        if kept is None and self._callees:
+            compile_together(self._callees(signature))
         return kept
 
     def save_overload(self, *compiled: object) -> None:
@@ -62,22 +61,22 @@ class _Cache(FunctionCache):  # type: ignore[misc]
             super().save_overload(*compiled)
 
 
-def _kept(dispatcher: Any, parts: Parts | None = None) -> Any:
+def _kept(dispatcher: Any, callees: Callees | None = None) -> Any:
     with suppress(RuntimeError):  # no folder can be written to, so every process compiles
-        dispatcher._cache = _Cache(dispatcher.py_func, parts)
+        dispatcher._cache = _Cache(dispatcher.py_func, callees)
     return dispatcher
 
 
-def kernel(function: Function, parts: Parts | None = None) -> Function:
+def kernel(function: Function, callees: Callees | None = None) -> Function:
     """Compile on first call and keep the result on disk. The GIL is released, so the window stays live."""
     return cast(
-        Function, _kept(njit(nogil=True, no_cfunc_wrapper=True, error_model="numpy")(function), parts)
+        Function, _kept(njit(nogil=True, no_cfunc_wrapper=True, error_model="numpy")(function), callees)
     )
 
 
-def kernel_calling(parts: Parts) -> Callable[[Function], Function]:
-    """A kernel whose `parts` are compiled side by side before it is."""
-    return partial(kernel, parts=parts)
+def kernel_calling(callees: Callees) -> Callable[[Function], Function]:
+    """A kernel whose `callees` are compiled side by side before it is."""
+    return partial(kernel, callees=callees)
 
 
 def lean_kernel(function: Function) -> Function:

@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
+from langseam.boundaries import Offsets
 from langseam.errors import SettingsError
-from langseam.overlay import Offsets, Ranges, spans_as_ranges
+from langseam.overlay import Ranges, spans_as_ranges
 from langseam.profiles.names import language_name, languages
 from langseam.result import CATEGORIES, NEUTRAL, NEW_RECORD, NO_LANGUAGE, UNKNOWN, Result, Span, switch_of
 

@@ -8,14 +8,13 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from langseam.boundaries import Offsets
 from langseam.result import NEW_RECORD, NO_SWITCH, ROW, Result, Rows
 
-Offsets = NDArray[np.int64]
 UNLOCATED = 0  # the line of a row that `located` has yet to place
 _BATCH = 4096
-_OPAQUE = np.dtype(
-    (np.void, ROW.itemsize)
-)  # NumPy copies such records many times faster than ones with fields
+# NumPy copies such records many times faster than ones with fields.
+_OPAQUE = np.dtype((np.void, ROW.itemsize))
 
 
 class Range(NamedTuple):

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.boundaries import union
+from langseam.boundaries import Offsets, union
 from langseam.errors import FileError
 from langseam.formats.labels import NUMBERED
-from langseam.formats.parts import FILE_LINE, Offsets
+from langseam.formats.parts import FILE_LINE
 from langseam.formats.source import Source, Work
 from langseam.overlay import advance
 from langseam.profiles.names import core_language

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.boundaries import union
+from langseam.boundaries import Offsets, union
 from langseam.formats.filling import ColumnValues, as_list
-from langseam.formats.parts import Offsets, in_words
+from langseam.formats.parts import in_words
 from langseam.formats.snippets import printable
 from langseam.formats.source import Work
 from langseam.mixing import KINDS, Indices, Wording, spans_holding

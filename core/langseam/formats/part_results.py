@@ -5,8 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from langseam.boundaries import union
-from langseam.formats.parts import Offsets
+from langseam.boundaries import Offsets, union
 from langseam.formats.source import Work
 from langseam.result import NO_SWITCH, Result, Rows
 from langseam.text.tokens import letter_counts

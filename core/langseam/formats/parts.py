@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from langseam.boundaries import Boundaries
+from langseam.boundaries import Boundaries, Offsets
 from langseam.text.tokens import OwnTokens
 
 Value = int | str
-Offsets = NDArray[np.int64]
 
 FILE_LINE = "file_line"  # a field for `check`: where the part stands in the file, as an editor counts lines
 _NUMBERED = ("page", "row")

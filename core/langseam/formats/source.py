@@ -8,14 +8,14 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from langseam.atomic import protect_inputs
-from langseam.boundaries import Boundaries
+from langseam.boundaries import Boundaries, Offsets
 from langseam.corrections import Corrections
 from langseam.errors import FileError
 from langseam.formats.catalogue import COLLECTION, COLLECTION_KIND, READERS, Reader
 from langseam.formats.errors import Offer
 from langseam.formats.markdown.spanless import Decide, decided
 from langseam.formats.origin import Origin
-from langseam.formats.parts import NO_PARTS, Declared, Offsets, Parts, TextBuilder, Value
+from langseam.formats.parts import NO_PARTS, Declared, Parts, TextBuilder, Value
 from langseam.mixing import Indices, Wording, switch_kinds
 from langseam.overlay import Ranges
 from langseam.result import NO_SWITCH, Result

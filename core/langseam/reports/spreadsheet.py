@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
+from langseam.boundaries import Offsets
 from langseam.formats.catalogue import FILE
 from langseam.formats.filling import ColumnValues, filled, literal, three_places
 from langseam.formats.listing import kind_batches, rows_of, span_batches, switch_batches, word_batches
-from langseam.formats.parts import Offsets
 from langseam.formats.snippets import printable, safe_cells, words_after, words_before
 from langseam.formats.source import Source, Work
 from langseam.mixing import KINDS, Indices

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam import engine
-from langseam.boundaries import NO_BOUNDARIES, Boundaries
-from langseam.overlay import Offsets, Ranges
+from langseam.boundaries import NO_BOUNDARIES, Boundaries, Offsets
+from langseam.overlay import Ranges
 from langseam.profiles.names import core_language
 from langseam.profiles.table import STEPS
 from langseam.result import CATEGORIES, NEW_RECORD, NO_LANGUAGE, UNKNOWN, Result
@@ -166,7 +166,7 @@ class Learner:
         return starts.item(0), ends.item(1)
 
     def tags_for(self, words: Offsets, language: int, answered: Iterable[str]) -> tuple[Offsets, list[str]]:
-        """An index of some tags for each word that takes this language. The text's own profiles come first."""
+        """An index of some tags for each word that takes this language. The text's profiles come first."""
         guess, known = self.guess, self.evidence.tags
         present = np.flatnonzero((self._guessed == language) & self._is_used)
         own = [guess.tags[each] for each in present]

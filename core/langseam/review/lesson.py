@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from langseam.overlay import Offsets, Ranges
+from langseam.boundaries import Offsets
+from langseam.overlay import Ranges
 from langseam.profiles.table import STEPS
 from langseam.result import CATEGORIES, NO_LANGUAGE, UNKNOWN
 from langseam.review import kernels

@@ -3,10 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.boundaries import PARAGRAPH, Boundaries, union
+from langseam.boundaries import PARAGRAPH, Boundaries, Offsets, union
 from langseam.text.codes import code_points
-
-Offsets = NDArray[np.int64]
 
 _CLOSER, _WIDE_CLOSER, _STOP, _WIDE_STOP, _CR, _LF, _PARAGRAPH_END = (1 << bit for bit in range(7))
 _ROLES = np.zeros(0x110000, np.uint8)

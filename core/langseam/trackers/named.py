@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.boundaries import NO_BOUNDARIES
+from langseam.boundaries import NO_BOUNDARIES, Offsets
 from langseam.compiled import lean_kernel
 from langseam.profiles.lexicon import borrowed
 from langseam.profiles.model import NO_LANGUAGE_SLOT, UNKNOWN_SLOT
@@ -22,7 +22,6 @@ from langseam.trackers.default.stages import BEHIND
 from langseam.trackers.default.tracker import DefaultTracker
 
 _DOUBT = 3  # letters that vote for no language, so that a short stretch is never sure
-Offsets = NDArray[np.int64]
 
 
 @lean_kernel

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from langseam.boundaries import Offsets
 from langseam.formats.catalogue import FILE
-from langseam.formats.parts import Offsets, Parts, in_words
+from langseam.formats.parts import Parts, in_words
 from langseam.formats.snippets import printable
 from langseam.formats.source import Source
 from langseam_app.desktop.model.analysis import PENDING

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from langseam.overlay import Offsets
+from langseam.boundaries import Offsets
 from langseam.result import NEW_RECORD, NO_LANGUAGE
 from langseam_app.desktop.model.analysis import PENDING
 from langseam_app.desktop.model.findings import Findings

@@ -10,14 +10,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from langseam.boundaries import NO_BOUNDARIES, RECORD, Boundaries
+from langseam.boundaries import NO_BOUNDARIES, RECORD, Boundaries, Offsets
 from langseam.corrections import Corrections
 from langseam.errors import SettingsError
 from langseam.formats.catalogue import COLLECTION_KIND, READERS, SAVED_VERSION
 from langseam.formats.errors import Unreadable
 from langseam.formats.gathering import gathered
 from langseam.formats.origin import Origin
-from langseam.formats.parts import FILE_LINE, NO_PARTS, Declared, Mark, Offsets, Parts
+from langseam.formats.parts import FILE_LINE, NO_PARTS, Declared, Mark, Parts
 from langseam.formats.source import Saved, Source, Unread
 from langseam.overlay import Ranges, advance, spans_as_ranges
 from langseam.result import NEUTRAL, NEW_RECORD, NO_SWITCH, ROW, Result, merge_continued

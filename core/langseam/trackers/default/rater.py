@@ -51,10 +51,9 @@ def rate_members(cast: Cast, tallies: Tallies, odds: Floats, model: Struct, rule
                 is_long = tallies[each].words >= _FEWEST_UNKNOWN
                 if own[UNKNOWN] > _UNKNOWN_ODDS and is_long and not model.is_taught[rating.slot]:
                     rating.slot, rating.confidence = UNKNOWN_SLOT, _chance(own[UNKNOWN])
+                # No language can take over a script that none has.
                 is_unread = rating.slot == UNKNOWN_SLOT and not model.script_size[tallies[each].script]
-                if (
-                    rating.trust > _FULL_TRUST or is_unread
-                ):  # no language can take over a script that none has
+                if rating.trust > _FULL_TRUST or is_unread:
                     rating.trust = 1
                 anchor = each if rating.trust > ratings[anchor].trust else anchor
         if anchor < cast.firsts[number + 1]:

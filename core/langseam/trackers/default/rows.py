@@ -70,9 +70,8 @@ def _write_text(
             if word.start < start:
                 reached = as_int(word.end)
                 continue
-            carried_level *= (
-                word.level < carried_level
-            )  # a unit that began before the chunk keeps its language
+            # A unit that began before the chunk keeps its language.
+            carried_level *= word.level < carried_level
             slot = language if carried_level and language != NOTHING else as_int(run.slot)
             if rows[np.uint64(count - 1)].language == no_language and count == 1:
                 _add_row(
