@@ -154,6 +154,23 @@ def test_a_name_spreads_to_its_own_word_and_not_to_others_that_are_in_doubt():
     ] * 24
 
 
+def test_a_name_puts_no_other_word_in_doubt():
+    texts = [f"They found the old captain with Lucy in the {room} before dinner." for room in ROOMS]
+    review = Review(texts)
+    review.answer(about(texts, 0, "Lucy"), "Name")
+    assert review.question() is None
+
+
+def test_a_name_with_a_capital_leaves_the_common_word_alone():
+    texts = [f"We hope that Rose will put a rose in the {room}." for room in ROOMS]
+    review = Review(texts)
+    review.answer(about(texts, 0, "Rose"), "Name")
+    assert {*languages_of("Rose", texts, review.results())} == {"und-x-name"}
+    assert {*languages_of("rose", texts, review.results())} == {"en"}
+    review.answer(about(texts, 0, "rose"), "Name")
+    assert {*languages_of("rose", texts, review.results())} == {"und-x-name"}
+
+
 def test_whole_sentences_stay_whole():
     review = Review(POSTS, unit="sentence")
     for _ in range(5):

@@ -42,7 +42,8 @@ PRIOR = {
 }
 _MISSED = 0.15  # the most chance of being foreign that a word has by its spelling alone
 _LEADING = 3  # languages that are rivals before any answer names them
-_UNHEARD_OF, _UNHEARD_ODDS = -2, -2.5  # a rival with no profile and no word in the text, and its log-odds
+_UNHEARD_OF = -2  # a rival with no profile and no word in the text, such as Name
+_UNHEARD_ODDS = -6  # low enough that it puts no word in doubt
 _SHELVES, _SPARE = 16, 4  # rivals whose features have room at first, and those kept that no answer has named
 _USUAL_LENGTH = 4  # of a word
 _NO_PROFILE = 4 * STEPS  # the cost of any word in a language that has none

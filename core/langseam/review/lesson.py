@@ -10,10 +10,11 @@ from langseam.boundaries import Offsets
 from langseam.overlay import Ranges
 from langseam.profiles.table import STEPS
 from langseam.result import CATEGORIES, NO_LANGUAGE, UNKNOWN
+from langseam.result import NAME as NAME_TAG
 from langseam.review import kernels
 from langseam.review.kernels import FEATURES, Answers, Coefficients, Floats, Variances
 from langseam.review.learner import Learner, by_feature, kin_of, members
-from langseam.text.context import NAME, ROLES
+from langseam.text.context import NAME, PLAIN, ROLES
 
 VARIANCES = Variances(
     by_feature(
@@ -42,6 +43,7 @@ _ALIKE = 3  # examples of one spelling with one answer
 _MOST_EXAMPLES = 1500
 _OPTIONS, _LEAST_OPTION = 4, 0.001
 _BEYOND_SWAY = -5.5  # log-odds that no neighbour can turn into a win
+_RULED_OUT = -50  # log-odds
 _LONG_WORD = 12  # letters
 
 
@@ -191,6 +193,10 @@ class Lesson:
         spellings, taught = guesses.spellings[words], np.zeros(len(by_gram), np.bool_)
         taught[grams.numbers[members(grams.firsts[spellings], grams.firsts[spellings + 1])]] = True
         kernels.spread(grams, by_gram, taught, self._weights.spellings)
+        # "Will" says nothing of "will", unless this text writes its names without capitals.
+        is_named = answers[chosen] == (name := learner.number(NAME_TAG))
+        if is_named.any() and PLAIN not in guesses.roles[words[is_named]]:
+            self._weights.roles[PLAIN, self._rivals.places[name]] = _RULED_OUT
 
     def _contest(self) -> Offsets:
         """Find each word's best rival, and return the words that it wins. Their neighbours follow suit."""
