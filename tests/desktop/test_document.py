@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import langseam
 from langseam.errors import LangseamError
 from langseam.formats.source import Source
 from langseam.settings import Settings
@@ -128,3 +129,11 @@ def test_a_corrected_selection_takes_the_punctuation_that_goes_with_it(marked, e
     text = marked.replace("{", "").replace("}", "")
     start, end = widened(text, marked.index("{"), marked.index("}") - 1, 0, len(text))
     assert text[start:end] == expected
+
+
+@given(st.text(" .,«»“”„\"'([)¿*_", min_size=1, max_size=4).filter(lambda marks: " " in marks))
+def test_a_correction_starts_where_the_tracker_would_put_the_switch(marks):
+    english, french = "We waited all day in the yard", "mais personne ne voulait venir nous chercher"
+    text = english + marks + french
+    (switch,) = langseam.track(text).switches
+    assert widened(text, len(text) - len(french), len(text), 0, len(text))[0] == switch.offset

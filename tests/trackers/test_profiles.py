@@ -80,6 +80,12 @@ def test_a_switch_sits_before_the_opening_mark(opens, closes):
     assert stretches(f"{ENGLISH} {opens}{FRENCH}{closes} {GERMAN}")[1] == ("fr", f"{opens}{FRENCH}{closes} ")
 
 
+@pytest.mark.parametrize("ending", ["", "."])
+def test_a_german_closing_mark_stays_with_its_quotation(ending):
+    quoted = f"»{GERMAN.rstrip('.')}{ending}« "
+    assert stretches(f"{ENGLISH} {quoted}{FRENCH}")[1] == ("de", quoted)
+
+
 def test_a_stretch_of_no_language_causes_no_switch():
     numbers = "3.14 2.71 1.41 " * 8
     text = f"{ENGLISH} {numbers}{FRENCH} {numbers}{FRENCH}"

@@ -45,6 +45,7 @@ PLAIN, OPENING, NAME, PARTICLE, HASHTAG, FIGURE, NOUN = range(len(ROLES))
 _NARROWEST_WRAP, _USUAL_WRAP, _WIDEST_WRAP = 14, 50, 130  # characters a line
 _LONGEST_ACRONYM, _LONGEST_NAME = 3, 6  # a run of this many words is no longer one
 _CLOSERS = tuple(map(ord, "\"'’”»*_"))
+_CLINGING = tuple(map(ord, ".,!?"))
 _DOT, _HASH, _OPEN_GUILLEMET = map(ord, ".#«")
 
 
@@ -164,6 +165,16 @@ def read_roles(codes: Codes, entries: NDArray[np.uint32], words: Words, count: i
 
 
 @inner
+def _opens_french_quote(codes: Codes, entries: NDArray[np.uint32], position: int) -> bool:
+    """In German the same mark closes one, and then it clings to a word or its punctuation."""
+    if codes[position] != _OPEN_GUILLEMET:
+        return False
+    return position == 0 or not (
+        entry_at(codes, entries, position - 1) >= FIRST_MARK or codes[position - 1] in _CLINGING
+    )
+
+
+@inner
 def opening(codes: Codes, entries: NDArray[np.uint32], position: int, first: int) -> int:
     """Where the word at `position` starts, with the quotes and brackets that open before it."""
     start = position
@@ -175,7 +186,7 @@ def opening(codes: Codes, entries: NDArray[np.uint32], position: int, first: int
             entry < FIRST_MARK
             and entry & SPACE
             and start - 2 >= first
-            and codes[start - 2] == _OPEN_GUILLEMET
+            and _opens_french_quote(codes, entries, start - 2)
         ):
             start -= 2  # French leaves a space there
         else:
