@@ -1,3 +1,4 @@
+import pickle
 import re
 
 import pytest
@@ -225,3 +226,12 @@ def test_taking_the_marks_out_of_any_html_gives_the_original(mark_at_random, pie
 def test_taking_the_marks_out_of_xhtml_gives_the_original(mark_at_random, body, random):
     content = f"<html lang='en'><body>{body}</body></html>".encode()
     assert OURS.sub(b"", mark_at_random("a.xhtml", content, random, complete="CDATA" not in body)) == content
+
+
+def test_a_source_reaches_another_process_with_its_marks():
+    source = parse(b'<html lang="en"><p>She said <i lang="fr">bonjour</i>.</p></html>', "a.html")
+    copy = pickle.loads(pickle.dumps(source))
+    assert copy.declared.background == "en"
+    assert [(copy.text[mark.start : mark.end], mark.language) for mark in copy.declared.marks] == [
+        ("bonjour", "fr")
+    ]

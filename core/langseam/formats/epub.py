@@ -10,7 +10,7 @@ from langseam.formats.documents.wanted import Wanted
 from langseam.formats.editing import rewritten
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import Declared, TextBuilder
-from langseam.formats.source import Memo, Source, Work
+from langseam.formats.source import Source, Work
 from langseam.formats.webpage import marking
 from langseam.formats.webpage.reading import Page, decode, italic_classes
 
@@ -87,7 +87,7 @@ def read(content: bytes, _encoding: str | None) -> Source:
     with open_archive(content, _KIND) as archive:
         book = Book(archive)
     notes = (f"{book.unread:,} of its chapters are not XHTML, and were not read",) if book.unread else ()
-    return Source.built(book.builder, book.language, notes=notes, memo=Memo(book=book))
+    return Source.built(book.builder, book.language, notes=notes, memo={"book": book})
 
 
 def _book(source: Source) -> Book:

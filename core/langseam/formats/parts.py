@@ -74,6 +74,14 @@ class Declared(NamedTuple):
     # name one, and the language that most of it is in serves.
     background: str | None = None
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Plain tuples pickle many times faster than named ones, and the window waits meanwhile."""
+        return _declared, ([*map(tuple, self.marks)], self.background)
+
+
+def _declared(marks: list[tuple[int, int, str]], background: str | None) -> Declared:
+    return Declared(tuple(map(Mark._make, marks)), background)
+
 
 class TextBuilder:
     """Gathers a text piece by piece, with its parts, boundaries, marks and tokens."""

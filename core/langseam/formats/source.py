@@ -51,13 +51,6 @@ class Unread(NamedTuple):
     offer: Offer | None = None
 
 
-class Memo(dict[str, Any]):
-    """What a reader worked out and its marker would work out again. It is not sent to other processes."""
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Memo, ()
-
-
 @dataclass(frozen=True)
 class Source:
     """A text and where it came from. `Source(text)` is typed text."""
@@ -77,7 +70,8 @@ class Source:
     saved: Saved | None = None
     notes: tuple[str, ...] = ()  # what the user should hear, such as that some pages had no text
     blanked: str | None = field(default=None, repr=False)  # the text with spaces for any markup in it
-    memo: Memo = field(default_factory=Memo, repr=False, compare=False)
+    # What a reader worked out, and its marker would work out again.
+    memo: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
     members: tuple[Member, ...] = field(default=(), repr=False)  # if it is a collection
     unread: tuple[Unread, ...] = field(default=(), repr=False)
 
@@ -92,6 +86,10 @@ class Source:
             tokens=builder.tokens,
             **rest,
         )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process gets nothing that it can work out again."""
+        return {name: getattr(self, name) for name in self.__dataclass_fields__} | {"memo": {}}
 
     @property
     def reader(self) -> Reader:
