@@ -30,8 +30,8 @@ def main() -> None:
         compileall.compile_dir(
             CONTENTS / package, quiet=1, invalidation_mode=PycInvalidationMode.UNCHECKED_HASH
         )
-    (CONTENTS / "kernels").mkdir()
-    for kind in processors.KINDS:
+    for kind in processors.runnable_kinds():  # compiling a kernel also runs it
+        processors.kernels_of(CONTENTS, kind).mkdir(parents=True)
         print(f"Compiling the kernels for {kind}", flush=True)
         run_module("langseam.warming", **processors.environment(CONTENTS, kind))
 

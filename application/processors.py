@@ -12,13 +12,24 @@ _X86 = {
 KINDS = _X86 if platform.machine().lower() in ("x86_64", "amd64") else {"generic": ()}
 
 
-def best_kind() -> str:
+def runnable_kinds() -> list[str]:
+    """Those whose code this processor can run, the best first."""
     from llvmlite.binding import get_host_cpu_features
 
     features = get_host_cpu_features()
-    return next(kind for kind, needed in KINDS.items() if all(map(features.get, needed)))
+    return [kind for kind, needed in KINDS.items() if all(map(features.get, needed))]
+
+
+def kernels_of(contents: Path, kind: str) -> Path:
+    return contents / "kernels" / kind
+
+
+def best_kind(contents: Path) -> str:
+    """The application has kernels only for the kinds that its builder could run."""
+    return next(kind for kind in runnable_kinds() if kernels_of(contents, kind).is_dir())
 
 
 def environment(contents: Path, kind: str) -> dict[str, str]:
     """Has Numba compile for that kind, whatever this one is, and keep the kernels in `contents`."""
-    return {"NUMBA_CPU_NAME": kind, "NUMBA_CPU_FEATURES": "", "LANGSEAM_KERNELS": str(contents / "kernels")}
+    folder = str(kernels_of(contents, kind))
+    return {"NUMBA_CPU_NAME": kind, "NUMBA_CPU_FEATURES": "", "LANGSEAM_KERNELS": folder}

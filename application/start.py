@@ -8,7 +8,8 @@ from pathlib import Path
 
 from processors import best_kind, environment
 
-os.environ.update(environment(Path(__file__).parent, best_kind()))
+CONTENTS = Path(__file__).parent
+os.environ.update(environment(CONTENTS, best_kind(CONTENTS)))
 multiprocessing.freeze_support()
 
 if sys.argv[1:3] == ["-P", "-m"]:  # as the library and the window start a process of their own
