@@ -161,7 +161,7 @@ def test_a_language_is_taught_from_the_selection_found_and_forgotten(user, say):
     user.type("<i>Zoqua")
     user.press("Return")
     user.attend()
-    assert "LessonEffect <i>Zoqua (qaa)" in user.notice and "small" in user.notice
+    assert "Taught <i>Zoqua (qaa)" in user.notice and "small" in user.notice
     assert [language for _, language in user.stretches] == ["qaa", "en", "qaa"]
     assert "&lt;i&gt;Zoqua" in user.window.legend.text()
 

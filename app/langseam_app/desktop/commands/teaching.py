@@ -100,7 +100,7 @@ class Teaching(QObject):
             if open_ones := self._session.document.settings.languages:
                 self._open_only([*open_ones, learnt.tag])
             self._session.track_again()
-            self.told.emit(" ".join([f"LessonEffect {learnt.name} ({learnt.tag}).", *warnings]))
+            self.told.emit(" ".join([f"Taught {learnt.name} ({learnt.tag}).", *warnings]))
 
         self._chores.call(f"Learning {name or tag}", teach, taught, cancellable=False)
 

@@ -8,9 +8,7 @@ from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.state.worker import Worker
 
 PAUSE = 150  # milliseconds after new findings, so that the text and the plot go first
-FIRST_PAINT = (
-    30  # milliseconds after it opens: the window is laid out and painted far faster with no job running
-)
+FIRST_PAINT = 30  # milliseconds after it opens, since painting is far faster with no job running
 
 
 class BackgroundPanel(QWidget):
