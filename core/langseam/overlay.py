@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.boundaries import Offsets
+from langseam.boundaries import Offsets, union
 from langseam.result import NEW_RECORD, NO_SWITCH, ROW, Result, Rows
 
 UNLOCATED = 0  # the line of a row that `located` has yet to place
@@ -160,7 +160,7 @@ class Ranges:
 
     def _cut_by(self, others: "Ranges") -> tuple[Offsets, Offsets, Offsets, Offsets]:
         """The pieces that either covers, each with the index of its range in both, or -1."""
-        edges = _union(self.starts, self.ends, others.starts, others.ends)
+        edges = union(self.starts, self.ends, others.starts, others.ends)
         own, theirs = self.holding(edges[:-1]), others.holding(edges[:-1])
         kept = (own >= 0) | (theirs >= 0)
         return edges[:-1][kept], edges[1:][kept], own[kept], theirs[kept]
@@ -198,11 +198,6 @@ def located(result: Result, text: str) -> Result:
     return Result(rows, result.tags, result.length)
 
 
-def _union(*rising: Offsets) -> Offsets:
-    edges = np.sort(np.concatenate(rising), kind="stable")  # it only merges them
-    return edges[np.diff(edges, prepend=-1) > 0]
-
-
 def _near(ranges: Ranges, starts: Offsets, is_spoken: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Which rows a range overlaps, or lie between it and the next row with a language on either side."""
     spoken = np.concatenate([[0], np.flatnonzero(is_spoken), [len(starts) - 1]])
@@ -215,7 +210,7 @@ def _near(ranges: Ranges, starts: Offsets, is_spoken: NDArray[np.bool_]) -> NDAr
 
 
 def _relabelled(result: Result, ranges: Ranges) -> Rows:
-    rows = _cut(result, _union(ranges.starts, ranges.ends[ranges.ends < result.length]))
+    rows = _cut(result, union(ranges.starts, ranges.ends[ranges.ends < result.length]))
     latest = ranges.starts.searchsorted(rows["start"], "right") - 1
     covered = (latest >= 0) & (rows["start"] < ranges.ends[latest])
     # The trackers that know no language also place switches within one; only a range removes those.
