@@ -145,7 +145,8 @@ def fit(sets: Path, left_out: Path | None) -> None:
         slope = x.T @ (weight * (chance - y)) + penalty @ prior
         prior -= np.linalg.solve((x.T * weight * chance * (1 - chance)) @ x + penalty, slope)
     for name, value in zip(FEATURES, prior, strict=False):
-        print(f'    "{name}": {value:.2f},')
+        if name != "alien":
+            print(f'    "{name}": {value:.2f},')
 
 
 def main() -> None:

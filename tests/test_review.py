@@ -121,6 +121,18 @@ def test_nothing_is_in_doubt_in_plain_prose():
     assert Review(["The ferry left the harbour early, and nobody had slept very well."]).question() is None
 
 
+def test_a_word_in_another_script_is_not_asked_about():
+    texts = [
+        "She wrote the word سلام on the board and then sat down again.",
+        "He ordered a bowl of борщ and some bread at the little place.",
+    ]
+    review, asked = Review(texts), []
+    while question := review.question():
+        asked.append(texts[question.index][question.start : question.end])
+        review.answer(question, None)
+    assert not {"سلام", "борщ"} & {*asked}
+
+
 def test_a_foreign_word_that_was_missed_is_asked_about():
     texts = [f"They put the old pensionnat beside the {room}, and nobody said a word." for room in ROOMS]
     review = Review([*texts, FRENCH], sensitivity=0)

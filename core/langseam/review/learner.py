@@ -32,7 +32,6 @@ PRIOR = {
     "near_lead": 0.14,
     "misfit": 0.43,
     "missed": 0.37,
-    "alien": 0.00,
     "letters": 0.23,
     "usage": 0.54,
     "hosts": -1.94,
@@ -40,6 +39,7 @@ PRIOR = {
     "sureness": 0.04,
     "name": 0.55,
 }
+PRIOR["alien"] = -1  # it cannot be fitted, since the labelled sets are all in one script
 _MISSED = 0.15  # the most chance of being foreign that a word has by its spelling alone
 _LEADING = 3  # languages that are rivals before any answer names them
 _UNHEARD_OF = -2  # a rival with no profile and no word in the text, such as Name
