@@ -37,8 +37,9 @@ ANSWERS = (10, 25, 50, 100, 200, 500)
 class Corpus:
     def __init__(self, path: Path, left_out: Path | None = None) -> None:
         self.documents = read(path)
-        own = left_out and left_out / f"{path.name.split('.')[0]}.json"
-        self._weights = weights.load(own) if own and own.exists() else weights.shipped()
+        self._weights = weights.shipped()
+        if left_out and path.parent.name == "mixed":
+            self._weights = weights.load(left_out / f"{path.name.split('.')[0]}.json")
         self.texts = [each["text"] for each in self.documents]
         self.starts = np.cumsum([0, *(len(text) + 1 for text in self.texts)])
         spans = [each["spans"] for each in self.documents]

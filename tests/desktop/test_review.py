@@ -98,8 +98,8 @@ def test_saved_work_reopens_as_saved_and_the_review_goes_on_from_there(taught, n
     user.select("asleep")
     user.press("Ctrl+L")
     user.pick("German")
-    assert [user.languages_of(words)[-1] for words in ("asleep", "bateau")] == ["de", "fr-CA"]
-    assert user.languages_of("captain")[-1].startswith("fr")
+    found = [user.languages_of(words)[-1] for words in ("asleep", "captain", "bateau")]
+    assert found == ["de", "fr", "fr-CA"]
     assert user.window.review.news.label.text() == "That changed 7 other words."
     user.choose("Undo")
     assert user.session.findings.result.spans == expected

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from langseam.boundaries import Offsets
+from langseam.boundaries import Offsets, union
 from langseam.overlay import Ranges
 from langseam.profiles.table import STEPS
 from langseam.result import CATEGORIES, NO_LANGUAGE, UNKNOWN
@@ -90,7 +90,7 @@ class Lesson:
         """The starts and ends of the open words whose language is not what it was with `earlier` learnt."""
         learner = self.learner
         differing = _unlike(earlier, self.learnt), _unlike(self.learnt, earlier)
-        words = np.union1d(*(members(*learner.words_in(each)) for each in differing))
+        words = union(*(members(*learner.words_in(each)) for each in differing))
         before, after = (learner.languages_with(each, words) for each in (earlier, self.learnt))
         words = words[(before != after) & (self.corrections.holding(learner.starts[words]) < 0)]
         return learner.starts[words], learner.ends[words]

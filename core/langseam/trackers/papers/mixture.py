@@ -56,9 +56,8 @@ class MixtureFinder(LetterFinder):
             for stream in (text.stream, text.stream[::-1])
         )
         difference = forward.surprise - backward.surprise[::-1]
-        return ScoreCurve(contrast(difference, memory), 1), ScoreCurve(
-            contrast(difference, SHORT * memory), 1
-        )
+        whole, short = contrast(difference, memory), contrast(difference, SHORT * memory)
+        return ScoreCurve(whole, 1), ScoreCurve(short, 1)
 
     def _follow(self, text: Symbols) -> tuple[MixtureSteps, Reals]:
         """Unlike `_scores`, it takes neither its alphabet nor its prior from text that is still to come."""
