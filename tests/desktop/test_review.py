@@ -87,7 +87,7 @@ def test_what_was_learnt_follows_edits(taught):
 def test_saved_work_reopens_as_saved_and_the_review_goes_on_from_there(taught, new_user):
     path = taught.write("Save", "work.json")
     saved = json.loads(path.read_bytes())
-    saved["spans"][-1]["language"] = "fr-CA"  # as if an earlier tracker had found it
+    saved["spans"][-1]["language"] = "oc"  # as if an earlier tracker had found it
     path.write_text(json.dumps(saved))
     expected = [(span["start"], span["end"], span["language"], span["confidence"]) for span in saved["spans"]]
     user = new_user()
@@ -98,13 +98,12 @@ def test_saved_work_reopens_as_saved_and_the_review_goes_on_from_there(taught, n
     user.select("asleep")
     user.press("Ctrl+L")
     user.pick("German")
-    found = [user.languages_of(words)[-1] for words in ("asleep", "captain", "bateau")]
-    assert found == ["de", "fr", "fr-CA"]
+    assert [user.languages_of(words)[-1] for words in ("asleep", "captain", "bateau")] == ["de", "fr", "oc"]
     assert user.window.review.news.label.text() == "That changed 7 other words."
     user.choose("Undo")
     assert user.session.findings.result.spans == expected
     user.choose("Learn from Corrections")
-    assert user.languages_of("captain") == ["fr", *["en"] * 7] and user.languages_of("bateau")[-1] == "fr-CA"
+    assert user.languages_of("captain") == ["fr", *["en"] * 7] and user.languages_of("bateau")[-1] == "oc"
 
 
 def test_work_saved_by_the_first_release_opens_as_it_was(user):

@@ -39,6 +39,7 @@ VARIANCES = Variances(
 LEAST_DOUBT = 0.05  # the chance of being wrong below which a word is not asked about
 _PHRASE = 6  # words. A longer correction is of a passage, and says little of each word in it.
 _FEW = 30  # answers
+_FIRST_BAR = 0.3  # log-odds
 _ALIKE = 3  # examples of one spelling with one answer
 _MOST_EXAMPLES = 1500
 _OPTIONS, _LEAST_OPTION = 4, 0.001
@@ -80,6 +81,8 @@ class Lesson:
         self._rivals = learner.rivals(numbers.tolist() if learns else ())
         self._weights = self._blank()
         self._around = guesses.languages.copy()  # each word's language, as its neighbours take it
+        # The first few answers may all lean one way by chance, so they teach little beyond words like them.
+        self._trust = 1 - _FEW / (int(np.count_nonzero(sizes)) + _FEW)
         if learns and len(words):
             answers = numbers[corrections.languages[ranges]]
             self._fit(words, answers, ranges, sizes[ranges])
@@ -185,9 +188,7 @@ class Lesson:
         surprises = (-priors - 2).clip(0) * (answers[chosen] != guesses.languages[words])
         variances = (1.5 + 0.06 * letters**2 + surprises).astype(np.float32)
         examples = Answers(words, places, weights, variances)
-        # The first few answers may all lean one way by chance, so they teach little beyond words like them.
-        trust = 1 - _FEW / (len(np.unique(ranges)) + _FEW)
-        slopes, guess, role, *rest = VARIANCES
+        (slopes, guess, role, *rest), trust = VARIANCES, self._trust
         prior = Variances(slopes * np.float32(trust), guess * trust, role * trust, *rest)
         by_gram = kernels.fit(examples, guesses, around, grams, self._rivals, prior, self._weights)
         spellings, taught = guesses.spellings[words], np.zeros(len(by_gram), np.bool_)
@@ -207,7 +208,7 @@ class Lesson:
             kernels.reconsider(
                 np.flatnonzero(weights.places), *given, guesses.languages, self._best, self._odds
             )
-        won = np.flatnonzero((self._odds > 0) & self._is_open)
+        won = self._won()
         self._around[won] = self._best[won]
         moved = np.flatnonzero(self._around != guesses.languages)
         # A Name or the like says nothing of the words beside it.
@@ -216,7 +217,13 @@ class Lesson:
         beside = np.append(moved[guesses.linked[moved]] - 1, moved[guesses.linked[moved + 1]] + 1)
         beside = beside[self._is_open[beside] & (self._odds[beside] > _BEYOND_SWAY)]
         kernels.reconsider(beside, *given, self._around, self._best, self._odds)
-        return np.flatnonzero((self._odds > 0) & self._is_open)
+        return self._won()
+
+    def _won(self) -> Offsets:
+        """While answers are few, a word that none was about needs more than a chance likeness to change."""
+        words = np.flatnonzero((self._odds > 0) & self._is_open)
+        is_answered = np.isin(self.learner.guesses.spellings[words], self._settled)
+        return words[is_answered | (self._odds[words] > _FIRST_BAR * (1 - self._trust))]
 
     def _changes(self, words: Offsets) -> Ranges:
         learner, languages, sureness = self.learner, self._best[words], 1 / (1 + np.exp(-self._odds[words]))
