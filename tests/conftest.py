@@ -1,6 +1,9 @@
 import os
+import re
 import shutil
 import subprocess
+from collections import Counter
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -43,3 +46,24 @@ def libreoffice(tmp_path_factory):
         return folder
 
     return convert
+
+
+@pytest.fixture(scope="session")
+def faults():
+    """The folder of small, model-written files that each show one kind of fault."""
+    return Path(__file__).parent / "fixtures" / "faults"
+
+
+@pytest.fixture(scope="session")
+def assert_accounted_for():
+    """Checks that each of a file's words, which must all differ, is read once or is counted as left out."""
+
+    def check(source, words):
+        read = Counter(re.findall(r"\w+", source.prose))
+        assert not [word for word in words if read[word] > 1]
+        missing = [word for word in words if not read[word]]
+        assert len(missing) <= sum(each.words for each in source.left_out), missing
+        for each in source.left_out:
+            assert each.place and any(each.remedy in message for message in source.messages)
+
+    return check

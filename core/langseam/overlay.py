@@ -94,6 +94,10 @@ class Ranges:
         found = self.starts.searchsorted(offsets, "right") - 1
         return np.where(offsets < np.append(self.ends, 0)[found], found, -1)
 
+    def overlap(self, starts: Offsets, ends: Offsets) -> NDArray[np.bool_]:
+        """For each range from `starts` to `ends`, whether one of these overlaps it."""
+        return np.asarray(self.ends.searchsorted(starts, "right") < self.starts.searchsorted(ends))
+
     def part(self, start: int, end: int) -> Self:
         """What lies in `start:end`, counted from `start`."""
         inside = self.between(start, end)

@@ -63,7 +63,7 @@ def attempts(
 def framed(pipeline: Pipeline, framing: Framing, given: Input, alone: bool) -> Attempt:
     work = pipeline.of(given.path, watched=alone)
     content = framing.body(work) if alone else [b"".join(framing.body(work))]
-    return Attempt(content, [f"{given.path}: {note}" for note in work.source.notes], work.source.origin)
+    return Attempt(content, [f"{given.path}: {note}" for note in work.source.messages], work.source.origin)
 
 
 def _attempt(job: Job, given: Input, alone: bool = False) -> Attempt:

@@ -152,7 +152,7 @@ def split(file: str, output: str, **options: Any) -> None:
     from langseam_app.cli.pipeline import Pipeline
 
     work = Pipeline(options).of(file, watched=True)
-    for note in work.source.notes:
+    for note in work.source.messages:
         say(f"{file}: {note}")
     _print(formats.split(work, output))
 

@@ -56,5 +56,5 @@ def _mark(
         if to_folder and (source := work.source).saved:
             target = target.with_suffix("" if source.members else marked_extension(source.kind, source.name))
         mark(work, target, replace=replace)
-        notes = work.source.notes
+        notes = tuple(work.source.messages)
     return Attempt((), [f"{path}: {note}" for note in notes])

@@ -252,7 +252,7 @@ class Workbench(QMainWindow):
         if not self.session.state.takes_over:
             self.docks["contents"].setVisible(any(field in NAMED for field in source.fields))
             self.close_review()
-        notes = [*source.notes[:MOST_NOTES], *["…"] * (len(source.notes) > MOST_NOTES)]
+        notes = [*source.messages[:MOST_NOTES], *["…"] * (len(source.messages) > MOST_NOTES)]
         if source.unread:
             self.notice.warn("\n".join([unread_news(source), *notes]))
         elif notes:

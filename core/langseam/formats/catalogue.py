@@ -98,7 +98,7 @@ READERS = {
         (".srt", ".vtt"),
         "subtitles.reading:read",
         "subtitles.marking:mark",
-        fields=("time",),
+        fields=("time", "speaker"),
         locator="subtitles.reading:lines",
         splitter="subtitles.splitting:split",
     ),

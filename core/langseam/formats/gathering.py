@@ -69,7 +69,6 @@ def gathered(name: str, files: Iterable[tuple[str, Source | Unread]]) -> Source:
         boundaries=_boundaries(members),
         declared=Declared(tuple(marks)),
         origin=Origin(members=tuple(place for each in sources for place in each.origin.places)),
-        notes=tuple(f"{label}: {note}" for label, source in read for note in source.notes),
         blanked="\n".join([*(each.prose for each in sources), ""]) if is_blanked else None,
         members=members,
         unread=tuple(each for _, each in files if isinstance(each, Unread)),

@@ -59,3 +59,9 @@ def _language(label: str) -> str:
 def token_languages(work: Work) -> Iterator[str]:
     """The language of each of the file's own tokens, or `zxx` for one that is not a word."""
     return token_tags(work.corrected, work.source.wording.tokens(work.corrected))
+
+
+def corrected_tokens(work: Work) -> list[bool]:
+    """For each of the file's own tokens, whether the user corrected it. That outranks the file's own mark."""
+    tokens = work.source.tokens
+    return [*work.corrections.overlap(tokens.starts, tokens.ends).tolist()] if tokens else []

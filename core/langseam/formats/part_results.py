@@ -38,3 +38,10 @@ def _without_leftovers(rows: Rows, starts: Offsets) -> Rows:
     leftovers = np.flatnonzero(opens[:-1] & ~opens[1:] & (rows["letters"][:-1] == 0))
     rows["start"][leftovers + 1] = rows["start"][leftovers]
     return np.delete(rows, leftovers)
+
+
+def corrected_parts(work: Work) -> list[bool]:
+    """For each part, whether the user corrected any of it. A correction outranks the file's own mark."""
+    starts = work.source.parts.starts
+    ends = np.append(starts[1:], len(work.source.text))[: len(starts)] - 1
+    return [*work.corrections.overlap(starts, ends).tolist()]

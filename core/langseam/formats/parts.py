@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from langseam.boundaries import Boundaries, Offsets
+from langseam.formats.omissions import OmissionCounter
 from langseam.text.tokens import OwnTokens
 
 Value = int | str
@@ -88,6 +89,7 @@ class TextBuilder:
 
     def __init__(self) -> None:
         self.length = 0
+        self.left_out = OmissionCounter()
         self._pieces: list[str] = []
         self._starts = array("q")
         self._fields: dict[str, list[Value]] = {}

@@ -4,10 +4,10 @@ import os
 import re
 from contextlib import suppress
 from pathlib import Path, PurePath
-from pkgutil import resolve_name
 
 from langseam.formats import plain
 from langseam.formats.catalogue import READERS, format_of
+from langseam.formats.chats.detection import kind_of_chat
 from langseam.formats.errors import Unreadable
 
 _HEAD = 1 << 15
@@ -18,8 +18,6 @@ _TELEGRAM_JSON = re.compile(
 )
 _TELEGRAM_PAGE = re.compile(r'<div class="message (?:default|service)[^"]*" id="message-?\d')
 _TWO_OBJECTS = re.compile(r"\s*\{.*\}[ \t\r]*\n\s*\{")
-_STAMPED = re.compile(r"\s*.{0,40}\d[:.h ]+\d\d")
-_LABELLED = re.compile(r"[\r\n][^\r\n]{1,60}[:：]")
 _SINGLE_WORDS = re.compile(r"[\r\n][^ \r\n]+(?=[\r\n])")
 _TREEBANK = re.compile(r"^1(?:-\d)?(?:\t[^\t\n]+){9}$", re.MULTILINE)
 
@@ -48,14 +46,12 @@ def _of_lines(head: str, kind: str) -> str:
         return "conllu"
     if kind == "text" and head.startswith(("@UTF8", "@Begin", "@Font")):
         return "chat"
-    glances = {
-        "whatsapp": kind == "text" and _STAMPED.match(head),
-        "dialogue": kind == "text" and len(_LABELLED.findall("\n" + head[:4000])) >= 2,
-        "tokens": kind != "tokens" and len(_SINGLE_WORDS.findall("\n" + head[:4000])) >= 3,
-    }
-    for key in (key for key, likely in glances.items() if likely):
-        if resolve_name(f"langseam.formats.{READERS[key].function.partition(':')[0]}:looks_like")(head):
-            return key
+    if kind == "text" and (chat := kind_of_chat(head)):
+        return chat
+    if kind != "tokens" and len(_SINGLE_WORDS.findall("\n" + head[:4000])) >= 3:
+        from langseam.formats.tokens.vertical import looks_like
+
+        return "tokens" if looks_like(head) else kind
     return kind
 
 

@@ -14,6 +14,7 @@ from langseam.errors import FileError
 from langseam.formats.catalogue import COLLECTION, COLLECTION_KIND, READERS, Reader
 from langseam.formats.errors import Offer
 from langseam.formats.markdown.spanless import Decide, decided
+from langseam.formats.omissions import Omission, describe
 from langseam.formats.origin import Origin
 from langseam.formats.parts import NO_PARTS, Declared, Parts, TextBuilder, Value
 from langseam.mixing import Indices, Wording, switch_kinds
@@ -68,7 +69,8 @@ class Source:
     origin: Origin = field(default_factory=Origin)  # the file that the text first came from
     original: bytes | None = field(default=None, repr=False)  # that file, if its format has a marker
     saved: Saved | None = None
-    notes: tuple[str, ...] = ()  # what the user should hear, such as that some pages had no text
+    left_out: tuple[Omission, ...] = ()  # the file's words that are not in `text`
+    notes: tuple[str, ...] = ()  # what else the user should hear, such as that some pages had no text
     blanked: str | None = field(default=None, repr=False)  # the text with spaces for any markup in it
     # What a reader worked out, and its marker would work out again.
     memo: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
@@ -84,6 +86,7 @@ class Source:
             boundaries=builder.boundaries,
             declared=Declared(builder.marks, background),
             tokens=builder.tokens,
+            left_out=builder.left_out.omissions,
             **rest,
         )
 
@@ -99,6 +102,12 @@ class Source:
     def fields(self) -> tuple[str, ...]:
         """The fields of its parts that exports carry."""
         return tuple(name for name in self.reader.fields if name in self.parts.fields)
+
+    @property
+    def messages(self) -> list[str]:
+        """All that the user should be told about how the file was read."""
+        of_files = [f"{label}: {message}" for label, _, own in self.members for message in own.messages]
+        return [*describe(self.left_out), *self.notes, *of_files]
 
     @property
     def prose(self) -> str:

@@ -1,0 +1,58 @@
+"""The text that a reader leaves out of a file, and how the user is told of it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from langseam.formats.errors import Offer
+
+_WORD = re.compile(r"[^\W\d_]\S*")
+_MOST_NAMED = 8  # places in one message
+
+
+class Omission(NamedTuple):
+    """Words of a file that are not in the text that was read."""
+
+    place: str  # where they are, such as 'the column "title"' or "comments"
+    words: int
+    remedy: str  # how to have them read, such as "give --column"
+    offer: Offer | None = None  # the columns, sheets or tiers to choose among, if that is the remedy
+
+
+class OmissionCounter:
+    """Adds up the words that a reader passes over, by place."""
+
+    def __init__(self) -> None:
+        self._words: Counter[tuple[str, str, Offer | None]] = Counter()
+
+    def add(self, text: str, place: str, remedy: str, offer: Offer | None = None) -> None:
+        """Count the words of `text` as left out. The other arguments are as in `Omission`."""
+        if words := count_words(text):
+            self._words[place, remedy, offer] += words
+
+    @property
+    def omissions(self) -> tuple[Omission, ...]:
+        return tuple(
+            Omission(place, words, remedy, offer) for (place, remedy, offer), words in self._words.items()
+        )
+
+
+def count_words(text: str) -> int:
+    """The number of pieces between spaces that have a letter."""
+    return len(_WORD.findall(text))
+
+
+def describe(omissions: Iterable[Omission]) -> list[str]:
+    """One message for each remedy, which names the places with the most words first."""
+    by_remedy: dict[str, list[Omission]] = {}
+    for each in sorted(omissions, key=lambda each: -each.words):
+        by_remedy.setdefault(each.remedy, []).append(each)
+    messages = []
+    for remedy, group in by_remedy.items():
+        places = [f"{each.place} ({each.words:,} word{'s' * (each.words != 1)})" for each in group]
+        if len(places) > _MOST_NAMED:
+            places[_MOST_NAMED:] = [f"{len(places) - _MOST_NAMED:,} more"]
+        listed = " and ".join(filter(None, [", ".join(places[:-1]), places[-1]]))
+        messages.append(f"left out {listed}: {remedy}")
+    return messages
