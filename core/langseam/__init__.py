@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from langseam.collection import label, track_many
     from langseam.engine import Stream, track
     from langseam.errors import LangseamError, SettingsError
+    from langseam.file_tracking import track_file
     from langseam.profiles.names import Language, languages
     from langseam.result import Result, Span, Switch
     from langseam.review import Question, Review
@@ -29,6 +30,7 @@ __all__ = [
     "languages",
     "teach",
     "track",
+    "track_file",
     "track_many",
 ]
 
@@ -37,6 +39,7 @@ _HOMES = {
     "collection": ("label", "track_many"),
     "engine": ("Stream", "track"),
     "errors": ("LangseamError", "SettingsError"),
+    "file_tracking": ("track_file",),
     "profiles.names": ("Language", "languages"),
     "result": ("Result", "Span", "Switch"),
     "review": ("Question", "Review"),

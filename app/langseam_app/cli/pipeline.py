@@ -6,10 +6,10 @@ from itertools import chain, islice
 from typing import Any
 
 from langseam.boundaries import Boundaries
-from langseam.corrections import Corrections
+from langseam.file_tracking import track_source
 from langseam.formats.catalogue import FIELDS, READERS
 from langseam.formats.recognising import kind_of
-from langseam.formats.source import Source, Work
+from langseam.formats.source import Work
 from langseam.result import Result
 from langseam.settings import Settings
 from langseam_app.cli.inputs import STDIN, Input, load
@@ -44,12 +44,7 @@ class Pipeline:
 
     def of(self, path: str, *, watched: bool = False) -> Work:
         """`watched` shows progress, and says when there is compiling to wait for."""
-        source = load(path, **self.reading)
-        if source.saved and not self._chosen:
-            return Work(source, *source.saved)
-        settings = self._settings_for(source)
-        corrections = source.saved.corrections if source.saved else Corrections()
-        return Work(source, settings, source.tracked(partial(_track, settings, watched)), corrections)
+        return track_source(load(path, **self.reading), self._chosen, partial(_track, watched))
 
     def results(self, texts: Iterable[str], jobs: int | None) -> Iterator[Result]:
         from langseam.collection import results
@@ -61,17 +56,10 @@ class Pipeline:
 
     def warm_up(self) -> None:
         """Compile and load once, for every worker that is started afterwards."""
-        _track(self.settings, True, "A few words in English. Quelques mots en français.", None)
-
-    def _settings_for(self, source: Source) -> Settings:
-        if not source.saved:
-            return self.settings
-        saved = source.saved.settings
-        kept = dict(saved.parameters) if self._chosen.get("tracker", saved.tracker) == saved.tracker else {}
-        return Settings.of(**{"tracker": saved.tracker, "languages": saved.languages, **kept, **self._chosen})
+        _track(True, self.settings, "A few words in English. Quelques mots en français.", None)
 
 
-def _track(settings: Settings, watched: bool, text: str, boundaries: Boundaries | None) -> Result:
+def _track(watched: bool, settings: Settings, text: str, boundaries: Boundaries | None) -> Result:
     from langseam.engine import chunks, join  # late, since converting saved work needs no Numba
 
     if not watched:

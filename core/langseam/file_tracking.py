@@ -1,0 +1,69 @@
+"""Tracks a file with all that its reader found: its records, paragraphs and markup, or its saved result."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from langseam.boundaries import Boundaries
+from langseam.formats.reading import read
+from langseam.formats.source import Source, Work
+from langseam.result import Result
+from langseam.settings import Settings
+
+TrackText = Callable[[Settings, str, Boundaries | None], Result]
+
+_READING_OPTIONS = ("encoding", "format", "max_bytes", "column", "sheet", "tier", "labels", "by")
+
+
+def track_file(
+    path: str | Path, tracker: str | None = None, languages: Iterable[str] | None = None, **options: Any
+) -> Work:
+    """Read a file and find its languages, exactly as the command line and the window do.
+
+    Args:
+        path: A file in any format that `langseam.formats.read` takes.
+        tracker: As for `track`.
+        languages: As for `track`.
+        options: Those of `read`, such as `column` or `encoding`, and the tracker's parameters.
+
+    Returns:
+        The work. Its `source` has the text and says what was left out, and its `result` has the spans and
+        switches. Saved work keeps its own result, unless a setting is given.
+    """
+    reading = {name: options.pop(name) for name in _READING_OPTIONS if name in options}
+    given = {"tracker": tracker, "languages": languages, **options}
+    source = read(path, **reading)
+    return track_source(source, {name: value for name, value in given.items() if value is not None})
+
+
+def _track_text(settings: Settings, text: str, boundaries: Boundaries | None) -> Result:
+    from langseam.engine import decide_text  # late, since converting saved work needs no Numba
+
+    return decide_text(text, settings, boundaries)
+
+
+def track_source(source: Source, given: Mapping[str, Any], track_text: TrackText = _track_text) -> Work:
+    """The work on a file that has been read.
+
+    Args:
+        source: What a reader gave.
+        given: The settings that the user gave, by name. Saved work supplies the others, and its corrections.
+        track_text: Runs the tracker. A caller may wrap it, to show progress.
+    """
+    saved = source.saved
+    if saved is None:
+        settings = Settings.of(**given)
+        return Work(source, settings, source.tracked(partial(track_text, settings)))
+    if not given:
+        return Work(source, *saved)
+    settings = _updated(saved.settings, given)
+    result = saved.corrections.overlay(source.tracked(partial(track_text, settings)), source.text)
+    return Work(source, settings, result, saved.corrections, saved.legend, learns=saved.learns)
+
+
+def _updated(saved: Settings, given: Mapping[str, Any]) -> Settings:
+    """Another tracker starts from its own defaults, since its parameters mean other things."""
+    kept = dict(saved.parameters) if given.get("tracker", saved.tracker) == saved.tracker else {}
+    merged = {"tracker": saved.tracker, "languages": saved.languages, **kept, **given}
+    return Settings.of(**merged)
