@@ -1,10 +1,9 @@
 """From a path to a Source."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from pkgutil import resolve_name
 
 from langseam.errors import SettingsError
@@ -12,7 +11,8 @@ from langseam.formats.catalogue import READERS
 from langseam.formats.errors import Unreadable, naming
 from langseam.formats.origin import Origin
 from langseam.formats.recognising import kind_of
-from langseam.formats.source import Member, Source
+from langseam.formats.saved.originals import with_origins
+from langseam.formats.source import Source
 
 MAX_FILE_BYTES = 2_000_000_000
 
@@ -40,7 +40,7 @@ def read(
         content = _content(Path(path), max_bytes)
     source = parse(content, str(path), encoding, format=format, **choices)
     if source.saved:
-        return _with_origins(replace(source, path=str(path)))
+        return with_origins(replace(source, path=str(path)))
     return replace(source, origin=Origin.of_file(path, sha256(content).hexdigest()))
 
 
@@ -86,30 +86,3 @@ def _content(path: Path, max_bytes: int) -> bytes:
         if size <= max_bytes and len(content := file.read(-1 if size else max_bytes + 1)) <= max_bytes:
             return content
     raise Unreadable(f"the file is larger than the limit of {max_bytes / 1e6:,.0f} MB")
-
-
-def _with_origins(saved: Source) -> Source:
-    if not saved.members:
-        return _with_original(
-            replace(saved, origin=Origin.of_saved(saved.name, saved.origin.sha256, saved.path))
-        )
-    members, folder = [], PureWindowsPath(saved.name).name
-    for label, start, source in saved.members:
-        origin = Origin.of_saved(source.name, source.origin.sha256, saved.path, label, f"{folder}/{label}")
-        members.append(Member(label, start, _with_original(replace(source, path=saved.path, origin=origin))))
-    places = tuple(place for each in members for place in each.source.origin.places)
-    origin = Origin(saved_as=Path(saved.path).resolve(), members=places)
-    return replace(saved, members=tuple(members), origin=origin)
-
-
-def _with_original(source: Source) -> Source:
-    """Find the file that saved work came from, if a marked copy of it can be made."""
-    if not source.reader.marker or source.editable:
-        return source
-    if path := source.origin.find():
-        with suppress(OSError, Unreadable):
-            return replace(source, original=_content(path, MAX_FILE_BYTES))
-    if source.kind != "docx":
-        return source
-    note = f"{source.name} has moved or changed, so a Word export will be a new document and not a copy of it"
-    return replace(source, notes=(note,))
