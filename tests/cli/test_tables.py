@@ -122,7 +122,6 @@ def test_tsv_without_quoting_may_start_a_text_with_a_quote(run):
     [
         (written([["question", "answer"], POSTS[:2]]), [], 'with --column: "question", "answer"'),
         (written(ROWS), ["--column", "post"], 'no column "post": choose from "id", "user", "text"'),
-        (written(ROWS[1:]), [], "no header row"),
         (written(ROWS) + "4,a,one, two and three\n", [], "row 5 has more cells"),
         (written(ROWS) + '4,a,"never closed\n5,b,more\n', [], "row 5 has a quoted cell"),
         (written([["text", "text"], POSTS[:2]]), ["--column", "text"], "1 or 2"),

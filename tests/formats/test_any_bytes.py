@@ -73,6 +73,7 @@ def sound(folder, qapp):
         "csv": f'id;speaker;text\n1;a;"{TEXT}"\n2;b;\n'.encode(),
         "tsv": f"text\tlang\n{TEXT}\ten\n".encode(),
         "jsonl": f'{{"text": "{TEXT}", "langseam_spans": [{{"start": 0}}]}}\n{{}}\n'.encode(),
+        "json-table": f'{{"a": [{{"text": "{TEXT}", "b": ["c"]}}, {{"text": ["d", {{"e": 1}}]}}]}}'.encode(),
         "xlsx": (folder / "sound.xlsx").read_bytes(),
         "conllu": (
             "# speaker = a\n" + "".join(f"{n}\tdel{BLANKS}\tLang=es\n" for n in ("1-2", 1, 2, 3))

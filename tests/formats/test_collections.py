@@ -63,7 +63,7 @@ def contents(folder):
 @pytest.mark.parametrize("kind", ["csv", "spans", "words"])
 def test_a_table_of_the_collection_has_each_files_own_rows(work, folder, tmp_path, kind):
     assert [(each.label, each.cause) for each in work.source.unread] == [
-        ("picture.png", "this is a binary file, not text")
+        ("picture.png", "a picture is not read: get its text with an OCR program first")
     ]
     alone = [tracked(formats.read(folder / name)) for name in FILES if name != "picture.png"]
     expected = [row for each in alone for row in table(each, tmp_path / "one.csv", kind)]

@@ -103,7 +103,7 @@ def test_a_given_encoding_overrides_detection(read_bytes):
 @pytest.mark.parametrize(
     ("name", "content", "options", "cause"),
     [
-        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), {}, "binary"),
+        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), {}, "a picture"),
         ("a.txt", bytes(range(1, 256)) * 4, {}, "binary"),
         ("a.txt", SECOND["ru"].encode() + b"\nit\x92s here", {}, "line 2 is not valid utf-8"),
         ("a.txt", SECOND["ru"].encode("cp1251"), {"encoding": "utf-8"}, "not valid utf-8"),
@@ -112,7 +112,7 @@ def test_a_given_encoding_overrides_detection(read_bytes):
         ("a.rtf", rb"{\rtf1 Hello}", {}, "save it as"),
     ],
     ids=[
-        "binary",
+        "picture",
         "binary without zeros",
         "damaged",
         "wrong encoding",

@@ -68,7 +68,7 @@ def test_a_language_that_this_machine_lacks_does_not_stop_it_opening(read_bytes)
 )
 def test_a_refusal_names_the_cause(read_bytes, change, cause):
     with pytest.raises(FileError, match=rf"a\.json: .*{cause}"):
-        read_bytes("a.json", json.dumps(json.loads(VERSION_1.read_bytes()) | change))
+        read_bytes("a.json", json.dumps(json.loads(VERSION_1.read_bytes()) | change), format="json")
 
 
 @pytest.mark.parametrize(

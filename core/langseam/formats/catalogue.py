@@ -104,7 +104,15 @@ READERS = {
     ),
     "csv": _line_table("CSV table", (".csv",), "tables.delimited:CommaTable"),
     "tsv": _line_table("TSV table", (".tsv", ".tab"), "tables.delimited:TabTable"),
-    "jsonl": _line_table("JSON Lines", (".jsonl", ".ndjson"), "tables.json_lines:JsonLinesTable"),
+    "jsonl": _line_table("JSON Lines", (".jsonl", ".ndjson"), "tables.json_tables:JsonLinesTable"),
+    "json-table": Reader(
+        "JSON table or transcript",
+        (),  # it shares .json with saved work
+        "tables.json_tables:JsonDocumentTable.read",
+        "tables.json_tables:JsonDocumentTable.mark",
+        fields=("time", "speaker", "row"),
+        choices=_COLUMNS,
+    ),
     "xlsx": Reader(
         "Excel workbook",
         (".xlsx", ".xlsm"),

@@ -56,6 +56,8 @@ def naming(path: str | Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise FileError(f"{path}: cannot read: {error.strerror or error}") from error
+    except RecursionError as error:
+        raise FileError(f"{path}: it is nested too deeply") from error
     except Unreadable as error:
         message = f"{path}: {error}"
         raise (offering(Unclear(message), error.offer) if error.offer else FileError(message)) from error

@@ -3,8 +3,10 @@
 import zlib
 from contextlib import suppress
 from io import BytesIO
-from pathlib import Path
 from zipfile import BadZipFile, ZipFile
+
+from langseam.formats.compression import open_unpacked
+from langseam.formats.errors import Unreadable
 
 _BY_LINES = ("csv", "tsv", "jsonl", "conllu", "tokens", "chat", "whatsapp", "dialogue", "subtitles")
 _MOST_ENTRIES = 100
@@ -12,7 +14,7 @@ _MOST_ENTRIES = 100
 
 def head_of(path: str, kind: str, size: int) -> bytes | None:
     """About `size` bytes of whole rows or turns, if the format allows. Its reader may yet refuse them."""
-    with suppress(OSError, BadZipFile, zlib.error, RuntimeError, EOFError):
+    with suppress(OSError, BadZipFile, zlib.error, RuntimeError, EOFError, Unreadable):
         if kind == "xlsx":
             return _of_workbook(path, size)
         if kind in _BY_LINES:
@@ -21,7 +23,7 @@ def head_of(path: str, kind: str, size: int) -> bytes | None:
 
 
 def _of_lines(path: str, size: int, *, quoted: bool) -> bytes:
-    with Path(path).open("rb") as file:
+    with open_unpacked(path) as file:
         lines = file.read(size).splitlines(keepends=True)[:-1]
     quotes = sum(line.count(b'"') for line in lines) * quoted
     while quotes % 2:  # it would end inside a cell

@@ -1,15 +1,17 @@
 """From a Work to a copy of the user's own file, with the languages marked."""
 
-import dataclasses
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
 from pkgutil import resolve_name
 
 from langseam.atomic import atomic_write, protect_inputs
 from langseam.errors import FileError
 from langseam.formats.catalogue import EXPORTERS, READERS, format_of
+from langseam.formats.compression import inner_name, open_unpacked, packed_for
 from langseam.formats.errors import naming
+from langseam.formats.omissions import describe
 from langseam.formats.reading import choices_for, parse
+from langseam.formats.realigning import realigned
 from langseam.formats.source import Source, Work
 from langseam.formats.writing import make_folder
 from langseam.result import Result
@@ -29,7 +31,7 @@ def mark(work: Work, path: str | Path, *, replace: bool = False) -> None:
     check_name(path, source.kind, source.name)
     source.protect([path])
     with atomic_write(path) as file:
-        file.writelines(marked(work, replace))
+        file.writelines(packed_for(path, marked(work, replace)))
 
 
 def marked_paths(source: Source, folder: str | Path) -> dict[str, Path]:
@@ -64,11 +66,8 @@ def marked(work: Work, replace: bool = False) -> Iterator[bytes]:
     if source.origin.saved_as and source.original:
         # A marker walks the file again, and another release's reader may have found another text in it.
         fresh = parse(source.original, source.name, source.encoding, format=source.kind, **source.choices)
-        if fresh.text != source.text:
-            raise FileError(
-                f"{source.path}: its text is not what {source.name} now reads as: mark that file itself"
-            )
-        work = dataclasses.replace(work, source=fresh)
+        with naming(source.path):
+            work = realigned(work, fresh)
     with naming(source.name):
         yield from resolve_name(f"langseam.formats.{source.reader.marker}")(work, replace)
 
@@ -82,16 +81,16 @@ def mark_as_read(
     encoding: str | None = None,
     **choices: str,
 ) -> tuple[str, ...]:
-    """Mark a table of any length in constant memory, as `mark` would, and return any notes."""
+    """Mark a table of any length in constant memory, as `mark` would, and return what to tell the user."""
     check_name(output, kind, path)
     protect_inputs([output], [path])
-    with naming(path), Path(path).open("rb") as file:
+    with naming(path), open_unpacked(path) as file:
         table = resolve_name(f"langseam.formats.{READERS[kind].table}")(
             file, encoding, **choices_for(kind, choices)
         )
         with atomic_write(output) as copy:
-            copy.writelines(table.marked(track, replace))
-    return tuple(table.columns.notes)
+            copy.writelines(packed_for(output, table.marked(track, replace, {})))
+    return tuple(describe(table.left_out))
 
 
 def why_unmarkable(source: Source) -> str | None:
@@ -103,16 +102,18 @@ def why_unmarkable(source: Source) -> str | None:
     return None
 
 
-def marked_extension(kind: str, name: str | Path) -> str:
+def marked_extension(kind: str, name: str | PurePath) -> str:
     """What the name of a marked copy should end with."""
-    return READERS[kind].marked_as or Path(name).suffix
+    compressed = Path(name).suffix if inner_name(name) != Path(name) else ""
+    return READERS[kind].marked_as or inner_name(name).suffix + compressed
 
 
 def check_name(path: str | Path, kind: str, name: str | Path) -> None:
     """Refuse a name that promises another format than the copy has."""
-    wanted, given = marked_extension(kind, name), Path(path).suffix.lower()
+    wanted, inner = marked_extension(kind, inner_name(name)), inner_name(path)
+    given = inner.suffix.lower()
     fitting = () if READERS[kind].marked_as else READERS[kind].extensions
-    if given not in (wanted.lower(), *fitting) and (format_of(path, READERS) or format_of(path, EXPORTERS)):
+    if given not in (wanted.lower(), *fitting) and (format_of(inner, READERS) or format_of(inner, EXPORTERS)):
         raise FileError(
             f"{path}: the marked copy is not a {given} file: end its name with {wanted or 'another'}"
         )

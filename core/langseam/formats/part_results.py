@@ -7,6 +7,7 @@ import numpy as np
 
 from langseam.boundaries import Offsets, union
 from langseam.formats.source import Work
+from langseam.overlay import Ranges
 from langseam.result import NO_SWITCH, Result, Rows
 from langseam.text.tokens import letter_counts
 
@@ -45,3 +46,11 @@ def corrected_parts(work: Work) -> list[bool]:
     starts = work.source.parts.starts
     ends = np.append(starts[1:], len(work.source.text))[: len(starts)] - 1
     return [*work.corrections.overlap(starts, ends).tolist()]
+
+
+def corrections_of_parts(work: Work) -> dict[int, Ranges]:
+    """The corrections in each part that has any, by the part's index and with offsets from its start."""
+    starts = work.source.parts.starts
+    edges = np.append(starts, len(work.source.text))
+    indices = np.flatnonzero(corrected_parts(work)).tolist()
+    return {index: work.corrections.part(edges[index], edges[index + 1] - 1) for index in indices}

@@ -8,17 +8,15 @@ from pkgutil import resolve_name
 
 from langseam.errors import SettingsError
 from langseam.formats.catalogue import READERS
+from langseam.formats.compression import unpacked
 from langseam.formats.errors import Unreadable, naming
 from langseam.formats.origin import Origin
 from langseam.formats.recognising import kind_of
 from langseam.formats.saved.originals import with_origins
 from langseam.formats.source import Source
+from langseam.formats.unsupported import refuse_by_content, refuse_by_name
 
 MAX_FILE_BYTES = 2_000_000_000
-
-# Their markup or packing would otherwise be taken for text.
-_NOT_READ = dict.fromkeys((".doc", ".rtf", ".pages"), ".docx, .html or .txt")
-_NOT_READ |= dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers", ".parquet"), ".xlsx or .csv")
 
 
 def read(
@@ -35,10 +33,11 @@ def read(
     is.
     """
     with naming(path):
-        if not format and (instead := _NOT_READ.get(Path(path).suffix.lower())):
-            raise Unreadable(f"this format is not read: save it as {instead}")
+        if not format:
+            refuse_by_name(str(path))
         content = _content(Path(path), max_bytes)
-    source = parse(content, str(path), encoding, format=format, **choices)
+        within = unpacked(content, max_bytes)
+    source = parse(within, str(path), encoding, format=format, **choices)
     if source.saved:
         return with_origins(replace(source, path=str(path)))
     return replace(source, origin=Origin.of_file(path, sha256(content).hexdigest()))
@@ -53,12 +52,14 @@ def parse(
     **choices: str | None,
 ) -> Source:
     """What `read` gives for a file of this name and content."""
-    kind = format or kind_of(name, content)
-    if kind not in READERS:
-        raise SettingsError(f"unknown format {kind!r}: choose from {', '.join(READERS)}")
-    reader = READERS[kind]
+    if format and format not in READERS:
+        raise SettingsError(f"unknown format {format!r}: choose from {', '.join(READERS)}")
     with naming(name):
-        taken = choices_for(kind, choices)
+        content = unpacked(content, MAX_FILE_BYTES)
+        kind = format or kind_of(name, content)
+        if kind == "text" and not format:
+            refuse_by_content(content)
+        reader, taken = READERS[kind], choices_for(kind, choices)
         source: Source = resolve_name(f"langseam.formats.{reader.function}")(content, encoding, **taken)
     if source.saved:
         return source.outlined()

@@ -8,10 +8,12 @@ from pathlib import Path, PurePath
 from langseam.formats import plain
 from langseam.formats.catalogue import READERS, format_of
 from langseam.formats.chats.detection import kind_of_chat
+from langseam.formats.compression import inner_name, open_unpacked
 from langseam.formats.errors import Unreadable
 
 _HEAD = 1 << 15
 _SAVED = re.compile(r'\s*(?:\[\s*)?\{.*?"format"\s*:\s*"langseam"', re.DOTALL)
+_SAVED_FORMAT = re.compile(rb'"format"\s*:\s*"langseam"')
 _TELEGRAM_JSON = re.compile(
     r'\s*\{\s*"about"\s*:\s*"[^"]*Telegram|\s*\{.*?"messages"\s*:\s*\[\s*\{[^{}]*?"type"\s*:\s*"(?:message|service)"',
     re.DOTALL,
@@ -24,7 +26,7 @@ _TREEBANK = re.compile(r"^1(?:-\d)?(?:\t[^\t\n]+){9}$", re.MULTILINE)
 
 def kind_of(path: str | Path, content: bytes | None = None) -> str:
     """A key of READERS. The file is opened only if its name leaves a doubt and `content` is not given."""
-    kind = format_of(path, READERS) or "text"
+    kind = format_of(inner_name(path), READERS) or "text"
     if kind not in ("text", "tsv", "tokens", "json", "jsonl", "html"):
         return kind
     start = _start(path) if content is None else content[:_HEAD]
@@ -34,10 +36,18 @@ def kind_of(path: str | Path, content: bytes | None = None) -> str:
     if kind == "html":
         return "telegram" if _TELEGRAM_PAGE.search(head) else kind
     if kind in ("json", "jsonl"):
-        if _SAVED.match(head):
-            return "json"
-        return "telegram" if _TELEGRAM_JSON.match(head) else "jsonl" if _TWO_OBJECTS.match(head) else kind
+        # Another program may have sorted the keys of saved work, which puts "format" far down.
+        is_saved = _SAVED.match(head) or (kind == "json" and _SAVED_FORMAT.search(content or b""))
+        return "json" if is_saved else _of_json(head, kind)
     return _of_lines(head, kind)
+
+
+def _of_json(head: str, kind: str) -> str:
+    if _TELEGRAM_JSON.match(head):
+        return "telegram"
+    if _TWO_OBJECTS.match(head):
+        return "jsonl"
+    return "json-table" if kind == "json" or head.lstrip().startswith(("[", "{\n", "{\r")) else kind
 
 
 def _of_lines(head: str, kind: str) -> str:
@@ -57,7 +67,7 @@ def _of_lines(head: str, kind: str) -> str:
 
 def _start(path: str | Path) -> bytes:
     if os.path.isfile(path):  # noqa: PTH113 (it never raises, and a pipe can be read only once)
-        with suppress(OSError), Path(path).open("rb") as file:
+        with suppress(OSError, Unreadable), open_unpacked(path) as file:
             return file.read(_HEAD)
     return b""
 

@@ -1,24 +1,18 @@
-"""Which row of a table is its header, and which column holds the text."""
+"""Chooses the column of a table that holds the text, and those with its speakers and labels."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from langseam.formats.choosing import is_prose, key, listed, word_count
 from langseam.formats.errors import Offer, Option, Unreadable, offering, samples_of
 from langseam.formats.labels import are_languages
 from langseam.formats.tables.added import ADDED, SPANS
+from langseam.formats.tables.cells import Cells, Tokens, column_of, extent
+from langseam.formats.tables.header import TEXT_NAMES, Header, find_header
 
-Cells = Sequence[str]
-
-_TEXT_NAMES = {
-    "text", "body", "caption", "comment", "content", "full_text", "message", "post", "review", "sentence",
-    "transcript", "transcription", "tweet", "utterance",
-}  # fmt: skip
 _LABEL_NAMES = ("language", "lang", "label", SPANS)
-_TITLE_ROWS = 30
-_NUMBER = re.compile(r"[-+$€£]?\d[\d.,:/ -]*%?")
+_MOST_OFFERED = 200
 
 
 class NamedColumns(NamedTuple):
@@ -29,104 +23,70 @@ class NamedColumns(NamedTuple):
     by: str | None = None
 
 
+class Column(NamedTuple):
+    path: tuple[str, ...]  # its name, or in JSON the keys that lead to it
+    sample: list[str]  # its first cells that are not blank
+
+    @property
+    def name(self) -> str:
+        return ".".join(self.path)
+
+    @property
+    def key(self) -> str:
+        return key(self.path[-1])
+
+    @property
+    def is_prose(self) -> bool:
+        # A list of tags, one for each token, has few different items.
+        return is_prose(" ".join({*each.items}) if isinstance(each, Tokens) else each for each in self.sample)
+
+
 class Columns(NamedTuple):
+    """What each column is used for. The numbers are indices of `names`."""
+
     names: Cells
-    header: int  # its index among the rows, or -1 if there is none
     text: int
     labels: int | None
+    spans: int | None  # those of an earlier marking
     fields: dict[str, int]  # the speaker, and what the summary is grouped by
-    notes: tuple[str, ...]
+    offer: Offer | None  # the columns to choose among, unless the user chose
 
 
 class NoText(Unreadable):
-    """No column is the one that was asked for, or could be. Another sheet may have it."""
+    """No column is the one that was asked for, or clearly holds the text. Another sheet may have it."""
 
 
-def extent(cells: Cells) -> int:
-    """How many cells there are, up to the last that is not empty."""
-    return next((index for index in range(len(cells), 0, -1) if cells[index - 1].strip()), 0)
-
-
-def find_header(rows: Sequence[Cells], column: str | None) -> tuple[int, bool]:
-    """Its index, past any title, and whether it has the name of a text column. Some row must not be empty."""
-    extents = [*map(extent, rows)]
-    counts = Counter(filter(None, extents))
-    usual = max(counts, key=lambda each: (counts[each], each))
-    first = next(index for index, each in enumerate(extents) if each >= usual)
-    names = {key(column)} if column and not column.isdigit() else _TEXT_NAMES
-    for index, cells in enumerate(rows[: first + _TITLE_ROWS]):
-        for place, name in enumerate(cells):
-            # A title may be just such a name, and so may a cell below the header.
-            if key(name) in names and extents[index] >= min(usual, 2):
-                below = _column(rows[index + 1 :], place)
-                if index <= first or names is not _TEXT_NAMES or is_prose(below):
-                    return index, True
-    return first, False
-
-
-def looks_like_data(cells: Cells) -> bool:
-    """A header may hold a survey's questions, but no other sentences."""
-    return any(word_count(cell) >= 5 and not cell.rstrip().endswith(("?", ":", ")")) for cell in cells)
-
-
-def choose(rows: Sequence[Cells], wanted: NamedColumns, header: int | None = None) -> Columns:
-    """`rows` are the table's first. `header` is given where the format leaves no doubt about it."""
+def choose_in_rows(rows: Sequence[Cells], wanted: NamedColumns) -> tuple[Header, Columns]:
+    """The header and the columns of a table that starts with `rows`."""
     if not any(map(extent, rows)):
         raise NoText("the table is empty")
-    if header is None:
-        header, named = find_header(rows, wanted.column)
-        if not named and _is_no_header(rows[header], rows[header + 1 :]):
-            if not (wanted.column or "").isdigit():
-                refusal = NoText(
-                    "the table seems to have no header row: add one, or give the number of the column that "
-                    "has the text with --column"
-                )
-                raise offering(refusal, _offer([""] * max(map(len, rows)), rows))
-            header = -1
-    names = rows[header] if header >= 0 else [""] * max(map(len, rows))
-    body = rows[header + 1 :]
-    notes: tuple[str, ...] = ()
+    header = find_header(rows, wanted.column)
+    body = rows[header.end :]
+    columns = [Column((name,), column_of(body, place)) for place, name in enumerate(header.names)]
+    return header, choose(columns, wanted)
+
+
+def choose(columns: Sequence[Column], wanted: NamedColumns) -> Columns:
+    names = [column.name for column in columns]
     try:
-        text, others = (place_of(names, wanted.column), []) if wanted.column else _plain_choice(names, body)
+        text = place_of(names, wanted.column) if wanted.column else _likeliest(columns)
     except Unreadable as error:
-        raise offering(error, _offer(names, body)) from None
-    if others:
-        notes = (f'the text is taken from the column "{names[text]}", and not from {listed(others)}',)
+        raise offering(error, _offer(columns)) from None
 
-    keys = [*map(key, names)]
-    fields = {"speaker": keys.index("speaker")} if "speaker" in keys else {}
-    if wanted.by and (key(wanted.by) in keys or key(wanted.by) not in ("file", "row", "sheet")):
+    # In JSON these are the keys beside the text and those of the objects that hold it. The nearest wins.
+    parent = columns[text].path[:-1]
+    near = [place for place, each in enumerate(columns) if each.path[:-1] == parent[: len(each.path) - 1]]
+    near.sort(key=lambda place: (len(columns[place].path), -place))
+    places = {columns[place].key: place for place in near}
+    fields = {"speaker": places["speaker"]} if "speaker" in places else {}
+    if wanted.by and (key(wanted.by) in map(key, names) or key(wanted.by) not in ("file", "row", "sheet")):
         fields[key(wanted.by)] = place_of(names, wanted.by)
-    found = (keys.index(name) for name in _LABEL_NAMES if name in keys)
-    labelled = (place for place in found if keys[place] == SPANS or are_languages(_column(body, place)))
-    labels = place_of(names, wanted.labels) if wanted.labels else next(labelled, None)
-    return Columns(names, header, text, labels, fields, notes)
-
-
-def _offer(names: Cells, body: Sequence[Cells]) -> Offer:
-    counts, options = Counter(map(key, names)), []
-    for place, name in enumerate(names):
-        cells, number = _column(body, place), str(place + 1)
-        if key(name) not in ADDED and (samples := samples_of(cells)):
-            value = name if name.strip() and counts[key(name)] == 1 else number
-            options.append(Option(value, name.strip() or f"Column {number}", samples, is_prose(cells)))
-    return Offer("column", tuple(options))
-
-
-def _is_no_header(first: Cells, body: Sequence[Cells]) -> bool:
-    """Whether it has a sentence or a number, and no name over a column of numbers, nor a question."""
-    following = next((cells for cells in body if extent(cells)), ())
-    numbers = [[bool(_NUMBER.fullmatch(cell.strip())) for cell in cells] for cells in (first, following)]
-    named = any(below and not here for here, below in zip(*numbers, strict=False))
-    asks = sum("?" in cell for cell in first) > 1
-    return not (named or asks) and (looks_like_data(first) or (any(numbers[0]) and numbers[0] == numbers[1]))
-
-
-def _column(rows: Sequence[Cells], place: int) -> list[str]:
-    return [cells[place] for cells in rows if place < len(cells)]
+    labels = place_of(names, wanted.labels) if wanted.labels else _labels(columns, places, text)
+    return Columns(names, text, labels, places.get(SPANS), fields, None if wanted.column else _offer(columns))
 
 
 def place_of(names: Cells, wanted: str) -> int:
+    """The index of the column with this name, or with this number counted from 1."""
     places = [place for place, name in enumerate(names) if name == wanted]
     places = places or [place for place, name in enumerate(names) if key(name) == key(wanted)]
     if len(places) > 1:
@@ -135,24 +95,64 @@ def place_of(names: Cells, wanted: str) -> int:
     if not places and wanted.isdecimal() and 0 < int(wanted) <= len(names):
         return int(wanted) - 1
     if not places:
-        raise NoText(f'it has no column "{wanted}": choose from {listed(filter(str.strip, names))}')
+        choices = listed(filter(str.strip, names)) or f"the numbers 1 to {len(names)}"
+        raise NoText(f'it has no column "{wanted}": choose from {choices}')
     return places[0]
 
 
-def _plain_choice(names: Cells, body: Sequence[Cells]) -> tuple[int, list[str]]:
-    """The text's column, and the names of any others that have sentences."""
-    own = {place: _column(body, place) for place, name in enumerate(names) if key(name) not in ADDED}
-    worded = [
-        place for place, cells in own.items() if any(map(word_count, cells)) or key(names[place]) == "text"
-    ]
-    worded = worded or [*own]
-    likely = [place for place in worded if key(names[place]) in _TEXT_NAMES or is_prose(own[place])] or worded
-    plain = [place for place in likely if key(names[place]) == "text"] or likely
-    if len(plain) == 1:
-        return plain[0], [names[place] for place in likely if place != plain[0]]
-    alike = len({key(names[place]) for place in plain}) < len(plain)
-    choices = listed(
-        names[place] if names[place].strip() and not alike else str(place + 1) for place in likely
+def _likeliest(columns: Sequence[Column]) -> int:
+    """The column named "text". Failing that, the one with the most words, if it has no close rival."""
+    own = {place: each for place, each in enumerate(columns) if each.key not in ADDED}
+    words = {place: sum(map(word_count, each.sample)) for place, each in own.items()}
+    worded = [place for place, each in own.items() if words[place] or key(each.name) == "text"] or [*own]
+    if not worded:
+        raise NoText("it holds no text")
+    prose = {place for place in worded if own[place].is_prose}
+    named = {place for place in worded if own[place].key in TEXT_NAMES}
+    # What lies deeper in JSON than a text is about that text, such as its hashtags or its author.
+    if depth := min((len(own[place].path) for place in prose & named), default=0):
+        worded = [place for place in worded if len(own[place].path) <= depth]
+    likely = [place for place in worded if place in prose or place in named] or worded
+    are_texts = (place for place in likely if own[place].key == "text")
+    texts = [place for place in are_texts if place in prose or len(own[place].path) == 1]
+    if len(texts) == 1:
+        return texts[0]
+    longest = max(worded, key=words.__getitem__)
+    if likely == [longest] or named.intersection(likely) == {longest}:
+        return longest
+    if len(likely) == 1 and likely[0] in named:
+        return likely[0]
+    choices = listed(_values(columns, sorted({*likely, longest})))
+    raise NoText(f"say which column has the text, with --column: {choices}")
+
+
+def _labels(columns: Sequence[Column], places: dict[str, int], text: int) -> int | None:
+    """The column of languages. For a list of tokens it is a list too, under any name."""
+    if any(isinstance(cell, Tokens) for cell in columns[text].sample):
+        for place in sorted({*places.values()} - {text}):
+            cells = (cell for cell in columns[place].sample if isinstance(cell, Tokens))
+            if are_languages(label for cell in cells for label in cell.items):
+                return place
+    named = (places[name] for name in _LABEL_NAMES if name in places)
+    return next(
+        (each for each in named if columns[each].key == SPANS or are_languages(columns[each].sample)), None
     )
-    refusal = Unreadable if any(is_prose(own[place]) for place in likely) else NoText
-    raise refusal(f"say which column has the text, with --column: {choices}")
+
+
+def _values(columns: Sequence[Column], places: Iterable[int]) -> list[str]:
+    """What to give as `--column` for each of these: its name if no other has it, or else its number."""
+    counts = Counter(key(column.name) for column in columns)
+    names = ((place, columns[place].name) for place in places)
+    return [name if name.strip() and counts[key(name)] == 1 else str(place + 1) for place, name in names]
+
+
+def _offer(columns: Sequence[Column]) -> Offer:
+    places = [place for place, each in enumerate(columns) if each.sample and each.key not in ADDED]
+    if len(places) > _MOST_OFFERED:
+        places = sorted(sorted(places, key=lambda place: not columns[place].is_prose)[:_MOST_OFFERED])
+    options = []
+    for place, value in zip(places, _values(columns, places), strict=True):
+        column = columns[place]
+        label = column.name.strip() or f"Column {place + 1}"
+        options.append(Option(value, label, samples_of(column.sample), column.is_prose))
+    return Offer("column", tuple(options))

@@ -9,9 +9,13 @@ from typing import NamedTuple
 
 from langseam.formats.choosing import SAMPLE
 from langseam.formats.errors import Unreadable
+from langseam.formats.omissions import Omission
 from langseam.formats.tables.added import ADDED, NO_TEXT, AddedCells, added_places
-from langseam.formats.tables.columns import Cells, NamedColumns, choose, extent, find_header, looks_like_data
+from langseam.formats.tables.cells import Cells, extent
+from langseam.formats.tables.columns import NamedColumns, choose_in_rows
+from langseam.formats.tables.header import find_header, with_row_names
 from langseam.formats.tables.lines import MAX_ROW, LineTable, TableRow
+from langseam.formats.tables.unread import UnreadColumns, left_out_above
 
 _STATED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # Excel's way to name the delimiter
 
@@ -31,14 +35,21 @@ class CommaTable(LineTable):
         self._dialect = _dialect(sample[bool(stated) :], stated[1] if stated else self._delimiters, wanted)
         rows = _rows(chain(sample[bool(stated) :], lines), self._dialect)
         first = [*islice(rows, SAMPLE)]
-        self.columns = choose([cells for _, cells, _ in first], wanted)
-        self._places = added_places(self.columns.names)
-        self._width, self._header = len(self.columns.names), self.columns.header + 1
+        first_cells = with_row_names([cells for _, cells, _ in first], wanted.column)
+        self._header, self.columns = header, columns = choose_in_rows(first_cells, wanted)
+        self._left_out_above = left_out_above(first_cells, header, columns.text)
+        self._unread = UnreadColumns(columns)
+        self._places, self._width = added_places(columns.names), len(columns.names)
         self._appends = self._places == [*range(self._width, self._width + len(ADDED))]
-        above = [(number, (), raw) for number, _, raw in first[: self._header]]
-        self.rows = chain(
-            [(-1, (), sample[0])] if stated else [], above, self._body(chain(first[self._header :], rows))
-        )
+        # A TSV file with bare quotes in its cells can only be read by a program that knows no quoting.
+        self._quotes = self._dialect.delimiter != "\t" or not any(map(_has_bare_quotes, first))
+        above = [(number, (), raw) for number, _, raw in first[: header.end]]
+        body = self._unread.counting(self._body(chain(first[header.end :], rows)))
+        self.rows = chain([(-1, (), sample[0])] if stated else [], above, body)
+
+    @property
+    def left_out(self) -> tuple[Omission, ...]:
+        return *self._left_out_above, *self._unread.omissions
 
     def _body(self, rows: Iterator[TableRow]) -> Iterator[TableRow]:
         for row in rows:
@@ -49,25 +60,26 @@ class CommaTable(LineTable):
                 )
             yield row
 
-    def _rewritten(self, row: TableRow, found: AddedCells | None, replace: bool) -> str:
+    def _rewritten(self, row: TableRow, found: AddedCells | None, overwrite: bool) -> str:
         number, cells, raw = row
         delimiter = self._dialect.delimiter
-        if number == self._header:
-            added, cells, replace = [*ADDED], self.columns.names, False
+        if self._header.start < number <= self._header.end:
+            added = [name for name, place in zip(ADDED, self._places, strict=True) if place >= self._width]
+            cells, appends = self.columns.names, True
         elif found or extent(cells):
             language, shares, switches, spans = found or NO_TEXT
-            if delimiter != "\t":  # tabs need no quotes, and many readers of TSV know none
+            if self._quotes:
                 shares, spans = _quoted(shares), _quoted(spans)
-            added = [language, shares, str(switches), spans]
+            added, appends = [language, shares, str(switches), spans], self._appends
         else:
             return raw
         line = raw.rstrip("\r\n")
-        if self._appends and len(cells) == self._width:
-            return f"{line}{delimiter}{delimiter.join(added)}{raw[len(line) :]}"
+        if appends and len(cells) == self._width:
+            return delimiter.join([line, *added]) + raw[len(line) :]
         written = _as_written(line, cells, self._dialect)
         written += [""] * (max(self._places) + 1 - len(written))
         for place, cell in zip(self._places, added, strict=True):
-            if replace or place >= len(cells) or not cells[place].strip():
+            if overwrite or place >= len(cells) or not cells[place].strip():
                 written[place] = cell
         return delimiter.join(written) + raw[len(line) :]
 
@@ -84,17 +96,17 @@ def _dialect(sample: Sequence[str], delimiters: str, wanted: NamedColumns) -> _D
     ranks: dict[_Dialect, tuple[object, ...]] = {}
     for delimiter in delimiters:
         dialect = _Dialect(delimiter)
-        rows = _sampled(sample, dialect)
+        rows = with_row_names(_sampled(sample, dialect), wanted.column)
         if not any(map(extent, rows)):
             continue
-        index, named = find_header(rows, wanted.column)
-        header = rows[index]
+        header, start, end, named, _ = find_header(rows, wanted.column)
         own = [name for name in header[1:] if name not in ADDED]  # marking adds no spaces
         if own and all(name.startswith(" ") for name in own):
             rows = _sampled(sample, dialect := _Dialect(delimiter, spaced=True))
-        body = [cells for cells in rows[index:] if extent(cells)]
+        has_title = start == end and len(rows) > 2 and not extent(rows[1])
+        body = [cells for cells in rows[start + has_title :] if extent(cells)]
         even = sum(len(cells) == len(header) for cells in body) / (len(body) or 1)
-        several = len(header) > 1 and (named or even >= 0.9 or not looks_like_data(header))
+        several = len(header) > 1 and (named or even >= 0.9 or start < end)
         ranks[dialect] = (named, several, even, len(header))
     return max(ranks, key=ranks.__getitem__, default=_Dialect(delimiters[0]))
 
@@ -147,6 +159,11 @@ def _rows(lines: Iterator[str], dialect: _Dialect) -> Iterator[TableRow]:
 
 def _are_whole_rows(lines: Sequence[str], width: int) -> bool:
     return width > 1 and all(line.count("\t") == width - 1 for line in lines)
+
+
+def _has_bare_quotes(row: TableRow) -> bool:
+    _, cells, raw = row
+    return any('"' in cell and _quoted(cell) not in raw for cell in cells)
 
 
 def _quoted(cell: str) -> str:

@@ -1,8 +1,9 @@
 """Tables that are lines of text, and so can be marked as they are read, in constant memory."""
 
 import codecs
+import dataclasses
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from io import BytesIO, TextIOWrapper
 from itertools import chain, islice, tee
 from typing import BinaryIO
@@ -10,12 +11,15 @@ from typing import BinaryIO
 from langseam.formats import plain
 from langseam.formats.editing import BOM, exact_codec
 from langseam.formats.errors import Unreadable
-from langseam.formats.part_results import results_of_parts
+from langseam.formats.omissions import Omission
+from langseam.formats.part_results import corrections_of_parts, results_of_parts
 from langseam.formats.parts import TextBuilder
 from langseam.formats.source import Source, Work
-from langseam.formats.tables.added import AddedCells, added_cells
-from langseam.formats.tables.columns import Cells, Columns, NamedColumns
-from langseam.formats.tables.rows import add_rows, text_of
+from langseam.formats.tables.added import AddedCells
+from langseam.formats.tables.cells import Cells
+from langseam.formats.tables.columns import Columns, NamedColumns
+from langseam.formats.tables.rows import RowMarks, add_rows, text_of
+from langseam.overlay import Ranges
 from langseam.result import Result
 
 MAX_ROW = 16_000_000  # characters
@@ -30,6 +34,8 @@ class LineTable(ABC):
 
     columns: Columns
     rows: Iterator[TableRow]
+    are_turns = False  # whether the rows are the turns of one conversation, and not separate records
+    longest_line = MAX_ROW
 
     def __init__(self, file: BinaryIO, encoding: str | None, **wanted: str) -> None:
         try:
@@ -39,7 +45,7 @@ class LineTable(ABC):
         file.seek(0)
         self._codec = exact_codec(self.encoding, file.read(4))
         file.seek(0)
-        lines = _lines(file, self._codec)
+        lines = _lines(file, self._codec, self.longest_line)
         first = next(lines, "")
         self._bom = BOM if first.startswith(BOM) else ""
         self._open(chain([first.removeprefix(BOM)], lines), NamedColumns(**wanted))
@@ -49,39 +55,49 @@ class LineTable(ABC):
         """Set `columns` and `rows`."""
 
     @abstractmethod
-    def _rewritten(self, row: TableRow, found: AddedCells | None, replace: bool) -> str:
-        """The row's text in the copy. `found` is None if it has no text to track."""
+    def _rewritten(self, row: TableRow, found: AddedCells | None, overwrite: bool) -> str:
+        """The row's text in the copy. `found` is None if it has no text to track.
+
+        Cells that an earlier marking filled stay, unless `overwrite`.
+        """
+
+    @property
+    @abstractmethod
+    def left_out(self) -> tuple[Omission, ...]:
+        """The words that are not read. It is complete once `rows` has been run through."""
 
     @classmethod
     def read(cls, content: bytes, encoding: str | None, **wanted: str) -> Source:
         table, builder = cls(BytesIO(content), encoding, **wanted), TextBuilder()
-        add_rows(builder, ((number, cells) for number, cells, _ in table.rows), table.columns)
+        rows = ((number, cells) for number, cells, _ in table.rows)
+        add_rows(builder, rows, table.columns, table.are_turns)
         choices = {"column": wanted["column"]} if "column" in wanted else {}
-        return Source.built(builder, encoding=table.encoding, choices=choices, notes=table.columns.notes)
+        source = Source.built(builder, encoding=table.encoding, choices=choices)
+        return dataclasses.replace(source, left_out=table.left_out)
 
     @classmethod
     def mark(cls, work: Work, replace: bool) -> Iterator[bytes]:
         source = work.source
         table = cls(BytesIO(source.original or b""), source.encoding, **source.choices)
-        return table.marked(lambda _: results_of_parts(work), replace)
+        return table.marked(lambda _: results_of_parts(work), replace, corrections_of_parts(work))
 
-    def marked(self, track: Tracking, replace: bool) -> Iterator[bytes]:
-        """`track` gives a result for each text, and may read some way ahead."""
+    def marked(self, track: Tracking, replace: bool, corrections: Mapping[int, Ranges]) -> Iterator[bytes]:
+        """The marked copy. `track` gives a result for each text, and may read some way ahead."""
         rows, ahead = tee((row, text_of(row[1], self.columns)) for row in self.rows)
-        added = added_cells(track(text for _, text in ahead if text))
+        marks = RowMarks(track(text for _, text in ahead if text), replace, corrections)
         del ahead  # or it would hold every row that `track` does not ask for
-        lines = (self._rewritten(row, next(added) if text else None, replace) for row, text in rows)
+        lines = (self._rewritten(row, *marks.next(text, row[1], self.columns)) for row, text in rows)
         yield self._bom.encode(self._codec)
         while batch := [*islice(lines, 1000)]:
             yield "".join(batch).encode(self._codec)
 
 
-def _lines(file: BinaryIO, codec: str) -> Iterator[str]:
+def _lines(file: BinaryIO, codec: str, longest: int) -> Iterator[str]:
     wrapper, count = TextIOWrapper(file, codec, newline=""), 0
     try:
-        while line := wrapper.readline(MAX_ROW):
+        while line := wrapper.readline(longest):
             count += 1
-            if len(line) == MAX_ROW:
+            if len(line) == longest:
                 raise Unreadable(f"line {count:,} is longer than the limit of {MAX_ROW:,} characters")
             yield line
     except UnicodeError as error:

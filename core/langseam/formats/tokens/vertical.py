@@ -13,8 +13,8 @@ from langseam.formats.labels import are_languages, declared_language, token_lang
 from langseam.formats.parts import FILE_LINE, NO_PARTS, Parts, TextBuilder
 from langseam.formats.source import Source, Work
 from langseam.formats.tables.added import LANGUAGE
+from langseam.formats.tables.cells import cell_at
 from langseam.formats.tables.columns import place_of
-from langseam.formats.tables.rows import cell_at
 
 _TOKEN_NAMES = ("token", "tokens", "word", "form")
 # A comment, or the tag that opens or closes a sentence in a vertical file.
