@@ -244,3 +244,10 @@ def test_markup_without_a_reader_is_refused_under_any_name(run, faults, name, fo
 def test_slides_and_pictures_are_refused_by_name(run, name, cause):
     Path(name).write_bytes(b"\xff\xd8\xff\xe0")
     assert cause in run("track", name, status=1).stderr
+
+
+def test_a_title_and_empty_rows_change_nothing_in_a_survey_or_a_table_without_a_header(run, faults):
+    for name in ("qualtrics.csv", "headerless.tsv"):
+        Path(name).write_bytes(b"Our data\n\n" + (faults / name).read_bytes().replace(b"\n", b"\n\n"))
+        assert read(name).text == read(faults / name).text
+        assert "left out the title above the table (2 words)" in run("track", name).stderr

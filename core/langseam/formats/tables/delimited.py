@@ -63,7 +63,7 @@ class CommaTable(LineTable):
     def _rewritten(self, row: TableRow, found: AddedCells | None, overwrite: bool) -> str:
         number, cells, raw = row
         delimiter = self._dialect.delimiter
-        if self._header.start < number <= self._header.end:
+        if self._header.start < number <= self._header.end and raw.strip():
             added = [name for name, place in zip(ADDED, self._places, strict=True) if place >= self._width]
             cells, appends = self.columns.names, True
         elif found or extent(cells):
@@ -103,10 +103,10 @@ def _dialect(sample: Sequence[str], delimiters: str, wanted: NamedColumns) -> _D
         own = [name for name in header[1:] if name not in ADDED]  # marking adds no spaces
         if own and all(name.startswith(" ") for name in own):
             rows = _sampled(sample, dialect := _Dialect(delimiter, spaced=True))
-        has_title = start == end and len(rows) > 2 and not extent(rows[1])
-        body = [cells for cells in rows[start + has_title :] if extent(cells)]
+        body = [cells for cells in rows[start:] if extent(cells)]
         even = sum(len(cells) == len(header) for cells in body) / (len(body) or 1)
-        several = len(header) > 1 and (named or even >= 0.9 or start < end)
+        # Sentences have commas of their own, but no tabs.
+        several = len(header) > 1 and (named or start < end or even >= (0.5 if delimiter == "\t" else 0.9))
         ranks[dialect] = (named, several, even, len(header))
     return max(ranks, key=ranks.__getitem__, default=_Dialect(delimiters[0]))
 

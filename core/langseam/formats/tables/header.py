@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from langseam.formats.choosing import is_prose, key, word_count
@@ -48,7 +49,10 @@ def find_header(rows: Sequence[Cells], column: str | None) -> Header:
     end = _end_of_header(rows, first)
     verdict = True if end > first + 1 else _is_header(rows[first], rows[end:])
     if verdict is False:
-        return Header(_names_without_header(rows), 0, 0)
+        # A narrow row just above the others may be data that lacks its last cells.
+        while first and any(is_sentence(cell, 1) for cell in rows[first - 1]):
+            first -= 1
+        return Header(_names_without_header(rows), first, first)
     return Header(rows[first], first, end, is_guess=verdict is None)
 
 
@@ -79,8 +83,8 @@ def _names_the_text(rows: Sequence[Cells], index: int, first_full_row: int) -> b
 
 
 def _end_of_header(rows: Sequence[Cells], start: int) -> int:
-    further = (index for index in (start + 2, start + 1) if index < len(rows))
-    return 1 + next((index for index in further if any(map(_SURVEY_HEADER.match, rows[index]))), start)
+    further = islice((index for index in range(start + 1, len(rows)) if extent(rows[index])), 2)
+    return 1 + max((index for index in further if any(map(_SURVEY_HEADER.match, rows[index]))), default=start)
 
 
 def _is_header(cells: Cells, below: Sequence[Cells]) -> bool | None:

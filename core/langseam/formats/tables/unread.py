@@ -80,9 +80,10 @@ def left_out_above(rows: Sequence[Cells], header: Header, text: int) -> tuple[Om
     name = header.names[text]
     is_statement = is_sentence(name, len(header.names)) and not name.rstrip().endswith(("?", ":", ")"))
     has_words = header.has_text_name or any(map(count_words, column_of(rows[header.end :], text)))
-    guessed = " ".join(header.names) if header.is_guess or is_statement or not has_words else ""
+    is_guess = header.start < header.end and (header.is_guess or is_statement or not has_words)
+    guessed = " ".join(header.names) if is_guess else ""
     found = (
-        Omission("the title above the header", count_words(title), "to track it, move it into the table"),
+        Omission("the title above the table", count_words(title), "to track it, move it into the table"),
         Omission(
             f"row {header.start + 1}",
             count_words(guessed),
