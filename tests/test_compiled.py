@@ -92,3 +92,50 @@ if not os.fork():
 os.wait()
 """
     assert run(code) == ["fr"]
+
+
+def test_a_kernel_folder_that_does_not_exist_is_made_even_if_no_other_can_be_written(package, tmp_path):
+    (package / "__pycache__").touch()
+    environment = {"PYTHONPATH": str(package.parent), "LANGSEAM_KERNELS": str(tmp_path / "new" / "kernels")}
+    environment |= {"XDG_CACHE_HOME": str(package / "__pycache__"), "NUMBA_CACHE_DIR": ""}
+    assert [run(ASK, **environment) for _ in range(2)] == [["1", "0"], ["1", "1"]]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda _: b"", lambda whole: whole[: len(whole) // 2], lambda whole: whole[:-900] + bytes(900)],
+    ids=["emptied", "truncated", "zeroed"],
+)
+def test_a_damaged_kernel_is_compiled_again_and_then_kept(package, tmp_path, damage):
+    environment = {"PYTHONPATH": str(package.parent), "LANGSEAM_KERNELS": str(tmp_path)}
+    run(ASK, **environment)
+    for path in tmp_path.glob("caller.ask*"):
+        path.write_bytes(damage(path.read_bytes()))
+    assert [run(ASK, **environment) for _ in range(2)] == [["1", "0"], ["1", "1"]]
+
+
+# Each process waits for the others just before it puts its first file in place, so that their saves overlap.
+COMPILE_IN_STEP = """
+import os, sys, numpy as np
+from langseam.caller import double
+def wait_once(event, arguments, waited=[]):
+    if event == "os.rename" and str(arguments[1]).endswith((".nbi", ".nbc")) and not waited:
+        waited.append(print(flush=True) or input())
+sys.addaudithook(wait_once)
+double(np.dtype(sys.argv[1]).type(3))
+"""
+
+
+def test_processes_that_compile_into_one_folder_keep_every_signature(package, tmp_path):
+    (package / "caller.py").write_text(CALLER + "\n@kernel\ndef double(x):\n    return x + x\n")
+    environment = {"PYTHONPATH": str(package.parent), "LANGSEAM_KERNELS": str(tmp_path)}
+    kinds = ["int64", "float64", "complex128"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "env": os.environ | environment}
+    processes = [subprocess.Popen([sys.executable, "-c", COMPILE_IN_STEP, kind], **pipes) for kind in kinds]
+    assert [process.stdout.readline().strip() for process in processes] == [b""] * 3
+    for process in processes:
+        process.communicate(b"\n", timeout=240)
+        assert process.returncode == 0
+    ask = "from langseam.caller import double as d"
+    ask += "; print(d(3), d(3.5), d(3j), sum(d.stats.cache_hits.values()))"
+    assert run(ask, **environment) == ["6", "7.0", "6j", "3"]

@@ -1,13 +1,16 @@
 """Writing a file whole or not at all, and never over an input."""
 
+import io
 import os
 import secrets
 import stat
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
+from langseam.cleanup import cleaning_up, exit_postponed
 from langseam.errors import FileError
 
 
@@ -26,18 +29,35 @@ def atomic_write(path: str | Path, *, private: bool = False) -> Iterator[BinaryI
         target = Path(path).resolve()
         if earlier and not os.access(target, os.W_OK):
             raise FileError(f"{path}: cannot write: the file is read-only")
-        draft = target.with_name(f".langseam-{secrets.token_hex(8)}.tmp")
-        mode = 0o600 if private or earlier else 0o666
-        try:
-            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        draft = _Draft(target.with_name(f".langseam-{secrets.token_hex(8)}.tmp"))
+        with cleaning_up(draft.remove):
+            with draft.create(0o600 if private or earlier else 0o666) as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
             if earlier and not private:
-                draft.chmod(stat.S_IMODE(earlier.st_mode))
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+                draft.path.chmod(stat.S_IMODE(earlier.st_mode))
+            draft.path.replace(target)
+
+
+class _Draft:
+    """The temporary file that becomes the output."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._file: io.BufferedWriter | None = None
+
+    def create(self, mode: int) -> BinaryIO:
+        with exit_postponed():
+            self._file = open(self.path, "xb", opener=partial(os.open, mode=mode))  # noqa: SIM115
+        return self._file
+
+    def remove(self) -> None:
+        if self._file:
+            # Windows removes no open file. The buffer is bypassed, as a signal may have cut a write short.
+            with suppress(OSError):
+                self._file.raw.close()
+        self.path.unlink(missing_ok=True)
 
 
 @contextmanager

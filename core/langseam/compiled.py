@@ -12,12 +12,13 @@ import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils, event
-from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from langseam.compiling import Job, compile_together
 from langseam.home import KERNELS_VARIABLE
+from langseam.kernel_files import KernelFiles
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 # A NumPy record as kernels see it: its fields are attributes, and it is passed as a single pointer.
@@ -26,7 +27,8 @@ Struct = Any
 Callees = Callable[[tuple[Any, ...]], list[Job]]
 _CACHE_LINE = 64
 # No kernel takes code or constants from these, but for one in its own file.
-_NOT_SHARED = ("formats", "reports", "review", "collection", "corrections", "mixing", "overlay", "summary")
+_NOT_SHARED = {"formats", "reports", "review", "collection", "corrections", "mixing", "overlay", "summary"}
+_NOT_SHARED |= {"atomic", "cleanup", "compiling", "file_tracking", "teaching"}
 # In a kernel, makes any number a plain 64-bit integer, so that what it is passed to is compiled only once.
 as_int = cast(Callable[[Any], int], np.int64)
 
@@ -41,14 +43,43 @@ def _fingerprint() -> str:
     return digest.hexdigest()
 
 
+class _ChosenFolder:
+    """A Numba cache locator for the folder that the user names, which need not exist or be writable."""
+
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        self._line, self._py_file = function.__code__.co_firstlineno, file
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], file: str) -> "_ChosenFolder | None":
+        return cls(function, file) if os.environ.get(KERNELS_VARIABLE) else None
+
+    def get_cache_path(self) -> str:
+        return str(Path(os.environ[KERNELS_VARIABLE]).absolute())
+
+    def get_disambiguator(self) -> str:
+        return str(self._line)
+
+    def get_source_stamp(self) -> None:
+        """`_Cache` makes its own."""
+
+    def ensure_cache_path(self) -> None:
+        """`KernelFiles` makes the folder."""
+
+
+class _CacheImpl(CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (_ChosenFolder, *CompileResultCacheImpl._locator_classes)
+
+
 class _Cache(FunctionCache):  # type: ignore[misc]
     """Numba's own cache notices a change only in the file of the kernel that Python calls."""
 
+    _impl_class = _CacheImpl
+
     def __init__(self, function: Callable[..., Any], callees: Callees | None) -> None:
         super().__init__(function)
-        self._callees, folder = callees, os.environ.get(KERNELS_VARIABLE) or self.cache_path
-        stamp = _fingerprint(), sha256(Path(function.__code__.co_filename).read_bytes()).hexdigest()
-        self._cache_file = IndexDataCacheFile(folder, self._impl.filename_base, stamp)
+        self._callees = callees
+        own_source = sha256(Path(function.__code__.co_filename).read_bytes()).hexdigest()
+        self._cache_file = KernelFiles(self.cache_path, self._impl.filename_base, _fingerprint() + own_source)
 
     def load_overload(self, signature: tuple[Any, ...], context: object) -> object:
         kept = super().load_overload(signature, context)
@@ -57,7 +88,7 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         return kept
 
     def save_overload(self, *compiled: object) -> None:
-        with suppress(OSError):  # a full disk
+        with suppress(OSError):  # Numba first tries a write to its own folder, and the disk may be full
             super().save_overload(*compiled)
 
 
