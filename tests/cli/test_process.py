@@ -130,3 +130,130 @@ def test_a_terminal_gets_our_colours_but_not_the_texts_own_controls(tmp_path):
     table = shown("a.json", "--spans")
     assert "\x1b[33m" in table
     assert not any(control in table + shown("a.json", "-f", "json") for control in ("\x9b", "\x1b]", "\x07"))
+
+
+# The command, with tracking replaced by a step that says "ready" and then waits at an awkward moment.
+STALLED = """
+import multiprocessing, os, sys, time
+from multiprocessing.connection import Connection
+from langseam.atomic import atomic_write
+from langseam_app.cli import main, pipeline
+
+def ready():
+    os.write(1, b"ready\\n")
+    time.sleep(600)
+
+class Finalised:
+    __del__ = lambda self: ready()
+
+def half_sent(connection, content):
+    os.write(connection.fileno(), bytes([0, 0, 1, 0]) + b"less than the 256 bytes promised")
+    os._exit(9) if os.environ["MOMENT"] == "dying" else ready()
+
+def stall(self, path, watched):
+    if os.environ["MOMENT"] == "writing":
+        with atomic_write(f"out/{os.getpid()}"):
+            ready()
+    elif os.environ["MOMENT"] == "finalising":
+        Finalised()
+    else:
+        Connection._send_bytes = half_sent
+    raise MemoryError
+
+pipeline.Pipeline.of, pipeline.Pipeline.warm_up = stall, lambda self: None
+if __name__ == "__main__":
+    import langseam.compiling
+    langseam.compiling.cores = lambda: 2
+    multiprocessing.set_start_method(sys.argv.pop(1))
+    main()
+"""
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts Python in a process group of its own, with its temporary files in `out`."""
+    (tmp_path / "stalled.py").write_text(STALLED)
+    (tmp_path / "out").mkdir()
+    for name in ("a.html", "b.html"):
+        (tmp_path / name).write_text(TEXT, encoding="utf-8")
+    started = []
+
+    def start(*arguments, **environment):
+        process = subprocess.Popen(
+            [sys.executable, *arguments],
+            env=os.environ | {"TMPDIR": str(tmp_path / "out")} | environment,
+            process_group=0,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            **PIPES,
+        )
+        started.append(process)
+        return process
+
+    yield start
+    for process in started:
+        if process.returncode is None:
+            os.killpg(process.pid, signal.SIGKILL)
+            process.communicate()
+
+
+def stopped_by(process, number):
+    """The status and messages. The pipes close only once every worker has ended too."""
+    os.killpg(process.pid, number) if number == signal.SIGINT else process.send_signal(number)
+    errors = process.communicate(timeout=30)[1]
+    return process.returncode, errors
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.parametrize(
+    ("arguments", "moment", "number"),
+    [
+        ("track a.html b.html -o out/all.csv", "sending", signal.SIGINT),
+        ("check a.html b.html -o out/all.csv", "sending", signal.SIGTERM),
+        ("mark a.html b.html -o out/", "writing", signal.SIGINT),
+        ("mark a.html b.html -o out/", "writing", signal.SIGTERM),
+        ("track a.html -o out/a.csv", "finalising", signal.SIGINT),
+    ],
+)
+def test_a_signal_ends_the_run_and_leaves_nothing(start, tmp_path, method, arguments, moment, number):
+    process = start("stalled.py", method, *arguments.split(), MOMENT=moment)
+    assert process.stdout.readline() == b"ready\n"
+    assert stopped_by(process, number) == (128 + number, b"")
+    assert [*(tmp_path / "out").iterdir()] == []
+
+
+def test_the_workers_of_a_killed_run_remove_their_files_and_end(start, tmp_path):
+    process = start("stalled.py", "fork", "mark", "a.html", "b.html", "-o", "out/", MOMENT="writing")
+    assert process.stdout.readline() == b"ready\n"
+    assert stopped_by(process, signal.SIGKILL) == (-signal.SIGKILL, b"")
+    assert [*(tmp_path / "out").iterdir()] == []
+
+
+def test_a_worker_that_dies_in_the_middle_of_a_result_is_reported(start):
+    process = start("stalled.py", "fork", "track", "a.html", "b.html", MOMENT="dying")
+    assert b"a worker stopped at a.html" in process.communicate(timeout=30)[1]
+    assert process.returncode == 1
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_during_compiling_leaves_nothing(start, tmp_path, number):
+    process = start(*COMMAND[1:], "track", "a.html", LANGSEAM_KERNELS=str(tmp_path / "kernels"))
+    while not [*(tmp_path / "out").glob("*/0")]:  # which claims the first stage of the tracker
+        assert process.poll() is None
+        time.sleep(0.05)
+    status, errors = stopped_by(process, number)
+    assert (status, errors.count(b"\n"), [*(tmp_path / "out").iterdir()]) == (128 + number, 1, [])
+    with pytest.raises(ProcessLookupError):
+        os.killpg(process.pid, 0)
+
+
+def test_spawned_workers_give_what_one_process_does(start):
+    code = "import multiprocessing as m, langseam_app.cli as c; m.set_start_method('spawn'); c.main()"
+    arguments = ["track", "a.html", "b.html", "-f", "jsonl"]
+    assert start("-c", code, *arguments).communicate(timeout=120) == (run(*arguments, "-j", "1").stdout, b"")
+
+
+def test_work_goes_on_when_nobody_reads_the_messages(start, tmp_path):
+    process = start(*COMMAND[1:], "mark", "gone.html", "a.html", "-o", "out/", "-j", "1")
+    process.stderr.close()
+    process.communicate(timeout=120)
+    assert (process.returncode, [path.name for path in (tmp_path / "out").iterdir()]) == (1, ["a.html"])

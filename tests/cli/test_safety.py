@@ -13,6 +13,7 @@ from langseam.errors import FileError
 from langseam.formats import Work, export, read
 from langseam_app.cli import parallel, terminal
 from langseam_app.cli.commands import langseam as command
+from langseam_app.cli.inputs import Input
 
 MIXED = "The meeting starts at nine and everyone should come. La réunion commence à neuf heures précises."
 PAGE = f"<meta charset=utf-8><p>{MIXED}</p>"
@@ -120,15 +121,12 @@ def test_windows_reports_a_closed_pipe_in_its_own_way(tmp_path, monkeypatch):
 
 
 def test_files_are_done_in_turn_where_no_pool_of_workers_can_be_made(monkeypatch):
-    asked = []
-
-    def refuse(workers, **_):
-        asked.append(workers)
+    def refuse(_process):
         raise PermissionError
 
-    monkeypatch.setattr(parallel, "ProcessPoolExecutor", refuse)
-    assert [*parallel.in_order(str.upper, ["a", "b"], 128)] == ["A", "B"]
-    assert asked == [61]  # the most that Windows takes
+    monkeypatch.setattr("multiprocessing.process.BaseProcess.start", refuse)
+    inputs = [Input(name, Path(name)) for name in "ab"]
+    assert [*parallel.in_order(lambda given: given.path.upper(), inputs, 128)] == ["A", "B"]
 
 
 @pytest.mark.parametrize("obeyed", [True, False])

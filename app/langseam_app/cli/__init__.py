@@ -3,12 +3,14 @@
 import atexit
 import gc
 import os
-import signal
 import sys
 from pathlib import Path
 
+from langseam.cleanup import exit_on_signals
+
 
 def main() -> None:
+    exit_on_signals()
     # Loading Numba makes many objects and no garbage. Collecting then, and at exit, would slow every run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
@@ -19,6 +21,4 @@ def main() -> None:
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     # Nothing here multiplies large matrices, and starting BLAS's threads slows every run.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Unwind as for Ctrl-C, so that a half-written output is removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     langseam(prog_name="langseam")

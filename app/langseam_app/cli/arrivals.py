@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from queue import Empty, Queue
 from threading import Thread
 
+from langseam.cleanup import exit_now
 from langseam_app.cli.inputs import standard_input
 
 WAITING = ""
@@ -60,7 +61,7 @@ class Arrivals:
 
     def _note(self, number: int, _frame: object) -> None:
         if self._signal:  # asked twice, so the output may be blocked
-            sys.exit(128 + number)
+            exit_now(128 + number)
         self._signal = number
 
     def _forward(self) -> None:

@@ -4,7 +4,7 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -53,8 +53,7 @@ def attempts(
     try_one = partial(_attempt, job)
     piped = any(each.path == STDIN for each in inputs)
     workers = 1 if piped else min(jobs or cores(), cores(), len(inputs))
-    with ProgressBar() as progress:
-        made = in_order(try_one, inputs, workers) if workers > 1 else map(try_one, inputs)
+    with ProgressBar() as progress, closing(in_order(try_one, inputs, workers)) as made:
         for done, attempt in enumerate(made, 1):
             yield attempt
             progress.show(done / len(inputs))

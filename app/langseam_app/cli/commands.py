@@ -25,8 +25,6 @@ class _Commands(click.Group):
             raise click.UsageError(printable(error.format_message()), error.ctx) from error
         except BrokenPipeError:
             ctx.exit(0)  # whoever was reading has all that they wanted
-        except KeyboardInterrupt:
-            ctx.exit(130)
 
 
 @click.group(

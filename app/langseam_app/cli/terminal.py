@@ -6,10 +6,12 @@ import re
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from typing import TextIO
 
 import click
 
+from langseam.cleanup import cleaning_up
 from langseam.errors import FileError
 from langseam.formats.snippets import printable
 
@@ -20,7 +22,15 @@ _BAR_WIDTH = 30
 
 def say(message: str) -> None:
     ProgressBar.clear()
-    click.echo(f"langseam: {printable(message)}", err=True)
+    try:
+        click.echo(f"langseam: {printable(message)}", err=True)
+    except OSError:  # nobody reads the messages any more, which is no reason to leave the work undone
+        _discard(sys.stderr)
+
+
+def _discard(stream: TextIO) -> None:
+    """Python flushes a failed stream again as it exits, and would complain a second time."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def wants_colour() -> bool:
@@ -42,8 +52,7 @@ def write_table(content: bytes) -> None:
         sys.stdout.buffer.write(content)
         sys.stdout.buffer.flush()
     except OSError as error:
-        # Python flushes again as it exits, and would complain a second time.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard(sys.stdout)
         # Windows reports a closed pipe as an invalid argument.
         if error.errno == errno.EPIPE or (error.errno == errno.EINVAL and sys.platform == "win32"):
             raise BrokenPipeError from error
@@ -64,19 +73,18 @@ def announcing_compilation() -> Iterator[None]:
         yield
 
 
-class ProgressBar:
+class ProgressBar(ExitStack):
     """A bar that appears on a terminal once work has taken a while, and gives way to any other output."""
 
     _shown = False
 
     def __init__(self) -> None:
+        super().__init__()
         self._due = time.monotonic() + 1 if sys.stderr.isatty() else float("inf")
 
     def __enter__(self) -> "ProgressBar":
+        self.enter_context(cleaning_up(self.clear))
         return self
-
-    def __exit__(self, *_: object) -> None:
-        self.clear()
 
     def show(self, done: float) -> None:
         if time.monotonic() >= self._due:

@@ -1,0 +1,167 @@
+"""Interrupts the `langseam` command many times, and counts what goes wrong. It needs Linux.
+
+python benchmarks/interrupts.py [--runs 100] [--load N] [--start-method spawn] [--compiling]
+
+Each run is `track`, `mark` or `check` on a folder of large files. It is ended at a random moment by Ctrl-C
+(SIGINT to its process group), by SIGTERM, or by a reader that closes its pipe after one line.
+"""
+
+import argparse
+import os
+import random
+import select
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import ExitStack, suppress
+from itertools import cycle, islice
+from pathlib import Path
+
+from langseam_app.samples import SAMPLES
+
+FAULTS = ("hangs", "tracebacks", "wrong exit statuses", "leftover files", "leftover processes")
+CASES = (
+    ("track texts -f conllu", "pipe"),
+    ("track texts -f json -o out/all.json", "SIGINT"),
+    ("mark tables -o out/", "SIGINT"),
+    ("check pages -o out/all.json", "SIGINT"),
+    ("track texts -f json -o out/", "SIGTERM"),
+    ("check pages -f jsonl", "pipe"),
+    ("mark pages -o out/", "SIGTERM"),
+    ("track texts -f conllu", "SIGINT"),
+    ("check pages -o out/all.csv", "SIGTERM"),
+)
+# The line on standard error says that Python is up. Until then, no program can handle a signal.
+LAUNCHER = """
+import multiprocessing, os, sys
+from langseam_app.cli import main
+if method := sys.argv.pop(1):
+    multiprocessing.set_start_method(method)
+os.write(2, b"\\n")
+main()
+"""
+# A busy process ends when its input does, so it cannot outlive this one.
+BUSY = "import select\nwhile not select.select([0], [], [], 0)[0]: sum(range(10**6))"
+FILES, FILE_BYTES = 60, 350_000
+PATIENCE = 30  # seconds that a run may take to end
+LONGEST_START = 600  # seconds until the first line, which may have to wait for the compiler
+
+
+def write_inputs(folder: Path) -> None:
+    lines = [line for line in SAMPLES[2].path.read_text("utf-8").replace('"', "").splitlines() if line]
+    lines *= FILE_BYTES // len("".join(lines).encode()) + 1
+    contents = {
+        "texts/{}.txt": "\n".join(lines),
+        "tables/{}.csv": "text\n" + "".join(f'"{line}"\n' for line in lines),
+        "pages/{}.html": '<html lang="en"><meta charset="utf-8">' + "".join(f"<p>{line}" for line in lines),
+    }
+    for name, content in contents.items():
+        (folder / name).parent.mkdir()
+        for number in range(FILES):
+            (folder / name.format(number)).write_text(content, "utf-8")
+
+
+def living(group: int) -> list[str]:
+    """The processes of a group, apart from those that have ended and wait to be reaped."""
+    found = []
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            state, _, its_group = path.read_text().rpartition(")")[2].split()[:3]
+            found += [path.parent.name] * (int(its_group) == group and state != "Z")
+    return found
+
+
+def interrupted(folder: Path, command: str, how: str, delay: float, options: argparse.Namespace) -> list[str]:
+    """The faults of one run, or ["finished first"]."""
+    for name in ("out", "tmp", "kernels"):
+        shutil.rmtree(folder / name, ignore_errors=True)
+        (folder / name).mkdir()
+    environment = os.environ | {"TMPDIR": str(folder / "tmp"), "LANGSEAM_HOME": str(folder / "home")}
+    environment |= {"LANGSEAM_KERNELS": str(folder / "kernels")} if options.compiling else {}
+    errors, faults = folder / "errors", []
+    with errors.open("wb") as log:
+        process = subprocess.Popen(
+            [sys.executable, "-c", LAUNCHER, options.start_method, *command.split()],
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE if how == "pipe" else subprocess.DEVNULL,
+            stderr=log,
+            process_group=0,
+            # A shell's background job ignores Ctrl-C, and would pass that on.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+    try:
+        if process.stdout:
+            select.select([process.stdout], [], [], LONGEST_START)
+            time.sleep(delay / 4)
+            process.stdout.close()
+        else:
+            while not errors.stat().st_size and process.poll() is None:
+                time.sleep(0.005)
+            time.sleep(delay)
+            if process.poll() == 0:
+                return ["finished first"]
+            os.killpg(process.pid, signal.SIGINT) if how == "SIGINT" else process.terminate()
+        # A process that is already shutting down is ended by the signal itself. A shell shows no difference.
+        expected = (0,) if how == "pipe" else (128 + signal.Signals[how], -signal.Signals[how])
+        faults += ["wrong exit statuses"] * (process.wait(PATIENCE) not in expected)
+        deadline = time.monotonic() + 3
+        while living(process.pid) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        faults += ["leftover processes"] * bool(living(process.pid))
+    except subprocess.TimeoutExpired:
+        faults.append("hangs")
+    finally:
+        if living(process.pid):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+    leftovers = [*folder.glob("tmp/*"), *folder.glob("out/**/*.tmp"), *folder.glob("kernels/*.tmp*")]
+    return (
+        faults + ["leftover files"] * bool(leftovers) + ["tracebacks"] * (b"Traceback" in errors.read_bytes())
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--runs", type=int, default=100)
+    parser.add_argument("--load", type=int, default=os.cpu_count(), help="busy processes to run meanwhile")
+    parser.add_argument("--latest", type=float, default=6, help="the most seconds before an interruption")
+    parser.add_argument("--start-method", choices=["fork", "spawn"], default="")
+    parser.add_argument("--compiling", action="store_true", help="start each run with no compiled kernels")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    chance, counts = random.Random(options.seed), Counter[str]()
+    cases = [case for case in CASES if not (options.compiling and case[1] == "pipe")]
+    with tempfile.TemporaryDirectory() as name, ExitStack() as busy:
+        write_inputs(Path(name))
+        if not options.compiling:
+            for arguments in (
+                "track texts/0.txt -f json",
+                "check pages/0.html",
+                "mark tables/0.csv -o a.csv",
+            ):
+                command = [sys.executable, "-m", "langseam_app.cli", *arguments.split()]
+                subprocess.run(
+                    command, cwd=name, stdout=subprocess.DEVNULL, check=True, timeout=LONGEST_START
+                )
+        for _ in range(options.load):
+            busy.enter_context(subprocess.Popen([sys.executable, "-c", BUSY], stdin=subprocess.PIPE))
+        for arguments, how in islice(cycle(cases), options.runs):
+            delay = chance.uniform(0.02, options.latest)
+            if faults := interrupted(Path(name), arguments, how, delay, options):
+                print(f"{arguments}, {how} after {delay:.2f} s: {', '.join(faults)}", flush=True)
+            counts.update(faults)
+    print(
+        f"{options.runs - counts['finished first']} runs interrupted, load average {os.getloadavg()[1]:.1f}"
+    )
+    print(", ".join(f"{fault}: {counts[fault]}" for fault in FAULTS))
+    sys.exit(any(counts[fault] for fault in FAULTS))
+
+
+if __name__ == "__main__":
+    main()
