@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from langseam.formats import read
+from langseam.formats.reading import parse
 
 SAID = [
     ("Ana María", "Are you coming to dinner on Saturday?\nNote: it starts at 7:30\nMay 5 at 10:30 - dentist"),
@@ -158,3 +159,137 @@ def test_a_link_adds_nothing_to_a_languages_share(run):
     Path("a.txt").write_text(f"Ana: {SAID[1][1]}, look at this one {link}\n", encoding="utf-8")
     run("mark", "a.txt", "--as", "dialogue", "-o", "a.csv")
     assert ',"es","{' in Path("a.csv").read_text("utf-8")
+
+
+BATTERY = "pero se me acabó la batería del teléfono"
+CALL = "I was going to call you last night"
+POLL = "Dónde comemos hoy\nEn casa\nFuera"
+
+
+@pytest.mark.parametrize(
+    ("name", "speakers", "some_texts"),
+    [
+        ("chat-nickname.txt", ["Ana", 'Luis "Lucho" Pérez', "Ana", "Eva"], {1: "I will be there at nine"}),
+        (
+            "wa_link.txt",
+            ["Ana", "Bob"] * 2,
+            {
+                1: "te mando el documento que me pediste, se llama informe.pdf (la versión nueva)",
+                2: "<no sé qué decirte amiga>",
+            },
+        ),
+        ("wa_dash.txt", ["Ana", "Luis - Trabajo"] * 3, {}),
+        ("chat-many-joins.txt", ["Ana", "Luis", "Ana"], {0: "hola a todos cómo están"}),
+        ("chat-ios-arabic.txt", ["Sara", "Omar", "Omar"], {1: "I am fine thank you"}),
+        ("chat-ios-arabic-notes.txt", ["Sara", "Omar", "Omar"], {2: "that is a nice picture"}),
+        ("chat-android-poll.txt", ["Ana", "Luis", 'Luis "Lucho" Pérez', "Ana"], {1: POLL}),
+        ("chat-ios-video.txt", ["Ana", "Luis", "Luis"], {2: POLL}),
+        ("otter.txt", ["Speaker 1", "Speaker 2"] * 2, {0: CALL, 1: BATTERY}),
+    ],
+)
+def test_every_message_is_read_and_none_of_the_apps_notes(faults, name, speakers, some_texts):
+    source = read(faults / name)
+    assert [speaker for speaker, _ in turns(source)] == speakers
+    assert {index: turns(source)[index][1] for index in some_texts} == some_texts
+    assert not source.messages
+
+
+def read_text(content, **options):
+    return parse(content.encode(), "chat.txt", **options)
+
+
+def android(*bodies):
+    return "".join(f"01/02/2024, 10:00 - {body}\n" for body in ("Ana: hola", "Luis: hello", *bodies))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "<no sé qué decirte>",
+        "the quote is from <insert a name>",
+        "read notes.txt (the long one)",
+        "estamos por aquí: https://maps.google.com/?q=1.5,2.5",
+        "Scores:\nlast night\nTeam: Reds (3 points)\nTeam: Blues (1 point)",
+        "\u200epasted from elsewhere",
+    ],
+)
+def test_a_typed_message_that_resembles_a_note_is_read(typed):
+    assert turns(read_text(android(f"Ana: {typed}", f"Luis: {typed}")))[2:] == [
+        ("Ana", typed),
+        ("Luis", typed),
+    ]
+
+
+@pytest.mark.parametrize("name", ["Ana :)", 'Joe 6"', "Luis «Lucho» Pérez", "Eva " * 17 + "Ruiz"])
+def test_any_name_can_speak(name):
+    assert turns(read_text(android(f"{name}: good morning")))[2] == (name, "good morning")
+
+
+def test_androids_notes_in_another_language_are_learnt_from_the_export():
+    files = ["Ana: IMG-20240201-WA0001.jpg (liite mukana)\nkuva", "Ana: cv.pdf (liite mukana)\ncv.pdf"]
+    source = read_text(android(*files, *["Luis: <ei mediaa>"] * 3, "Ana: <en tiedä>"))
+    assert source.text == "hola\nhello\nkuva\n<en tiedä>\n"
+    assert source.messages == [
+        "left out what seem to be WhatsApp's own notes (6 words): give --as text to read the whole file"
+    ]
+
+
+def test_on_an_iphone_captions_and_dictated_messages_are_read():
+    stamp = "[27/3/2022, 21:41:35] "
+    lines = [
+        f"\u200f{stamp}Sara: انظر هنا \u200fلم يتم إدراج الصورة",
+        *[f"{stamp}Omar: \u200fصورة جميلة"] * 2,
+    ]
+    assert read_text("\n".join(lines)).text == "انظر هنا\n" + "\u200fصورة جميلة\n" * 2
+
+
+def test_text_before_the_first_stamp_is_read():
+    assert turns(read_text("the end of an earlier message\n" + android()))[:2] == [
+        ("", "the end of an earlier message"),
+        ("Ana", "hola"),
+    ]
+
+
+def test_an_old_export_may_drop_the_year_from_its_later_stamps():
+    lines = ["23:58, 31 Dec 2014 - Ana: nearly", "23:59, 31 Dec 2014 - Luis: wait", "00:01, 1 Jan - Ana: now"]
+    assert turns(read_text("\n".join(lines))) == [("Ana", "nearly"), ("Luis", "wait"), ("Ana", "now")]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "{name}  0:0{n}  ",
+        "[{name}] 19:00:0{n}",
+        "{name} (00:00:0{n}):",
+        "{name} 0:0{n}",
+        "00:00:0{n} {name}",
+        "0:0:{n}.0 --> 0:0:{n}.900\n{name}",
+    ],
+)
+def test_a_speaker_and_a_time_on_a_line_of_their_own(heading):
+    said = [("Ana García", f"{CALL}\nso call me at 10:30"), ("Speaker 2", f"Mira: {BATTERY}")] * 2
+    content = "".join(f"{heading.format(name=name, n=n)}\n{text}\n\n" for n, (name, text) in enumerate(said))
+    assert turns(read_text(content)) == said
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "John 3:16\nThe first verse is here.\n\nLuke 2:10\nThe second.\n\nJohn 1:14\nAnd the third one.\n",
+        "Monday 9:00\nWe open.\nMonday 10:00\nWe count.\nTuesday 11:00\nWe rest.\nTuesday 12:00\nAgain.\n",
+        "Opening Song  3:15\nSecond Song  4:02\nThird Song  4:40\n",
+        "09:00 Welcome\nThe chair speaks.\n10:00 Coffee\nIn the hall.\n11:00 Panel\nFour guests.\n",
+        "17/06/09 20:10:40 INFO store: Block one: stored\n17/06/09 20:10:41 INFO store: Block two: stored\n",
+        "2024-01-01 10:00:00 - worker: it has started\n2024-01-01 10:00:01 - worker: it has stopped\n",
+        "".join(
+            f"1/2/24, 9:05 - {each}\n" for each in ["Lunch: soup", "we walked", "it rained", "we slept"] * 2
+        ),
+    ],
+)
+def test_verses_timetables_logs_and_diaries_stay_plain_text(content):
+    assert read_text(content).kind == "text"
+
+
+def test_a_label_that_is_not_laid_out_like_the_speakers_is_speech():
+    said = [("Ana", f"{CALL}\nRemember: buy some milk"), ("Luis", BATTERY), ("Ana", CALL), ("Luis", BATTERY)]
+    assert turns(read_text("\n\n".join(f"{name}: {text}" for name, text in said))) == said

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from langseam.boundaries import TURN
 from langseam.errors import FileError
 from langseam.formats import check, split
 from langseam.formats.reading import parse
@@ -126,3 +127,70 @@ def test_split_webvtt_keeps_its_header_and_speakers(read_bytes, guessed, tmp_pat
     paths = split(guessed(read_bytes("a.vtt", header + first + second), {"Salut": "fr"}), tmp_path / "out")
     assert [path.read_text() for path in paths] == [header + first, header + second]
     assert [event.start for event in pysubs2.load(paths[1])] == [3000]
+
+
+def test_voice_tags_give_speakers(faults):
+    source = parse((faults / "teams.vtt").read_bytes(), "teams.vtt")
+    assert source.parts.fields["speaker"] == ["Ana García", "John Smith"]
+    assert (source.boundaries.kinds.tolist(), source.messages) == ([TURN], [])
+
+
+def test_a_cue_may_have_several_voices_or_none(read_bytes):
+    source = read_bytes("a.vtt", cues("<v.loud Tom &amp; Jo>One</v> <v Eve>two\nthree", "four"))
+    assert source.text == "One\ntwo\nthree\nfour"
+    speakers = [source.place(source.text.index(word))["speaker"] for word in source.text.split()]
+    assert speakers == ["Tom & Jo", "Eve", "Eve", ""]
+
+
+def test_names_that_open_nearly_every_cue_are_speakers(read_bytes):
+    said = ["Ana (she/her): Hello", "Luis: Hola", "Ana (she/her): Look: here", "Luis: Sí", "So I said: no"]
+    source = read_bytes("a.vtt", cues(*said))
+    assert source.text == "Hello\nHola\nLook: here\nSí\nSo I said: no"
+    assert source.parts.fields["speaker"] == ["Ana (she/her)", "Luis"] * 2 + [""]
+    assert (
+        read_bytes("a.vtt", cues("Listen: no", "Why?", "Listen: no")).text == "Listen: no\nWhy?\nListen: no"
+    )
+
+
+SPANISH = {"pero nadie estaba allí": "es"}
+
+
+def test_rolling_captions_give_each_line_once(faults, read_bytes):
+    content = (faults / "youtube.vtt").read_text("utf-8")
+    as_srt = pysubs2.SSAFile.from_string(re.sub("<[^>]*>", "", content)).to_string("srt")
+    for source in (read_bytes("a.vtt", content), read_bytes("a.srt", as_srt)):
+        assert source.text == "we went home early\npero nadie estaba allí"
+        assert source.parts.fields["time"] == ["00:00:00.000", "00:00:02.010"]
+
+
+def test_a_line_that_is_said_again_is_read_again(read_bytes):
+    assert read_bytes("a.vtt", cues("No.", "No.", "No.\nWhy?")).text == "No.\nNo.\nNo.\nWhy?"
+
+
+def test_every_showing_of_a_rolling_line_is_marked(faults, mark_as):
+    content = (faults / "youtube.vtt").read_text("utf-8")
+    copy = mark_as("a.vtt", content, SPANISH)
+    assert re.findall("<lang es>(.*?)</lang>", copy) == ["pero", "nadie", "estaba", "allí", *SPANISH]
+    assert re.sub("</?lang[^>]*>", "", copy) == content
+    assert mark_as("a.vtt", copy, {"pero nadie estaba allí": "gl"}, replace=True) == copy.replace(
+        "g es", "g gl"
+    )
+
+
+@pytest.mark.parametrize(
+    ("languages", "expected"),
+    [
+        (SPANISH, {"en": "we went home early", "es": "pero nadie estaba allí"}),
+        ({"home|nadie": "es"}, {"en": "we went early pero estaba allí", "es": "home nadie"}),
+    ],
+)
+def test_split_keeps_every_showing_of_a_rolling_line(
+    faults, read_bytes, guessed, tmp_path, languages, expected
+):
+    source = read_bytes("a.vtt", (faults / "youtube.vtt").read_bytes())
+    for path in split(guessed(source, languages), tmp_path / "out"):
+        words = expected.pop(path.suffixes[0][1:]).split()
+        assert parse(path.read_bytes(), path.name).text.split() == words
+        shown = re.sub("<[^>]*>", "", " ".join(event.plaintext for event in pysubs2.load(path))).split()
+        assert set(shown) == set(words) and all(shown.count(word) > 1 for word in words)
+    assert not expected

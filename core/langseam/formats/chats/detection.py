@@ -3,12 +3,16 @@
 import re
 from pkgutil import resolve_name
 
-_STAMPED = re.compile(r"\s*.{0,40}\d[:.h ]+\d\d")
-_LABELLED = re.compile(r"[\r\n][^\r\n]{1,60}[:：]")
+_TIME_NEAR_START = re.compile(r"[\r\n].{0,80}?\d(?:[:.]| ?h ?)\d\d")
+_LABELLED = re.compile(r"[\r\n][^\r\n]{1,70}[:：]")
 
 
 def kind_of_chat(head: str) -> str | None:
     """The key in READERS for a text file that starts with `head`, if it is a chat."""
-    likely = {"whatsapp": _STAMPED.match(head), "dialogue": len(_LABELLED.findall("\n" + head[:4000])) >= 2}
+    start = "\n" + head.lstrip()[:4000]
+    likely = {
+        "whatsapp": _TIME_NEAR_START.search(start, 0, 1000),
+        "dialogue": len(_LABELLED.findall(start)) >= 2,
+    }
     kinds = (kind for kind, is_likely in likely.items() if is_likely)
     return next((kind for kind in kinds if resolve_name(f"{__package__}.{kind}:looks_like")(head)), None)

@@ -7,12 +7,15 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from langseam.boundaries import PARAGRAPH, RECORD, TURN
+from langseam.formats.omissions import OmissionCounter
 from langseam.formats.part_results import results_of_parts
 from langseam.formats.parts import TextBuilder
 from langseam.formats.snippets import printable, safe_cells
 from langseam.formats.source import Source, Work
 from langseam.formats.tables.added import ADDED, added_cells
 from langseam.result import Result
+
+AS_TEXT = "give --as text to read the whole file"  # the remedy for what a chat's reader leaves out
 
 
 class Message(NamedTuple):
@@ -22,8 +25,10 @@ class Message(NamedTuple):
     opens_chat: bool = False
 
 
-def source_of(messages: Iterable[Message], **rest: Any) -> Source:
+def source_of(messages: Iterable[Message], left_out: OmissionCounter | None = None, **rest: Any) -> Source:
+    """A part for each message that has text. `left_out` may still be filled while `messages` is iterated."""
     builder, earlier = TextBuilder(), None
+    builder.left_out = left_out or builder.left_out
     opens = False
     for time, speaker, text, opens_chat in messages:
         opens |= opens_chat

@@ -23,12 +23,14 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
 
 
 def _edits(film: Film, wanted: Wanted) -> Iterator[Edit]:
-    settings, wraps = plan(film.markup, film.runs, wanted, wanted.background)
-    for element, language, _ in settings:
+    plans = [plan(film.markup, runs, wanted, wanted.background) for runs in (film.runs, *film.repeats)]
+    # An element that spans a repeated line and a new one takes the new line's language.
+    languages = {each.element: each.language for settings, _ in reversed(plans) for each in settings}
+    for element, language in languages.items():
         assert element.tag_end
         tag = film.tag.match(film.markup, film.markup.rindex("<", 0, element.tag_end))
         assert tag
         yield *tag.span(3), f" {language}"
-    for wrap in wraps:
+    for wrap in (wrap for _, wraps in plans for wrap in wraps):
         yield wrap.start, wrap.start, f"<lang {wrap.language}>"
         yield wrap.end, wrap.end, "</lang>"

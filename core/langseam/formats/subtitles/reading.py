@@ -1,23 +1,21 @@
-"""The words of each cue, without its number, times, tags or notes."""
+"""The words of each cue and who says them, without its number, times, tags or notes."""
 
 import html
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from langseam.boundaries import TURN
 from langseam.formats import plain
-from langseam.formats.documents.layout import Element, Layout
+from langseam.formats.chats.messages import AS_TEXT
+from langseam.formats.chats.speakers import are_people, mostly_recur, speakers_among
+from langseam.formats.documents.layout import Element, Layout, Run
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import TextBuilder, clock
 from langseam.formats.source import Source
+from langseam.formats.subtitles.cues import Cue, find_cues
+from langseam.formats.subtitles.rolling import repeated_lines
 from langseam.result import UNKNOWN
 
-# A file that has been through two conversions for Windows ends its lines with CR CR LF.
-LINE = re.compile(r"([^\r\n]*)(\r*\n|\r|\Z)")
-
-# Each cue is found by its timing line. pysubs2 takes WebVTT's notes and cue names for speech.
-_TIMING = re.compile(r"\s*(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:[.,:](\d{1,3}))?\s*-+>\s*\d+:\d")
 _OTHER_MARKUP = r"|<\d+:[\d:.]+>|\{\\[^{}]*\}"
 _WEBVTT_TAG = re.compile(r"<(/?)([A-Za-z]+)(?:\.[^\s<>]*)?([^<>]*)>" + _OTHER_MARKUP)
 # SRT has no way to escape "<", so only what players know for a tag is one.
@@ -28,14 +26,8 @@ _SRT_TAG = re.compile(
     re.IGNORECASE,
 )
 _LANGUAGE = re.compile(r"Language:\s*([\w-]+)", re.IGNORECASE)
-
-
-class Cue(NamedTuple):
-    """Each line is a match of `LINE`."""
-
-    name: re.Match[str] | None  # its number, or in WebVTT its identifier
-    timing: re.Match[str]
-    lines: list[re.Match[str]]
+_BARE_TAG = re.compile(r"(?i:[biusc]|br|em|strong|font|span|ruby|rt)[\s/]*|[^=]*=.*")
+_LABEL = re.compile(r"([^\W_][^:<>!?]{0,59}): +")
 
 
 def read(content: bytes, encoding: str | None) -> Source:
@@ -48,6 +40,28 @@ def lines(source: Source, offsets: list[int]) -> Iterator[int]:
     return Film(plain.read(source.original or b"", source.encoding).text).lines(source.text, offsets)
 
 
+class _Repeat:
+    """A line that a rolling caption shows again. Its runs point to the text of its first showing."""
+
+    def __init__(self, first_showing: list[tuple[int, str]]) -> None:
+        offsets = [
+            offset
+            for start, words in first_showing
+            for offset, character in enumerate(words, start)
+            if not character.isspace()
+        ]
+        self.runs: list[Run] = []
+        self.offset = offsets[0] if offsets else 0  # how far the walk has come
+        self._offsets, self._passed = offsets, 0
+
+    def add(self, text: str, position: int, element: Element) -> None:
+        start = self._passed
+        self._passed += len("".join(text.split()))
+        if offsets := self._offsets[start : self._passed]:
+            self.offset = offsets[-1] + 1
+            self.runs.append(Run(offsets[0], self.offset, position, element))
+
+
 class Film(Layout):
     """One walk through the file, for its reader, its marker and its splitter."""
 
@@ -55,53 +69,85 @@ class Film(Layout):
         super().__init__(TextBuilder(), markup, Element("", None, None, verbatim=True))
         self.webvtt = markup.lstrip().startswith("WEBVTT")
         self.tag = _WEBVTT_TAG if self.webvtt else _SRT_TAG
-        self.cues = [*self._cues()]
+        self.cues = [*find_cues(markup, self.webvtt, self.builder.left_out)]
         if not self.cues and not self.webvtt and markup.strip():
             raise Unreadable(
                 "there are no subtitles in it: no line has times such as 00:00:01,000 --> 00:00:02,000"
             )
         header = _LANGUAGE.search(markup, 0, self.cues[0].timing.start() if self.cues else 0)
         self.language = (header[1] if header else UNKNOWN) if self.webvtt else None
-        for cue in self.cues:
-            self._add(cue)
+        self.repeats: list[list[Run]] = []  # the runs of each line that is shown again, and read only once
+        self._time = self._speaker = self._last_speaker = ""
+        self._opens_part = False
+        self._shown: list[list[tuple[int, str]]] = []  # the offset and text of each run, by line of the cue
 
-    def _cues(self) -> Iterator[Cue]:
-        lines: list[re.Match[str]] = []
-        in_cue = False
-        for line in LINE.finditer(self.markup):
-            if _TIMING.match(line[1]):
-                named = lines and (not in_cue if self.webvtt else lines[-1][1].strip(" \t\ufeff").isdigit())
-                name = lines.pop() if named and not lines[-1][1].lstrip().startswith("WEBVTT") else None
-                lines, in_cue = [], True
-                yield Cue(name, line, lines)
-            elif self.webvtt and not line[1]:
-                lines, in_cue = [], False  # what follows belongs to no cue
-            elif line[1].strip():
-                lines.append(line)
+        labels = self._labels()
+        texts = [
+            [self._untagged(line, start) for line, start in _starts(cue, label)]
+            for cue, label in zip(self.cues, labels, strict=True)
+        ]
+        counts = repeated_lines(self.cues, texts)
+        for each in zip(self.cues, labels, texts, counts, strict=True):
+            self._add_cue(*each)
 
-    def _add(self, cue: Cue) -> None:
-        timing = _TIMING.match(cue.timing[1])
-        assert timing
-        hours, minutes, seconds, fraction = timing.groups("0")
-        time = clock(
-            ((int(hours) * 60 + int(minutes)) * 60 + int(seconds)) * 1000 + int(fraction.ljust(3, "0"))
-        )
+    def _labels(self) -> list[re.Match[str] | None]:
+        """The "Name: " that opens each cue, if nearly all cues have one, as in Zoom's transcripts."""
+        found = [_LABEL.match(self.markup, *cue.lines[0].span(1)) if cue.lines else None for cue in self.cues]
+        names = [label[1] for label in found if label]
+        is_transcript = len(names) >= 0.7 * len(found) and mostly_recur(names) and are_people(names)
+        speakers = speakers_among(names) if is_transcript else ()
+        return [label if label and label[1] in speakers else None for label in found]
+
+    def _untagged(self, line: re.Match[str], start: int) -> str:
+        return " ".join(html.unescape(self.tag.sub("", self.markup[start : line.end(1)])).split())
+
+    def _add_cue(self, cue: Cue, label: re.Match[str] | None, texts: list[str], repeated: int) -> None:
         root = self.element
         self.end_line()
-        self.start_part(time=time)
-        for line in cue.lines:
+        self._time, self._speaker, self._opens_part = clock(cue.start), label[1] if label else "", True
+        self._shown = self._shown[-repeated:] if repeated else []
+        for index, (line, start) in enumerate(_starts(cue, label)):
+            if index < repeated:
+                repeat = _Repeat(self._shown[index])
+                self._walk(start, line.end(1), repeat)
+                self.repeats.append(repeat.runs)
+                continue
             self.wrap_line()
-            if self.tag.sub("", line[1]).lstrip().startswith(("-", "–", "—")):
+            if texts[index].startswith(("-", "–", "—")):
                 self.end_line(TURN)
-            position = line.start()
-            for tag in self.tag.finditer(self.markup, *line.span(1)):
-                self.add(html.unescape(self.markup[position : tag.start()]), position)
-                position = tag.end()
-                if tag[2]:
-                    self._take(tag)
-            self.add(html.unescape(self.markup[position : line.end(1)]), position)
+            self._shown.append([])
+            self._walk(start, line.end(1), None)
         while self.element is not root:
             self.close()
+
+    def _walk(self, position: int, end: int, repeat: _Repeat | None) -> None:
+        for tag in self.tag.finditer(self.markup, position, end):
+            self._add_text(position, tag.start(), repeat)
+            position = tag.end()
+            if tag[2]:
+                outer = self.element
+                self._take(tag)
+                if repeat and self.element.parent is outer:
+                    self.element.start = repeat.offset
+                elif repeat and self.element is not outer:
+                    outer.end = repeat.offset
+        self._add_text(position, end, repeat)
+
+    def _add_text(self, start: int, end: int, repeat: _Repeat | None) -> None:
+        text = html.unescape(self.markup[start:end])
+        if self.element.hidden:
+            self.builder.left_out.add(text, "ruby annotations", AS_TEXT)
+        elif repeat:
+            repeat.add(text, start, self.element)
+        else:
+            if (words := text.strip()) and self._opens_part:
+                if self._speaker != self._last_speaker:
+                    self.end_line(TURN)
+                self.start_part(time=self._time, speaker=self._speaker)
+                self._opens_part, self._last_speaker = False, self._speaker
+            self.add(text, start)
+            if words:
+                self._shown[-1].append((self.runs[-1].start, words))
 
     def _take(self, tag: re.Match[str]) -> None:
         name = tag[2].lower()
@@ -118,4 +164,15 @@ class Film(Layout):
             if name == "lang":
                 element.language, element.tag_end = tag[3].strip(), tag.end()
                 element.declares = element.kept = True
+            elif name == "v":
+                speaker = " ".join(html.unescape(tag[3]).split())
+                self._opens_part |= speaker != self._speaker
+                self._speaker = speaker
+            elif not _BARE_TAG.fullmatch(name + tag[3]):
+                self.builder.left_out.add(name + tag[3], "words in angle brackets", AS_TEXT)
             self.open(element)
+
+
+def _starts(cue: Cue, label: re.Match[str] | None) -> Iterator[tuple[re.Match[str], int]]:
+    """Each line of the cue, and where its words start in the markup."""
+    return ((line, max(line.start(), label.end() if label else 0)) for line in cue.lines)

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
 from langseam.formats import plain
 from langseam.formats.documents.layout import Edges
@@ -13,7 +13,9 @@ from langseam.formats.editing import Edit, edited, rewritten
 from langseam.formats.listing import stretches
 from langseam.formats.parts import Mark
 from langseam.formats.source import Work
-from langseam.formats.subtitles.reading import LINE, Cue, Film
+from langseam.formats.subtitles.cues import LINE, Cue
+from langseam.formats.subtitles.reading import Film
+from langseam.formats.subtitles.rolling import WORD_TIME
 from langseam.result import NEUTRAL
 
 _EMPTY = re.compile(r"<([A-Za-z]+)[^<>]*>(\s*)(?:<rt>[^<]*</rt>)*</\1>")
@@ -40,7 +42,8 @@ def _pieces(work: Work, film: Film) -> Iterator[Mark]:
     named = [Mark(*each) for each in stretches(work.corrected)]
     named = as_now_read([each for each in named if each.language not in NEUTRAL] or named, work, text)
     cuts = [_cut(text, each.start) for each in named]
-    for run in film.runs if named else ():
+    runs = sorted(chain(film.runs, *film.repeats), key=lambda run: run.position or 0)
+    for run in runs if named else ():
         edges, start = Edges(film.markup, run, text), run.start
         while start < run.end:
             index = bisect_right(cuts, start)
@@ -87,5 +90,5 @@ def _tidied(film: Film, rest: str) -> list[str]:
             lines.append(carried + re.sub("  +", " ", line))
             carried = ""
         else:
-            carried += line
+            carried += WORD_TIME.sub("", line).strip()
     return [*lines[:-1], "".join(lines[-1:]) + carried]

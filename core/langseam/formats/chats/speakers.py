@@ -1,0 +1,35 @@
+"""Tells a speaker's name from the other labels that can open a line."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+# What starts the lines of logs, forms, recipes and letters.
+_NOT_NAME = re.compile(
+    r"(?i:abstract|address|author|authors|body|category|caution|cc|city|comment|country|critical|date|debug"
+    r"|definition|description|e-?mail|err|error|example|fatal|fixme|from|hint|id|important|info|ingredients"
+    r"|input|keywords|language|location|main|message|name|note|notes|notice|output|phone|price|result|root|source"
+    r"|status|subject|summary|tags|target|text|time|tip|title|to|todo|trace|translation|type|url|value|version"
+    r"|warn|warning|year|(?:chapter|day|figure|item|part|step) \d+)"
+    r"|.*\b(?:DEBUG|INFO|WARN(?:ING)?|ERROR|CRITICAL)\b.*|.*\[\d+\]|[a-z_]+(?:\.[a-z_]+)+"
+)
+
+
+def are_people(labels: Sequence[str]) -> bool:
+    """Whether these labels, one for each turn, are nearly all names."""
+    return sum(bool(_NOT_NAME.fullmatch(label)) for label in labels) < 0.2 * len(labels)
+
+
+def mostly_recur(labels: Sequence[str]) -> bool:
+    """Whether most turns have a label that another turn has too."""
+    return sum(count for count in Counter(labels).values() if count > 1) >= 0.6 * len(labels)
+
+
+def speakers_among(labels: Sequence[str]) -> set[str]:
+    """The labels that are names. One such as "I said" counts only if it recurs."""
+    return {
+        label
+        for label, count in Counter(labels).items()
+        if not _NOT_NAME.fullmatch(label)
+        and (count > 1 or not any(word.islower() for word in label.split()[1:]))
+    }
