@@ -33,6 +33,8 @@ STAMPS = [
     "[31.12.23 21:05:59] ",
     "[21:05, 31/12/2023] ",
     "31/12/2023, 21:05:59: ",
+    "31/12/2023,\xa021:05\xa0-\xa0",
+    "[12/31/R5, 21:05:59] ",
 ]
 
 
@@ -277,6 +279,9 @@ def test_a_speaker_and_a_time_on_a_line_of_their_own(heading):
     [
         "John 3:16\nThe first verse is here.\n\nLuke 2:10\nThe second.\n\nJohn 1:14\nAnd the third one.\n",
         "Monday 9:00\nWe open.\nMonday 10:00\nWe count.\nTuesday 11:00\nWe rest.\nTuesday 12:00\nAgain.\n",
+        "Colour: a deep sea blue\nShape: long and very thin\nHabitat: cold northern lakes\n\n" * 4,
+        "Maker: the old mill company\nSize: big\nWeight: low\nFinish: oiled\n"
+        + "Feature: it folds quite flat\n" * 9,
         "Opening Song  3:15\nSecond Song  4:02\nThird Song  4:40\n",
         "09:00 Welcome\nThe chair speaks.\n10:00 Coffee\nIn the hall.\n11:00 Panel\nFour guests.\n",
         "17/06/09 20:10:40 INFO store: Block one: stored\n17/06/09 20:10:41 INFO store: Block two: stored\n",
@@ -286,7 +291,7 @@ def test_a_speaker_and_a_time_on_a_line_of_their_own(heading):
         ),
     ],
 )
-def test_verses_timetables_logs_and_diaries_stay_plain_text(content):
+def test_records_verses_timetables_logs_and_diaries_stay_plain_text(content):
     assert read_text(content).kind == "text"
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
 
 from langseam.formats import plain
 from langseam.formats.chats import meetings
@@ -51,7 +52,15 @@ def _has_labelled_turns(lines: Sequence[str], matches: Sequence[re.Match[str] | 
         return False
     names = [turn[2] for turn in turns]
     sentences = sum(word_count(turn.string[turn.end() :]) not in (1, 2) for turn in turns)
-    return len(set(names)) > 1 and mostly_recur(names) and sentences >= len(turns) / 3 and are_people(names)
+    return sentences >= len(turns) / 3 and mostly_recur(names) and are_people(names) and _take_turns(names)
+
+
+def _take_turns(names: Sequence[str]) -> bool:
+    """People answer each other. The fields of records come in one order, each once or in one run."""
+    runs = [name for name, _ in groupby(names)]
+    distinct = len(set(runs))
+    in_one_order = distinct > 2 and len(runs) >= 4 * distinct and len(set(pairwise(runs))) <= distinct
+    return distinct > 1 and not in_one_order and (distinct <= 4 or len(runs) >= 1.25 * distinct)
 
 
 def _messages(

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 # What starts the lines of logs, forms, recipes and letters.
 _NOT_NAME = re.compile(
-    r"(?i:abstract|address|author|authors|body|category|caution|cc|city|comment|country|critical|date|debug"
-    r"|definition|description|e-?mail|err|error|example|fatal|fixme|from|hint|id|important|info|ingredients"
-    r"|input|keywords|language|location|main|message|name|note|notes|notice|output|phone|price|result|root|source"
-    r"|status|subject|summary|tags|target|text|time|tip|title|to|todo|trace|translation|type|url|value|version"
-    r"|warn|warning|year|(?:chapter|day|figure|item|part|step) \d+)"
+    r"(?i:abstract|address|author|authors|body|category|caution|cc|city|comment|copyright|country"
+    r"|critical|date|debug|files|licen[cs]e|definition|description|e-?mail|err|error|example|fatal|fixme|from|hint"
+    r"|id|important|info|ingredients|input|keywords|language|location|main|message|name|note|notes|notice"
+    r"|output|phone|price|result|root|source|status|subject|summary|tags|target|text|time|tip|title|to|todo"
+    r"|trace|translation|type|url|value|version|warn|warning|year|(?:chapter|day|figure|item|part|step) \d+)"
     r"|.*\b(?:DEBUG|INFO|WARN(?:ING)?|ERROR|CRITICAL)\b.*|.*\[\d+\]|[a-z_]+(?:\.[a-z_]+)+"
 )
 

@@ -21,8 +21,8 @@ _DATE = (
 _TIME = r"\d\d?(?:[:.]| ?h ?)\d\d(?:[:.]\d\d)?"
 _WORDS = r"[^\d\[\]:–-]"  # such as "at", "PM" or "in the evening"
 _STAMP = rf"(?:{_DATE}{_WORDS}{{1,16}}{_TIME}|{_TIME}{_WORDS}{{1,12}}{_DATE}){_WORDS}{{0,20}}?"
-_OPENING = re.compile(rf"[{DIRECTIONS}]*(?:\[[{DIRECTIONS}]*({_STAMP})\]:? |({_STAMP})(?: [-–] |: ))")
-_SPEAKER = re.compile(r"(.{1,100}?):(?: |\Z)|([^:]{1,60}):")
+_OPENING = re.compile(rf"[{DIRECTIONS}]*(?:\[[{DIRECTIONS}]*({_STAMP})\]:?\s|({_STAMP})(?:\s[-–]\s|:\s))")
+_SPEAKER = re.compile(r"(.{1,100}?):(?:\s|\Z)|([^:]{1,60}):")
 _NUMBER, _NOT_STYLE = re.compile(r"\d+"), re.compile(r"[^\d\[/:-]")
 _SECONDS = re.compile(r"\d:\d\d:\d\d")
 _PROGRAM = re.compile(r"[a-z][a-z\d_./-]*|.* - .*")
@@ -101,7 +101,7 @@ def _entry(opening: re.Match[str]) -> Entry:
         # A notice may quote a group's name, colons and all.
         if not (len(QUOTE.findall(name)) % 2 and QUOTE.search(line, named.end())):
             speaker, start = visible(name).removeprefix("~ ") or "?", named.end()
-    from_iphone = not opening[0].endswith(("- ", "– "))
+    from_iphone = opening[0][-2] not in "-–"
     return Entry(visible(opening[1] or opening[2]), speaker, line[start:], from_iphone, line[0])
 
 

@@ -54,7 +54,7 @@ _DOCUMENT = re.compile(
 )
 _PAGES = re.compile(f" • [{_LRM}{_RLM}][^•\n]{{1,30}}\\Z")
 _POLL_OPTION = re.compile(rf"[{DIRECTIONS}]*([^:\n]{{1,20}}): (.*) \([^()]*\d[^()]*\)\s*")
-_SIGN_OF_TYPING = re.compile("[?!؟,\n\u2600-\u27bf\U0001f300-\U0001faff]|https?://(?!maps\\.google)")
+_SIGN_OF_TYPING = re.compile("[?!؟\n\u2600-\u27bf\U0001f300-\U0001faff]|https?://(?!maps\\.google)")
 _PHONE_NUMBER = re.compile(r"\+\d[\d\s()‑-]{7}")
 _LEAST_REPEATS = 3
 
@@ -179,7 +179,7 @@ class Notes:
         if self._is_sure_note(entry, line):
             return below, ""
         # Pasted text may start with a mark too, and right-to-left text often does when it is dictated.
-        if _SIGN_OF_TYPING.search(body) or (self._mark == _RLM and not shown.endswith(".")):
+        if _SIGN_OF_TYPING.search(body) or "," in body or (self._mark == _RLM and not shown.endswith(".")):
             return body, ""
         return "", "" if self._marked[body] > 1 and self._mark == _LRM else shown
 
@@ -193,8 +193,8 @@ class Notes:
             or "://maps.google." in line
             or bool(_BRACKETED_FILE.fullmatch(visible(line)))
             or (
-                (entry.speaker in line or self._mark in line.lstrip(self._mark))
-                and not _SIGN_OF_TYPING.search(line.replace(", " + self._mark, ""))
+                (visible(line).startswith(entry.speaker + " ") or self._mark in line.lstrip(self._mark))
+                and not _SIGN_OF_TYPING.search(line)
                 and (self._mark == _LRM or line.endswith("."))
             )
         )
