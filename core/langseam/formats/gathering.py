@@ -15,6 +15,7 @@ from langseam.formats.folders import can_list, files_in
 from langseam.formats.origin import Origin
 from langseam.formats.parts import Declared, Mark, Parts, Value
 from langseam.formats.reading import read
+from langseam.formats.relative_paths import home_folder, user_name
 from langseam.formats.source import Member, Source, Unread
 
 MAX_FILES = 50_000
@@ -31,8 +32,19 @@ def listed_files(paths: Sequence[str]) -> tuple[str, dict[str, str]]:
     try:
         folder = os.path.commonpath([path if can_list(path) else Path(path).parent for path in paths])
     except ValueError:  # they are on several drives
-        return "", {path.replace(":", "").replace(os.sep, "/"): path for path in found}
-    return folder, {path[len(folder) :].lstrip(os.sep).replace(os.sep, "/"): path for path in found}
+        return "", _without_user_name({path.replace(":", "").replace(os.sep, "/"): path for path in found})
+    files = {path[len(folder) :].lstrip(os.sep).replace(os.sep, "/"): path for path in found}
+    return folder, _without_user_name(files) if Path(folder) in home_folder().parents else files
+
+
+def _without_user_name(files: dict[str, str]) -> dict[str, str]:
+    """Labels go into exports, and those that start above the home folder would name the user."""
+    names = {home_folder().name, user_name()}
+    relabelled = {
+        "/".join("user" if part in names else part for part in label.split("/")): path
+        for label, path in files.items()
+    }
+    return relabelled if len(relabelled) == len(files) else files
 
 
 def read_member(label: str, path: str, read: Callable[[str], Source] = read) -> Source | Unread:
@@ -41,7 +53,7 @@ def read_member(label: str, path: str, read: Callable[[str], Source] = read) -> 
         source = read(path)
     except LangseamError as error:
         offer = error.offer if isinstance(error, Unclear) else None
-        return Unread(label, str(error).removeprefix(f"{path}: "), offer)
+        return Unread(label, str(error).removeprefix(f"{path}: ").replace(path, label), offer)
     return Unread(label, "this is saved work: open it by itself") if source.saved else source
 
 

@@ -1,20 +1,23 @@
 """The file that a text first came from, known again under another name or in a moved folder.
 
-Saved work holds only that file's hash and its path as it was given, from a folder that is not recorded.
+Saved work holds that file's hash and a path. The path may be absolute, relative to the saved work, or as it
+was typed in a folder that is not recorded.
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from hashlib import file_digest
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from langseam.atomic import protect_inputs, same_file
 from langseam.errors import FileError
+from langseam.formats.relative_paths import absolute_path
 
 
 class Origin(NamedTuple):
-    places: tuple[Path, ...] = ()  # where it may be. They are absolute, as the current folder may change.
+    places: tuple[Path, ...] = ()  # where it may be, the likeliest first. They are absolute.
     sha256: str | None = None
     saved_as: Path | None = None  # the saved work that told of it
     members: tuple[Path, ...] = ()  # where the files of a collection may be
@@ -29,11 +32,17 @@ class Origin(NamedTuple):
         saved = Path(path).resolve()
         if name in ("", "-"):
             return cls((), sha256, saved)
-        given = PureWindowsPath(name)  # it takes either slash, and the work may come from another system
-        places = [Path(name).absolute(), saved.parent / given.name]
-        places += [saved.parent / each for each in within]
-        places += [folder / given.as_posix() for folder in saved.parents]
+        places = [
+            *_places_from(saved, name),
+            *(saved.parent / each for each in within),
+            Path(name).absolute(),
+        ]
         return cls(tuple(each for each in dict.fromkeys(places) if not same_file(each, saved)), sha256, saved)
+
+    @staticmethod
+    def leads_to(file: Path, name: str, saved: str | Path) -> bool:
+        """Whether work that is saved as `saved` would find `file` by this name, from any current folder."""
+        return any(same_file(file, place) for place in _places_from(Path(saved).resolve(), name))
 
     def find(self) -> Path | None:
         """The file, if it is unchanged and in one of its places."""
@@ -57,10 +66,22 @@ class Origin(NamedTuple):
                 )
 
     def _has_its_content(self, path: str | Path) -> bool:
-        if not (self.sha256 and os.path.isfile(path)):  # noqa: PTH113 (it never raises)
-            return False
-        try:
-            with Path(path).open("rb") as file:
-                return file_digest(file, "sha256").hexdigest() == self.sha256
-        except OSError:
-            return False
+        return bool(self.sha256) and hash_of(path) == self.sha256
+
+
+def hash_of(path: str | Path) -> str | None:
+    """The SHA-256 of a regular file, or None if it is none or cannot be read."""
+    if os.path.isfile(path):  # noqa: PTH113 (it never raises)
+        with suppress(OSError), Path(path).open("rb") as file:
+            return file_digest(file, "sha256").hexdigest()
+    return None
+
+
+def _places_from(saved: Path, name: str) -> Iterator[Path]:
+    given = PureWindowsPath(name)  # it takes either slash, and the work may come from another system
+    if not given.root or os.path.exists(name):  # noqa: PTH110 (it never raises)
+        yield absolute_path(given.as_posix(), saved.parent)
+    yield saved.parent / given.name
+    if not given.root:
+        yield saved.parent / name  # where a backslash or a colon is part of a name
+        yield from (folder / given.as_posix() for folder in saved.parents)

@@ -12,6 +12,7 @@ from langseam.formats.catalogue import EXPORTERS, format_of
 from langseam.formats.errors import naming
 from langseam.formats.listing import captioned_spans
 from langseam.formats.source import Source, Work
+from langseam.formats.source_names import with_absolute_names, with_relative_names
 
 
 def render(work: Work, format: str) -> Iterator[bytes]:
@@ -22,7 +23,9 @@ def render(work: Work, format: str) -> Iterator[bytes]:
 def export(work: Work, path: str | Path, format: str | None = None, *, private: bool = False) -> None:
     """Write one export, by default in the format of the path's extension.
 
-    It never replaces the file that the text came from, though saved work may be saved over itself.
+    It never replaces the file that the text came from, though saved work may be saved over itself. It names
+    that file by a path relative to `path`. A `private` export can be read by the user alone, and has the
+    absolute path.
     """
     format = format or format_of(path, EXPORTERS)
     if format is None:
@@ -32,6 +35,7 @@ def export(work: Work, path: str | Path, format: str | None = None, *, private: 
         work.source.origin.protect([path], saving=True)
     else:
         work.source.protect([path])
+    work = with_absolute_names(work) if private else with_relative_names(work, path)
     with atomic_write(path, private=private) as file:
         file.writelines(render(work, format))
 

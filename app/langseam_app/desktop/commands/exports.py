@@ -14,6 +14,7 @@ from langseam.atomic import atomic_write
 from langseam.formats import EXPORTERS
 from langseam.formats.marking import marked_extension, marked_paths
 from langseam.formats.source import Source, Work
+from langseam.formats.source_names import relatively_named, with_relative_names
 from langseam.formats.writing import split_path
 from langseam.reports import curves, spreadsheet
 from langseam.summary import shares
@@ -89,7 +90,10 @@ class Exports(QObject):
             self.written.emit(f"{self._chores.doing}: wait for that first.")
         elif path := file_dialogs.file_to_write(self._window, "Export", "CSV of the summary", name):
             self._with_work(
-                "Summing up", lambda work: self._write_pieces(path, spreadsheet.summary(work, by))
+                "Summing up",
+                lambda work: self._write_pieces(
+                    path, spreadsheet.summary(with_relative_names(work, path), by)
+                ),
             )
 
     def export_picture(self, kind: str, plot: PlotView) -> None:
@@ -107,7 +111,10 @@ class Exports(QObject):
         """The main tracker's as `track --curves` gives them, and then those of the papers' model in view."""
         session, name = self._session, f"{self._session.document.stem}-curves.csv"
         if path := file_dialogs.file_to_write(self._window, "Export", "CSV of curves", name):
-            source, paper = session.document.source, str(session.scheduler.paper_tracker)
+            source, paper = (
+                relatively_named(session.document.source, path),
+                str(session.scheduler.paper_tracker),
+            )
             parts = [curves.curve_rows(source, session.document.settings)]
             if session.scheduler.comparing:
                 parts.append(curves.curve_rows(source, session.document.settings_for(paper), f"{paper}:"))

@@ -24,10 +24,13 @@ def with_origins(saved: Source) -> Source:
 
 
 def _with_original(source: Source) -> Source:
-    """Find the file that saved work came from, if a marked copy of it can be made."""
+    """Note where the file is, and read it if a marked copy of it can be made."""
+    if path := source.origin.find():
+        places = tuple(dict.fromkeys([path, *source.origin.places]))
+        source = replace(source, origin=source.origin._replace(places=places))
     if not source.reader.marker or source.editable:
         return source
-    if path := source.origin.find():
+    if path:
         with suppress(OSError):
             return replace(source, original=path.read_bytes())
     if source.kind != "docx":
