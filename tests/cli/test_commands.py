@@ -102,6 +102,7 @@ def test_a_bad_file_is_reported_and_the_rest_go_on(run, rows):
     ]
     messages = run("track", "in", "gone.txt", "a.txt", status=1).stderr.splitlines()
     assert [message.split(": ")[1] for message in messages] == [
+        "passed over 1 file",
         "in/bad.docx",
         "gone.txt",
         "2 of 5 files failed",

@@ -68,7 +68,7 @@ def test_an_output_inside_the_input_folder_can_be_written_again(run, options):
     outputs = []
     for _ in range(2):
         run("track", "f", "-o", *options)
-        outputs.append({path: path.read_bytes() for path in Path("f").rglob("*.*")})
+        outputs.append({path: path.read_bytes() for path in Path("f").rglob("[!.]*.*")})
     assert outputs[0] == outputs[1]
     assert len(outputs[0]) == 2
 

@@ -1,19 +1,15 @@
 """Many inputs, one job: each is read, tracked and laid out, and a bad one does not stop the rest."""
 
-import os
-import sys
-from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import click
-
-from langseam.atomic import atomic_write, protect_inputs
+from langseam.atomic import atomic_write
 from langseam.errors import FileError, LangseamError
 from langseam.formats.origin import Origin
+from langseam.formats.source_names import with_findable_names
 from langseam.formats.writing import make_folder
 from langseam_app.cli import terminal
 from langseam_app.cli.framings import Framing
@@ -61,6 +57,8 @@ def attempts(
 
 def framed(pipeline: Pipeline, framing: Framing, given: Input, alone: bool) -> Attempt:
     work = pipeline.of(given.path, watched=alone)
+    if framing.is_saved_work and given.target:
+        work = with_findable_names(work, given.target)
     content = framing.body(work) if alone else [b"".join(framing.body(work))]
     return Attempt(content, [f"{given.path}: {note}" for note in work.source.messages], work.source.origin)
 
@@ -118,24 +116,6 @@ def all_done(done: int, inputs: Sequence[Input]) -> bool:
     if done < len(inputs) > 1:
         say(f"{len(inputs) - done:,} of {len(inputs):,} files failed")
     return done == len(inputs)
-
-
-def is_folder(output: str) -> bool:
-    return output.endswith(("/", os.sep)) or os.path.isdir(output)  # noqa: PTH112
-
-
-def check_targets(targets: Sequence[Path], inputs: Sequence[Input]) -> None:
-    for name, count in Counter(str(target).casefold() for target in targets).most_common(1):
-        if count > 1:
-            raise click.UsageError(
-                f"two inputs would both be written to {name}: give the folder that holds both"
-            )
-    protect(targets, inputs)
-
-
-def protect(outputs: Sequence[str | Path], inputs: Sequence[Input]) -> None:
-    # The shell may have joined standard input to a file.
-    protect_inputs(outputs, [sys.stdin.fileno() if each.path == STDIN else each.path for each in inputs])
 
 
 def standard_output(format: str) -> Write:

@@ -15,15 +15,10 @@ from langseam.reports.spreadsheet import MAX_CELL, cell, header
 from langseam_app.cli import batch
 from langseam_app.cli.batch import Attempt
 from langseam_app.cli.framings import Framing
-from langseam_app.cli.inputs import (
-    STDIN,
-    Input,
-    are_several,
-    expand,
-    only_marked_formats,
-    without_earlier_output,
-)
+from langseam_app.cli.inputs import STDIN, Input
+from langseam_app.cli.outputs import check_outputs
 from langseam_app.cli.pipeline import Pipeline
+from langseam_app.cli.selection import Selection
 from langseam_app.cli.terminal_table import counted
 from langseam_app.cli.tracking import format_named
 
@@ -32,18 +27,25 @@ _MOST_COLUMNS = 8  # of the table of confusions
 
 
 def run(
-    files: Sequence[str], pipeline: Pipeline, format: str | None, output: str | None, jobs: int | None
+    files: Sequence[str],
+    pipeline: Pipeline,
+    format: str | None,
+    output: str | None,
+    jobs: int | None,
+    force: bool,
 ) -> bool:
     """Whether every input could be checked, whatever was found."""
     output = None if output == STDIN else output
     format = format or format_named(output, {"csv", "json", "jsonl"})
-    found = without_earlier_output(expand(files), files, output)
-    batch.protect([output] if output else [], found)
-    inputs = only_marked_formats(found, files, pipeline.kind_of)
+    selection = Selection(files)
+    selection.pass_over_output(output)
+    check_outputs([output] if output else [], selection.found, force)
+    selection.keep_marked_formats(pipeline.kind_of)
+    inputs = selection.inputs
     framing = {
         "table": Framing(_table, between=b"\n"),
         "csv": Framing(_csv, header(_COLUMNS)),
-        "json": Framing(_json, b"[\n", b",", b"]\n") if are_several(inputs, files) else Framing(_json),
+        "json": Framing(_json, b"[\n", b",", b"]\n") if selection.is_several else Framing(_json),
         "jsonl": Framing(_json),
     }[format]
     passed_over = []
@@ -58,6 +60,8 @@ def run(
     job = partial(_checked, pipeline, framing, frozenset(files))
     with closing(batch.attempts(job, inputs, pipeline, jobs)) as attempts:
         done = batch.write_all(with_marks(attempts), framing, format, output)
+    selection.note_unmarked(passed_over)
+    selection.report()
     if len(passed_over) == len(inputs):
         raise FileError(f"{files[0]}: no file in this folder has language marks")
     return batch.all_done(done + len(passed_over), inputs)

@@ -7,7 +7,13 @@ import click
 from langseam.errors import LangseamError, SettingsError
 from langseam.formats import EXPORTERS
 from langseam.formats.snippets import printable
-from langseam_app.cli.options import jobs_option, reading_choices, reading_options, tracker_options
+from langseam_app.cli.options import (
+    force_option,
+    jobs_option,
+    reading_choices,
+    reading_options,
+    tracker_options,
+)
 from langseam_app.cli.terminal import announcing_compilation, say, write_table
 
 
@@ -57,6 +63,7 @@ def langseam() -> None:
     "--summary", is_flag=True, help="Give shares and code-switching measures in place of the switches."
 )
 @click.option("--by", metavar="NAME", help="Group the summary by speaker, file or a column.")
+@force_option
 @jobs_option
 @reading_options
 @tracker_options
@@ -68,6 +75,7 @@ def track(
     words: bool,
     curves: bool,
     summary: bool,
+    force: bool,
     jobs: int | None,
     **options: Any,
 ) -> None:
@@ -83,7 +91,7 @@ def track(
     listed, *others = [name for name, given in flags.items() if given] or ["switches"]
     if others:
         raise click.UsageError(f"choose one of --{listed} and --{others[0]}")
-    if not tracking.run(files, Pipeline(options), format, listed, output, jobs):
+    if not tracking.run(files, Pipeline(options), format, listed, output, jobs, force):
         raise click.exceptions.Exit(1)
 
 
@@ -93,10 +101,13 @@ def track(
     "-o", "--output", metavar="PATH", required=True, help="The copy, or a folder for one copy an input."
 )
 @click.option("--replace", is_flag=True, help="Replace the marks that the file has. By default they stay.")
+@force_option
 @jobs_option
 @reading_options
 @tracker_options
-def mark(files: tuple[str, ...], output: str, replace: bool, jobs: int | None, **options: Any) -> None:
+def mark(
+    files: tuple[str, ...], output: str, replace: bool, force: bool, jobs: int | None, **options: Any
+) -> None:
     """Copy a file with its languages marked.
 
     The copy is in the file's own format, and all else in it stays as it was. FILE may also be a folder, or
@@ -107,7 +118,7 @@ def mark(files: tuple[str, ...], output: str, replace: bool, jobs: int | None, *
 
     if output == "-":
         raise click.UsageError("a marked copy goes to a file: name one with -o")
-    if not marking.run(files, Pipeline(options), output, replace, jobs):
+    if not marking.run(files, Pipeline(options), output, replace, jobs, force):
         raise click.exceptions.Exit(1)
 
 
@@ -121,11 +132,17 @@ def mark(files: tuple[str, ...], output: str, replace: bool, jobs: int | None, *
 )
 @click.option("-o", "--output", metavar="PATH", help="The file to write to.")
 @click.option("--labels", metavar="NAME", help="A table's column of languages, by name or number.")
+@force_option
 @jobs_option
 @reading_options
 @tracker_options
 def check(
-    files: tuple[str, ...], format: str | None, output: str | None, jobs: int | None, **options: Any
+    files: tuple[str, ...],
+    format: str | None,
+    output: str | None,
+    force: bool,
+    jobs: int | None,
+    **options: Any,
 ) -> None:
     """Compare a file's marks with what is detected.
 
@@ -135,23 +152,29 @@ def check(
     from langseam_app.cli import checking
     from langseam_app.cli.pipeline import Pipeline
 
-    if not checking.run(files, Pipeline(options), format, output, jobs):
+    if not checking.run(files, Pipeline(options), format, output, jobs, force):
         raise click.exceptions.Exit(1)
 
 
 @langseam.command()
 @click.argument("file")
 @click.option("-o", "--output", metavar="DIR", required=True, help="The folder to write to.")
+@force_option
 @reading_options
 @tracker_options
-def split(file: str, output: str, **options: Any) -> None:
+def split(file: str, output: str, force: bool, **options: Any) -> None:
     """Write one text file a language."""
     from langseam import formats
+    from langseam.formats.writing import split_path
+    from langseam.summary import shares
+    from langseam_app.cli.outputs import protect_corrections
     from langseam_app.cli.pipeline import Pipeline
 
     work = Pipeline(options).of(file, watched=True)
     for note in work.source.messages:
         say(f"{file}: {note}")
+    if not force:  # the names depend on the languages, so they cannot be checked sooner
+        protect_corrections(split_path(work.source, output, tag) for tag in shares(work.corrected))
     _print(formats.split(work, output))
 
 

@@ -34,6 +34,7 @@ class Framing(NamedTuple):
     opening: bytes = b""
     between: bytes = b""
     closing: bytes = b""
+    is_saved_work: bool = False  # so it must be able to find its original
 
 
 def alone(request: Request) -> Framing:
@@ -47,7 +48,7 @@ def alone(request: Request) -> Framing:
     if format == "csv":
         return Framing(partial(render, format="csv" if listed == "switches" else listed))
     if listed in ("switches", "spans"):
-        return Framing(partial(render, format=format))
+        return Framing(partial(render, format=format), is_saved_work=format in ("json", "jsonl"))
     if listed == "curves":
         raise click.UsageError(f"--curves comes as csv, not as {format}")
     if format not in ("json", "jsonl"):

@@ -2,17 +2,14 @@
 
 import codecs
 import os
-import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any, AnyStr, NamedTuple
 
-from langseam.atomic import same_file
 from langseam.errors import FileError
-from langseam.formats import READERS
 from langseam.formats.folders import can_list, files_in
 from langseam.formats.reading import MAX_FILE_BYTES, parse, read
 from langseam.formats.source import Source
@@ -20,58 +17,25 @@ from langseam.formats.source import Source
 STDIN = "-"
 
 _READ_SIZE = 1 << 20
-# How each output that holds several texts starts. Saved work that has corrections is no mere output.
-_OUR_OUTPUT = re.compile(
-    rb"\xef\xbb\xbfsource,(?:offset,line,|start,end,|language,share,|lane,curve,)"
-    rb'|\[\n(?:\{"format": "langseam"|(?:\[\n)?\{"source": )|\{"source": '
-    rb'|\{"format": "langseam",.*?"corrections": \[\]'
-    rb"|# newdoc id = .*\n(?:#.*\n)+1\t[^\t]+(?:\t_){7}\tLang="
-    rb"|.*: (?:no|[\d,]+) (?:switch|span|word|disagreement)(?:e?s)?; "
-)
 
 
 class Input(NamedTuple):
     path: str
     name: Path  # within the folder that was given, for naming its output
+    target: Path | None = None  # its output, if it has one to itself
 
 
-def expand(paths: Iterable[str]) -> list[Input]:
-    """Each folder gives way to the files in it and below it, in order of name."""
+def expand(paths: Iterable[str], on_unfollowed: Callable[[str], object] | None = None) -> list[Input]:
+    """Each folder gives way to the files in it and below it, in order of name. See `files_in`."""
     inputs = []
     for path in paths:
         if path == STDIN:
             inputs.append(Input(path, Path("text")))
-        elif found := [Input(each, Path(each).relative_to(path)) for each in files_in(path)]:
+        elif found := [Input(each, Path(each).relative_to(path)) for each in files_in(path, on_unfollowed)]:
             inputs += found
         else:  # reading it will say what is wrong with an empty or closed folder
             inputs.append(Input(path, Path(Path(path).name)))
     return inputs
-
-
-def are_several(inputs: Sequence[Input], files: Sequence[str]) -> bool:
-    """A folder counts as several even if it holds one file, so that an output keeps its shape."""
-    return len(files) > 1 or inputs[0].path != files[0]
-
-
-def without_earlier_output(inputs: list[Input], files: Sequence[str], output: str | None) -> list[Input]:
-    """What an earlier run wrote into an input folder is no input. Any other file of that name still is."""
-    if not (output and os.path.isfile(output) and os.access(output, os.R_OK)):  # noqa: PTH113
-        return inputs
-    with Path(output).open("rb") as file:
-        if not _OUR_OUTPUT.match(file.read(1 << 14)):
-            return inputs
-    return [each for each in inputs if each.path in files or not same_file(each.path, output)] or inputs
-
-
-def only_marked_formats(
-    inputs: list[Input], files: Sequence[str], kind_of: Callable[[str], str]
-) -> list[Input]:
-    """A folder, such as a site's, also holds pictures and style sheets. Those are passed over."""
-    named = set(files)
-    kept = [each for each in inputs if each.path in named or READERS[kind_of(each.path)].marker]
-    if not kept:
-        raise FileError(f"{files[0]}: no file in this folder is in a format that has language marks")
-    return kept
 
 
 def load(path: str, **reading: Any) -> Source:

@@ -75,6 +75,7 @@ def reading_choices(options: dict[str, Any]) -> dict[str, Any]:
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Use at most N cores."
 )
+force_option = click.option("--force", is_flag=True, help="Replace saved work even if it holds corrections.")
 
 
 def tracker_options(command: Command) -> Command:

@@ -15,9 +15,12 @@ from langseam.formats import EXPORTERS, format_of
 from langseam.formats.writing import make_folder
 from langseam_app.cli import batch, framings, terminal
 from langseam_app.cli.arrivals import Arrivals
+from langseam_app.cli.earlier_outputs import recording
 from langseam_app.cli.framings import Request
-from langseam_app.cli.inputs import STDIN, Input, are_several, expand, load, without_earlier_output
+from langseam_app.cli.inputs import STDIN, Input, load
+from langseam_app.cli.outputs import check_outputs, check_targets, is_folder
 from langseam_app.cli.pipeline import Pipeline
+from langseam_app.cli.selection import Selection
 from langseam_app.cli.terminal_table import TerminalTable
 
 _STREAMED = (("table", "switches"), ("csv", "switches"), ("csv", "spans"))
@@ -31,10 +34,11 @@ def run(
     listed: str,
     output: str | None,
     jobs: int | None,
+    force: bool,
 ) -> bool:
     """Whether every input succeeded."""
     output = None if output == STDIN else output
-    to_folder = output is not None and batch.is_folder(output)
+    to_folder = output is not None and is_folder(output)
     format = format or ("table" if to_folder else format_named(output, {*EXPORTERS}))
     if listed == "curves" and format == "table":
         format = "csv"
@@ -42,31 +46,40 @@ def run(
     if format == "docx" and output is None and sys.stdout.isatty():
         raise click.UsageError("a Word file cannot be shown here: name one with -o")
 
-    inputs = expand(files)
+    selection = Selection(files)
     plain = pipeline.reading.get("format", "text") == "text"
     if [*files] == [STDIN] and plain and (format, listed) in _STREAMED and not to_folder:
-        batch.protect([output] if output else [], inputs)
+        check_outputs([output] if output else [], selection.found, force)
         _stream(pipeline, request, output, jobs)
         return True
-    framing = framings.alone(request)
-    if are_several(inputs, files) and not to_folder:
+    framing, inputs = framings.alone(request), selection.inputs
+    if selection.is_several and not to_folder:
         if request.format in framings.SHARED:
-            inputs = without_earlier_output(inputs, files, output)
+            selection.pass_over_output(output)
+            inputs = selection.inputs
             framing = framings.together(request, pipeline.fields(inputs))
         elif not (to_folder := bool(output and not Path(output).suffix)):
             raise click.UsageError(f"a {format} file holds one text: for several, give -o a folder")
 
     if output and to_folder:
-        inputs, targets = _targets(inputs, files, output, format)
-    else:
-        batch.protect([output] if output else [], inputs)
+        # The input's own extension stays in the name, so that a.txt and a.pdf get an output each.
+        extension = EXPORTERS[format].extensions[0] if format in EXPORTERS else ".txt"
+        targets = [Path(output, f"{each.name}{extension}") for each in inputs]
+        check_targets(targets, selection.found, force)
+        make_folder(output)
+        inputs = [each._replace(target=target) for each, target in zip(inputs, targets, strict=True)]
+    elif output:
+        check_outputs([output], selection.found, force)
+        inputs = inputs if selection.is_several else [inputs[0]._replace(target=Path(output))]
+    selection.report()
     job: batch.Job = partial(batch.framed, pipeline, framing)
     is_one_file = len(files) == 1 and os.path.isfile(files[0])  # noqa: PTH113
     if is_one_file and (format, listed) == ("csv", "switches") and pipeline.kind_of(files[0]) == "text":
         job = partial(_streamed_file, pipeline, jobs)
     with closing(batch.attempts(job, inputs, pipeline, jobs)) as attempts:
-        if to_folder:
-            return batch.all_done(batch.write_each(attempts, targets), inputs)
+        if output and to_folder:
+            with recording(output, targets, files):
+                return batch.all_done(batch.write_each(attempts, targets), inputs)
         return batch.all_done(batch.write_all(attempts, framing, format, output), inputs)
 
 
@@ -123,20 +136,3 @@ def _streamed_file(pipeline: Pipeline, jobs: int | None, given: Input, _alone: b
         streaming.Follower(pipeline.settings, source.name, jobs), pieces()
     )
     return batch.Attempt(chain([heading], rows), [], source.origin)
-
-
-def _targets(
-    inputs: list[Input], files: Sequence[str], folder: str, format: str
-) -> tuple[list[Input], list[Path]]:
-    """The inputs, without the outputs of an earlier run that lie in their folders, and where each one goes.
-
-    The input's own extension stays in the name, so that a.txt and a.pdf get an output each.
-    """
-    extension = EXPORTERS[format].extensions[0] if format in EXPORTERS else ".txt"
-    targets = [Path(folder, f"{each.name}{extension}") for each in inputs]
-    if earlier := {target.resolve() for target in targets if os.path.isfile(target)}:  # noqa: PTH113
-        inputs = [each for each in inputs if each.path in files or Path(each.path).resolve() not in earlier]
-        targets = [Path(folder, f"{each.name}{extension}") for each in inputs]
-    batch.check_targets(targets, inputs)
-    make_folder(folder)
-    return inputs, targets

@@ -1,0 +1,70 @@
+"""Which files of the named folders a run takes, and the one message about those that it passes over."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from langseam.atomic import same_file
+from langseam.errors import FileError
+from langseam.formats import READERS
+from langseam_app.cli.earlier_outputs import is_shared_output, recorded_outputs
+from langseam_app.cli.inputs import Input, expand
+from langseam_app.cli.terminal import say
+
+_UNFOLLOWED = "neither a file nor a real folder"
+_EARLIER_OUTPUT = "written by an earlier run"
+_NO_PLACE = "in a format that has no language marks"
+_UNMARKED = "with no language marks"
+_MOST_NAMED = 2  # files, for each reason
+
+
+class Selection:
+    """A file that the user named itself is never passed over."""
+
+    def __init__(self, named: Sequence[str]) -> None:
+        self._first, self._named = named[0], set(named)
+        self._passed_over: dict[str, list[str]] = defaultdict(list)
+        self.inputs = expand(named, lambda path: self._passed_over[_UNFOLLOWED].append(path))
+        # A folder counts as several even if it holds one file, so that an output keeps its shape.
+        self.is_several = len(named) > 1 or self.inputs[0].path != named[0]
+        if earlier := recorded_outputs(self.inputs, named):
+            self._pass_over(_EARLIER_OUTPUT, lambda path: Path(path) in earlier)
+        self.found = self.inputs  # the user's files, which no output may replace
+
+    def pass_over_output(self, output: str | None) -> None:
+        """Pass over the run's one output file, if an earlier run wrote it."""
+        if output and is_shared_output(output):
+            self._pass_over(_EARLIER_OUTPUT, lambda path: same_file(path, output))
+            self.found = self.inputs
+
+    def keep_marked_formats(self, kind_of: Callable[[str], str]) -> None:
+        """A folder, such as a site's, also holds pictures and style sheets."""
+        self._pass_over(_NO_PLACE, lambda path: not READERS[kind_of(path)].marker)
+
+    def note_unmarked(self, inputs: Iterable[Input]) -> None:
+        for each in inputs:
+            self._passed_over[_UNMARKED].append(each.path)
+
+    def report(self) -> None:
+        reasons = [
+            f"{len(paths):,} {reason} ({', '.join(paths[:_MOST_NAMED] + ['…'] * (len(paths) > _MOST_NAMED))})"
+            for reason, paths in self._passed_over.items()
+        ]
+        if count := sum(map(len, self._passed_over.values())):
+            say(f"passed over {count:,} {'file' if count == 1 else 'files'}: {'; '.join(reasons)}")
+
+    def _pass_over(self, reason: str, applies: Callable[[str], bool]) -> None:
+        kept = []
+        for each in self.inputs:
+            if each.path not in self._named and applies(each.path):
+                self._passed_over[reason].append(each.path)
+            else:
+                kept.append(each)
+        if not kept:
+            problem = (
+                "no file in this folder is in a format that has language marks"
+                if reason == _NO_PLACE
+                else "this folder holds only the outputs of an earlier run"
+            )
+            raise FileError(f"{self._first}: {problem}")
+        self.inputs = kept
