@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import docx
@@ -11,7 +12,11 @@ import pytest
 from lxml import etree
 from praatio import textgrid
 
-from langseam.formats import read
+from langseam import track_file
+from langseam.corrections import Corrections
+from langseam.errors import FileError
+from langseam.formats import mark, read
+from langseam.result import MIXED
 
 ENGLISH = "I was going to call you last night before the meeting"
 SPANISH = "pero se me acabó la batería y no tenía el cargador"
@@ -181,3 +186,108 @@ def test_so_do_a_word_file_and_the_files_of_each_language(run):
     run("split", "a.cha", "-o", ".")
     assert docx.Document("a.docx").paragraphs[1].text == f"00:01:01.000, LUI: {SPANISH}."
     assert Path("a.es.txt").read_text("utf-8").splitlines()[0] == f"00:01:01.000, LUI\t{SPANISH}."
+
+
+def test_a_correction_in_saved_work_reaches_a_marked_transcript(run, faults):
+    run("mark", faults / "interview.cha.json", "-o", "b.cha")
+    original = (faults / "interview.cha").read_text("utf-8")
+    assert Path("b.cha").read_text("utf-8") == original.replace("read@s:eng", "read@s:por")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "kept"),
+    [
+        ("two-suffixes.cha", ["-l", "en,es"], " guau@o "),
+        (
+            "precode-kept.cha",
+            [],
+            "[- eng] no .\n*MOT:\ty comimos arroz con pollo .\n*CHI:\t[- eng] me gusta mucho el pollo .",
+        ),
+        ("tones.cha", [], "\tngo5 m4 soeng2 tai2 syu1 aa3 .\n*CHI:\t[- eng] I want the red one aa3@s:yue ."),
+        (
+            "special-forms.cha",
+            [],
+            "\tdada@b gaga@b mamama@b .\n*MOT:\tlook at the dog over there .\n*CHI:\tkɛskəse@u lalala@si .",
+        ),
+    ],
+)
+def test_chat_gets_no_mark_that_talkbank_forbids(run, faults, name, options, kept):
+    run("mark", faults / name, "-o", "b.cha", *options)
+    assert kept in Path("b.cha").read_text("utf-8")
+
+
+def test_a_mark_on_a_group_of_words_is_checked(run, faults):
+    assert json.loads(run("check", faults / "mixedscope.cha", "-f", "json").stdout)["letter_error"] == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "second"),
+    [("quiet-speaker.TextGrid", "Luis"), ("quiet-speaker.eaf", "Luis"), ("short_answers.eaf", "Bob")],
+)
+def test_a_speaker_who_says_little_is_read(faults, name, second):
+    source = read(faults / name)
+    assert set(source.parts.fields["speaker"]) == {"Ana", second}
+    assert source.messages == []
+
+
+def test_a_translation_is_not_taken_for_the_speech(run, faults):
+    assert '--tier: "tx", "ft"' in run("track", faults / "translation-chosen.eaf", status=1).stderr
+
+
+def test_a_transcribers_note_is_no_switch(rows, faults):
+    assert rows("track", faults / "ca-markup.eaf") == []
+
+
+def mark_corrected(name, copy, corrected):
+    work = track_file(name)
+    starts = {words: work.source.text.index(words) for words in corrected}
+    corrections = Corrections.of(
+        (start, start + len(words), corrected[words]) for words, start in starts.items()
+    )
+    mark(replace(work, corrections=corrections), copy)
+
+
+# The tracker finds Spanish where the file says Galician, and English where it says Scots.
+LABELLED = [(SPANISH, "glg"), (ENGLISH, "sco"), ("parquear", "es"), ("and that was the end of it", "")]
+CORRECTED = {"cargador": "pt", "parquear": MIXED, "and that was the end of it": "fy"}
+AMENDED = ["glg+pt", "sco", MIXED, "fy"]
+
+
+def test_corrections_reach_the_language_tier_of_an_elan_file(run):
+    file = pympi.Eaf()
+    file.add_linguistic_type("label", "Symbolic_Association", timealignable=False)
+    file.add_tier("Ana")
+    file.add_tier("Ana-language", "label", parent="Ana")
+    for index, (text, label) in enumerate(LABELLED):
+        file.add_annotation("Ana", 1000 * index, 1000 * index + 900, text)
+        if label:
+            file.add_ref_annotation("Ana-language", "Ana", 1000 * index + 1, label)
+    file.to_file("a.eaf")
+    mark_corrected("a.eaf", "b.eaf", CORRECTED)
+    assert [
+        each[2] for each in sorted(pympi.Eaf("b.eaf").get_annotation_data_for_tier("Ana-language"))
+    ] == AMENDED
+
+
+def save_labelled_grid(length):
+    """Each label is `length` seconds long, and each utterance one second."""
+    grid = textgrid.Textgrid()
+    speech = [(index, index + 1, text) for index, (text, _) in enumerate(LABELLED)]
+    labels = [(index, index + length, label) for index, (_, label) in enumerate(LABELLED) if label]
+    grid.addTier(textgrid.IntervalTier("Ana", speech, 0, 4))
+    grid.addTier(textgrid.IntervalTier("Ana-language", labels, 0, 4))
+    grid.save("a.TextGrid", "long_textgrid", includeBlankSpaces=True)
+
+
+def test_corrections_reach_the_language_tier_of_a_textgrid(run):
+    save_labelled_grid(1)
+    mark_corrected("a.TextGrid", "b.TextGrid", CORRECTED)
+    assert [
+        each.label for each in textgrid.openTextgrid("b.TextGrid", False).getTier("Ana-language").entries
+    ] == AMENDED
+
+
+def test_a_correction_with_no_place_in_the_language_tier_is_refused(run):
+    save_labelled_grid(0.5)
+    with pytest.raises(FileError, match=r"00:00:00\.000 cannot be written.*--replace"):
+        mark_corrected("a.TextGrid", "b.TextGrid", CORRECTED)

@@ -1,17 +1,22 @@
-"""What ELAN and Praat files share: tiers of timed annotations, of which some hold the speech."""
+"""What ELAN and Praat files share: tiers of timed annotations, their text, and their language tiers."""
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from langseam.boundaries import PARAGRAPH, TURN
-from langseam.formats.choosing import SAMPLE, is_prose, key, listed, word_count
-from langseam.formats.errors import Offer, Option, Unreadable, offering, samples_of
+from langseam.formats.choosing import word_count
+from langseam.formats.errors import Unreadable
 from langseam.formats.labels import declared_language
-from langseam.formats.part_results import results_of_parts
+from langseam.formats.part_results import corrected_parts, results_of_parts
 from langseam.formats.parts import TextBuilder, clock
 from langseam.formats.source import Work
+from langseam.formats.transcripts.conversation_markup import marks_prosody, notes, speech
+from langseam.profiles.names import core_language
+from langseam.result import NEUTRAL, Result
 
 SUFFIX = "-language"  # a tier's name with this is that of its language tier
 
@@ -19,64 +24,40 @@ SUFFIX = "-language"  # a tier's name with this is that of its language tier
 class Annotation(NamedTuple):
     key: str  # what finds it again within its tier
     start: int  # in milliseconds
+    end: int
     text: str
     label: str = ""  # its language, if the file says
     group: str = ""  # the utterance that holds it, if it is one word
 
 
-class Tier(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Tier:
     name: str
     annotations: list[Annotation]
     participant: str = ""
     type: str = ""
 
-
-def choose(tiers: Sequence[Tier], wanted: str | None) -> list[Tier]:
-    """`wanted` has names with commas between. A type, or what comes before @, names all its tiers."""
-    names = {tier.name for tier in tiers}
-    own = [tier for tier in tiers if not (tier.name.endswith(SUFFIX) and tier.name[: -len(SUFFIX)] in names)]
-    worded = [tier for tier in own if any(word_count(each.text) for each in tier.annotations)]
-    if wanted:
-        chosen = {
-            tier.name
-            for name in ([wanted] if wanted in names else wanted.split(","))
-            for tier in _named(own, name, worded)
-        }
-        return [tier for tier in own if tier.name in chosen]
-    likely = [tier for tier in worded if is_prose(each.text for each in tier.annotations[:SAMPLE])] or worded
-    # One kind of tier, with one for each speaker, of whom some may say little.
-    alike = [tier for tier in worded if likely and tier.type == likely[0].type and tier.participant]
-    if len({tier.participant for tier in alike}) == len(alike) and all(tier in alike for tier in likely):
-        return alike
-    if len(likely) > 1:
-        refusal = Unreadable(f"say which tiers have the speech, with --tier: {_choices(worded)}")
-        samples = (samples_of(each.text for each in tier.annotations) for tier in worded)
-        options = (Option(tier.name, tier.name, next(samples), tier in likely) for tier in worded)
-        raise offering(refusal, Offer("tier", tuple(options), several=True))
-    return likely
+    @cached_property
+    def spoken(self) -> list[Annotation]:
+        """The annotations that are more than markup, each with only its speech as its text."""
+        with_prosody = marks_prosody(each.text for each in self.annotations)
+        return [
+            each if text is each.text else each._replace(text=text)
+            for each in self.annotations
+            if (text := speech(each.text, with_prosody)).strip()
+        ]
 
 
-def _named(tiers: Sequence[Tier], name: str, offered: Sequence[Tier]) -> list[Tier]:
-    for matching in (
-        [tier for tier in tiers if tier.name == name],
-        [tier for tier in tiers if key(name) in (key(tier.name), key(tier.name.partition("@")[0]))],
-        [tier for tier in tiers if tier.type and key(name) == key(tier.type)],
-    ):
-        if matching:
-            return matching
-    raise Unreadable(f'it has no tier "{name.strip()}": choose from {_choices(offered or tiers)}')
+class Label(NamedTuple):
+    """What a language tier is to say of an annotation."""
 
-
-def _choices(tiers: Sequence[Tier]) -> str:
-    shared = [
-        name for name, count in Counter(tier.name.partition("@")[0] for tier in tiers).items() if count > 1
-    ]
-    return listed(tier.name for tier in tiers) + (
-        f", or {listed(shared)} for every speaker's" if shared else ""
-    )
+    annotation: Annotation
+    language: str  # a tag, or several as in "cy+es", the largest first
+    amended: str  # what replaces the label that the file has, or "" if the user corrected nothing here
 
 
 def build(tiers: Sequence[Tier]) -> TextBuilder:
+    """The speech of `tiers` in order of time, with a part for each annotation."""
     builder, spoken = TextBuilder(), _in_order(tiers)
     of_words = {tier.name for tier in tiers if _holds_words(tier)}
     boundary: int | None = TURN
@@ -89,25 +70,61 @@ def build(tiers: Sequence[Tier]) -> TextBuilder:
         runs_on = next_tier is tier and tier.name in of_words and following.group == annotation.group
         boundary = None if runs_on else PARAGRAPH if _speaker(next_tier) == _speaker(tier) else TURN
         builder.add(" " if runs_on else "\n")
+    builder.left_out.add(
+        " ".join(notes(each.text) for tier in tiers for each in tier.annotations),
+        "the transcriber's notes in brackets",
+        "if any is speech, remove its brackets",
+    )
     return builder
 
 
-def languages(work: Work, tiers: Sequence[Tier]) -> dict[tuple[str, str], str]:
-    """By tier's name and annotation's key: the language, or several as in "cy+es", the largest first."""
-    pairs = zip(_in_order(tiers), results_of_parts(work), strict=True)
-    return {
-        (tier.name, annotation.key): "+".join(result.shares) or result.language
-        for (tier, annotation), result in pairs
-    }
+def labels(work: Work, tiers: Sequence[Tier]) -> dict[str, list[Label]]:
+    """By the name of each of the chosen `tiers`, a label for every annotation that has speech."""
+    found: dict[str, list[Label]] = {tier.name: [] for tier in tiers}
+    starts = work.source.parts.starts.tolist()
+    for (tier, annotation), start, result, is_corrected in zip(
+        _in_order(tiers), starts, results_of_parts(work), corrected_parts(work), strict=True
+    ):
+        language = "+".join(result.shares) or _main_tag(result)
+        amended = (_amended_label(work, annotation, start) or language) if is_corrected else ""
+        found[tier.name].append(Label(annotation, language, amended))
+    return found
+
+
+def misaligned(tier: Tier, annotation: Annotation) -> Unreadable:
+    """The refusal for a corrected annotation that has no counterpart in its tier's language tier."""
+    return Unreadable(
+        f'the correction at {clock(annotation.start)} cannot be written, as the tier "{tier.name}{SUFFIX}" '
+        "has nothing with the same times: give --replace to write that tier anew"
+    )
+
+
+def _main_tag(result: Result) -> str:
+    """The tag of the span with the most letters, which may be that of Name, Mixed or Ambiguous."""
+    return str(result.tags[result.rows["language"][result.rows["letters"].argmax()]])
+
+
+def _amended_label(work: Work, annotation: Annotation, start: int) -> str:
+    """The annotation's one language with the corrections laid over it, or "" if that leaves no language."""
+    if not (declared := declared_language(annotation.label, annotation.text)):
+        return ""
+    letters = Counter({annotation.label: sum(map(str.isalpha, annotation.text))})
+    for first, last, language in work.corrections.within(start, start + len(annotation.text)):
+        count = sum(map(str.isalpha, annotation.text[max(first - start, 0) : last - start]))
+        if core_language(language) != core_language(declared):
+            letters[annotation.label] -= count
+            letters[language] += count
+    return "+".join(
+        language for language, count in letters.most_common() if count and language not in NEUTRAL
+    )
 
 
 def _in_order(tiers: Sequence[Tier]) -> list[tuple[Tier, Annotation]]:
-    spoken = ((tier, each) for tier in tiers for each in tier.annotations if each.text.strip())
-    return sorted(spoken, key=lambda pair: pair[1].start)
+    return sorted(((tier, each) for tier in tiers for each in tier.spoken), key=lambda pair: pair[1].start)
 
 
 def _holds_words(tier: Tier) -> bool:
-    counts = [word_count(each.text) for each in tier.annotations if each.text.strip()]
+    counts = [word_count(each.text) for each in tier.spoken]
     return sum(count <= 1 for count in counts) >= 0.95 * len(counts)
 
 
