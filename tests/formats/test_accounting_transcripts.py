@@ -138,6 +138,7 @@ def test_a_tier_with_the_same_times_that_may_be_speech_is_asked_about(tmp_path, 
         ("((door slams)) ya voy (0.5) espera (.) .hh", "ya voy espera"),
         ("[y ahí lle]gó [risas] la [otra]", "y ahí llegó la otra"),
         ("°h <<whispering> no se:: (pue)de>=e!XAC!to_sí (xxx)", "no se puede eXACto sí"),
+        ("{points at the map} my famly[f{mli](family) <unk>", "my famly"),
         ("EU:n päätös (eilen) on ni=ka 10:30!", "EU:n päätös (eilen) on ni=ka 10:30!"),
     ],
 )

@@ -148,7 +148,7 @@ def test_an_unclear_table_offers_its_columns(tmp_path):
 
 
 @pytest.mark.parametrize("category", [NAME, MIXED, AMBIGUOUS])
-def test_a_name_or_the_like_is_in_no_measure_and_gets_no_mark(folder, tmp_path, category):
+def test_a_name_or_the_like_is_in_no_measure_and_gets_no_language(folder, tmp_path, category):
     for name in ("site/page.html", "talk.cha"):
         plain = tracked(source := formats.read(folder / name))
         start = source.text.index("harbour")
@@ -159,7 +159,8 @@ def test_a_name_or_the_like_is_in_no_measure_and_gets_no_mark(folder, tmp_path, 
         copies = [tmp_path / f"{number}{name[name.index('.') :]}" for number in range(2)]
         for each, copy in zip((plain, named), copies, strict=True):
             formats.mark(each, copy)
-        assert copies[0].read_bytes() == copies[1].read_bytes()
+        own_mark = {MIXED: b"@s:eng+fra", AMBIGUOUS: b"@s:eng&fra"}.get(category, b"") * (name == "talk.cha")
+        assert copies[0].read_bytes().replace(b"harbour", b"harbour" + own_mark) == copies[1].read_bytes()
     formats.export(named, tmp_path / "a.conllu")
     assert "harbour" in next(
         line for line in (tmp_path / "a.conllu").read_text("utf-8").split("\n") if "CSID=" in line

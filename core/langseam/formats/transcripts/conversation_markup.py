@@ -15,8 +15,10 @@ _NOTE = re.compile(
     r"\(\((?:[^()]|\([^()]*\))*\)\)"  # ((laughs))
     r"|<<[^<>]*>"  # <<whispering> the speech follows>
     r"|\[(?:=!|[=%:*+^][?:]? )[^\[\]]*\]"  # CHAT's codes, which files converted from it keep
+    r"|\{[^{}\[\]]*\}"  # {comment}
+    r"|(?<=\S)\[[^\[\]\s]+\]\([^()\s]+\)"  # LaBB-CAT's word[pronunciation](spelling)
     r"|(?<!\S)&=\S+"
-    rf"|\[ ?{_SHORT_EVENT} ?\]|\( ?{_SHORT_EVENT} ?\)|<{_SHORT_EVENT}>|\{{{_SHORT_EVENT}\}}",
+    rf"|\[ ?{_SHORT_EVENT} ?\]|\( ?{_SHORT_EVENT} ?\)|<{_SHORT_EVENT}>",
     re.IGNORECASE,
 )
 _PAUSE = r"\((?:\.{1,3}|-{1,3}|\d*[.,]\d{1,3})\)"

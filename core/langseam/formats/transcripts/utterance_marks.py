@@ -54,8 +54,9 @@ class UtteranceMarker:
             for word, finding, mark in zip(utterance.words, findings, old, strict=True)
         ]
         has_marks = utterance.language or _ANY_MARK.search(self._text, utterance.start, utterance.end)
+        new: Sequence[str | None]
         if self._replace or not has_marks:
-            main, new = self._commonest(codes), [*codes]
+            main, new = self._commonest(codes), codes
         else:
             main, new = _among_marks(utterance, old_main, old, codes, findings)
         has_scope_or_digits = utterance.scopes or _allows_digits(old_main)
