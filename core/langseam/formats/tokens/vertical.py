@@ -1,122 +1,165 @@
 """A token a line, with any further columns beside it, and an empty line after each sentence."""
 
 import dataclasses
+import html
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import chain, islice, pairwise
+from itertools import islice, zip_longest
 
 from langseam.boundaries import RECORD
 from langseam.formats import plain
 from langseam.formats.choosing import SAMPLE, key
 from langseam.formats.editing import Edit, marked_copy, original_text
-from langseam.formats.labels import are_languages, declared_language, token_languages
+from langseam.formats.labels import (
+    LabelSpellings,
+    are_languages,
+    corrected_tokens,
+    declared_language,
+    token_languages,
+)
+from langseam.formats.omissions import OmissionCounter
 from langseam.formats.parts import FILE_LINE, NO_PARTS, Parts, TextBuilder
 from langseam.formats.source import Source, Work
 from langseam.formats.tables.added import LANGUAGE
 from langseam.formats.tables.cells import cell_at
-from langseam.formats.tables.columns import place_of
+from langseam.formats.tokens.columns import TokenTable
+from langseam.formats.tokens.comments import count_left_out, key_and_value
+from langseam.formats.tokens.lines import Row
+from langseam.result import NO_LANGUAGE
+from langseam.text.tokens import is_word
 
-_TOKEN_NAMES = ("token", "tokens", "word", "form")
-# A comment, or the tag that opens or closes a sentence in a vertical file.
-_ASIDE = re.compile(r"# [^\t]*(?:=[^\t]*| [^\t]* [^\t]*)|</?[A-Za-z][^<>\t]*>|-DOCSTART-.*")
-
-
-# Its number, its range in the file, its cells, and whether it opens a sentence.
-_Line = tuple[int, tuple[int, int], list[str], bool]
-_END: _Line = (0, (0, 0), [], False)
-
-
-class _Walk:
-    def __init__(self, text: str, column: str | None = None, labels: str | None = None) -> None:
-        self._text = text
-        self.separator = "\t"
-        lines = [*islice(self._lines(), SAMPLE)]
-        # Without tabs, a space is a separator only if every line has one: a token may hold a space.
-        if lines and all(len(cells) == 1 and " " in cells[0].strip() for _, _, cells, _ in lines):
-            self.separator = " "
-            lines = [*islice(self._lines(), SAMPLE)]
-        sample = [cells for _, _, cells, _ in lines]
-        self.width = max(map(len, sample), default=1)
-        first = [*map(key, sample[0])] if sample else []
-        named = [
-            place for place, name in enumerate(first) if name in _TOKEN_NAMES or name == key(column or "\0")
-        ]
-        # The first token may just happen to be "word", with a label that recurs below.
-        recurs = any(key(cells[-1]) == first[-1] for cells in sample[1:])
-        headed = named and len(first) > 1 and not recurs and not are_languages(first[-1:])
-        self.header = lines[0] if headed else None
-        names = sample.pop(0) if headed else [""] * self.width
-        columns = [[cell_at(cells, place) for cells in sample] for place in range(self.width)]
-        worded = (place for place, cells in enumerate(columns) if not all(map(str.isdecimal, cells)))
-        self.token = place_of(names, column) if column else named[0] if self.header else next(worded, 0)
-        labelled = (
-            place for place, cells in enumerate(columns) if place > self.token and are_languages(cells)
-        )
-        self.labels = place_of(names, labels) if labels else next(labelled, None)
-
-    def tokens(self) -> Iterator[_Line]:
-        opens = True
-        for number, place, cells, is_first in islice(self._lines(), bool(self.header), None):
-            opens |= is_first
-            if cell_at(cells, self.token).strip():
-                yield number, place, cells, opens
-                opens = False
-
-    def _lines(self) -> Iterator[_Line]:
-        opens = True
-        for number, found in enumerate(plain.LINE.finditer(self._text), 1):
-            line = found[1]
-            if not line.strip() or (line[0] in "#<-" and _ASIDE.fullmatch(line)):
-                opens = True
-            else:
-                yield number, found.span(1), line.split(self.separator), opens
-                opens = False
+_NO_LABELS = ("", "_")
+_OUR_TAG = re.compile(r"[a-z]{2,3}(?:-[A-Za-z0-9]+)*")
 
 
 def read(
     content: bytes, encoding: str | None, column: str | None = None, labels: str | None = None
 ) -> Source:
+    """`column` and `labels` name the columns of the tokens and of their languages, or give their numbers."""
     file, builder, numbers = plain.read(content, encoding), TextBuilder(), []
-    walk = _Walk(file.text, column, labels)
-    for (number, _, cells, opens), (later, _, _, ends) in pairwise(chain(walk.tokens(), [_END])):
-        if opens:
+    table = TokenTable(file.text, column, labels)
+    counts: dict[int, Counter[str]] = defaultdict(Counter)
+    for comments, rows in _sentences(table):
+        forms = [*map(table.form, rows)]
+        count_left_out(comments, forms, builder.left_out)
+        if not column:
+            _count_cells(table, rows, counts)
+        tokens = [(row, form) for row, form in zip(rows, forms, strict=True) if form]
+        if tokens:
+            builder.add("\n" * bool(builder.length))
             builder.boundary(RECORD)
-        numbers.append(number)
-        form, label = cells[walk.token].strip(), "" if walk.labels is None else cell_at(cells, walk.labels)
-        gap = "\n" if ends else " " if later else ""
-        builder.token(form, declared_language(label, form) if label else None, gap)
+        for row, form in tokens:
+            numbers.append(row.number)
+            label = "" if table.labels is None else cell_at(row.cells, table.labels).strip()
+            builder.token(
+                html.unescape(form).strip() or form if table.lines.elements else form,
+                None if label in _NO_LABELS else declared_language(label, form),
+                "" if row is tokens[-1][0] else " ",
+            )
+    if not column:
+        _count_other_text(table, counts, builder.left_out)
     choices = {name: value for name, value in (("column", column), ("labels", labels)) if value}
     source = Source.built(builder, encoding=file.encoding, choices=choices)
     parts = Parts(source.tokens.starts, {"row": numbers, FILE_LINE: numbers}) if source.tokens else NO_PARTS
     return dataclasses.replace(source, parts=parts)
 
 
+def _sentences(table: TokenTable) -> Iterator[tuple[list[tuple[str, str]], list[Row]]]:
+    """Each sentence's rows, with the keys and values of the comments above it."""
+    comments: list[tuple[str, str]] = []
+    rows: list[Row] = []
+    for row in table.rows():
+        if row.opens and rows:
+            yield comments, rows
+            comments, rows = [], []
+        if row.cells:
+            rows.append(row)
+        else:
+            comments.append(key_and_value(row.line))
+    yield comments, rows
+
+
+def _count_cells(table: TokenTable, rows: list[Row], counts: dict[int, Counter[str]]) -> None:
+    columns = [*zip_longest(*[row.cells for row in rows], fillvalue="")]
+    if others := {*range(len(columns))} - {table.token, table.labels}:
+        for place in {*others, table.token} & {*range(len(columns))}:
+            counts[place].update(columns[place])
+
+
+def _count_other_text(table: TokenTable, counts: dict[int, Counter[str]], left_out: OmissionCounter) -> None:
+    tokens = counts.pop(table.token, Counter())
+    for place, cells in counts.items():
+        if table.holds_text(place, cells, tokens):
+            remedy = "one column is read as the tokens, so choose another with --column"
+            left_out.add(" ".join(cells.elements()), table.title(place), remedy, table.offer())
+    for row in [*table.titles, *filter(None, [table.header] * table.has_doubtful_header)]:
+        if not row.line.startswith("sep="):  # Excel's way to name the separator
+            remedy = "if that is text, start the file with a header such as token and lang"
+            left_out.add(" ".join(row.cells), "the lines taken for a header or title", remedy)
+
+
 def mark(work: Work, replace: bool) -> Iterator[bytes]:
-    """A new column of labels. With `replace`, they go into the file's own, if it has one."""
-    text = original_text(work.source)
-    walk = _Walk(text, work.source.choices.get("column"), work.source.choices.get("labels"))
-    place = walk.labels if replace else None
+    """Add a column of tags, unless an earlier marking did. With `replace`, the file's own column takes them.
 
-    def labelled(line: _Line, label: str) -> Edit:
-        _, (start, end), cells, _ = line
-        cells += [""] * (walk.width - len(cells))
-        cells = [*cells, label] if place is None else [*cells[:place], label, *cells[place + 1 :]]
-        return start, end, walk.separator.join(cells)
-
-    edits = [labelled(walk.header, LANGUAGE)] if walk.header and place is None else []
-    edits += [labelled(line, label) for line, label in zip(walk.tokens(), token_languages(work), strict=True)]
+    Labels that are already there stay, but for the words that the user corrected.
+    """
+    choices = work.source.choices
+    table = TokenTable(original_text(work.source), choices.get("column"), choices.get("labels"))
+    rows, languages = [row for row in table.rows() if table.form(row)], [*token_languages(work)]
+    width = max([len(table.names), *(len(row.cells) for row in rows)])
+    ours = _our_column(table, rows, width)
+    theirs = None if table.labels == ours else table.labels
+    edits: list[Edit] = []
+    if ours is None and not (replace and theirs is not None):
+        ours = width
+        if header := table.header:
+            edits.append(_edit(table, header, {ours: LANGUAGE}))
+    labels = [""] * len(rows) if theirs is None else [cell_at(row.cells, theirs).strip() for row in rows]
+    spellings = LabelSpellings(labels, languages, corrections := corrected_tokens(work))
+    for row, label, tag, in_correction in zip(rows, labels, languages, corrections, strict=True):
+        corrected, cells = in_correction and is_word(table.form(row)), {}
+        if ours is not None and (replace or corrected or cell_at(row.cells, ours).strip() in _NO_LABELS):
+            cells[ours] = tag
+        if theirs is not None and (replace or corrected):
+            cells[theirs] = tag if replace else spellings.label(tag, label) or tag
+        if cells:
+            edits.append(_edit(table, row, cells))
     yield marked_copy(work.source, edits)
 
 
+def _our_column(table: TokenTable, rows: list[Row], width: int) -> int | None:
+    """The column that an earlier marking added. Without a header, it is the last, if that has our tags."""
+    if table.header:
+        return next((place for place, name in enumerate(table.names) if key(name) == LANGUAGE), None)
+    last = width - 1
+    filled = [(row, label) for row in rows if (label := cell_at(row.cells, last).strip()) not in _NO_LABELS]
+    labels = Counter(label for _, label in filled)
+    if last == table.token or not are_languages(labels.elements()):
+        return None
+    # Only langseam gives zxx to the stops. Without a stop in the file, tags alone must do.
+    are_tags = all(map(_OUR_TAG.fullmatch, labels)) and all(is_word(table.form(row)) for row, _ in filled)
+    return last if NO_LANGUAGE in labels or are_tags else None
+
+
+def _edit(table: TokenTable, row: Row, cells: dict[int, str]) -> Edit:
+    return row.start, row.start + len(row.line), table.lines.with_cells(row.line, cells)
+
+
 def looks_like(head: str) -> bool:
-    """Single words in columns, in sentences or with languages beside them."""
-    walk = _Walk(head)
-    lines = [*islice(walk.tokens(), SAMPLE)]
-    texts = [head[start:end] for _, (start, end), _, _ in lines]
-    single = sum(" " not in text.strip() for text in texts)
-    if len(lines) < 3 or single < 0.9 * len(lines):
+    """Whether a file starts with single words in columns, in sentences or with languages beside them."""
+    table = TokenTable(head)
+    lines = [row.line.strip() for row in islice(table.rows(), SAMPLE) if table.form(row)]
+    if table.lines.separator == " ":  # prose has spaces too, so this takes more evidence
+        return len(lines) >= 10 and len({line.count(" ") for line in lines}) == 1 and table.ends_with_tags()
+    if len(lines) < 3 or sum(" " not in line for line in lines) < 0.9 * len(lines):
         return False
-    sentences = sum(opens for *_, opens in lines)
-    if walk.width == 1:  # a list of words has no line that is just a stop
-        return 1 < sentences <= sum(text in ".?!" for text in texts) * 2
-    return (walk.labels is not None and not walk.header) or 1 < sentences <= len(lines) / 2
+    if len(table.names) == 1:  # a list of words has no line that is just a stop
+        return 1 < table.sentence_count <= sum(line in ".?!" for line in lines) * 2
+    if table.labels is not None and not table.header:
+        return True
+    return (
+        table.lines.separator == "\t"
+        and 1 < table.sentence_count <= len(lines) / 2
+        and not table.is_word_list()
+    )
