@@ -1,20 +1,17 @@
-"""CoNLL-U with `Lang=` on each token, as code-switching treebanks have it. The other columns are empty."""
+"""CoNLL-U with `Lang=` on each word, as code-switching treebanks have it. The other columns are empty."""
 
 import re
 from collections.abc import Iterator
 from pathlib import PurePath
 from unicodedata import normalize
 
-import numpy as np
-
 from langseam.formats.snippets import printable
 from langseam.formats.source import Work
-from langseam.mixing import spans_holding
-from langseam.result import AMBIGUOUS, MIXED, NAME
+from langseam.formats.tokens.treebank import CATEGORY_IDS
+from langseam.mixing import token_tags
+from langseam.result import NO_LANGUAGE, UNKNOWN
 
 _MAX_TOKENS = 1000  # in a sentence, where a text has no punctuation
-# As the treebanks of code-switching have it.
-_LABELS = {NAME: "CSID=NAME|Lang=und", MIXED: "CSID=MIXED|Lang=und", AMBIGUOUS: "CSID=AMBIGUOUS|Lang=und"}
 
 Token = tuple[int, int, str]  # its range and its language
 
@@ -44,15 +41,18 @@ def _document(work: Work, stem: str) -> Iterator[bytes]:
         ]
         lines.append("# text = " + "".join([form + " " * spaced for form, _, spaced in words]).rstrip())
         lines += [
-            f"{index}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{_label(language)}{'' if spaced else '|SpaceAfter=No'}"
+            f"{index}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{_misc(language, spaced)}"
             for index, (form, language, spaced) in enumerate(words, 1)
         ]
         # The format allows only composed characters.
         yield normalize("NFC", "\n".join(lines) + "\n\n").encode(errors="replace")
 
 
-def _label(language: str) -> str:
-    return _LABELS.get(language) or f"Lang={language}"
+def _misc(language: str, spaced: bool) -> str:
+    attributes = [] if language == NO_LANGUAGE else [f"Lang={language}"]
+    if language in CATEGORY_IDS:
+        attributes = [f"CSID={CATEGORY_IDS[language]}", f"Lang={UNKNOWN}"]
+    return "|".join(attributes if spaced else [*attributes, "SpaceAfter=No"]) or "_"
 
 
 def _line(text: str) -> str:
@@ -61,13 +61,12 @@ def _line(text: str) -> str:
 
 def _sentences(work: Work) -> Iterator[list[Token]]:
     wording, result = work.source.wording, work.corrected
-    languages = np.array(result.tags, object)[result.rows["language"]]
     sentence_starts = wording.sentence_starts
     sentence: list[Token] = []
     current = 0
     for block in wording.tokens(result):
         numbers = sentence_starts.searchsorted(block.starts, "right").tolist()
-        tags = languages[spans_holding(result, block)].tolist()
+        tags = token_tags(result, [block])
         for number, token in zip(
             numbers, zip(block.starts.tolist(), block.ends.tolist(), tags, strict=True), strict=True
         ):
