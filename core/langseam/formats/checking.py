@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from langseam.boundaries import Offsets, union
 from langseam.errors import FileError
-from langseam.formats.labels import NUMBERED
+from langseam.formats.choosing import listed
+from langseam.formats.labels import NUMBERED, is_understood, label_of
 from langseam.formats.parts import FILE_LINE
 from langseam.formats.source import Source, Work
 from langseam.overlay import advance
@@ -88,9 +89,14 @@ def can_check(source: Source) -> bool:
 
 
 def check(work: Work) -> Comparison:
-    """Each file of a collection is compared by itself, and the offsets are then the collection's."""
+    """Compare the languages that the file of `work` declares with the detected ones.
+
+    Each file of a collection is compared by itself, and the offsets are then the collection's. It raises a
+    FileError if no letter has a declared language, since a score would then mean nothing.
+    """
+    name = work.source.name or "the text"
     if not can_check(work.source):
-        raise NoMarks(f"{work.source.name or 'the text'}: it has no language marks to compare with")
+        raise NoMarks(f"{name}: it has no language marks to compare with")
     wrong = hits = flagged = 0
     counts: Counter[tuple[str, str, str]] = Counter()
     disagreements: list[Disagreement] = []
@@ -106,12 +112,16 @@ def check(work: Work) -> Comparison:
                 each._replace(start=start + each.start, end=start + each.end) for each in tally.disagreements
             ]
             problems += [f"{label}: {each}" if label else each for each in tally.problems]
+    if not counts.total():
+        refusal = FileError if _unknown_labels(work.source) else NoMarks
+        reasons = problems or ["no word is marked as being in one language"]
+        raise refusal(f"{name}: there is nothing to compare: {'; '.join(reasons)}")
     confusions: Counter[tuple[str, str]] = Counter()
     for (_, declared, detected), letters in counts.items():
         confusions[declared, detected] += letters
     return Comparison(
         counts.total(),
-        100 * wrong / (counts.total() or 1),
+        100 * wrong / counts.total(),
         200 * hits / flagged if flagged else 100.0,
         tuple(Confusion(*pair, count) for pair, count in confusions.most_common()),
         tuple(disagreements),
@@ -132,6 +142,12 @@ def _tally(work: Work) -> _Tally:
         labelled = declared == label
         declared[labelled] = tag = _leader(detected[labelled], pieces.letters[labelled])
         problems.append(f"the label {label} names no language, and is taken to mean {tag or 'none'}")
+    if unknown := _unknown_labels(work.source):
+        declared[np.fromiter(map(unknown.__contains__, declared), np.bool_)] = ""
+        problems.append(
+            "these labels name no language that langseam knows, so their words are not judged: "
+            f"{listed(map(label_of, unknown))} (use tags such as en, or English names)"
+        )
 
     truth, given = _cores(declared), _cores(detected)
     # A page's language makes no claim about the code or the figures in it.
@@ -139,7 +155,7 @@ def _tally(work: Work) -> _Tally:
     judged &= ~np.isin(detected, CATEGORIES)
     wrong = judged & (truth != given)
     # Names and scraps that have no language need no mark.
-    listed = wrong & ((given != "") | (truth != core_language(background or "")))
+    reported = wrong & ((given != "") | (truth != core_language(background or "")))
     records = (result.rows["before"] == NEW_RECORD).cumsum()[pieces.spans]
     real, found = (_changes(each[judged], records[judged]) for each in (truth, given))
     counts: Counter[tuple[str, str, str]] = Counter()
@@ -151,9 +167,15 @@ def _tally(work: Work) -> _Tally:
         len(np.intersect1d(real, found)),
         len(real) + len(found),
         counts,
-        _disagreements(work, pieces, listed, declared, detected),
+        _disagreements(work, pieces, reported, declared, detected),
         problems,
     )
+
+
+def _unknown_labels(source: Source) -> dict[str, int]:
+    """The marks' languages that are not understood, the commonest first, with how many marks have each."""
+    counts = Counter(mark.language for mark in source.declared.marks)
+    return {language: count for language, count in counts.most_common() if not is_understood(language)}
 
 
 def _pieces(work: Work) -> _Pieces:
