@@ -115,3 +115,16 @@ def test_check_passes_over_labels_that_name_no_one_language(run):
 def test_a_list_of_words_stays_plain_text(run, content):
     Path("a.txt").write_text(content)
     assert read("a.txt").kind == "text"
+
+
+def test_teach_learns_only_the_labelled_words_and_says_what_it_left(run, home):
+    Path("a.tsv").write_text(
+        "token\tcateg\tgloss\naku\tL2\tI\narep\tL2\twant\nmeeting\tL1\tmeeting\n\nlunga\tL2\tgo\nomah\tL2\thouse\n"
+    )
+    options = ["--as", "tokens", "--labels", "categ"]
+    assert '"L2", "L1"' in run("teach", "jv", "a.tsv", *options, status=1).stderr
+    assert not (home / "languages" / "jv.json").exists()
+    said = run("teach", "jv", "a.tsv", *options, "--labelled", "L2").stderr
+    assert "passed over 1 of 5 words" in said and 'left out the column "gloss"' in said
+    (text,) = json.loads((home / "languages" / "jv.json").read_text())["texts"]
+    assert text.split() == ["aku", "arep", "lunga", "omah"]

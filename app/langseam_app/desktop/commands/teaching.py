@@ -7,6 +7,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 import langseam
+from langseam.formats.source import Source
+from langseam.formats.teaching_text import teaching_text
+from langseam.overlay import Ranges
 from langseam.profiles.names import language_name, languages, shipped
 from langseam.result import UNKNOWN, Span
 from langseam_app.desktop.commands.teach_dialog import TeachDialog
@@ -87,12 +90,20 @@ class Teaching(QObject):
         prose = self._session.state.source.prose
         return prose[start:end] or prose
 
+    def _opened(self) -> tuple[Source, Ranges]:
+        """The open text with its corrections. A selection is learnt whole, whatever its labels."""
+        session = self._session
+        if session.anchor != session.cursor:
+            return Source(self._sample()), Ranges()
+        return session.state.source, session.document.corrections
+
     def _teach(self, dialog: TeachDialog) -> None:
         tag, name, paths = dialog.tag.text().strip(), dialog.name.text().strip(), dialog.paths
-        texts = [self._sample()] if dialog.from_text.isChecked() else []
+        opened = self._opened() if dialog.from_text.isChecked() else None
 
         def teach() -> list[str]:
-            return langseam.teach(tag, [*texts, *(read_source(path).prose for path in paths)], name or None)
+            texts, messages = teaching_text(tag, map(read_source, paths), opened=opened)
+            return [*langseam.teach(tag, texts, name or None), *(f"{each}." for each in messages)]
 
         def taught(warnings: list[str]) -> None:
             dialog.clear()

@@ -1,0 +1,126 @@
+"""Selects the text to teach a language from: a file's words with that label, or all if it has no labels."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from langseam.errors import FileError
+from langseam.formats.choosing import listed
+from langseam.formats.labels import declared_language, label_of, language_subtag
+from langseam.formats.omissions import count_words
+from langseam.formats.source import Source
+from langseam.overlay import Ranges
+from langseam.result import UNKNOWN
+
+_SCRIPT = re.compile(r"[-_]([A-Za-z]{4})(?![A-Za-z])")
+_PROOFED = ("docx", "odt")  # their language is the word processor's default, unless the author changed it
+
+
+class TeachingText(NamedTuple):
+    texts: list[str]  # for `langseam.teach`
+    messages: list[str]  # what the readers left out, and how many words were passed over
+
+
+def teaching_text(
+    tag: str,
+    sources: Iterable[Source],
+    labelled: Sequence[str] = (),
+    opened: tuple[Source, Ranges] | None = None,
+) -> TeachingText:
+    """Select the words of `sources` that are in the language `tag`.
+
+    `labelled` has the files' labels for that language where those do not name it, such as `lang2`.
+    `opened` is one more source with its unsaved corrections. Corrections outrank a file's labels.
+    It raises a FileError if the sources have words, and none has the label.
+    """
+    texts, messages, refused = [], [], []
+    saved = ((each, each.saved.corrections if each.saved else Ranges()) for each in sources)
+    for source, corrected in _files(chain([opened] if opened else [], saved)):
+        name = source.path or source.name or "the text"
+        text = _words_in(tag, source, labelled, corrected)
+        total, kept = count_words(source.prose), count_words(text)
+        messages += [f"{name}: {message}" for message in source.messages]
+        if kept < total:
+            count = f"{total - kept:,} of {total:,} words"
+            messages.append(f"{name}: passed over {count}, which are not labelled {_wanted(tag, labelled)}")
+        if kept or not total:
+            texts.append(text)
+        else:
+            refused.append((name, source))
+    if refused and not any(map(count_words, texts)):
+        raise FileError(_refusal(tag, labelled, refused))
+    return TeachingText(texts, messages)
+
+
+def _files(sources: Iterable[tuple[Source, Ranges]]) -> Iterator[tuple[Source, Ranges]]:
+    """Each file of a collection, or else the source itself, with its corrections."""
+    for source, corrections in sources:
+        for _, start, own in source.members or [("", 0, source)]:
+            yield own, corrections.part(start, start + len(own.text))
+
+
+def _words_in(tag: str, source: Source, labelled: Sequence[str], corrections: Ranges) -> str:
+    prose, (marks, background) = source.prose, source.declared
+    wanted = _matching(tag, labelled, {mark.language for mark in marks} | {background or ""})
+    takes_unmarked = background in wanted if wanted else not labelled and _unmarked_makes_no_claim(source)
+    wanted_corrections = _matching(tag, (), corrections.tags)
+    # Each range has `tag` if it is taken, and "" if it is passed over.
+    ranges = (
+        Ranges.of([(0, len(prose), tag * takes_unmarked)])
+        .under(Ranges.of((start, end, tag * (language in wanted)) for start, end, language in marks))
+        .under(
+            Ranges.of(
+                (start, end, tag * (language in wanted_corrections)) for start, end, language in corrections
+            )
+        )
+    )
+    pieces = ((prose[start:end], taken) for start, end, taken in ranges)
+    # A line end stands for the words passed over, so that their neighbours do not run together.
+    return "".join(piece if taken or not count_words(piece) else "\n" for piece, taken in pieces)
+
+
+def _matching(tag: str, labelled: Sequence[str], languages: Collection[str]) -> set[str]:
+    """Those of the marks' languages that stand for `tag`."""
+    if labelled:
+        given = {each.strip().lower() for label in labelled for each in (label, declared_language(label))}
+        return {each for each in languages if each and label_of(each).lower() in given}
+    named = {each for each in languages if each and language_subtag(label_of(each)) == language_subtag(tag)}
+    # Corpora label romanised Hindi as hi, so a label without a script serves where none has the tag's script.
+    return {each for each in named if _script(each) == _script(tag)} or {
+        each for each in named if not (_script(each) and _script(tag))
+    }
+
+
+def _script(tag: str) -> str:
+    return "".join(_SCRIPT.findall(tag)[:1]).lower()
+
+
+def _unmarked_makes_no_claim(source: Source) -> bool:
+    """Whether the unmarked text is the file's main text, and its language is unstated or only a default."""
+    marks, background = source.declared
+    if background is None:
+        # A treebank often labels only its foreign words. In a table, a row without a label is not done yet.
+        marked = sum(end - start for start, end, _ in marks)
+        return not marks or (source.kind == "conllu" and marked < len(source.text) / 4)
+    if background in ("", UNKNOWN) or source.kind in _PROOFED:
+        return True
+    # A page with no marks may have its template's language. A transcript's was set by its transcriber.
+    return not marks and source.kind != "chat"
+
+
+def _wanted(tag: str, labelled: Sequence[str]) -> str:
+    return " or ".join(labelled) or tag
+
+
+def _refusal(tag: str, labelled: Sequence[str], refused: list[tuple[str, Source]]) -> str:
+    labels: Counter[str] = Counter()
+    for _, source in refused:
+        labels.update([source.declared.background or "", *(mark.language for mark in source.declared.marks)])
+    found = [label_of(each) for each, _ in labels.most_common() if each not in ("", UNKNOWN)]
+    where = refused[0][0] + f" and {len(refused) - 1:,} more" * (len(refused) > 1)
+    advice = f": its labels are {listed(found)}. If one of them means {tag}, name it with --labelled"
+    return (
+        f"{where}: no word is labelled {_wanted(tag, labelled)}, so nothing was learnt{advice * bool(found)}"
+    )
