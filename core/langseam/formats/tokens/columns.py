@@ -81,16 +81,20 @@ class TokenTable:
         pairs = (
             zip(self._sample[place], self._sample[self.token], strict=True) if place < len(self.names) else ()
         )
-        alike = [cell[:3].lower() == form[:3].lower() for cell, form in pairs if cell in words]
+        are_lemmas = [form.lower().startswith(cell.lower()) for cell, form in pairs if cell in words]
         # Tags come from a small set, so they repeat far more than the tokens do.
         is_varied = len(words) / sum(words.values()) >= 0.4 * len(tokens) / (sum(tokens.values()) or 1)
-        return is_varied and sum(alike) <= len(alike) / 2
+        return is_varied and sum(are_lemmas) <= len(are_lemmas) / 3
 
     def is_word_list(self) -> bool:
-        """Whether every column holds words, as in a list of words with their translations."""
+        """Whether the columns hold only words and numbers, as in a list of words with their translations."""
         counts = [*map(Counter, self._sample)]
-        others = [place for place in range(len(counts)) if place != self.token]
-        return all(self.holds_text(place, counts[place], counts[self.token]) for place in others)
+        others = [
+            place for place in range(len(counts)) if place != self.token and _variety(self._sample[place])
+        ]
+        return bool(others) and all(
+            self.holds_text(place, counts[place], counts[self.token]) for place in others
+        )
 
     def ends_with_tags(self) -> bool:
         """Whether the last column holds languages, or named-entity tags such as B-PER."""
