@@ -201,6 +201,9 @@ def test_a_compressed_file_is_read_as_the_file_within(run):
         Path(name).write_text(content, encoding="utf-8")
         Path(f"{name}.gz").write_bytes(gzip.compress(Path(name).read_bytes()))
         assert (read(f"{name}.gz").text, read(f"{name}.gz").kind) == (read(name).text, read(name).kind)
+    run("track", "a.srt.gz", "-o", "film.json")
+    run("split", "film.json", "-o", "parts")
+    assert Path("parts/film.es.srt").read_text(encoding="utf-8") == subtitles
     run("track", "a.csv.gz", "-o", "work.json")
     for source, copy in (
         ("a.csv", "b.csv"),
@@ -251,3 +254,17 @@ def test_a_title_and_empty_rows_change_nothing_in_a_survey_or_a_table_without_a_
         Path(name).write_bytes(b"Our data\n\n" + (faults / name).read_bytes().replace(b"\n", b"\n\n"))
         assert read(name).text == read(faults / name).text
         assert "left out the title above the table (2 words)" in run("track", name).stderr
+
+
+def test_a_column_of_languages_is_found_under_any_name_but_answers_and_countries_are_not(run):
+    for labels, declared in ((["en", "es"], ["en", "es"]), (["no", "no"], []), (["DE", "ES"], [])):
+        Path("a.tsv").write_text(f"{ENGLISH}\t{labels[0]}\n{SPANISH}\t{labels[1]}\n" * 2, encoding="utf-8")
+        assert [mark.language for mark in read("a.tsv").declared.marks] == declared * 2
+
+
+def test_a_markdown_fence_is_no_row_and_tagged_tokens_are_known_in_a_text_file(run, faults):
+    for name, format in (("headerless.tsv", None), ("tokens.csv", "tokens")):
+        Path(name).write_bytes(b"```csv\n" + (faults / name).read_bytes() + b"```\n")
+        assert read(name, format=format).text == read(faults / name, format=format).text
+    Path("a.txt").write_text("We PRP O\nsaw VBD O\nLeeds NNP B-LOC\n. . O\n\n" * 3)
+    assert read("a.txt").text.splitlines() == ["We saw Leeds ."] * 3

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any, AnyStr, NamedTuple
 
 from langseam.errors import FileError
+from langseam.formats.catalogue import MAX_FILE_BYTES
 from langseam.formats.folders import can_list, files_in
-from langseam.formats.reading import MAX_FILE_BYTES, parse, read
+from langseam.formats.reading import parse, read
 from langseam.formats.source import Source
 
 STDIN = "-"

@@ -30,6 +30,8 @@ class Exporter(NamedTuple):
     function: str
 
 
+MAX_FILE_BYTES = 2_000_000_000
+
 # Of the JSON export. Every later release must go on reading each earlier version.
 SAVED_VERSION = 2
 

@@ -8,6 +8,7 @@ from io import BytesIO
 from pathlib import Path, PurePath
 from typing import BinaryIO, cast
 
+from langseam.formats.catalogue import MAX_FILE_BYTES
 from langseam.formats.errors import Unreadable
 
 SUFFIX = ".gz"
@@ -29,7 +30,7 @@ def open_unpacked(path: str | Path) -> Iterator[BinaryIO]:
         yield cast(BinaryIO, gzip.GzipFile(fileobj=file)) if file.peek().startswith(_MAGIC) else file
 
 
-def unpacked(content: bytes, max_bytes: int) -> bytes:
+def unpacked(content: bytes, max_bytes: int = MAX_FILE_BYTES) -> bytes:
     """The file within `content`, or `content` itself if it is not compressed."""
     if not content.startswith(_MAGIC):
         return content

@@ -23,6 +23,7 @@ else:
 
 LINE_END = re.compile(r"\r\n?|\n")
 LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
+FENCE = re.compile(r"```\w*\s*")  # the line on either side of data that was copied from a chat or a web page
 
 _HEAD, _BLOCK, _EVIDENCE = 1 << 16, 1 << 18, 1 << 22  # bytes
 # UTF-32's little-endian mark starts like UTF-16's.

@@ -7,7 +7,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from langseam.errors import SettingsError
-from langseam.formats.catalogue import READERS
+from langseam.formats.catalogue import MAX_FILE_BYTES, READERS
 from langseam.formats.compression import unpacked
 from langseam.formats.errors import Unreadable, naming
 from langseam.formats.origin import Origin
@@ -15,8 +15,6 @@ from langseam.formats.recognising import kind_of
 from langseam.formats.saved.originals import with_origins
 from langseam.formats.source import Source
 from langseam.formats.unsupported import refuse_by_content, refuse_by_name
-
-MAX_FILE_BYTES = 2_000_000_000
 
 
 def read(
@@ -55,7 +53,7 @@ def parse(
     if format and format not in READERS:
         raise SettingsError(f"unknown format {format!r}: choose from {', '.join(READERS)}")
     with naming(name):
-        content = unpacked(content, MAX_FILE_BYTES)
+        content = unpacked(content)
         kind = format or kind_of(name, content)
         if kind == "text" and not format:
             refuse_by_content(content)

@@ -20,7 +20,7 @@ _TELEGRAM_JSON = re.compile(
 )
 _TELEGRAM_PAGE = re.compile(r'<div class="message (?:default|service)[^"]*" id="message-?\d')
 _TWO_OBJECTS = re.compile(r"\s*\{.*\}[ \t\r]*\n\s*\{")
-_SINGLE_WORDS = re.compile(r"[\r\n][^ \r\n]+(?=[\r\n])")
+_TOKEN_LINE = re.compile(r"(?:[\r\n][^ \r\n]+| (?:O|[BI]-\w+|[a-z]{2}))(?=[\r\n])")
 _TREEBANK = re.compile(r"^1(?:-\d)?(?:\t[^\t\n]+){9}$", re.MULTILINE)
 
 
@@ -58,7 +58,7 @@ def _of_lines(head: str, kind: str) -> str:
         return "chat"
     if kind == "text" and (chat := kind_of_chat(head)):
         return chat
-    if kind != "tokens" and len(_SINGLE_WORDS.findall("\n" + head[:4000])) >= 3:
+    if kind != "tokens" and len(_TOKEN_LINE.findall("\n" + head[:4000])) >= 3:
         from langseam.formats.tokens.vertical import looks_like
 
         return "tokens" if looks_like(head) else kind

@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 from langseam.atomic import atomic_write
 from langseam.errors import FileError
 from langseam.formats.catalogue import EXPORTERS, format_of
+from langseam.formats.compression import inner_name
 from langseam.formats.errors import naming
 from langseam.formats.listing import captioned_spans
 from langseam.formats.source import Source, Work
@@ -72,8 +73,8 @@ def _texts(work: Work) -> dict[str, bytes]:
 
 def split_path(source: Source, folder: str | Path, tag: str) -> Path:
     """Where `split` writes one language."""
-    stem = (source.path != "-" and Path(source.path).stem) or "text"
-    extension = (Path(source.name).suffix or ".srt") if _splitter(source) else ".txt"
+    stem = (source.path != "-" and inner_name(source.path).stem) or "text"
+    extension = (inner_name(source.name).suffix or ".srt") if _splitter(source) else ".txt"
     return Path(folder, f"{stem}.{re.sub(r'[^A-Za-z0-9-]', '_', tag)}{extension}")
 
 

@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
+from langseam.formats.compression import unpacked
+from langseam.formats.errors import Unreadable
 from langseam.formats.origin import Origin
 from langseam.formats.source import Member, Source
 
@@ -31,8 +33,8 @@ def _with_original(source: Source) -> Source:
     if not source.reader.marker or source.editable:
         return source
     if path:
-        with suppress(OSError):
-            return replace(source, original=path.read_bytes())
+        with suppress(OSError, Unreadable):
+            return replace(source, original=unpacked(path.read_bytes()))
     if source.kind != "docx":
         return source
     note = f"{source.name} has moved or changed, so a Word export will be a new document and not a copy of it"

@@ -11,7 +11,7 @@ from langseam.formats.tables.added import ADDED, SPANS
 from langseam.formats.tables.cells import Cells, Tokens, column_of, extent
 from langseam.formats.tables.header import TEXT_NAMES, Header, find_header
 
-_LABEL_NAMES = ("language", "lang", "label", SPANS)
+_LABEL_NAMES = ("language", "lang", "label")
 _MOST_OFFERED = 200
 
 
@@ -133,10 +133,22 @@ def _labels(columns: Sequence[Column], places: dict[str, int], text: int) -> int
             cells = (cell for cell in columns[place].sample if isinstance(cell, Tokens))
             if are_languages(label for cell in cells for label in cell.items):
                 return place
-    named = (places[name] for name in _LABEL_NAMES if name in places)
+    for place in (places[name] for name in _LABEL_NAMES if name in places):
+        if are_languages(columns[place].sample):
+            return place
+    others = (place for place, each in enumerate(columns) if place != text and each.key not in ADDED)
+    beside = (place for place in others if columns[place].path[:-1] == columns[text].path[:-1])
     return next(
-        (each for each in named if columns[each].key == SPANS or are_languages(columns[each].sample)), None
+        (place for place in beside if _are_surely_languages(columns[place].sample)), places.get(SPANS)
     )
+
+
+def _are_surely_languages(cells: Sequence[str]) -> bool:
+    """For a column whose name does not say so. "DE" may be a country, and "no" an answer."""
+    counts = Counter(cell for cell in cells if len(cell) < 30 and not cell.isupper() and key(cell) != "no")
+    if len(counts) > max(len(cells) / 2, 3):
+        return False
+    return sum(count for cell, count in counts.items() if are_languages([cell])) >= 0.7 * len(cells) > 0
 
 
 def _values(columns: Sequence[Column], places: Iterable[int]) -> list[str]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from langseam.formats.choosing import SAMPLE
 from langseam.formats.errors import Unreadable
 from langseam.formats.omissions import Omission
+from langseam.formats.plain import FENCE
 from langseam.formats.tables.added import ADDED, NO_TEXT, AddedCells, added_places
 from langseam.formats.tables.cells import Cells, extent
 from langseam.formats.tables.columns import NamedColumns, choose_in_rows
@@ -58,7 +59,7 @@ class CommaTable(LineTable):
                     f"row {row[0]:,} has more cells than the header's {self._width}: put quotes round any "
                     f"cell that holds {self._dialect.delimiter!r}, or name the extra column"
                 )
-            yield row
+            yield (row[0], (), row[2]) if row[2].startswith("`") and FENCE.fullmatch(row[2]) else row
 
     def _rewritten(self, row: TableRow, found: AddedCells | None, overwrite: bool) -> str:
         number, cells, raw = row

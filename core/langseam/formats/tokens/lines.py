@@ -51,7 +51,7 @@ class Lines:
         opens, in_sentence, blank = True, False, f" {self.separator}" * (self._usual_width > 1) or None
         for number, found in enumerate(plain.LINE.finditer(self._text), 1):
             line = found[1]
-            if not line.strip().strip(blank) or line.startswith("-DOCSTART-"):
+            if not line.strip().strip(blank) or line.startswith("-DOCSTART-") or plain.FENCE.fullmatch(line):
                 opens = True
             elif line[0] == "<" and (name := self._tag_name(line.rstrip())) is not None:
                 if name in _SENTENCE_TAGS:
