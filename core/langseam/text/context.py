@@ -23,6 +23,7 @@ from langseam.text.alphabet import (
 from langseam.text.codes import Codes
 from langseam.text.entries import entry_at
 from langseam.text.lines import CR, LF
+from langseam.text.lists import item_start
 from langseam.text.words import (
     ALL_CAPITALS,
     HOLDS_CODE,
@@ -176,7 +177,7 @@ def _opens_french_quote(codes: Codes, entries: NDArray[np.uint32], position: int
 
 @inner
 def opening(codes: Codes, entries: NDArray[np.uint32], position: int, first: int) -> int:
-    """Where the word at `position` starts, with the quotes and brackets that open before it."""
+    """Where the word at `position` starts, with its opening quotes and any number or bullet of its line."""
     start = position
     while start > first:
         entry = entry_at(codes, entries, start - 1)
@@ -195,4 +196,4 @@ def opening(codes: Codes, entries: NDArray[np.uint32], position: int, first: int
     if before >= FIRST_MARK or not before & SPACE:  # with no space to go by, a mark that can close does so
         while start < position and codes[start] in _CLOSERS:
             start += 1
-    return start
+    return item_start(codes, entries, start, first)

@@ -92,7 +92,8 @@ def examine(
         entry = entry_at(codes, entries, end)
         shape = _shape(entry)
         if shape == 0:
-            if not link or entry < FIRST_LETTER or HAN <= entry >> SCRIPT_SHIFT <= LAST_UNSPACED:
+            is_spaced_letter = entry >= FIRST_LETTER and not HAN <= entry >> SCRIPT_SHIFT <= LAST_UNSPACED
+            if not (is_spaced_letter and (link or before == _AT)):
                 break
             shape = _LOWER
         is_mark = entry < FIRST_MARK and entry & SUSPECT and shape != _NUMBER
@@ -109,7 +110,8 @@ def examine(
             slashes += 1
             link |= before == _SLASH and earlier == _COLON
             rooted |= slashes == 1 and not after_word
-        link |= is_word and (before == _AT or (before == _BACKSLASH and earlier != 0))
+        link |= before == _AT and (is_word or shape == _UNDERSCORE)
+        link |= is_word and before == _BACKSLASH and earlier != 0
         # A single letter after a dot is an abbreviation's; a second makes it a domain or an extension.
         link |= dotted and is_letter
         dotted = shape == _LOWER and before == _DOT and (earlier | 32) == _LOWER

@@ -8,6 +8,7 @@ from langseam.compiled import Struct, as_int, kernel
 from langseam.text.alphabet import BREAK, CYRILLIC, LINE, QUOTE
 from langseam.text.codes import Codes
 from langseam.text.context import HASHTAG, mend_lookalikes, read_gaps, read_roles
+from langseam.text.lists import drop_enumerators
 from langseam.text.pruning import drop_code_lines, drop_speakers
 from langseam.text.words import EMPHASIS_EDGE, HOLDS_CODE, HOLDS_HANDLE, TRUE_LINE, WORD, Words, find_words
 
@@ -66,6 +67,7 @@ def read_words(
             size = drop_code_lines(codes, own, size)
         if roles & BREAK:
             size = drop_speakers(codes, own, size)
+        size = drop_enumerators(codes, alphabet.entries, own, size)
         text.trailing = own[size].between
         read_gaps(codes, own, size)
         read_roles(codes, alphabet.entries, own, size)

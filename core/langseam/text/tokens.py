@@ -80,7 +80,7 @@ def letter_counts(text: str, edges: NDArray[np.int64], *, addresses: bool = True
     before, total = np.zeros(len(edges), np.int64), 0
     for start in range(0, len(text), _BLOCK):
         kinds = _kinds(block := text[start : start + _BLOCK])
-        for first, last in () if addresses else _addresses(block):
+        for first, last in () if addresses else address_ranges(block):
             kinds[first:last] = _OTHER
         sums = total + ((kinds == _LETTER) | (kinds == _IDEOGRAPH)).cumsum()
         inside = slice(*edges.searchsorted([start, start + _BLOCK], "right"))
@@ -101,7 +101,7 @@ def _tokens(text: str, breaks: NDArray[np.int64]) -> Tokens:
     for found in _HASHTAG.finditer(text):
         continues[found.start() + 1 : found.end()] = True
         worded[found.start()] = worded[found.start() + 1]
-    for start, end in _addresses(text):
+    for start, end in address_ranges(text):
         continues[start + 1 : end], worded[start] = True, False
     continues[breaks] = False
     starts = np.flatnonzero(solid & ~continues[:-1])
@@ -109,7 +109,8 @@ def _tokens(text: str, breaks: NDArray[np.int64]) -> Tokens:
     return Tokens(starts, ends, worded[starts])
 
 
-def _addresses(text: str) -> Iterator[tuple[int, int]]:
+def address_ranges(text: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each link, handle and e-mail address. They may overlap."""
     for pattern in _ADDRESSES:
         for found in pattern.finditer(text):
             start, end = found.span()

@@ -14,6 +14,7 @@ from langseam.result import NEW_RECORD, NO_SWITCH, ROW, Rows
 from langseam.text.codes import Codes
 from langseam.text.context import opening
 from langseam.text.reading import read_words
+from langseam.text.tokens import address_ranges
 from langseam.text.words import Words
 from langseam.trackers.base import Lane, Passage, SeamFinder, Seams, State
 from langseam.trackers.default.cast import find_cast
@@ -28,6 +29,18 @@ _DOUBT = 3  # letters that vote for no language, so that a short stretch is neve
 def _move_to_openings(codes: Codes, entries: NDArray[np.uint32], offsets: Offsets, first: int) -> None:
     for index in range(len(offsets)):
         offsets[index], first = opening(codes, entries, offsets[index], first), offsets[index] + 1
+
+
+def _outside_addresses(seams: Seams, passage: Passage) -> Seams:
+    """Move each seam inside a link, a handle or an e-mail address to its start, or drop it if it cannot."""
+    if not len(seams.offsets):
+        return seams
+    offsets = seams.offsets.copy()
+    for start, end in address_ranges(passage.codes.tobytes().decode("utf-32-le", "surrogatepass")):
+        offsets[offsets.searchsorted(start) : offsets.searchsorted(end)] = start
+    offsets, firsts = np.unique(offsets, return_index=True)
+    inside = offsets >= passage.start + (passage.offset + passage.start == 0)
+    return Seams(offsets[inside], seams.strengths[firsts[inside]], seams.state)
 
 
 def _snapped(seams: Seams, passage: Passage, words: Words, level: int) -> Seams:
@@ -101,6 +114,7 @@ class NamedSeams:
         words, texts = read_words(passage.codes, read_from, len(passage.codes), *passage.boundaries, model)
         if self._level:
             seams = _snapped(seams, passage, words, self._level)
+        seams = _outside_addresses(seams, passage)
         offsets = seams.offsets.copy()
         first = passage.start + (passage.offset + passage.start == 0)
         _move_to_openings(passage.codes, model["entries"], offsets, first)
