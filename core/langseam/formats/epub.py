@@ -1,11 +1,13 @@
 """EPUB 2 and 3: the chapters of the spine as one text, and a copy with each of them marked as a page is."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple, cast
 from urllib.parse import unquote
 
 from langseam.formats.archive import Archive, Node, entry_name, open_archive
+from langseam.formats.documents.unread import OUTSIDE_SPINE, TITLES, Unread, with_unread
 from langseam.formats.documents.wanted import Wanted
 from langseam.formats.editing import rewritten
 from langseam.formats.errors import Unreadable
@@ -16,6 +18,7 @@ from langseam.formats.webpage.reading import Page, decode, italic_classes
 
 _KIND = "an EPUB book"
 _PAGES = ("application/xhtml+xml", "image/svg+xml", "text/html", "text/x-oeb1-document")
+_CONTENTS = "application/x-dtbncx+xml"
 _ENCRYPTION = "META-INF/encryption.xml"
 # These only scramble fonts, and any reading system undoes them.
 _OBFUSCATIONS = ("http://www.idpf.org/2008/embedding", "http://ns.adobe.com/pdf/enc#RC")
@@ -39,6 +42,10 @@ class Book:
         self.language = package.findtext(".//{*}language", "").strip()
         self.chapters: dict[str, Chapter] = {}  # by the name of the archive's entry
         self.unread = 0
+        self._items = [
+            (_entry(package_name, item), dict(item.attrib)) for item in package.iterfind(".//{*}item")
+        ]
+        self._titles = [each.text or "" for each in package.iterfind(".//{*}title")]
         items = {item.get("id"): item for item in package.iterfind(".//{*}item")}
         self._italics: set[str] = set()
         for item in items.values():
@@ -58,6 +65,20 @@ class Book:
                 raise Unreadable(f"it is damaged (it lacks {name})")
             if name not in self.chapters:
                 self._add(name, (rewrites or {}).get(name) or archive.markup(name), kind != "text/html")
+
+    def unread_text(self, archive: Archive) -> Iterator[Unread]:
+        """What the chapters hide, the book's titles, and the pages that its reading order does not name."""
+        for chapter in self.chapters.values():
+            yield from chapter.page.unread
+        yield from ((TITLES, each) for each in self._titles)
+        for name, item in self._items:
+            kind = item.get("media-type")
+            if kind in (*_PAGES, _CONTENTS) and kind != "image/svg+xml" and name not in self.chapters:
+                with suppress(Unreadable, KeyError):  # such a page may be damaged or missing
+                    page = Page.of(decode(archive.markup(name), None).text, kind != "text/html")
+                    is_contents = kind == _CONTENTS or "nav" in item.get("properties", "").split()
+                    yield TITLES if is_contents else OUTSIDE_SPINE, page.builder.text
+                    yield from page.unread
 
     def _add(self, name: str, content: bytes, xml: bool) -> None:
         try:
@@ -86,8 +107,9 @@ def _refuse_drm(archive: Archive) -> None:
 def read(content: bytes, _encoding: str | None) -> Source:
     with open_archive(content, _KIND) as archive:
         book = Book(archive)
+        unread = [*book.unread_text(archive)]
     notes = (f"{book.unread:,} of its chapters are not XHTML, and were not read",) if book.unread else ()
-    return Source.built(book.builder, book.language, notes=notes, memo={"book": book})
+    return with_unread(Source.built(book.builder, book.language, notes=notes, memo={"book": book}), unread)
 
 
 def _book(source: Source) -> Book:

@@ -1,6 +1,7 @@
 """A result's spans, switches and words, as columns and a batch at a time: exports hold millions of them."""
 
 from collections.abc import Iterable, Iterator
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from langseam.boundaries import Offsets, union
 from langseam.formats.filling import ColumnValues, as_list
 from langseam.formats.parts import in_words
 from langseam.formats.snippets import printable
-from langseam.formats.source import Work
+from langseam.formats.source import Source, Work
 from langseam.mixing import KINDS, Indices, Wording, spans_holding
 from langseam.result import NO_LANGUAGE, Result
 
@@ -64,8 +65,54 @@ def stretches(result: Result) -> Iterator[tuple[int, int, str]]:
         yield from rows_of(batch[:3])
 
 
+def _private_ranges(source: Source) -> list[tuple[int, int]]:
+    """Markdown's text is the whole file, so it holds comments and front matter, which no export may show."""
+    if source.kind == "markdown":  # its parser is loaded only when it is needed
+        return [*resolve_name("langseam.formats.markdown.reading:private_ranges")(source.text)]
+    return [
+        (offset + start, offset + end)
+        for _, offset, member in source.members
+        for start, end in _private_ranges(member)
+    ]
+
+
+def quotable_text(source: Source) -> str:
+    """The text with spaces in place of Markdown's comments and front matter. Offsets stay as they are."""
+    pieces: list[str] = []
+    position = 0
+    for start, end in _private_ranges(source):
+        pieces += source.text[position:start], " " * (end - max(start, position))
+        position = max(position, end)
+    return "".join([*pieces, source.text[position:]]) if pieces else source.text
+
+
 def captioned_spans(work: Work) -> Iterator[tuple[int, int, str, str]]:
-    """The stretches, cut at each turn or row, with the speaker, time or row that starts there."""
+    """The stretches to export, cut at each turn or row, with the speaker, time or row that starts there.
+
+    They skip Markdown's comments and front matter.
+    """
+    spans, private = _all_captioned_spans(work), _private_ranges(work.source)
+    return _outside(private, spans) if private else spans
+
+
+def _outside(
+    gaps: list[tuple[int, int]], spans: Iterable[tuple[int, int, str, str]]
+) -> Iterator[tuple[int, int, str, str]]:
+    """The parts of the spans that none of the rising `gaps` covers. A caption goes to the next such part."""
+    index, waiting = 0, ""
+    for start, end, language, caption in spans:
+        waiting = caption or waiting
+        while start < end:
+            while index < len(gaps) and gaps[index][1] <= start:
+                index += 1
+            gap_start, gap_end = gaps[index] if index < len(gaps) else (end, end)
+            if start < gap_start:
+                yield start, min(end, gap_start), language, waiting
+                waiting = ""
+            start = gap_end
+
+
+def _all_captioned_spans(work: Work) -> Iterator[tuple[int, int, str, str]]:
     source, result = work.source, work.corrected
     if not (source.boundaries and {"speaker", "row", "file"} & {*source.fields}):
         return ((start, end, language, "") for start, end, language in stretches(result))

@@ -68,7 +68,7 @@ def _stretches(work: Work, names: dict[str, str]) -> Iterator[str]:
         direction = directions[tag]
         opening = f'<span lang="{tag}" dir="{direction}" class="in-{tag}" title="{names[tag]}">'
         if direction != block:
-            line_start = _next_line(text, start, end)
+            line_start = _next_line(text, start, end) if block else start
             if line_start < end:
                 if line_start > start:
                     yield f"{opening}{escape(text[start:line_start])}</span>"
@@ -85,5 +85,5 @@ def _stretches(work: Work, names: dict[str, str]) -> Iterator[str]:
 
 def _next_line(text: str, start: int, end: int) -> int:
     """The first offset in `start:end` that starts a line, or `end`."""
-    found = LINE_END.search(text, start - 1, end) if start else None
-    return found.end() if found else end if start else 0
+    found = LINE_END.search(text, start - 1, end)
+    return found.end() if found else end

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from langseam.boundaries import EMPHASIS, PARAGRAPH
+from langseam.formats.documents.unread import Unread
 from langseam.formats.parts import TextBuilder, Value
 from langseam.overlay import advance
 
@@ -26,6 +27,7 @@ class Element:
     hidden: bool = False
     direction: str = "ltr"
     technical: bool = False  # code or a formula, which is never marked
+    unread_as: str = ""  # if it is hidden, the place that its text is reported under; "" for syntax
     declares: bool = False  # whether it names its language itself
     block: bool = False
     emphatic: bool = False
@@ -37,7 +39,7 @@ class Element:
     def child(self, name: str) -> "Element":
         return Element(
             name, self, self.language, self.kept, self.wrappable, self.verbatim, self.hidden, self.direction,
-            self.technical
+            self.technical, self.unread_as
         )  # fmt: skip
 
 
@@ -56,6 +58,7 @@ class Layout:
     def __init__(self, builder: TextBuilder, markup: str, root: Element) -> None:
         self.builder, self.markup, self.element = builder, markup, root
         self.runs: list[Run] = []
+        self.unread: list[Unread] = []
         # What goes before the next run, if there is one.
         self._boundary: int | None = PARAGRAPH
         self._gap = ""
@@ -98,6 +101,8 @@ class Layout:
     def add(self, text: str, position: int | None) -> None:
         element, builder, boundary = self.element, self.builder, self._boundary
         if element.hidden:
+            if element.unread_as:
+                self.unread.append((element.unread_as, text))
             return
         if not (words := text.strip()):
             self._gap += text

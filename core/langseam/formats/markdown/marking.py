@@ -43,20 +43,22 @@ def _edits(outline: Outline, wanted: Wanted) -> Iterator[Edit]:
         elif element.parent:
             wraps.append(Wrap(element.parent, language, whole, element.start, element.end))
     ends = [run.end for run in outline.runs]
-    joined = _joined(sorted(wraps, key=lambda wrap: wrap.start), wanted.text, outline.markup)
+    joined = _joined(sorted(wraps, key=lambda wrap: wrap.start), wanted.text, outline)
     for block, group in groupby(joined, lambda wrap: outline.blocks[bisect_right(ends, wrap.start)]):
-        yield from _harmless(outline.markup, block, [_span(wrap, wanted) for wrap in group])
+        yield from _harmless(outline.masked, block, [_span(wrap, wanted) for wrap in group])
 
 
-def _joined(wraps: list[Wrap], prose: str, markup: str) -> list[Wrap]:
-    """One span holds the emphasis, links and code within its stretch."""
+def _joined(wraps: list[Wrap], prose: str, outline: Outline) -> list[Wrap]:
+    """One span holds the emphasis, links, code and inline formulas within its stretch."""
     joined: list[Wrap] = []
     for wrap in wraps:
         while prose[wrap.end : wrap.end + 1] == "\xad":  # the rest of a reference such as &eacute;
             wrap = wrap._replace(end=wrap.end + 1)
         last = joined[-1] if joined and joined[-1][:2] == wrap[:2] else None
         if last and not (
-            LETTER.search(prose, last.end, wrap.start) or _BLANK_LINE.search(markup, last.end, wrap.start)
+            LETTER.search(prose, last.end, wrap.start)
+            or _BLANK_LINE.search(outline.markup, last.end, wrap.start)
+            or any(each.kind != "inline" for each in outline.extensions_in(last.end, wrap.start))
         ):
             joined[-1] = last._replace(end=wrap.end)
         else:

@@ -1,15 +1,27 @@
 """Headers, the body with its tables, text boxes, notes, then footers. A paragraph is a line."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
+
+from lxml import etree
 
 from langseam.formats.archive import Archive, Node, open_archive
 from langseam.formats.documents import xml_events
 from langseam.formats.documents.layout import Element, Layout, places
 from langseam.formats.documents.proofing import WESTERN, by_family, claims
+from langseam.formats.documents.unread import (
+    COMMENTS,
+    DELETIONS,
+    HIDDEN,
+    OBJECTS,
+    RUBY,
+    TITLES,
+    Unread,
+    with_unread,
+)
 from langseam.formats.errors import Unreadable
 from langseam.formats.odt.styles import NAMESPACES, OdtStyles, TextFormat
 from langseam.formats.parts import TextBuilder
@@ -19,17 +31,39 @@ _MANIFEST = "META-INF/manifest.xml"
 _HEADERS, _BODY, _BOXES, _NOTES, _FOOTERS = range(5)
 _PARAGRAPHS = ("text:p", "text:h")
 _WRAPPABLE = {*_PARAGRAPHS, "text:span", "text:a", "text:meta", "text:meta-field", "text:ruby-base"}
+_SYNTAX = (
+    "office:binary-data", "text:note-citation", "text:script", "text:number", "text:index-title-template",
+    "dc:creator", "dc:date", "meta:date-string", "meta:creator-initials", "loext:sender-initials",
+)  # fmt: skip
+# With the place that each one's text is reported under, unless it is syntax.
 _UNSEEN = {
-    "office:annotation", "office:binary-data", "office:forms", "text:tracked-changes", "text:note-citation",
-    "text:ruby-text", "text:hidden-text", "text:hidden-paragraph", "text:script", "text:number",
-    "text:index-title-template", "svg:title", "svg:desc", "table:covered-table-cell", "draw:object",
-}  # fmt: skip
+    **dict.fromkeys(_SYNTAX, ""),
+    **dict.fromkeys(("text:hidden-text", "text:hidden-paragraph", "table:covered-table-cell"), HIDDEN),
+    **dict.fromkeys(("office:forms", "draw:object"), OBJECTS),
+    **dict.fromkeys(("svg:title", "svg:desc"), TITLES),
+    "office:annotation": COMMENTS,
+    "text:tracked-changes": DELETIONS,
+    "text:ruby-text": RUBY,
+}
 
 
 def read(content: bytes, _encoding: str | None) -> Source:
     with open_package(content) as archive:
         document = OdtDocument(archive)
-    return replace(Source.built(document.builder), declared=document.declared)
+        passed_over = (each for part in document.parts.values() for each in part.unread)
+        unread = [*passed_over, *_other_parts(archive)]
+    return with_unread(replace(Source.built(document.builder), declared=document.declared), unread)
+
+
+def _other_parts(archive: Archive) -> Iterator[Unread]:
+    """The document's title, and the text of embedded charts and documents."""
+    for name in archive.names:
+        with suppress(etree.XMLSyntaxError):  # the body can be read without them
+            if name == "meta.xml":
+                yield TITLES, archive.tree(name).findtext(".//{*}title", "")
+            elif name.endswith("/content.xml"):
+                paragraphs = archive.tree(name).iter("{*}p", "{*}h")
+                yield from ((OBJECTS, "".join(map(str, each.itertext()))) for each in paragraphs)
 
 
 def open_package(content: bytes) -> AbstractContextManager[Archive]:
@@ -109,6 +143,15 @@ class Part(Layout):
         element.hidden |= name in _UNSEEN or (
             name == "text:section" and attributes.get(f"{text}:display") == "none"
         )
+        if element.hidden:
+            element.unread_as = _UNSEEN.get(name, parent.unread_as if parent.hidden else HIDDEN)
+        if prefix == "form":
+            self.unread += [
+                (OBJECTS, attributes.get(each, "")) for each in ("form:label", "form:current-value")
+            ]
+        elif name == "text:hidden-text":
+            self.unread.append((HIDDEN, attributes.get(f"{text}:string-value", "")))
+            element.unread_as = ""  # its content repeats that value
         self._open.append(_Context(element, format, stream, in_paragraph))
         self._streams[stream].append(partial(self.open, element))
         if name in ("text:s", "text:tab"):
@@ -121,7 +164,11 @@ class Part(Layout):
 
     def _written(self, text: str, position: int | None) -> None:
         element, format, stream, in_paragraph = self._open[-1]
-        if not in_paragraph or format.hidden:
+        if element.hidden or (in_paragraph and format.hidden):
+            if place := element.unread_as if element.hidden else HIDDEN:
+                self.unread.append((place, text))
+            return
+        if not in_paragraph:
             return
         events = self._streams[stream]
         for piece, family in by_family(text):

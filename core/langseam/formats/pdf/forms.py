@@ -1,4 +1,4 @@
-"""What was typed into a page's form fields or onto the page, none of which is in its text layer."""
+"""What was typed into a page's form fields or onto the page, and its comments. None is in its text layer."""
 
 from collections.abc import Callable, Iterator
 from ctypes import POINTER, cast, create_string_buffer
@@ -7,23 +7,34 @@ from typing import Any
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from langseam.formats.documents.unread import COMMENTS, HIDDEN, Unread
+
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
+# A pop-up repeats the comment that it belongs to.
+_NOT_COMMENTS = (raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_LINK)
 _CHOICES = (raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 
 
-def entries(page: pdfium.PdfPage) -> list[str]:
-    """From the top of the page down. The document's forms must have been set up."""
-    found = []
+def entries(page: pdfium.PdfPage) -> tuple[list[str], list[Unread]]:
+    """The lines that are shown, from the top of the page down, and the comments and hidden entries.
+
+    The document's forms must have been set up.
+    """
+    found, unread = [], []
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation, box = raw.FPDFPage_GetAnnot(page, index), raw.FS_RECTF()
         try:
-            if not raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN:
+            if raw.FPDFAnnot_GetSubtype(annotation) not in _NOT_COMMENTS:
+                unread.append((COMMENTS, _string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")))
+            elif raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN:
+                unread += [(HIDDEN, text) for text in _texts(page.formenv, annotation)]
+            else:
                 raw.FPDFAnnot_GetRect(annotation, box)
                 found += [(-round(box.top), box.left, text) for text in _texts(page.formenv, annotation)]
         finally:
             raw.FPDFPage_CloseAnnot(annotation)
     found.sort(key=lambda entry: entry[:2])
-    return [line for *_, text in found for line in text.splitlines() if line.strip()]
+    return [line for *_, text in found for line in text.splitlines() if line.strip()], unread
 
 
 def _texts(form: Any, annotation: Any) -> Iterator[str]:

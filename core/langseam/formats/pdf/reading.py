@@ -12,6 +12,7 @@ from threading import Lock
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from langseam.formats.documents.unread import TITLES, Unread, with_unread
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import Parts
 from langseam.formats.pdf import forms, vertical
@@ -35,7 +36,9 @@ def read(content: bytes, _encoding: str | None) -> Source:
             if len(document) > MAX_PAGES:
                 raise Unreadable(f"it has more pages than the limit of {MAX_PAGES:,}")
             document.init_forms()
-            pages = [_page(document, index) for index in range(len(document))]
+            unread = [(TITLES, bookmark.get_title()) for bookmark in document.get_toc()]
+            pages = [_page(document, index, unread) for index in range(len(document))]
+            attached = document.count_attachments()
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise Unreadable("it is password-protected: save a copy without the password") from error
@@ -45,11 +48,17 @@ def read(content: bytes, _encoding: str | None) -> Source:
         raise Unreadable("it has no text layer, so it is probably a scan: run OCR on it first")
     offsets = tuple(accumulate(map(len, texts.values()), initial=0))[:-1]
     blank = len(pages) - len(texts)
-    notes = (f"{blank:,} of its {len(pages):,} pages had no text layer",) if blank else ()
-    return Source("".join(texts.values())[:-1], parts=Parts.of(offsets, page=[*texts]), notes=notes)
+    notes: tuple[str, ...] = (f"{blank:,} of its {len(pages):,} pages had no text layer",) if blank else ()
+    if attached:
+        notes += (
+            f"left out the files attached to it ({attached:,}): save them from a PDF viewer and open them",
+        )
+    source = Source("".join(texts.values())[:-1], parts=Parts.of(offsets, page=[*texts]), notes=notes)
+    return with_unread(source, unread)
 
 
-def _page(document: pdfium.PdfDocument, index: int) -> str:
+def _page(document: pdfium.PdfDocument, index: int, unread: list[Unread]) -> str:
+    """The page's text. What is left out of it is added to `unread`."""
     with closing(document[index]) as page, closing(page.get_textpage()) as layer:
         text: str = layer.get_text_range()
         # PDFium reverses the English words of a line that also holds Arabic or Hebrew.
@@ -58,7 +67,9 @@ def _page(document: pdfium.PdfDocument, index: int) -> str:
             text = "\n".join(logical_lines(_passages(layer), (left + right) / 2))
         elif vertical.EAST_ASIAN.search(text) and not page.get_rotation():
             text = "\n".join(vertical.in_reading_order(_lines(layer)))
-        text = "\n".join([text.strip(), *forms.entries(page)])
+        entries, passed_over = forms.entries(page)
+        text = "\n".join([text.strip(), *entries])
+        unread += passed_over
     # The list of characters holds each half of a surrogate pair apart.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text.replace("\r\n", "\n").replace(_HYPHEN_IN_TEXT, "\xad").replace("\0", "").strip()

@@ -15,6 +15,7 @@ MAX_DEPTH = 20_000
 
 _SIGN = "\ufdd0"  # not a character, by Unicode's promise
 _SIGNPOST = re.compile(f"<!{_SIGN}[0-9]+>")
+_TAG = re.compile("<[^<>]*>")
 _CONTAINER = re.compile(
     r"<(/?)(?:div|ul|ol|dl|blockquote|section|article|aside|nav|main|center|table|details|fieldset)[\s>]",
     re.I,
@@ -53,6 +54,8 @@ def walk(
             if tag_end and name in _FORMATTING and not _is_closed(markup, name, _position(node.next)):
                 tag_end = None
             opened(name, {key: value or "" for key, value in node.attributes.items()}, tag_end)
+            if name == "template":  # its content is not among its children
+                written(_TAG.sub(" ", node.html or ""), None)
             parents.append(node)
             node = child
             continue

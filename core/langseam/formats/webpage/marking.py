@@ -1,16 +1,22 @@
 """A page with `lang`, `xml:lang` and `dir` where they are needed, and all else as it was."""
 
+import html
+import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from langseam.formats.documents.direction import direction_of
 from langseam.formats.documents.layout import Element
-from langseam.formats.documents.placing import LANG, attributes, plan, set_attributes, written
-from langseam.formats.documents.wanted import Wanted
+from langseam.formats.documents.placing import LANG, Wrap, attributes, plan, set_attributes, written
+from langseam.formats.documents.templates import TRANSLATED_BLOCK
+from langseam.formats.documents.wanted import LETTER, Wanted
 from langseam.formats.editing import Edit, rewritten
 from langseam.formats.parts import Declared
 from langseam.formats.source import Work
 from langseam.formats.webpage.reading import Page, decode
 from langseam.profiles.names import core_language
+
+_TRIMMED = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:
@@ -18,12 +24,13 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
     assert content is not None
     markup = decode(content, encoding)
     assert markup.encoding
-    page = Page.of(markup.text, xml, located=True)
+    page = Page.of(text := markup.text, xml, located=True)
     wanted = Wanted(work, page.builder.text, Declared(page.builder.marks, page.language), replace)
     if is_misnamed(page, wanted, replace):
         content = rewritten(content, markup.encoding, with_language(page, wanted.main))
-        page = Page.of(decode(content, encoding).text, xml, located=True, background=wanted.main)
-    yield rewritten(content, markup.encoding, edits(page, wanted))
+        text = decode(content, encoding).text
+        page = Page.of(text, xml, located=True, background=wanted.main)
+    yield rewritten(content, markup.encoding, _outside_translated_blocks(text, edits(page, wanted)))
 
 
 def is_misnamed(page: Page, wanted: Wanted, replace: bool) -> bool:
@@ -48,11 +55,27 @@ def edits(page: Page, wanted: Wanted) -> Iterator[Edit]:
         # The author's own direction stays, even on an element that is given another language.
         own_direction = parent and parent.direction != element.direction
         yield from set_attributes(page.markup, element, values if own_direction else {**values, **direction})
-    for element, language, whole, start, end in wraps:
+    for element, language, whole, start, end in (piece for wrap in wraps for piece in _pieces(page, wrap)):
         name = element.name[: element.name.find(":") + 1] + "span" if page.xml else "span"
         marks = dict.fromkeys(_names(page, element), language) | _direction(element, language, whole)
         yield start, start, f"<{name}{written(marks)}>"
         yield end, end, f"</{name}>"
+
+
+def _pieces(page: Page, wrap: Wrap) -> Iterator[Wrap]:
+    """A span stops at each template tag, which may start or end a branch or a loop."""
+    if not (tags := page.templates_in(wrap.start, wrap.end)):
+        yield wrap
+        return
+    edges = [wrap.start, *(edge for tag in tags for edge in tag), wrap.end]
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        if (found := _TRIMMED.search(page.markup, start, end)) and LETTER.search(html.unescape(found[0])):
+            yield wrap._replace(start=found.start(), end=found.end(), whole=False)
+
+
+def _outside_translated_blocks(markup: str, edits: Iterator[Edit]) -> Iterator[Edit]:
+    edges = [edge for found in TRANSLATED_BLOCK.finditer(markup) for edge in (found.start() + 1, found.end())]
+    return (edit for edit in edits if bisect_right(edges, edit[0]) % 2 == 0)
 
 
 def _same(one: str, other: str) -> bool:

@@ -1,12 +1,17 @@
 """The visible text of a page, with a line for each block, and the languages that it declares."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
+from operator import itemgetter
 
 from langseam.formats import plain
-from langseam.formats.documents import xml_events
+from langseam.formats.documents import placing, xml_events
 from langseam.formats.documents.layout import Element, Layout
+from langseam.formats.documents.templates import blanked, quoted_phrases, template_tags
+from langseam.formats.documents.unread import HIDDEN, RUBY, TEMPLATES, TITLES, with_unread
+from langseam.formats.editing import edited
 from langseam.formats.parts import TextBuilder
 from langseam.formats.source import Source
 from langseam.formats.webpage import html_events
@@ -24,10 +29,16 @@ _SHEET = re.compile(r"<(?:style|STYLE)[^<>]*>([^<]*)")
 _SLANT = re.compile(r"font-style\s*:\s*(?:italic|oblique)", re.IGNORECASE)
 _LAST_CLASS = re.compile(r"\.([\w-]+)\s*(?:,|$)")
 
+# With the place that each one's text is reported under, unless it is code.
 _UNSEEN = {
-    "title", "script", "style", "template", "noscript", "iframe", "noembed", "noframes", "datalist", "rt",
-    "rp", "desc", "metadata",
-}  # fmt: skip
+    **dict.fromkeys(("script", "style", "rp", "metadata"), ""),
+    **dict.fromkeys(("template", "noscript", "iframe", "noembed", "noframes", "datalist"), HIDDEN),
+    "title": TITLES,
+    "desc": TITLES,
+    "rt": RUBY,
+}
+_TITLE_ATTRIBUTES = frozenset(("alt", "title", "placeholder", "aria-label", "label"))
+_VALUE_NOT_SHOWN = ("hidden", "password", "checkbox", "radio")  # types of <input>
 _BLOCKS = {
     "address", "article", "aside", "blockquote", "body", "button", "caption", "center", "dd", "details",
     "dialog", "dir", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2",
@@ -45,7 +56,7 @@ _SECTIONS = {"div", "main", "article", "section"}
 def read(content: bytes, encoding: str | None, xml: bool = False) -> Source:
     markup = decode(content, encoding)
     page = Page.of(markup.text, xml)
-    return Source.built(page.builder, page.language, encoding=markup.encoding)
+    return with_unread(Source.built(page.builder, page.language, encoding=markup.encoding), page.unread)
 
 
 def read_xhtml(content: bytes, encoding: str | None) -> Source:
@@ -77,6 +88,16 @@ def italic_classes(sheet: str) -> set[str]:
     return {name for head, _, body in rules if _SLANT.search(body) for name in _LAST_CLASS.findall(head)}
 
 
+def _titles(name: str, attributes: dict[str, str]) -> Iterator[str]:
+    """The values of an element's attributes that are shown or spoken to a reader."""
+    if name == "meta" and attributes.get("name", "").lower() == "description":
+        yield attributes.get("content", "")
+    elif name == "input" and attributes.get("type", "").lower() not in _VALUE_NOT_SHOWN:
+        yield attributes.get("value", "")
+    if name != "link":
+        yield from (value for key, value in attributes.items() if key in _TITLE_ATTRIBUTES)
+
+
 class Page(Layout):
     """`language` is the page's own. Without one it is `background`, that of the whole text."""
 
@@ -86,16 +107,30 @@ class Page(Layout):
         self.language = background
         self.roots: list[Element] = []  # <html> and <body>
         self.italics = italic_classes("".join(_SHEET.findall(markup)))
+        self.templates: list[tuple[int, int]] = []  # the ranges of template tags, which are blank in `markup`
         self._alone = not background
         self._undisplayed: Element | None = None
 
     @classmethod
     def of(cls, markup: str, xml: bool, *, located: bool = False, background: str = "") -> "Page":
         """One page alone. XHTML that is not sound is read as HTML, which never fails."""
+        tags = template_tags(markup)
+        markup = edited(markup, [(*tag.span(), blanked(tag[0])) for tag in tags])
+
+        def parsed(as_xml: bool) -> "Page":
+            page = cls(TextBuilder(), markup, as_xml, background)
+            page.templates = [tag.span() for tag in tags]
+            page.unread += [(TEMPLATES, quoted_phrases(tag[0])) for tag in tags if not tag["comment"]]
+            return page.walked(located)
+
         if xml or markup.startswith("<?xml"):
             with suppress(xml_events.Malformed):
-                return cls(TextBuilder(), markup, True, background).walked(located)
-        return cls(TextBuilder(), markup, False, background).walked(located)
+                return parsed(as_xml=True)
+        return parsed(as_xml=False)
+
+    def templates_in(self, start: int, end: int) -> list[tuple[int, int]]:
+        first = bisect_right(self.templates, start, key=itemgetter(1))
+        return self.templates[first : bisect_left(self.templates, end, key=itemgetter(0))]
 
     def walked(self, located: bool = True) -> "Page":
         if self.xml:
@@ -123,9 +158,26 @@ class Page(Layout):
             self._undisplayed = element
         if self._undisplayed is not None:
             element.hidden = True
-        elif name == "br":
+        elif name == "br" or (element.hidden and element.block):  # an invisible block still takes up a line
             self.end_line()
+        if element.hidden:
+            element.unread_as = _UNSEEN.get(name, element.unread_as if self.element.hidden else HIDDEN)
+        if self.templates and tag_end and self._may_get_language_from_template(element):
+            element.tag_end = None
         self.open(element)
+
+    def _may_get_language_from_template(self, element: Element) -> bool:
+        """Whether its start tag holds a template tag, other than in the quoted value of another attribute."""
+        assert element.tag_end
+        start = self.markup.rfind("<", 0, element.tag_end)
+        if not (inside := self.templates_in(start, element.tag_end)):
+            return False
+        values = [
+            each.span(2)
+            for each in placing.attributes(self.markup, element) or ()
+            if each[1].lower() not in placing.LANG and (each[2] or "").startswith(("'", '"'))
+        ]
+        return not all(any(first < each < last for first, last in values) for each, _ in inside)
 
     def _closed(self) -> None:
         if self.element is self._undisplayed:
@@ -137,6 +189,8 @@ class Page(Layout):
         first, second = ("xml:lang", "lang") if self.xml else ("lang", "xml:lang")
         if (language := attributes.get(first, attributes.get(second))) is not None:
             self._declare(element, name, language.strip())
+        if name in ("input", "meta") or not _TITLE_ATTRIBUTES.isdisjoint(attributes):
+            self.unread += [(TITLES, each) for each in _titles(name, attributes)]
         if self.italics and "class" in attributes:
             element.emphatic |= not self.italics.isdisjoint(attributes["class"].split())
         style: dict[str, str] = {}

@@ -14,6 +14,16 @@ from lxml import etree
 from langseam.boundaries import EMPHASIS, PARAGRAPH
 from langseam.formats.archive import COMPOUND_FILE, Archive, Node, entry_name, open_archive
 from langseam.formats.documents.proofing import COMPLEX, WESTERN, by_family, claims
+from langseam.formats.documents.unread import (
+    COMMENTS,
+    DELETIONS,
+    HIDDEN,
+    OBJECTS,
+    RUBY,
+    TITLES,
+    Unread,
+    with_unread,
+)
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import TextBuilder
 from langseam.formats.source import Source
@@ -24,8 +34,18 @@ MAX_INSERT_DEPTH = 4
 
 _READING_ORDER = ("header", "document", "footnotes", "endnotes", "footer")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "‑", "softHyphen": "\xad"}
-# Tab stops, tracked deletions and ruby guides.
-_NOT_TEXT = ("pPr", "del", "moveFrom", "rt")
+# With the place that each one's text is reported under. Moved text is read where it was moved to.
+_UNSEEN = {"del": DELETIONS, "moveFrom": "", "rt": RUBY}
+_NOT_TEXT = ("pPr", *_UNSEEN)  # a paragraph's properties hold tab stops
+# The attributes that hold alt text, WordArt and links' tips, by element.
+_TITLES = {
+    "docPr": ("title", "descr"),
+    "shape": ("alt",),
+    "textpath": ("string",),
+    "hyperlink": ("tooltip",),
+    "tblCaption": ("val",),
+    "tblDescription": ("val",),
+}
 # The second copy of a text box, for older programs.
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 
@@ -46,11 +66,14 @@ class Piece(NamedTuple):
 def read(content: bytes, _encoding: str | None) -> Source:
     with open_package(content) as archive:
         document = WordDocument(archive)
+        unread = [*document.unread_text()]
     count = document.unread
     notes = (
         (f"{count:,} inserted files in it were not read: open and save it in Word first",) if count else ()
     )
-    return replace(Source.built(document.builder, notes=notes), declared=document.declared)
+    return with_unread(
+        replace(Source.built(document.builder, notes=notes), declared=document.declared), unread
+    )
 
 
 def open_package(content: bytes, outer: Archive | None = None) -> AbstractContextManager[Archive]:
@@ -74,9 +97,11 @@ class WordDocument:
         self.trees: dict[str, Node] = {}  # the parts that hold text
         self.unread = 0
         self._started = False
-        self._unseen_notes: set[tuple[str, str | None]] = set()
+        self._passed_over: list[Unread] = []
+        self._unseen_notes: dict[tuple[str, str | None], str] = {}  # with the place of each one's reference
         main = (self._related("").get("officeDocument") or ["word/document.xml"])[0]
         related = self._related(main) | {"document": [main]}
+        self._comment_parts = related.get("comments", [])
         self.trees[main] = self._tree(main)
         self._w = namespace(self.trees[main])
         if self.trees[main].tag != self._w + "document":
@@ -92,6 +117,19 @@ class WordDocument:
                 if paragraph or name == main:
                     self._add(paragraph)
         self.declared = claims(self.builder)
+
+    def unread_text(self) -> Iterator[Unread]:
+        yield from self._passed_over
+        for name in filter(self._archive.__contains__, self._comment_parts):
+            yield COMMENTS, _all_text(self._tree(name))
+        for name in filter(self._archive.__contains__, self._related("").get("core-properties", [])):
+            yield TITLES, self._tree(name).findtext("{*}title", "")
+        for root in self.trees.values():
+            for node in root.iter(*(f"{{*}}{name}" for name in _TITLES)):
+                for name in _TITLES[etree.QName(node).localname]:
+                    yield TITLES, node.get(name) or node.get(self._w + name, "")
+            labels = root.iterfind(".//{*}strCache//{*}v") if root.tag.endswith("}chartSpace") else ()
+            yield OBJECTS, " ".join(dict.fromkeys(each.text or "" for each in labels))
 
     def _tree(self, name: str) -> Node:
         root = self._archive.tree(name)
@@ -162,7 +200,7 @@ class WordDocument:
                 properties = next(node.iterchildren(w + "rPr"), None)
                 format = self._styles.format(tables[-1], nested[-1][1] if nested else None, properties)
                 if format.hidden:
-                    self._skip(walk, node)
+                    self._skip(walk, node, HIDDEN)
             elif name == "p":
                 found.append([])
                 nested.append(
@@ -179,19 +217,21 @@ class WordDocument:
                 if (target := targets.pop(str(key), "")) in self._archive:
                     found += self._inserted(target) if name == "altChunk" else self._drawing(target)
             elif name in ("footnote", "endnote"):
-                if (name, node.get(w + "id")) in self._unseen_notes:
-                    walk.skip_subtree()
-            elif name in ("del", "moveFrom"):
-                self._skip(walk, node)
+                if (note := (name, node.get(w + "id"))) in self._unseen_notes:
+                    self._skip(walk, node, self._unseen_notes[note])
+            elif name in _UNSEEN:
+                self._skip(walk, node, _UNSEEN[name])
             else:
                 walk.skip_subtree()
 
-    def _skip(self, walk: etree.iterwalk, node: Node) -> None:
-        """Pass over text that is not seen, and later over its notes."""
+    def _skip(self, walk: etree.iterwalk, node: Node, place: str) -> None:
+        """Pass over text that is not seen, and later over its notes. It is reported under `place`, if any."""
         walk.skip_subtree()
+        if place:
+            self._passed_over.append((place, _all_text(node)))
         for kind in ("footnote", "endnote"):
             references = node.iter(f"{self._w}{kind}Reference")
-            self._unseen_notes.update((kind, each.get(self._w + "id")) for each in references)
+            self._unseen_notes |= {(kind, each.get(self._w + "id")): place for each in references}
 
     def _drawing(self, part: str) -> Iterator[_Paragraph]:
         """The words of SmartArt, or the titles of a chart."""
@@ -217,12 +257,18 @@ class WordDocument:
         elif self._depth < MAX_INSERT_DEPTH:
             with open_package(content, self._archive) as archive:
                 inner = WordDocument(archive, self._depth + 1)
+                self._passed_over += inner.unread_text()
             text, self.unread = inner.builder.text, self.unread + inner.unread
         else:
             text = None
         self.unread += text is None
         for line in (text or "").splitlines():
             yield [(None, line, self._styles.plain)]
+
+
+def _all_text(node: Node) -> str:
+    pieces = node.iter("{*}t", "{*}delText", "{*}p", "{*}tab", "{*}br")
+    return "".join(each.text or " " for each in pieces)
 
 
 def _symbol(node: Node, w: str) -> str:
