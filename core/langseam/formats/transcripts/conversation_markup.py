@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 # Single brackets also hold overlapped or uncertain speech, so there a note is known by its words.
 _EVENT = (
-    r"laugh\w*|chuckl\w*|giggl\w*|cough\w*|sigh(?:s|ing)?|sneez\w*|sniff\w*|breath\w*|[ie][nx]hal\w*|throat"
+    r"laugh\w*|chuckl\w*|giggl\w*|cough\w*|sigh(?:s|ing)?|sneez\w*|sniff\w*|breath\w*|[ie][nx]hal\w*"
+    r"|throat\w*|clicks?|interruption"
     r"|noises?|silence|pause|music|applause|crosstalk|overlap\w*|background|unclear|unk|sil|spn"
     r"|[iu]nintell?igi[bv]\w*|inaud[ií][bv]\w*|incompr[eé]\w*|indistinct\w*|unverständlich"
     r"|risas?|risos|rires?|lacht|lachen|ruido|bruit|toux|hustet|pausa|silencio"
@@ -18,9 +19,11 @@ _NOTE = re.compile(
     r"|\{[^{}\[\]]*\}"  # {comment}
     r"|(?<=\S)\[[^\[\]\s]+\]\([^()\s]+\)"  # LaBB-CAT's word[pronunciation](spelling)
     r"|(?<!\S)&=\S+"
-    rf"|\[ ?{_SHORT_EVENT} ?\]|\( ?{_SHORT_EVENT} ?\)|<{_SHORT_EVENT}>",
+    rf"|\[ ?{_SHORT_EVENT}[ .]?\]|\( ?{_SHORT_EVENT} ?\)|<{_SHORT_EVENT}>",
     re.IGNORECASE,
 )
+# Such as [EW:went] or [REDACTED]. Where prosody is marked, capitals are stressed speech instead.
+_NOTE_OR_CODE = re.compile(_NOTE.pattern + r"|(?-i:\[[A-Z]{2,}(?::[^\[\]\s]*)?\])", re.IGNORECASE)
 _PAUSE = r"\((?:\.{1,3}|-{1,3}|\d*[.,]\d{1,3})\)"
 _WORDLESS = re.compile(
     rf"{_PAUSE}|<p:>|\A(?:sil|spn?)\Z"  # the last are forced aligners' labels for a silence
@@ -43,7 +46,7 @@ def speech(text: str, with_prosody: bool) -> str:
     """An annotation's `text` without its markup. `with_prosody` is what `marks_prosody` gives."""
     if not with_prosody and not _MAY_HAVE_MARKUP.search(text):
         return text
-    spoken = _WORDLESS.sub(" ", _NOTE.sub(_gap, text))
+    spoken = _WORDLESS.sub(" ", _notes_pattern(with_prosody).sub(_gap, text))
     spoken = _WORDLESS.sub(" ", _BRACKETS.sub("", spoken))
     if with_prosody:
         spoken = _LATCH.sub(" ", _PROSODY.sub("", spoken))
@@ -52,9 +55,13 @@ def speech(text: str, with_prosody: bool) -> str:
     return " ".join(spoken.split()) if any(map(str.isalnum, spoken)) else ""
 
 
-def notes(text: str) -> str:
+def notes(text: str, with_prosody: bool) -> str:
     """The transcriber's notes in an annotation's `text`, which `speech` leaves out."""
-    return " ".join(_NOTE.findall(text)) if _MAY_HAVE_MARKUP.search(text) else ""
+    return " ".join(_notes_pattern(with_prosody).findall(text)) if _MAY_HAVE_MARKUP.search(text) else ""
+
+
+def _notes_pattern(with_prosody: bool) -> re.Pattern[str]:
+    return _NOTE if with_prosody else _NOTE_OR_CODE
 
 
 def _gap(note: re.Match[str]) -> str:

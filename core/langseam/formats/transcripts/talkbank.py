@@ -22,6 +22,7 @@ from langseam.formats.transcripts.utterance_marks import JOINERS, Finding, Utter
 from langseam.formats.transcripts.utterances import (
     FORM_WITHOUT_LANGUAGE,
     LANGUAGES_HEADER,
+    SPEAKER,
     TIER_CONTENT,
     listed_languages,
     marked_languages,
@@ -29,7 +30,9 @@ from langseam.formats.transcripts.utterances import (
 )
 from langseam.profiles.names import core_language
 
-_TIER = re.compile(r"(?<![^\r\n])(?:([*%][^:\s]+|@[^:\r\n]+)" + TIER_CONTENT + r"|([^@\r\n][^\r\n]*))")
+_TIER = re.compile(
+    rf"(?<![^\r\n])(?:(\*{SPEAKER}|%[^:\s]+|@[^:\r\n]+)" + TIER_CONTENT + r"|([^@\r\n][^\r\n]*))"
+)
 # Morphology, syntax, phonology, timing and coding. Any other dependent tier may hold prose.
 _CODED_TIER = re.compile(r"%x?(?:u?mor|u?gra|grt|trn|syn|cnl|pho\w*|mod\w*|wor|tim|cod|spa|sin|err|snd|mov)")
 _PROSE_HEADERS = ("@Activities", "@Bck", "@Bg", "@Comment", "@G", "@Room Layout", "@Situation", "@Warning")

@@ -38,13 +38,16 @@ class Tier:
     type: str = ""
 
     @cached_property
+    def with_prosody(self) -> bool:
+        return marks_prosody(each.text for each in self.annotations)
+
+    @cached_property
     def spoken(self) -> list[Annotation]:
         """The annotations that are more than markup, each with only its speech as its text."""
-        with_prosody = marks_prosody(each.text for each in self.annotations)
         return [
             each if text is each.text else each._replace(text=text)
             for each in self.annotations
-            if (text := speech(each.text, with_prosody)).strip()
+            if (text := speech(each.text, self.with_prosody)).strip()
         ]
 
 
@@ -71,7 +74,7 @@ def build(tiers: Sequence[Tier]) -> TextBuilder:
         boundary = None if runs_on else PARAGRAPH if _speaker(next_tier) == _speaker(tier) else TURN
         builder.add(" " if runs_on else "\n")
     builder.left_out.add(
-        " ".join(notes(each.text) for tier in tiers for each in tier.annotations),
+        " ".join(notes(each.text, tier.with_prosody) for tier in tiers for each in tier.annotations),
         "the transcriber's notes in brackets",
         "if any is speech, remove its brackets",
     )

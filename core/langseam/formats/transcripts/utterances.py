@@ -12,12 +12,14 @@ from langseam.formats.parts import clock
 
 # A line that starts with a tab or a space carries on the one before.
 TIER_CONTENT = r":[ \t]*([^\r\n]*+(?:(?:\r\n?|\n)[ \t][^\r\n]*+)*+)"
+# CHAT forbids a space in a speaker's name, but some files have one.
+SPEAKER = r"[^:\s]++(?:[^:\t\r\n]{1,30}(?=: ?\t))?"
 LANGUAGES_HEADER = re.compile(r"(?<![^\r\n])@Languages" + TIER_CONTENT)
 # Forms that belong to no language: babbling, invented and family forms, filled pauses, letters, onomatopoeia,
 # singing, test words, phonetic spellings, word play and excluded words.
 FORM_WITHOUT_LANGUAGE = re.compile(r"@(?:[bcfklopt]|fp|ls|si|u|wp|x)(?![a-z])")
 
-_UTTERANCE = re.compile(r"(?<![^\r\n])\*([^:\s]+)" + TIER_CONTENT)
+_UTTERANCE = re.compile(rf"(?<![^\r\n])\*({SPEAKER})" + TIER_CONTENT)
 _LINKERS = re.compile(r"(?:\+[<^,+\"≈≋]\s+)*")
 _PRECODE = re.compile(r"\[- *([^\]\s]+) *\]\s*")
 _BULLET = re.compile(r"\x15[^\x15]*?(\d{1,12})_\d+-?\x15")
