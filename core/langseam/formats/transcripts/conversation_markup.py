@@ -22,8 +22,9 @@ _NOTE = re.compile(
     rf"|\[ ?{_SHORT_EVENT}[ .]?\]|\( ?{_SHORT_EVENT} ?\)|<{_SHORT_EVENT}>",
     re.IGNORECASE,
 )
-# Such as [EW:went] or [REDACTED]. Where prosody is marked, capitals are stressed speech instead.
-_NOTE_OR_CODE = re.compile(_NOTE.pattern + r"|(?-i:\[[A-Z]{2,}(?::[^\[\]\s]*)?\])", re.IGNORECASE)
+# Such as [EW:went], or a pronunciation in SAMPA. Where prosody is marked, capitals are stressed speech.
+_CODE = r"(?-i:\[[A-Z]{2,}(?::[^\[\]\s]*)?\])|(?<=\S)\[(?=[^\[\]\s]*[@{~])[^\[\]\s]+\]"
+_NOTE_OR_CODE = re.compile(f"{_NOTE.pattern}|{_CODE}", re.IGNORECASE)
 _PAUSE = r"\((?:\.{1,3}|-{1,3}|\d*[.,]\d{1,3})\)"
 _WORDLESS = re.compile(
     rf"{_PAUSE}|<p:>|\A(?:sil|spn?)\Z"  # the last are forced aligners' labels for a silence

@@ -14,7 +14,7 @@ from langseam.boundaries import PARAGRAPH, TURN
 from langseam.formats import plain
 from langseam.formats.editing import Edit, marked_copy, original_text
 from langseam.formats.errors import Unreadable
-from langseam.formats.labels import corrected_tokens, token_languages
+from langseam.formats.labels import token_languages
 from langseam.formats.omissions import OmissionCounter
 from langseam.formats.parts import TextBuilder
 from langseam.formats.source import Source, Work
@@ -99,9 +99,8 @@ def _findings(work: Work, listed: tuple[str, ...]) -> Iterator[Finding]:
     """One for each word. A correction to part of a word, such as `ice` in `ice+cream`, counts for it all."""
     if not (tokens := work.source.tokens):
         return
-    for index, (tag, is_corrected) in enumerate(
-        zip(token_languages(work), corrected_tokens(work), strict=True)
-    ):
+    corrected = work.corrections.overlap(tokens.starts, tokens.ends).tolist()
+    for index, (tag, is_corrected) in enumerate(zip(token_languages(work), corrected, strict=True)):
         if is_corrected:
             corrections = work.corrections.within(tokens.starts[index], tokens.ends[index])
             tags = [each.language for each in corrections]
