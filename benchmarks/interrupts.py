@@ -18,6 +18,7 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import ExitStack, suppress
+from functools import cache, partial
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -35,6 +36,7 @@ CASES = (
     ("track texts -f conllu", "SIGINT"),
     ("check pages -o out/all.csv", "SIGTERM"),
 )
+WARM_UP = ("track texts/0.txt -f conllu", "check pages/0.html", "mark tables/0.csv -o a.csv")
 # The line on standard error says that Python is up. Until then, no program can handle a signal.
 LAUNCHER = """
 import multiprocessing, os, sys
@@ -48,6 +50,7 @@ main()
 BUSY = "import select\nwhile not select.select([0], [], [], 0)[0]: sum(range(10**6))"
 FILES, FILE_BYTES = 60, 350_000
 PATIENCE = 30  # seconds that a run may take to end
+COMPILING = 15  # the most seconds before a run that compiles is interrupted
 LONGEST_START = 600  # seconds until the first line, which may have to wait for the compiler
 
 
@@ -65,6 +68,14 @@ def write_inputs(folder: Path) -> None:
             (folder / name.format(number)).write_text(content, "utf-8")
 
 
+def duration(folder: Path, arguments: str) -> float:
+    """The seconds that a run takes when it is left alone."""
+    command, start = [sys.executable, "-m", "langseam_app.cli", *arguments.split()], time.monotonic()
+    (folder / "out").mkdir(exist_ok=True)
+    subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True, timeout=LONGEST_START)
+    return time.monotonic() - start
+
+
 def living(group: int) -> list[str]:
     """The processes of a group, apart from those that have ended and wait to be reaped."""
     found = []
@@ -75,8 +86,10 @@ def living(group: int) -> list[str]:
     return found
 
 
-def interrupted(folder: Path, command: str, how: str, delay: float, options: argparse.Namespace) -> list[str]:
-    """The faults of one run, or ["finished first"]."""
+def interrupted(
+    folder: Path, command: str, how: str, delay: float, options: argparse.Namespace
+) -> list[str] | None:
+    """The faults of one run, or None if it finished before its signal."""
     for name in ("out", "tmp", "kernels"):
         shutil.rmtree(folder / name, ignore_errors=True)
         (folder / name).mkdir()
@@ -98,14 +111,13 @@ def interrupted(folder: Path, command: str, how: str, delay: float, options: arg
     try:
         if process.stdout:
             select.select([process.stdout], [], [], LONGEST_START)
-            time.sleep(delay / 4)
             process.stdout.close()
         else:
             while not errors.stat().st_size and process.poll() is None:
                 time.sleep(0.005)
             time.sleep(delay)
             if process.poll() == 0:
-                return ["finished first"]
+                return None
             os.killpg(process.pid, signal.SIGINT) if how == "SIGINT" else process.terminate()
         # A process that is already shutting down is ended by the signal itself. A shell shows no difference.
         expected = (0,) if how == "pipe" else (128 + signal.Signals[how], -signal.Signals[how])
@@ -130,35 +142,30 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--runs", type=int, default=100)
     parser.add_argument("--load", type=int, default=os.cpu_count(), help="busy processes to run meanwhile")
-    parser.add_argument("--latest", type=float, default=6, help="the most seconds before an interruption")
     parser.add_argument("--start-method", choices=["fork", "spawn"], default="")
     parser.add_argument("--compiling", action="store_true", help="start each run with no compiled kernels")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    chance, counts = random.Random(options.seed), Counter[str]()
+    chance, counts, done = random.Random(options.seed), Counter[str](), 0
     cases = [case for case in CASES if not (options.compiling and case[1] == "pipe")]
     with tempfile.TemporaryDirectory() as name, ExitStack() as busy:
         write_inputs(Path(name))
-        if not options.compiling:
-            for arguments in (
-                "track texts/0.txt -f json",
-                "check pages/0.html",
-                "mark tables/0.csv -o a.csv",
-            ):
-                command = [sys.executable, "-m", "langseam_app.cli", *arguments.split()]
-                subprocess.run(
-                    command, cwd=name, stdout=subprocess.DEVNULL, check=True, timeout=LONGEST_START
-                )
+        for arguments in () if options.compiling else WARM_UP:
+            duration(Path(name), arguments)
         for _ in range(options.load):
             busy.enter_context(subprocess.Popen([sys.executable, "-c", BUSY], stdin=subprocess.PIPE))
-        for arguments, how in islice(cycle(cases), options.runs):
-            delay = chance.uniform(0.02, options.latest)
-            if faults := interrupted(Path(name), arguments, how, delay, options):
-                print(f"{arguments}, {how} after {delay:.2f} s: {', '.join(faults)}", flush=True)
+        whole_run = cache(partial(duration, Path(name)))
+        for arguments, how in islice(cycle(cases), 2 * options.runs):  # some finish before their signal
+            latest = COMPILING if options.compiling else 0.8 * whole_run(arguments) if how != "pipe" else 0
+            faults = interrupted(Path(name), arguments, how, chance.uniform(0.02, latest), options)
+            if faults is None:
+                continue
+            if faults:
+                print(f"{arguments}, {how}: {', '.join(faults)}", flush=True)
             counts.update(faults)
-    print(
-        f"{options.runs - counts['finished first']} runs interrupted, load average {os.getloadavg()[1]:.1f}"
-    )
+            if (done := done + 1) == options.runs:
+                break
+    print(f"{done} runs interrupted, at a load average of {os.getloadavg()[1]:.1f}")
     print(", ".join(f"{fault}: {counts[fault]}" for fault in FAULTS))
     sys.exit(any(counts[fault] for fault in FAULTS))
 
