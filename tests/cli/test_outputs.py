@@ -63,6 +63,11 @@ def test_corrections_are_replaced_only_by_force(run, site, monkeypatch, argument
     assert Path(output).read_bytes() != CORRECTED
 
 
+def test_the_papers_results_do_not_replace_corrections(run):
+    write("out/results.csv", CORRECTED)
+    assert "--force" in run("reproduce", "-o", "out", status=1).stderr
+
+
 def shapes():
     saved = json.loads(CORRECTED)
     plain = json.dumps(saved | {"corrections": [], "text": "a" * 3_000_000})

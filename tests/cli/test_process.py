@@ -257,3 +257,23 @@ def test_work_goes_on_when_nobody_reads_the_messages(start, tmp_path):
     process.stderr.close()
     process.communicate(timeout=120)
     assert (process.returncode, [path.name for path in (tmp_path / "out").iterdir()]) == (1, ["a.html"])
+
+
+def test_an_interrupted_run_into_the_input_folder_can_be_run_again(start, tmp_path):
+    (tmp_path / "site").mkdir()
+    for name in ("a.html", "b.html"):
+        (tmp_path / name).rename(tmp_path / "site" / name)
+    code = """
+import time, langseam_app.cli, langseam_app.cli.marking as marking
+def mark_and_wait(*arguments, mark=marking.mark, **options):
+    mark(*arguments, **options)
+    print("ready", flush=True)
+    time.sleep(600)
+marking.mark = mark_and_wait
+langseam_app.cli.main()
+"""
+    process = start("-c", code, "mark", "site", "-o", "site/marked/", "-j", "1")
+    assert process.stdout.readline() == b"ready\n"
+    assert stopped_by(process, signal.SIGINT) == (130, b"")
+    assert run("mark", "site", "-o", "site/marked/").returncode == 0
+    assert sorted(path.name for path in (tmp_path / "site/marked").glob("[!.]*")) == ["a.html", "b.html"]

@@ -239,12 +239,16 @@ def forget(tag: str) -> None:
 
 @langseam.command()
 @click.option("-o", "--output", metavar="DIR", required=True, help="The folder to write to.")
-def reproduce(output: str) -> None:
+@force_option
+def reproduce(output: str, force: bool) -> None:
     """Redo the papers' experiments, as figures and a table."""
     from pathlib import Path
 
     from langseam.experiments.reproduce import reproduce as write_figures
+    from langseam_app.cli.outputs import protect_corrections
 
+    if not force:
+        protect_corrections([Path(output, "results.csv"), *Path(output).glob("*.png")])
     with announcing_compilation():
         _print(write_figures(Path(output)))
 
