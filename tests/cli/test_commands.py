@@ -206,3 +206,14 @@ def test_teach_list_and_forget(run):
     run("forget", "qaa")
     assert "Backwards" not in run("languages").stdout
     assert "never taught" in run("forget", "qaa", status=1).stderr
+
+
+@pytest.mark.parametrize("command", [["track"], ["mark", "-o", "marked/"]])
+def test_what_many_files_leave_out_is_added_up_in_one_line(run, command):
+    Path("site").mkdir()
+    for name in "abcde":
+        Path(f"site/{name}.html").write_text('<p>We went home early.<img alt="a red door"></p>')
+    Path("site/f.csv").write_text("text,title\nwe went home early,a day in the rain\n")
+    table, pages = run(*command, "site").stderr.splitlines()
+    assert 'f.csv: left out the column "title" (5 words)' in table
+    assert "a.html and 4 more files: left out titles and alt text (15 words)" in pages

@@ -112,7 +112,7 @@ def test_find_agrees_with_str_find_across_slices(text, query, origin, backward):
 @pytest.mark.parametrize(
     ("marked", "expected"),
     [
-        ("mit Milch oder {black}?\n[10:05] Lena", "black?\n[10:05] "),
+        ("mit Milch oder {black}?\n[10:05] Lena", "black?\n"),
         ("nur noch {checken}\n", "checken\n"),
         ("[10:02] {Hey}, du", "[10:02] Hey, "),
         ("she said «{bonjour}» (twice)", "«bonjour» "),
@@ -137,3 +137,9 @@ def test_a_correction_starts_where_the_tracker_would_put_the_switch(marks):
     text = english + marks + french
     (switch,) = langseam.track(text).switches
     assert widened(text, len(text) - len(french), len(text), 0, len(text))[0] == switch.offset
+
+
+@pytest.mark.parametrize("marker", ["1. ", "1.2\t", "(a) ", "iv) ", "• ", "—", "§ 3 (1) "])
+def test_a_selection_takes_the_clause_number_before_it(marker):
+    text = f"That is all.\n{marker}Bonjour"
+    assert widened(text, text.index("Bonjour"), len(text), 0, len(text))[0] == text.index(marker)

@@ -123,7 +123,7 @@ def test_a_switch_goes_before_a_bullet_or_a_number(tmp_path, layout):
     assert re.match(r"(-|2\.1?) La", text[switch.offset :])
 
 
-@pytest.mark.parametrize("format", ["html", "ssml", "docx", "conllu", "words"])
+@pytest.mark.parametrize("format", ["html", "ssml", "docx", "conllu", "words", "spans"])
 @pytest.mark.parametrize("collected", [False, True])
 def test_comments_and_front_matter_are_in_no_export(guessed, format, collected):
     source = parse(PRIVATE.encode(), "a.md")
@@ -133,6 +133,11 @@ def test_comments_and_front_matter_are_in_no_export(guessed, format, collected):
         exported = zipfile.ZipFile(io.BytesIO(exported)).read("word/document.xml")
     assert b"secret" not in exported
     assert all(word in exported for word in (b"meeting", b"everyone", b"chacun", b"pen"))
+
+
+def test_the_words_quoted_round_a_switch_hold_no_comment(guessed):
+    exported = b"".join(render(guessed(parse(PRIVATE.encode(), "a.md"), {"La réunion": "fr"}), "csv"))
+    assert b"report." in exported and b"secret" not in exported
 
 
 def test_comments_are_not_split_or_quoted_but_are_saved(guessed, tmp_path):

@@ -1,5 +1,6 @@
 """Many inputs, one job: each is read, tracked and laid out, and a bad one does not stop the rest."""
 
+import dataclasses
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import partial
@@ -8,7 +9,9 @@ from typing import NamedTuple
 
 from langseam.atomic import atomic_write
 from langseam.errors import FileError, LangseamError
+from langseam.formats.omissions import Omission, describe_files
 from langseam.formats.origin import Origin
+from langseam.formats.source import Source
 from langseam.formats.source_names import with_findable_names
 from langseam.formats.writing import make_folder
 from langseam_app.cli import terminal
@@ -26,6 +29,7 @@ class Attempt(NamedTuple):
     content: Iterable[bytes] | None  # None if the input failed
     messages: list[str]
     origin: Origin = Origin()  # no output may replace it either
+    left_out: tuple[Omission, ...] = ()
 
 
 # It is told whether the input is the only one, and so runs in the user's own process.
@@ -37,6 +41,19 @@ class _NothingToWrite(Exception):
 
 
 def attempts(
+    job: Job, inputs: Sequence[Input], pipeline: Pipeline, jobs: int | None
+) -> Generator[Attempt, None, None]:
+    """Run the job on each input, in order. After the last, say what the readers left out."""
+    left_out = []
+    with closing(_attempts(job, inputs, pipeline, jobs)) as made:
+        for given, attempt in zip(inputs, made, strict=True):
+            left_out += [(given.path, attempt.left_out)] if attempt.left_out else []
+            yield attempt
+    for message in describe_files(left_out):
+        say(message)
+
+
+def _attempts(
     job: Job, inputs: Sequence[Input], pipeline: Pipeline, jobs: int | None
 ) -> Generator[Attempt, None, None]:
     if len(inputs) == 1:
@@ -60,7 +77,13 @@ def framed(pipeline: Pipeline, framing: Framing, given: Input, alone: bool) -> A
     if framing.is_saved_work and given.target:
         work = with_findable_names(work, given.target)
     content = framing.body(work) if alone else [b"".join(framing.body(work))]
-    return Attempt(content, [f"{given.path}: {note}" for note in work.source.messages], work.source.origin)
+    return with_messages(Attempt(content, [], work.source.origin), given, work.source)
+
+
+def with_messages(attempt: Attempt, given: Input, source: Source) -> Attempt:
+    """The attempt with what its reader has to say. Omissions stay apart, to be added up over the inputs."""
+    notes = dataclasses.replace(source, left_out=()).messages
+    return attempt._replace(messages=[f"{given.path}: {note}" for note in notes], left_out=source.left_out)
 
 
 def _attempt(job: Job, given: Input, alone: bool = False) -> Attempt:

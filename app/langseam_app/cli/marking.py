@@ -77,12 +77,11 @@ def _mark(
         reading = {name: value for name, value in pipeline.reading.items() if name != "format"}
         track = partial(pipeline.results, jobs=jobs if alone else 1)
         with announcing_compilation():
-            notes = mark_as_read(path, target, kind, track, replace, **reading)
-    else:
-        work = pipeline.of(path, watched=alone)
-        if work.source.saved and (path == STDIN or not os.path.isfile(path)):  # noqa: PTH113
-            target, copies = _for_saved_work(work.source, target, to_folder)  # a pipe cannot be read ahead
-            check_outputs(copies, [given], force)
-        mark(work, target, replace=replace)
-        notes = tuple(work.source.messages)
-    return Attempt((), [f"{path}: {note}" for note in notes])
+            left_out = mark_as_read(path, target, kind, track, replace, **reading)
+        return Attempt((), [], left_out=left_out)
+    work = pipeline.of(path, watched=alone)
+    if work.source.saved and (path == STDIN or not os.path.isfile(path)):  # noqa: PTH113
+        target, copies = _for_saved_work(work.source, target, to_folder)  # a pipe cannot be read ahead
+        check_outputs(copies, [given], force)
+    mark(work, target, replace=replace)
+    return batch.with_messages(Attempt((), []), given, work.source)

@@ -9,7 +9,7 @@ from langseam.errors import FileError
 from langseam.formats.catalogue import EXPORTERS, READERS, format_of
 from langseam.formats.compression import inner_name, open_unpacked, packed_for
 from langseam.formats.errors import naming
-from langseam.formats.omissions import describe
+from langseam.formats.omissions import Omission
 from langseam.formats.reading import choices_for, parse
 from langseam.formats.realigning import realigned
 from langseam.formats.source import Source, Work
@@ -80,8 +80,8 @@ def mark_as_read(
     replace: bool,
     encoding: str | None = None,
     **choices: str,
-) -> tuple[str, ...]:
-    """Mark a table of any length in constant memory, as `mark` would, and return what to tell the user."""
+) -> tuple[Omission, ...]:
+    """Mark a table of any length in constant memory, as `mark` would, and return what was left out."""
     check_name(output, kind, path)
     protect_inputs([output], [path])
     with naming(path), open_unpacked(path) as file:
@@ -90,7 +90,7 @@ def mark_as_read(
         )
         with atomic_write(output) as copy:
             copy.writelines(packed_for(output, table.marked(track, replace, {})))
-    return tuple(describe(table.left_out))
+    return tuple(table.left_out)
 
 
 def why_unmarkable(source: Source) -> str | None:

@@ -1,14 +1,15 @@
 """The text that a reader leaves out of a file, and how the user is told of it."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from langseam.formats.errors import Offer
 
 _WORD = re.compile(r"[^\W\d_]\S*")
 _MOST_NAMED = 8  # places in one message
+_MOST_APART = 3  # files that each get a message with the same remedy
 
 
 class Omission(NamedTuple):
@@ -55,4 +56,33 @@ def describe(omissions: Iterable[Omission]) -> list[str]:
             places[_MOST_NAMED:] = [f"{len(places) - _MOST_NAMED:,} more"]
         listed = " and ".join(filter(None, [", ".join(places[:-1]), places[-1]]))
         messages.append(f"left out {listed}: {remedy}")
+    return messages
+
+
+def describe_files(files: Iterable[tuple[str, Sequence[Omission]]]) -> list[str]:
+    """The messages for several files, given by name. What many of them have in common is added up.
+
+    Omissions that a choice of column, sheet or tier would mend stay with their own file.
+    """
+    files = [*files]
+    names: dict[str, dict[str, None]] = defaultdict(dict)  # of the files that have each remedy
+    for name, omissions in files:
+        for each in (each for each in omissions if not each.offer):
+            names[each.remedy][name] = None
+    words: dict[str, Counter[str]] = {
+        remedy: Counter() for remedy in names if len(names[remedy]) > _MOST_APART
+    }
+    messages = []
+    for name, omissions in files:
+        own = []
+        for each in omissions:
+            if each.remedy in words and not each.offer:
+                words[each.remedy][each.place] += each.words
+            else:
+                own.append(each)
+        messages += [f"{name}: {message}" for message in describe(own)]
+    for remedy, counts in words.items():
+        first, *others = names[remedy]
+        (message,) = describe(Omission(place, count, remedy) for place, count in counts.items())
+        messages.append(f"{first} and {len(others):,} more files: {message}")
     return messages

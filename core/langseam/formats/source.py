@@ -14,7 +14,7 @@ from langseam.errors import FileError
 from langseam.formats.catalogue import COLLECTION, COLLECTION_KIND, READERS, Reader
 from langseam.formats.errors import Offer
 from langseam.formats.markdown.spanless import Decide, decided
-from langseam.formats.omissions import Omission, describe
+from langseam.formats.omissions import Omission, describe, describe_files
 from langseam.formats.origin import Origin
 from langseam.formats.parts import NO_PARTS, Declared, Parts, TextBuilder, Value
 from langseam.mixing import Indices, Wording, switch_kinds
@@ -106,7 +106,8 @@ class Source:
     @property
     def messages(self) -> list[str]:
         """All that the user should be told about how the file was read."""
-        of_files = [f"{label}: {message}" for label, _, own in self.members for message in own.messages]
+        of_files = describe_files((label, own.left_out) for label, _, own in self.members)
+        of_files += [f"{label}: {note}" for label, _, own in self.members for note in own.notes]
         return [*describe(self.left_out), *self.notes, *of_files]
 
     @property

@@ -8,7 +8,14 @@ import numpy as np
 from langseam.boundaries import Offsets
 from langseam.formats.catalogue import FILE
 from langseam.formats.filling import ColumnValues, filled, literal, three_places
-from langseam.formats.listing import kind_batches, rows_of, span_batches, switch_batches, word_batches
+from langseam.formats.listing import (
+    kind_batches,
+    quotable_text,
+    rows_of,
+    span_batches,
+    switch_batches,
+    word_batches,
+)
 from langseam.formats.snippets import printable, safe_cells, words_after, words_before
 from langseam.formats.source import Source, Work
 from langseam.mixing import KINDS, Indices
@@ -76,17 +83,19 @@ def switch_rows(
     source: Source, result: Result, kinds: Indices, fields: Sequence[str] = (), base: int = 0
 ) -> Iterator[bytes]:
     """`fields` names the further columns. `source.text` is the whole text from offset `base` on."""
+    text = quotable_text(source)
     for batch, names in zip(switch_batches(result), kind_batches(kinds), strict=True):
-        text, offsets = source.text, (batch.offset - base).tolist()
+        offsets = (batch.offset - base).tolist()
         sides = (_quoted([side(text, each) for each in offsets]) for side in (words_before, words_after))
         places = _places(source, fields, batch.offset)
         yield _rows(source, *batch[:5], three_places(batch.confidence), *sides, *places, names)
 
 
 def span_rows(source: Source, result: Result, fields: Sequence[str] = (), base: int = 0) -> Iterator[bytes]:
+    text = quotable_text(source)
     for starts, ends, languages, confidences in span_batches(result):
         cuts = np.minimum(ends, starts + MAX_CELL + 1)
-        texts = [_fitted(source.text[start:end]) for start, end in rows_of((starts - base, cuts - base))]
+        texts = [_fitted(text[start:end]) for start, end in rows_of((starts - base, cuts - base))]
         places = _places(source, fields, starts)
         yield _rows(source, starts, ends, languages, three_places(confidences), _cells(texts), *places)
 

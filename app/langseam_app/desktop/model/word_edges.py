@@ -7,6 +7,11 @@ NEAR = 12  # characters
 LONGEST_GAP = 200  # characters between two words
 _WORD_START = re.compile(r"(?<=\s)\S")
 _FRENCH_OPENING = re.compile(r"(?<![\w.,!?])«\s")  # in German, that mark closes
+# A clause number or bullet that opens a line or follows a tab. A year and a full stop are none.
+_ITEM_MARKER = re.compile(
+    r"(?<![^\t\r\n])[ \xa0]*+((?:(?:(?!\d{4}\.|\s)[\W\d_]"
+    r"|(?:[ivxIVX]{2,5}|[^\W\d_])(?=\)|\.[\s\d]))[ \t\xa0]*+){1,16})\Z"
+)
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana and ideographs are written without spaces.
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3005-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 
@@ -81,5 +86,6 @@ def _before_opening(text: str, offset: int, floor: int) -> int:
         else:
             break
     if start and not text[start - 1].isspace():  # with no space to go by, a mark that can close does so
-        return offset - len(text[start:offset].lstrip("\"'’”»*_"))
-    return start
+        start = offset - len(text[start:offset].lstrip("\"'’”»*_"))
+    marker = _ITEM_MARKER.search(text, max(floor, start - LONGEST_GAP), start)
+    return marker.start(1) if marker else start

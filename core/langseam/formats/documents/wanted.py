@@ -4,16 +4,16 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from difflib import SequenceMatcher
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import accumulate
 from typing import NamedTuple
 
 from langseam.errors import SettingsError
 from langseam.formats.listing import stretches
 from langseam.formats.parts import Declared, Mark
+from langseam.formats.realigning import matching_ranges, moved
 from langseam.formats.source import Work
+from langseam.overlay import Ranges
 from langseam.profiles.names import core_language, resolve
 
 LETTER = re.compile(r"[^\W\d_]")
@@ -119,17 +119,8 @@ def _named(work: Work, text: str, ranges: Iterable[tuple[int, int, str]]) -> lis
 
 
 def as_now_read(marks: list[Mark], work: Work, text: str) -> list[Mark]:
-    """Saved work may hold the text as an earlier release read it. Then only the lines that agree count."""
+    """Saved work may hold the text as an earlier release read it. Then only the parts that agree count."""
     old = work.source.text
-    return marks if work.source.editable or text == old else [*_moved(marks, old, text)]
-
-
-def _moved(marks: list[Mark], old: str, new: str) -> Iterator[Mark]:
-    lines = [text.split("\n") for text in (old, new)]
-    before, after = ([*accumulate((len(line) + 1 for line in each), initial=0)] for each in lines)
-    for first, target, count in SequenceMatcher(None, lines[0], lines[1]).get_matching_blocks():
-        start, end, shift = before[first], before[first + count], after[target] - before[first]
-        index = bisect_right(marks, start, key=lambda stretch: stretch.end)
-        while count and index < len(marks) and (each := marks[index]).start < end:
-            yield Mark(max(start, each.start) + shift, min(end, each.end) + shift, each.language)
-            index += 1
+    if work.source.editable or text == old:
+        return marks
+    return [Mark(*each) for each in moved(Ranges.of(marks), matching_ranges(old, text))]
