@@ -95,7 +95,7 @@ def mark_at_random(work_of):
         again = parse(copy, name)
         assert again.text == text
         assert copy_of(again, stretches) == copy
-        if complete:
+        if complete and any(map(str.isalpha, again.prose)):  # or there is nothing to compare
             assert not check(work_of(stretches, again)).disagreements
         return copy
 

@@ -96,15 +96,19 @@ def test_a_new_word_document_reads_back(work_of, stretches):
 
 @given(texts)
 @example(STRETCHES)
+@example([("ar-Latn", "ana 3aref")])
 def test_conllu_reads_back(work_of, stretches):
     sentences = conllu.parse(rendered(work_of(stretches), "conllu").decode())
-    words = [(word["misc"]["Lang"], word["form"]) for sentence in sentences for word in sentence]
+    tokens = [(token["misc"] or {}, token["form"]) for sentence in sentences for token in sentence]
     solid = [each for each in by_character(stretches) if each[1].strip().strip("\u200b\ufeff")]
-    assert [(tag, normalize("NFD", form)) for tag, form in _joined(words)] == [
-        (tag, normalize("NFD", form)) for tag, form in _joined(solid)
-    ]
+    expected = [(tag, each) for tag, form in solid for each in normalize("NFD", form)]
+    exported = [(misc.get("Lang"), each) for misc, form in tokens for each in normalize("NFD", form)]
+    assert sorted(each for _, each in exported) == sorted(each for _, each in expected)
+    letters = ([pair for pair in side if pair[1].isalpha()] for side in (exported, expected))
+    for (language, letter), (tag, wanted) in zip(*letters, strict=True):
+        assert (language, letter) == (None if tag == "zxx" else tag, wanted)
     for sentence in sentences:
-        spaced = [word["form"] + ("" if "SpaceAfter" in word["misc"] else " ") for word in sentence]
+        spaced = [word["form"] + ("" if "SpaceAfter" in (word["misc"] or {}) else " ") for word in sentence]
         assert sentence.metadata["text"] == "".join(spaced).strip()
 
 

@@ -83,7 +83,8 @@ def framed(pipeline: Pipeline, framing: Framing, given: Input, alone: bool) -> A
 def with_messages(attempt: Attempt, given: Input, source: Source) -> Attempt:
     """The attempt with what its reader has to say. Omissions stay apart, to be added up over the inputs."""
     notes = dataclasses.replace(source, left_out=()).messages
-    return attempt._replace(messages=[f"{given.path}: {note}" for note in notes], left_out=source.left_out)
+    messages = [*attempt.messages, *(f"{given.path}: {note}" for note in notes)]
+    return attempt._replace(messages=messages, left_out=source.left_out)
 
 
 def _attempt(job: Job, given: Input, alone: bool = False) -> Attempt:

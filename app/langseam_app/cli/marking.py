@@ -83,5 +83,5 @@ def _mark(
     if work.source.saved and (path == STDIN or not os.path.isfile(path)):  # noqa: PTH113
         target, copies = _for_saved_work(work.source, target, to_folder)  # a pipe cannot be read ahead
         check_outputs(copies, [given], force)
-    mark(work, target, replace=replace)
-    return batch.with_messages(Attempt((), []), given, work.source)
+    messages = [f"{path}: {each}" for each in mark(work, target, replace=replace)]
+    return batch.with_messages(Attempt((), messages), given, work.source)

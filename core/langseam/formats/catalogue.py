@@ -11,6 +11,7 @@ class Reader(NamedTuple):
     # "module:function" in `langseam.formats`. From the file's bytes and an encoding or None to a Source.
     function: str
     # Likewise. It takes a Work and whether to replace the author's marks, and yields the marked file's bytes.
+    # Any str that it yields is a message for the user.
     marker: str | None = None
     editable: bool = False
     fields: tuple[str, ...] = ()  # those of its parts that exports carry, from FIELDS

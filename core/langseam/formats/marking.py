@@ -10,28 +10,30 @@ from langseam.formats.catalogue import EXPORTERS, READERS, format_of
 from langseam.formats.compression import inner_name, open_unpacked, packed_for
 from langseam.formats.errors import naming
 from langseam.formats.omissions import Omission
-from langseam.formats.reading import choices_for, parse
+from langseam.formats.reading import choices_for
 from langseam.formats.realigning import realigned
 from langseam.formats.source import Source, Work
 from langseam.formats.writing import make_folder
 from langseam.result import Result
 
 
-def mark(work: Work, path: str | Path, *, replace: bool = False) -> None:
+def mark(work: Work, path: str | Path, *, replace: bool = False) -> list[str]:
     """Write a marked copy of the file that the text came from. Its author's marks stay unless `replace`.
 
     For a collection, `path` is a folder. Files that have no place for marks are passed over.
+    It returns any messages for the user, such as that a correction could not be written.
     """
     source = work.source
     if source.members:
-        _mark_each(work, path, replace)
-        return
+        return _mark_each(work, path, replace)
     if problem := why_unmarkable(source):
         raise FileError(f"{source.name or 'the text'}: {problem}")
     check_name(path, source.kind, source.name)
     source.protect([path])
+    messages: list[str] = []
     with atomic_write(path) as file:
-        file.writelines(packed_for(path, marked(work, replace)))
+        file.writelines(packed_for(path, marked(work, replace, messages.append)))
+    return messages
 
 
 def marked_paths(source: Source, folder: str | Path) -> dict[str, Path]:
@@ -43,33 +45,39 @@ def marked_paths(source: Source, folder: str | Path) -> dict[str, Path]:
     }
 
 
-def _mark_each(work: Work, folder: str | Path, replace: bool) -> None:
+def _mark_each(work: Work, folder: str | Path, replace: bool) -> list[str]:
     """A file that fails does not stop the rest."""
     if not (paths := marked_paths(work.source, folder)):
         raise FileError(f"{work.source.name}: no file of this collection has a place for language marks")
     protect_inputs(paths.values(), [work.source.path, *work.source.origin.members])
-    problems = []
+    problems, messages = [], []
     for (label, _, _), own in zip(work.source.members, work.files(), strict=True):
         try:
             if label in paths:
                 make_folder(paths[label].parent)
-                mark(own, paths[label], replace=replace)
+                messages += [f"{label}: {each}" for each in mark(own, paths[label], replace=replace)]
         except FileError as error:
             problems.append(str(error))
     if problems:
         count = f"{len(problems):,} of {len(paths):,} copies could not be written"
         raise FileError("\n".join([count + ":", *problems[:5], *["…"] * (len(problems) > 5)]))
+    return messages
 
 
-def marked(work: Work, replace: bool = False) -> Iterator[bytes]:
+def marked(
+    work: Work, replace: bool = False, tell: Callable[[str], object] = lambda _: None
+) -> Iterator[bytes]:
+    """The bytes of the marked copy. `tell` is given each message for the user."""
     source = work.source
     if source.origin.saved_as and source.original:
         # A marker walks the file again, and another release's reader may have found another text in it.
-        fresh = parse(source.original, source.name, source.encoding, format=source.kind, **source.choices)
-        with naming(source.path):
-            work = realigned(work, fresh)
+        work = realigned(work, tell)
     with naming(source.name):
-        yield from resolve_name(f"langseam.formats.{source.reader.marker}")(work, replace)
+        for piece in resolve_name(f"langseam.formats.{source.reader.marker}")(work, replace):
+            if isinstance(piece, str):
+                tell(piece)
+            else:
+                yield piece
 
 
 def mark_as_read(

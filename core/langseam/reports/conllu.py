@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from unicodedata import normalize
 
+import numpy as np
+
 from langseam.formats.snippets import printable
 from langseam.formats.source import Work
 from langseam.formats.tokens.treebank import CATEGORY_IDS
 from langseam.mixing import token_tags
 from langseam.result import NO_LANGUAGE, UNKNOWN
+from langseam.text.tokens import is_word
 
 _MAX_TOKENS = 1000  # in a sentence, where a text has no punctuation
 
@@ -66,7 +69,11 @@ def _sentences(work: Work) -> Iterator[list[Token]]:
     current = 0
     for block in wording.tokens(result):
         numbers = sentence_starts.searchsorted(block.starts, "right").tolist()
-        tags = token_tags(result, [block])
+        # A word may start with a digit, as 3aref does in Arabic typed in Latin letters.
+        others = np.flatnonzero(~block.is_word & (block.ends - block.starts > 1))
+        worded = block.is_word.copy()
+        worded[others] = [is_word(wording.text[block.starts[each] : block.ends[each]]) for each in others]
+        tags = token_tags(result, [block._replace(is_word=worded)])
         for number, token in zip(
             numbers, zip(block.starts.tolist(), block.ends.tolist(), tags, strict=True), strict=True
         ):

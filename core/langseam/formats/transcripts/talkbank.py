@@ -12,6 +12,7 @@ import langcodes
 
 from langseam.boundaries import PARAGRAPH, TURN
 from langseam.formats import plain
+from langseam.formats.choosing import listed as listed_names
 from langseam.formats.editing import Edit, marked_copy, original_text
 from langseam.formats.errors import Unreadable
 from langseam.formats.labels import token_languages
@@ -58,7 +59,7 @@ def read(content: bytes, encoding: str | None) -> Source:
     return Source.built(builder, listed[0] if listed else "", encoding=file.encoding)
 
 
-def mark(work: Work, replace: bool) -> Iterator[bytes]:
+def mark(work: Work, replace: bool) -> Iterator[bytes | str]:
     text = original_text(work.source)
     listed = listed_languages(text)
     if not (header := LANGUAGES_HEADER.search(text)) or not listed:
@@ -76,6 +77,11 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
     end = header.start(1) + len(header[1].rstrip())
     edits.append((end, end, "".join(f", {code}" for code in new_precodes)))
     yield marked_copy(work.source, edits)
+    if marker.unwritten:
+        yield (
+            f"the corrections to {listed_names(marker.unwritten)} are not in the copy: "
+            "CHAT allows no such mark on a word with a digit or an @ suffix"
+        )
 
 
 def _count_left_out(text: str, left_out: OmissionCounter) -> None:

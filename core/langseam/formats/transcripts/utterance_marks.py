@@ -44,13 +44,14 @@ class UtteranceMarker:
 
     def __init__(self, text: str, listed: tuple[str, ...], detected: Sequence[str], replace: bool) -> None:
         self._text, self._listed, self._detected, self._replace = text, listed, detected, replace
+        self.unwritten: list[str] = []  # the corrected words whose mark would break a rule
 
     def marked(self, utterance: Utterance, findings: Sequence[Finding]) -> tuple[str, list[Edit]]:
         """The utterance's language in the copy, and the edits. `findings` has an item for each word."""
         old_main = utterance.language or self._listed[0]
         old = marked_languages(utterance, self._listed)
         codes = [
-            self._code(word, finding.code, mark or old_main, old_main, findings)
+            self._code(word, finding, mark or old_main, old_main, findings)
             for word, finding, mark in zip(utterance.words, findings, old, strict=True)
         ]
         has_marks = utterance.language or _ANY_MARK.search(self._text, utterance.start, utterance.end)
@@ -69,8 +70,11 @@ class UtteranceMarker:
             edits.append((*utterance.precode, "" if main == self._listed[0] else f"[- {main}] "))
         return main, sorted(edits)  # an insertion goes before a removal that starts at its place
 
-    def _code(self, word: Word, code: str, declared: str, main: str, findings: Sequence[Finding]) -> str:
+    def _code(
+        self, word: Word, finding: Finding, declared: str, main: str, findings: Sequence[Finding]
+    ) -> str:
         """What would follow the word's `@s:`. `declared` is its language in the original."""
+        code = finding.code
         if code in JOINERS.values():
             languages = re.split("[+&]", declared)
             if len(languages) < 2:
@@ -79,6 +83,8 @@ class UtteranceMarker:
                 languages = [*likely][:2]
             code = code.join(languages)
         if _DIGIT.search(word.spoken) and not _allows_digits(code) and _allows_digits(declared):
+            if finding.is_correction and code:
+                self.unwritten.append(word.spoken)
             return declared
         return code
 
@@ -118,6 +124,8 @@ class UtteranceMarker:
                     replacement = _REPLACEMENT.match(self._text, start + word.length)
                     place = replacement.end() if replacement else start + word.length
                     yield place, place, f" [{mark}]"
+                elif mark and findings[index].is_correction:
+                    self.unwritten.append(word.spoken)
             elif bool(mark) != (word.language is not None) or (mark and code != old[index]):
                 yield start + word.mark[0], start + word.mark[1], mark
 
