@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage, QTextDocument, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QToolTip
 
 from langseam import engine
+from langseam.formats.source import Source
 from langseam.settings import Settings
 from langseam_app.desktop.model.alarms import delays
 from langseam_app.desktop.model.analysis import Analysis, Focus
@@ -189,7 +190,7 @@ def test_an_alarm_appears_as_it_fires_with_its_delay(lecturer):
 @pytest.mark.parametrize("tracker", ["profiles", "histogram"])
 def test_alarms_stay_through_play_across_the_ends_of_chunks(say, tracker):
     text = (say.english * 5 + say.french * 4 + say.arabic * 3) * 25
-    analysis, seen = Analysis(text, Settings.of(tracker), len(text)), []
+    analysis, seen = Analysis.of(Source(text), Settings.of(tracker)), []
     for stop in (390, 800, 15_000, 17_999, 18_000, 20_000, None):
         *_, analysis = filter(None, refine(analysis, lambda stop=stop: Focus(0, 4000, stop)))
         seen.append((analysis.stop, Curves(analysis).alarms(analysis.stop).tolist()))

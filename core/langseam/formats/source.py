@@ -13,10 +13,10 @@ from langseam.corrections import Corrections
 from langseam.errors import FileError
 from langseam.formats.catalogue import COLLECTION, COLLECTION_KIND, READERS, Reader
 from langseam.formats.errors import Offer
-from langseam.formats.markdown.spanless import Decide, decided
 from langseam.formats.omissions import Omission, describe, describe_files
 from langseam.formats.origin import Origin
 from langseam.formats.parts import NO_PARTS, Declared, Parts, TextBuilder, Value
+from langseam.formats.tracked_text import Decide, TrackedText
 from langseam.mixing import Indices, Wording, switch_kinds
 from langseam.overlay import Ranges
 from langseam.result import NO_SWITCH, Result
@@ -115,11 +115,14 @@ class Source:
         """What is tracked. It has the text's offsets and lines."""
         return self.blanked or self.text
 
+    def tracked_text(self) -> TrackedText:
+        """What every caller of the engine gives it for this source."""
+        return TrackedText(self.prose, self.boundaries, self.text if self.blanked else None)
+
     def tracked(self, decide: Decide) -> Result:
         """The result for the text, given a function from a text and its boundaries to a result."""
-        if self.blanked and self.boundaries:
-            return decided(self.text, self.blanked, self.boundaries, decide)
-        return decide(self.text, self.boundaries)
+        tracked = self.tracked_text()
+        return tracked.source_result(decide(tracked.text, tracked.boundaries))
 
     @cached_property
     def wording(self) -> Wording:

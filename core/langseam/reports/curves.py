@@ -14,10 +14,10 @@ def curve_rows(source: Source, settings: Settings, prefix: str = "") -> Iterator
     from langseam import engine  # other reports are spared the time that Numba takes to load
 
     source = source if source.blanked else source.outlined()
-    name, text, boundaries = cell(source.name), source.prose, source.boundaries
-    for chunk in engine.chunks(text, settings, boundaries=boundaries) if text else ():
+    name, tracked = cell(source.name), source.tracked_text()
+    for chunk in engine.chunks(tracked.text, settings, boundaries=tracked.boundaries) if source.text else ():
         rows = []
-        for lane in engine.lanes(text, settings, chunk, boundaries):
+        for lane in tracked.source_lanes(engine.lanes(tracked.text, settings, chunk, tracked.boundaries)):
             for curve in lane.curves:
                 start = f"{name},{prefix}{lane.name},{curve.label}"
                 points = zip(curve.positions.tolist(), curve.values.tolist(), strict=True)

@@ -10,7 +10,8 @@ from langseam.collection import Results, as_one_text
 from langseam.corrections import Corrections, checked_tag
 from langseam.errors import SettingsError
 from langseam.overlay import Ranges
-from langseam.review.learner import Learner, prepare
+from langseam.review.evidence import Evidence, gather
+from langseam.review.learner import Learner
 from langseam.review.lesson import Lesson
 from langseam.settings import Settings
 from langseam.trackers.catalogue import DEFAULT_TRACKER
@@ -25,12 +26,12 @@ class Question(NamedTuple):
     guess: str
 
 
-def _outcome(steps: Generator[None, None, Learner]) -> Learner:
+def _outcome(steps: Generator[None, None, Evidence]) -> Evidence:
     try:
         while True:
             next(steps)
     except StopIteration as end:
-        return cast(Learner, end.value)
+        return cast(Evidence, end.value)
 
 
 class Review:
@@ -50,8 +51,9 @@ class Review:
         self._text, boundaries = as_one_text(texts)
         self._edges = np.append(boundaries.offsets, len(self._text))
         chunks = [*engine.chunks(self._text, settings, boundaries=boundaries)]
-        steps = prepare(self._text, boundaries, settings, chunks, engine.join(chunks), Ranges())
-        self._learner, self._corrections = _outcome(steps), Corrections()
+        evidence = _outcome(gather(self._text, boundaries, settings, chunks))
+        self._learner = Learner(self._text, evidence, engine.join(chunks), Ranges(), settings)
+        self._corrections = Corrections()
         self._latest = Lesson(self._learner, self._corrections)
         self._passed: list[int] = []
 

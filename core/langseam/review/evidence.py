@@ -1,11 +1,12 @@
 """What the default tracker knows of each word of a text. The review takes nothing else from it."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from langseam import engine
 from langseam.boundaries import Boundaries
 from langseam.compiled import Struct, as_int, inner, kernel
 from langseam.engine import CONTEXT, Chunk, tracker_for
@@ -16,6 +17,7 @@ from langseam.text.codes import Codes, code_points
 from langseam.text.context import JOINED, opening
 from langseam.text.words import MIX, Words
 from langseam.trackers.base import Passage
+from langseam.trackers.catalogue import DEFAULT_TRACKER
 from langseam.trackers.default.labeller import NO_OPTION, Verdicts
 from langseam.trackers.default.tracker import DefaultTracker
 
@@ -46,6 +48,12 @@ class Evidence(NamedTuple):
     costs: NDArray[np.uint8]  # by spelling and slot: out of context, above its best language
     tags: tuple[str, ...]
     priors: NDArray[np.int16]  # by slot: its cost before any word is read
+
+    def move(self, offsets_of: Callable[[NDArray[np.int32]], NDArray[np.int32]]) -> None:
+        """Place the words in another text, given the offset there of each of this text's characters."""
+        words = self.words
+        words["start"], words["edge"] = offsets_of(words["start"]), offsets_of(words["edge"])
+        words["end"] = offsets_of(words["end"] - 1) + 1
 
 
 @inner
@@ -131,7 +139,10 @@ class Numbering:
 def gather(
     text: str, boundaries: Boundaries, settings: Settings, chunks: Iterable[Chunk]
 ) -> Generator[None, None, Evidence]:
-    """It yields for each of the text's `chunks`, as a place to cancel."""
+    """`chunks` are those of the text and settings. It yields for each, as a place to cancel."""
+    if settings.tracker != DEFAULT_TRACKER:  # only that one weighs words
+        settings = Settings(DEFAULT_TRACKER, settings.languages, Settings.of().parameters)
+        chunks = engine.chunks(text, settings, boundaries=boundaries)
     tracker = tracker_for(settings)
     assert isinstance(tracker, DefaultTracker)
     spellings, entries = Numbering(), tracker.model.struct[0]["entries"]

@@ -1,25 +1,24 @@
 """A text's words with their guesses, made ready for corrections to teach. See docs/review.md."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable
 from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam import engine
-from langseam.boundaries import NO_BOUNDARIES, Boundaries, Offsets
+from langseam.boundaries import Offsets
 from langseam.overlay import Ranges
 from langseam.profiles.names import core_language
 from langseam.profiles.table import STEPS
 from langseam.result import CATEGORIES, NEW_RECORD, NO_LANGUAGE, UNKNOWN, Result
 from langseam.review import kernels
-from langseam.review.evidence import Evidence, Numbering, gather
+from langseam.review.evidence import Evidence, Numbering
 from langseam.review.kernels import CAUTION, FEATURES, Flags, Floats, Grams, Guesses, Rivals
 from langseam.settings import Settings
 from langseam.text.codes import code_points
 from langseam.text.context import NAME
-from langseam.trackers.catalogue import DEFAULT_TRACKER, UNIT
+from langseam.trackers.catalogue import UNIT
 from langseam.trackers.default.rules import UNITS
 
 # The log-odds that a rival is right and the guess is wrong. `benchmarks/review.py fit` gives them.
@@ -69,8 +68,11 @@ class _Standing(NamedTuple):
 class Learner:
     """It keeps nothing of any correction, so that threads can share it."""
 
-    def __init__(self, text: str, evidence: Evidence, guess: Result, fixed: Ranges, unit: str) -> None:
+    def __init__(
+        self, text: str, evidence: Evidence, guess: Result, fixed: Ranges, settings: Settings
+    ) -> None:
         """No word that lies in `fixed` will change."""
+        unit = str(dict(settings.parameters)[UNIT.name])
         self.evidence, self.guess, self.fixed = evidence, guess, fixed
         words = evidence.words
         self.starts, self.ends = words["start"].astype(np.int64), words["end"].astype(np.int64)
@@ -306,23 +308,6 @@ def members(firsts: Offsets, lasts: Offsets) -> Offsets:
     """All the numbers from each first up to its last."""
     sizes = np.maximum(lasts - firsts, 0)
     return np.asarray(np.arange(sizes.sum()) + (firsts - sizes.cumsum() + sizes).repeat(sizes))
-
-
-def prepare(
-    text: str,
-    boundaries: Boundaries | None,
-    settings: Settings,
-    chunks: Iterable[engine.Chunk],
-    guess: Result,
-    fixed: Ranges,
-) -> Generator[None, None, Learner]:
-    """It yields as a place to cancel. `chunks` are those of the text and settings."""
-    unit = str(dict(settings.parameters)[UNIT.name])
-    if settings.tracker != DEFAULT_TRACKER:  # only that one weighs words
-        settings = Settings(DEFAULT_TRACKER, settings.languages, Settings.of().parameters)
-        chunks = engine.chunks(text, settings, boundaries=boundaries)
-    evidence = yield from gather(text, boundaries or NO_BOUNDARIES, settings, chunks)
-    return Learner(text, evidence, guess, fixed, unit)
 
 
 def _grams(text: str, starts: Offsets, ends: Offsets) -> Grams:

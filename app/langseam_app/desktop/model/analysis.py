@@ -1,7 +1,7 @@
 """What one tracker has found so far in a text that may be long, edited or still playing.
 
 An analysis is a row of pieces, one for each of the engine's chunks. The leading pieces are exact: they
-are what `langseam.track` gives. Later ones are drafts, shifted by an edit or decided out of turn because
+are what `langseam.track_file` gives. Later ones are drafts, shifted by an edit or decided out of turn because
 the user is looking there. Curves cost several times as much as results, so those out of view are drawn in a
 second pass. An analysis never changes, so threads can share it.
 """
@@ -16,11 +16,12 @@ import numpy as np
 
 from langseam.boundaries import NO_BOUNDARIES, Boundaries
 from langseam.formats.source import Source
+from langseam.formats.tracked_text import TrackedText
 from langseam.result import NO_SWITCH, ROW, Result, merge_continued
 from langseam.settings import Settings
 from langseam.text.codes import code_points
 from langseam_app.desktop.model.document import Edit
-from langseam_app.desktop.model.pieces import AnalysisPiece, own_rows, pieces_between
+from langseam_app.desktop.model.pieces import AnalysisPiece, pieces_between
 from langseam_app.desktop.model.traces import strip_of
 
 if TYPE_CHECKING:
@@ -50,12 +51,11 @@ class Focus(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    text: str  # what is tracked: the source's prose
+    tracked: TrackedText
     settings: Settings
     stop: int  # the text is taken to end here
     pieces: tuple[AnalysisPiece, ...] = ()
     exact: int = 0  # how many pieces are
-    boundaries: Boundaries | None = None
     markup: Source | None = None  # where `text` is the prose of Markdown or the like, which can be edited
     # During Play, the whole text's own pieces for what is still unsettled. Their forward lanes are shown as
     # far as `stop`, so that no alarm moves when the chunks are cut anew, or a language joins the cast.
@@ -65,10 +65,19 @@ class Analysis:
     @classmethod
     def of(cls, source: Source, settings: Settings) -> "Analysis":
         markup = source if source.reader.outliner else None
-        return cls(source.prose, settings, len(source.text), boundaries=source.boundaries, markup=markup)
+        return cls(source.tracked_text(), settings, len(source.text), markup=markup)
 
     def afresh(self, settings: Settings) -> "Analysis":
-        return Analysis(self.text, settings, len(self.text), boundaries=self.boundaries, markup=self.markup)
+        return Analysis(self.tracked, settings, len(self.text), markup=self.markup)
+
+    @property
+    def text(self) -> str:
+        """The source's prose."""
+        return self.tracked.prose
+
+    @property
+    def boundaries(self) -> Boundaries | None:
+        return self.tracked.prose_boundaries
 
     @property
     def unread(self) -> bool:
@@ -133,25 +142,24 @@ class Analysis:
         if after and after[0].start == end:
             after[0] = after[0]._replace(edited=True)
         moved = (AnalysisPiece(piece.start + shift, piece.end + shift, *piece[2:]) for piece in after)
-        return Analysis(
-            text, self.settings, len(text), (*before, *moved), self._unaffected(start), boundaries, markup
-        )
+        tracked = TrackedText(text, boundaries, source.text if markup else None)
+        return Analysis(tracked, self.settings, len(text), (*before, *moved), self._unaffected(start), markup)
 
     def outlined(self) -> "Analysis":
         """With the true prose of edited markup. One backtick may have turned all the rest into code."""
         if not (self.markup and self.unread):
             return self
         markup = self.markup.outlined()
+        tracked = markup.tracked_text()
         differing = np.flatnonzero(code_points(self.text) != code_points(markup.prose))[:1].tolist()
         old, new = (
             4 * each.offsets + each.kinds
             for each in (self.boundaries or NO_BOUNDARIES, markup.boundaries or NO_BOUNDARIES)
         )
         differing += (np.setxor1d(old, new)[:1] // 4).tolist()
+        differing += np.setxor1d(self.tracked.tags, tracked.tags)[:1].tolist()
         exact = self._unaffected(min(differing)) if differing else self.exact
-        return replace(
-            self, text=markup.prose, exact=exact, boundaries=markup.boundaries, markup=markup, ahead=()
-        )
+        return replace(self, tracked=tracked, exact=exact, markup=markup, ahead=())
 
     def until(self, stop: int | None) -> "Analysis":
         """What still holds if the text ends at `stop`."""
@@ -183,29 +191,28 @@ class Analysis:
         """One chunk further on, at or on the way to `offset`. One that is near the view is always `drawn`."""
         from langseam import engine  # loads Numba, which the window must not wait for
 
-        index, exact = self._index(offset), self.exact
+        index, exact, index_at = self._index(offset), self.exact, self.tracked.index_at
         if is_decided := offset < self.frontier:
             assert index is not None
             chunk = self.pieces[index].chunk
         else:
-            if offset < self.frontier + 2 * engine.CHUNK:
+            if index_at(offset) < index_at(self.frontier) + 2 * engine.CHUNK:
                 resume = self.pieces[exact - 1].chunk.end if exact else None
                 exact += 1
             elif index is None:
-                resume = engine.Checkpoint(offset)
+                resume = engine.Checkpoint(index_at(offset))
             else:
-                resume = self.pieces[index].chunk.start._replace(offset=self.pieces[index].start)
-            chunk = next(engine.chunks(self.text, self.settings, resume, self.stop, self.boundaries))
-        start, end = chunk.start.offset, chunk.end.offset
+                resume = self.pieces[index].chunk.start._replace(offset=index_at(self.pieces[index].start))
+            chunk = next(self._chunks(resume, self.stop))
+        piece = self._piece(chunk, self.stop)
+        start, end = piece.start, piece.end
         if (detailed := focus.is_near(start, end)) or drawn or not start:
-            piece = self.drawn_piece(chunk, detailed)
+            piece = self.drawn_piece(piece, detailed)
         else:
             drafts = [
                 each.overview for each in pieces_between(self.pieces, start, end) if each[:2] == (start, end)
             ]
-            piece = AnalysisPiece(
-                start, end, chunk, own_rows(chunk), next(iter(drafts), []), None, drawn=False
-            )
+            piece = piece._replace(overview=next(iter(drafts), []))
         before, after = self._around(start, end)
         pieces = (*before, piece, *after)
         if piece.detail:  # it takes the place of detail that is now far from view
@@ -228,10 +235,7 @@ class Analysis:
 
     def first_results(self) -> "Analysis":
         """Those of the first chunk, without its curves."""
-        from langseam import engine
-
-        chunk = next(engine.chunks(self.text, self.settings, None, self.stop, self.boundaries))
-        piece = AnalysisPiece(0, chunk.end.offset, chunk, own_rows(chunk), [], None, drawn=False)
+        piece = self._piece(next(self._chunks(None, self.stop)), self.stop)
         return replace(self, pieces=(piece,), exact=1)
 
     def _redrawn(self, further: "Analysis") -> "Analysis":
@@ -240,33 +244,49 @@ class Analysis:
             vars(further)["result"] = self.result
         return further
 
-    def drawn_piece(self, chunk: "Chunk", detailed: bool) -> AnalysisPiece:
+    def drawn_piece(self, piece: AnalysisPiece, detailed: bool) -> AnalysisPiece:
+        """The same piece with its curves."""
         from langseam import engine
 
-        start, lanes = chunk.start.offset, engine.lanes(self.text, self.settings, chunk, self.boundaries)
-        overview = [strip_of(lane, start, OVERVIEW_STEP) for lane in lanes]
-        detail = [strip_of(lane, start) for lane in lanes] if detailed else None
-        return AnalysisPiece(start, chunk.end.offset, chunk, own_rows(chunk), overview, detail)
+        tracked = self.tracked
+        lanes = tracked.source_lanes(
+            engine.lanes(tracked.text, self.settings, piece.chunk, tracked.boundaries)
+        )
+        overview = [strip_of(lane, piece.start, OVERVIEW_STEP) for lane in lanes]
+        detail = [strip_of(lane, piece.start) for lane in lanes] if detailed else None
+        return piece._replace(overview=overview, detail=detail, drawn=True)
+
+    def _chunks(self, resume: "Checkpoint | None", stop: int) -> Iterator["Chunk"]:
+        from langseam import engine
+
+        tracked = self.tracked
+        return engine.chunks(
+            tracked.text, self.settings, resume, tracked.index_after(stop), tracked.boundaries
+        )
+
+    def _piece(self, chunk: "Chunk", stop: int) -> AnalysisPiece:
+        """A chunk at the source's offsets, without its curves."""
+        start, end, reach = map(self.tracked.start_of, (chunk.start.offset, chunk.end.offset, chunk.reach))
+        rows = self.tracked.source_rows(chunk.rows).view(np.uint8).copy().view(ROW)
+        rows["start"] -= start
+        return AnalysisPiece(start, min(end, stop), chunk, reach, rows, [], None, drawn=False)
 
     def _ahead_from(self, start: "Checkpoint") -> tuple[AnalysisPiece, ...]:
-        from langseam import engine
-
-        known, ahead = {piece.start: piece for piece in self.ahead}, []
-        while start.offset < self.stop:
-            chunks = engine.chunks(self.text, self.settings, start, boundaries=self.boundaries)
-            ahead.append(known.get(start.offset) or self.drawn_piece(next(chunks), detailed=True))
+        known, ahead, length = {piece.chunk.start.offset: piece for piece in self.ahead}, [], len(self.text)
+        while start.offset < self.tracked.index_after(self.stop):
+            ahead.append(
+                known.get(start.offset)
+                or self.drawn_piece(self._piece(next(self._chunks(start, length)), length), detailed=True)
+            )
             start = ahead[-1].chunk.end
         return tuple(ahead)
 
     def exact_chunks(self) -> Generator[None, None, list["Chunk"]]:
-        """Those of the whole text. It yields for each that is still to decide, as a place to cancel."""
-        from langseam import engine
-
-        whole = self.outlined().until(None)
+        """Those of all the tracked text, once any markup is `outlined`. It yields as a place to cancel."""
+        whole = self.until(None)
         chunks = [piece.chunk for piece in whole.pieces[: whole.exact]]
         if not chunks or chunks[-1].final:
-            resume = chunks[-1].end if chunks else None
-            for chunk in engine.chunks(whole.text, self.settings, resume, boundaries=whole.boundaries):
+            for chunk in whole._chunks(chunks[-1].end if chunks else None, whole.stop):
                 chunks.append(chunk)
                 yield None
         return chunks
@@ -275,7 +295,8 @@ class Analysis:
         """Yield None as a place to cancel, and last the exact result for the whole text."""
         from langseam import engine
 
-        yield engine.join((yield from self.exact_chunks()))
+        outlined = self.outlined()
+        yield outlined.tracked.source_result(engine.join((yield from outlined.exact_chunks())))
 
     def _index(self, offset: int) -> int | None:
         index = bisect_right(self.pieces, offset, key=lambda piece: piece.end)
@@ -284,7 +305,7 @@ class Analysis:
     def _unaffected(self, offset: int) -> int:
         """How many pieces stay exact, whatever becomes of the text from `offset` on."""
         return bisect_left(
-            self.pieces, True, hi=self.exact, key=lambda p: not p.chunk.final or p.chunk.reach > offset
+            self.pieces, True, hi=self.exact, key=lambda p: not p.chunk.final or p.reach > offset
         )
 
     def _around(self, start: int, end: int) -> tuple[list[AnalysisPiece], list[AnalysisPiece]]:

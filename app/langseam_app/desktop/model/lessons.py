@@ -24,14 +24,17 @@ class LessonEffect(NamedTuple):
 def study(analysis: Analysis, source: Source, saved: Saved | None) -> Generator[None, None, "Learner"]:
     """It yields as a place to cancel. The learner builds on the spans of any `saved` work."""
     from langseam import engine  # loads Numba, which the window must not wait for
-    from langseam.review.learner import prepare
+    from langseam.review.evidence import gather
+    from langseam.review.learner import Learner
 
+    text, tracked, settings = analysis.text, analysis.tracked, analysis.settings
     chunks = yield from analysis.exact_chunks()
-    guess = engine.join(chunks)
+    guess = tracked.source_result(engine.join(chunks))
     if saved:  # the guesses beneath its corrections and its lessons were not saved
         guess = spans_as_ranges(guess).inside(saved.learnt.under(saved.corrections)).laid_over(saved.result)
-    text, boundaries, settings = analysis.text, analysis.boundaries, analysis.settings
-    learner = yield from prepare(text, boundaries, settings, chunks, guess, _authored(source))
+    evidence = yield from gather(tracked.text, tracked.boundaries, settings, chunks)
+    evidence.move(tracked.offsets_of)
+    learner = Learner(text, evidence, guess, _authored(source), settings)
     yield
     # A rehearsal loads the kernels, or compiles them, which would hold up the first answer.
     learn(learner, text, Ranges.of([(0, min(len(text), 100), guess.tags[0])]), True, Ranges())

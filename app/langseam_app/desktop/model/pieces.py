@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from langseam.result import NO_SWITCH, ROW, Rows
+from langseam.result import NO_SWITCH, Rows
 from langseam_app.desktop.model.traces import Strip
 
 if TYPE_CHECKING:
@@ -17,7 +17,8 @@ class AnalysisPiece(NamedTuple):
 
     start: int
     end: int
-    chunk: "Chunk"
+    chunk: "Chunk"  # its positions are indices of the tracked text, as that was when the chunk was decided
+    reach: int  # no change at or after this offset alters an exact piece, if its chunk is final
     rows: Rows
     overview: list[Strip]
     detail: list[Strip] | None
@@ -34,12 +35,6 @@ class AnalysisPiece(NamedTuple):
         overview = [strip.cut(first, last) for strip in self.overview]
         detail = self.detail and [strip.cut(first, last) for strip in self.detail]
         return self._replace(start=start, end=end, rows=rows, overview=overview, detail=detail)
-
-
-def own_rows(chunk: "Chunk") -> Rows:
-    rows = chunk.rows.view(np.uint8).copy().view(ROW)
-    rows["start"] -= chunk.start.offset
-    return rows
 
 
 def pieces_between(pieces: tuple[AnalysisPiece, ...], start: int, end: int) -> tuple[AnalysisPiece, ...]:

@@ -29,7 +29,7 @@ class _CurveDrawers:
         exact = analysis.pieces[: analysis.exact]
         waiting = (piece for piece in exact if not piece.drawn and piece.start not in self._in_hand)
         for piece in islice(waiting, max((4 if analysis.complete else 1) - len(self._in_hand), 0)):
-            self._in_hand[piece.start] = self._pool.submit(analysis.drawn_piece, piece.chunk, detailed=False)
+            self._in_hand[piece.start] = self._pool.submit(analysis.drawn_piece, piece, detailed=False)
         return analysis
 
     def close(self) -> None:

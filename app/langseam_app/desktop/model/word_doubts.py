@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from langseam.boundaries import NO_BOUNDARIES
 from langseam.text.codes import code_points
 from langseam.trackers.base import Passage
 from langseam.trackers.catalogue import DEFAULT_TRACKER
@@ -24,14 +23,17 @@ def doubts_at(analysis: Analysis, offset: int) -> WordDoubts | None:
     from langseam.trackers.default.explain import chances_in_context, leading_languages
     from langseam.trackers.default.tracker import DefaultTracker
 
-    settings, in_context = analysis.settings, []
-    if not (found := leading_languages(analysis.text, offset, settings.languages)):
+    settings, tracked, in_context = analysis.settings, analysis.tracked, []
+    index = tracked.index_at(offset)
+    if tracked.prose[offset : offset + 1].isspace():  # which a tag is
+        return None
+    if not (found := leading_languages(tracked.text, index, settings.languages)):
         return None
     for piece in pieces_between(analysis.pieces, offset, offset + 1) * (settings.tracker == DEFAULT_TRACKER):
-        first, last = max(piece.start - CONTEXT, 0), min(piece.end + CONTEXT, analysis.stop)
-        boundaries = (analysis.boundaries or NO_BOUNDARIES).between(first, last)
-        codes = code_points(analysis.text[first:last])
-        passage = Passage(codes, piece.start - first, piece.end - first, first, boundaries)
+        start, end = tracked.index_at(piece.start), tracked.index_after(piece.end)
+        first, last = max(start - CONTEXT, 0), min(end + CONTEXT, tracked.index_after(analysis.stop))
+        codes = code_points(tracked.text[first:last])
+        passage = Passage(codes, start - first, end - first, first, tracked.boundaries.between(first, last))
         tracker = DefaultTracker(settings.languages, **dict(settings.parameters))  # type: ignore[arg-type]
-        in_context = chances_in_context(tracker, passage, piece.chunk.start.state, offset)
+        in_context = chances_in_context(tracker, passage, piece.chunk.start.state, index)
     return WordDoubts(*found, in_context)

@@ -1,0 +1,213 @@
+"""The library, the command line and the window give one answer for a file."""
+
+import json
+import random
+import zipfile
+from pathlib import Path
+
+import docx
+import openpyxl
+import pytest
+from click.testing import CliRunner
+from PySide6.QtGui import QPdfWriter, QTextDocument
+
+import langseam
+from langseam import formats
+from langseam.file_tracking import track_source
+from langseam.formats import READERS
+from langseam.formats.gathering import gathered, listed_files, read_member
+from langseam_app.cli.commands import langseam as command
+
+FAULTS = Path(__file__).parents[1] / "fixtures" / "faults"
+ODF = "urn:oasis:names:tc:opendocument:xmlns:"
+LINES = [
+    "no puedo ir hoy, I have to work late",
+    "mañana tengo otro meeting con el jefe",
+    "The ferry left the harbour at dawn",
+    "I told her no me gusta and she laughed",
+    "vamos al mall después de la clase",
+    "Le bateau a quitté le port, and nobody had slept",
+]
+TURNS = [(number, ("Ana", "Luis")[number % 2], line) for number, line in enumerate(LINES, 1)]
+# It is longer than one of the engine's chunks, so that the tags of its marked copy would move the cuts.
+LONG_MARKDOWN = "# Notes\n\n" + "\n\n".join(
+    ", ".join(random.Random(seed).sample(LINES, 3)) + " `code`." for seed in range(350)
+)
+
+
+def each_turn(pattern):
+    return "".join(pattern.format(number=number, name=name, line=line) for number, name, line in TURNS)
+
+
+def word_document(path):
+    document = docx.Document()
+    for line in LINES:
+        document.add_paragraph(line)
+    document.save(path)
+
+
+def workbook(path):
+    book = openpyxl.Workbook()
+    for row in [("id", "speaker", "text"), *TURNS]:
+        book.active.append(row)
+    book.save(path)
+
+
+def pdf(path):
+    QTextDocument("\n".join(LINES)).print_(QPdfWriter(str(path)))
+
+
+def saved_work(path):
+    formats.export(langseam.track_file(written(path.parent, "markdown"), unit="sentence"), path)
+
+
+def tokens(line, pattern):
+    return "".join(pattern.format(*each) for each in enumerate(line.split(), 1)) + "\n"
+
+
+PAGE = f'<html lang="en"><body>{each_turn("<p>{line}</p>")}</body></html>'
+# By reader: a file's name, and its text, the entries of its archive, a file to copy, or a function that writes it.
+SAMPLES = {
+    "text": ("a.txt", "\n".join(LINES)),
+    "markdown": ("a.md", LONG_MARKDOWN),
+    "docx": ("a.docx", word_document),
+    "odt": (
+        "a.odt",
+        {
+            "content.xml": f'<a xmlns:office="{ODF}office:1.0" xmlns:text="{ODF}text:1.0"><office:body>'
+            f"<office:text>{each_turn('<text:p>{line}</text:p>')}</office:text></office:body></a>"
+        },
+    ),
+    "pdf": ("a.pdf", pdf),
+    "html": ("a.html", PAGE),
+    "xhtml": ("a.xhtml", PAGE),
+    "epub": (
+        "a.epub",
+        {
+            "META-INF/container.xml": '<a><rootfile full-path="b"/></a>',
+            "b": '<b><item id="c" href="c" media-type="application/xhtml+xml"/><itemref idref="c"/></b>',
+            "c": PAGE,
+        },
+    ),
+    "subtitles": ("a.vtt", "WEBVTT\n\n" + each_turn("00:0{number}.000 --> 00:0{number}.900\n{line}\n\n")),
+    "csv": ("a.csv", "id,text\n" + each_turn('{number},"{line}"\n')),
+    "tsv": ("a.tsv", "id\ttext\n" + each_turn("{number}\t{line}\n")),
+    "jsonl": ("a.jsonl", each_turn('{{"text": "{line}"}}\n')),
+    "xlsx": ("a.xlsx", workbook),
+    "conllu": ("a.conllu", "".join(tokens(line, "{}\t{}" + "\t_" * 8 + "\n") for line in LINES)),
+    "tokens": ("a.conll", "".join(tokens(line, "{1}\ten\n") for line in LINES)),
+    "chat": ("a.cha", "@Begin\n@Languages:\teng, spa, fra\n" + each_turn("*ANA:\t{line} .\n") + "@End\n"),
+    "elan": (
+        "a.eaf",
+        '<ANNOTATION_DOCUMENT><TIER TIER_ID="Ana">'
+        + each_turn(
+            '<ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID="a{number}">'
+            "<ANNOTATION_VALUE>{line}</ANNOTATION_VALUE></ALIGNABLE_ANNOTATION></ANNOTATION>"
+        )
+        + "</TIER></ANNOTATION_DOCUMENT>",
+    ),
+    "textgrid": (
+        "a.TextGrid",
+        '"ooTextFile" "TextGrid" 0 9 <exists> 1 "IntervalTier" "Ana" 0 9 6 '
+        + each_turn('{number} {number}.5 "{line}" '),
+    ),
+    "whatsapp": ("whatsapp.txt", each_turn("1/2/23, 9:0{number} - {name}: {line}\n")),
+    "telegram": (
+        "telegram.json",
+        json.dumps(
+            {"messages": [{"type": "message", "from": name, "text": line} for _, name, line in TURNS]}
+        ),
+    ),
+    "dialogue": ("dialogue.txt", each_turn("{name}: {line}\n")),
+    "json": ("work.json", saved_work),
+}
+
+
+def written(folder, kind):
+    name, content = SAMPLES[kind]
+    path = folder / name
+    if isinstance(content, str):
+        path.write_bytes(content.encode())
+    elif isinstance(content, Path):
+        path.write_bytes(content.read_bytes())
+    elif isinstance(content, dict):
+        with zipfile.ZipFile(path, "w") as archive:
+            for entry in content.items():
+                archive.writestr(*entry)
+    else:
+        content(path)
+    return path
+
+
+def marked_copy(path, folder):
+    work = langseam.track_file(path)
+    copy = folder / f"marked-{path.stem}{work.source.reader.marked_as or path.suffix}"
+    formats.mark(work, copy)
+    return copy
+
+
+@pytest.fixture
+def on_the_command_line(tmp_path_factory, monkeypatch):
+    """Tracks a file there, and gives the saved result."""
+    monkeypatch.setattr("langseam.compiling.cores", lambda: 1)  # forking is unsafe once there are threads
+
+    def track(path):
+        output = tmp_path_factory.mktemp("output") / "work.json"
+        outcome = CliRunner().invoke(command, ["track", str(path), "-o", str(output)], catch_exceptions=False)
+        assert outcome.exit_code == 0, outcome.output
+        return formats.read(output).saved.result
+
+    return track
+
+
+def assert_the_window_has(user, work):
+    """What it shows, what it exports, and what a review starts from."""
+    assert user.session.findings.result == work.result and len(work.result.shares) > 1
+    *_, exported = user.session.state.work()
+    assert exported.result == work.result
+    user.press("F7")
+    assert user.session.state.learner.guess == work.result
+    user.press("Esc")
+
+
+@pytest.mark.parametrize(
+    ("kind", "is_marked"),
+    [(kind, False) for kind in READERS] + [(kind, True) for kind, reader in READERS.items() if reader.marker],
+)
+def test_every_reader_gives_one_answer(user, on_the_command_line, kind, is_marked):
+    path = written(user.folder, kind)
+    source = formats.read(path)
+    assert source.saved if kind == "json" else source.kind == kind
+    path = marked_copy(path, user.folder) if is_marked else path
+    work = langseam.track_file(path)
+    assert on_the_command_line(path) == work.result
+    user.open(path)
+    assert_the_window_has(user, work)
+
+
+def test_a_folder_of_plain_and_marked_files_gives_the_librarys_answer_for_that_collection(user):
+    for kind, reader in READERS.items():
+        if kind != "json" and (path := written(user.folder, kind)) and reader.marker:
+            marked_copy(path, user.folder)
+    name, files = listed_files([str(user.folder)])
+    source = gathered(name, [(label, read_member(label, path)) for label, path in files.items()])
+    assert not source.unread
+    user.open(user.folder)
+    assert_the_window_has(user, track_source(source, {}))
+
+
+def test_marking_markdown_changes_no_curve_word_or_question(user):
+    def seen(path):
+        user.open(path)
+        user.press("F7")
+        learner, text = user.session.state.learner, user.text
+        words = [text[start:end] for start, end in zip(learner.starts, learner.ends, strict=True)]
+        doubt = user.window.questions.current
+        user.press("Esc")
+        curves = user.write("CSV of curves…", f"{path.stem}.csv").read_text("utf-8-sig").splitlines()[1:]
+        points = [row.split(",")[-2:] for row in curves]
+        letters = [(text[int(offset) :][:1], value) for offset, value in points]
+        return words, text[doubt.start : doubt.end], doubt.left, letters
+
+    path = written(user.folder, "markdown")
+    assert seen(marked_copy(path, user.folder)) == seen(path)
