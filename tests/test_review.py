@@ -11,6 +11,8 @@ ROOMS = ["hall", "yard", "garden", "kitchen", "library", "stable", "cellar", "to
 FRENCH = "Nous avons attendu toute la journée dans la cour, mais personne n'est venu nous chercher."
 NOVEL = [f"They found the old aide-de-camp asleep in the {room} before dinner." for room in ROOMS]
 NOVEL += [FRENCH] * 3
+GERMAN = "Die Fähre verließ den Hafen im Morgengrauen, und niemand hatte gut geschlafen."
+HARBOUR = [f"The wet rope, which should have been with the nets, was in the {room}." for room in ROOMS]
 POSTS = [
     "no puedo ir hoy, I have to work late",
     "el meeting fue muy largo pero bueno",
@@ -63,22 +65,40 @@ def test_one_answer_changes_the_same_word_elsewhere_and_another_takes_it_back():
         assert [result.spans[0][:3] for result in results[-3:]] == [(0, len(FRENCH), "fr")] * 3
 
 
-@pytest.mark.parametrize("word", ["which", "wet"])
-def test_one_answer_is_enough_for_a_short_word_that_was_in_no_doubt(word):
-    texts = [
-        "She should have hung the wet rope with the nets, which were out all night.",
-        "Nobody knew why the rope, which should have been with the boat all night, was so wet.",
-        FRENCH,
-    ]
-    review = Review(texts)
-    review.answer(about(texts, 0, word), "fr")
-    assert languages_of(word, texts, review.results()) == ["fr", "fr"]
+def letters_not_in(language, texts, results):
+    spans = [(text, span) for text, result in zip(texts, results, strict=False) for span in result.spans]
+    return [text[span.start : span.end].strip(" ,.") for text, span in spans if span.language != language]
+
+
+@pytest.mark.parametrize("slip", ["de", "fr", "kpv", "Name", "Mixed"])
+@pytest.mark.parametrize("words", ["The", "which", "rope", "with the nets"])
+def test_one_slip_overturns_no_word_that_was_in_no_doubt_and_is_asked_about(words, slip):
+    review = Review([*HARBOUR, FRENCH, GERMAN])
+    review.answer(about(HARBOUR, 0, words), slip)
+    assert letters_not_in("en", HARBOUR, review.results()) == [words]
+    question = review.question()
+    asked = HARBOUR[question.index][question.start : question.end]
+    assert asked.lower() in words.lower().split() and question.guess == "en"
+    review.answer(question, "en")
+    assert letters_not_in("en", HARBOUR, review.results()) == [words]
+    for later in iter(review.question, None):
+        assert [*HARBOUR, FRENCH, GERMAN][later.index][later.start : later.end].lower() != asked.lower()
+        review.answer(later, None)
+
+
+@pytest.mark.parametrize("word", ["which", "rope"])
+def test_a_second_answer_that_agrees_overturns_words_that_were_in_no_doubt(word):
+    review = Review([*HARBOUR, FRENCH])
+    review.answer(about(HARBOUR, 0, word), "fr")
+    review.answer(review.question(), "fr")
+    assert letters_not_in("en", HARBOUR, review.results()) == [word] * len(HARBOUR)
 
 
 @pytest.mark.parametrize("language", ["cy", "fr-CA", "kpv"])
 def test_an_answer_may_bring_in_a_language_and_teaches_only_this_review(language):
     review = Review(NOVEL[:-3])
-    review.answer(about(NOVEL, 1, "dinner"), language)
+    for index in (1, 2):
+        review.answer(about(NOVEL, index, "dinner"), language)
     assert {*languages_of("dinner", NOVEL[:-3], review.results())} == {language}
     assert {*languages_of("dinner", NOVEL, Review(NOVEL).results())} == {"en"}
 
@@ -86,21 +106,23 @@ def test_an_answer_may_bring_in_a_language_and_teaches_only_this_review(language
 def test_more_languages_than_there_are_shelves_are_learnt_whatever_was_expected():
     tags = [each.tag for each in langseam.languages() if each.script == "Latn" and len(each.tag) == 2][:40]
     words = [f"qu{vowel}{consonant}x{vowel}{consonant}" for vowel in "aeiou" for consonant in "bdkz"]
-    texts = [f"They saw the {word} in the yard." for word in words * 2]
+    texts = [f"They saw the {word} in the yard." for word in words * 3]
     plain, prepared = Review(texts), Review(texts)
     for index, (word, tag) in enumerate(zip(words, tags, strict=False)):
         prepared._learner.expect([tags[20 + index], tag])
         for review in (plain, prepared):
-            review.answer(about(texts, index, word), tag)
+            for place in (index, index + len(words)):
+                review.answer(about(texts, place, word), tag)
             review.question()
     assert prepared.results() == plain.results()
-    assert [languages_of(word, texts, plain.results())[1] for word in words] == tags[:20]
+    assert [languages_of(word, texts, plain.results())[2] for word in words] == tags[:20]
 
 
 def test_a_corrected_phrase_changes_where_it_recurs_but_its_small_words_do_not():
     texts = [f"We sat on a bench in the {room}, and she said on a roll again." for room in ROOMS]
     review = Review(texts)
-    review.answer(about(texts, 0, "on a roll"), "fr")
+    for index in (0, 1):
+        review.answer(about(texts, index, "on a roll"), "fr")
     results = review.results()
     assert {*languages_of("(on a roll|a roll|roll)", texts, results)} == {"fr"}
     assert {*languages_of("(on a bench|a bench)", texts, results)} == {"en"}

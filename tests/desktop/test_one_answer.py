@@ -3,7 +3,6 @@
 import json
 import random
 import zipfile
-from pathlib import Path
 
 import docx
 import openpyxl
@@ -18,7 +17,6 @@ from langseam.formats import READERS
 from langseam.formats.gathering import gathered, listed_files, read_member
 from langseam_app.cli.commands import langseam as command
 
-FAULTS = Path(__file__).parents[1] / "fixtures" / "faults"
 ODF = "urn:oasis:names:tc:opendocument:xmlns:"
 LINES = [
     "no puedo ir hoy, I have to work late",
@@ -66,7 +64,7 @@ def tokens(line, pattern):
 
 
 PAGE = f'<html lang="en"><body>{each_turn("<p>{line}</p>")}</body></html>'
-# By reader: a file's name, and its text, the entries of its archive, a file to copy, or a function that writes it.
+# By reader: a file's name, and its text, the entries of its archive, or a function that writes it.
 SAMPLES = {
     "text": ("a.txt", "\n".join(LINES)),
     "markdown": ("a.md", LONG_MARKDOWN),
@@ -93,6 +91,7 @@ SAMPLES = {
     "csv": ("a.csv", "id,text\n" + each_turn('{number},"{line}"\n')),
     "tsv": ("a.tsv", "id\ttext\n" + each_turn("{number}\t{line}\n")),
     "jsonl": ("a.jsonl", each_turn('{{"text": "{line}"}}\n')),
+    "json-table": ("a.json", json.dumps([{"id": number, "text": line} for number, _, line in TURNS])),
     "xlsx": ("a.xlsx", workbook),
     "conllu": ("a.conllu", "".join(tokens(line, "{}\t{}" + "\t_" * 8 + "\n") for line in LINES)),
     "tokens": ("a.conll", "".join(tokens(line, "{1}\ten\n") for line in LINES)),
@@ -128,8 +127,6 @@ def written(folder, kind):
     path = folder / name
     if isinstance(content, str):
         path.write_bytes(content.encode())
-    elif isinstance(content, Path):
-        path.write_bytes(content.read_bytes())
     elif isinstance(content, dict):
         with zipfile.ZipFile(path, "w") as archive:
             for entry in content.items():
@@ -183,6 +180,13 @@ def test_every_reader_gives_one_answer(user, on_the_command_line, kind, is_marke
     assert on_the_command_line(path) == work.result
     user.open(path)
     assert_the_window_has(user, work)
+
+
+@pytest.mark.parametrize("name", ["whisper.json", "posts.jsonl.gz", "nested.jsonl"])
+def test_timed_packed_and_nested_json_gives_one_answer(user, on_the_command_line, faults, name):
+    user.open(faults / name)
+    result = langseam.track_file(faults / name).result
+    assert result.spans and result == on_the_command_line(faults / name) == user.session.findings.result
 
 
 def test_a_folder_of_plain_and_marked_files_gives_the_librarys_answer_for_that_collection(user):

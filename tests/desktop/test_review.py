@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -25,12 +26,17 @@ def novel(say):
 
 @pytest.fixture
 def taught(user, novel):
-    """One "captain" has been set to French."""
+    """Two of the eight "captain"s have been set to French."""
     user.open_text(novel)
-    user.select("captain")
-    user.press("Ctrl+L")
-    user.pick("French")
+    set_language(user, "captain", "French", 0, 1)
     return user
+
+
+def set_language(user, word, language, *occurrences):
+    for number in occurrences:
+        user.session.select(*[*re.finditer(word, user.text)][number].span())
+        user.press("Ctrl+L")
+        user.pick(language)
 
 
 def asked(user):
@@ -40,35 +46,44 @@ def asked(user):
 def test_a_correction_changes_the_word_elsewhere_says_so_and_one_undo_takes_it_all_back(taught):
     user, window = taught, taught.window
     assert user.languages_of("captain") == ["fr"] * 8 and {*user.languages_of("old|asleep")} == {"en"}
-    assert window.status.news.label.text() == "That changed 7 other words."
+    assert window.status.news.label.text() == "That changed 6 other words."
     user.click(window.status.news.button)
     places = user.listed(window.phrases, window.phrases.concordance)
     assert [(row[1], row[2].split()[3], row[3]) for row in places] == [
-        ("captain", room, "fr") for room in ROOMS[1:]
+        ("captain", room, "fr") for room in ROOMS[2:]
     ]
     assert len(user.exported_switches()) == 17
 
     user.choose("Undo")
-    assert user.languages_of("captain") == ["en"] * 8 and not window.status.news.button.isVisible()
+    assert user.languages_of("captain") == ["fr", *["en"] * 7] and not window.status.news.button.isVisible()
     user.choose("Redo")
     assert user.languages_of("captain") == ["fr"] * 8
+
+
+def test_one_slip_changes_no_word_that_was_in_no_doubt_and_f7_asks_about_them(user, novel):
+    user.open_text(novel)
+    set_language(user, "found", "German", 0)
+    assert user.languages_of("found") == ["de", *["en"] * 7]
+    assert user.window.status.news.label.text() == "F7 asks about 7 similar words."
+    user.press("F7")
+    assert asked(user) == "found" and user.window.questions.current.options[:2] == ("en", "de")
+    user.press("2")
+    assert user.languages_of("found") == ["de"] * 8
+    assert user.window.review.news.label.text() == "That changed 6 other words."
 
 
 def test_learning_leaves_alone_what_the_user_and_the_author_set(user, novel):
     user.open_text(
         f'<html lang="en"><p>The <i lang="en-GB">captain</i> slept.</p><p>{novel}</p></html>', "a.html"
     )
-    for number, language in ((8, "Welsh"), (1, "French"), (2, "French"), (3, "French")):
-        start = [index for index in range(len(user.text)) if user.text.startswith("captain", index)][number]
-        user.session.select(start, start + len("captain"))
-        user.press("Ctrl+L")
-        user.pick(language)
+    set_language(user, "captain", "Welsh", 8)
+    set_language(user, "captain", "French", 1, 2, 3)
     assert user.languages_of("captain") == ["en", *["fr"] * 7, "cy"]
 
 
 def test_learning_is_switched_off_and_on_and_saved_work_remembers_which(taught, new_user):
     taught.choose("Learn from Corrections")
-    assert taught.languages_of("captain") == ["fr", *["en"] * 7]
+    assert taught.languages_of("captain") == ["fr", "fr", *["en"] * 6]
     later = new_user()
     taught.attend()
     later.open(taught.write("Save", "work.json"))
@@ -95,15 +110,16 @@ def test_saved_work_reopens_as_saved_and_the_review_goes_on_from_there(taught, n
     user.press("F7")
     assert user.session.findings.result.spans == expected
 
-    user.select("asleep")
-    user.press("Ctrl+L")
-    user.pick("German")
+    set_language(user, "asleep", "German", 0, 1)
     assert [user.languages_of(words)[-1] for words in ("asleep", "captain", "bateau")] == ["de", "fr", "oc"]
-    assert user.window.review.news.label.text() == "That changed 7 other words."
+    assert user.window.review.news.label.text() == "That changed 6 other words."
+    user.choose("Undo")
     user.choose("Undo")
     assert user.session.findings.result.spans == expected
     user.choose("Learn from Corrections")
-    assert user.languages_of("captain") == ["fr", *["en"] * 7] and user.languages_of("bateau")[-1] == "oc"
+    assert (
+        user.languages_of("captain") == ["fr", "fr", *["en"] * 6] and user.languages_of("bateau")[-1] == "oc"
+    )
 
 
 def test_work_saved_by_the_first_release_opens_as_it_was(user):
@@ -199,6 +215,7 @@ def test_from_the_text_a_word_is_set_everywhere_and_one_language_is_turned_into_
 
 def test_a_marked_copy_has_what_was_learnt(user, novel):
     user.open_text(f'<html lang="en"><p>{novel}</p></html>', "a.html")
+    set_language(user, "captain", "French", 1)
     user.select("captain")
     user.window.correcting.set_language("fr")
     copy = user.write("Marked copy of the file…", "copy.html")  # it does not wait for the lesson to be shown

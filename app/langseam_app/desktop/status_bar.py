@@ -45,7 +45,7 @@ class StatusBar(QStatusBar):
         self.cancel_button.setText("Cancel")
         self.resume_button = QToolButton()
         self.resume_button.setText("Resume")
-        self.news = LessonNews(session)
+        self.news = LessonNews(session, names_doubts=True)
         self.facts = caption()
         self.encoding = QToolButton(autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         self.encoding.setToolTip("The encoding in which the file was read. Choose another to read it again.")

@@ -17,7 +17,7 @@ from langseam.review.evidence import Evidence, Numbering
 from langseam.review.kernels import CAUTION, FEATURES, Flags, Floats, Grams, Guesses, Rivals
 from langseam.settings import Settings
 from langseam.text.codes import code_points
-from langseam.text.context import NAME
+from langseam.text.context import NAME, OPENING, PLAIN
 from langseam.trackers.catalogue import UNIT
 from langseam.trackers.default.rules import UNITS
 
@@ -91,6 +91,8 @@ class Learner:
             np.ascontiguousarray(words["role"]),
         )
         self.counts = np.bincount(self.guesses.spellings)
+        self._is_ever_plain = np.zeros(len(self.counts), np.bool_)  # by spelling
+        self._is_ever_plain[self.guesses.spellings[self.guesses.roles == PLAIN]] = True
         self.grams = _grams(text, self.starts[evidence.firsts], self.ends[evidence.firsts])
         self.is_open = (self.guesses.languages != self.number(NO_LANGUAGE)) & ~self.touched_by(fixed)
         # Where the settings ask for whole sentences or paragraphs: the first word of each.
@@ -185,6 +187,11 @@ class Learner:
         numbers = np.array([*map(self.number, ranges.tags)], np.int64)[ranges.languages]
         found = np.append(numbers, -1)[ranges.holding(self.starts[words])]
         return np.where(found < 0, self.guesses.languages[words], found)
+
+    def are_written_as_names(self, words: Offsets) -> Flags:
+        """A capital at the start of a sentence counts only if the spelling is never written without one."""
+        roles, spellings = self.guesses.roles[words], self.guesses.spellings[words]
+        return np.asarray((roles == NAME) | ((roles == OPENING) & ~self._is_ever_plain[spellings]))
 
     def guess_at(self, word: int) -> str:
         return self.guess.tags[int(self.guess.rows["language"][self._rows[word]])]

@@ -12,7 +12,7 @@ from langseam.profiles.table import STEPS
 from langseam.result import CATEGORIES, NO_LANGUAGE, UNKNOWN
 from langseam.result import NAME as NAME_TAG
 from langseam.review import kernels
-from langseam.review.kernels import FEATURES, Answers, Coefficients, Floats, Variances
+from langseam.review.kernels import FEATURES, Answers, Coefficients, Flags, Floats, Variances
 from langseam.review.learner import Learner, by_feature, kin_of, members
 from langseam.text.context import NAME, PLAIN, ROLES
 
@@ -40,6 +40,8 @@ LEAST_DOUBT = 0.05  # the chance of being wrong below which a word is not asked 
 _PHRASE = 6  # words. A longer correction is of a passage, and says little of each word in it.
 _FEW = 30  # answers
 _FIRST_BAR = 0.3  # log-odds
+_NO_DOUBT = STEPS * np.log(LEAST_DOUBT / (1 - LEAST_DOUBT))  # LEAST_DOUBT, as a rival's "prior" feature
+_CONFIRMING = 2  # answers that must agree on a spelling before they change its words that were in no doubt
 _ALIKE = 3  # examples of one spelling with one answer
 _MOST_EXAMPLES = 1500
 _OPTIONS, _LEAST_OPTION = 4, 0.001
@@ -61,7 +63,10 @@ class Doubt(NamedTuple):
 
 
 class Lesson:
-    """`learnt` holds the words that the corrections change elsewhere."""
+    """`learnt` holds the words that the corrections change elsewhere.
+
+    `unconfirmed` holds the numbers of the words that are asked about instead, since they were in no doubt.
+    """
 
     def __init__(self, learner: Learner, corrections: Ranges, *, learns: bool = True) -> None:
         """One that never `learns` only finds what to ask."""
@@ -75,7 +80,7 @@ class Lesson:
         # Whoever corrects several words has also chosen where they end.
         self._is_open[firsts[(sizes > 1) & guesses.linked[firsts]] - 1] = False
         self._is_open[lasts[(sizes > 1) & guesses.linked[lasts]]] = False
-        self._settled = guesses.spellings[words[sizes[ranges] <= _PHRASE]]
+        self._answered = guesses.spellings[words[sizes[ranges] <= _PHRASE]]
 
         numbers = np.array([*map(learner.number, corrections.tags)], np.int16)
         self._rivals = learner.rivals(numbers.tolist() if learns else ())
@@ -83,11 +88,17 @@ class Lesson:
         self._around = guesses.languages.copy()  # each word's language, as its neighbours take it
         # The first few answers may all lean one way by chance, so they teach little beyond words like them.
         self._trust = 1 - _FEW / (int(np.count_nonzero(sizes)) + _FEW)
+        answers = numbers[corrections.languages[ranges]]
+        # A correction has one vote for each spelling in it, however often that occurs there.
+        _, voters = np.unique(ranges << 32 | guesses.spellings[words], return_index=True)
+        self._votes = np.sort(_pair_keys(guesses.spellings[words[voters]], answers[voters]))
         if learns and len(words):
-            answers = numbers[corrections.languages[ranges]]
             self._fit(words, answers, ranges, sizes[ranges])
             self._around[words], self._weights.answered[words] = answers, True
-        self.learnt = self._changes(self._contest())
+        won, held_back = self._contest()
+        self.learnt = self._changes(won)
+        spellings, counts = np.unique(self._answered, return_counts=True)
+        self.unconfirmed = held_back[~np.isin(guesses.spellings[held_back], spellings[counts >= _CONFIRMING])]
 
     def changes_since(self, earlier: Ranges) -> tuple[Offsets, Offsets]:
         """The starts and ends of the open words whose language is not what it was with `earlier` learnt."""
@@ -172,7 +183,7 @@ class Lesson:
             np.argsort(np.minimum(sizes[whole], 255).astype(np.uint8), kind="stable")
         ]
         chosen = chosen[: 20 * _MOST_EXAMPLES]
-        chosen = chosen[_first_few(guesses.spellings[words[chosen]].astype(np.int64) << 16 | answers[chosen])]
+        chosen = chosen[_first_few(_pair_keys(guesses.spellings[words[chosen]], answers[chosen]))]
         chosen = chosen[:_MOST_EXAMPLES]
         words, ranges, sizes = words[chosen], ranges[chosen], sizes[chosen]
         if len(phrases := np.unique(ranges[(sizes > 1) & (sizes <= _PHRASE)])):
@@ -199,8 +210,8 @@ class Lesson:
         if is_named.any() and PLAIN not in guesses.roles[words[is_named]]:
             self._weights.roles[PLAIN, self._rivals.places[name]] = _RULED_OUT
 
-    def _contest(self) -> Offsets:
-        """Find each word's best rival, and return the words that it wins. Their neighbours follow suit."""
+    def _contest(self) -> tuple[Offsets, Offsets]:
+        """Find each word's best rival, and return what `_won` does. A changed word sways its neighbours."""
         guesses, weights = self.learner.guesses, self._weights
         given = guesses, self._rivals, weights
         self._best, self._odds = kernels.contest(*given)
@@ -208,7 +219,7 @@ class Lesson:
             kernels.reconsider(
                 np.flatnonzero(weights.places), *given, guesses.languages, self._best, self._odds
             )
-        won = self._won()
+        won, _ = self._won()
         self._around[won] = self._best[won]
         moved = np.flatnonzero(self._around != guesses.languages)
         # A Name or the like says nothing of the words beside it.
@@ -219,11 +230,31 @@ class Lesson:
         kernels.reconsider(beside, *given, self._around, self._best, self._odds)
         return self._won()
 
-    def _won(self) -> Offsets:
-        """While answers are few, a word that none was about needs more than a chance likeness to change."""
+    def _won(self) -> tuple[Offsets, Offsets]:
+        """The words whose best rival wins: those that change, and those that are held back."""
         words = np.flatnonzero((self._odds > 0) & self._is_open)
-        is_answered = np.isin(self.learner.guesses.spellings[words], self._settled)
-        return words[is_answered | (self._odds[words] > _FIRST_BAR * (1 - self._trust))]
+        # While answers are few, a word that none was about needs more than a chance likeness to change.
+        is_answered = np.isin(self.learner.guesses.spellings[words], self._answered)
+        words = words[is_answered | (self._odds[words] > _FIRST_BAR * (1 - self._trust))]
+        may_change = self._may_change(words)
+        return words[may_change], words[~may_change]
+
+    def _may_change(self, words: Offsets) -> Flags:
+        """Whether each may take its best rival. One answer may be a slip, so it needs a word in doubt."""
+        learner, rivals, languages = self.learner, self._rivals, self._best[words]
+        keys = _pair_keys(learner.guesses.spellings[words], languages)
+        votes = self._votes.searchsorted(keys, "right") - self._votes.searchsorted(keys)
+        priors = rivals.features[rivals.shelves[:, None], FEATURES.index("prior"), words]
+        were_possible = (priors >= _NO_DOUBT) & (
+            rivals.languages[:, None] != learner.guesses.languages[words]
+        )
+        were_in_doubt = were_possible.any(axis=0) | (learner.strangeness[words] >= LEAST_DOUBT)
+        return np.asarray(
+            were_possible[rivals.places[languages], np.arange(len(words))]
+            | (votes >= np.where(were_in_doubt, 1, _CONFIRMING))
+            # The tracker never judges whether a word is a name, so there it has nothing to overturn.
+            | ((languages == learner.number(NAME_TAG)) & learner.are_written_as_names(words))
+        )
 
     def _changes(self, words: Offsets) -> Ranges:
         learner, languages, sureness = self.learner, self._best[words], 1 / (1 + np.exp(-self._odds[words]))
@@ -267,14 +298,15 @@ class Lesson:
     @cached_property
     def _worths(self) -> tuple[Floats, Offsets]:
         """By spelling: about how many letters an answer would put right, and the word to ask about."""
-        learner = self.learner
-        given = learner.guesses.spellings, len(learner.counts), self._odds, learner.strangeness, self._is_open
+        learner, odds = self.learner, self._odds.copy()
+        odds[self.unconfirmed] = 0
+        given = learner.guesses.spellings, len(learner.counts), odds, learner.strangeness, self._is_open
         sums, greatest, words = kernels.tally_doubts(*given)
         letters, counts = np.minimum(learner.ends[words] - learner.starts[words], _LONG_WORD), learner.counts
         # Part of the word itself is left out: it is put right in any case, and teaches nothing.
         worths = sums * (1 - 0.7 / counts) * (sums / counts) ** 0.8 * letters * (greatest >= LEAST_DOUBT)
         worths[learner.guesses.roles[words] == NAME] *= 0.65
-        worths[self._settled] = 0
+        worths[np.setdiff1d(self._answered, learner.guesses.spellings[self.unconfirmed])] = 0
         return worths, words
 
     def _options(self, word: Offsets, guess: str) -> tuple[str, ...]:
@@ -309,6 +341,11 @@ def _unlike(ranges: Ranges, others: Ranges) -> Ranges:
     return Ranges(
         ranges.starts[kept], ranges.ends[kept], ranges.languages[kept], ranges.confidences[kept], ranges.tags
     )
+
+
+def _pair_keys(spellings: np.ndarray, languages: np.ndarray) -> Offsets:
+    """One number for each pair of a spelling and a language."""
+    return np.asarray(spellings.astype(np.int64) << 16 | languages)
 
 
 def _first_few(keys: Offsets) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Says how many other words the last correction has changed, and offers to show them."""
+"""Says how many other words the last correction has changed or put in doubt, and offers to show them."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QToolButton, QWidget
@@ -10,9 +10,10 @@ from langseam_app.desktop.state.session import Session
 class LessonNews(QWidget):
     show_asked = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, *, names_doubts: bool) -> None:
+        """The review's own panel asks about the doubts, and so need not name them."""
         super().__init__()
-        self._session = session
+        self._session, self._names_doubts = session, names_doubts
         self.label = QLabel()
         self.button = QToolButton()
         self.button.hide()
@@ -26,7 +27,10 @@ class LessonNews(QWidget):
         session.found.connect(self._refresh)
 
     def _refresh(self) -> None:
-        changed = self._session.learning.changed
+        changed, lesson = self._session.learning.changed, self._session.state.lesson
         count = len(changed.starts) if changed else 0
-        self.label.setText(f"That changed {counted(count, 'other word')}." if count else "")
+        news = [f"That changed {counted(count, 'other word')}."] if count else []
+        if self._names_doubts and changed is not None and lesson and len(lesson.unconfirmed):
+            news.append(f"F7 asks about {counted(len(lesson.unconfirmed), 'similar word')}.")
+        self.label.setText(" ".join(news))
         self.button.setVisible(count > 0)

@@ -53,7 +53,7 @@ class ReviewPanel(QWidget):
         self.back = self._button("←  Back", questions.go_back, "Left", "Backspace")
         self.skip = self._button("Skip  →", questions.skip, "Right", "S")
         self.close_button = self._button("Close", self.closed.emit)
-        self.news = LessonNews(session)
+        self.news = LessonNews(session, names_doubts=False)
         self._lay_out()
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE)
         self._patience.timeout.connect(self._show_question)
