@@ -161,6 +161,10 @@ class User:
     def notice(self):
         return self.window.notice.label.text() if self.window.notice.isVisible() else ""
 
+    @property
+    def report(self):
+        return self.window.report.text.toPlainText() if self.window.report.isVisible() else ""
+
     def leave(self):
         self.window.chores.doing = ""
         self.session.document.mark_saved("", self.session.document.revision)

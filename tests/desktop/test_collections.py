@@ -53,7 +53,8 @@ def test_a_folder_lists_its_files_and_why_one_cannot_be_read(user, corpus):
         ("site/page.html", "1"),
         ("talk.cha", "2"),
     ]
-    assert rows[0][1] == "Not read: this is a binary file, not text" and "picture.png" in user.notice
+    assert rows[0][1] == "Not read: a picture is not read: get its text with an OCR program first"
+    assert "picture.png" in user.notice
     assert rows[1][1] == "English 67%, French 33%"
     assert [row[0] for row in user.rows][2:4] == ["77\nsite/page.html", "talk.cha\nANA"]
 
@@ -129,7 +130,7 @@ def test_a_folder_with_nothing_to_read_leaves_the_text_alone(user, corpus, say):
     assert "no files" in user.notice
     (corpus / "picture.png").rename(folder / "picture.png")
     user.open(folder)
-    assert "binary file" in user.notice and user.text == say.english
+    assert "a picture is not read" in user.notice and user.text == say.english
 
 
 def test_a_collection_is_corrected_saved_reopened_exported_and_marked_whole(new_user, corpus):
@@ -138,6 +139,7 @@ def test_a_collection_is_corrected_saved_reopened_exported_and_marked_whole(new_
     user.select("harbour")
     user.press("Ctrl+L")
     user.pick("Welsh")
+    user.press("F7", "2")  # it asks about another "harbour"
     assert user.languages_of("harbour") == ["cy"] * 4
     path = user.write("Save", "work.json")
     later = new_user()
@@ -173,6 +175,13 @@ def test_the_start_of_a_slow_read_shows_first(user, heads, corpus, say):
     assert heads[1:] == [(corpus / "a.txt").read_text("utf-8") + "\n"] and len(user.rows) == 5
 
 
+def test_the_start_of_a_slow_read_reports_nothing_left_out(user, heads, say):
+    reports = []
+    user.session.opened.connect(lambda: reports.append(user.report))
+    user.open_text("text,reply\n" + '"It is here.","It is not here."\n' * 200, "posts.csv")
+    assert len(heads) == 1 and reports[0] == "" and "(800 words)" in reports[1]
+
+
 def test_the_start_never_passes_for_the_whole(user, heads, say):
     user.open_text(say.german)
     table = "id,text\n" + f'1,"{say.english}"\n' * 50
@@ -201,9 +210,10 @@ window = Window()
 window.begin(sys.argv[1])
 while not (window.session.document.text and window.session.findings.whole) or window.chores.doing:
     application.processEvents()
-start = window.session.document.text.index("harbour")
-window.session.select(start, start + 7)
-window.correcting.set_language("cy")
+text = window.session.document.text
+for start in (text.index("harbour"), text.rindex("harbour")):
+    window.session.select(start, start + 7)
+    window.correcting.set_language("cy")
 while not any(home().glob("unsaved/*.json")):
     application.processEvents()
 os.kill(os.getpid(), signal.SIGKILL)

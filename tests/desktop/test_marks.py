@@ -3,14 +3,13 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QApplication, QMessageBox, QToolTip
 
-from langseam import engine, formats
+import langseam
 
 Button = QMessageBox.StandardButton
 
 
 def tracked(path):
-    source = formats.read(path)
-    return engine.decide_text(source.prose, engine.Settings.of(), source.boundaries)
+    return langseam.track_file(path).result
 
 
 @pytest.fixture
@@ -77,6 +76,20 @@ def test_the_queue_is_answered_undone_and_written_into_the_copy(user, page, say)
     )
     assert kept == original.replace("<p>Le", '<p lang="fr">Le') and replaced == kept.replace('"nl"', '"de"')
     assert page.read_text("utf-8") == original
+
+
+def test_the_queue_drops_what_the_review_has_learnt_and_undo_brings_it_back(user, say):
+    paragraph = f"<p>{say.english}She had a certain je ne sais quoi about her. {say.english}</p>"
+    user.open_text(f'<html lang="en">{paragraph * 5}</html>', "page.html")
+    user.press("F9")
+    assert len(queue(user)) == 5
+    user.click(user.window.check.keep)
+    user.click(user.window.check.keep)
+    assert user.languages_of("quoi") == ["en"] * 5
+    assert queue(user) == [] and "0 of 5" in user.window.check.news.text()
+    user.choose("Undo")
+    user.choose("Undo")
+    assert len(queue(user)) == 5
 
 
 def test_plain_text_offers_no_copy_and_no_check(user, say):

@@ -8,7 +8,6 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 import langseam
-from langseam import engine, formats
 from langseam.settings import Settings
 from langseam_app import desktop
 from langseam_app.desktop.window import Window
@@ -32,11 +31,34 @@ def test_the_empty_window_offers_the_sample_with_one_click(user):
 def test_every_sample_opens_from_the_menu(user):
     for sample in SAMPLES:
         user.choose(sample.label)
-        source = formats.read(sample.path)
-        assert user.text == source.text
-        assert user.session.findings.result == engine.decide_text(
-            source.prose, Settings.of(), source.boundaries
-        )
+        work = langseam.track_file(sample.path)
+        assert (user.text, user.session.findings.result) == (work.source.text, work.result)
+
+
+def test_settings_hold_for_their_own_file_and_only_the_tracker_carries_over(user, say):
+    user.session.set_parameter("profiles", "sensitivity", 0.9)
+    user.open_text(say.english + say.french)
+    assert user.session.document.settings == Settings.of(sensitivity=0.9)  # chosen for the text to come
+    user.session.set_parameter("profiles", "unit", "paragraph")
+    user.session.choose_languages(["en", "fr"])
+    user.open_text(say.english + say.french)
+    assert user.session.document.settings == Settings.of(
+        "profiles", ["en", "fr"], sensitivity=0.9, unit="paragraph"
+    )
+    user.open_text(say.english + say.german, "next.txt")
+    assert user.session.document.settings == Settings.of() and user.offsets == [len(say.english)]
+
+    user.session.choose_tracker("bits")
+    user.session.set_parameter("bits", "unit", "sentence")
+    user.choose("New")
+    assert user.session.document.settings == Settings.of("bits")
+
+
+def test_the_open_dialog_lists_compressed_files(user):
+    filters = []
+    user.will_answer(lambda dialog: (filters.extend(dialog.nameFilters()), dialog.reject()))
+    user.choose("Open…")
+    assert "*.gz" in filters[0]
 
 
 def test_open_and_then_the_recent_files(user, say):

@@ -86,6 +86,19 @@ def test_a_damaged_copy_is_set_aside_and_every_good_one_comes_back(user, say, ho
     assert user.text == say.french and not user.window.notice.button.isVisible()
 
 
+def test_saving_recovered_work_ends_its_notice_and_offers_the_next(user, say, home):
+    leave_copy(home, "newer", 1, say.english)
+    leave_copy(home, "older", 2, say.french)
+    user.window.begin()
+    user.wait()
+    user.write("Save", "first.json")
+    assert user.notice == "There is unsaved work from a run that ended suddenly."
+    user.click(user.window.notice.button)
+    assert user.text == say.french and "Save it to keep it" in user.notice
+    user.write("Save", "second.json")
+    assert not user.notice
+
+
 def test_panels_that_an_earlier_release_stored_stay_where_they_were(new_user):
     earlier, left = QMainWindow(), Qt.DockWidgetArea.LeftDockWidgetArea
     for name in ("Switches", "Settings"):

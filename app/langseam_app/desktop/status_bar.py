@@ -52,7 +52,7 @@ class StatusBar(QStatusBar):
         self.encodings = QMenu("Reopen with En&coding", self)
         for region, names in ENCODINGS.items():
             for name in names:
-                self.encodings.addAction(f"{region} ({name})", partial(self._reopen, files, name))
+                self.encodings.addAction(f"{region} ({name})", partial(files.read_again, name))
         self.encoding.setMenu(self.encodings)
         self.addWidget(self.activity, 1)
         for widget in (
@@ -88,10 +88,6 @@ class StatusBar(QStatusBar):
             self._chores.cancel()
         elif self._session.scheduler.busy or self._session.learning.is_awaited:
             self._session.scheduler.halt()
-
-    def _reopen(self, files: Files, encoding: str) -> None:
-        source = self._session.document.source
-        files.open(source.path, encoding=encoding, choices=source.choices)
 
     def _run_out_of_patience(self) -> None:
         self._slow = True

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from langseam.formats.checking import can_check
+from langseam.formats.source import Source
 from langseam_app.desktop.commands.clipboard_watch import ClipboardWatch
 from langseam_app.desktop.commands.correcting import Correcting
 from langseam_app.desktop.commands.exports import Exports
@@ -25,6 +26,7 @@ from langseam_app.desktop.commands.recovering import Recovering
 from langseam_app.desktop.commands.stage import Stage
 from langseam_app.desktop.commands.teaching import Teaching
 from langseam_app.desktop.model.contents import NAMED, groupings
+from langseam_app.desktop.model.omissions import button_label, choices_on_offer, reading_report
 from langseam_app.desktop.state.chores import Chores
 from langseam_app.desktop.state.playback import Playback
 from langseam_app.desktop.state.preferences import Preferences
@@ -37,7 +39,7 @@ from langseam_app.desktop.theme import apply_theme
 from langseam_app.desktop.views.check_panel import CheckPanel
 from langseam_app.desktop.views.contents_panel import ContentsPanel
 from langseam_app.desktop.views.inspector.view import Inspector
-from langseam_app.desktop.views.notice import Notice
+from langseam_app.desktop.views.notice import Notice, ReadingReport
 from langseam_app.desktop.views.phrases_panel import PhrasesPanel
 from langseam_app.desktop.views.plot.pane import PlotPane
 from langseam_app.desktop.views.review_panel import ReviewPanel
@@ -50,7 +52,6 @@ from langseam_app.desktop.views.widgets import column, scrolling
 from langseam_app.samples import SAMPLES
 
 DEFAULT_SIZE = QSize(1360, 860)
-MOST_NOTES = 3
 
 
 class Workbench(QMainWindow):
@@ -68,6 +69,7 @@ class Workbench(QMainWindow):
         self.teaching = Teaching(self, session, self.chores)
 
         self.notice = Notice()
+        self.report = ReadingReport()
         self.recovering = Recovering(session, self.recovery, self.chores, self.files, self.notice)
         self.file_watch = FileWatch(session, self.chores, self.files, self.notice)
         self.pasted_chat = PastedChat(session, self.chores, self.files, self.notice)
@@ -153,7 +155,7 @@ class Workbench(QMainWindow):
         upper = QWidget()
         self._upper_row = QHBoxLayout(upper)
         self._upper_row.setContentsMargins(0, 0, 0, 0)
-        self._upper_row.addWidget(column(self.notice, self.text, self.find_bar, stretched=1), 1)
+        self._upper_row.addWidget(column(self.notice, self.report, self.text, self.find_bar, stretched=2), 1)
         self.splitter.addWidget(upper)
         self.splitter.addWidget(self.plot_pane)
         self.splitter.setSizes([4000, 6000])
@@ -252,11 +254,21 @@ class Workbench(QMainWindow):
         if not self.session.state.takes_over:
             self.docks["contents"].setVisible(any(field in NAMED for field in source.fields))
             self.close_review()
-        notes = [*source.messages[:MOST_NOTES], *["…"] * (len(source.messages) > MOST_NOTES)]
         if source.unread:
-            self.notice.warn("\n".join([unread_news(source), *notes]))
-        elif notes:
-            self.notice.tell("\n".join(notes))
+            self.notice.warn(unread_news(source))
+        if self.session.document.is_head:  # its counts would be those of the first rows alone
+            self.report.hide()
+        else:
+            offers = {
+                button_label(each): partial(self._include, source, each) for each in choices_on_offer(source)
+            }
+            self.report.tell(reading_report(source), offers)
+
+    def _include(self, source: Source, choice: str) -> None:
+        if source.path or source.members:
+            self.files.include_left_out(source, choice)
+        else:
+            self.pasted_chat.restore(source)
 
     def _offer_dock(self, name: str, is_of_use: bool) -> None:
         self.docks[name].toggleViewAction().setVisible(is_of_use)

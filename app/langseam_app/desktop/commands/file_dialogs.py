@@ -5,12 +5,14 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from langseam.formats import READERS
+from langseam.formats import READERS, compression
 from langseam_app.desktop.state.preferences import Preferences
 
 
 def files_to_read(parent: QWidget, title: str, *, several: bool = False) -> list[str]:
-    every = [extension for reader in READERS.values() for extension in reader.extensions]
+    every = [extension for reader in READERS.values() for extension in reader.extensions] + [
+        compression.SUFFIX
+    ]
     dialog = QFileDialog(parent, title, str(Preferences().folder))
     dialog.setNameFilters([_filter("Texts and saved work", every), "All files (*)"])
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)

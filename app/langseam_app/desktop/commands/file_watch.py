@@ -136,9 +136,7 @@ class FileWatch(QObject):
         if document.saved_path:
             self._files.open(document.file)
         else:
-            self._files.open(
-                document.file, encoding=self._files.chosen_encoding, choices=document.source.choices
-            )
+            self._files.read_again()
 
     def _fail(self, message: str) -> None:
         self.following = False

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar, cast
@@ -16,11 +15,13 @@ from langseam.formats import EXPORTERS
 from langseam.formats.errors import Offer, Unclear
 from langseam.formats.folders import can_list
 from langseam.formats.recognising import kind_of
-from langseam.formats.source import Source, Unread, Work
+from langseam.formats.source import Source, Work
+from langseam.settings import Settings
 from langseam_app.desktop.commands import file_dialogs
 from langseam_app.desktop.commands.offer_dialog import ask_where
 from langseam_app.desktop.model.document import Document, Stamp
 from langseam_app.desktop.model.labels import counted
+from langseam_app.desktop.model.omissions import FORMAT, choice_for, files_of
 from langseam_app.desktop.model.tail import ends_inside_a_character
 from langseam_app.desktop.state.apart import call_apart_if_long
 from langseam_app.desktop.state.chores import Chores
@@ -42,6 +43,14 @@ from langseam_app.desktop.views.widgets import Answer, ask
 from langseam_app.samples import SAMPLES
 
 Returned = TypeVar("Returned")
+_Question = tuple[str, Offer, Sequence[str]]  # a file's label, what to choose among, and what is read now
+
+
+def _values_read(source: Source, offer: Offer) -> list[str]:
+    """The columns, sheets or tiers that the text came from. A reader that names none took the likely ones."""
+    if named := source.choices.get(offer.choice):
+        return [named, *named.split(",")]
+    return [each.value for each in offer.options if each.is_likely]
 
 
 class Files(QObject):
@@ -52,6 +61,8 @@ class Files(QObject):
         super().__init__(window)
         self._window, self._session, self._chores = window, session, chores
         self.chosen_encoding: str | None = None  # the user's, for the open file
+        self._paths: Sequence[str] = ()  # those that a collection was opened from
+        self._choices: Mapping[str, Choices] = {}  # the user's, by label: a single file's is ""
         self._before_head: DocumentState | None = None
         chores.abandoned.connect(self._drop_head)
 
@@ -78,6 +89,33 @@ class Files(QObject):
                 Path(paths[0]).name, self._file_steps(paths[0], encoding, choices or {}), lambda then: then()
             )
 
+    def read_again(self, encoding: str | None = None) -> None:
+        """Open the document's file with the choices that the user made for it, and in `encoding` if given."""
+        path = self._session.document.source.path
+        self.open(path, encoding=encoding or self.chosen_encoding, choices=self._choices.get(""))
+
+    def include_left_out(self, source: Source, choice: str) -> None:
+        """Ask for the column, sheet or tier, or take plain text as the format, and read the files again."""
+        omitting = [
+            (label, own, omission.offer)
+            for label, own in files_of(source)
+            for omission in [each for each in own.left_out if choice_for(each) == choice][:1]
+        ]
+        if choice == FORMAT:
+            chosen: dict[str, Choices] = {label: {FORMAT: "text"} for label, _, _ in omitting}
+        else:
+            chosen = self._ask_choices(
+                (label, offer, _values_read(own, offer)) for label, own, offer in omitting if offer
+            )
+        choices = {**self._choices} | {
+            label: {**self._choices.get(label, {}), **own} for label, own in chosen.items()
+        }
+        if chosen and source.members:
+            known = {label: own for label, _, own in source.members if label not in chosen}
+            self._open_collection(self._paths, choices, known)
+        elif chosen:
+            self.open(source.path, encoding=self.chosen_encoding, choices=choices[""])
+
     def _file_steps(
         self, path: str, encoding: str | None, choices: Choices
     ) -> Iterator[Head | Callable[[], object]]:
@@ -93,7 +131,8 @@ class Files(QObject):
             else:
                 raise
         else:
-            yield partial(self.unless_work_is_lost, partial(self.show, source, stamp, encoding))
+            show = partial(self.show, source, stamp, encoding, choices={"": choices})
+            yield partial(self.unless_work_is_lost, show)
 
     def _ask_where(self, path: str, encoding: str | None, choices: Choices, offer: Offer) -> None:
         self._drop_head()
@@ -104,10 +143,11 @@ class Files(QObject):
         self, paths: Sequence[str], choices: Mapping[str, Choices], known: Mapping[str, Source]
     ) -> None:
         def take(source: Source) -> None:
-            if chosen := {} if choices else self._choices_for(source.unread):
+            unclear = ((label, offer, ()) for label, _, offer in source.unread if offer and offer.options)
+            if chosen := {} if choices else self._ask_choices(unclear):
                 self._open_collection(paths, chosen, {label: own for label, _, own in source.members})
             elif source.members:
-                self.unless_work_is_lost(partial(self.show, source, is_recent=len(paths) == 1))
+                self.unless_work_is_lost(partial(self.show, source, paths=paths, choices=choices))
             else:
                 self._drop_head()
                 self._chores.failed.emit(unread_news(source))
@@ -115,18 +155,18 @@ class Files(QObject):
         name = Path(paths[0]).absolute().name if len(paths) == 1 else "the files"
         self._read(name, read_collection(paths, choices, known), take)
 
-    def _choices_for(self, unread: Iterable[Unread]) -> dict[str, Choices]:
+    def _ask_choices(self, files: Iterable[_Question]) -> dict[str, Choices]:
         """By label. Files with the same columns or tiers share one question, and Cancel ends them all."""
-        alike: dict[object, list[tuple[str, Offer]]] = defaultdict(list)
-        for label, _, offer in unread:
-            if offer and offer.options:
-                alike[offer.choice, *(each.value for each in offer.options)].append((label, offer))
+        alike: dict[object, list[_Question]] = defaultdict(list)
+        for label, offer, present in files:
+            alike[offer.choice, *(each.value for each in offer.options)].append((label, offer, present))
         chosen: dict[str, Choices] = {}
-        for (first, offer), *others in alike.values():
-            subject = first + f", and of {counted(len(others), 'other file')} like it" * bool(others)
-            if not (choice := ask_where(self._window, subject, offer)):
+        for (first, offer, present), *others in alike.values():
+            subject = first or Path(self._session.document.source.path).name
+            subject += f", and of {counted(len(others), 'other file')} like it" * bool(others)
+            if not (choice := ask_where(self._window, subject, offer, present)):
                 break
-            chosen |= dict.fromkeys([first, *dict(others)], choice)
+            chosen |= dict.fromkeys([first, *(label for label, _, _ in others)], choice)
         return chosen
 
     def _read(
@@ -190,20 +230,27 @@ class Files(QObject):
         stamp: Stamp | None = None,
         encoding: str | None = None,
         *,
-        is_recent: bool = True,
+        paths: Sequence[str] = (),
+        choices: Mapping[str, Choices] | None = None,
     ) -> None:
-        self.chosen_encoding, self._before_head = encoding, None
+        """`encoding`, `paths` and `choices` are what the user gave, and are kept for reading it again."""
+        self.chosen_encoding, self._paths, self._choices = encoding, paths, choices or {}
+        self._before_head = None
         self._session.open(self._document(source, stamp))
-        if is_recent and source.path and not any(Path(source.path) == sample.path for sample in SAMPLES):
+        if len(paths) < 2 and source.path and not any(Path(source.path) == sample.path for sample in SAMPLES):
             preferences = Preferences()
             preferences.add_recent(source.path)
             preferences.note_folder_of(source.path)
 
     def _document(self, source: Source, stamp: Stamp | None = None, *, is_head: bool = False) -> Document:
-        """The settings and the choice to learn carry over to another text, but not its languages."""
+        """Another text starts from the default settings, but for the tracker, which the toolbar shows.
+
+        Settings that were chosen in an empty window, or for the same file, were meant for this text.
+        """
         earlier = self._session.document
-        same = not earlier.text or (source.path and source.path == earlier.source.path)
-        settings = earlier.settings if same else replace(earlier.settings, languages=None)
+        is_empty = not (earlier.text or earlier.can_undo)
+        is_same = source.path and source.path == earlier.source.path
+        settings = earlier.settings if is_empty or is_same else Settings.of(earlier.settings.tracker)
         return Document(source, settings, stamp, learns=earlier.learns, is_head=is_head)
 
     def _save_to(self, path: str, known: Stamp | None, then: Callable[[], object]) -> None:

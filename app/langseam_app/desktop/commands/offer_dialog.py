@@ -1,5 +1,7 @@
 """Asks which column, sheet or tiers have the text, and shows what each holds."""
 
+from collections.abc import Collection
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
@@ -21,7 +23,8 @@ _Button = QDialogButtonBox.StandardButton
 
 
 class OfferDialog(QDialog):
-    def __init__(self, parent: QWidget, subject: str, offer: Offer) -> None:
+    def __init__(self, parent: QWidget, subject: str, offer: Offer, present: Collection[str] = ()) -> None:
+        """It starts with the values that are `present` in the text chosen, or else the likeliest."""
         super().__init__(parent)
         self.setWindowTitle("Where is the text?")
         self.resize(720, 400)
@@ -46,13 +49,14 @@ class OfferDialog(QDialog):
         layout.addLayout(halves)
         layout.addWidget(self.buttons)
 
-        first = next((row for row, option in enumerate(offer.options) if option.is_likely), 0)
+        likeliest = next((row for row, option in enumerate(offer.options) if option.is_likely), 0)
+        chosen = [row for row, option in enumerate(offer.options) if option.value in present] or [likeliest]
         for row, option in enumerate(offer.options):
             item = QListWidgetItem(printable(option.label), self.list)
             if offer.several:
-                item.setCheckState(Qt.CheckState.Checked if row == first else Qt.CheckState.Unchecked)
+                item.setCheckState(Qt.CheckState.Checked if row in chosen else Qt.CheckState.Unchecked)
         self.list.currentRowChanged.connect(self._show_samples)
-        self.list.setCurrentRow(first)
+        self.list.setCurrentRow(chosen[0])
         self.list.itemChanged.connect(lambda: self.buttons.button(_Button.Open).setEnabled(bool(self.value)))
         if not offer.several:
             self.list.itemDoubleClicked.connect(self.accept)
@@ -72,9 +76,11 @@ class OfferDialog(QDialog):
         self.preview.setPlainText("\n".join(printable(" ".join(each.split())) for each in samples))
 
 
-def ask_where(parent: QWidget, subject: str, offer: Offer) -> dict[str, str] | None:
+def ask_where(
+    parent: QWidget, subject: str, offer: Offer, present: Collection[str] = ()
+) -> dict[str, str] | None:
     """The choice as `read` takes it, or None after Cancel."""
-    dialog = OfferDialog(parent, subject, offer)
+    dialog = OfferDialog(parent, subject, offer, present)
     choice = {offer.choice: dialog.value} if dialog.exec() else None
     dialog.deleteLater()
     return choice

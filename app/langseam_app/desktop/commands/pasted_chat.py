@@ -37,6 +37,10 @@ class PastedChat(QObject):
         """Call it when a paste has filled an empty text."""
         self._worker.call(partial(_kind, self._session.document.text), self._offer)
 
+    def restore(self, chat: Source) -> None:
+        """Go back from the chat to all the text that was pasted."""
+        self._take(revision=0, source=Source((chat.original or b"").decode()))
+
     def _offer(self, kind: str) -> None:
         if kind in _CHATS:
             message = "This looks like a chat. Read as one, it has figures by speaker, but cannot be edited."

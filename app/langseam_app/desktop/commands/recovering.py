@@ -15,13 +15,15 @@ from langseam_app.desktop.state.recovery import Recovery, set_aside
 from langseam_app.desktop.state.session import Session
 from langseam_app.desktop.views.notice import Notice
 
+UNSAVED = "This is unsaved work from a run that ended suddenly. Save it to keep it."
+
 
 def _first_readable(copies: list[Path]) -> tuple[Source | None, list[Path]]:
     """That copy's work, and where the damaged ones before it now lie."""
     damaged: list[Path] = []
     for copy in copies:
         try:
-            return read_source(str(copy)), damaged
+            return read_source(str(copy), choices={"format": "json"}), damaged
         except LangseamError:
             damaged.append(set_aside(copy))
     return None, damaged
@@ -34,6 +36,7 @@ class Recovering(QObject):
         super().__init__(session)
         self._session, self._recovery, self._chores = session, recovery, chores
         self._files, self._notice = files, notice
+        files.written.connect(self._note_saved)
 
     def offer(self) -> None:
         self._notice.tell("There is unsaved work from a run that ended suddenly.", "Recover", self.recover)
@@ -41,6 +44,10 @@ class Recovering(QObject):
     def recover(self) -> None:
         read = partial(_first_readable, self._recovery.abandoned())
         self._chores.call("Recovering unsaved work", read, lambda found: self._take(*found), cancellable=True)
+
+    def _note_saved(self) -> None:
+        if self._notice.withdraw(UNSAVED) and self._recovery.abandoned():
+            self.offer()
 
     def _take(self, source: Source | None, damaged: list[Path]) -> None:
         news = [f"A copy of unsaved work cannot be read. It is kept as {path}" for path in damaged]
@@ -52,6 +59,5 @@ class Recovering(QObject):
     def _show(self, source: Source, news: list[str]) -> None:
         self._recovery.adopt(Path(source.path))
         self._session.open(Document.recovered(source, self._session.document.settings))
-        message = "This is unsaved work from a run that ended suddenly. Save it to keep it."
         offer = "Recover the Next" if self._recovery.abandoned() else ""
-        self._notice.tell("\n".join([message, *news]), offer, self.recover)
+        self._notice.tell("\n".join([UNSAVED, *news]), offer, self.recover)

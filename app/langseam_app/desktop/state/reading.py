@@ -48,7 +48,7 @@ def read_head(path: str, encoding: str | None = None, choices: Choices | None = 
     """The first rows or turns of a large file, if they can be read without the rest."""
     if _size(path) > 10 * HEAD_BYTES and (content := head_of(path, kind := kind_of(path), HEAD_BYTES)):
         with suppress(FileError):
-            yield Head(parse(content, path, encoding, format=kind, **choices or {}))
+            yield Head(parse(content, path, encoding, **{"format": kind, **(choices or {})}))
 
 
 def read_collection(

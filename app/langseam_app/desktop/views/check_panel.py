@@ -8,11 +8,11 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from langseam import formats
-from langseam.corrections import Corrections
 from langseam.formats.checking import Comparison, Disagreement, can_check
 from langseam.formats.documents.wanted import profiles_for
 from langseam.formats.snippets import printable, words_after
 from langseam.formats.source import Work
+from langseam.overlay import Ranges
 from langseam.profiles.names import core_language, language_name
 from langseam.result import UNKNOWN
 from langseam_app.desktop.model.labels import percent
@@ -32,8 +32,8 @@ def known_tag(declared: str) -> str:
     )
 
 
-def _is_answered(passage: Disagreement, corrections: Corrections) -> bool:
-    ranges = corrections.within(passage.start, passage.end)
+def _is_answered(passage: Disagreement, answers: Ranges) -> bool:
+    ranges = answers.within(passage.start, passage.end)
     return (
         sum(min(end, passage.end) - max(start, passage.start) for start, end, _ in ranges)
         == passage.end - passage.start
@@ -134,16 +134,11 @@ class CheckPanel(QWidget):
                 self.next_passage()
 
     def _list(self) -> None:
-        """A passage leaves the queue once the user has given all of it a language."""
-        corrections, before, row = (
-            self._session.document.corrections,
-            self.view.current,
-            self.view.currentIndex().row(),
-        )
+        """A passage leaves the queue once all of it is corrected, or has changed by learning."""
+        answers = self._session.findings.learnt.under(self._session.document.corrections)
+        before, row = self.view.current, self.view.currentIndex().row()
         waiting = [
-            item
-            for item, each in enumerate(self._found)
-            if not (corrections and _is_answered(each, corrections))
+            item for item, each in enumerate(self._found) if not (answers and _is_answered(each, answers))
         ]
         self.view.show_items(np.array(waiting, np.int64), before)
         if before is not None and waiting and self.current is None:
