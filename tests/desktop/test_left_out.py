@@ -90,20 +90,20 @@ def test_a_sheet_that_was_left_out_can_be_read_though_its_columns_differ(user, s
 
 
 def test_a_tier_that_was_left_out_is_added_to_those_that_were_read(user, say):
-    def tick_the_translation(dialog):
+    def tick_the_gestures(dialog):
         ticked.append(dialog.value)
         dialog.list.item(2).setCheckState(Qt.CheckState.Checked)
         dialog.accept()
 
-    ticked, tiers = [], [("ana", say.french), ("luc", say.french), ("translation", say.english)]
+    ticked, tiers = [], [("ana", say.french), ("luc", say.french), ("gesture", "nods")]
     body = "".join(
         f'"IntervalTier" "{name}" 0 9 1 {n} {n + 1} "{text}" ' for n, (name, text) in enumerate(tiers)
     )
     user.open_text(f'"ooTextFile" "TextGrid" 0 9 <exists> 3 {body}', "a.TextGrid")
-    assert "translation" in user.report
-    user.will_answer(tick_the_translation)
+    assert "gesture" in user.report
+    user.will_answer(tick_the_gestures)
     user.click(button(user, "Choose Tier…"))
-    assert ticked == ["ana,luc"] and [language for _, language in user.stretches] == ["fr", "en"]
+    assert ticked == ["ana,luc"] and user.text.split()[-1] == "nods"
 
 
 def test_every_file_of_a_collection_is_reported_and_like_files_share_one_question(user, table, say):

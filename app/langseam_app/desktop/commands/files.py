@@ -47,10 +47,9 @@ _Question = tuple[str, Offer, Sequence[str]]  # a file's label, what to choose a
 
 
 def _values_read(source: Source, offer: Offer) -> list[str]:
-    """The columns, sheets or tiers that the text came from. A reader that names none took the likely ones."""
-    if named := source.choices.get(offer.choice):
-        return [named, *named.split(",")]
-    return [each.value for each in offer.options if each.is_likely]
+    """The columns, sheets or tiers that the text came from, if its reader named them."""
+    named = source.choices.get(offer.choice)
+    return [named, *named.split(",")] if named else []
 
 
 class Files(QObject):

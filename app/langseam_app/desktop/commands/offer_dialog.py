@@ -24,7 +24,7 @@ _Button = QDialogButtonBox.StandardButton
 
 class OfferDialog(QDialog):
     def __init__(self, parent: QWidget, subject: str, offer: Offer, present: Collection[str] = ()) -> None:
-        """It starts with the values that are `present` in the text chosen, or else the likeliest."""
+        """It starts with the values that are `present` in the text chosen, or else the likely ones."""
         super().__init__(parent)
         self.setWindowTitle("Where is the text?")
         self.resize(720, 400)
@@ -49,8 +49,8 @@ class OfferDialog(QDialog):
         layout.addLayout(halves)
         layout.addWidget(self.buttons)
 
-        likeliest = next((row for row, option in enumerate(offer.options) if option.is_likely), 0)
-        chosen = [row for row, option in enumerate(offer.options) if option.value in present] or [likeliest]
+        likely = [row for row, option in enumerate(offer.options) if option.is_likely] or [0]
+        chosen = [row for row, option in enumerate(offer.options) if option.value in present] or likely
         for row, option in enumerate(offer.options):
             item = QListWidgetItem(printable(option.label), self.list)
             if offer.several:

@@ -1,8 +1,10 @@
 """What a reader left out, in the window's words: a button stands for the command line's option."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from langseam.formats.omissions import Omission, describe
+from langseam.formats.omissions import Omission
 from langseam.formats.snippets import printable
 from langseam.formats.source import Source
 
@@ -32,12 +34,17 @@ def choices_on_offer(source: Source) -> list[str]:
 
 
 def reading_report(source: Source) -> str:
-    """`Source.messages`, as a sentence to a line."""
-    lines: list[str] = []
-    for label, own in files_of(source):
-        messages = [each[0].upper() + each[1:] for each in describe(map(_reworded, own.left_out))]
-        lines += [f"{label}: " * bool(label) + f"{each}." for each in (*messages, *own.notes)]
-    return "\n".join(map(printable, lines))
+    """`Source.messages`, one to a line."""
+    messages = map(printable, _with_buttons_as_remedies(source).messages)
+    return "\n".join(re.sub("^left out", "Left out", each) + "." for each in messages)
+
+
+def _with_buttons_as_remedies(source: Source) -> Source:
+    members = tuple(
+        each._replace(source=_with_buttons_as_remedies(each.source)) if each.source.left_out else each
+        for each in source.members
+    )
+    return replace(source, left_out=tuple(map(_reworded, source.left_out)), members=members)
 
 
 def _reworded(omission: Omission) -> Omission:
