@@ -124,3 +124,12 @@ def test_a_long_stretch_in_no_known_language_offers_teaching(user, say):
     user.click(user.window.notice.button)
     assert user.dialog().from_text.isChecked() and user.text[slice(*user.session.selection)] == runes * 20
     user.dialog().reject()
+
+
+def test_a_correction_that_the_format_cannot_hold_is_reported(user):
+    user.open_text("@Begin\n@Languages:\teng, nld\n*CHI:\tthat is very goed@n indeed .\n@End\n", "a.cha")
+    user.select("goed")
+    user.press("Ctrl+L")
+    user.pick("Mixed")
+    user.write("Marked copy of the file…", "b.cha")
+    assert 'the corrections to "goed" are not in the copy' in user.notice

@@ -227,6 +227,7 @@ class Workbench(QMainWindow):
         session.changed.connect(self._show_state)
         for failed in (session.failed, self.chores.failed, self.recovery.failed):
             failed.connect(self.notice.warn)
+        self.exports.warned.connect(self.notice.warn)
         for told in (self.files.written, self.exports.written, self.correcting.told):
             told.connect(self.status.tell)
         for news in (self.status.news, self.review.news):

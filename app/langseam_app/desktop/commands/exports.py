@@ -13,6 +13,7 @@ from langseam import formats
 from langseam.atomic import atomic_write
 from langseam.formats import EXPORTERS
 from langseam.formats.marking import marked_extension, marked_paths
+from langseam.formats.snippets import printable
 from langseam.formats.source import Source, Work
 from langseam.formats.source_names import relatively_named, with_relative_names
 from langseam.formats.writing import split_path
@@ -28,9 +29,12 @@ from langseam_app.desktop.views.plot.picture import PICTURES, as_png
 from langseam_app.desktop.views.plot.view import PlotView
 from langseam_app.desktop.views.widgets import Answer, ask
 
+_MOST_MESSAGES = 5
+
 
 class Exports(QObject):
     written = Signal(str)  # a message for the status bar
+    warned = Signal(str)  # what a marked copy lacks
 
     def __init__(self, window: QWidget, session: Session, chores: Chores) -> None:
         super().__init__(window)
@@ -73,16 +77,34 @@ class Exports(QObject):
         stem = Path(source.name).stem or self._session.document.stem
         name = f"{stem}-marked{marked_extension(source.kind, source.name)}"
         if path := file_dialogs.file_to_write(self._window, "Export", "Marked copy", name):
-            self._write_work(path, partial(write, path=path))
+            self._write_marked(path, write, f"Wrote {path}")
 
-    def _mark_each(self, source: Source, write: Callable[..., object]) -> None:
+    def _mark_each(self, source: Source, write: Callable[..., list[str]]) -> None:
         if folder := file_dialogs.folder(self._window, "Choose a folder for the marked copies"):
             paths = marked_paths(source, folder).values()
             news = f"Wrote {counted(len(paths), 'marked file')} in {folder}"
             if unmarkable := len(source.members) - len(paths):
                 news += f", and passed over {unmarkable:,} with no place for marks"
             if self._may_replace(paths):
-                self._write_work(folder, partial(write, path=folder), news)
+                self._write_marked(folder, write, news)
+
+    def _write_marked(self, path: str, mark: Callable[..., list[str]], news: str) -> None:
+        doing = f"Writing {Path(path).name}"
+
+        def done(messages: list[str]) -> None:
+            self.written.emit(news)
+            if messages:
+                shown = [
+                    *map(printable, messages[:_MOST_MESSAGES]),
+                    *["…"] * (len(messages) > _MOST_MESSAGES),
+                ]
+                self.warned.emit(f"{news}, but " + "\n".join(shown))
+
+        def write(work: Work) -> None:
+            job = partial(call_apart_if_long, partial(mark, path=path), work)
+            self._chores.call(doing, job, done, cancellable=False)
+
+        self._with_work(doing, write)
 
     def export_summary(self, by: str | None) -> None:
         name = f"{self._session.document.stem}-summary.csv"
@@ -159,6 +181,6 @@ class Exports(QObject):
         job = partial(call_apart_if_long, write, work)
         self._chores.call(doing, job, lambda _: self.written.emit(news), cancellable=False)
 
-    def _write_work(self, path: str, write: Callable[[Work], object], news: str = "") -> None:
+    def _write_work(self, path: str, write: Callable[[Work], object]) -> None:
         doing = f"Writing {Path(path).name}"
-        self._with_work(doing, partial(self._write, doing, write, news or f"Wrote {path}"))
+        self._with_work(doing, partial(self._write, doing, write, f"Wrote {path}"))
