@@ -18,7 +18,6 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import ExitStack, suppress
-from functools import cache, partial
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -154,11 +153,14 @@ def main() -> None:
             duration(Path(name), arguments)
         for _ in range(options.load):
             busy.enter_context(subprocess.Popen([sys.executable, "-c", BUSY], stdin=subprocess.PIPE))
-        whole_run = cache(partial(duration, Path(name)))
+        latest = {
+            each: COMPILING if options.compiling else duration(Path(name), each) for each in dict(cases)
+        }
         for arguments, how in islice(cycle(cases), 2 * options.runs):  # some finish before their signal
-            latest = COMPILING if options.compiling else 0.8 * whole_run(arguments) if how != "pipe" else 0
-            faults = interrupted(Path(name), arguments, how, chance.uniform(0.02, latest), options)
+            delay = chance.uniform(0.02, 0.8 * latest[arguments])
+            faults = interrupted(Path(name), arguments, how, delay, options)
             if faults is None:
+                latest[arguments] = delay  # the load has fallen
                 continue
             if faults:
                 print(f"{arguments}, {how}: {', '.join(faults)}", flush=True)
