@@ -95,6 +95,7 @@ def test_large_work_is_saved_and_reopened_in_another_process(user, say, monkeypa
     user.open(path)
     assert user.stretches == stretches
 
+    user.choose("New")  # or the news that the open file has changed could replace the error
     path.write_bytes(path.read_bytes()[:-20])
     user.open(path)
     assert user.notice.startswith(f"{path}: the saved work is damaged")

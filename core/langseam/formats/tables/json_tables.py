@@ -22,6 +22,7 @@ from langseam.formats.tables.unread import UnreadColumns
 
 # Whisper's transcripts, and those of the programs that follow its layout.
 _SEGMENT_TEXT, _SEGMENT_START = ("segments", "text"), ("segments", "start")
+_CONTAINERS = (dict, list)
 _BARE_TEXT = ("text",)  # the column of a list of strings, which has no keys of its own
 
 
@@ -83,7 +84,8 @@ class _JsonTable(LineTable):
         holder, name = record.objects[-1], self._path[-1]
         if name not in holder and self._tries_other_names:
             name = next((each for each in holder if key(each) in TEXT_NAMES), name)
-        is_string = isinstance(holder.get(name), str)
+        if (is_string := isinstance(holder.get(name), str)) and not self._has_tokens:
+            return str(holder.pop(name))
         pieces = json_records.take_strings(holder, name) if name in holder else []
         if self._has_tokens:
             return Tokens(pieces[0].split() if is_string else pieces)
@@ -91,7 +93,14 @@ class _JsonTable(LineTable):
 
     def _keep_unread(self, value: Any) -> None:
         """Keep the cells that remain in a value whose texts have been taken, to be counted together."""
-        for path, cell in self._leaves(value) if self.columns.offer else ():
+        if not self.columns.offer:
+            return
+        if isinstance(value, dict) and not any(isinstance(each, _CONTAINERS) for each in value.values()):
+            for name, cell in value.items():  # much quicker, for the usual flat record
+                if isinstance(cell, str) and name not in ADDED:
+                    self._unread_cells[name,].append(cell)
+            return
+        for path, cell in self._leaves(value):
             self._unread_cells[path].append(cell)
 
     def _count_unread(self) -> None:
@@ -133,12 +142,14 @@ class JsonLinesTable(_JsonTable):
 
     def _rows(self, parsed: Iterable[tuple[int, dict[str, Any] | None, str]]) -> Iterator[TableRow]:
         for number, value, line in parsed:
-            found = [] if value is None else [*json_records.records(value, self._path)]
+            if value is None:
+                yield number, (), line
+                continue
+            is_flat = len(self._path) == 1 and self._path[0] in value
+            found = [Record(value, [value])] if is_flat else [*json_records.records(value, self._path)]
             if len(found) == 1 and found[0].item is value:  # the usual case, which needs no places
                 yield number, self._cells(found[0]), line
                 self._keep_unread(value)
-            elif value is None:
-                yield number, (), line
             else:
                 yield from ((number, cells, piece) for cells, piece in self._cut(line))
             if not number % SAMPLE:
