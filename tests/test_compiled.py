@@ -41,16 +41,25 @@ def package(tmp_path):
     return copy
 
 
-def test_kernels_are_kept_until_any_source_changes(package):
+def test_a_kernel_is_kept_until_code_that_it_imports_changes(package):
     assert [run(ASK, PYTHONPATH=str(package.parent)) for _ in range(2)] == [["1", "0"], ["1", "1"]]
     (package / "callee.py").write_text(CALLEE.format(22))
     assert run(ASK, PYTHONPATH=str(package.parent)) == ["22", "0"]
 
 
+def test_comments_docstrings_and_code_that_a_kernel_does_not_import_leave_it_compiled(package):
+    run(ASK, PYTHONPATH=str(package.parent))
+    documented = CALLER.replace("():\n", '():\n    """Asks."""\n')
+    (package / "caller.py").write_text(f'"""Calls."""\n# A comment.\n{documented}')
+    (package / "callee.py").write_text(CALLEE.format("1  # one"))
+    (package / "experiments" / "news.py").write_text("CHANGED = True\n")
+    assert [run(ASK, PYTHONPATH=str(package.parent)) for _ in range(2)] == [["1", "1"]] * 2
+
+
 def test_kernels_are_kept_where_the_environment_says(package, tmp_path):
     environment = {"PYTHONPATH": str(package.parent), "LANGSEAM_KERNELS": str(tmp_path)}
     assert [run(ASK, **environment) for _ in range(2)] == [["1", "0"], ["1", "1"]]
-    assert [*tmp_path.glob("caller.ask*")] and not [*package.rglob("*.nbc")]
+    assert [*tmp_path.glob("langseam.caller.ask*")] and not [*package.rglob("*.nbc")]
 
 
 def test_the_stages_are_compiled_ahead_for_the_types_that_they_are_called_with():
@@ -109,7 +118,7 @@ def test_a_kernel_folder_that_does_not_exist_is_made_even_if_no_other_can_be_wri
 def test_a_damaged_kernel_is_compiled_again_and_then_kept(package, tmp_path, damage):
     environment = {"PYTHONPATH": str(package.parent), "LANGSEAM_KERNELS": str(tmp_path)}
     run(ASK, **environment)
-    for path in tmp_path.glob("caller.ask*"):
+    for path in tmp_path.glob("langseam.caller.ask*"):
         path.write_bytes(damage(path.read_bytes()))
     assert [run(ASK, **environment) for _ in range(2)] == [["1", "0"], ["1", "1"]]
 

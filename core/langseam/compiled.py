@@ -3,8 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache, partial
-from hashlib import sha256
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -26,21 +25,8 @@ Struct = Any
 # From the types of a kernel's arguments, the kernels that it calls.
 Callees = Callable[[tuple[Any, ...]], list[Job]]
 _CACHE_LINE = 64
-# No kernel takes code or constants from these, but for one in its own file.
-_NOT_SHARED = {"formats", "reports", "review", "collection", "corrections", "mixing", "overlay", "summary"}
-_NOT_SHARED |= {"atomic", "cleanup", "compiling", "file_tracking", "teaching"}
 # In a kernel, makes any number a plain 64-bit integer, so that what it is passed to is compiled only once.
 as_int = cast(Callable[[Any], int], np.int64)
-
-
-@cache
-def _fingerprint() -> str:
-    """Of every source that kernels in other files can take code or constants from."""
-    package, digest = Path(__file__).parent, sha256()
-    for path in sorted(package.rglob("*.py")):
-        if path.relative_to(package).with_suffix("").parts[0] not in _NOT_SHARED:
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
 
 
 class _ChosenFolder:
@@ -78,8 +64,7 @@ class _Cache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any], callees: Callees | None) -> None:
         super().__init__(function)
         self._callees = callees
-        own_source = sha256(Path(function.__code__.co_filename).read_bytes()).hexdigest()
-        self._cache_file = KernelFiles(self.cache_path, self._impl.filename_base, _fingerprint() + own_source)
+        self._cache_file = KernelFiles(self.cache_path, function)
 
     def load_overload(self, signature: tuple[Any, ...], context: object) -> object:
         kept = super().load_overload(signature, context)
