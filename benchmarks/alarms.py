@@ -20,7 +20,7 @@ import langseam
 from langseam import engine
 from langseam.settings import Settings
 from langseam.trackers.base import Lane
-from langseam.trackers.catalogue import DEFAULT_TRACKER, TRACKERS
+from langseam.trackers.registry import DEFAULT_TRACKER, TRACKERS
 
 REACH = 200  # characters after a switch within which an alarm finds it
 WORDS = 8  # the same, for the language weights' stricter test

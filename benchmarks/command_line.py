@@ -19,8 +19,8 @@ from report import heading, row
 from scoring import read
 
 import langseam
-from langseam.compiling import cores
-from langseam.trackers.catalogue import TRACKERS
+from langseam.runtime.parallel_compile import cores
+from langseam.trackers.registry import TRACKERS
 
 LANGSEAM = Path(sys.executable).with_name("langseam")
 SIZES = {"Tweet": 140, "Page": 3_000, "10 MB": 10_000_000}

@@ -21,7 +21,7 @@ from report import heading, row
 
 from langseam import track
 from langseam.formats import EXPORTERS, Source, Work, export, read
-from langseam.formats.writing import render
+from langseam.formats.exporting import render
 from langseam.settings import Settings
 from langseam_app.samples import SAMPLES
 

@@ -23,8 +23,10 @@ from report import heading, row
 from scoring import judged_letters, pooled, read
 
 import langseam
-from langseam import Question, engine, weights
-from langseam.profiles.table import STEPS
+from langseam import Question
+from langseam import engine
+from langseam import weights
+from langseam.profiles.hash_table import STEPS
 from langseam.review.kernels import FEATURES
 
 TUNED = ("chat-hi-en", "posts-es-en", "radio-fy-nl", "talk-cy-es")  # the constants were chosen on these

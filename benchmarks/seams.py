@@ -10,7 +10,7 @@ from report import heading, row
 from scoring import near_f1, read, switch_offsets
 
 import langseam
-from langseam.trackers.catalogue import ESTIMATOR
+from langseam.trackers.registry import ESTIMATOR
 
 NEAR = 20
 LETTER_SETS = ("same-script", "paragraphs", "sentences", "close")

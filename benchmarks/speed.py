@@ -21,7 +21,7 @@ from report import heading, row
 from scoring import read
 
 import langseam
-from langseam.trackers.catalogue import TRACKERS
+from langseam.trackers.registry import TRACKERS
 
 # Each group's sets, and whether they go through `track_many`.
 GROUPS = {

@@ -35,12 +35,12 @@ from scoring import read
 import langseam
 from langseam import formats
 from langseam.settings import Settings
-from langseam.trackers.catalogue import TRACKERS
+from langseam.trackers.registry import TRACKERS
 from langseam_app.desktop import favour_the_gui_thread
-from langseam_app.desktop.state.document_state import PAPER_TRACKERS
-from langseam_app.desktop.state.scheduler import TYPING_PAUSE
-from langseam_app.desktop.state.stamps import stamp_of
-from langseam_app.desktop.state.worker import Worker
+from langseam_app.desktop.jobs.file_version import stamp_of
+from langseam_app.desktop.jobs.worker import Worker
+from langseam_app.desktop.session.document_state import PAPER_TRACKERS
+from langseam_app.desktop.session.scheduler import TYPING_PAUSE
 from langseam_app.desktop.window import Window
 from langseam_app.samples import SAMPLES
 
@@ -52,7 +52,7 @@ PASTED = " Le bateau a quitté le port à l'aube. "
 START_UP = """
 import os, sys
 from langseam_app.desktop import main
-from langseam_app.desktop.views.text.view import TextView
+from langseam_app.desktop.text.view import TextView
 paint, waits = TextView.paintEvent, len(sys.argv) > 1
 def painted(view, event):
     paint(view, event)

@@ -14,7 +14,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from langseam_app.desktop.state.worker import Worker
+from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.window import Window
 from langseam_app.samples import SAMPLES
 

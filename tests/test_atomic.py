@@ -4,8 +4,8 @@ import stat
 
 import pytest
 
-from langseam.atomic import atomic_write
 from langseam.errors import FileError
+from langseam.runtime.safe_write import atomic_write
 
 
 @pytest.mark.parametrize(

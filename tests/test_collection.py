@@ -8,11 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import langseam
-from langseam import collection, engine
+from langseam import collection
+from langseam import engine
 from langseam.boundaries import RECORD, Boundaries
 from langseam.corrections import Corrections
 from langseam.settings import Settings
-from langseam.trackers.catalogue import TRACKERS
+from langseam.trackers.registry import TRACKERS
 
 ENGLISH = "The baker opened his shop before dawn, and the whole street smelled of warm bread."
 FRENCH = "Les enfants sont arrivés très tôt à l'école, malgré la neige qui tombait depuis la veille."

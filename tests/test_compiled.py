@@ -9,17 +9,17 @@ import pytest
 import langseam
 from langseam import engine
 from langseam.settings import Settings
-from langseam.trackers.default import stages
+from langseam.trackers.default import pipeline
 
 CALLER = """
-from langseam.compiled import kernel
+from langseam.runtime.jit import kernel
 from langseam.callee import answer
 
 @kernel
 def ask():
     return answer()
 """
-CALLEE = "from langseam.compiled import inner\n\n@inner\ndef answer():\n    return {}\n"
+CALLEE = "from langseam.runtime.jit import inner\n\n@inner\ndef answer():\n    return {}\n"
 ASK = "from langseam.caller import ask; print(ask(), sum(ask.stats.cache_hits.values()))"
 
 
@@ -64,12 +64,12 @@ def test_kernels_are_kept_where_the_environment_says(package, tmp_path):
 
 def test_the_stages_are_compiled_ahead_for_the_types_that_they_are_called_with():
     langseam.track("This loads the kernel.")
-    listed = stages.stage_jobs(stages.decide.signatures[0])
+    listed = pipeline.stage_jobs(pipeline.decide.signatures[0])
     before = {kernel: set(kernel.signatures) for kernel, *_ in listed}
     text, settings = "Now they run one by one.", Settings.of()
     engine.lanes(text, settings, *engine.chunks(text, settings))
     for kernel, *types in listed:
-        if kernel not in (stages.write_rows, stages.weigh_emphasis):  # the lanes have no need of these
+        if kernel not in (pipeline.write_rows, pipeline.weigh_emphasis):  # the lanes have no need of these
             assert tuple(types) in kernel.signatures
             assert set(kernel.signatures) - before[kernel] <= {tuple(types)}
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from langseam.corrections import Corrections
-from langseam.overlay import advance
+from langseam.ranges import advance
 from langseam.result import NO_SWITCH, ROW, Result
 from langseam.text.codes import code_points
 from langseam.text.lines import locate

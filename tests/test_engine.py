@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import langseam
 from langseam import engine
 from langseam.settings import Settings
-from langseam.trackers.catalogue import TRACKERS
+from langseam.trackers.registry import TRACKERS
 
 SAMPLES = [
     path.read_text("utf-8") for path in sorted((Path(__file__).parents[1] / "sample_texts").glob("*.txt"))

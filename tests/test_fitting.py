@@ -13,10 +13,10 @@ from training.trials import ALONE, TOGETHER, Trial
 import langseam
 from langseam import weights
 from langseam.profiles.current import current_model
-from langseam.trackers.default.forest import LANES, block_of, run_forests
-from langseam.trackers.default.labeller import RARER
-from langseam.trackers.default.rater import REAL
+from langseam.trackers.default.boosted_trees import LANES, block_of, run_forests
+from langseam.trackers.default.language_classifier.presence import REAL
 from langseam.trackers.default.tracker import DefaultTracker
+from langseam.trackers.default.word_classifier.posteriors import RARER
 
 CASES = read(Path(__file__).parent / "unseen_cases.jsonl")
 

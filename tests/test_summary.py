@@ -10,8 +10,8 @@ from langseam.boundaries import TURN
 from langseam.corrections import Corrections
 from langseam.formats import Source, Work
 from langseam.formats.parts import TextBuilder
-from langseam.mixing import KINDS, Wording, phrases, switch_kinds
 from langseam.result import NO_SWITCH, ROW, Result
+from langseam.segmentation import KINDS, Wording, phrases, switch_kinds
 from langseam.settings import Settings
 from langseam.summary import summarise
 from langseam.text import tokens

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from langseam.profiles.table import STEPS
+from langseam.profiles.hash_table import STEPS
 from langseam.trackers.base import Passage, State
-from langseam.trackers.default.features import EVEN, UNLISTED
-from langseam.trackers.default.forest import LANES
-from langseam.trackers.default.labeller import NO_OPTION, OPTIONS
-from langseam.trackers.default.stages import Workings
-from langseam.trackers.default.tallies import CLAIMED
+from langseam.trackers.default.boosted_trees import LANES
+from langseam.trackers.default.language_classifier.statistics import CLAIMED
+from langseam.trackers.default.pipeline import Workings
 from langseam.trackers.default.tracker import DefaultTracker
+from langseam.trackers.default.word_classifier.features import EVEN, UNLISTED
+from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, OPTIONS
 
 from .trials import ALONE, TOGETHER, UNLABELLED, Trial, number
 

@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from langseam.profiles.model import Model, set_scoring
-from langseam.trackers.default.forest import LANES
-from langseam.trackers.default.labeller import RARER, SWITCH_AFTER, SWITCH_BEFORE
-from langseam.trackers.default.rater import REAL, RIGHT, UNKNOWN
-from langseam.trackers.default.standing import MEMBER_FEATURES
+from langseam.trackers.default.boosted_trees import LANES
+from langseam.trackers.default.language_classifier.features import MEMBER_FEATURES
+from langseam.trackers.default.language_classifier.presence import REAL, RIGHT, UNKNOWN
 from langseam.trackers.default.tracker import DefaultTracker
+from langseam.trackers.default.word_classifier.posteriors import RARER, SWITCH_AFTER, SWITCH_BEFORE
 from langseam.weights import Forest, Weights
 
 from .examples import Examples, examples

@@ -8,11 +8,11 @@ import numpy as np
 
 from langseam.profiles import bundle
 from langseam.profiles.building import corpus
-from langseam.profiles.building.training import vocabulary, word_keys
+from langseam.profiles.building.profile_builder import vocabulary, word_keys
 from langseam.profiles.current import with_taught
+from langseam.profiles.hash_table import PLACES, pack, unpack
 from langseam.profiles.model import Model, lay_out, set_scoring
 from langseam.profiles.store import SHIPPED
-from langseam.profiles.table import PLACES, pack, unpack
 from langseam.profiles.taught import Taught
 from langseam.result import NO_LANGUAGE
 from langseam.weights import Scoring

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from langseam.loading import loading
+from langseam.runtime.fork_lock import loading
 
 if TYPE_CHECKING:
     from langseam.collection import label, track_many

@@ -8,11 +8,11 @@ import numpy as np
 
 from langseam.boundaries import RECORD, Boundaries
 from langseam.engine import CHUNK, Chunk, Chunker, check_text, decide_text, join
-from langseam.mixing import token_tags
 from langseam.result import NEW_RECORD, NO_SWITCH, ROW, Result
+from langseam.segmentation import token_tags
 from langseam.settings import Settings
 from langseam.text.tokens import OwnTokens
-from langseam.trackers.catalogue import DEFAULT_TRACKER
+from langseam.trackers.registry import DEFAULT_TRACKER
 
 _BATCH = 16 * CHUNK  # about how many characters are taken from the caller at a time
 _AT_ONCE = 256  # results that are made together; more would wake the garbage collector

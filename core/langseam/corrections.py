@@ -6,8 +6,8 @@ import numpy as np
 
 from langseam.boundaries import Offsets
 from langseam.errors import SettingsError
-from langseam.overlay import Ranges, spans_as_ranges
 from langseam.profiles.names import language_name, languages
+from langseam.ranges import Ranges, spans_as_ranges
 from langseam.result import CATEGORIES, NEUTRAL, NEW_RECORD, NO_LANGUAGE, UNKNOWN, Result, Span, switch_of
 
 _WELL_FORMED = re.compile("[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8}){0,6}")

@@ -12,15 +12,15 @@ from typing import NamedTuple
 import numpy as np
 
 from langseam.boundaries import NO_BOUNDARIES, Boundaries
-from langseam.loading import loading
 from langseam.profiles.taught import stamp as taught_stamp
 from langseam.result import ROW, Result, Rows, Switch, merge_continued
+from langseam.runtime.fork_lock import loading
 from langseam.settings import Settings
 from langseam.text.codes import code_points
 from langseam.text.lines import locate
 from langseam.trackers.base import Lane, Passage, State, Tracker
-from langseam.trackers.catalogue import DEFAULT_TRACKER, TRACKERS
-from langseam.trackers.named import NamedSeams
+from langseam.trackers.registry import DEFAULT_TRACKER, TRACKERS
+from langseam.trackers.segment_labelling import NamedSeams
 
 CHUNK = 16_000
 CONTEXT = 2_000  # code points shown to the tracker on each side of a chunk

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from langseam.errors import SettingsError
 from langseam.profiles.names import resolve
-from langseam.trackers.catalogue import DEFAULT_TRACKER, TRACKERS
-from langseam.trackers.parameters import Value
+from langseam.trackers.parameter_specs import Value
+from langseam.trackers.registry import DEFAULT_TRACKER, TRACKERS
 
 
 @dataclass(frozen=True)

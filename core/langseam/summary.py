@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from langseam.boundaries import union
-from langseam.mixing import KINDS, Indices, Wording, phrases, switch_kinds
 from langseam.result import NEW_RECORD, UNKNOWN, Result
+from langseam.segmentation import KINDS, Indices, Wording, phrases, switch_kinds
 
 Group = TypeVar("Group", bound=Hashable)
 

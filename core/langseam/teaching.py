@@ -8,17 +8,18 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
-from langseam.atomic import atomic_write
 from langseam.engine import release_trackers, track
 from langseam.errors import LangseamError, SettingsError
-from langseam.home import home
-from langseam.profiles import bundle, taught
+from langseam.profiles import bundle
+from langseam.profiles import taught
 from langseam.profiles.building.counting import count_text
-from langseam.profiles.building.training import script_ids
+from langseam.profiles.building.profile_builder import script_ids
 from langseam.profiles.current import clear_merged, current_model
 from langseam.profiles.names import language_name, shipped
 from langseam.profiles.store import SHIPPED
 from langseam.result import NO_LANGUAGE, UNKNOWN
+from langseam.runtime.safe_write import atomic_write
+from langseam.runtime.user_folder import home
 from langseam.text.alphabet import LATIN
 
 MOST_LANGUAGES = 30

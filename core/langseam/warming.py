@@ -1,13 +1,13 @@
 """Runs every kernel once, so that all are compiled and kept: `python -m langseam.warming`."""
 
 from langseam import engine
-from langseam.experiments.catalogue import EXPERIMENTS
+from langseam.experiments.registry import EXPERIMENTS
 from langseam.profiles import bundle
 from langseam.profiles.building.counting import count_text
 from langseam.profiles.store import SHIPPED
 from langseam.review import Review
 from langseam.settings import Settings
-from langseam.trackers.catalogue import ESTIMATOR, TRACKERS
+from langseam.trackers.registry import ESTIMATOR, TRACKERS
 
 _TEXTS = [
     "The ferry left at six, and we watched the harbour lights until they were gone.",

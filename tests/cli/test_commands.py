@@ -8,9 +8,9 @@ import pytest
 
 import langseam
 from langseam.formats import Work, read
-from langseam.formats.writing import render
+from langseam.formats.exporting import render
 from langseam.settings import Settings
-from langseam.trackers.catalogue import TRACKERS
+from langseam.trackers.registry import TRACKERS
 from langseam_app.cli import inputs
 from langseam_app.cli.commands import langseam as command
 from langseam_app.samples import SAMPLES
@@ -150,7 +150,7 @@ def test_standard_input_and_a_file_give_what_the_library_exports(
 ):
     mixed = (SAMPLES[0].path.read_text(encoding="utf-8") + "We had a кофе there. " * 30) * copies
     Path("a.txt").write_text(mixed + ENGLISH * 20 * copies + mixed, encoding="utf-8-sig")
-    monkeypatch.setattr("langseam.compiling.cores", lambda: cores)
+    monkeypatch.setattr("langseam.runtime.parallel_compile.cores", lambda: cores)
     monkeypatch.setattr("langseam_app.cli.tracking._PIECE", 7001)
     monkeypatch.setattr(inputs, "_READ_SIZE", 4999)
     with Path("a.txt").open() as file:

@@ -2,7 +2,7 @@ import pytest
 
 from langseam import engine
 from langseam.settings import Settings
-from langseam.trackers.catalogue import TRACKERS
+from langseam.trackers.registry import TRACKERS
 from langseam_app.samples import SAMPLES
 
 

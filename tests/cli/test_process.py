@@ -136,7 +136,7 @@ def test_a_terminal_gets_our_colours_but_not_the_texts_own_controls(tmp_path):
 STALLED = """
 import multiprocessing, os, sys, time
 from multiprocessing.connection import Connection
-from langseam.atomic import atomic_write
+from langseam.runtime.safe_write import atomic_write
 from langseam_app.cli import main, pipeline
 
 def ready():
@@ -162,8 +162,8 @@ def stall(self, path, watched):
 
 pipeline.Pipeline.of, pipeline.Pipeline.warm_up = stall, lambda self: None
 if __name__ == "__main__":
-    import langseam.compiling
-    langseam.compiling.cores = lambda: 2
+    import langseam.runtime.parallel_compile
+    langseam.runtime.parallel_compile.cores = lambda: 2
     multiprocessing.set_start_method(sys.argv.pop(1))
     main()
 """

@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 
-from langseam_app.desktop.state.worker import Worker
-from langseam_app.desktop.views.background_panel import BackgroundPanel
+from langseam_app.desktop.jobs.worker import Worker
+from langseam_app.desktop.widgets.background_panel import BackgroundPanel
 from langseam_app.desktop.window import Window
 
 PATIENCE = 120_000  # milliseconds: the first analysis compiles

@@ -8,10 +8,10 @@ from langseam.file_tracking import track_source
 from langseam.formats.reading import parse
 from langseam.formats.source import Source
 from langseam.settings import Settings
-from langseam_app.desktop.model.analysis import DETAIL, PENDING, Analysis, Focus
-from langseam_app.desktop.model.curves import Curves
-from langseam_app.desktop.model.refining import refine
-from langseam_app.desktop.model.traces import HIGH, LOW, MEAN, Trace
+from langseam_app.desktop.document.analysis import DETAIL, PENDING, Analysis, Focus
+from langseam_app.desktop.document.curves import Curves
+from langseam_app.desktop.document.traces import HIGH, LOW, MEAN, Trace
+from langseam_app.desktop.document.work_order import refine
 
 
 def mixed(say, size, seed=0):

@@ -8,8 +8,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QDialog, QMessageBox
 
-from langseam_app.desktop.state import reading
-from langseam_app.desktop.views.contents_panel import SWITCHES
+from langseam_app.desktop.jobs import file_reading
+from langseam_app.desktop.panels.contents_panel import SWITCHES
 
 Button = QMessageBox.StandardButton
 
@@ -161,8 +161,8 @@ def test_a_collection_is_corrected_saved_reopened_exported_and_marked_whole(new_
 @pytest.fixture
 def heads(user, monkeypatch):
     """The text of each head that the window shows."""
-    monkeypatch.setattr(reading, "HEAD_BYTES", 300)
-    monkeypatch.setattr(reading, "PATIENCE", 0)
+    monkeypatch.setattr(file_reading, "HEAD_BYTES", 300)
+    monkeypatch.setattr(file_reading, "PATIENCE", 0)
     shown = []
     user.session.opened.connect(lambda: user.session.document.is_head and shown.append(user.text))
     return shown
@@ -202,7 +202,7 @@ def test_the_start_never_passes_for_the_whole(user, heads, say):
 CRASH = """
 import os, signal, sys
 from PySide6.QtWidgets import QApplication
-from langseam.home import home
+from langseam.runtime.user_folder import home
 from langseam_app.desktop.window import Window
 
 application = QApplication([])

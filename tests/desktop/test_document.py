@@ -6,11 +6,11 @@ import langseam
 from langseam.errors import LangseamError
 from langseam.formats.source import Source
 from langseam.settings import Settings
-from langseam_app.desktop.model import document as module
-from langseam_app.desktop.model.document import Document, Edit
-from langseam_app.desktop.model.word_edges import widened
-from langseam_app.desktop.views.text.find_bar import search
-from langseam_app.desktop.views.text.page import PARAGRAPH, TextPage
+from langseam_app.desktop.document import document as module
+from langseam_app.desktop.document.document import Document, Edit
+from langseam_app.desktop.document.word_edges import widened
+from langseam_app.desktop.text.find_bar import search
+from langseam_app.desktop.text.page import PARAGRAPH, TextPage
 
 places = st.integers(0, 12)
 changes = st.tuples(
@@ -104,7 +104,7 @@ def test_find_agrees_with_str_find_across_slices(text, query, origin, backward):
         index for index in [*range(origin, len(text)), *range(origin)] if lower.startswith(query, index)
     ]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("langseam_app.desktop.views.text.find_bar.SLICE", 3)
+        patch.setattr("langseam_app.desktop.text.find_bar.SLICE", 3)
         found = [place[0] for place in search(text, query, origin, backward=backward) if place]
     assert found == (starts[-1:] if backward else starts[:1])
 

@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QMessageBox
 
 from langseam.formats import EXPORTERS
-from langseam.reports import curves
+from langseam.formats.exports import curves
 
 
 def test_every_export_carries_the_corrections(user, say):
@@ -86,7 +86,7 @@ def test_one_file_a_language_asks_before_it_replaces_any(user, say):
 
 
 def test_large_work_is_saved_and_reopened_in_another_process(user, say, monkeypatch):
-    monkeypatch.setattr("langseam_app.desktop.state.apart.LARGE", 0)
+    monkeypatch.setattr("langseam_app.desktop.jobs.subprocess_call.LARGE", 0)
     user.open_text(say.english + say.french)
     user.select("the harbour at dawn, ")
     user.window.correcting.set_language("cy")

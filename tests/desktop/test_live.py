@@ -5,7 +5,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
 import langseam
-from langseam_app.desktop.model.tail import Tail
+from langseam_app.desktop.document.tail import Tail
 
 
 def add(path, content):

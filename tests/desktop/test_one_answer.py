@@ -14,7 +14,7 @@ import langseam
 from langseam import formats
 from langseam.file_tracking import track_source
 from langseam.formats import READERS
-from langseam.formats.gathering import gathered, listed_files, read_member
+from langseam.formats.collection import gathered, listed_files, read_member
 from langseam_app.cli.commands import langseam as command
 
 ODF = "urn:oasis:names:tc:opendocument:xmlns:"
@@ -146,7 +146,9 @@ def marked_copy(path, folder):
 @pytest.fixture
 def on_the_command_line(tmp_path_factory, monkeypatch):
     """Tracks a file there, and gives the saved result."""
-    monkeypatch.setattr("langseam.compiling.cores", lambda: 1)  # forking is unsafe once there are threads
+    monkeypatch.setattr(
+        "langseam.runtime.parallel_compile.cores", lambda: 1
+    )  # forking is unsafe once there are threads
 
     def track(path):
         output = tmp_path_factory.mktemp("output") / "work.json"

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QToolTip
 from langseam import engine
 from langseam.formats.source import Source
 from langseam.settings import Settings
-from langseam_app.desktop.model.alarms import delays
-from langseam_app.desktop.model.analysis import Analysis, Focus
-from langseam_app.desktop.model.curves import Curves
-from langseam_app.desktop.model.refining import refine
-from langseam_app.desktop.state.colours import LanguageColours
-from langseam_app.desktop.views.plot.lane import scale_of
-from langseam_app.desktop.views.plot.scene import LOWEST_LANE
+from langseam_app.desktop.document.alarms import delays
+from langseam_app.desktop.document.analysis import Analysis, Focus
+from langseam_app.desktop.document.curves import Curves
+from langseam_app.desktop.document.work_order import refine
+from langseam_app.desktop.plot.lane import scale_of
+from langseam_app.desktop.plot.scene import LOWEST_LANE
+from langseam_app.desktop.session.colours import LanguageColours
 from langseam_app.samples import SAMPLES
 
 NINE = """The ferry left the harbour at dawn, and nobody on board had slept very well.

@@ -230,7 +230,7 @@ def test_an_answer_that_was_worked_out_ahead_teaches_what_it_would_have(user, mo
     user.open_text(CHAT * 3)
     user.press("F7")
     with monkeypatch.context() as patch:
-        patch.setattr("langseam_app.desktop.state.learning.learn", None)  # so that it cannot be called now
+        patch.setattr("langseam_app.desktop.session.learning.learn", None)  # so that it cannot be called now
         user.press(key)
     session = user.session
     ahead, changed = session.findings.result, session.learning.changed.starts.tolist()

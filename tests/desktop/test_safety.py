@@ -14,8 +14,8 @@ from langseam import formats
 from langseam.formats.source import Source, Work
 from langseam.settings import Settings
 from langseam_app import desktop
-from langseam_app.desktop.state.apart import call_apart
-from langseam_app.desktop.state.preferences import Preferences
+from langseam_app.desktop.jobs.subprocess_call import call_apart
+from langseam_app.desktop.session.preferences import Preferences
 
 Button = QMessageBox.StandardButton
 

@@ -12,8 +12,8 @@ import langseam
 from langseam import engine
 from langseam.corrections import Corrections
 from langseam.formats import Source
-from langseam_app.desktop.views.plot.scene import sections_of
-from langseam_app.desktop.views.table.model import CONFIDENCE, LANGUAGES
+from langseam_app.desktop.plot.scene import sections_of
+from langseam_app.desktop.switches.model import CONFIDENCE, LANGUAGES
 from langseam_app.samples import SAMPLES
 
 

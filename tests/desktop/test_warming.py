@@ -3,20 +3,20 @@ import sys
 
 import pytest
 
-from langseam_app.desktop.state import warming
-from langseam_app.desktop.state.preferences import Preferences
+from langseam_app.desktop.session import background_compile
+from langseam_app.desktop.session.preferences import Preferences
 
 
 @pytest.fixture
 def start(new_user, monkeypatch):
     """Gives a window whose warming runs a script in place of the compiler."""
-    monkeypatch.setattr(warming, "LOOK_EVERY", 1)
+    monkeypatch.setattr(background_compile, "LOOK_EVERY", 1)
     started = []
 
     def start(script=""):
-        monkeypatch.setattr(warming, "COMMAND", (sys.executable, "-c", script))
+        monkeypatch.setattr(background_compile, "COMMAND", (sys.executable, "-c", script))
         user = new_user()
-        started.append(warming.Warming(user.session))
+        started.append(background_compile.Warming(user.session))
         return user, started[-1]
 
     yield start
@@ -60,5 +60,7 @@ def test_the_packaged_application_never_runs_it(start, say, monkeypatch):
 
 def test_the_real_process_ends_with_its_input(tmp_path, monkeypatch):
     monkeypatch.setenv("LANGSEAM_KERNELS", str(tmp_path))
-    assert subprocess.run(warming.COMMAND, input=b"", capture_output=True, timeout=120).stderr == b""
+    assert (
+        subprocess.run(background_compile.COMMAND, input=b"", capture_output=True, timeout=120).stderr == b""
+    )
     assert not any(tmp_path.iterdir())

@@ -17,10 +17,10 @@ from PySide6.QtWidgets import (
 
 from langseam.formats.source import Source
 from langseam.settings import Settings
-from langseam.trackers.catalogue import TRACKERS
+from langseam.trackers.registry import TRACKERS
 from langseam_app.desktop import theme
-from langseam_app.desktop.model.document import Document
-from langseam_app.desktop.views.table.model import CONFIDENCE
+from langseam_app.desktop.document.document import Document
+from langseam_app.desktop.switches.model import CONFIDENCE
 from langseam_app.samples import SAMPLES
 
 
@@ -116,7 +116,7 @@ CRASH = """
 import os, signal, sys
 from PySide6.QtWidgets import QApplication
 from langseam.corrections import Corrections
-from langseam.home import home
+from langseam.runtime.user_folder import home
 from langseam_app.desktop.window import Window
 
 application = QApplication([])

@@ -15,9 +15,9 @@ from PySide6.QtGui import QPdfWriter, QTextDocument
 from langseam.engine import decide_text
 from langseam.errors import FileError
 from langseam.formats import EXPORTERS, READERS, Work, read
+from langseam.formats.exporting import render
 from langseam.formats.marking import marked, why_unmarkable
 from langseam.formats.reading import parse
-from langseam.formats.writing import render
 from langseam.settings import Settings
 
 TEXT = "Good morning to you all. صباح الخير للجميع."

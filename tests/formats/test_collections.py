@@ -5,13 +5,14 @@ import shutil
 import openpyxl
 import pytest
 
-from langseam import engine, formats
+from langseam import engine
+from langseam import formats
 from langseam.corrections import Corrections
 from langseam.errors import FileError
 from langseam.formats import Work
+from langseam.formats.collection import gathered, listed_files, read_member
 from langseam.formats.errors import Unclear
-from langseam.formats.gathering import gathered, listed_files, read_member
-from langseam.formats.heads import head_of
+from langseam.formats.preview import head_of
 from langseam.formats.reading import parse
 from langseam.result import AMBIGUOUS, MIXED, NAME
 from langseam.settings import Settings

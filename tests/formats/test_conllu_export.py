@@ -5,7 +5,7 @@ from unicodedata import normalize
 import conllu
 
 from langseam.formats import export
-from langseam.formats.writing import render
+from langseam.formats.exporting import render
 from langseam.result import NAME
 
 

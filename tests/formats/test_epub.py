@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from langseam.errors import FileError
-from langseam.formats import archive, check
+from langseam.formats import check
 from langseam.formats.reading import parse
+from langseam.formats.shared import archive
 
 CONTAINER = """<container version="1.0" xmlns="urn:oasis:names:tc:opendocument:xmlns:container"><rootfiles>
 <rootfile full-path="book/package.opf" media-type="application/oebps-package+xml"/></rootfiles></container>"""

@@ -15,8 +15,8 @@ from lxml import etree
 
 from langseam.errors import FileError
 from langseam.formats import EXPORTERS, Source, export, split
+from langseam.formats.exporting import render
 from langseam.formats.parts import Parts
-from langseam.formats.writing import render
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 STRETCHES = [

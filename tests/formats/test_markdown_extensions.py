@@ -14,11 +14,11 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 
 from langseam import track_file
 from langseam.formats import Work, split
-from langseam.formats.gathering import gathered
-from langseam.formats.listing import quotable_text
+from langseam.formats.collection import gathered
+from langseam.formats.exporting import render
+from langseam.formats.exports.batches import quotable_text
 from langseam.formats.marking import marked
 from langseam.formats.reading import parse
-from langseam.formats.writing import render
 
 SPANS = re.compile(r"</?span\b(?: lang=[^>]*)?>")
 MARKDOWN_IT = (

@@ -9,7 +9,7 @@ import pytest
 
 from langseam.file_tracking import track_source
 from langseam.formats import EXPORTERS, Work, export, mark, read
-from langseam.formats.gathering import gathered, listed_files, read_member
+from langseam.formats.collection import gathered, listed_files, read_member
 
 # Release 0.2.0 saved these, and every later release must open them. Never change them.
 FIXTURES = Path(__file__).parents[1] / "fixtures"

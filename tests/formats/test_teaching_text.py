@@ -10,7 +10,7 @@ from docx.oxml.ns import qn
 from langseam.corrections import Corrections
 from langseam.errors import FileError
 from langseam.formats import Source
-from langseam.formats.gathering import gathered
+from langseam.formats.collection import gathered
 from langseam.formats.reading import parse
 from langseam.formats.teaching_text import teaching_text
 

@@ -9,8 +9,8 @@ import conllu
 import pytest
 
 from langseam.formats import read
+from langseam.formats.corpora.tokens.token_per_line import looks_like
 from langseam.formats.marking import marked
-from langseam.formats.tokens.vertical import looks_like
 from langseam.result import AMBIGUOUS, MIXED, NAME
 
 

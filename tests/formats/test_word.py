@@ -12,8 +12,9 @@ from lxml import etree
 
 from langseam import track
 from langseam.errors import FileError
-from langseam.formats import Work, archive, export, read
-from langseam.formats.writing import render
+from langseam.formats import Work, export, read
+from langseam.formats.exporting import render
+from langseam.formats.shared import archive
 from langseam.settings import Settings
 
 ENGLISH = "The meeting starts at nine and everyone should bring a copy of the report. "

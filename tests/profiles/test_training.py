@@ -10,9 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from langseam.profiles import bundle, table
+from langseam.profiles import bundle
+from langseam.profiles import hash_table
 from langseam.profiles.build import build
-from langseam.profiles.building.chain import train_chain
+from langseam.profiles.building.character_model import train_chain
 from langseam.profiles.building.counting import count_list, count_text
 from langseam.profiles.store import SHIPPED
 
@@ -54,10 +55,10 @@ def test_a_pruned_chain_is_a_distribution_over_words():
     """Summing the stored weights, as the tracker does, gives probabilities that add up to 1."""
     words = ["a", "b", "ab", "ba", "aab", "bb", "abab", "bab"]
     keys, weights, _ = train_chain(words, np.arange(1.0, 9.0), 2, (0, 6, 5, 4))
-    stored = dict(zip(keys.tolist(), (weights - table.GRAM_ZERO).tolist(), strict=True))
+    stored = dict(zip(keys.tolist(), (weights - hash_table.GRAM_ZERO).tolist(), strict=True))
 
     def weight(gram):
-        hashed = int(table.GRAM_SEED) + (2 << 32)
+        hashed = int(hash_table.GRAM_SEED) + (2 << 32)
         for letter in gram:
             hashed = (hashed + ord(letter)) * 0x9E3779B97F4A7C15 % 2**64
         return stored.get(hashed >> 29, 0)
@@ -67,7 +68,9 @@ def test_a_pruned_chain_is_a_distribution_over_words():
         grams = [
             marked[start:end] for end in range(2, len(marked) + 1) for start in range(max(end - 4, 0), end)
         ]
-        return math.exp((sum(map(weight, grams)) + table.UNSEEN_LETTER * (len(word) + 1)) / table.STEPS)
+        return math.exp(
+            (sum(map(weight, grams)) + hash_table.UNSEEN_LETTER * (len(word) + 1)) / hash_table.STEPS
+        )
 
     total = sum(probability("".join(word)) for length in range(12) for word in product("ab", repeat=length))
     assert total == pytest.approx(1, abs=0.25)  # each weight is rounded, by up to 13%
@@ -82,7 +85,7 @@ def test_a_pruned_chain_is_a_distribution_over_words():
 )
 def test_the_table_gives_back_what_was_packed(pairs):
     postings = [key << 16 | value << 9 | place for (key, place), value in pairs.items()]
-    assert sorted(table.unpack(table.pack(np.array(postings))).tolist()) == sorted(postings)
+    assert sorted(hash_table.unpack(hash_table.pack(np.array(postings))).tolist()) == sorted(postings)
 
 
 def test_a_folder_builds_the_same_bytes_twice(tmp_path):

@@ -8,7 +8,7 @@ from langseam.profiles.current import current_model
 from langseam.settings import Settings
 from langseam.text.codes import code_points
 from langseam.text.context import HASHTAG, QUOTED
-from langseam.text.reading import read_words
+from langseam.text.word_stage import read_words
 
 
 def read(text, boundaries=NO_BOUNDARIES):

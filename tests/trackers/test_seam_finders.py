@@ -15,15 +15,15 @@ from langseam import engine
 from langseam.settings import Settings
 from langseam.text.codes import code_points
 from langseam.trackers.base import Passage
-from langseam.trackers.catalogue import ESTIMATOR, TRACKERS
-from langseam.trackers.papers import splitting
+from langseam.trackers.papers import split_test
+from langseam.trackers.papers.bidirectional import peaks
 from langseam.trackers.papers.bit_streams import all_bits, top_bits
 from langseam.trackers.papers.bits import BitsFinder
+from langseam.trackers.papers.chunk_overlap import RelayFinder
 from langseam.trackers.papers.histogram import HistogramFinder, disagreement
 from langseam.trackers.papers.mixture import contrast
-from langseam.trackers.papers.relay import RelayFinder
 from langseam.trackers.papers.symbols import GROUPS, LETTER, NOTHING, PARAGRAPH, SENTENCE, WORD, symbols
-from langseam.trackers.papers.two_way import peaks
+from langseam.trackers.registry import ESTIMATOR, TRACKERS
 
 SAMPLES = Path(__file__).parents[2] / "sample_texts"
 NAMES = ("bits", "histogram", "mixture")
@@ -64,7 +64,7 @@ def test_histogram_score_vector():
 
 
 def test_gain_vector():
-    gain = splitting.gain(np.array([0, 0, 0, 1, 1, 1]), np.zeros((3, 3), np.int32), 0, 3, 6, 1.0)
+    gain = split_test.gain(np.array([0, 0, 0, 1, 1, 1]), np.zeros((3, 3), np.int32), 0, 3, 6, 1.0)
     assert gain == pytest.approx(4.158883, abs=1e-6)
 
 
@@ -86,17 +86,17 @@ def test_peaks_are_the_first_of_the_highest_within_the_gap(score, gap):
 @given(st.text("abc", min_size=4, max_size=40), st.data())
 def test_evidence_is_a_leave_one_out_likelihood_ratio(text, data):
     seam = data.draw(st.integers(1, len(text) - 1))
-    expected = splitting._HEAD_START[LETTER]
+    expected = split_test._HEAD_START[LETTER]
     pairs = [text[max(t - 1, 0) : t + 1] for t in range(len(text))]
     for features, weight, prior in zip(
-        (text, pairs), splitting._WEIGHTS, splitting._WEIGHING_PRIORS, strict=True
+        (text, pairs), split_test._WEIGHTS, split_test._WEIGHING_PRIORS, strict=True
     ):
         for t, feature in enumerate(features):
             side = features[:seam] if t < seam else features[seam:]
             if pooled := (features.count(feature) - 1) / (len(features) - 1):
                 own = (side.count(feature) - 1 + prior * pooled) / (len(side) - 1 + prior)
                 expected += weight * np.log(own / pooled)
-    judge = splitting.SplitTest(symbols(code_points(text)), 200)
+    judge = split_test.SplitTest(symbols(code_points(text)), 200)
     assert judge.for_further(np.array([seam]), np.empty(0, int)) == pytest.approx([expected])
 
 

@@ -7,19 +7,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from langseam.profiles.lexicon import new_lexicon
-from langseam.profiles.table import STEPS
+from langseam.profiles.hash_table import STEPS
+from langseam.profiles.word_cache import new_lexicon
 from langseam.text.context import SPACED
-from langseam.text.reading import TEXT
+from langseam.text.word_stage import TEXT
 from langseam.text.words import WORD
-from langseam.trackers.default.cast import MEMBER, Cast, find_cast
-from langseam.trackers.default.confidence import find_runs
-from langseam.trackers.default.habits import fit_habits
-from langseam.trackers.default.labeller import NO_OPTION, VERDICT, find_doubts
-from langseam.trackers.default.rater import RATING, discount_verdicts
-from langseam.trackers.default.search import search
-from langseam.trackers.default.tallies import tally
+from langseam.trackers.default.candidates.selection import MEMBER, Cast, find_cast
+from langseam.trackers.default.decoding.confidence import find_runs
+from langseam.trackers.default.decoding.viterbi import search
+from langseam.trackers.default.hmm import fit_habits
+from langseam.trackers.default.language_classifier.presence import RATING, discount_verdicts
+from langseam.trackers.default.language_classifier.statistics import tally
 from langseam.trackers.default.tracker import DefaultTracker
+from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, VERDICT, find_doubts
 
 FOREIGN = 12 * STEPS
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from langseam import track, track_file
-from langseam.trackers.catalogue import TRACKERS
+from langseam.trackers.registry import TRACKERS
 
 ENGLISH = "The supplier shall deliver the goods within thirty days of the order, and the client shall pay. "
 GERMAN = "Der Auftragnehmer liefert die Ware innerhalb von dreißig Tagen, und der Auftraggeber zahlt dafür. "

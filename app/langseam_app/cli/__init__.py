@@ -6,7 +6,7 @@ import os
 import sys
 from pathlib import Path
 
-from langseam.cleanup import exit_on_signals
+from langseam.runtime.cleanup import exit_on_signals
 
 
 def main() -> None:

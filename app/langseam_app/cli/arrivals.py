@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from queue import Empty, Queue
 from threading import Thread
 
-from langseam.cleanup import exit_now
+from langseam.runtime.cleanup import exit_now
 from langseam_app.cli.inputs import standard_input
 
 WAITING = ""

@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from langseam.atomic import atomic_write
 from langseam.errors import FileError, LangseamError
+from langseam.formats.exporting import make_folder
 from langseam.formats.omissions import Omission, describe_files
 from langseam.formats.origin import Origin
+from langseam.formats.saved.source_names import with_findable_names
 from langseam.formats.source import Source
-from langseam.formats.source_names import with_findable_names
-from langseam.formats.writing import make_folder
+from langseam.runtime.safe_write import atomic_write
 from langseam_app.cli import terminal
 from langseam_app.cli.framings import Framing
 from langseam_app.cli.inputs import STDIN, Input
@@ -59,7 +59,7 @@ def _attempts(
     if len(inputs) == 1:
         yield _attempt(job, inputs[0], alone=True)
         return
-    from langseam.compiling import cores
+    from langseam.runtime.parallel_compile import cores
     from langseam_app.cli.parallel import in_order
 
     pipeline.warm_up()

@@ -7,11 +7,11 @@ from functools import partial
 
 from langseam.errors import FileError
 from langseam.formats.checking import Confusion, NoMarks, Speaker, check
-from langseam.formats.filling import as_json, encoded_json
+from langseam.formats.exports.csv_tables import MAX_CELL, cell, header
+from langseam.formats.exports.row_templates import as_json, encoded_json
 from langseam.formats.parts import in_words
-from langseam.formats.snippets import printable, words_after
+from langseam.formats.shared.safe_text import printable, words_after
 from langseam.formats.source import Work
-from langseam.reports.spreadsheet import MAX_CELL, cell, header
 from langseam_app.cli import batch
 from langseam_app.cli.batch import Attempt
 from langseam_app.cli.framings import Framing

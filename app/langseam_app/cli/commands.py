@@ -6,7 +6,7 @@ import click
 
 from langseam.errors import LangseamError, SettingsError
 from langseam.formats import EXPORTERS
-from langseam.formats.snippets import printable
+from langseam.formats.shared.safe_text import printable
 from langseam_app.cli.options import (
     force_option,
     jobs_option,
@@ -165,7 +165,7 @@ def check(
 def split(file: str, output: str, force: bool, **options: Any) -> None:
     """Write one text file a language."""
     from langseam import formats
-    from langseam.formats.writing import split_path
+    from langseam.formats.exporting import split_path
     from langseam.summary import shares
     from langseam_app.cli.outputs import protect_corrections
     from langseam_app.cli.pipeline import Pipeline

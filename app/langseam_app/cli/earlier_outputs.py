@@ -11,10 +11,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from langseam.atomic import atomic_write
-from langseam.cleanup import cleaning_up
 from langseam.errors import FileError
 from langseam.formats.origin import hash_of
+from langseam.runtime.cleanup import cleaning_up
+from langseam.runtime.safe_write import atomic_write
 from langseam_app.cli.inputs import Input
 from langseam_app.cli.terminal import say
 

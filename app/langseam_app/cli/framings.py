@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import click
 
-from langseam.formats.filling import as_json, encoded_json, json_objects
-from langseam.formats.listing import word_batches
+from langseam.formats.exporting import render
+from langseam.formats.exports import csv_tables
+from langseam.formats.exports import curves
+from langseam.formats.exports.batches import word_batches
+from langseam.formats.exports.row_templates import as_json, encoded_json, json_objects
 from langseam.formats.source import Work
-from langseam.formats.writing import render
-from langseam.reports import curves, spreadsheet
 from langseam_app.cli.terminal_table import TerminalTable
 
 SHARED = ("table", "csv", "json", "jsonl", "conllu")  # the formats that can hold several texts
@@ -73,21 +74,21 @@ def together(request: Request, fields: Iterable[str]) -> Framing:
 def _one_sheet(request: Request, fields: Sequence[str]) -> Framing:
     _, listed, by, _ = request
     if listed == "summary":
-        return Framing(partial(spreadsheet.summary_rows, by=by), spreadsheet.summary_header(by))
+        return Framing(partial(csv_tables.summary_rows, by=by), csv_tables.summary_header(by))
     if listed == "curves":
         return Framing(_curves, curves.HEADER)
     if listed == "switches":
-        return Framing(partial(_rows, listed, fields), spreadsheet.switch_header(fields))
-    columns = spreadsheet.SPAN_COLUMNS if listed == "spans" else spreadsheet.WORD_COLUMNS
-    return Framing(partial(_rows, listed, fields), spreadsheet.header(columns, fields))
+        return Framing(partial(_rows, listed, fields), csv_tables.switch_header(fields))
+    columns = csv_tables.SPAN_COLUMNS if listed == "spans" else csv_tables.WORD_COLUMNS
+    return Framing(partial(_rows, listed, fields), csv_tables.header(columns, fields))
 
 
 def _rows(listed: str, fields: Sequence[str], work: Work) -> Iterator[bytes]:
     if listed == "switches":
-        return spreadsheet.switch_rows(work.source, work.corrected, work.kinds, fields)
+        return csv_tables.switch_rows(work.source, work.corrected, work.kinds, fields)
     if listed == "spans":
-        return spreadsheet.span_rows(work.source, work.corrected, fields)
-    return spreadsheet.word_rows(work, fields)
+        return csv_tables.span_rows(work.source, work.corrected, fields)
+    return csv_tables.word_rows(work, fields)
 
 
 def _curves(work: Work) -> Iterator[bytes]:

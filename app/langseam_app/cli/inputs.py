@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, AnyStr, NamedTuple
 
 from langseam.errors import FileError
-from langseam.formats.catalogue import MAX_FILE_BYTES
-from langseam.formats.folders import can_list, files_in
 from langseam.formats.reading import parse, read
+from langseam.formats.registry import MAX_FILE_BYTES
+from langseam.formats.shared.folders import can_list, files_in
 from langseam.formats.source import Source
 
 STDIN = "-"

@@ -10,9 +10,9 @@ import click
 
 from langseam.errors import LangseamError
 from langseam.formats import READERS, mark
+from langseam.formats.exporting import make_folder
 from langseam.formats.marking import mark_as_read, marked_extension, marked_paths
 from langseam.formats.source import Source
-from langseam.formats.writing import make_folder
 from langseam_app.cli import batch
 from langseam_app.cli.batch import Attempt
 from langseam_app.cli.earlier_outputs import recording

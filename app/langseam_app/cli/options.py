@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 import click
 
 from langseam.formats import READERS, format_of
-from langseam.trackers.catalogue import DEFAULT_TRACKER, TRACKERS
-from langseam.trackers.parameters import Parameter
+from langseam.trackers.parameter_specs import Parameter
+from langseam.trackers.registry import DEFAULT_TRACKER, TRACKERS
 
 Command = TypeVar("Command", bound=Callable[..., None])
 

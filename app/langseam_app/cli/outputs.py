@@ -11,8 +11,8 @@ from pathlib import Path
 
 import click
 
-from langseam.atomic import protect_inputs
 from langseam.errors import FileError
+from langseam.runtime.safe_write import protect_inputs
 from langseam_app.cli.inputs import STDIN, Input
 
 # Neither can match inside a JSON string, where quotes are escaped.

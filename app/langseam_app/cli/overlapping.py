@@ -9,7 +9,7 @@ from queue import SimpleQueue
 from threading import Semaphore
 from typing import TypeVar
 
-from langseam import compiling
+from langseam.runtime import parallel_compile
 
 Item = TypeVar("Item")
 Made = TypeVar("Made")
@@ -25,7 +25,7 @@ def overlapped(
 
     What it has made is passed on after each item, so a source that pauses must give empty ones meanwhile.
     """
-    if 1 in (jobs, compiling.cores()):
+    if 1 in (jobs, parallel_compile.cores()):
         yield from track(items)
         return
     waiting: SimpleQueue[Item | None] = SimpleQueue()

@@ -11,8 +11,8 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from langseam.cleanup import cleaning_up
 from langseam.errors import LangseamError
+from langseam.runtime.cleanup import cleaning_up
 from langseam_app.cli.inputs import Input
 from langseam_app.cli.workers import WorkerLost, Workers
 

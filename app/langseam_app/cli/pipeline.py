@@ -7,8 +7,8 @@ from typing import Any
 
 from langseam.boundaries import Boundaries
 from langseam.file_tracking import track_source
-from langseam.formats.catalogue import FIELDS, READERS
-from langseam.formats.recognising import kind_of
+from langseam.formats.detection import kind_of
+from langseam.formats.registry import FIELDS, READERS
 from langseam.formats.source import Work
 from langseam.result import Result
 from langseam.settings import Settings

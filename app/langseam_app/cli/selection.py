@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from langseam.atomic import same_file
 from langseam.errors import FileError
 from langseam.formats import READERS
+from langseam.runtime.safe_write import same_file
 from langseam_app.cli.earlier_outputs import is_shared_output, recorded_outputs
 from langseam_app.cli.inputs import Input, expand
 from langseam_app.cli.terminal import say

@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from langseam.engine import CONTEXT, Chunk, Chunker
+from langseam.formats.exports import csv_tables
 from langseam.formats.source import Source
-from langseam.mixing import KIND_REACH, Indices, Wording, switch_kinds
-from langseam.reports import spreadsheet
 from langseam.result import NO_SWITCH, ROW, Result, Rows, merge_continued
+from langseam.segmentation import KIND_REACH, Indices, Wording, switch_kinds
 from langseam.settings import Settings
 from langseam_app.cli.arrivals import WAITING
 from langseam_app.cli.overlapping import overlapped
 from langseam_app.cli.terminal_table import TerminalTable
 
-_QUOTED = spreadsheet.MAX_CELL + 1  # characters of a span: enough to show that it does not fit its cell
+_QUOTED = csv_tables.MAX_CELL + 1  # characters of a span: enough to show that it does not fit its cell
 
 Streamed = tuple[bytes, Iterator[bytes]]  # a heading, and the rows as they come
 
@@ -61,13 +61,13 @@ def switches_as_csv(follower: Follower, pieces: Iterable[str]) -> Streamed:
     rows = (
         piece
         for source, result, kinds, base in map(_Switches().taken, follower.final(pieces))
-        for piece in spreadsheet.switch_rows(source, result, kinds, (), base)
+        for piece in csv_tables.switch_rows(source, result, kinds, (), base)
     )
-    return spreadsheet.switch_header(), rows
+    return csv_tables.switch_header(), rows
 
 
 def spans_as_csv(follower: Follower, pieces: Iterable[str]) -> Streamed:
-    return spreadsheet.header(spreadsheet.SPAN_COLUMNS), _span_rows(follower, pieces)
+    return csv_tables.header(csv_tables.SPAN_COLUMNS), _span_rows(follower, pieces)
 
 
 def _span_rows(follower: Follower, pieces: Iterable[str]) -> Iterator[bytes]:
@@ -75,7 +75,7 @@ def _span_rows(follower: Follower, pieces: Iterable[str]) -> Iterator[bytes]:
     waiting, head, start = Result(np.empty(0, ROW), (), 0), "", 0
 
     def cells(text: str, base: int, rows: Rows, end: int) -> Iterator[bytes]:
-        return spreadsheet.span_rows(
+        return csv_tables.span_rows(
             Source(text, name=follower.name), Result(rows, waiting.tags, end), (), base
         )
 

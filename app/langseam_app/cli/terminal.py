@@ -11,9 +11,9 @@ from typing import TextIO
 
 import click
 
-from langseam.cleanup import cleaning_up
 from langseam.errors import FileError
-from langseam.formats.snippets import printable
+from langseam.formats.shared.safe_text import printable
+from langseam.runtime.cleanup import cleaning_up
 
 # The control characters that an export may hold raw, in UTF-8. A terminal obeys them.
 _CONTROLS = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?!\n)|\xc2[\x80-\x9f]")
@@ -65,7 +65,7 @@ def write_export(content: bytes) -> None:
 
 @contextmanager
 def announcing_compilation() -> Iterator[None]:
-    from langseam.compiled import announce_compiling
+    from langseam.runtime.jit import announce_compiling
 
     with announce_compiling(
         lambda: say("compiling for this machine, which happens once and takes some seconds")

@@ -7,9 +7,9 @@ from itertools import repeat
 import click
 
 from langseam.boundaries import Offsets
-from langseam.formats.listing import rows_of, span_batches, switch_batches, word_batches
+from langseam.formats.exports.batches import rows_of, span_batches, switch_batches, word_batches
 from langseam.formats.parts import Parts
-from langseam.formats.snippets import printable, words_after, words_before
+from langseam.formats.shared.safe_text import printable, words_after, words_before
 from langseam.formats.source import Source, Work
 from langseam.profiles.names import language_name
 from langseam.result import Result

@@ -18,7 +18,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar, cast
 
-from langseam.cleanup import GRACE, STOP_SIGNALS, exit_now, exit_on_signals
+from langseam.runtime.cleanup import GRACE, STOP_SIGNALS, exit_now, exit_on_signals
 
 Done = TypeVar("Done")
 

@@ -28,8 +28,8 @@ def main() -> None:
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
-    from langseam_app.desktop.state.warming import Warming
-    from langseam_app.desktop.views.icons import application_icon
+    from langseam_app.desktop.session.background_compile import Warming
+    from langseam_app.desktop.widgets.icons import application_icon
     from langseam_app.desktop.window import Window
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # unsaved work comes back as after a crash
@@ -55,7 +55,7 @@ def switch_interval() -> float:
 
 def favour_the_gui_thread() -> None:
     """Keep the interpreter from holding up the event loop."""
-    from langseam_app.desktop.state.memory import keep_freed_memory
+    from langseam_app.desktop.session.memory import keep_freed_memory
 
     keep_freed_memory()
     sys.setswitchinterval(switch_interval())

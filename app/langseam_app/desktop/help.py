@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QVBoxLayout, QWidget
 
-from langseam_app.desktop.views.widgets import named
+from langseam_app.desktop.widgets.basic import named
 
 
 def show_help(parent: QWidget) -> None:

@@ -21,12 +21,12 @@ from PySide6.QtWidgets import (
 )
 
 from langseam.experiments import EXPERIMENTS
-from langseam.trackers.parameters import Value
-from langseam_app.desktop.commands import file_dialogs
-from langseam_app.desktop.state.worker import Worker
-from langseam_app.desktop.views.notice import Notice
-from langseam_app.desktop.views.parameter_controls import NumberControl
-from langseam_app.desktop.views.widgets import action, caption, named, plain_tip
+from langseam.trackers.parameter_specs import Value
+from langseam_app.desktop.jobs.worker import Worker
+from langseam_app.desktop.widgets import file_dialogs
+from langseam_app.desktop.widgets.basic import action, caption, named, plain_tip
+from langseam_app.desktop.widgets.notice import Notice
+from langseam_app.desktop.widgets.parameter_controls import NumberControl
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -12,12 +12,12 @@ from langseam.formats import EXPORTERS
 from langseam.formats.checking import can_check
 from langseam.profiles.names import language_name, languages
 from langseam_app.desktop.help import show_about, show_help
-from langseam_app.desktop.state.document_state import LEADING, PAPER_TRACKERS
-from langseam_app.desktop.state.preferences import Preferences
+from langseam_app.desktop.plot.picture import PICTURES
+from langseam_app.desktop.session.document_state import LEADING, PAPER_TRACKERS
+from langseam_app.desktop.session.preferences import Preferences
+from langseam_app.desktop.text.view import DEFAULT_POINTS
 from langseam_app.desktop.theme import THEMES
-from langseam_app.desktop.views.plot.picture import PICTURES
-from langseam_app.desktop.views.text.view import DEFAULT_POINTS
-from langseam_app.desktop.views.widgets import Keys, action, menu_text
+from langseam_app.desktop.widgets.basic import Keys, action, menu_text
 from langseam_app.desktop.workbench import Workbench
 from langseam_app.samples import SAMPLES
 

@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QProgressBar, QSizePolicy, QStatusBar, QToolButton
 
-from langseam_app.desktop.commands.files import Files
-from langseam_app.desktop.state.chores import Chores
-from langseam_app.desktop.state.session import Session
-from langseam_app.desktop.views.lesson_news import LessonNews
-from langseam_app.desktop.views.widgets import caption, named
+from langseam_app.desktop.files.files import Files
+from langseam_app.desktop.jobs.job_queue import Chores
+from langseam_app.desktop.review.learning_status import LessonNews
+from langseam_app.desktop.session.session import Session
+from langseam_app.desktop.widgets.basic import caption, named
 
 PATIENCE = 300  # milliseconds of work before progress shows, so that it does not flicker during typing
 ENCODINGS = {

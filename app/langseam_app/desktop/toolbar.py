@@ -4,12 +4,12 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy, QToolBar, QToolButton, QWidget
 
-from langseam.trackers.catalogue import TRACKERS
+from langseam.trackers.registry import TRACKERS
 from langseam_app.desktop.menus import Menus
-from langseam_app.desktop.state.playback import SPEEDS, Playback
-from langseam_app.desktop.state.session import Session
-from langseam_app.desktop.views.icons import icon
-from langseam_app.desktop.views.widgets import named, plain_tip
+from langseam_app.desktop.session.playback import SPEEDS, Playback
+from langseam_app.desktop.session.session import Session
+from langseam_app.desktop.widgets.basic import named, plain_tip
+from langseam_app.desktop.widgets.icons import icon
 
 
 class Toolbar(QToolBar):

@@ -6,9 +6,9 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 
 import langseam
+from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.menus import Menus
-from langseam_app.desktop.state.preferences import Preferences
-from langseam_app.desktop.state.worker import Worker
+from langseam_app.desktop.session.preferences import Preferences
 from langseam_app.desktop.toolbar import Toolbar
 from langseam_app.desktop.workbench import Workbench
 

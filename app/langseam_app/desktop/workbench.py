@@ -15,40 +15,40 @@ from PySide6.QtWidgets import (
 
 from langseam.formats.checking import can_check
 from langseam.formats.source import Source
-from langseam_app.desktop.commands.clipboard_watch import ClipboardWatch
-from langseam_app.desktop.commands.correcting import Correcting
-from langseam_app.desktop.commands.exports import Exports
-from langseam_app.desktop.commands.file_watch import FileWatch
-from langseam_app.desktop.commands.files import Files
-from langseam_app.desktop.commands.language_picker import LanguageChecklist
-from langseam_app.desktop.commands.pasted_chat import PastedChat
-from langseam_app.desktop.commands.recovering import Recovering
-from langseam_app.desktop.commands.stage import Stage
-from langseam_app.desktop.commands.teaching import Teaching
-from langseam_app.desktop.model.contents import NAMED, groupings
-from langseam_app.desktop.model.omissions import button_label, choices_on_offer, reading_report
-from langseam_app.desktop.state.chores import Chores
-from langseam_app.desktop.state.playback import Playback
-from langseam_app.desktop.state.preferences import Preferences
-from langseam_app.desktop.state.questions import Questions
-from langseam_app.desktop.state.reading import unread_news
-from langseam_app.desktop.state.recovery import Recovery
-from langseam_app.desktop.state.session import Session
+from langseam_app.desktop.document.contents import NAMED, groupings
+from langseam_app.desktop.document.omissions import button_label, choices_on_offer, reading_report
+from langseam_app.desktop.files.clipboard_watch import ClipboardWatch
+from langseam_app.desktop.files.exports import Exports
+from langseam_app.desktop.files.file_watch import FileWatch
+from langseam_app.desktop.files.files import Files
+from langseam_app.desktop.files.pasted_chat import PastedChat
+from langseam_app.desktop.files.recovering import Recovering
+from langseam_app.desktop.jobs.file_reading import unread_news
+from langseam_app.desktop.jobs.job_queue import Chores
+from langseam_app.desktop.panels.contents_panel import ContentsPanel
+from langseam_app.desktop.panels.settings_panel import SettingsPanel
+from langseam_app.desktop.panels.summary_panel import SummaryPanel
+from langseam_app.desktop.plot.full_screen import Stage
+from langseam_app.desktop.plot.inspector.view import Inspector
+from langseam_app.desktop.plot.pane import PlotPane
+from langseam_app.desktop.review.check_panel import CheckPanel
+from langseam_app.desktop.review.correcting import Correcting
+from langseam_app.desktop.review.phrases_panel import PhrasesPanel
+from langseam_app.desktop.review.review_panel import ReviewPanel
+from langseam_app.desktop.session.playback import Playback
+from langseam_app.desktop.session.preferences import Preferences
+from langseam_app.desktop.session.questions import Questions
+from langseam_app.desktop.session.recovery import Recovery
+from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.status_bar import StatusBar
+from langseam_app.desktop.switches.view import SwitchTable
+from langseam_app.desktop.teaching.teaching import Teaching
+from langseam_app.desktop.text.find_bar import FindBar
+from langseam_app.desktop.text.pane import TextPane
 from langseam_app.desktop.theme import apply_theme
-from langseam_app.desktop.views.check_panel import CheckPanel
-from langseam_app.desktop.views.contents_panel import ContentsPanel
-from langseam_app.desktop.views.inspector.view import Inspector
-from langseam_app.desktop.views.notice import Notice, ReadingReport
-from langseam_app.desktop.views.phrases_panel import PhrasesPanel
-from langseam_app.desktop.views.plot.pane import PlotPane
-from langseam_app.desktop.views.review_panel import ReviewPanel
-from langseam_app.desktop.views.settings_panel import SettingsPanel
-from langseam_app.desktop.views.summary_panel import SummaryPanel
-from langseam_app.desktop.views.table.view import SwitchTable
-from langseam_app.desktop.views.text.find_bar import FindBar
-from langseam_app.desktop.views.text.pane import TextPane
-from langseam_app.desktop.views.widgets import column, scrolling
+from langseam_app.desktop.widgets.basic import column, scrolling
+from langseam_app.desktop.widgets.language_picker import LanguageChecklist
+from langseam_app.desktop.widgets.notice import Notice, ReadingReport
 from langseam_app.samples import SAMPLES
 
 DEFAULT_SIZE = QSize(1360, 860)

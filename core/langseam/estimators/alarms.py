@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from langseam.compiled import lean_kernel
 from langseam.estimators.base import Integers, Reals
+from langseam.runtime.jit import lean_kernel
 
 
 def takeovers(shares: Reals, level: float) -> Integers:

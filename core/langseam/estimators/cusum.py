@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from langseam.compiled import kernel
 from langseam.errors import SettingsError
 from langseam.estimators.base import Integers, Reals, between, integers
+from langseam.runtime.jit import kernel
 
 NO_ALARM = -1
 _LEAST_LEVEL = 0.01

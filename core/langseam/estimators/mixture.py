@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from langseam.compiled import kernel
 from langseam.errors import SettingsError
 from langseam.estimators.base import Integers, Reals, between, integers, whole
 from langseam.estimators.projection import KL, PROJECTIONS, project
 from langseam.estimators.rows import TABLE_ROW, entry, forget, learn, learn_by_divergence, pair_sum
+from langseam.runtime.jit import kernel
 
 MOST_PARAMETERS = 2**28
 

@@ -8,8 +8,8 @@ from math import log
 
 import numpy as np
 
-from langseam.compiled import inner, kernel
 from langseam.estimators.base import Reals
+from langseam.runtime.jit import inner, kernel
 
 PROJECTIONS = ("quasi-bayes", "moments", "kl")
 QUASI_BAYES, MOMENTS, KL = range(3)

@@ -9,9 +9,9 @@ from math import exp
 
 import numpy as np
 
-from langseam.compiled import Struct, inner, part
 from langseam.estimators.base import Reals
 from langseam.estimators.projection import MOMENTS, minimise_divergence, moment_factors
+from langseam.runtime.jit import Struct, inner, part
 
 TABLE_ROW = np.dtype(
     [

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from langseam.compiled import kernel
 from langseam.estimators.base import Draws, Estimator, Integers, Reals, whole
+from langseam.runtime.jit import kernel
 
 
 @kernel

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from langseam.compiled import kernel
 from langseam.estimators.base import Estimator, Integers, Reals, between
+from langseam.runtime.jit import kernel
 
 _RESCALE_ABOVE = 1e200
 

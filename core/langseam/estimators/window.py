@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from langseam.compiled import kernel
 from langseam.estimators.base import Estimator, Integers, Reals, whole
+from langseam.runtime.jit import kernel
 
 
 @kernel

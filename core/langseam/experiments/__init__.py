@@ -1,5 +1,5 @@
 """The papers' experiments. `EXPERIMENTS[name].run()` gives curves and measures; `drawing` plots them."""
 
-from langseam.experiments.catalogue import EXPERIMENTS, Experiment
+from langseam.experiments.registry import EXPERIMENTS, Experiment
 
 __all__ = ["EXPERIMENTS", "Experiment"]

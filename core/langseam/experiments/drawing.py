@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 from numpy.typing import NDArray
 
-from langseam.atomic import atomic_write
 from langseam.experiments.outcome import Panel
+from langseam.runtime.safe_write import atomic_write
 
 # These differ in lightness and in form, so that they can be told apart in grey and where they coincide.
 _STYLES: tuple[dict[str, Any], ...] = (

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from langseam.compiled import kernel
 from langseam.estimators import MarkovMixture
 from langseam.estimators.base import Integers, Reals
 from langseam.experiments.outcome import Measurement, Outcome, Panel
+from langseam.runtime.jit import kernel
 
 FIDELITY = 0.85
 EXTERNAL = 0  # in place of a lag

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from langseam.experiments.catalogue import EXPERIMENTS, MIXTURE, SWITCHING
 from langseam.experiments.drawing import draw, save_picture
 from langseam.experiments.outcome import Outcome
+from langseam.experiments.registry import EXPERIMENTS, MIXTURE, SWITCHING
 from langseam.experiments.tabulating import write_csv
-from langseam.formats.writing import make_folder
+from langseam.formats.exporting import make_folder
 
 PATHS = 40  # errors depend much on the true path, so results.csv averages over many
 

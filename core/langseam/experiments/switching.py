@@ -4,12 +4,12 @@ from math import sqrt
 
 import numpy as np
 
-from langseam.compiled import kernel
 from langseam.estimators.base import Integers, Reals
 from langseam.estimators.sdwe import run_binomial, run_urns
 from langseam.estimators.slwe import run_slwe
 from langseam.estimators.window import run_window
 from langseam.experiments.outcome import Measurement, Outcome, Panel
+from langseam.runtime.jit import kernel
 
 PERIODS = 8
 _BATCH = 20  # runs whose draws are made at once: they stay in the processor's cache

@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from langseam.atomic import atomic_write
 from langseam.experiments.outcome import Outcome
+from langseam.runtime.safe_write import atomic_write
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

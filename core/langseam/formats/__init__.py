@@ -3,14 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from langseam.formats.catalogue import EXPORTERS, READERS, format_of
+from langseam.formats.registry import EXPORTERS, READERS, format_of
 
 if TYPE_CHECKING:
     from langseam.formats.checking import check
+    from langseam.formats.exporting import export, split
     from langseam.formats.marking import mark
     from langseam.formats.reading import read
     from langseam.formats.source import Source, Work
-    from langseam.formats.writing import export, split
 
 __all__ = ["EXPORTERS", "READERS", "Source", "Work", "check", "export", "format_of", "mark", "read", "split"]
 
@@ -21,8 +21,8 @@ _HOMES = {
     "read": "reading",
     "Source": "source",
     "Work": "source",
-    "export": "writing",
-    "split": "writing",
+    "export": "exporting",
+    "split": "exporting",
 }
 
 

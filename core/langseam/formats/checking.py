@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from langseam.boundaries import Offsets, union
 from langseam.errors import FileError
-from langseam.formats.choosing import listed
-from langseam.formats.labels import NUMBERED, is_understood, label_of
+from langseam.formats.corpora.labels import NUMBERED, is_understood, label_of
+from langseam.formats.corpora.text_column import listed
 from langseam.formats.parts import FILE_LINE
 from langseam.formats.source import Source, Work
-from langseam.overlay import advance
 from langseam.profiles.names import core_language
+from langseam.ranges import advance
 from langseam.result import CATEGORIES, NEUTRAL, NEW_RECORD, NO_LANGUAGE, UNKNOWN
 from langseam.text.tokens import letter_counts
 

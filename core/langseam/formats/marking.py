@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PurePath
 from pkgutil import resolve_name
 
-from langseam.atomic import atomic_write, protect_inputs
 from langseam.errors import FileError
-from langseam.formats.catalogue import EXPORTERS, READERS, format_of
-from langseam.formats.compression import inner_name, open_unpacked, packed_for
 from langseam.formats.errors import naming
+from langseam.formats.exporting import make_folder
 from langseam.formats.omissions import Omission
 from langseam.formats.reading import choices_for
-from langseam.formats.realigning import realigned
+from langseam.formats.registry import EXPORTERS, READERS, format_of
+from langseam.formats.saved.realigning import realigned
+from langseam.formats.shared.compression import inner_name, open_unpacked, packed_for
 from langseam.formats.source import Source, Work
-from langseam.formats.writing import make_folder
 from langseam.result import Result
+from langseam.runtime.safe_write import atomic_write, protect_inputs
 
 
 def mark(work: Work, path: str | Path, *, replace: bool = False) -> list[str]:

@@ -11,9 +11,9 @@ from hashlib import file_digest
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from langseam.atomic import protect_inputs, same_file
 from langseam.errors import FileError
-from langseam.formats.relative_paths import absolute_path
+from langseam.formats.saved.relative_paths import absolute_path
+from langseam.runtime.safe_write import protect_inputs, same_file
 
 
 class Origin(NamedTuple):

@@ -7,12 +7,12 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from langseam.errors import SettingsError
-from langseam.formats.catalogue import MAX_FILE_BYTES, READERS
-from langseam.formats.compression import unpacked
+from langseam.formats.detection import kind_of
 from langseam.formats.errors import Unreadable, naming
 from langseam.formats.origin import Origin
-from langseam.formats.recognising import kind_of
+from langseam.formats.registry import MAX_FILE_BYTES, READERS
 from langseam.formats.saved.originals import with_origins
+from langseam.formats.shared.compression import unpacked
 from langseam.formats.source import Source
 from langseam.formats.unsupported import refuse_by_content, refuse_by_name
 

@@ -7,19 +7,19 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-from langseam.atomic import protect_inputs
 from langseam.boundaries import Boundaries, Offsets
 from langseam.corrections import Corrections
 from langseam.errors import FileError
-from langseam.formats.catalogue import COLLECTION, COLLECTION_KIND, READERS, Reader
 from langseam.formats.errors import Offer
 from langseam.formats.omissions import Omission, describe, describe_files
 from langseam.formats.origin import Origin
 from langseam.formats.parts import NO_PARTS, Declared, Parts, TextBuilder, Value
+from langseam.formats.registry import COLLECTION, COLLECTION_KIND, READERS, Reader
 from langseam.formats.tracked_text import Decide, TrackedText
-from langseam.mixing import Indices, Wording, switch_kinds
-from langseam.overlay import Ranges
+from langseam.ranges import Ranges
 from langseam.result import NO_SWITCH, Result
+from langseam.runtime.safe_write import protect_inputs
+from langseam.segmentation import Indices, Wording, switch_kinds
 from langseam.settings import Settings
 from langseam.summary import Summary, summarise, summarise_groups
 from langseam.text.tokens import OwnTokens

@@ -7,11 +7,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from langseam.errors import FileError
-from langseam.formats.choosing import listed
-from langseam.formats.labels import declared_language, label_of, language_subtag
+from langseam.formats.corpora.labels import declared_language, label_of, language_subtag
+from langseam.formats.corpora.text_column import listed
 from langseam.formats.omissions import count_words
 from langseam.formats.source import Source
-from langseam.overlay import Ranges
+from langseam.ranges import Ranges
 from langseam.result import UNKNOWN
 
 _SCRIPT = re.compile(r"[-_]([A-Za-z]{4})(?![A-Za-z])")

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.boundaries import NO_BOUNDARIES, Boundaries, Offsets
-from langseam.formats.markdown.spanless import span_tags
+from langseam.formats.documents.markdown.strip_spans import span_tags
 from langseam.result import ROW, Result, Rows
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from langseam.formats.compression import inner_name
 from langseam.formats.errors import Unreadable
+from langseam.formats.shared.compression import inner_name
 
 
 class _Format(NamedTuple):

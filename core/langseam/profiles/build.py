@@ -5,14 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from langseam.atomic import atomic_write
 from langseam.profiles import bundle
-from langseam.profiles.building import corpus, romanised
-from langseam.profiles.building.kinship import borrowed_words, commonest, kinships, without_english
-from langseam.profiles.building.training import Budget, Vocabulary, train, vocabulary
+from langseam.profiles.building import corpus
+from langseam.profiles.building import romanised
+from langseam.profiles.building.profile_builder import Budget, Vocabulary, train, vocabulary
+from langseam.profiles.building.similarity import borrowed_words, commonest, kinships, without_english
+from langseam.profiles.hash_table import pack
+from langseam.profiles.ngram_sums import worth_summing
 from langseam.profiles.store import Header, Profile
-from langseam.profiles.sums import worth_summing
-from langseam.profiles.table import pack
+from langseam.runtime.safe_write import atomic_write
 from langseam.text.alphabet import HAN, LATIN, Alphabet, build_alphabet
 
 _WELL_FED = 1_500_000  # words of training text

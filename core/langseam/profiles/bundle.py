@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.errors import LangseamError
+from langseam.profiles.hash_table import PLACES, Table, postings
 from langseam.profiles.store import Header, Profile, read_header, write_header
-from langseam.profiles.table import PLACES, Table, postings
 from langseam.text.alphabet import Alphabet
 
 

@@ -8,16 +8,17 @@ from pathlib import Path
 import numpy as np
 
 from langseam import weights
-from langseam.atomic import atomic_write
 from langseam.errors import LangseamError
-from langseam.home import home
-from langseam.loading import loading
-from langseam.profiles import bundle, taught
+from langseam.profiles import bundle
+from langseam.profiles import taught
 from langseam.profiles.building.counting import count_text
-from langseam.profiles.building.training import Budget, Counted, train, vocabulary
+from langseam.profiles.building.profile_builder import Budget, Counted, train, vocabulary
+from langseam.profiles.hash_table import pack, unpack
 from langseam.profiles.model import Model, lay_out
 from langseam.profiles.store import SHIPPED, Profile
-from langseam.profiles.table import pack, unpack
+from langseam.runtime.fork_lock import loading
+from langseam.runtime.safe_write import atomic_write
+from langseam.runtime.user_folder import home
 
 _TAUGHT_BUDGET = Budget(50_000, (0, 20_000, 12_000, 20_000))
 _TAUGHT_WRITERS = 30_000_000  # whoever teaches a language expects to meet it

@@ -6,9 +6,7 @@ Nearly every lookup misses the processor's caches, so each step asks for the mem
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import Struct, as_int, inner, prefetch
-from langseam.profiles.sums import ZERO, find_sum, index_position, padded
-from langseam.profiles.table import (
+from langseam.profiles.hash_table import (
     GRAM_SEED,
     GRAM_ZERO,
     KEY_SHIFT,
@@ -22,6 +20,8 @@ from langseam.profiles.table import (
     prefetch_entries,
     seeded,
 )
+from langseam.profiles.ngram_sums import ZERO, find_sum, index_position, padded
+from langseam.runtime.jit import Struct, as_int, inner, prefetch
 from langseam.text.codes import Codes
 from langseam.text.spelling import LONGEST, spell
 from langseam.text.words import MIX, Words

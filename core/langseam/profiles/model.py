@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import Struct, new_struct
 from langseam.profiles.bundle import Bundle
+from langseam.profiles.hash_table import BUCKETS, STEPS, Entries
+from langseam.profiles.ngram_sums import INDEX_BITS, SUM_BYTES, make_sums
 from langseam.profiles.store import Profile
-from langseam.profiles.sums import INDEX_BITS, SUM_BYTES, make_sums
-from langseam.profiles.table import BUCKETS, STEPS, Entries
 from langseam.result import NO_LANGUAGE, UNKNOWN
+from langseam.runtime.jit import Struct, new_struct
 from langseam.text.alphabet import LAST_CODE, TWINS
 from langseam.text.context import ROLES
 from langseam.weights import Scoring

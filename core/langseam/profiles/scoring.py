@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import Struct, as_int, inner, kernel, prefetch, scratch_bytes
-from langseam.profiles.lexicon import ECHO, Scored, enter
+from langseam.profiles.hash_table import PLACES, STEPS, Entries, pair_at
 from langseam.profiles.lookup import BATCH, LOOKUP, add_chains, look_up
 from langseam.profiles.model import PADDING
-from langseam.profiles.sums import padded
-from langseam.profiles.table import PLACES, STEPS, Entries, pair_at
-from langseam.profiles.weighing import weigh
+from langseam.profiles.ngram_sums import padded
+from langseam.profiles.word_cache import ECHO, Scored, enter
+from langseam.profiles.word_costs import weigh
+from langseam.runtime.jit import Struct, as_int, inner, kernel, prefetch, scratch_bytes
 from langseam.text.alphabet import HAN
 from langseam.text.codes import Codes
 from langseam.text.words import Words

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from langseam.errors import LangseamError
-from langseam.home import HOME_VARIABLE, home
 from langseam.profiles.store import SHIPPED, read_header
+from langseam.runtime.user_folder import HOME_VARIABLE, home
 
 FORMAT, VERSION = "langseam-language", 1
 TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8}){0,4}|[xX](-[A-Za-z0-9]{1,8}){1,4}")

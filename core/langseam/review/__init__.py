@@ -9,12 +9,12 @@ from langseam import engine
 from langseam.collection import Results, as_one_text
 from langseam.corrections import Corrections, checked_tag
 from langseam.errors import SettingsError
-from langseam.overlay import Ranges
+from langseam.ranges import Ranges
 from langseam.review.evidence import Evidence, gather
-from langseam.review.learner import Learner
-from langseam.review.lesson import Lesson
+from langseam.review.features import Learner
+from langseam.review.model import Lesson
 from langseam.settings import Settings
-from langseam.trackers.catalogue import DEFAULT_TRACKER
+from langseam.trackers.registry import DEFAULT_TRACKER
 
 
 class Question(NamedTuple):

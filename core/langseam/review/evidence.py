@@ -8,18 +8,18 @@ from numpy.typing import NDArray
 
 from langseam import engine
 from langseam.boundaries import Boundaries
-from langseam.compiled import Struct, as_int, inner, kernel
 from langseam.engine import CONTEXT, Chunk, tracker_for
-from langseam.profiles.lexicon import ECHO, Scored
-from langseam.profiles.table import STEPS
+from langseam.profiles.hash_table import STEPS
+from langseam.profiles.word_cache import ECHO, Scored
+from langseam.runtime.jit import Struct, as_int, inner, kernel
 from langseam.settings import Settings
 from langseam.text.codes import Codes, code_points
 from langseam.text.context import JOINED, opening
 from langseam.text.words import MIX, Words
 from langseam.trackers.base import Passage
-from langseam.trackers.catalogue import DEFAULT_TRACKER
-from langseam.trackers.default.labeller import NO_OPTION, Verdicts
 from langseam.trackers.default.tracker import DefaultTracker
+from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, Verdicts
+from langseam.trackers.registry import DEFAULT_TRACKER
 
 OPTIONS = 3
 # Unlike the tracker's, such a word runs on over hyphens and apostrophes.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import inner, kernel
-from langseam.profiles.table import STEPS
+from langseam.profiles.hash_table import STEPS
+from langseam.runtime.jit import inner, kernel
 from langseam.text.codes import Codes
 from langseam.text.words import MIX
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import as_int, inner
+from langseam.runtime.jit import as_int, inner
 from langseam.text.alphabet import (
     BREAK,
     CYRILLIC,
@@ -23,7 +23,7 @@ from langseam.text.alphabet import (
 from langseam.text.codes import Codes
 from langseam.text.entries import entry_at
 from langseam.text.lines import CR, LF
-from langseam.text.lists import item_start
+from langseam.text.list_markers import item_start
 from langseam.text.words import (
     ALL_CAPITALS,
     HOLDS_CODE,

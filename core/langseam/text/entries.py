@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import as_int, inner
+from langseam.runtime.jit import as_int, inner
 from langseam.text.alphabet import LAST_CODE
 from langseam.text.codes import Codes
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from langseam.compiled import inner, lean_kernel
 from langseam.result import Rows
+from langseam.runtime.jit import inner, lean_kernel
 from langseam.text.codes import Codes
 
 LF, CR = 10, 13

@@ -6,7 +6,7 @@ Each function gives the end of the markup that starts at `start`, or 0 if none d
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import as_int, inner
+from langseam.runtime.jit import as_int, inner
 from langseam.text.alphabet import FIRST_LETTER, HAN, LAST_UNSPACED, LATIN, SCRIPT_SHIFT
 from langseam.text.codes import Codes
 from langseam.text.entries import entry_at, is_digit

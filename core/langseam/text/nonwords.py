@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import inner
+from langseam.runtime.jit import inner
 from langseam.text.alphabet import (
     ASCII,
     DIGIT,

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import Struct, as_int, inner
+from langseam.runtime.jit import Struct, as_int, inner
 from langseam.text.alphabet import (
     COMPOSES,
     CYRILLIC,

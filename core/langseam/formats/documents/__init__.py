@@ -1,1 +1,1 @@
-"""What the formats with tags share: walking their markup, and deciding which marks go where."""
+"""Readers and markers for documents: Markdown, HTML, EPUB, Word, ODT, PDF and subtitles."""

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from langseam.boundaries import EMPHASIS, PARAGRAPH
-from langseam.formats.documents.unread import Unread
+from langseam.formats.documents.left_out import Unread
 from langseam.formats.parts import TextBuilder, Value
-from langseam.overlay import advance
+from langseam.ranges import advance
 
 _SPACES = re.compile("  +")
 _REFERENCE = re.compile(r"&#?[0-9A-Za-z]+;?")

@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
-from langseam.formats.compression import unpacked
 from langseam.formats.errors import Unreadable
 from langseam.formats.origin import Origin
+from langseam.formats.shared.compression import unpacked
 from langseam.formats.source import Member, Source
 
 

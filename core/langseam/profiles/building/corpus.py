@@ -11,7 +11,7 @@ import numpy as np
 
 from langseam.profiles.building import romanised
 from langseam.profiles.building.counting import count_list, count_text
-from langseam.profiles.building.training import Counted
+from langseam.profiles.building.profile_builder import Counted
 from langseam.text.alphabet import Alphabet
 
 # With less text, a language is known from little but a Bible's word list, and cannot be tested.

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import as_int, lean_kernel
+from langseam.runtime.jit import as_int, lean_kernel
 from langseam.text.alphabet import Alphabet
 from langseam.text.codes import Codes, code_points
 from langseam.text.spelling import LONGEST, spell

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from itertools import islice
 
-from langseam.profiles.building.training import Vocabulary
+from langseam.profiles.building.profile_builder import Vocabulary
 
 _LANGUAGES = "hi ur bn ta te ml kn mr gu pa ne si fa ar ru el zh ja"
 TAGS = frozenset(f"{language}-Latn" for language in _LANGUAGES.split())

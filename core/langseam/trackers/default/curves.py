@@ -3,15 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import Struct
 from langseam.estimators import SDWE, MixtureWeights
 from langseam.estimators.alarms import takeovers
 from langseam.profiles.model import Model
 from langseam.result import NO_LANGUAGE, UNKNOWN
+from langseam.runtime.jit import Struct
 from langseam.trackers.base import SCORE_LANE, Lane, Passage
-from langseam.trackers.default.labeller import NO_OPTION, OPTIONS
 from langseam.trackers.default.likelihoods import word_likelihoods
-from langseam.trackers.default.stages import Workings
+from langseam.trackers.default.pipeline import Workings
+from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, OPTIONS
 from langseam.trackers.plotting import curve, in_chunk
 
 ALARM_LEVEL = 0.7  # the weight that another language must reach to take over

@@ -6,16 +6,16 @@ from itertools import takewhile
 import numpy as np
 
 from langseam.boundaries import NO_BOUNDARIES
-from langseam.profiles.lexicon import borrowed
+from langseam.profiles.hash_table import STEPS
 from langseam.profiles.names import resolve
 from langseam.profiles.scoring import score_words
-from langseam.profiles.table import STEPS
+from langseam.profiles.word_cache import borrowed
 from langseam.text.codes import code_points
 from langseam.text.context import PLAIN
-from langseam.text.reading import read_words
+from langseam.text.word_stage import read_words
 from langseam.trackers.base import Passage, State
-from langseam.trackers.default.labeller import NO_OPTION
 from langseam.trackers.default.tracker import DefaultTracker
+from langseam.trackers.default.word_classifier.posteriors import NO_OPTION
 
 _AROUND = 200
 _SHOWN, _LEAST_SHOWN = 5, 0.005

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import Struct
-from langseam.profiles.lexicon import Scored
+from langseam.profiles.hash_table import STEPS, UNSEEN_LETTER
 from langseam.profiles.model import Model
 from langseam.profiles.scoring import detail_words
-from langseam.profiles.table import STEPS, UNSEEN_LETTER
+from langseam.profiles.word_cache import Scored
+from langseam.runtime.jit import Struct
 from langseam.text.codes import Codes
 from langseam.text.words import Words
 

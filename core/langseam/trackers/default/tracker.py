@@ -5,16 +5,16 @@ from contextlib import contextmanager
 from typing import Any
 
 from langseam import weights
-from langseam.compiled import Struct
 from langseam.profiles.current import current_model
-from langseam.profiles.lexicon import borrow, borrowed
 from langseam.profiles.model import Model
+from langseam.profiles.word_cache import borrow, borrowed
 from langseam.result import Rows
+from langseam.runtime.jit import Struct
 from langseam.trackers.base import Lane, Passage, State
+from langseam.trackers.default.chunk_state import blank_memory
 from langseam.trackers.default.curves import score_lane, share_lane, weight_lane
-from langseam.trackers.default.memory import blank_memory
-from langseam.trackers.default.rules import make_rules
-from langseam.trackers.default.stages import Workings, decide, work_through
+from langseam.trackers.default.parameters import make_rules
+from langseam.trackers.default.pipeline import Workings, decide, work_through
 
 
 class DefaultTracker:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import inner
+from langseam.runtime.jit import inner
 from langseam.text.codes import Codes
 from langseam.trackers.papers.symbols import AFTER_LATIN, is_latin, letter_offsets
 

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from langseam.compiled import lean_kernel
 from langseam.estimators.alarms import takeovers
 from langseam.estimators.base import Integers, Reals
+from langseam.runtime.jit import lean_kernel
 from langseam.text.codes import Codes
 from langseam.trackers.base import SCORE_LANE, Lane, Passage, State
+from langseam.trackers.papers.bidirectional import both_ways, estimator_name, forward_estimator, peaks
 from langseam.trackers.papers.bit_streams import all_bits, starts_word, top_bits
-from langseam.trackers.papers.relay import RelayFinder
-from langseam.trackers.papers.two_way import both_ways, estimator_name, forward_estimator, peaks
-from langseam.trackers.papers.workings import BitsWorkings
+from langseam.trackers.papers.chunk_overlap import RelayFinder
+from langseam.trackers.papers.inspection import BitsWorkings
 from langseam.trackers.plotting import curve, in_chunk
 
 ALARM_LEVEL = 0.8  # the share that 0s or 1s must reach to take over

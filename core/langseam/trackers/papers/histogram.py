@@ -6,10 +6,10 @@ from langseam.estimators.alarms import rises
 from langseam.estimators.base import Integers, Reals
 from langseam.text.codes import Codes
 from langseam.trackers.base import Lane, Passage
-from langseam.trackers.papers.letters import BINS, SHORT, LetterFinder, ScoreCurve
+from langseam.trackers.papers.bidirectional import both_ways, estimator_name, forward_estimator
+from langseam.trackers.papers.inspection import HistogramWorkings
+from langseam.trackers.papers.peak_detector import BINS, SHORT, LetterFinder, ScoreCurve
 from langseam.trackers.papers.symbols import GROUPS, Symbols, symbols
-from langseam.trackers.papers.two_way import both_ways, estimator_name, forward_estimator
-from langseam.trackers.papers.workings import HistogramWorkings
 from langseam.trackers.plotting import curve, in_chunk
 
 URNS = 8  # one alone is too noisy

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from langseam.compiled import kernel
 from langseam.estimators import MarkovMixture, MixtureSteps
 from langseam.estimators.alarms import rises
 from langseam.estimators.base import Reals
+from langseam.runtime.jit import kernel
 from langseam.text.codes import Codes
 from langseam.trackers.base import Lane, Passage
-from langseam.trackers.papers.letters import BINS, SHORT, LetterFinder, ScoreCurve
+from langseam.trackers.papers.inspection import MixtureWorkings
+from langseam.trackers.papers.peak_detector import BINS, SHORT, LetterFinder, ScoreCurve
 from langseam.trackers.papers.symbols import Symbols, symbols
-from langseam.trackers.papers.workings import MixtureWorkings
 from langseam.trackers.plotting import curve, in_chunk
 
 LAGS = (0, 1, 2)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.compiled import inner, lean_kernel
+from langseam.runtime.jit import inner, lean_kernel
 from langseam.text.codes import Codes
 from langseam.text.lines import CR, LF
 

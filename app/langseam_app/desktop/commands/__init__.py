@@ -1,1 +1,0 @@
-"""What the menus do: files, corrections and teaching, with their dialogs."""

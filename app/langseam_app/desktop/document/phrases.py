@@ -1,0 +1,76 @@
+"""The foreign words and phrases of a text, and the places where one occurs."""
+
+import re
+from collections import Counter
+from collections.abc import Generator
+from typing import NamedTuple
+
+import numpy as np
+
+from langseam.boundaries import Offsets
+from langseam.result import NEW_RECORD, NO_LANGUAGE
+from langseam_app.desktop.document.analysis import PENDING
+from langseam_app.desktop.document.findings import Findings
+from langseam_app.desktop.document.word_edges import is_inside_word, trimmed
+
+LONGEST = 200  # characters. A longer stretch is a passage.
+_SLICE = 20_000  # characters to a search call, which no other thread can interrupt
+
+
+class Phrase(NamedTuple):
+    words: str  # as first written
+    language: str
+    times: int
+
+
+class Occurrences(NamedTuple):
+    starts: Offsets
+    ends: Offsets
+
+    def widened(self, findings: Findings) -> "Occurrences":
+        """Each with the punctuation and spaces that go with it."""
+        extents = [*map(findings.whole_words, self.starts.tolist(), self.ends.tolist())]
+        starts, ends = np.array(extents, np.int64).reshape(-1, 2).T
+        return Occurrences(np.maximum(starts, np.append(0, ends[:-1])), ends)
+
+
+NOWHERE = Occurrences(np.empty(0, np.int64), np.empty(0, np.int64))
+
+
+def foreign_phrases(findings: Findings) -> list[Phrase]:
+    """The stretches that are not in the main language of their file, row or text. Case is ignored."""
+    result, text, languages = findings.result, findings.text, findings.languages
+    sizes, tags = np.diff(findings.starts, append=result.length), result.tags
+    records = (result.rows["before"] == NEW_RECORD).cumsum()
+    pairs, members = np.unique(records * len(tags) + languages, return_inverse=True)
+    totals = np.bincount(members, sizes * result.is_spoken[languages], len(pairs))
+    ranked = pairs[np.lexsort((-totals, pairs // len(tags)))]
+    mains = ranked[np.diff(ranked // len(tags), prepend=-1) > 0]
+    has_words = np.array([tag not in (NO_LANGUAGE, PENDING) for tag in tags], np.bool_)[languages]
+    rows = np.flatnonzero(has_words & ~np.isin(pairs, mains)[members] & (sizes <= LONGEST))
+
+    counts: Counter[tuple[str, int]] = Counter()
+    spellings: dict[tuple[str, int], str] = {}
+    for start, size, language in zip(
+        *(each[rows].tolist() for each in (findings.starts, sizes, languages)), strict=True
+    ):
+        if words := trimmed(text[start : start + size]):
+            counts[key := (words.lower(), language)] += 1
+            spellings.setdefault(key, words)
+    return [Phrase(spellings[key], tags[key[1]], times) for key, times in counts.items()]
+
+
+def occurrences(text: str, words: str) -> Generator[None, None, Occurrences]:
+    """Every place that has these whole words, in any case. It yields as a place to cancel."""
+    pattern = re.compile(r"\s+".join(map(re.escape, words.split())), re.IGNORECASE)
+    edges, reached = list[int](), 0
+    for end in range(_SLICE, len(text) + _SLICE, _SLICE):
+        while (found := pattern.search(text, reached, end + len(words) + LONGEST)) and found.start() < end:
+            if is_inside_word(text, found.start()) or is_inside_word(text, found.end()):
+                reached = found.start() + 1
+            else:
+                edges += found.span()
+                reached = found.end()
+        reached = max(reached, end)
+        yield None
+    return Occurrences(*np.array(edges, np.int64).reshape(-1, 2).T)

@@ -1,0 +1,1 @@
+"""Opening, watching, saving, recovering and exporting files."""

@@ -1,0 +1,187 @@
+"""The exports. Each covers the whole text or collection, and asks before it replaces a file."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from langseam import formats
+from langseam.formats import EXPORTERS
+from langseam.formats.exporting import split_path
+from langseam.formats.exports import csv_tables
+from langseam.formats.exports import curves
+from langseam.formats.marking import marked_extension, marked_paths
+from langseam.formats.saved.source_names import relatively_named, with_relative_names
+from langseam.formats.shared.safe_text import printable
+from langseam.formats.source import Source, Work
+from langseam.runtime.safe_write import atomic_write
+from langseam.summary import shares
+from langseam_app.desktop.document.display_text import counted
+from langseam_app.desktop.jobs.job_queue import Chores
+from langseam_app.desktop.jobs.subprocess_call import call_apart_if_long
+from langseam_app.desktop.plot.picture import PICTURES, as_png
+from langseam_app.desktop.plot.picture_dialog import PictureDialog
+from langseam_app.desktop.plot.view import PlotView
+from langseam_app.desktop.session.session import Session
+from langseam_app.desktop.widgets import file_dialogs
+from langseam_app.desktop.widgets.basic import Answer, ask
+
+_MOST_MESSAGES = 5
+
+
+class Exports(QObject):
+    written = Signal(str)  # a message for the status bar
+    warned = Signal(str)  # what a marked copy lacks
+
+    def __init__(self, window: QWidget, session: Session, chores: Chores) -> None:
+        super().__init__(window)
+        self._window, self._session, self._chores = window, session, chores
+
+    def export(self, kind: str) -> None:
+        exporter = EXPORTERS[kind]
+        extension = exporter.extensions[0]
+        # A Word file's copy must not be offered the name of the Word file.
+        ending = (
+            f"-{kind if formats.format_of(f'a{extension}', EXPORTERS) != kind else 'languages'}{extension}"
+        )
+        if path := file_dialogs.file_to_write(
+            self._window, "Export", exporter.label, self._session.document.stem + ending
+        ):
+            self._write_work(path, partial(formats.export, path=path, format=kind))
+
+    def mark(self) -> None:
+        """Write a copy of the user's own file. Their corrections go in, even over the author's marks."""
+        source, answer = self._session.state.source, Answer.No
+        if source.declared.marks:
+            answer = ask(
+                self._window,
+                "Marked copy",
+                "Some of these files have language marks already. Keep them in the copies?"
+                if source.members
+                else "This file has language marks already. Keep them in the copy?",
+                "Either way, your corrections go in.",
+                Answer.No,
+                Answer.Yes,
+                Answer.Cancel,
+                labels=("&Keep Them", "&Replace Them"),
+            )
+        if answer == Answer.Cancel:
+            return
+        write = partial(formats.mark, replace=answer == Answer.Yes)
+        if source.members:
+            self._mark_each(source, write)
+            return
+        stem = Path(source.name).stem or self._session.document.stem
+        name = f"{stem}-marked{marked_extension(source.kind, source.name)}"
+        if path := file_dialogs.file_to_write(self._window, "Export", "Marked copy", name):
+            self._write_marked(path, write, f"Wrote {path}")
+
+    def _mark_each(self, source: Source, write: Callable[..., list[str]]) -> None:
+        if folder := file_dialogs.folder(self._window, "Choose a folder for the marked copies"):
+            paths = marked_paths(source, folder).values()
+            news = f"Wrote {counted(len(paths), 'marked file')} in {folder}"
+            if unmarkable := len(source.members) - len(paths):
+                news += f", and passed over {unmarkable:,} with no place for marks"
+            if self._may_replace(paths):
+                self._write_marked(folder, write, news)
+
+    def _write_marked(self, path: str, mark: Callable[..., list[str]], news: str) -> None:
+        doing = f"Writing {Path(path).name}"
+
+        def done(messages: list[str]) -> None:
+            self.written.emit(news)
+            if messages:
+                shown = [
+                    *map(printable, messages[:_MOST_MESSAGES]),
+                    *["…"] * (len(messages) > _MOST_MESSAGES),
+                ]
+                self.warned.emit(f"{news}, but " + "\n".join(shown))
+
+        def write(work: Work) -> None:
+            job = partial(call_apart_if_long, partial(mark, path=path), work)
+            self._chores.call(doing, job, done, cancellable=False)
+
+        self._with_work(doing, write)
+
+    def export_summary(self, by: str | None) -> None:
+        name = f"{self._session.document.stem}-summary.csv"
+        if self._chores.doing:
+            self.written.emit(f"{self._chores.doing}: wait for that first.")
+        elif path := file_dialogs.file_to_write(self._window, "Export", "CSV of the summary", name):
+            self._with_work(
+                "Summing up",
+                lambda work: self._write_pieces(
+                    path, csv_tables.summary(with_relative_names(work, path), by)
+                ),
+            )
+
+    def export_picture(self, kind: str, plot: PlotView) -> None:
+        dialog = PictureDialog(self._session, plot)
+        accepted, picture = dialog.exec(), dialog.picture
+        dialog.deleteLater()
+        name = f"{self._session.document.stem}-plot.{kind}"
+        if accepted and (path := file_dialogs.file_to_write(self._window, "Export", PICTURES[kind], name)):
+            if kind == "svg":
+                self._write_pieces(path, [picture.svg(self._session)])
+            else:
+                self._write_pieces(path, map(as_png, [picture.image(self._session)]))
+
+    def export_curves(self) -> None:
+        """The main tracker's as `track --curves` gives them, and then those of the papers' model in view."""
+        session, name = self._session, f"{self._session.document.stem}-curves.csv"
+        if path := file_dialogs.file_to_write(self._window, "Export", "CSV of curves", name):
+            source, paper = (
+                relatively_named(session.document.source, path),
+                str(session.scheduler.paper_tracker),
+            )
+            parts = [curves.curve_rows(source, session.document.settings)]
+            if session.scheduler.comparing:
+                parts.append(curves.curve_rows(source, session.document.settings_for(paper), f"{paper}:"))
+            self._write_pieces(path, chain([curves.HEADER], *parts))
+
+    def _write_pieces(self, path: str, pieces: Iterable[bytes]) -> None:
+        """They are made in the background. Cancel leaves no file."""
+        source = self._session.document.source
+
+        def steps() -> Iterator[None]:
+            source.protect([path])
+            with atomic_write(path) as file:
+                for piece in pieces:
+                    file.write(piece)
+                    yield None
+            yield None
+
+        self._chores.run(f"Writing {Path(path).name}", steps(), lambda _: self.written.emit(f"Wrote {path}"))
+
+    def split(self) -> None:
+        if folder := file_dialogs.folder(self._window, "Choose a folder for one file a language"):
+            self._with_work("Splitting the text", partial(self._split_into, folder))
+
+    def _split_into(self, folder: str, work: Work) -> None:
+        paths = [split_path(work.source, folder, tag) for tag in shares(work.corrected)]
+        if self._may_replace(paths):
+            news = f"Wrote one file a language in {folder}"
+            self._write("Splitting the text", partial(formats.split, folder=folder), news, work)
+
+    def _may_replace(self, paths: Iterable[Path]) -> bool:
+        if not (names := [path.name for path in paths if os.path.lexists(path)]):
+            return True
+        listed = ", ".join(names[:8]) + (f" and {len(names) - 8:,} more" if len(names) > 8 else "")
+        question, detail = f"Replace {listed}?", "The folder already holds a file of each of these names."
+        return ask(self._window, "Replace files", question, detail, Answer.No, Answer.Yes) == Answer.Yes
+
+    def _with_work(self, doing: str, use: Callable[[Work], object]) -> None:
+        """Finish the analysis, which can be cancelled, and then use the work as it stands now."""
+        self._chores.run(doing, self._session.state.work(), lambda work: work and use(work))
+
+    def _write(self, doing: str, write: Callable[[Work], object], news: str, work: Work) -> None:
+        job = partial(call_apart_if_long, write, work)
+        self._chores.call(doing, job, lambda _: self.written.emit(news), cancellable=False)
+
+    def _write_work(self, path: str, write: Callable[[Work], object]) -> None:
+        doing = f"Writing {Path(path).name}"
+        self._with_work(doing, partial(self._write, doing, write, f"Wrote {path}"))

@@ -1,0 +1,144 @@
+"""Text that arrives by itself, from a file that grows or changes."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from langseam.errors import LangseamError
+from langseam.formats.source import Source
+from langseam_app.desktop.document.document import Stamp
+from langseam_app.desktop.jobs.file_version import stamp_of
+from langseam_app.desktop.document.tail import Tail
+from langseam_app.desktop.files.files import Files
+from langseam_app.desktop.jobs.job_queue import Chores
+from langseam_app.desktop.jobs.worker import Worker
+from langseam_app.desktop.session.session import Session
+from langseam_app.desktop.widgets.notice import Notice
+
+LOOK_EVERY = 250  # milliseconds
+
+
+class FileWatch(QObject):
+    """Follows the document's file, or else offers to reload it when it changes.
+
+    It polls: that outlasts rotation, and works on network drives, which send no news of changes.
+    """
+
+    changed = Signal()
+
+    def __init__(self, session: Session, chores: Chores, files: Files, notice: Notice) -> None:
+        super().__init__(session)
+        self._session, self._chores, self._files, self._notice = session, chores, files, notice
+        self.following = False
+        self._tail: Tail | None = None  # kept through a pause in following
+        self._unshown = ""
+        self._offered: Stamp | None = None
+        self._worker = Worker(self)
+        self._worker.failed.connect(self._fail)
+        self._timer = QTimer(self, interval=LOOK_EVERY)
+        self._timer.timeout.connect(self._look)
+        self._timer.start()
+        session.opened.connect(self._start_over)
+        files.unfinished.connect(self._offer_unfinished)
+
+    @property
+    def can_follow(self) -> bool:
+        document, source = self._session.document, self._session.document.source
+        return bool(source.encoding and source.path and not (document.opened_saved or document.is_head))
+
+    def toggle(self) -> None:
+        self.following = not self.following
+        if self.following:
+            self._notice.hide()
+            self._session.select(len(self._session.document.text))
+        self.changed.emit()
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self._worker.cancel()
+        if self._tail:
+            self._worker.call(self._tail.close)
+        self.following, self._tail, self._unshown, self._offered = False, None, "", None
+        self.changed.emit()
+
+    def _look(self) -> None:
+        document = self._session.document
+        if self._worker.busy or self._chores.doing:
+            return
+        if not self.following:
+            if document.file and document.stamp:
+                self._worker.call(partial(stamp_of, document.file), partial(self._compare, document.stamp))
+        elif self._tail:
+            path, tail = document.source.path, self._tail
+            self._worker.call(lambda: (stamp_of(path), tail.read()), lambda news: self._note(*news))
+        else:
+            self._tail = Tail(document.source.path, self._encoding())
+            self._worker.call(partial(self._tail.read_past, document.text_as_opened), self._begin)
+
+    def _encoding(self) -> str:
+        """ASCII, even with half a character at its end, gives no reason to expect anything but UTF-8."""
+        document = self._session.document
+        text, detected = document.text_as_opened, str(document.source.encoding)
+        undecided = text.isascii() or (text[:-3].isascii() and not text[-1].isascii())
+        return self._files.chosen_encoding or ("utf-8" if undecided and "utf" not in detected else detected)
+
+    def _begin(self, added: str | None) -> None:
+        source = self._session.document.source
+        if added is not None and source.editable:
+            self._show(added)
+        else:  # the file has been rewritten, or its reader took the text out of it
+            self._start_over()
+            self._follow_from_start(source.path, self._encoding())
+
+    def _follow_from_start(self, path: str, encoding: str) -> None:
+        def begin() -> None:
+            self._files.show(Source("", path, path, encoding=encoding), encoding=encoding)
+            self.toggle()
+
+        self._files.unless_work_is_lost(begin)
+
+    def _offer_unfinished(self, path: str) -> None:
+        message = f"{Path(path).name} ends inside a character, as it may while it is being written."
+        self._notice.tell(message, "Follow", partial(self._follow_from_start, path, "utf-8"))
+
+    def _note(self, stamp: Stamp | None, added: str) -> None:
+        if not self._session.document.saved_path:
+            self._session.document.stamp = stamp or self._session.document.stamp
+        self._show(added)
+
+    def _show(self, added: str) -> None:
+        self._unshown += added
+        if self._unshown and not self._session.playing:
+            added, self._unshown = self._unshown, ""
+            try:
+                self._session.extend(added)
+            except LangseamError as error:
+                self._fail(str(error))
+            if "\ufffd" in added:
+                self._notice.warn("Some of what was added is not in the file's encoding. It shows as \ufffd.")
+
+    def _compare(self, known: Stamp, stamp: Stamp | None) -> None:
+        """One offer stands for all the changes since the file was read or saved."""
+        document = self._session.document
+        if stamp and stamp != known == document.stamp != self._offered and not self._chores.doing:
+            self._offered = known
+            hint = " File > Follow the File shows text as it is added." * self.can_follow
+            self._notice.tell(
+                f"{Path(document.file).name} has changed on disk.{hint}", "Reload", self._reload
+            )
+
+    def _reload(self) -> None:
+        document = self._session.document
+        if document.saved_path:
+            self._files.open(document.file)
+        else:
+            self._files.read_again()
+
+    def _fail(self, message: str) -> None:
+        self.following = False
+        self._notice.warn(message)
+        self.changed.emit()

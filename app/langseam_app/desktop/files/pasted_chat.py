@@ -1,0 +1,61 @@
+"""Offers to read a pasted chat as the same chat is read from a file: by speaker, without its stamps."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from langseam.formats.detection import kind_of
+from langseam.formats.reading import parse
+from langseam.formats.source import Source
+from langseam_app.desktop.document.document import Document
+from langseam_app.desktop.files.files import Files
+from langseam_app.desktop.jobs.job_queue import Chores
+from langseam_app.desktop.jobs.worker import Worker
+from langseam_app.desktop.session.session import Session
+from langseam_app.desktop.widgets.notice import Notice
+
+_CHATS = ("whatsapp", "dialogue")
+_GLANCE = 40_000  # characters
+
+
+def _kind(text: str) -> str:
+    return kind_of("", text[:_GLANCE].encode(errors="replace"))
+
+
+def _read(text: str, kind: str) -> Source:
+    return parse(text.encode(errors="replace"), "", "utf-8", format=kind)
+
+
+class PastedChat(QObject):
+    def __init__(self, session: Session, chores: Chores, files: Files, notice: Notice) -> None:
+        super().__init__(session)
+        self._session, self._chores, self._files, self._notice = session, chores, files, notice
+        self._worker = Worker(self)
+        session.opened.connect(self._worker.cancel)
+
+    def look(self) -> None:
+        """Call it when a paste has filled an empty text."""
+        self._worker.call(partial(_kind, self._session.document.text), self._offer)
+
+    def restore(self, chat: Source) -> None:
+        """Go back from the chat to all the text that was pasted."""
+        self._take(revision=0, source=Source((chat.original or b"").decode()))
+
+    def _offer(self, kind: str) -> None:
+        if kind in _CHATS:
+            message = "This looks like a chat. Read as one, it has figures by speaker, but cannot be edited."
+            self._notice.tell(message, "Read as a Chat", partial(self._accept, kind))
+
+    def _accept(self, kind: str) -> None:
+        document = self._session.document
+        take = partial(self._take, document.revision)
+        self._chores.call("Reading the chat", partial(_read, document.text, kind), take, cancellable=True)
+
+    def _take(self, revision: int, source: Source) -> None:
+        earlier = self._session.document
+        document = Document(source, earlier.settings, learns=earlier.learns)
+        document.mark_unsaved()
+        if earlier.corrections or earlier.revision != revision:  # those would be lost
+            self._files.unless_work_is_lost(partial(self._session.open, document))
+        else:
+            self._session.open(document)

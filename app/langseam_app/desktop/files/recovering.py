@@ -1,0 +1,63 @@
+"""Brings back the work that a crash left behind, one copy at a time."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+
+from langseam.errors import LangseamError
+from langseam.formats.source import Source
+from langseam_app.desktop.document.document import Document
+from langseam_app.desktop.files.files import Files
+from langseam_app.desktop.jobs.file_reading import read_source
+from langseam_app.desktop.jobs.job_queue import Chores
+from langseam_app.desktop.session.recovery import Recovery, set_aside
+from langseam_app.desktop.session.session import Session
+from langseam_app.desktop.widgets.notice import Notice
+
+UNSAVED = "This is unsaved work from a run that ended suddenly. Save it to keep it."
+
+
+def _first_readable(copies: list[Path]) -> tuple[Source | None, list[Path]]:
+    """That copy's work, and where the damaged ones before it now lie."""
+    damaged: list[Path] = []
+    for copy in copies:
+        try:
+            return read_source(str(copy), choices={"format": "json"}), damaged
+        except LangseamError:
+            damaged.append(set_aside(copy))
+    return None, damaged
+
+
+class Recovering(QObject):
+    def __init__(
+        self, session: Session, recovery: Recovery, chores: Chores, files: Files, notice: Notice
+    ) -> None:
+        super().__init__(session)
+        self._session, self._recovery, self._chores = session, recovery, chores
+        self._files, self._notice = files, notice
+        files.written.connect(self._note_saved)
+
+    def offer(self) -> None:
+        self._notice.tell("There is unsaved work from a run that ended suddenly.", "Recover", self.recover)
+
+    def recover(self) -> None:
+        read = partial(_first_readable, self._recovery.abandoned())
+        self._chores.call("Recovering unsaved work", read, lambda found: self._take(*found), cancellable=True)
+
+    def _note_saved(self) -> None:
+        if self._notice.withdraw(UNSAVED) and self._recovery.abandoned():
+            self.offer()
+
+    def _take(self, source: Source | None, damaged: list[Path]) -> None:
+        news = [f"A copy of unsaved work cannot be read. It is kept as {path}" for path in damaged]
+        if news:
+            self._notice.warn("\n".join(news))
+        if source:
+            self._files.unless_work_is_lost(partial(self._show, source, news))
+
+    def _show(self, source: Source, news: list[str]) -> None:
+        self._recovery.adopt(Path(source.path))
+        self._session.open(Document.recovered(source, self._session.document.settings))
+        offer = "Recover the Next" if self._recovery.abandoned() else ""
+        self._notice.tell("\n".join([UNSAVED, *news]), offer, self.recover)

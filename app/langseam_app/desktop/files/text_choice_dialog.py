@@ -1,0 +1,86 @@
+"""Asks which column, sheet or tiers have the text, and shows what each holds."""
+
+from collections.abc import Collection
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QHBoxLayout,
+    QLabel,
+    QListWidget,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+from langseam.formats.errors import Offer
+from langseam.formats.shared.safe_text import printable
+from langseam_app.desktop.widgets.basic import named
+
+_Button = QDialogButtonBox.StandardButton
+
+
+class OfferDialog(QDialog):
+    def __init__(self, parent: QWidget, subject: str, offer: Offer, present: Collection[str] = ()) -> None:
+        """It starts with the values that are `present` in the text chosen, or else the likely ones."""
+        super().__init__(parent)
+        self.setWindowTitle("Where is the text?")
+        self.resize(720, 400)
+        self._offer = offer
+        question = (
+            f"Tick the {offer.choice}s that have" if offer.several else f"Choose the {offer.choice} that has"
+        )
+        self.list = named(QListWidget(), f"{offer.choice.title()}s")
+        self.preview = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Preview")
+        self.preview.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.buttons = QDialogButtonBox(_Button.Open | _Button.Cancel)
+        halves, layout = QHBoxLayout(), QVBoxLayout(self)
+        halves.addWidget(self.list, 1)
+        halves.addWidget(self.preview, 3)
+        layout.addWidget(
+            QLabel(
+                f"{question} the text of {printable(subject)}.",
+                textFormat=Qt.TextFormat.PlainText,
+                wordWrap=True,
+            )
+        )
+        layout.addLayout(halves)
+        layout.addWidget(self.buttons)
+
+        likely = [row for row, option in enumerate(offer.options) if option.is_likely] or [0]
+        chosen = [row for row, option in enumerate(offer.options) if option.value in present] or likely
+        for row, option in enumerate(offer.options):
+            item = QListWidgetItem(printable(option.label), self.list)
+            if offer.several:
+                item.setCheckState(Qt.CheckState.Checked if row in chosen else Qt.CheckState.Unchecked)
+        self.list.currentRowChanged.connect(self._show_samples)
+        self.list.setCurrentRow(chosen[0])
+        self.list.itemChanged.connect(lambda: self.buttons.button(_Button.Open).setEnabled(bool(self.value)))
+        if not offer.several:
+            self.list.itemDoubleClicked.connect(self.accept)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+
+    @property
+    def value(self) -> str:
+        options = self._offer.options
+        if not self._offer.several:
+            return options[self.list.currentRow()].value
+        ticks = (self.list.item(row).checkState() == Qt.CheckState.Checked for row in range(len(options)))
+        return ",".join(option.value for option in options if next(ticks))
+
+    def _show_samples(self, row: int) -> None:
+        samples = self._offer.options[row].samples
+        self.preview.setPlainText("\n".join(printable(" ".join(each.split())) for each in samples))
+
+
+def ask_where(
+    parent: QWidget, subject: str, offer: Offer, present: Collection[str] = ()
+) -> dict[str, str] | None:
+    """The choice as `read` takes it, or None after Cancel."""
+    dialog = OfferDialog(parent, subject, offer, present)
+    choice = {offer.choice: dialog.value} if dialog.exec() else None
+    dialog.deleteLater()
+    return choice

@@ -1,0 +1,1 @@
+"""The Contents, Summary and Settings panels."""

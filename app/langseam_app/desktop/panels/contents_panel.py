@@ -1,0 +1,171 @@
+"""The list of a text's files, chapters, speakers or rows, each with its languages and its switches."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QComboBox, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem
+
+from langseam.formats.registry import FILE
+from langseam.formats.shared.safe_text import printable
+from langseam.formats.source import Source, Unread
+from langseam.profiles.names import language_name
+from langseam_app.desktop import theme
+from langseam_app.desktop.document.contents import Contents, Tally, groupings
+from langseam_app.desktop.document.display_text import counted, percent
+from langseam_app.desktop.document.findings import Findings
+from langseam_app.desktop.jobs.file_reading import without_option
+from langseam_app.desktop.session.session import Session
+from langseam_app.desktop.widgets.background_panel import BackgroundPanel
+from langseam_app.desktop.widgets.basic import bar, caption, column, named
+from langseam_app.desktop.widgets.item_table import Column, Index, Listing, matching
+from langseam_app.desktop.widgets.language_filter import LanguageFilter
+
+NAME, LANGUAGES, SWITCHES = range(3)
+
+
+def _tallied(known: Contents | None, source: Source, field: str, findings: Findings) -> Tally:
+    return Tally.of(known or Contents.of(source, field), findings)
+
+
+class ContentsPanel(BackgroundPanel):
+    """Its items are the files that could not be read, and then the groups."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._tally: Tally | None = None
+        self._unread: tuple[Unread, ...] = ()
+        self.grouping = named(QComboBox(), "What to list")
+        self.search = named(QLineEdit(placeholderText="Filter", clearButtonEnabled=True), "Filter by name")
+        self.language_filter = LanguageFilter(session, "Show only those that have this language")
+        self.count = caption()
+        self.view = Listing(
+            "Contents",
+            [
+                Column("Name", self._name),
+                Column("Languages", self._languages, "Languages", partial(self._keys, self._shares)),
+                Column(
+                    "Switches",
+                    self._switches,
+                    "Switches",
+                    partial(self._keys, lambda each: each.switches),
+                    True,
+                ),
+            ],
+            lambda item: f"{self._name(item)}\n{self._languages(item)}",
+        )
+        self.view.setItemDelegateForColumn(LANGUAGES, _Bars(self))
+        column(
+            bar(self.grouping, self.language_filter, stretched=1),
+            bar(self.search, self.count),
+            self.view,
+            within=self,
+        )
+
+        self.grouping.activated.connect(self._regroup)
+        self.search.textChanged.connect(self._list)
+        self.language_filter.currentIndexChanged.connect(self._list)
+        self.view.chosen.connect(partial(self._go_to, onward=False))
+        self.view.activated.connect(lambda: self._go_to(self.view.current, onward=True))
+        session.opened.connect(self._show_document)
+        session.selected.connect(lambda: self.view.mark(self._item_at_cursor()))
+        session.recoloured.connect(self.view.viewport().update)
+
+    def shares_in(self, item: int) -> dict[str, float] | None:
+        """None for a file that could not be read."""
+        group = item - len(self._unread)
+        return self._tally.shares_in(group) if self._tally and group >= 0 else None
+
+    def refresh(self) -> None:
+        source, field = self.session.state.source, self.grouping.currentData()
+        if field in source.fields:
+            known = self._tally and self._tally.contents
+            self.worker.call(partial(_tallied, known, source, field, self.session.findings), self._take)
+
+    def _show_document(self) -> None:
+        self.grouping.clear()
+        for field in groupings(self.session.state.source):
+            self.grouping.addItem(f"{field.title()}s", field)
+        if not self.session.state.takes_over:
+            self.search.clear()
+        self._take(None)
+
+    def _regroup(self) -> None:
+        self._take(None)
+        self.refresh()
+
+    def _take(self, tally: Tally | None) -> None:
+        self._tally = tally
+        self._unread = self.session.state.source.unread if tally and tally.contents.field == FILE else ()
+        self._list()
+
+    def _list(self) -> None:
+        tally, tag = self._tally, self.language_filter.tag
+        names = [each.label for each in self._unread] + (tally.contents.names if tally else [])
+        kept = matching(names, self.search.text())
+        if tag:
+            kept &= self._keys(self._shares) > 0
+        self.view.show_items(np.flatnonzero(kept), self._item_at_cursor())
+        whole = counted(len(names), tally.contents.field) if tally else ""
+        self.count.setText(whole if kept.all() else f"{kept.sum():,} of {len(names):,}")
+
+    def _item_at_cursor(self) -> int | None:
+        tally = self._tally
+        return len(self._unread) + tally.contents.group_at(self.session.selection[0]) if tally else None
+
+    def _go_to(self, item: int | None, *, onward: bool) -> None:
+        """`onward` goes to a speaker's next turn."""
+        group = -1 if item is None else item - len(self._unread)
+        if self._tally and group >= 0 and (onward or item != self._item_at_cursor()):
+            after = self.session.cursor if onward else -1
+            self.session.jump(self._tally.contents.start_after(group, after))
+
+    def _keys(self, by_group: Callable[[Tally], ArrayLike]) -> np.ndarray:
+        return np.append(np.full(len(self._unread), -1), by_group(self._tally) if self._tally else [])
+
+    def _shares(self, tally: Tally) -> ArrayLike:
+        return tally.shares_of(tag) if (tag := self.language_filter.tag) else tally.mixedness()
+
+    def _name(self, item: int) -> str:
+        if self._tally and item >= len(self._unread):
+            return self._tally.contents.names[item - len(self._unread)]
+        return printable(self._unread[item].label)
+
+    def _languages(self, item: int) -> str:
+        if (shares := self.shares_in(item)) is None:
+            return f"Not read: {printable(without_option(self._unread[item].cause))}"
+        return ", ".join(f"{language_name(tag)} {percent(share)}" for tag, share in shares.items())
+
+    def _switches(self, item: int) -> str:
+        group = item - len(self._unread)
+        return f"{self._tally.switches[group]:,}" if self._tally and group >= 0 else ""
+
+
+class _Bars(QStyledItemDelegate):
+    def __init__(self, panel: ContentsPanel) -> None:
+        super().__init__(panel)
+        self._panel = panel
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        """The text is left to screen readers, but for why a file was not read."""
+        super().initStyleOption(option, index)
+        option.palette.setColor(option.palette.ColorRole.Text, theme.alarm())
+        if self._shares(index) is not None:
+            option.text = ""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        if (shares := self._shares(index)) is not None:
+            box, colours = QRectF(option.rect).adjusted(4, 7, -4, -7), self._panel.session.colours
+            painter.fillRect(box, theme.rule())
+            left = box.left()
+            for tag in colours.in_order(shares):
+                width = shares[tag] * box.width()
+                painter.fillRect(QRectF(left, box.top(), width, box.height()), colours.of(tag))
+                left += width
+
+    def _shares(self, index: Index) -> dict[str, float] | None:
+        return self._panel.shares_in(self._panel.view.listed.items.item(index.row()))

@@ -1,0 +1,152 @@
+"""The languages' shares and the measures of code-switching, for the whole text or for each of its groups."""
+
+from functools import partial
+from html import escape
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QTextOption
+from PySide6.QtWidgets import QComboBox, QFrame, QPushButton, QStackedWidget, QTextBrowser
+
+from langseam.formats.parts import Value
+from langseam.formats.shared.safe_text import printable
+from langseam.formats.source import Work
+from langseam.profiles.names import language_name
+from langseam.summary import MEASURES, Summary
+from langseam_app.desktop.document.contents import NAMED
+from langseam_app.desktop.document.display_text import percent
+from langseam_app.desktop.document.places import shown_value
+from langseam_app.desktop.session.session import Session
+from langseam_app.desktop.widgets.background_panel import BackgroundPanel
+from langseam_app.desktop.widgets.basic import bar, column, named
+from langseam_app.desktop.widgets.item_table import Column, Listing, ranks
+
+_COUNTS = ("Words", "Switches")
+
+
+def _figures(summary: Summary) -> list[float]:
+    """Those of _COUNTS and of MEASURES."""
+    words = sum(share.words for share in summary.shares)
+    return [
+        words,
+        summary.switches,
+        *(np.nan if each.value is None else each.value for each in summary.measures),
+    ]
+
+
+def _by_group(work: Work, field: str) -> list[tuple[str, Summary]]:
+    """Each with its name."""
+    parts = {value: part for part, value in enumerate(work.source.parts.fields[field])}
+    return [
+        (printable(str(shown_value(work.source, field, parts[value]))), summary)
+        for value, summary in work.summaries(field).items()
+    ]
+
+
+class SummaryPanel(BackgroundPanel):
+    export_asked = Signal(object)  # the field to group by, or None
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._names: list[str] = []
+        self._summaries: list[Summary] = []
+        self._figures = np.empty((0, len(_COUNTS) + len(MEASURES)))
+        self.grouping = named(QComboBox(), "How to group the summary")
+        self.export_button = QPushButton("Export…")
+        self.pooled = named(QTextBrowser(), "Summary")
+        self.pooled.setFrameShape(QFrame.Shape.NoFrame)
+        self.pooled.setWordWrapMode(QTextOption.WrapMode.WordWrap)  # or a narrow table breaks its words
+        self.pooled.document().setDocumentMargin(10)
+        figures = (
+            Column(name, partial(self._figure, place), name, partial(self._keys, place), True)
+            for place, name in enumerate((*_COUNTS, *MEASURES))
+        )
+        columns = [
+            Column("Name", lambda item: self._names[item], "A long name", lambda: ranks(self._names)),
+            Column("Languages", self._languages, "Spanish 62%, English 38%"),
+            *figures,
+        ]
+        self.grouped = Listing("Summary of each group", columns)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.pooled)
+        self._pages.addWidget(self.grouped)
+        self._choices = bar(self.grouping, self.export_button)
+        column(self._choices, self._pages, within=self)
+        self.grouping.activated.connect(self.refresh)
+        self.export_button.clicked.connect(lambda: self.export_asked.emit(self.field))
+        session.opened.connect(self._show_document)
+
+    @property
+    def field(self) -> str | None:
+        """The one that it is grouped by."""
+        field = self.grouping.currentData()
+        return field if field in self.session.state.source.fields else None
+
+    def refresh(self) -> None:
+        session, field = self.session, self.field
+        source = session.state.source
+        if source.text and session.findings.whole and not session.document.is_head:
+            work = Work(source, session.document.settings, session.findings.result)
+            if field:
+                self.worker.call(partial(_by_group, work, field), self._show_groups)
+            else:
+                self.worker.call(work.summaries, self._show_whole)
+        else:
+            self.worker.cancel()
+            self._pages.setCurrentWidget(self.pooled)
+            self.pooled.setPlainText("The summary appears once a whole text has been analysed.")
+
+    def _show_document(self) -> None:
+        self.grouping.clear()
+        self.grouping.addItem("All together", None)
+        for field in NAMED:
+            if field in self.session.state.source.fields:
+                self.grouping.addItem(f"By {field}", field)
+        self._choices.setVisible(self.grouping.count() > 1)
+
+    def _show_groups(self, summaries: list[tuple[str, Summary]]) -> None:
+        self._names = [name for name, _ in summaries]
+        self._summaries = [summary for _, summary in summaries]
+        self._figures = np.array([*map(_figures, self._summaries)])
+        self.grouped.show_items(np.arange(len(summaries)))
+        self._pages.setCurrentWidget(self.grouped)
+
+    def _languages(self, item: int) -> str:
+        shares = self._summaries[item].shares
+        return ", ".join(f"{language_name(each.language)} {percent(each.share)}" for each in shares)
+
+    def _keys(self, place: int) -> np.ndarray:
+        return self._figures[:, place]
+
+    def _figure(self, place: int, item: int) -> str:
+        value = self._figures[item, place]
+        return "" if np.isnan(value) else f"{value:,.{0 if place < len(_COUNTS) else 3}f}"
+
+    def _show_whole(self, summaries: dict[Value, Summary]) -> None:
+        (summary,) = summaries.values()
+        headings = ("Share", "Words", "Stretches", "Mean", "Median", "Longest")
+        rows = ["<th></th>" + "".join(f"<th align=right>{each}</th>" for each in headings)]
+        for share in summary.shares:
+            figures = (
+                escape(percent(share.share)),
+                f"{share.words:,}",
+                f"{share.stretches:,}",
+                f"{share.mean_stretch:,.1f}",
+                f"{share.median_stretch:,.1f}",
+                f"{share.longest_stretch:,}",
+            )
+            name = f"<td>{escape(language_name(share.language))}</td>"
+            rows.append(name + "".join(f"<td align=right>{each}</td>" for each in figures))
+        measures = "".join(
+            f"<p><b>{name}: {'not defined' if value is None else f'{value:.3f}'}</b>"
+            f"<br>{meaning} <i>{source}</i></p>"
+            for name, value, meaning, source in summary.measures
+        )
+        scroll = self.pooled.verticalScrollBar().value()
+        self.pooled.setHtml(
+            f"<table width=100% cellpadding=2>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+            f"<p>Mean, median and longest are lengths of stretches, in words.</p>"
+            f"<p><b>Switches: {summary.switches:,}</b></p>{measures}"
+        )
+        self.pooled.verticalScrollBar().setValue(scroll)
+        self._pages.setCurrentWidget(self.pooled)

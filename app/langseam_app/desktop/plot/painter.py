@@ -1,0 +1,168 @@
+"""Draws a scene: the ribbon, and each tracker's flags, lanes and alarms, over the axis."""
+
+from math import ceil, isnan
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
+
+from langseam.profiles.names import language_name
+from langseam_app.desktop import theme
+from langseam_app.desktop.document.analysis import PENDING
+from langseam_app.desktop.document.findings import Findings
+from langseam_app.desktop.plot.canvas import Canvas, round_step
+from langseam_app.desktop.plot.lane import LanePainter
+from langseam_app.desktop.plot.scene import Block, Scene
+from langseam_app.desktop.session.colours import LanguageColours
+
+MARK_ROOM = 12  # pixels to a flag or an alarm, below which they become ticks
+TICK_ROOM = 85  # pixels to a label of the axis
+_Align = Qt.AlignmentFlag
+_SMOOTH = QPainter.RenderHint.Antialiasing
+
+
+class PlotPainter:
+    def __init__(self, painter: QPainter, scene: Scene, colours: LanguageColours) -> None:
+        self._painter, self._scene, self._colours = painter, scene, colours
+        self._canvas = Canvas(painter, scene.ribbon, scene.view)
+        self._lanes: list[LanePainter] = []
+        font = QFont(painter.font())
+        font.setPointSizeF(font.pointSizeF() * 0.9)
+        painter.setFont(font)
+
+    def paint(self, waiting: str = "") -> None:
+        """`waiting` stands where a tracker has no curves yet. {} in it is the tracker's name."""
+        for block in self._scene.blocks:
+            lanes = [LanePainter(self._canvas, slot, self._colours) for slot in block.slots]
+            self._lanes += lanes
+            if findings := block.section.findings:
+                if block is self._scene.blocks[0]:
+                    self._ribbon(findings)
+                self._flags(findings, block.flags, [lane.body for lane in lanes])
+            self._canvas.in_margin(block.flags.center().y(), block.section.name)
+            for lane in lanes:
+                lane.paint()
+            if block.section.curves:
+                self._alarms(block)
+            else:
+                self._painter.setPen(theme.muted())
+                self._painter.drawText(block.room, _Align.AlignCenter, waiting.format(block.section.name))
+        self._axis()
+
+    def rule(self, offset: float, colour: QColor, width: float = 2) -> None:
+        """A line down the ribbon and the lanes, which spares their headings."""
+        if self._canvas.start <= offset <= self._canvas.end:
+            for band in (self._scene.ribbon, *(lane.body for lane in self._lanes)):
+                left = self._canvas.x(offset) - width / 2
+                self._painter.fillRect(QRectF(left, band.top(), width, band.height()), colour)
+
+    def shade(self, start: int, end: int, colour: QColor) -> None:
+        corners = QPointF(self._canvas.x(start), 0), QPointF(self._canvas.x(end), self._scene.axis.top())
+        self._painter.fillRect(QRectF(*corners), colour)
+
+    def point_at(self, offset: int) -> None:
+        self.rule(offset, theme.faded(theme.foreground(), 0.5), 1)
+        for lane in self._lanes:
+            lane.mark(offset)
+
+    def _axis(self) -> None:
+        canvas, painter, axis = self._canvas, self._painter, self._scene.axis
+        step = int(round_step(max(TICK_ROOM * canvas.step, 1)))
+        painter.setPen(QPen(theme.muted(), 0))
+        painter.drawLine(axis.topLeft(), axis.topRight())
+        for offset in range(ceil(canvas.start / step) * step, int(canvas.end) + 1, step):
+            x, label = canvas.x(offset), f"{offset:,}"
+            half = painter.fontMetrics().horizontalAdvance(label) / 2 + 1
+            painter.drawLine(QPointF(x, axis.top()), QPointF(x, axis.top() + 3))
+            if x + half < axis.right() + 13:
+                painter.drawText(QRectF(x - half, axis.top() + 3, 2 * half, 18), _Align.AlignCenter, label)
+
+    def _ribbon(self, findings: Findings) -> None:
+        canvas, painter, ribbon = self._canvas, self._painter, self._scene.ribbon
+        width = int(ribbon.width())
+        offsets = (canvas.start + (np.arange(width) + 0.5) * canvas.step).astype(np.int64)
+        offsets = offsets[offsets < findings.result.length]
+        if not len(offsets):
+            return
+        languages = findings.languages[np.searchsorted(findings.starts, offsets, "right") - 1]
+        edges = [0, *(np.flatnonzero(np.diff(languages)) + 1).tolist(), len(offsets)]
+        tags = {int(index): findings.result.tags[index] for index in np.unique(languages)}
+        fills = {
+            index: theme.faded(self._colours.of(tag), 0.55) for index, tag in tags.items() if tag != PENDING
+        }
+        painter.setPen(theme.foreground())
+        for first, last, language in zip(edges, edges[1:], languages[edges[:-1]].tolist(), strict=False):
+            if language in fills:
+                box = QRectF(ribbon.left() + first, ribbon.top(), last - first, ribbon.height())
+                painter.fillRect(box, fills[language])
+                if last - first > 14:
+                    self._first_that_fits(box, language_name(tags[language]), tags[language])
+        for start, end, _ in findings.corrections.within(int(canvas.start), int(canvas.end) + 1)[:width]:
+            left, right = canvas.x(start), canvas.x(end)
+            painter.fillRect(QRectF(left, ribbon.bottom() - 2, max(right - left, 1), 2), theme.foreground())
+
+    def _first_that_fits(self, box: QRectF, *texts: str) -> None:
+        for text in texts:
+            if self._painter.fontMetrics().horizontalAdvance(text) + 4 <= box.width():
+                self._painter.drawText(box, _Align.AlignCenter, text)
+                return
+
+    def _ticks_if_crowded(self, offsets: np.ndarray, row: QRectF, colour: QColor) -> bool:
+        crowded = len(offsets) > row.width() / MARK_ROOM
+        if crowded:
+            xs = np.floor(self._canvas.xs(offsets))
+            self._canvas.uprights(
+                xs[np.append(True, xs[1:] != xs[:-1])], row.top() + 8, row.bottom() - 3, colour
+            )
+        return crowded
+
+    def _flags(self, findings: Findings, row: QRectF, bodies: list[QRectF]) -> None:
+        """Pennants are guesses, hollow while they may still move. Squares are the user's."""
+        canvas, painter, top = self._canvas, self._painter, row.top()
+        first, last = np.searchsorted(findings.offsets, (ceil(canvas.start), int(canvas.end) + 1)).tolist()
+        if self._ticks_if_crowded(findings.offsets[first:last], row, theme.muted()):
+            return
+        xs = np.floor(canvas.xs(findings.offsets[first:last]))
+        for body in bodies:
+            canvas.uprights(xs, body.top(), body.bottom(), theme.faded(theme.muted(), 0.5))
+        painter.save()
+        painter.setRenderHint(_SMOOTH)
+        for index, x in enumerate((xs + 0.5).tolist(), first):
+            switch = findings.switch(index)
+            provisional = switch.offset >= findings.settled
+            painter.setPen(
+                QPen(theme.foreground(), 1, Qt.PenStyle.DotLine if provisional else Qt.PenStyle.SolidLine)
+            )
+            painter.drawLine(QPointF(x, top + 3), QPointF(x, row.bottom()))
+            painter.setPen(QPen(theme.foreground(), 1))
+            painter.setBrush(theme.background() if provisional else self._colours.of(switch.after))
+            if findings.is_corrected(switch.offset):
+                painter.setPen(QPen(theme.foreground(), 2))
+                painter.drawRect(QRectF(x, top + 3, 9, 9))
+            else:
+                painter.drawPolygon([QPointF(x, top + 2), QPointF(x + 10, top + 7), QPointF(x, top + 12)])
+        painter.restore()
+
+    def _alarms(self, block: Block) -> None:
+        """A triangle where each fired, with a bar back to its switch. One with no switch is hollow."""
+        canvas, painter, row, colour = self._canvas, self._painter, block.alarm_row, theme.alarm()
+        canvas.in_margin(row.center().y(), "alarms")
+        if self._ticks_if_crowded(block.alarms, row, colour):
+            return
+        xs, delays = canvas.xs(block.alarms).tolist(), block.delays()
+        lefts = canvas.xs(block.alarms - np.nan_to_num(delays)).tolist()
+        tip, base = row.top() + 3, row.top() + 13
+        painter.save()
+        painter.setRenderHint(_SMOOTH)
+        painter.setPen(QPen(colour, 1.3))
+        for alarm, delay, x, following in zip(
+            block.alarms.tolist(), delays.tolist(), xs, [*lefts[1:], row.right() + 19], strict=False
+        ):
+            painter.setBrush(theme.background() if isnan(delay) else colour)
+            painter.drawPolygon([QPointF(x, tip), QPointF(x + 5, base), QPointF(x - 5, base)])
+            if not isnan(delay):
+                cause, label = canvas.x(alarm - delay), f"+{delay:.0f}"
+                painter.drawPolyline([QPointF(cause, tip + 4), QPointF(cause, base), QPointF(x, base)])
+                if x + painter.fontMetrics().horizontalAdvance(label) + 13 < following:
+                    painter.drawText(QRectF(x + 7, row.top(), 60, row.height()), _Align.AlignVCenter, label)
+        painter.restore()

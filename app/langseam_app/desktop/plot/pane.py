@@ -1,0 +1,113 @@
+"""The plot with what goes with it: the legend, the tabs of the papers' models, and the choice of lanes."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QTabBar, QToolButton, QVBoxLayout, QWidget
+
+from langseam.trackers.registry import TRACKERS
+from langseam_app.desktop import theme
+from langseam_app.desktop.document.lanes import LaneKey
+from langseam_app.desktop.plot.lane_buttons import LaneButtons
+from langseam_app.desktop.plot.scene import LEFT, sections_of, wanted_lanes
+from langseam_app.desktop.plot.view import PlotView
+from langseam_app.desktop.session.document_state import PAPER_TRACKERS
+from langseam_app.desktop.session.session import Session
+from langseam_app.desktop.widgets.basic import flat_button, menu_text, named, plain_tip
+from langseam_app.desktop.widgets.legend import Legend
+
+ALL_BITS = LaneKey("bits", "all-bits")
+
+
+class PlotPane(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.legend = Legend(session)
+        self.view = view = PlotView(session)
+        self.lane_buttons = LaneButtons(view)
+        self.tabs = named(QTabBar(shape=QTabBar.Shape.RoundedSouth, drawBase=False), "The papers' models")
+        self.tabs.setUsesScrollButtons(False)
+        for index, name in enumerate(PAPER_TRACKERS):
+            self.tabs.addTab(TRACKERS[name].label)
+            self.tabs.setTabToolTip(index, plain_tip(TRACKERS[name].summary))
+        self.lanes_menu = QMenu("&Lanes of the Plot", self)
+        self.lanes_button = flat_button("Lanes", "Choose the curves to show")
+        self.lanes_button.setMenu(self.lanes_menu)
+        self.lanes_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.all_bits = flat_button("All bits", "The paper's own curve", self._toggle_all_bits)
+        self.all_bits.setCheckable(True)
+        self.fit_button = flat_button("Show all", "Zoom out to the whole text", view.fit)
+        self.stage_button = QToolButton(autoRaise=True)
+
+        bar = QHBoxLayout()
+        bar.setContentsMargins(LEFT, 0, 8, 2)
+        bar.setSpacing(2)
+        bar.addWidget(self.tabs, alignment=Qt.AlignmentFlag.AlignTop)
+        bar.addWidget(self.all_bits)
+        bar.addStretch()
+        for button in (self.fit_button, self.lanes_button, self.stage_button):
+            bar.addWidget(button)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.legend)
+        layout.addWidget(view, 1)
+        layout.addLayout(bar)
+
+        self.tabs.currentChanged.connect(lambda index: session.choose_paper_tracker(PAPER_TRACKERS[index]))
+        self.lanes_menu.aboutToShow.connect(self._list_lanes)
+        session.settings_changed.connect(self._show_settings)
+        view.rearranged.connect(self._show_lanes)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self._show_settings()
+
+    def _choose(self, key: LaneKey, shown: bool) -> None:
+        self.view.choice.choose(key, shown)
+        self.view.rearrange()
+
+    def _toggle_all_bits(self) -> None:
+        self._choose(ALL_BITS, self.all_bits.isChecked())
+
+    def _list_lanes(self) -> None:
+        menu, choice = self.lanes_menu, self.view.choice
+        menu.clear()
+        visible = {slot.key: menu_text(slot.strip.label) for slot in self.view.plotted.slots}
+        for section in sections_of(self._session):
+            menu.addSection(section.name)
+            for key, strip in section.lanes.items():
+                entry = menu.addAction(menu_text(strip.label), partial(self._choose, key, key not in visible))
+                entry.setCheckable(True)
+                entry.setChecked(key in visible)
+        menu.addSeparator()
+        for title, current, toggle in (
+            ("&Enlarge", choice.enlarged, choice.toggle_enlarged),
+            ("&Isolate", choice.isolated, choice.toggle_isolated),
+        ):
+            submenu = menu.addMenu(title)
+            submenu.menuAction().destroyed.connect(submenu.deleteLater)
+            for key, label in visible.items():
+                entry = submenu.addAction(label, partial(toggle, key))
+                entry.triggered.connect(self.view.rearrange)
+                entry.setCheckable(True)
+                entry.setChecked(key == current)
+
+    def _show_lanes(self) -> None:
+        view, sections = self.view, sections_of(self._session)
+        wanted = sum(len(wanted_lanes(section, view.choice)) for section in sections)
+        shown = len(view.shown_lanes)
+        self.lanes_button.setText(f"Lanes: {shown} of {wanted}" if shown < wanted else "Lanes")
+        self.fit_button.setVisible(not view.shows_all)
+        self.all_bits.setVisible(any(section.tracker == ALL_BITS.tracker for section in sections))
+        self.all_bits.setChecked(ALL_BITS in view.shown_lanes)
+
+    def _show_settings(self) -> None:
+        chosen = self._session.scheduler.paper_tracker
+        self.tabs.setVisible(chosen is not None)
+        if chosen:
+            self.tabs.setCurrentIndex(PAPER_TRACKERS.index(chosen))
+        for index, name in enumerate(PAPER_TRACKERS):  # on dark, the style hardly marks the chosen tab
+            self.tabs.setTabTextColor(index, theme.accent() if name == chosen else theme.foreground())

@@ -1,0 +1,313 @@
+"""The plot on screen: it pans, zooms, follows Play, and lets flags be dragged."""
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QSizeF, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from langseam_app.desktop import theme
+from langseam_app.desktop.document.lanes import LaneChoice, LaneKey
+from langseam_app.desktop.document.word_edges import nearest_word_start
+from langseam_app.desktop.plot.painter import PlotPainter
+from langseam_app.desktop.plot.readout import readout
+from langseam_app.desktop.plot.scene import (
+    FLAGS,
+    GAP,
+    LEFT,
+    RIBBON,
+    RIGHT,
+    Scene,
+    Slot,
+    least_size,
+    scene_on_screen,
+    shares_on_screen,
+)
+from langseam_app.desktop.session.session import Session
+
+GRAB = 10  # pixels within which the pointer is on a flag
+FIRST_USE = "Compiling {} for this computer. This happens only once, and takes some seconds."
+NARROWEST = 20  # characters in view
+PLAY_VIEW = 4000  # characters in view while a long text plays or grows
+_A_DAY = 86_400_000  # milliseconds
+
+
+class PlotView(QWidget):
+    flag_dragged = Signal(int, int)  # from, to
+    play_asked = Signal()
+    rearranged = Signal()  # the view, the lanes, or the lane under the pointer
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self._session = session
+        self.view = (0.0, float(NARROWEST))
+        self.choice = LaneChoice()
+        self.magnification = 1.0
+        self._length = 0
+        self._pointer: QPointF | None = None  # while it rests on the plot
+        self._pressed: tuple[QPointF, tuple[float, float]] | None = None  # where, and in what view
+        self._held: int | None = None  # the flag under the pressed button
+        self._target: int | None = None  # where it has been dragged to
+        self._before_play: tuple[float, float] | None = None
+        self.setAccessibleName("Plot")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+        session.opened.connect(self._show_document)
+        session.edited.connect(self._show_edit)
+        session.extended.connect(self._show_extension)
+        # After a keystroke, painting the old curves would only delay the new.
+        self._held_back = QTimer(self, singleShot=True, interval=80)
+        self._held_back.timeout.connect(self._paint_again)
+        session.edited.connect(self._hold_back)
+        session.scheduler.main.updated.connect(self._paint_again)
+        session.found.connect(self._show_findings)
+        session.advanced.connect(self._show_findings)
+        for signal in (
+            session.scheduler.main.compiling,
+            session.scheduler.paper.compiling,
+            session.recoloured,
+            session.scheduler.halting,
+        ):
+            signal.connect(self.update)
+        for signal in (
+            session.scheduler.main.outdated,
+            session.scheduler.paper.outdated,
+            session.settings_changed,
+        ):
+            signal.connect(self.rearrange)
+        # During Play, the papers' model is painted with the next frame, unless that is slow to come.
+        self._next_frame = QTimer(self, singleShot=True)
+        self._next_frame.timeout.connect(self.rearrange)
+        session.scheduler.paper.updated.connect(lambda: self._next_frame.start(40 * session.playing))
+        session.selected.connect(self._show_selection)
+        self.magnify(1)
+
+    @property
+    def plotted(self) -> Scene:
+        return scene_on_screen(
+            self._session, self.view, QSizeF(self.size()) / self.magnification, self.choice
+        )
+
+    @property
+    def shown_lanes(self) -> list[LaneKey]:
+        return list(shares_on_screen(self._session, QSizeF(self.size()) / self.magnification, self.choice))
+
+    @property
+    def shows_all(self) -> bool:
+        return self.view[1] - self.view[0] >= self._length - 1
+
+    def lane_at(self, point: QPointF | None) -> Slot | None:
+        slots = self.plotted.slots if point else ()
+        return next((slot for slot in slots if point and slot.box.contains(point / self.magnification)), None)
+
+    @property
+    def pointed_lane(self) -> Slot | None:
+        return self.lane_at(self._pointer)
+
+    def magnify(self, magnification: float) -> None:
+        self.magnification = magnification
+        self.setMinimumSize((least_size(2) * magnification).toSize())
+        self.rearrange()
+
+    def rearrange(self) -> None:
+        self._next_frame.stop()
+        self.update()
+        self.rearranged.emit()
+
+    def set_view(self, start: float, end: float) -> None:
+        whole = max(self._length, NARROWEST)
+        width = min(max(end - start, NARROWEST), whole)
+        start = min(max((start + end - width) / 2, 0), whole - width)
+        self.view = start, start + width
+        self._session.look_at(int(start), int(start + width) + 1)
+        self.rearrange()
+
+    def fit(self) -> None:
+        self.set_view(0, self._length)
+
+    def zoom(self, factor: float, centre: float | None = None) -> None:
+        """By default around the cursor, if it is in view."""
+        (start, end), cursor = self.view, self._session.cursor
+        if centre is None:
+            centre = cursor if start <= cursor <= end else (start + end) / 2
+        factor = min(factor, (end - start) / NARROWEST)
+        self.set_view(centre - (centre - start) / factor, centre + (end - centre) / factor)
+
+    def point_of(self, offset: int) -> QPoint:
+        """Where a flag at `offset` stands."""
+        x = LEFT * self.magnification + (offset - self.view[0]) / self._step
+        return QPoint(round(x), round((GAP + FLAGS / 2) * self.magnification))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        session = self._session
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.background())
+            painter.scale(self.magnification, self.magnification)
+            drawing = PlotPainter(painter, self.plotted, session.colours)
+            drawing.paint(self._waiting())
+            if session.playing:
+                drawing.rule(session.now, theme.accent())
+            elif session.cursor or session.anchor:
+                drawing.shade(*session.selection, theme.faded(theme.accent(), 0.12))
+                drawing.rule(session.cursor, theme.faded(theme.accent(), 0.7))
+            if self._target is not None:
+                drawing.rule(self._target, theme.foreground())
+            elif self._pointer and (offset := self._place(self._pointer)) <= session.now:
+                drawing.point_at(offset)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        (start, end), key = self.view, event.key()
+        if key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self._pan((end - start) / (8 if key == Qt.Key.Key_Right else -8))
+        elif key in (Qt.Key.Key_Up, Qt.Key.Key_Plus, Qt.Key.Key_Down, Qt.Key.Key_Minus):
+            self.zoom(2 if key in (Qt.Key.Key_Up, Qt.Key.Key_Plus) else 0.5)
+        elif key == Qt.Key.Key_Home:
+            self.fit()
+        elif key == Qt.Key.Key_Space:
+            self.play_asked.emit()
+        else:
+            event.ignore()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        turn = event.angleDelta()
+        if abs(turn.x()) > abs(turn.y()):
+            self._pan(-turn.x() * self._step)
+        else:
+            self.zoom(1.35 ** (turn.y() / 120), self._offset(event.position()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._pressed = event.position(), self.view
+            self._held = self._movable_flag(event.position())
+        elif event.button() == Qt.MouseButton.RightButton:
+            self._session.select(self._place(event.position()))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (slot := self.lane_at(event.position())):
+            self.choice.toggle_isolated(slot.key)
+            self.rearrange()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point, self._pointer = event.position(), None
+        if self._pressed is None:
+            self._pointer = point if point.x() >= LEFT * self.magnification else None
+            movable = self._movable_flag(point) is not None
+            self.setCursor(Qt.CursorShape.SplitHCursor if movable else Qt.CursorShape.ArrowCursor)
+        elif self._held is None:
+            origin, view = self._pressed
+            self.view = view
+            self._pan((origin - point).x() * self._step)
+        elif self._target is not None or not self._is_click(point):
+            self._target = nearest_word_start(self._session.document.text, self._offset(point))
+            self._tell(self._target, point)
+        if self._pointer:
+            self._tell(self._place(point), point)
+        elif self._target is None:
+            QToolTip.hideText()
+        self.rearrange()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        if self._held is not None and self._target is not None:
+            self.flag_dragged.emit(self._held, self._target)
+        elif self._is_click(event.position()):
+            self._session.select(self._place(event.position()))
+        self._pressed = self._held = self._target = None
+        self.update()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Leave, QEvent.Type.Resize):
+            self._pointer = None
+            self.rearrange()
+        # Qt would answer a rest of the pointer by hiding the readout.
+        return event.type() == QEvent.Type.ToolTip or super().event(event)
+
+    @property
+    def _step(self) -> float:
+        """Characters to a pixel."""
+        return (self.view[1] - self.view[0]) / (self.width() - (LEFT + RIGHT) * self.magnification)
+
+    def _pan(self, shift: float) -> None:
+        self.set_view(self.view[0] + shift, self.view[1] + shift)
+
+    def _is_click(self, point: QPointF) -> bool:
+        return self._pressed is not None and (point - self._pressed[0]).manhattanLength() < 5
+
+    def _offset(self, point: QPointF) -> int:
+        offset = round(self.view[0] + (point.x() - LEFT * self.magnification) * self._step)
+        return min(max(offset, 0), self._length)
+
+    def _is_high(self, point: QPointF) -> bool:
+        return point.y() < (GAP + FLAGS + RIBBON) * self.magnification
+
+    def _flag(self, point: QPointF) -> int | None:
+        reach = GRAB if self._is_high(point) else GRAB // 3
+        offset = self._session.findings.nearest_switch(self._offset(point))
+        return offset if offset is not None and abs(self.point_of(offset).x() - point.x()) <= reach else None
+
+    def _movable_flag(self, point: QPointF) -> int | None:
+        return self._flag(point) if self._is_high(point) and self._session.findings.whole else None
+
+    def _place(self, point: QPointF) -> int:
+        """The offset under the pointer, which a flag attracts."""
+        flag = self._flag(point)
+        return self._offset(point) if flag is None else flag
+
+    def _tell(self, offset: int, point: QPointF) -> None:
+        text = readout(self._session, self.plotted, offset, point / self.magnification)
+        QToolTip.showText(self.mapToGlobal(point.toPoint()), text, self, QRect(), _A_DAY)
+
+    def _waiting(self) -> str:
+        if self._session.scheduler.halted:
+            return "{} was stopped."
+        if self._session.scheduler.compiling:
+            return FIRST_USE
+        if not (self._session.scheduler.compares_all or self._session.scheduler.busy):
+            return "With so many rows, zoom in to see {}."
+        return "Computing {}…" if self._session.now else ""
+
+    def _show_document(self) -> None:
+        self._before_play, self._length = None, len(self._session.document.text)
+        self.fit()
+
+    def _show_edit(self) -> None:
+        fitted, self._length = self.shows_all, len(self._session.document.text)
+        self.set_view(*((0, self._length) if fitted else self.view))
+
+    def _show_extension(self) -> None:
+        """A view of the end moves on with it."""
+        (start, end), earlier = self.view, self._length
+        self._length = len(self._session.document.text)
+        if end >= earlier - 1:
+            self.set_view(self._length - max(end - start, 0 if start else PLAY_VIEW), self._length)
+
+    def _hold_back(self) -> None:
+        if not self._held_back.isActive() and self.isVisible():
+            self.setUpdatesEnabled(False)
+            self._held_back.start()
+
+    def _paint_again(self) -> None:
+        self._held_back.stop()
+        self.setUpdatesEnabled(True)
+
+    def _show_findings(self) -> None:
+        session = self._session
+        if session.playing:
+            if self._before_play is None:
+                self._before_play = start, end = self.view
+                if end - start > PLAY_VIEW:
+                    self.set_view(start, start + PLAY_VIEW)
+            (start, end), now = self.view, session.now
+            if not start <= now <= end - (end - start) / 5:
+                self._pan(now - (end - start) * 4 / 5 - start)
+        elif self._before_play:
+            view, self._before_play = self._before_play, None
+            self.set_view(*view)
+        if self._pointer and QToolTip.isVisible():
+            self._tell(self._place(self._pointer), self._pointer)
+        self.rearrange()
+
+    def _show_selection(self) -> None:
+        (start, end), cursor = self.view, self._session.cursor
+        if not start <= cursor <= end:
+            self._pan(cursor - (start + end) / 2)
+        self.update()

@@ -1,0 +1,1 @@
+"""Correcting the result: the commands, and the Review, Check and Phrases panels."""

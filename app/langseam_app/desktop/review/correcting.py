@@ -1,0 +1,144 @@
+"""Stepping through the findings, and correcting them."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from langseam.formats.shared.safe_text import words_after
+from langseam.profiles.names import language_name
+from langseam_app.desktop.document.display_text import counted
+from langseam_app.desktop.document.phrases import LONGEST, Occurrences, occurrences
+from langseam_app.desktop.document.word_edges import trimmed, word_at
+from langseam_app.desktop.jobs.worker import Worker
+from langseam_app.desktop.session.session import Session
+from langseam_app.desktop.widgets.language_picker import LanguagePicker
+
+
+class Correcting(QObject):
+    told = Signal(str)  # a message for the status bar
+
+    def __init__(self, window: QWidget, session: Session) -> None:
+        super().__init__(window)
+        self._window, self._session = window, session
+        self._worker = Worker(self)
+        self._worker.failed.connect(session.failed)
+        for signal in (session.opened, session.rewritten):
+            signal.connect(self._worker.cancel)
+
+    def next_switch(self) -> None:
+        offsets = self._session.findings.offsets
+        self._go_to_switch(int(np.searchsorted(offsets, self._session.selection[0], "right")))
+
+    def previous_switch(self) -> None:
+        self._go_to_switch(
+            int(np.searchsorted(self._session.findings.offsets, self._session.selection[0])) - 1
+        )
+
+    def set_language(self, tag: str) -> None:
+        """Of the selection, or else of the stretch at the cursor."""
+        start, end = self._target()
+        self._session.correct(self._session.document.corrections.with_language(start, end, tag))
+        self._session.deselect(start)
+
+    def set_leading_language(self, number: int) -> None:
+        for tag in self._session.state.leading_languages[number : number + 1]:
+            self.set_language(tag)
+
+    def ask_language(self) -> None:
+        self.ask_language_of(*self._target(), self.set_language)
+
+    def ask_language_of(self, start: int, end: int, chosen: Callable[[str], None]) -> None:
+        self._pick("Set language", f"The language of {self._quoted(start, end)}", start, chosen)
+
+    def ask_every_occurrence(self) -> None:
+        """Of the selection, or else of the word at the cursor."""
+        text, (start, end) = self._session.findings.text, self._session.selection
+        start, end = (start, end) if start < end else word_at(text, start)
+        if end - start <= LONGEST and (words := trimmed(text[start:end])):
+            self._worker.finish(occurrences(text, words), self.ask_language_at)
+        else:
+            self.told.emit("Select a word or a phrase first.")
+
+    def ask_language_at(self, places: Occurrences) -> None:
+        if not (count := len(places.starts)):
+            self.told.emit("Select whole words first.")
+            return
+        start, end = places.starts.item(0), places.ends.item(0)
+        hint = f"The language of {counted(count, 'place')}, starting with {self._quoted(start, end)}"
+        self._pick("Set every occurrence", hint, start, partial(self._set_all, places))
+
+    def ask_replacement(self, old: str) -> None:
+        session = self._session
+
+        def replace(new: str) -> None:
+            session.correct(session.document.corrections.language_replaced(session.findings.result, old, new))
+
+        self._pick("Turn one language into another", f"Turn all {language_name(old)} into", -1, replace)
+
+    def ask_new_switch(self) -> None:
+        session, offset = self._session, self._session.selection[0]
+
+        def add(tag: str) -> None:
+            session.correct(session.document.corrections.switch_added(session.findings.result, offset, tag))
+
+        hint = f"The language that starts at {self._quoted(offset, len(session.document.text))}"
+        self._pick("Add a switch", hint, offset, add)
+
+    def delete_switch(self) -> None:
+        """The switch that starts the stretch at the cursor."""
+        findings = self._session.findings
+        index = findings.switch_at(self._session.selection[0])
+        if index is not None and findings.whole:
+            self._session.correct(
+                self._session.document.corrections.switch_deleted(
+                    findings.result, int(findings.offsets[index])
+                )
+            )
+
+    def move_switch(self, offset: int, target: int) -> None:
+        findings = self._session.findings
+        if findings.whole and offset in findings.offsets:
+            self._session.correct(
+                self._session.document.corrections.switch_moved(findings.result, offset, target)
+            )
+            self._session.select(target)
+
+    def move_nearest_switch(self) -> None:
+        cursor = self._session.cursor
+        if (offset := self._session.findings.nearest_switch(cursor)) is not None:
+            self.move_switch(offset, cursor)
+
+    def clear_corrections(self) -> None:
+        document = self._session.document
+        corrections = document.corrections.cleared(*self._target())
+        if corrections != document.corrections:
+            document.forget_saved_result()  # it has the corrections in it, and not the guesses beneath
+            self._session.correct(corrections)
+
+    def _go_to_switch(self, index: int) -> None:
+        if len(offsets := self._session.findings.offsets):
+            self._session.select(int(offsets[index % len(offsets)]))
+
+    def _target(self) -> tuple[int, int]:
+        return self._session.findings.whole_words(*self._session.selection)
+
+    def _set_all(self, places: Occurrences, tag: str) -> None:
+        def correct(extents: Occurrences) -> None:
+            self._session.correct(self._session.document.corrections.with_language_at(*extents, tag))
+            self.told.emit(f"Set {counted(len(extents.starts), 'place')} to {language_name(tag)}.")
+
+        self._worker.call(partial(places.widened, self._session.findings), correct)
+
+    def _quoted(self, start: int, end: int) -> str:
+        words = words_after(self._session.document.text[start : min(end, start + 100)], 0, 60)
+        return f"“{words}{'…' * (end - start > 60)}”"
+
+    def _pick(self, title: str, hint: str, offset: int, chosen: Callable[[str], None]) -> None:
+        findings = self._session.findings
+        here = [span.language] if (span := findings.span_at(offset)) else []
+        picker = LanguagePicker(self._window, title, hint, [*here, *findings.shares])
+        picker.accepted.connect(lambda: chosen(picker.tag))
+        picker.open()

@@ -1,0 +1,79 @@
+"""Keeps at hand the workings of the papers' model around one place in the text."""
+
+from functools import partial
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from langseam.settings import Settings
+from langseam.text.codes import code_points
+from langseam.trackers.papers.inspection import Workings
+from langseam.trackers.registry import TRACKERS, UNIT
+from langseam_app.desktop.jobs.worker import Worker
+from langseam_app.desktop.session.session import Session
+
+WARM_UP = 4000  # characters read before a place, after which the start makes no difference that shows
+BLOCK = 2000  # the workings serve two blocks, so that Play has the next ones before it needs them
+
+
+class _WorkedOut(NamedTuple):
+    settings: Settings
+    block: int
+    workings: Workings
+
+
+def _work_out(text: str, settings: Settings, block: int) -> _WorkedOut:
+    parameters = {name: value for name, value in settings.parameters if name != UNIT.name}
+    finder = resolve_name(TRACKERS[settings.tracker].factory)(**parameters)
+    start = max(block * BLOCK - WARM_UP, 0)
+    return _WorkedOut(settings, block, finder.workings(code_points(text[start : (block + 2) * BLOCK]), start))
+
+
+class Inspection(QObject):
+    arrived = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._worker = Worker(self)
+        self._known: _WorkedOut | None = None
+        self._asked: tuple[Settings, int] | None = None
+        session.opened.connect(self._forget)
+        for signal in (session.edited, session.extended):
+            signal.connect(self._ask_again)
+
+    @property
+    def settings(self) -> Settings | None:
+        """Those of the tab's model, or else of the main tracker if that is one of the papers'."""
+        session = self._session
+        tracker = session.scheduler.paper_tracker or session.document.settings.tracker
+        return None if TRACKERS[tracker].names_languages else session.document.settings_for(tracker)
+
+    def at(self, offset: int) -> Workings | None:
+        """None until they have `arrived`."""
+        session, settings, block = self._session, self.settings, offset // BLOCK
+        loaded = (
+            session.scheduler.paper if session.scheduler.comparing else session.scheduler.main
+        ).fresh_curves
+        if settings and loaded and self._asked != (settings, block):
+            self._asked = settings, block
+            self._worker.call(
+                partial(_work_out, session.state.main.analysis.text, settings, block), self._take
+            )
+        known = self._known
+        fits = (
+            known and settings and known.settings.tracker == settings.tracker and 0 <= block - known.block < 2
+        )
+        return known.workings if known and fits else None
+
+    def _ask_again(self) -> None:
+        self._asked = None
+
+    def _forget(self) -> None:
+        self._worker.cancel()
+        self._known = self._asked = None
+
+    def _take(self, known: _WorkedOut) -> None:
+        self._known = known
+        self.arrived.emit()

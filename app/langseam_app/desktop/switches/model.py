@@ -1,0 +1,147 @@
+"""The switches as a table that sorts and filters in NumPy, and makes a row only when it is shown."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QAbstractTableModel, Qt
+
+from langseam.profiles.names import language_name
+from langseam.result import NO_SWITCH, Switch
+from langseam_app.desktop.document.display_text import describe, percent
+from langseam_app.desktop.document.findings import Findings
+from langseam_app.desktop.document.places import file_start, place_at, words_around
+from langseam_app.desktop.session.session import Session
+from langseam_app.desktop.switches.clipping import Clipping, in_its_file
+from langseam_app.desktop.widgets.basic import plain_tip
+from langseam_app.desktop.widgets.item_table import ROOT, Index
+
+PLACE, LANGUAGES, WORDS, CONFIDENCE = range(4)
+HEADINGS = ("At", "From, to", "Words before, after", "Sure")
+HEADING_TIPS = (
+    "The number of characters before the switch, or its file, speaker, time or row",
+    "The languages on each side",
+    "The text on each side",
+    "How likely the switch is to be real. For the papers' models it is a strength, not a probability.",
+)
+_Role = Qt.ItemDataRole
+
+
+class SwitchCells(NamedTuple):
+    switch: Switch
+    cells: tuple[tuple[str, ...], ...]  # the lines of each
+
+
+class SwitchModel(QAbstractTableModel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self.language: str | None = None
+        self.below = np.inf
+        self._sorting = PLACE, Qt.SortOrder.AscendingOrder
+        self._order = np.empty(0, np.intp)  # the result's row for each row
+        self.refresh()
+
+    def refresh(self) -> None:
+        findings = self._session.findings
+        order = self._arranged(findings)
+        resized = len(order) != len(self._order)
+        if resized:
+            self.beginResetModel()
+        self._findings, self._order = findings, order
+        self._source = self._session.document.source
+        self._rows: dict[int, SwitchCells] = {}
+        if resized:
+            self.endResetModel()
+
+    def row(self, number: int) -> SwitchCells:
+        if number not in self._rows:
+            if len(self._rows) > 500:
+                self._rows.clear()
+            self._rows[number] = self._row(self._findings.entry(self._order[number]))
+        return self._rows[number]
+
+    def row_at(self, offset: int) -> int | None:
+        """That of the stretch with no language at `offset`, or else of the last switch at or before it."""
+        findings = self._findings
+        rows = np.flatnonzero(self._order == findings.starts.searchsorted(offset, "right") - 1)
+        if not len(rows) and (index := findings.switch_at(offset)) is not None:
+            rows = np.flatnonzero(self._order == findings.switch_rows[index])
+        return int(rows[0]) if len(rows) else None
+
+    def clipping(self, rows: NDArray[np.intp]) -> Clipping:
+        return Clipping(self._findings, self._order[rows], self._source)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self._order)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(HEADINGS)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+    ) -> str | None:
+        texts = {_Role.DisplayRole.value: HEADINGS, _Role.ToolTipRole.value: HEADING_TIPS}.get(role)
+        return texts[section] if texts and orientation == Qt.Orientation.Horizontal else None
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> str | None:
+        if role in (_Role.DisplayRole, _Role.AccessibleTextRole):
+            return "\n".join(self.row(index.row()).cells[index.column()])
+        if role == _Role.ToolTipRole:
+            switch, cells = self.row(index.row())
+            own = in_its_file(switch, self._findings, self._source)
+            where = f"{describe(switch)}, at line {own.line:,}, column {own.column:,}"
+            lines = str(place_at(self._source, switch.offset)), where, *cells[WORDS]
+            return "".join(map(plain_tip, filter(None, lines)))
+        return None
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorting = column, order
+        self.refresh()
+
+    def _arranged(self, findings: Findings) -> NDArray[np.intp]:
+        """It runs after each keystroke, so it reads only the fields that it needs."""
+        tags, listed = findings.result.tags, findings.listed
+
+        def field(name: str) -> np.ndarray:
+            return findings.result.rows[name][listed]
+
+        def confidences() -> np.ndarray:
+            return np.where(field("before") > NO_SWITCH, field("switch_confidence"), field("confidence"))
+
+        kept = np.ones(len(listed), bool)
+        if self.below < np.inf:
+            kept &= confidences() < self.below
+        if self.language:
+            wanted = tags.index(self.language) if self.language in tags else len(tags)
+            kept &= (field("before") == wanted) | (field("language") == wanted)
+        order = np.flatnonzero(kept)
+        column, direction = self._sorting
+        if column == LANGUAGES:
+            ranks = np.argsort(np.argsort([language_name(tag) for tag in tags]))
+            pairs = (
+                np.where(field("before") > NO_SWITCH, ranks[field("before")], -1) * len(tags)
+                + ranks[field("language")]
+            )
+            order = order[np.argsort(pairs[order], kind="stable")]
+        elif column == CONFIDENCE:
+            order = order[np.argsort(confidences()[order], kind="stable")]
+        return listed[order if direction == Qt.SortOrder.AscendingOrder else order[::-1]]
+
+    def _row(self, switch: Switch) -> SwitchCells:
+        offset = switch.offset
+        heading, details = place_at(self._source, offset)
+        # There is room for two lines, so the offset gives way.
+        lines = (heading, " ".join(details)) if heading else details
+        place = (f"{offset - file_start(self._source, offset):,}", *filter(None, lines))[-2:]
+        languages = language_name(switch.before), language_name(switch.after)
+        if not switch.before:
+            languages = "", languages[1]
+        elif switch.before == switch.after:
+            languages = "Change within", languages[1]
+        confidence: tuple[str, ...] = (percent(switch.confidence),)
+        if self._findings.is_corrected(offset):
+            confidence = "set by", "you"
+        elif offset >= self._findings.settled:
+            confidence += ("so far",)
+        return SwitchCells(switch, (place, languages, words_around(self._source, offset), confidence))

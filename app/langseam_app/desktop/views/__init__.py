@@ -1,1 +1,0 @@
-"""Widgets that show the session, and the small parts that they share."""

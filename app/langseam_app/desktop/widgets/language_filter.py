@@ -1,0 +1,33 @@
+"""A box that chooses one of the text's languages, or all."""
+
+from PySide6.QtWidgets import QComboBox
+
+from langseam.profiles.names import language_name
+from langseam_app.desktop.session.session import Session
+
+
+class LanguageFilter(QComboBox):
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__(minimumContentsLength=9)
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._session = session
+        self._listed: set[str] = set()
+        self.addItem("All languages", None)
+        session.opened.connect(lambda: self.setCurrentIndex(0))
+        session.found.connect(self._list)
+
+    @property
+    def tag(self) -> str | None:
+        return self.currentData() or None
+
+    def _list(self) -> None:
+        chosen = self.tag
+        if (tags := {*self._session.findings.shares, *filter(None, [chosen])}) != self._listed:
+            self._listed = tags
+            self.blockSignals(True)
+            self.model().removeRows(1, self.count() - 1)
+            for tag in sorted(tags, key=language_name):
+                self.addItem(language_name(tag), tag)
+            self.setCurrentIndex(self.findData(chosen) if chosen else 0)
+            self.blockSignals(False)

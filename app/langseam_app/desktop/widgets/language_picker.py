@@ -1,0 +1,158 @@
+"""A searchable list of languages, for choosing one or several."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from langseam.corrections import checked_tag
+from langseam.errors import SettingsError
+from langseam.profiles.names import language_name, languages
+from langseam.result import CATEGORIES, NO_LANGUAGE, UNKNOWN
+from langseam_app.desktop.widgets.basic import caption, named
+
+_TAG = Qt.ItemDataRole.UserRole
+_Button = QDialogButtonBox.StandardButton
+_LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+
+
+class LanguagePicker(QDialog):
+    """Chooses one language. Those of `first` lead the list."""
+
+    _takes_any_tag = True
+
+    def __init__(self, parent: QWidget, title: str, hint: str, first: Sequence[str]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(380, 440)
+        prompt = "Search by name or tag" + ", or type one such as fr-CA" * self._takes_any_tag
+        self.search = named(QLineEdit(placeholderText=prompt, clearButtonEnabled=True), "Search")
+        self.list = named(QListWidget(), "Languages")
+        self.list.setUniformItemSizes(True)
+        self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
+        layout = QVBoxLayout(self)
+        for widget in (caption(hint, wrap=True), self.search, self.list, self.buttons):
+            layout.addWidget(widget)
+        known = sorted((each.tag for each in languages()), key=language_name)
+        if self._takes_any_tag:
+            self._offered = [*first, *CATEGORIES, UNKNOWN, NO_LANGUAGE, *known]
+        else:
+            self._offered = [*(tag for tag in first if tag in known), *known]
+        self._offered = [*dict.fromkeys(self._offered)]
+        for tag in self._offered:
+            self._add(tag)
+        self.list.setCurrentRow(0)
+        self.search.textChanged.connect(self._narrow)
+        self.list.itemDoubleClicked.connect(self._double_clicked)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+
+    @property
+    def tag(self) -> str:
+        return str(self.list.currentItem().data(_TAG))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _LIST_KEYS and not self.list.hasFocus():
+            self.list.keyPressEvent(event)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and QApplication.focusWidget() in (
+            self.search,
+            self.list,
+            None,
+        ):
+            self._take_current()
+        else:
+            super().keyPressEvent(event)
+
+    def _add(self, tag: str) -> None:
+        name = language_name(tag)
+        label = name if tag in (name, *CATEGORIES) else f"{name} ({tag})"
+        QListWidgetItem(label, self.list).setData(_TAG, tag)
+
+    def _offer_own_tag(self, query: str) -> None:
+        """A valid tag that is not listed, such as fr-CA, joins the end of the list."""
+        self.list.takeItem(len(self._offered))
+        with suppress(SettingsError):
+            if self._takes_any_tag and (tag := checked_tag(query)) not in self._offered:
+                self._add(tag)
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.list.item(row) for row in range(self.list.count())]
+
+    def _take_current(self) -> None:
+        if self.list.currentRow() >= 0:
+            self.accept()
+
+    def _double_clicked(self) -> None:
+        self.accept()
+
+    def _narrow(self, query: str) -> None:
+        query = query.strip().casefold()
+        self._offer_own_tag(query)
+        matches = []
+        for row, item in enumerate(self._items()):
+            item.setHidden(row < len(self._offered) and query not in item.text().casefold())
+            matches += [item] * (not item.isHidden())
+        if matches:
+            self.list.setCurrentItem(
+                min(
+                    matches,
+                    key=lambda item: (
+                        item.data(_TAG) not in self._offered,  # most three letters are some language's tag
+                        item.data(_TAG).casefold() != query,
+                        not item.text().casefold().startswith(query),
+                    ),
+                )
+            )
+        else:
+            self.list.setCurrentRow(-1)
+        self._matches_changed(bool(matches))
+
+    def _matches_changed(self, any_left: bool) -> None:
+        self.buttons.button(_Button.Ok).setEnabled(any_left)
+
+
+class LanguageChecklist(LanguagePicker):
+    """Ticks any number of languages. Enter ticks the one searched for, and with no search it accepts."""
+
+    _takes_any_tag = False
+
+    def __init__(self, parent: QWidget, chosen: Sequence[str], present: Sequence[str]) -> None:
+        hint = "Tick the only languages that this text may hold. With none ticked, all are open."
+        super().__init__(parent, "Languages", hint, [*chosen, *present])
+        self._tick(chosen)
+        self.buttons.addButton("Untick All", QDialogButtonBox.ButtonRole.ResetRole).clicked.connect(
+            lambda: self._tick(())
+        )
+
+    @property
+    def tags(self) -> list[str]:
+        return [item.data(_TAG) for item in self._items() if item.checkState() == Qt.CheckState.Checked]
+
+    def _tick(self, tags: Sequence[str]) -> None:
+        for item in self._items():
+            item.setCheckState(Qt.CheckState.Checked if item.data(_TAG) in tags else Qt.CheckState.Unchecked)
+
+    def _take_current(self) -> None:
+        if not self.search.text():
+            self.accept()
+        elif self.list.currentRow() >= 0:
+            self._tick([*self.tags, self.tag])
+            self.search.clear()
+
+    def _double_clicked(self) -> None:
+        self._tick([*{*self.tags} ^ {self.tag}])
+
+    def _matches_changed(self, any_left: bool) -> None:
+        """The ticks stand, whatever the search finds."""

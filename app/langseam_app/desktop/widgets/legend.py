@@ -1,0 +1,47 @@
+"""The languages of the text, with their colours and shares."""
+
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QLabel
+
+from langseam.profiles.names import language_name
+from langseam_app.desktop import theme
+from langseam_app.desktop.document.display_text import percent, short_tag
+from langseam_app.desktop.session.session import Session
+
+
+class Legend(QLabel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.setAccessibleName("Legend")
+        self._session = session
+        self.setContentsMargins(14, 4, 14, 4)
+        session.found.connect(self._refresh)
+        session.recoloured.connect(self._refresh)
+
+    def magnify(self, magnification: float) -> None:
+        font = QApplication.font()
+        font.setPointSizeF(font.pointSizeF() * magnification)
+        self.setFont(font)
+
+    def _refresh(self) -> None:
+        shares, colours = self._session.findings.shares, self._session.colours
+        leading = self._session.state.leading_languages
+        entries = [
+            f'<span style="color: {colours.of(tag).name()}">●</span>&nbsp;'
+            f"<b>{_unbroken(language_name(tag))}</b>{_unbroken(f' ({tag})' * (short_tag(tag) == tag))}"
+            f"&nbsp;{escape(percent(shares[tag]))}"
+            for tag in leading
+        ]
+        if len(shares) > len(leading):
+            entries.append(_unbroken(f"and {len(shares) - len(leading)} more"))
+        if self._session.findings.learnt:
+            entries.append(f'<span style="color: {theme.accent().name()}">╌╌</span>&nbsp;learnt')
+        if self._session.state.source.declared.marks:
+            entries.append(_unbroken("┈┈ marked in the file"))
+        self.setText(("&nbsp;" * 4 + " ").join(entries) or "&nbsp;")
+
+
+def _unbroken(text: str) -> str:
+    return escape(text).replace(" ", "&nbsp;")

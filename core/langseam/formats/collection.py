@@ -1,0 +1,112 @@
+"""Several files as one Source: a long text in which each file is a record, and has its own Source too."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate, islice
+from pathlib import Path
+
+import numpy as np
+
+from langseam.boundaries import NO_BOUNDARIES, RECORD, Boundaries
+from langseam.errors import FileError, LangseamError
+from langseam.formats.errors import Unclear
+from langseam.formats.origin import Origin
+from langseam.formats.parts import Declared, Mark, Parts, Value
+from langseam.formats.reading import read
+from langseam.formats.registry import COLLECTION_KIND, FIELDS, FILE
+from langseam.formats.saved.relative_paths import home_folder, user_name
+from langseam.formats.shared.folders import can_list, files_in
+from langseam.formats.source import Member, Source, Unread
+
+MAX_FILES = 50_000
+
+
+def listed_files(paths: Sequence[str]) -> tuple[str, dict[str, str]]:
+    """The folder that holds all that the paths name, and each file's path by its label within that folder."""
+    paths = [os.path.abspath(path) for path in paths]  # noqa: PTH100 (it also drops each "..")
+    every = (each for path in paths for each in (files_in(path) if can_list(path) else [path]))
+    if not (found := [*islice(every, MAX_FILES + 1)]):
+        raise FileError(f"{paths[0]}: there are no files in this folder")
+    if len(found) > MAX_FILES:
+        raise FileError(f"{paths[0]}: a collection holds at most {MAX_FILES:,} files: choose fewer")
+    try:
+        folder = os.path.commonpath([path if can_list(path) else Path(path).parent for path in paths])
+    except ValueError:  # they are on several drives
+        return "", _without_user_name({path.replace(":", "").replace(os.sep, "/"): path for path in found})
+    files = {path[len(folder) :].lstrip(os.sep).replace(os.sep, "/"): path for path in found}
+    return folder, _without_user_name(files) if Path(folder) in home_folder().parents else files
+
+
+def _without_user_name(files: dict[str, str]) -> dict[str, str]:
+    """Labels go into exports, and those that start above the home folder would name the user."""
+    names = {home_folder().name, user_name()}
+    relabelled = {
+        "/".join("user" if part in names else part for part in label.split("/")): path
+        for label, path in files.items()
+    }
+    return relabelled if len(relabelled) == len(files) else files
+
+
+def read_member(label: str, path: str, read: Callable[[str], Source] = read) -> Source | Unread:
+    """A file's text, or why it cannot be part of a collection."""
+    try:
+        source = read(path)
+    except LangseamError as error:
+        offer = error.offer if isinstance(error, Unclear) else None
+        return Unread(label, str(error).removeprefix(f"{path}: ").replace(path, label), offer)
+    return Unread(label, "this is saved work: open it by itself") if source.saved else source
+
+
+def gathered(name: str, files: Iterable[tuple[str, Source | Unread]]) -> Source:
+    """Each file's text is followed by a line end, so that an empty one has a place too."""
+    files = [*files]
+    read = [(label, each) for label, each in files if isinstance(each, Source)]
+    sources = [source for _, source in read]
+    starts = accumulate((len(each.text) + 1 for each in sources), initial=0)
+    members = tuple(
+        Member(label, start, source) for (label, source), start in zip(read, starts, strict=False)
+    )
+    marks = (
+        Mark(start + first, start + last, language)
+        for _, start, source in members
+        for first, last, language in source.declared.marks
+    )
+    is_blanked = any(each.blanked for each in sources)
+    return Source(
+        "\n".join([*(each.text for each in sources), ""]),
+        name,
+        name,
+        COLLECTION_KIND,
+        parts=_parts(members),
+        boundaries=_boundaries(members),
+        declared=Declared(tuple(marks)),
+        origin=Origin(members=tuple(place for each in sources for place in each.origin.places)),
+        blanked="\n".join([*(each.prose for each in sources), ""]) if is_blanked else None,
+        members=members,
+        unread=tuple(each for _, each in files if isinstance(each, Unread)),
+    )
+
+
+def _parts(members: Sequence[Member]) -> Parts:
+    used = {name for each in members for name in each.source.fields}
+    fields: dict[str, list[Value]] = {name: [] for name in (FILE, *FIELDS) if name in {FILE, *used}}
+    starts = [NO_BOUNDARIES.offsets]
+    for label, start, source in members:
+        own = source.parts.starts if source.fields else NO_BOUNDARIES.offsets
+        opening = int(not len(own) or own[0] > 0)  # text comes before its first part
+        starts.append(start + np.append(np.zeros(opening, np.int64), own))
+        for name, values in fields.items():
+            if name in source.fields:
+                values += [""] * opening + [*source.parts.fields[name]]
+            else:
+                values += [label if name == FILE else ""] * len(starts[-1])
+    return Parts(np.concatenate(starts), fields if members else {})
+
+
+def _boundaries(members: Sequence[Member]) -> Boundaries:
+    offsets, kinds = [NO_BOUNDARIES.offsets], [NO_BOUNDARIES.kinds]
+    for _, start, source in members:
+        own = (source.boundaries or NO_BOUNDARIES).between(1, len(source.text))
+        offsets += [np.array([start]), own.offsets + start + 1]
+        kinds += [np.array([RECORD], np.uint8), own.kinds]
+    return Boundaries(np.concatenate(offsets), np.concatenate(kinds))

@@ -1,0 +1,1 @@
+"""Readers and markers for corpora: tables, token files, transcripts and chats."""

@@ -1,0 +1,91 @@
+"""Lines of "Speaker: text", as in interviews and pasted chats. A time may come first."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from langseam.formats import plain
+from langseam.formats.corpora.chats import meetings
+from langseam.formats.corpora.chats.messages import AS_TEXT, Message, source_of
+from langseam.formats.corpora.chats.speakers import are_people, mostly_recur, speakers_among
+from langseam.formats.corpora.text_column import word_count
+from langseam.formats.errors import Unreadable
+from langseam.formats.omissions import OmissionCounter
+from langseam.formats.source import Source
+
+_TURN = re.compile(
+    r"(?:[\[(]?(\d\d?:\d\d(?::\d\d)?(?:\.\d+)?(?: ?[AaPp][Mm])?)[\])]?[ \t]+(?:- )?)?"
+    r"([^\W\d_][^\s:：,;!?\"()<>=/]{0,24}(?: (?!- )[^\s:：,;!?\"()<>=/]{1,24}){0,2})"
+    r"(?: [\[(](\d\d?:\d\d(?::\d\d)?)[\])])?(?: ?:(?:[ \t]+|\Z)|：)"
+)
+
+
+def read(content: bytes, encoding: str | None) -> Source:
+    file = plain.read(content, encoding)
+    lines = plain.LINE_END.split(file.text)
+    turns = [*map(_TURN.match, lines)]
+    headings = meetings.headings(lines)
+    if meetings.looks_like(lines, headings) or (headings and not any(turns)):
+        return source_of(meetings.messages(lines, headings), encoding=file.encoding)
+    if not any(turns):
+        raise Unreadable('no line starts with a speaker, as in "Ana: hello" or "Ana  0:05"')
+    left_out = OmissionCounter()
+    return source_of(_messages(lines, turns, left_out), left_out, encoding=file.encoding)
+
+
+def looks_like(head: str) -> bool:
+    """Whether a file that starts with `head` is a dialogue, or the transcript of a meeting."""
+    lines = plain.LINE_END.split(head)
+    return _has_labelled_turns(lines, [*map(_TURN.match, lines)]) or meetings.looks_like(
+        lines, meetings.headings(lines)
+    )
+
+
+def _has_labelled_turns(lines: Sequence[str], matches: Sequence[re.Match[str] | None]) -> bool:
+    """Nearly every line or paragraph is a turn, people speak more than once, and they say sentences."""
+    turns = [turn for turn in matches if turn]
+    filled = [index for index, line in enumerate(lines) if line.strip()]
+    paragraphs = [index for index in filled if meetings.opens_paragraph(lines, index)]
+    opening = sum(bool(matches[index]) for index in paragraphs)
+    if len(turns) < 3 or (len(turns) < 0.7 * len(filled) and opening < max(0.8 * len(paragraphs), 4)):
+        return False
+    names = [turn[2] for turn in turns]
+    sentences = sum(word_count(turn.string[turn.end() :]) not in (1, 2) for turn in turns)
+    return sentences >= len(turns) / 3 and mostly_recur(names) and are_people(names) and _take_turns(names)
+
+
+def _take_turns(names: Sequence[str]) -> bool:
+    """People answer each other. The fields of records come in one order, each once or in one run."""
+    runs = [name for name, _ in groupby(names)]
+    distinct = len(set(runs))
+    in_one_order = distinct > 2 and len(runs) >= 4 * distinct and len(set(pairwise(runs))) <= distinct
+    return distinct > 1 and not in_one_order and (distinct <= 4 or len(runs) >= 1.25 * distinct)
+
+
+def _messages(
+    lines: Sequence[str], turns: Sequence[re.Match[str] | None], left_out: OmissionCounter
+) -> Iterator[Message]:
+    """A line without a speaker carries on the turn before.
+
+    So does one such as "Note: ..." or "I said: ...", and one whose label occurs once and is not laid out like
+    any that recurs.
+    """
+    labels = [turn[2] for turn in turns if turn]
+    counts, speakers = Counter(labels), speakers_among(labels)
+
+    def layout(index: int, turn: re.Match[str]) -> tuple[bool, ...]:
+        return bool(turn[1] or turn[3]), turn[2].islower(), meetings.opens_paragraph(lines, index)
+
+    usual = {layout(index, turn) for index, turn in enumerate(turns) if turn and counts[turn[2]] > 1}
+    time, speaker = "", ""
+    said: list[str] = []
+    for index, (line, turn) in enumerate(zip(lines, turns, strict=True)):
+        if not turn or turn[2] not in speakers or (usual and speaker and layout(index, turn) not in usual):
+            said.append(line)
+            continue
+        yield Message(time, speaker, "\n".join(said))
+        time, speaker, said = turn[1] or turn[3] or "", turn[2], [line[turn.end() :]]
+        if usual and counts[speaker] == 1 and not time:
+            left_out.add(speaker, "labels that occur once and were taken for speakers", AS_TEXT)
+    yield Message(time, speaker, "\n".join(said))

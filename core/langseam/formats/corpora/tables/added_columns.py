@@ -1,0 +1,86 @@
+"""The four columns that marking adds to a table."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
+
+import numpy as np
+
+from langseam.formats.corpora.text_column import key
+from langseam.formats.exports.row_templates import filled, three_places
+from langseam.ranges import Ranges
+from langseam.result import NO_LANGUAGE, NO_SWITCH, ROW, Result, Span, letter_shares
+from langseam.text.tokens import letter_counts
+
+LANGUAGE, SPANS = "langseam_language", "langseam_spans"
+ADDED = (LANGUAGE, "langseam_shares", "langseam_switches", SPANS)
+
+# The shares and the spans are JSON. None of the four can be taken for a formula.
+AddedCells = tuple[str, str, int, str]
+NO_TEXT: AddedCells = (NO_LANGUAGE, "{}", 0, "[]")
+
+_SPAN = '{"start": %s, "end": %s, "language": "%s", "confidence": %s}\n'
+_SHARES = [str(each / 1000) for each in range(1001)]
+_BATCH = 1000
+_TAG = re.compile("[A-Za-z][A-Za-z0-9-]{0,63}")
+
+
+def added_places(names: Sequence[str]) -> list[int]:
+    """Where ADDED go among a table's columns: where they already are, or else after them."""
+    keys = [*map(key, names)]
+    keys += [name for name in ADDED if name not in keys]
+    return [keys.index(name) for name in ADDED]
+
+
+def added_cells(results: Iterable[Result]) -> Iterator[AddedCells]:
+    """The results have the same tags, and none is empty. Taken singly, they would cost more than tracking."""
+    remaining = iter(results)
+    while batch := [*islice(remaining, _BATCH)]:
+        rows = np.frombuffer(b"".join([each.rows.tobytes() for each in batch]), ROW)
+        edges = np.cumsum([0, *[len(each.rows) for each in batch]])
+        ends = np.roll(rows["start"], -1)
+        ends[edges[1:] - 1] = [each.length for each in batch]
+        tags = np.array(batch[0].tags, object)[rows["language"]].tolist()
+        spans = filled(_SPAN, rows["start"], ends, tags, three_places(rows["confidence"])).splitlines()
+        letters = [*zip(tags, rows["letters"].tolist(), strict=True)]
+        counts = np.add.reduceat(rows["before"] > NO_SWITCH, edges[:-1]).tolist()
+        for (first, last), switches in zip(pairwise(edges.tolist()), counts, strict=True):
+            shares = letter_shares(letters[first:last])
+            portions = ", ".join([f'"{tag}": {_SHARES[round(1000 * each)]}' for tag, each in shares.items()])
+            yield (
+                next(iter(shares), NO_LANGUAGE),
+                f"{{{portions}}}",
+                switches,
+                f"[{', '.join(spans[first:last])}]",
+            )
+
+
+def earlier_spans(cell: str, length: int) -> list[Span]:
+    """The spans in a cell of an earlier marking, or none if they no longer tile a text of this length."""
+    try:
+        spans = [
+            Span(int(each["start"]), int(each["end"]), each["language"], float(each.get("confidence", 1)))
+            for each in json.loads(cell)
+        ]
+        edges = [0, *(span.end for span in spans)]
+        are_valid = all(_TAG.fullmatch(span.language) and 0 <= span.confidence <= 1 for span in spans)
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        return []
+    tile = [span[:2] for span in spans] == [*pairwise(sorted(edges))] and edges[-1] == length
+    return spans if are_valid and tile else []
+
+
+def corrected_cells(found: AddedCells, text: str, spans_cell: str, corrections: Ranges) -> AddedCells:
+    """The cells of a row that the user corrected. Its earlier marks stay wherever no correction lies."""
+    if not (spans := earlier_spans(spans_cell, len(text))):
+        return found
+    starts, ends, tags, confidences = zip(*spans, strict=True)
+    earlier = Ranges.tidied(
+        np.array(starts), np.array(ends), np.arange(len(spans)), np.array(confidences), tags
+    )
+    blank = np.zeros(1, ROW)
+    blank["before"] = NO_SWITCH
+    result = earlier.under(corrections).laid_over(Result(blank, (NO_LANGUAGE,), len(text)))
+    result.rows["letters"] = letter_counts(text, np.append(result.rows["start"], len(text)), addresses=False)
+    return next(added_cells([result]))

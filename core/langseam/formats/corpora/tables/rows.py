@@ -1,0 +1,107 @@
+"""From a table's rows to the text of a Source, and from results back to its rows."""
+
+from collections.abc import Iterable, Mapping
+
+from langseam.boundaries import PARAGRAPH, RECORD, TURN
+from langseam.formats.corpora.labels import declared_language
+from langseam.formats.corpora.tables.added_columns import (
+    AddedCells,
+    added_cells,
+    corrected_cells,
+    earlier_spans,
+)
+from langseam.formats.corpora.tables.cells import Cells, Tokens, cell_at
+from langseam.formats.corpora.tables.columns import Columns
+from langseam.formats.parts import TextBuilder, Value
+from langseam.ranges import Ranges
+from langseam.result import Result
+
+
+def text_of(cells: Cells, columns: Columns) -> str:
+    """It is "" for a row that is no part of the text."""
+    text = cell_at(cells, columns.text)
+    return "" if text.isspace() else text
+
+
+class RowMarks:
+    """Gives each row of a table its added cells, in order.
+
+    `results` has one for each row with a text, and `corrections` is by the index of those rows.
+    """
+
+    def __init__(self, results: Iterable[Result], replace: bool, corrections: Mapping[int, Ranges]) -> None:
+        self._found = enumerate(added_cells(results))
+        self._replace, self._corrections = replace, corrections
+
+    def next(self, text: str, cells: Cells, columns: Columns) -> tuple[AddedCells | None, bool]:
+        """The cells for the next row, if it has a text, and whether they overwrite an earlier marking."""
+        if not text:
+            return None, self._replace
+        index, found = next(self._found)
+        if self._replace or index not in self._corrections:
+            return found, self._replace
+        earlier = "" if columns.spans is None else cell_at(cells, columns.spans)
+        return corrected_cells(found, text, earlier, self._corrections[index]), True
+
+
+def add_rows(
+    builder: TextBuilder,
+    rows: Iterable[tuple[int, Cells]],
+    columns: Columns,
+    are_turns: bool,
+    **fixed: Value,
+) -> None:
+    """Add each row's text, followed by a line end as in `track_many`.
+
+    Each row comes with its number, and is a record unless the rows `are_turns` of one conversation.
+    `fixed` has the fields that are the same for all.
+    """
+    speaker = None
+    for number, cells in rows:
+        if not (text := text_of(cells, columns)):
+            continue
+        own = {name: cell_at(cells, place).strip() for name, place in columns.fields.items()}
+        builder.boundary(RECORD if not are_turns else PARAGRAPH if own.get("speaker") == speaker else TURN)
+        builder.part(**{**fixed, "row": number, **own})
+        speaker = own.get("speaker")
+        label = "" if columns.labels is None else cell_at(cells, columns.labels)
+        if label and columns.labels == columns.spans:
+            _add_with_spans(builder, text, label)
+        elif isinstance(text, Tokens):
+            labels = label.items if isinstance(label, Tokens) else [label] * len(text.items)
+            are_aligned = len(labels) == len(text.items)
+            _add_tokens(builder, text, [*map(_declared, labels, text.items)] if are_aligned else [])
+        else:
+            builder.add(text, _declared(label, text))
+        builder.add("\n")
+
+
+def _declared(label: str, text: str) -> str | None:
+    return declared_language(label, text) if label else None
+
+
+def _add_with_spans(builder: TextBuilder, text: str, cell: str) -> None:
+    spans = earlier_spans(cell, len(text))
+    if not isinstance(text, Tokens):
+        for start, end, language, _ in spans:
+            builder.add(text[start:end], language)
+        builder.add("" if spans else text)
+        return
+    languages, start, remaining = [], 0, iter(spans)
+    span = next(remaining, None)
+    for token in text.items:
+        while span and span.end <= start:
+            span = next(remaining, None)
+        languages.append(span.language if span else None)
+        start += len(token) + 1
+    _add_tokens(builder, text, languages)
+
+
+def _add_tokens(builder: TextBuilder, text: Tokens, languages: list[str | None]) -> None:
+    """`languages` has one for each token, or is empty."""
+    for index, token in enumerate(text.items):
+        builder.add(" " if index else "")
+        if token.strip():
+            builder.token(token, languages[index] if languages else None, "")
+        else:
+            builder.add(token)

@@ -1,0 +1,92 @@
+"""Puts cells into the XML of one sheet of a workbook, and leaves all else in it as it was."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from lxml import etree
+from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
+
+from langseam.formats.corpora.tables.added_columns import added_places
+from langseam.formats.corpora.tables.cells import Cells, cell_at
+from langseam.formats.errors import Unreadable
+from langseam.formats.shared.archive import Node, parsed, serialised
+
+_MOST_COLUMNS = 1 << 14  # Excel's own limit
+
+
+class AddedRow(NamedTuple):
+    values: tuple[str | int, ...]
+    kept: Cells | None  # the row's present cells, of which the filled ones stay. None overwrites them.
+
+
+def with_added_columns(markup: bytes, names: Cells, added: Mapping[int, AddedRow]) -> bytes:
+    """The sheet with the added cells, by row number, after every column in use or where `names` has them."""
+    root = parsed(markup)
+    prefix = root.tag.removesuffix("worksheet")
+    rows = [*_rows(root, prefix)]
+    width = _width(root, prefix, rows, min(added, default=1))
+    places = [place + 1 for place in added_places([*names, *[""] * width][:width])]
+    if max(places) > _MOST_COLUMNS:
+        raise Unreadable("the sheet has no room for four more columns")
+    for number, row in (each for each in rows if each[0] in added):
+        row.attrib.pop("spans", "")  # an optional hint of the row's width
+        (values, kept), cells = added[number], _cells(row, prefix)
+        for place, value in zip(places, values, strict=True):
+            is_formula = place in cells and cells[place].find(prefix + "f") is not None
+            if kept is None or not (is_formula or cell_at(kept, place - 1)):
+                _put(row, cells, place, _cell(row, prefix, f"{get_column_letter(place)}{number}", value))
+    for dimension in root.iter(prefix + "dimension"):
+        first, _, last = dimension.get("ref", "A1").partition(":")
+        widest = max(*places, column_index_from_string((last or first).rstrip("0123456789")))
+        dimension.set("ref", f"{first}:{get_column_letter(widest)}{rows[-1][0]}")
+    return serialised(root)
+
+
+def _rows(root: Node, prefix: str) -> Iterator[tuple[int, Node]]:
+    number = 0
+    for row in root.iter(prefix + "row"):
+        yield (number := int(row.get("r") or number + 1)), row
+
+
+def _cells(row: Node, prefix: str) -> dict[int, Node]:
+    """By the number of their column."""
+    cells, place = {}, 0
+    for cell in row.iterchildren(prefix + "c"):
+        letters = cell.get("r", "").rstrip("0123456789")
+        cells[place := column_index_from_string(letters) if letters else place + 1] = cell
+    return cells
+
+
+def _width(root: Node, prefix: str, rows: list[tuple[int, Node]], first_row: int) -> int:
+    """The last column in use from `first_row` down. A formula uses its cells even if it shows nothing."""
+    width = 0
+    for row in (row for number, row in rows if number >= first_row):
+        width = max(width, *(place for place, cell in _cells(row, prefix).items() if len(cell)), 0)
+    for ranged in root.iter(prefix + "f", prefix + "mergeCell"):
+        if reference := ranged.get("ref"):
+            _, _, last_column, last_row = range_boundaries(reference)
+            width = max(width, last_column or 0) if (last_row or first_row) >= first_row else width
+    return width
+
+
+def _cell(row: Node, prefix: str, reference: str, value: str | int) -> Node:
+    cell = row.makeelement(prefix + "c", r=reference)
+    if isinstance(value, int):
+        etree.SubElement(cell, prefix + "v").text = str(value)
+    else:
+        cell.set("t", "inlineStr")
+        etree.SubElement(etree.SubElement(cell, prefix + "is"), prefix + "t").text = value
+    return cell
+
+
+def _put(row: Node, cells: dict[int, Node], place: int, cell: Node) -> None:
+    """Cells must stand in the order of their columns. One that only had a style passes it on."""
+    if (earlier := cells.get(place)) is not None:
+        if style := earlier.get("s"):
+            cell.set("s", style)
+        row.replace(earlier, cell)
+    elif before := max((each for each in cells if each < place), default=0):
+        cells[before].addnext(cell)
+    else:
+        row.insert(0, cell)
+    cells[place] = cell

@@ -1,0 +1,204 @@
+"""XLSX. openpyxl reads it. Saving with openpyxl would drop charts and results of formulas, so the marker adds
+its cells to each sheet's own XML, and copies all else.
+"""
+
+import dataclasses
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime, time
+from io import BytesIO
+from itertools import islice
+from typing import Any, NamedTuple
+
+import openpyxl
+from openpyxl.utils.escape import unescape
+
+from langseam.formats.corpora.part_results import corrections_of_parts, results_of_parts
+from langseam.formats.corpora.tables.added_columns import ADDED, NO_TEXT
+from langseam.formats.corpora.tables.cells import Cells, extent
+from langseam.formats.corpora.tables.columns import Columns, NamedColumns, NoText, choose_in_rows
+from langseam.formats.corpora.tables.header import TEXT_NAMES, Header
+from langseam.formats.corpora.tables.left_out import UnreadColumns, left_out_above
+from langseam.formats.corpora.tables.rows import RowMarks, add_rows, text_of
+from langseam.formats.corpora.tables.sheet_markup import AddedRow, with_added_columns
+from langseam.formats.corpora.text_column import SAMPLE, key, listed
+from langseam.formats.errors import Offer, Option, Unreadable, offering, samples_of
+from langseam.formats.omissions import Omission, OmissionCounter
+from langseam.formats.parts import TextBuilder
+from langseam.formats.shared.archive import COMPOUND_FILE, Archive, entry_name, open_archive, parsed
+from langseam.formats.source import Source, Work
+
+_KIND = "an Excel workbook"
+_MOST_ROWS, _LONGEST_CELL = 1 << 20, 32_767  # Excel's own
+_UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
+_NOTES_AND_DRAWINGS = re.compile(r"xl/(?:comments/?[^/]*|drawings/[^/]*)\.xml")
+
+
+class _Sheet(NamedTuple):
+    name: str
+    first_rows: list[Cells]
+    header: Header
+    columns: Columns
+    rows: Iterator[tuple[int, Cells]]  # those below the header, with their numbers
+
+
+class _Book(NamedTuple):
+    archive: Archive
+    markup: dict[str, bytes]  # of each entry
+    entries: dict[str, str]  # the entry that holds each sheet
+    worksheets: list[Any]
+
+
+def read(content: bytes, _encoding: str | None, sheet: str | None = None, **wanted: str) -> Source:
+    builder = TextBuilder()
+    left_out: list[Omission] = []
+    with _opened(content) as book:
+        sheets = _chosen(book.worksheets, sheet, NamedColumns(**wanted))
+        fields = {name for each in sheets for name in each.columns.fields}
+        for name, first_rows, header, columns, rows in sheets:
+            fixed = dict.fromkeys(fields, "") | ({"sheet": name} if len(sheets) > 1 else {})
+            unread = UnreadColumns(columns)
+            add_rows(builder, unread.counting(rows), columns, False, **fixed)
+            where = f' of "{name}"' if len(sheets) > 1 else ""
+            own = (*left_out_above(first_rows, header, columns.text), *unread.omissions)
+            left_out += [each._replace(place=each.place + where) for each in own]
+        left_out += _left_out_elsewhere(book, None if sheet else {each.name for each in sheets})
+        is_uncalculated = any(_UNCALCULATED.search(book.markup[book.entries[each.name]]) for each in sheets)
+    note = "some formulas have no result yet, and count as empty: save it from a spreadsheet"
+    choices = {name: value for name, value in (("sheet", sheet), ("column", wanted.get("column"))) if value}
+    source = Source.built(builder, choices=choices, notes=(note,) if is_uncalculated else ())
+    return dataclasses.replace(source, left_out=tuple(left_out))
+
+
+def mark(work: Work, replace: bool) -> Iterator[bytes]:
+    choices = work.source.choices
+    marks = RowMarks(results_of_parts(work), replace, corrections_of_parts(work))
+    with _opened(work.source.original or b"") as book:
+        changed = {}
+        for name, first_rows, header, columns, rows in _chosen(
+            book.worksheets, choices.get("sheet"), NamedColumns(choices.get("column"))
+        ):
+            added = {
+                index + 1: AddedRow(ADDED, first_rows[index]) for index in range(header.start, header.end)
+            }
+            is_marked = any(key(each) in ADDED for each in columns.names)
+            for number, cells in rows:
+                found, overwrite = marks.next(text_of(cells, columns), cells, columns)
+                language, shares, switches, spans = found or NO_TEXT
+                values = (language, shares, switches, spans if len(spans) <= _LONGEST_CELL else "")
+                added[number] = AddedRow(values, cells if is_marked and not overwrite else None)
+            entry = book.entries[name]
+            changed[entry] = with_added_columns(book.markup[entry], columns.names, added)
+        yield book.archive.copy(changed)
+
+
+@contextmanager
+def _opened(content: bytes) -> Iterator[_Book]:
+    if content.startswith(COMPOUND_FILE):
+        raise Unreadable("it is password-protected, or in the old .xls format: save a plain .xlsx copy")
+    with open_archive(content, _KIND) as archive, warnings.catch_warnings(action="ignore"):
+        entries = _entries(archive)
+        # All that openpyxl may parse counts towards the limit, before it starts.
+        markup = {name: archive.markup(name) for name in archive.names if name.lower().endswith(".xml")}
+        with _damage_reported():
+            book = openpyxl.load_workbook(BytesIO(content), read_only=True, data_only=True, keep_links=False)
+        with closing(book):
+            yield _Book(archive, markup, entries, book.worksheets)
+
+
+@contextmanager
+def _damage_reported() -> Iterator[None]:
+    """openpyxl has no exception of its own."""
+    try:
+        yield
+    except (AttributeError, IndexError, OSError, SyntaxError, TypeError) as error:
+        raise Unreadable(f"it is damaged, or not {_KIND} ({error})") from error
+
+
+def _entries(archive: Archive) -> dict[str, str]:
+    """The entry that holds each sheet."""
+    links = {each.get("Id"): each.get("Target", "") for each in archive.tree("xl/_rels/workbook.xml.rels")}
+    root = archive.tree("xl/workbook.xml")
+    if root.get("conformance") == "strict":
+        raise Unreadable("it is a Strict Open XML spreadsheet: save a copy as an ordinary Excel workbook")
+    return {
+        each.get("name", ""): entry_name("xl/workbook.xml", links[str(value)])
+        for each in root.iter("{*}sheet")
+        for name, value in each.items()
+        if str(name).endswith("}id")
+    }
+
+
+def _chosen(worksheets: list[Any], name: str | None, wanted: NamedColumns) -> list[_Sheet]:
+    """The named sheet, or else the visible ones that clearly have a column of text."""
+    shown = [
+        each
+        for each in worksheets
+        if (key(each.title) == key(name) if name else each.sheet_state == "visible")
+    ]
+    if not shown:
+        titles = listed(each.title for each in worksheets)
+        raise Unreadable(f'it has no sheet "{name or ""}": choose from {titles}')
+    sheets, refusals, offers = [], [], []
+    for worksheet in shown:
+        first_rows = [*islice(_rows(worksheet), SAMPLE)]
+        try:
+            header, columns = choose_in_rows(first_rows, wanted)
+        except NoText as error:
+            refusals.append(f'in the sheet "{worksheet.title}", {error}' if len(shown) > 1 else str(error))
+            offers += [error.offer] if error.offer else []
+            continue
+        below = islice(enumerate(_rows(worksheet), 1), header.end, None)
+        rows = ((number, cells) for number, cells in below if extent(cells))
+        sheets.append(_Sheet(worksheet.title, first_rows, header, columns, rows))
+    titles_of_text = [key(each.columns.names[each.columns.text]) for each in sheets]
+    if named := [each for each, title in zip(sheets, titles_of_text, strict=True) if title in TEXT_NAMES]:
+        return named
+    if len(set(titles_of_text)) == 1 and (wanted.column or not offers):
+        return sheets
+    if not sheets:
+        refusal = Unreadable("; ".join(refusals))
+        raise offering(refusal, offers[0]) if offers else refusal
+    offer = _offer(shown)
+    titles = listed(option.value for option in offer.options)
+    raise offering(Unreadable(f"say which sheet has the text, with --sheet: {titles}"), offer)
+
+
+def _offer(worksheets: list[Any]) -> Offer:
+    options = []
+    for each in worksheets:
+        if samples := samples_of(" ".join(cells) for cells in islice(_rows(each), SAMPLE)):
+            options.append(Option(each.title, each.title, samples, each.sheet_state == "visible"))
+    return Offer("sheet", tuple(options))
+
+
+def _left_out_elsewhere(book: _Book, sheets_read: set[str] | None) -> tuple[Omission, ...]:
+    """The words of comments, of text boxes and, unless the user named a sheet, of the other sheets."""
+    counter = OmissionCounter()
+    others = [each for each in book.worksheets if sheets_read and each.title not in sheets_read]
+    offer = _offer(book.worksheets) if others else None
+    for each in others:
+        place = f'the {"" if each.sheet_state == "visible" else "hidden "}sheet "{each.title}"'
+        text = "\n".join(" ".join(cells) for cells in _rows(each))
+        counter.add(text, place, "to read another sheet, give --sheet", offer)
+    for name in filter(_NOTES_AND_DRAWINGS.fullmatch, book.markup):
+        text = " ".join(each.text or "" for each in parsed(book.markup[name]).iter("{*}t"))
+        counter.add(text, "comments and text boxes", "only cells are read, so copy them into cells")
+    return counter.omissions
+
+
+def _rows(worksheet: Any) -> Iterator[Cells]:
+    worksheet.reset_dimensions()  # many programs state them wrongly
+    with _damage_reported():
+        for values in islice(worksheet.iter_rows(values_only=True), _MOST_ROWS):
+            yield [_text(value) for value in values]
+
+
+def _text(value: object) -> str:
+    if isinstance(value, str):
+        return str(unescape(value))
+    if isinstance(value, datetime) and value.time() == time():
+        return str(value.date())
+    return "" if value is None else str(value)

@@ -1,0 +1,120 @@
+"""The lines of a file with a token a line: which are comments or tags, and how the rest part into cells."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from langseam.formats import plain
+from langseam.formats.corpora.text_column import SAMPLE
+
+_TAG = re.compile(r"</?([A-Za-z][\w:.-]*)(?:\s+[\w:.-]+\s*=[^\t]*?)?\s*/?>|<[?!][\w-][^\t]*>")
+_CLOSING_TAG = re.compile(r"</([A-Za-z][\w:.-]*)>")
+_SENTENCE_TAGS = ("s", "sent", "sentence")
+_KEYED_COMMENT = re.compile(r"#+ ?[\w.:-]+(?: \w+)?(?: ?=|: )")
+_SENTIMIX_HEADER = re.compile(r"meta[\t ]\d+(?:[\t ]\w*)?\s*")  # a post's number and sentiment
+_QUOTED = r'"(?:[^"]|"")*+"'
+_CELLS = {
+    " ": re.compile("([^ ]+)"),
+    **{each: re.compile(rf"(?:^|{each})( *{_QUOTED}(?={each}|$)|[^{each}]*)") for each in ",;\t"},
+}
+_BARE_TABS = re.compile("(?:^|\t)([^\t]*)")
+
+
+class Row(NamedTuple):
+    number: int  # of its line, from 1
+    start: int  # in the file's text
+    line: str
+    cells: list[str]  # there are none in a comment
+    opens: bool  # whether a sentence starts here
+
+
+class Lines:
+    """Tabs, commas, semicolons or spaces part the columns, whichever the first lines have throughout."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self.elements = {*_CLOSING_TAG.findall(text)}  # those of a vertical (.vrt) file
+        self.token = 0  # the column that takes a line's extra words, where spaces part the columns
+        lines = (found[1] for found in plain.LINE.finditer(text) if found[1].strip())
+        sample = [*islice((line for line in lines if not line.startswith(("#", "<"))), SAMPLE)]
+        self._has_post_headers = bool(sample and _SENTIMIX_HEADER.fullmatch(sample[0]))
+        self.separator, self._usual_width = _separator(sample)
+        # With tabs, a quotation mark is most often a token of its own.
+        quoted_tabs = self.separator == "\t" and bool(sample) and sample[0].count('"\t"') > 0
+        self._has_quotes = self.separator in ",;" or quoted_tabs
+        self._cell = _BARE_TABS if self.separator == "\t" and not quoted_tabs else _CELLS[self.separator]
+
+    def __iter__(self) -> Iterator[Row]:
+        """The rows and the comments. Empty lines and tags only end a sentence."""
+        opens, in_sentence, blank = True, False, f" {self.separator}" * (self._usual_width > 1) or None
+        for number, found in enumerate(plain.LINE.finditer(self._text), 1):
+            line = found[1]
+            if not line.strip().strip(blank) or line.startswith("-DOCSTART-") or plain.FENCE.fullmatch(line):
+                opens = True
+            elif line[0] == "<" and (name := self._tag_name(line.rstrip())) is not None:
+                if name in _SENTENCE_TAGS:
+                    opens, in_sentence = True, line[1] != "/"
+                opens |= not in_sentence and name != "g"  # <g/> says that no space lies between two tokens
+            elif line[0] == "#" and self._is_comment(line):
+                opens = True
+                yield Row(number, found.start(), line, [], opens)
+            elif not (opens and self._has_post_headers and _SENTIMIX_HEADER.fullmatch(line)):
+                yield Row(number, found.start(), line, self._cells(line), opens)
+                opens = False
+
+    def with_cells(self, line: str, cells: dict[int, str]) -> str:
+        """The line with these columns set. Columns that it lacks before them are added empty."""
+        spans = self._spans(line)
+        empty = "_" if self.separator == " " else ""
+        added = [cells.get(place, empty) for place in range(len(spans), max(cells) + 1)]
+        line = self.separator.join([line[: spans[-1][1]], *added]) + line[spans[-1][1] :]
+        for place in sorted((each for each in cells if each < len(spans)), reverse=True):
+            line = line[: spans[place][0]] + cells[place] + line[spans[place][1] :]
+        return line
+
+    def _cells(self, line: str) -> list[str]:
+        if self._cell is _BARE_TABS:
+            return line.split("\t")
+        cells = [line[start:end].strip() for start, end in self._spans(line)]
+        return [*map(_unquoted, cells)] if self._has_quotes else cells
+
+    def _spans(self, line: str) -> list[tuple[int, int]]:
+        spans = [found.span(1) for found in self._cell.finditer(line)]
+        # A token may hold the separator, as "New York" does, or be an unquoted comma.
+        if self.separator != "\t" and (extra := len(spans) - self._usual_width) > 0:
+            last = self.token + extra
+            spans[self.token : last + 1] = [(spans[self.token][0], spans[last][1])]
+        return spans
+
+    def _tag_name(self, line: str) -> str | None:
+        """It is "" for an XML comment or declaration, and None for a token such as <3 or <URL>."""
+        if not (found := _TAG.fullmatch(line)):
+            return None
+        name = found[1] or ""
+        return name if line != f"<{name}>" or name in self.elements or name in _SENTENCE_TAGS else None
+
+    def _is_comment(self, line: str) -> bool:
+        """A line that starts with # may also hold a hashtag, or that sign as a token."""
+        if _KEYED_COMMENT.match(line):
+            return True
+        if self.separator == " ":
+            width = len(line.split())
+            return width != self._usual_width and (width > 1 or self.token > 0)
+        first, separator, _ = line.strip().partition(self.separator)
+        return " " in first or (self.token > 0 and not separator)
+
+
+def _separator(sample: list[str]) -> tuple[str, int]:
+    """The separator, and how many columns most lines have. One column is taken to have tabs."""
+    # Commas and spaces also occur in tokens, so nearly every line must have them.
+    for separator, share in ("\t", 0.5), (",", 0.8), (";", 0.8), (" ", 0.9):
+        widths = [width for line in sample if (width := len(_CELLS[separator].findall(line))) > 1]
+        if widths and len(widths) >= share * len(sample):
+            return separator, Counter(widths).most_common(1)[0][0]
+    return "\t", 1
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell

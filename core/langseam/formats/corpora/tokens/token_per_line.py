@@ -1,0 +1,165 @@
+"""A token a line, with any further columns beside it, and an empty line after each sentence."""
+
+import dataclasses
+import html
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+
+from langseam.boundaries import RECORD
+from langseam.formats import plain
+from langseam.formats.corpora.labels import (
+    LabelSpellings,
+    are_languages,
+    corrected_tokens,
+    declared_language,
+    token_languages,
+)
+from langseam.formats.corpora.tables.added_columns import LANGUAGE
+from langseam.formats.corpora.tables.cells import cell_at
+from langseam.formats.corpora.text_column import SAMPLE, key
+from langseam.formats.corpora.tokens.comments import count_left_out, key_and_value
+from langseam.formats.corpora.tokens.token_lines import Row
+from langseam.formats.corpora.tokens.token_table import TokenTable
+from langseam.formats.omissions import OmissionCounter
+from langseam.formats.parts import FILE_LINE, NO_PARTS, Parts, TextBuilder
+from langseam.formats.shared.patching import Edit, marked_copy, original_text
+from langseam.formats.source import Source, Work
+from langseam.result import NO_LANGUAGE
+from langseam.text.tokens import is_word
+
+_NO_LABELS = ("", "_")
+_OUR_TAG = re.compile(r"[a-z]{2,3}(?:-[A-Za-z0-9]+)*")
+
+
+def read(
+    content: bytes, encoding: str | None, column: str | None = None, labels: str | None = None
+) -> Source:
+    """`column` and `labels` name the columns of the tokens and of their languages, or give their numbers."""
+    file, builder, numbers = plain.read(content, encoding), TextBuilder(), []
+    table = TokenTable(file.text, column, labels)
+    counts: dict[int, Counter[str]] = defaultdict(Counter)
+    for comments, rows in _sentences(table):
+        forms = [*map(table.form, rows)]
+        count_left_out(comments, forms, builder.left_out)
+        if not column:
+            _count_cells(table, rows, counts)
+        tokens = [(row, form) for row, form in zip(rows, forms, strict=True) if form]
+        if tokens:
+            builder.add("\n" * bool(builder.length))
+            builder.boundary(RECORD)
+        for row, form in tokens:
+            numbers.append(row.number)
+            label = "" if table.labels is None else cell_at(row.cells, table.labels).strip()
+            builder.token(
+                html.unescape(form).strip() or form if table.lines.elements else form,
+                None if label in _NO_LABELS else declared_language(label, form),
+                "" if row is tokens[-1][0] else " ",
+            )
+    if not column:
+        _count_other_text(table, counts, builder.left_out)
+    choices = {name: value for name, value in (("column", column), ("labels", labels)) if value}
+    source = Source.built(builder, encoding=file.encoding, choices=choices)
+    parts = Parts(source.tokens.starts, {"row": numbers, FILE_LINE: numbers}) if source.tokens else NO_PARTS
+    return dataclasses.replace(source, parts=parts)
+
+
+def _sentences(table: TokenTable) -> Iterator[tuple[list[tuple[str, str]], list[Row]]]:
+    """Each sentence's rows, with the keys and values of the comments above it."""
+    comments: list[tuple[str, str]] = []
+    rows: list[Row] = []
+    for row in table.rows():
+        if row.opens and rows:
+            yield comments, rows
+            comments, rows = [], []
+        if row.cells:
+            rows.append(row)
+        else:
+            comments.append(key_and_value(row.line))
+    yield comments, rows
+
+
+def _count_cells(table: TokenTable, rows: list[Row], counts: dict[int, Counter[str]]) -> None:
+    columns = [*zip_longest(*[row.cells for row in rows], fillvalue="")]
+    if others := {*range(len(columns))} - {table.token, table.labels}:
+        for place in {*others, table.token} & {*range(len(columns))}:
+            counts[place].update(columns[place])
+
+
+def _count_other_text(table: TokenTable, counts: dict[int, Counter[str]], left_out: OmissionCounter) -> None:
+    tokens = counts.pop(table.token, Counter())
+    for place, cells in counts.items():
+        if table.holds_text(place, cells, tokens):
+            remedy = "one column is read as the tokens, so choose another with --column"
+            left_out.add(" ".join(cells.elements()), table.title(place), remedy, table.offer())
+    for row in [*table.titles, *filter(None, [table.header] * table.has_doubtful_header)]:
+        if not row.line.startswith("sep="):  # Excel's way to name the separator
+            remedy = "if that is text, start the file with a header such as token and lang"
+            left_out.add(" ".join(row.cells), "the lines taken for a header or title", remedy)
+
+
+def mark(work: Work, replace: bool) -> Iterator[bytes]:
+    """Add a column of tags, unless an earlier marking did. With `replace`, the file's own column takes them.
+
+    Labels that are already there stay, but for the words that the user corrected.
+    """
+    choices = work.source.choices
+    table = TokenTable(original_text(work.source), choices.get("column"), choices.get("labels"))
+    rows, languages = [row for row in table.rows() if table.form(row)], [*token_languages(work)]
+    width = max([len(table.names), *(len(row.cells) for row in rows)])
+    ours = _our_column(table, rows, width)
+    theirs = None if table.labels == ours else table.labels
+    edits: list[Edit] = []
+    if ours is None and not (replace and theirs is not None):
+        ours = width
+        if header := table.header:
+            edits.append(_edit(table, header, {ours: LANGUAGE}))
+    labels = [""] * len(rows) if theirs is None else [cell_at(row.cells, theirs).strip() for row in rows]
+    spellings = LabelSpellings(labels, languages, corrections := corrected_tokens(work))
+    for row, label, tag, in_correction in zip(rows, labels, languages, corrections, strict=True):
+        corrected, cells = in_correction and is_word(table.form(row)), {}
+        if ours is not None and (replace or corrected or cell_at(row.cells, ours).strip() in _NO_LABELS):
+            cells[ours] = tag
+        if theirs is not None and (replace or corrected):
+            cells[theirs] = tag if replace else spellings.label(tag, label) or tag
+        if cells:
+            edits.append(_edit(table, row, cells))
+    yield marked_copy(work.source, edits)
+
+
+def _our_column(table: TokenTable, rows: list[Row], width: int) -> int | None:
+    """The column that an earlier marking added. Without a header, it is the last, if that has our tags."""
+    if table.header:
+        return next((place for place, name in enumerate(table.names) if key(name) == LANGUAGE), None)
+    last = width - 1
+    filled = [(row, label) for row in rows if (label := cell_at(row.cells, last).strip()) not in _NO_LABELS]
+    labels = Counter(label for _, label in filled)
+    if last == table.token or not are_languages(labels.elements()):
+        return None
+    # Only langseam gives zxx to the stops. Without a stop in the file, tags alone must do.
+    are_tags = all(map(_OUR_TAG.fullmatch, labels)) and all(is_word(table.form(row)) for row, _ in filled)
+    return last if NO_LANGUAGE in labels or are_tags else None
+
+
+def _edit(table: TokenTable, row: Row, cells: dict[int, str]) -> Edit:
+    return row.start, row.start + len(row.line), table.lines.with_cells(row.line, cells)
+
+
+def looks_like(head: str) -> bool:
+    """Whether a file starts with single words in columns, in sentences or with languages beside them."""
+    table = TokenTable(head)
+    lines = [row.line.strip() for row in islice(table.rows(), SAMPLE) if table.form(row)]
+    if table.lines.separator == " ":  # prose has spaces too, so this takes more evidence
+        return len(lines) >= 10 and len({line.count(" ") for line in lines}) == 1 and table.ends_with_tags()
+    if len(lines) < 3 or sum(" " not in line for line in lines) < 0.9 * len(lines):
+        return False
+    if len(table.names) == 1:  # a list of words has no line that is just a stop
+        return 1 < table.sentence_count <= sum(line in ".?!" for line in lines) * 2
+    if table.labels is not None and not table.header:
+        return True
+    return (
+        table.lines.separator == "\t"
+        and 1 < table.sentence_count <= len(lines) / 2
+        and not table.is_word_list()
+    )

@@ -1,0 +1,127 @@
+"""CHAT, TalkBank's format: what the speakers say, without codes or dependent tiers.
+
+Marking follows its manual: `[- spa]` for an utterance in another language, and `@s:spa` for a word.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+
+import langcodes
+
+from langseam.boundaries import PARAGRAPH, TURN
+from langseam.formats import plain
+from langseam.formats.corpora.labels import token_languages
+from langseam.formats.corpora.text_column import listed as listed_names
+from langseam.formats.corpora.transcripts.utterance_marks import JOINERS, Finding, UtteranceMarker
+from langseam.formats.corpora.transcripts.utterances import (
+    FORM_WITHOUT_LANGUAGE,
+    LANGUAGES_HEADER,
+    SPEAKER,
+    TIER_CONTENT,
+    listed_languages,
+    marked_languages,
+    utterances,
+)
+from langseam.formats.errors import Unreadable
+from langseam.formats.omissions import OmissionCounter
+from langseam.formats.parts import TextBuilder
+from langseam.formats.shared.patching import Edit, marked_copy, original_text
+from langseam.formats.source import Source, Work
+from langseam.profiles.names import core_language
+
+_TIER = re.compile(
+    rf"(?<![^\r\n])(?:(\*{SPEAKER}|%[^:\s]+|@[^:\r\n]+)" + TIER_CONTENT + r"|([^@\r\n][^\r\n]*))"
+)
+# Morphology, syntax, phonology, timing and coding. Any other dependent tier may hold prose.
+_CODED_TIER = re.compile(r"%x?(?:u?mor|u?gra|grt|trn|syn|cnl|pho\w*|mod\w*|wor|tim|cod|spa|sin|err|snd|mov)")
+_PROSE_HEADERS = ("@Activities", "@Bck", "@Bg", "@Comment", "@G", "@Room Layout", "@Situation", "@Warning")
+_COMMENT = re.compile(r"\[[%=][^\[\]]*\]")
+_REMEDY = "only the speakers' words are read; give --as text to read the whole file"
+
+
+def read(content: bytes, encoding: str | None) -> Source:
+    file, builder = plain.read(content, encoding), TextBuilder()
+    listed = listed_languages(file.text)
+    speaker, line, counted = "", 1, 0
+    for utterance in utterances(file.text):
+        builder.boundary(PARAGRAPH if utterance.speaker == speaker else TURN)
+        speaker = utterance.speaker
+        line, counted = line + file.text.count("\n", counted, utterance.start), utterance.start
+        builder.part(time=utterance.time, speaker=speaker, file_line=line)
+        gaps = " " * (len(utterance.words) - 1) + "\n"
+        for word, mark, gap in zip(utterance.words, marked_languages(utterance, listed), gaps, strict=True):
+            # A mixed or ambiguous word is declared to be in no one language.
+            language = utterance.language if mark is None else "" if "+" in mark or "&" in mark else mark
+            builder.token(word.spoken, language, word.after + gap)
+    _count_left_out(file.text, builder.left_out)
+    return Source.built(builder, listed[0] if listed else "", encoding=file.encoding)
+
+
+def mark(work: Work, replace: bool) -> Iterator[bytes | str]:
+    text = original_text(work.source)
+    listed = listed_languages(text)
+    if not (header := LANGUAGES_HEADER.search(text)) or not listed:
+        raise Unreadable("it has no @Languages line, which its marks must refer to: add one")
+    detected = [code for tag in work.corrected.shares if (code := _code(tag, listed))]
+    marker, findings = UtteranceMarker(text, listed, detected, replace), _findings(work, listed)
+    edits: list[Edit] = []
+    new_precodes: dict[str, None] = {}
+    for utterance in utterances(text):
+        language, own_edits = marker.marked(utterance, [*islice(findings, len(utterance.words))])
+        edits += own_edits
+        if language not in listed and (replace or language != utterance.language):
+            new_precodes[language] = None
+    # The header must list the language of every precode.
+    end = header.start(1) + len(header[1].rstrip())
+    edits.append((end, end, "".join(f", {code}" for code in new_precodes)))
+    yield marked_copy(work.source, edits)
+    if marker.unwritten:
+        yield (
+            f"the corrections to {listed_names(marker.unwritten)} are not in the copy: "
+            "CHAT allows no such mark on a word with a digit or an @ suffix"
+        )
+
+
+def _count_left_out(text: str, left_out: OmissionCounter) -> None:
+    for found in _TIER.finditer(text):
+        name, content, stray_line = found.groups()
+        if stray_line:
+            left_out.add(stray_line, "lines that belong to no tier", _REMEDY)
+        elif name[0] == "*":
+            if "[" in content:
+                left_out.add(" ".join(_COMMENT.findall(content)), "comments", _REMEDY)
+            if FORM_WITHOUT_LANGUAGE.search(content):
+                forms = filter(FORM_WITHOUT_LANGUAGE.search, content.split())
+                left_out.add(" ".join(forms), "special forms such as babbling", _REMEDY)
+        elif name in _PROSE_HEADERS:
+            left_out.add(content, "comments", _REMEDY)
+        elif name[0] == "%" and not _CODED_TIER.fullmatch(name):
+            left_out.add(content, f"the tier {name}", _REMEDY)
+
+
+def _findings(work: Work, listed: tuple[str, ...]) -> Iterator[Finding]:
+    """One for each word. A correction to part of a word, such as `ice` in `ice+cream`, counts for it all."""
+    if not (tokens := work.source.tokens):
+        return
+    corrected = work.corrections.overlap(tokens.starts, tokens.ends).tolist()
+    for index, (tag, is_corrected) in enumerate(zip(token_languages(work), corrected, strict=True)):
+        if is_corrected:
+            corrections = work.corrections.within(tokens.starts[index], tokens.ends[index])
+            tags = [each.language for each in corrections]
+            tag = tag if tag in tags else tags[0]
+        yield Finding(JOINERS.get(tag) or _code(tag, listed), is_corrected)
+
+
+@lru_cache(maxsize=1024)
+def _code(tag: str, listed: tuple[str, ...]) -> str:
+    """The three letters of ISO 639-3, as the header has them if it does. It is "" for no language."""
+    if not (core := core_language(tag)):
+        return ""
+    if own := [code for code in listed if core_language(code) == core]:
+        return own[0]
+    try:
+        return langcodes.Language.get(tag, normalize=False).to_alpha3()
+    except (LookupError, ValueError):
+        return ""

@@ -1,0 +1,81 @@
+"""Which reader a file is for: its name decides, unless several formats share that name."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path, PurePath
+
+from langseam.formats import plain
+from langseam.formats.corpora.chats.detection import kind_of_chat
+from langseam.formats.errors import Unreadable
+from langseam.formats.registry import READERS, format_of
+from langseam.formats.shared.compression import inner_name, open_unpacked
+
+_HEAD = 1 << 15
+_SAVED = re.compile(r'\s*(?:\[\s*)?\{.*?"format"\s*:\s*"langseam"', re.DOTALL)
+_SAVED_FORMAT = re.compile(rb'"format"\s*:\s*"langseam"')
+_TELEGRAM_JSON = re.compile(
+    r'\s*\{\s*"about"\s*:\s*"[^"]*Telegram|\s*\{.*?"messages"\s*:\s*\[\s*\{[^{}]*?"type"\s*:\s*"(?:message|service)"',
+    re.DOTALL,
+)
+_TELEGRAM_PAGE = re.compile(r'<div class="message (?:default|service)[^"]*" id="message-?\d')
+_TWO_OBJECTS = re.compile(r"\s*\{.*\}[ \t\r]*\n\s*\{")
+_TOKEN_LINE = re.compile(r"(?:[\r\n][^ \r\n]+| (?:O|[BI]-\w+|[a-z]{2}))(?=[\r\n])")
+_TREEBANK = re.compile(r"^1(?:-\d)?(?:\t[^\t\n]+){9}$", re.MULTILINE)
+
+
+def kind_of(path: str | Path, content: bytes | None = None) -> str:
+    """A key of READERS. The file is opened only if its name leaves a doubt and `content` is not given."""
+    kind = format_of(inner_name(path), READERS) or "text"
+    if kind not in ("text", "tsv", "tokens", "json", "jsonl", "html"):
+        return kind
+    start = _start(path) if content is None else content[:_HEAD]
+    if PurePath(path).suffix.lower() == ".zip":
+        return "whatsapp" if "whatsapp" in PurePath(path).name.lower() or b"_chat.txt" in start else kind
+    head = _decoded(start)
+    if kind == "html":
+        return "telegram" if _TELEGRAM_PAGE.search(head) else kind
+    if kind in ("json", "jsonl"):
+        # Another program may have sorted the keys of saved work, which puts "format" far down.
+        is_saved = _SAVED.match(head) or (kind == "json" and _SAVED_FORMAT.search(content or b""))
+        return "json" if is_saved else _of_json(head, kind)
+    return _of_lines(head, kind)
+
+
+def _of_json(head: str, kind: str) -> str:
+    if _TELEGRAM_JSON.match(head):
+        return "telegram"
+    if _TWO_OBJECTS.match(head):
+        return "jsonl"
+    return "json-table" if kind == "json" or head.lstrip().startswith(("[", "{\n", "{\r")) else kind
+
+
+def _of_lines(head: str, kind: str) -> str:
+    """A reader is loaded only after a glance, so that plain text does not wait for them all."""
+    if head.startswith(("#", "1\t", "1-")) and _TREEBANK.search(head.replace("\r", "")):
+        return "conllu"
+    if kind == "text" and head.startswith(("@UTF8", "@Begin", "@Font")):
+        return "chat"
+    if kind == "text" and (chat := kind_of_chat(head)):
+        return chat
+    if kind != "tokens" and len(_TOKEN_LINE.findall("\n" + head[:4000])) >= 3:
+        from langseam.formats.corpora.tokens.token_per_line import looks_like
+
+        return "tokens" if looks_like(head) else kind
+    return kind
+
+
+def _start(path: str | Path) -> bytes:
+    if os.path.isfile(path):  # noqa: PTH113 (it never raises, and a pipe can be read only once)
+        with suppress(OSError, Unreadable), open_unpacked(path) as file:
+            return file.read(_HEAD)
+    return b""
+
+
+def _decoded(start: bytes) -> str:
+    """Only its layout matters, so a guess at the encoding will do."""
+    try:
+        text = start.decode(plain.detect(start), "replace").removeprefix("\ufeff")
+    except Unreadable:
+        return ""
+    return text if len(start) < _HEAD else text[: text.rfind("\n") + 1] or text

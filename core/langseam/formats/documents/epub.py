@@ -1,0 +1,142 @@
+"""EPUB 2 and 3: the chapters of the spine as one text, and a copy with each of them marked as a page is."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby
+from typing import NamedTuple, cast
+from urllib.parse import unquote
+
+from langseam.formats.documents.left_out import OUTSIDE_SPINE, TITLES, Unread, with_unread
+from langseam.formats.documents.mark_plan import Wanted
+from langseam.formats.documents.webpage import html_marker
+from langseam.formats.documents.webpage.html_reader import Page, decode, italic_classes
+from langseam.formats.errors import Unreadable
+from langseam.formats.parts import Declared, TextBuilder
+from langseam.formats.shared.archive import Archive, Node, entry_name, open_archive
+from langseam.formats.shared.patching import rewritten
+from langseam.formats.source import Source, Work
+
+_KIND = "an EPUB book"
+_PAGES = ("application/xhtml+xml", "image/svg+xml", "text/html", "text/x-oeb1-document")
+_CONTENTS = "application/x-dtbncx+xml"
+_ENCRYPTION = "META-INF/encryption.xml"
+# These only scramble fonts, and any reading system undoes them.
+_OBFUSCATIONS = ("http://www.idpf.org/2008/embedding", "http://ns.adobe.com/pdf/enc#RC")
+
+
+class Chapter(NamedTuple):
+    content: bytes
+    encoding: str
+    page: Page
+
+
+class Book:
+    """`rewrites` stand in for the archive's entries of the same names."""
+
+    def __init__(self, archive: Archive, rewrites: dict[str, bytes] | None = None) -> None:
+        _refuse_drm(archive)
+        roots = archive.tree("META-INF/container.xml").iterfind(".//{*}rootfile")
+        package_name = entry_name("", next((root.get("full-path", "") for root in roots), ""))
+        package = archive.tree(package_name)
+        self.builder = TextBuilder()
+        self.language = package.findtext(".//{*}language", "").strip()
+        self.chapters: dict[str, Chapter] = {}  # by the name of the archive's entry
+        self.unread = 0
+        self._items = [
+            (_entry(package_name, item), dict(item.attrib)) for item in package.iterfind(".//{*}item")
+        ]
+        self._titles = [each.text or "" for each in package.iterfind(".//{*}title")]
+        items = {item.get("id"): item for item in package.iterfind(".//{*}item")}
+        self._italics: set[str] = set()
+        for item in items.values():
+            if item.get("media-type") == "text/css" and (name := _entry(package_name, item)) in archive:
+                self._italics |= italic_classes(archive.markup(name).decode(errors="replace"))
+        for key in (each.get("idref") for each in package.iterfind(".//{*}itemref")):
+            if key not in items:
+                raise Unreadable(f"it is damaged (its reading order names {key!r}, which it does not list)")
+            item = items[key]
+            if item.get("media-type") not in _PAGES:
+                item = items.get(item.get("fallback"), item)
+            if (kind := item.get("media-type", "")) not in _PAGES:
+                self.unread += not kind.startswith("image/")
+                continue
+            name = _entry(package_name, item)
+            if name not in archive:
+                raise Unreadable(f"it is damaged (it lacks {name})")
+            if name not in self.chapters:
+                self._add(name, (rewrites or {}).get(name) or archive.markup(name), kind != "text/html")
+
+    def unread_text(self, archive: Archive) -> Iterator[Unread]:
+        """What the chapters hide, the book's titles, and the pages that its reading order does not name."""
+        for chapter in self.chapters.values():
+            yield from chapter.page.unread
+        yield from ((TITLES, each) for each in self._titles)
+        for name, item in self._items:
+            kind = item.get("media-type")
+            if kind in (*_PAGES, _CONTENTS) and kind != "image/svg+xml" and name not in self.chapters:
+                with suppress(Unreadable, KeyError):  # such a page may be damaged or missing
+                    page = Page.of(decode(archive.markup(name), None).text, kind != "text/html")
+                    is_contents = kind == _CONTENTS or "nav" in item.get("properties", "").split()
+                    yield TITLES if is_contents else OUTSIDE_SPINE, page.builder.text
+                    yield from page.unread
+
+    def _add(self, name: str, content: bytes, xml: bool) -> None:
+        try:
+            markup = decode(content, None)
+            page = Page(self.builder, markup.text, xml, self.language)
+            page.italics |= self._italics
+            page.start_part(chapter=name)
+            page.walked()
+        except Unreadable as error:
+            raise Unreadable(f"it is damaged: in {name}, {error}") from error
+        self.language = self.language or page.language
+        self.chapters[name] = Chapter(content, markup.encoding or "utf-8", page)
+
+
+def _entry(package_name: str, item: Node) -> str:
+    return entry_name(package_name, unquote(item.get("href", "").partition("#")[0]))
+
+
+def _refuse_drm(archive: Archive) -> None:
+    if _ENCRYPTION in archive:
+        methods = archive.tree(_ENCRYPTION).iterfind(".//{*}EncryptionMethod")
+        if any(method.get("Algorithm") not in _OBFUSCATIONS for method in methods):
+            raise Unreadable("it is locked with DRM: use a copy without it")
+
+
+def read(content: bytes, _encoding: str | None) -> Source:
+    with open_archive(content, _KIND) as archive:
+        book = Book(archive)
+        unread = [*book.unread_text(archive)]
+    notes = (f"{book.unread:,} of its chapters are not XHTML, and were not read",) if book.unread else ()
+    return with_unread(Source.built(book.builder, book.language, notes=notes, memo={"book": book}), unread)
+
+
+def _book(source: Source) -> Book:
+    if book := source.memo.get("book"):
+        return cast(Book, book)
+    with open_archive(source.original or b"", _KIND) as archive:
+        return Book(archive)
+
+
+def lines(source: Source, offsets: list[int]) -> Iterator[int]:
+    chapters = _book(source).chapters
+    for name, held in groupby(offsets, lambda offset: source.place(offset)["chapter"]):
+        yield from chapters[str(name)].page.lines(source.text, held)
+
+
+def mark(work: Work, replace: bool) -> Iterator[bytes]:
+    assert work.source.original is not None
+    with open_archive(work.source.original, _KIND) as archive:
+        book = _book(work.source)
+        wanted = Wanted(work, book.builder.text, Declared(book.builder.marks, book.language), replace)
+        changed = {}
+        for name, (content, encoding, page) in book.chapters.items():
+            if page.runs and html_marker.is_misnamed(page, wanted, replace):
+                changed[name] = rewritten(content, encoding, html_marker.with_language(page, wanted.main))
+        if changed:
+            book = Book(archive, changed)
+        for name, (content, encoding, page) in book.chapters.items():
+            if edits := [*html_marker.edits(page, wanted)]:
+                changed[name] = rewritten(content, encoding, edits)
+        yield archive.copy(changed)

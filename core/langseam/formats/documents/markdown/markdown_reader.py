@@ -1,0 +1,331 @@
+"""Which parts of a Markdown text are prose, by the rules of CommonMark, GitHub and common extensions."""
+
+import html
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyromark
+from pyromark import Options
+
+from langseam.boundaries import EMPHASIS, PARAGRAPH
+from langseam.formats import plain
+from langseam.formats.documents.layout import Element, Run
+from langseam.formats.documents.left_out import COMMENTS, TEMPLATES, TITLES, Unread, with_unread
+from langseam.formats.documents.markdown.extensions import (
+    Extension,
+    find_extensions,
+    mask_extensions,
+    mask_opening_lines,
+)
+from langseam.formats.documents.templates import blanked, quoted_phrases
+from langseam.formats.parts import TextBuilder
+from langseam.formats.source import Source
+from langseam.result import UNKNOWN
+
+OPTIONS = (
+    Options.ENABLE_TABLES
+    | Options.ENABLE_FOOTNOTES
+    | Options.ENABLE_STRIKETHROUGH
+    | Options.ENABLE_TASKLISTS
+    | Options.ENABLE_GFM
+    | Options.ENABLE_HEADING_ATTRIBUTES
+    | Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
+    | Options.ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS
+)
+INLINE = ("Emphasis", "Strong", "Strikethrough", "Link")
+
+_UNSEEN = (
+    "CodeBlock",
+    "MetadataBlock",
+    "Image",
+    "code",
+    "kbd",
+    "pre",
+    "samp",
+    "script",
+    "style",
+    "textarea",
+    "svg",
+)
+_EMPHATIC = ("Emphasis", "Strong", "i", "em", "b", "strong", "cite", "q")
+_EMPTY = ("area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr")
+_HTML = re.compile(
+    r"""<!--.*?(?:-->|\Z)|<[?!][^<>]*>|<(/?)([A-Za-z][^\s/<>]*+)((?:[^<>"']|"[^"]*"|'[^']*')*+)>""", re.S
+)
+_LANG = re.compile(r"""\s(?:xml:)?lang\s*=\s*["']?([^\s"'>]*)""", re.IGNORECASE)
+_FRONT_LANGUAGE = re.compile(
+    r"""^lang(?:uage)?\s*[:=]\s*["']?([A-Za-z]{2,3}(?:-\w+)*)["']?\s*$""", re.MULTILINE
+)
+_FRONT_TITLE = re.compile(
+    r"^(?:title|subtitle|description|summary|abstract|excerpt)\s*[:=](.*(?:\n[ \t]+.*)*)", re.MULTILINE
+)
+_TITLE_ATTRIBUTE = re.compile(r"""\s(?:alt|title)\s*=\s*("[^"]*"|'[^']*')""", re.IGNORECASE)
+# A comment that is addressed to a program, such as "more" or "prettier-ignore".
+_DIRECTIVE = re.compile(r"\W*(?:(?:more|toc|truncate)\W*$|\w+[-:/]\w)", re.IGNORECASE)
+# What GitHub reads as a link, though CommonMark calls it text.
+_BARE_LINK = re.compile(r"(?:https?://|www\.)[^\s<]+")
+# No tag may part an element from its attributes, nor "[text] [label]", which is one link to some parsers.
+_BOUND = re.compile(r"\{(?![{%])|(?<=\])\s?\[")
+_BOUND_TO_PREVIOUS = re.compile(r"(?<=\]\s)\[")
+_ITEM_MARKER = re.compile(r"\s*(?:[-*+]|\d+[.)])")
+_REFERENCE = re.compile(r"&#?\w+;")
+_NOT_SPACE = re.compile(r"\S")
+
+# Its kind, its element's name and details, and its range in code points.
+Event = tuple[str, str, Any, int, int]
+
+
+def read(content: bytes, encoding: str | None) -> Source:
+    return outlined(plain.read(content, encoding))
+
+
+def outlined(source: Source) -> Source:
+    """With the prose, boundaries and marks that its text now has."""
+    outline = Outline(source.text)
+    found = Source.built(outline.builder, outline.language)
+    source = replace(source, blanked=found.text, boundaries=found.boundaries, declared=found.declared)
+    return with_unread(source, outline.unread)
+
+
+def private_ranges(markup: str) -> list[tuple[int, int]]:
+    """Those of the comments and the front matter, in order."""
+    return sorted(Outline(markup).private)
+
+
+class Outline:
+    """One walk through the text, for its reader and its marker.
+
+    The builder's text is as long as the markup, with the same line ends, and blank where it is not prose.
+    """
+
+    def __init__(self, markup: str) -> None:
+        self.markup, self.builder, self.language = markup, TextBuilder(), UNKNOWN
+        self.runs: list[Run] = []
+        self.blocks: list[tuple[int, int]] = []  # the range of the innermost block that holds each run
+        self.unread: list[Unread] = []
+        self.private: list[tuple[int, int]] = []  # the ranges of comments and front matter
+        self._element = Element("", None, None)
+        self._blocks = [(0, len(markup))]
+        self._boundary: int | None = None
+        self._pending: tuple[int, int] | None = None  # the parser gives one run of text in many pieces
+        # The parser knows no lone CR as a line end.
+        self.masked, self._titles = mask_opening_lines(re.sub("\r(?!\n)", "\n", markup))
+        events = [*_events(self.masked)]
+        self.extensions = find_extensions(self.masked, _code_ranges(events))
+        if self.extensions:
+            self.masked = mask_extensions(self.masked, self.extensions)
+            events = [*_events(self.masked)]
+        for each in self.extensions:
+            if each.kind == "comment":
+                self._comment(each.start, each.end)
+            elif each.kind == "template":
+                self.unread.append((TEMPLATES, quoted_phrases(markup[each.start : each.end])))
+        self._walk(events)
+
+    def extensions_in(self, start: int, end: int) -> list[Extension]:
+        """Those that overlap the range. For an empty range, the one that has it strictly inside."""
+        first = last = bisect_right(self.extensions, start, key=lambda each: each.end)
+        while last < len(self.extensions) and self.extensions[last].start < end:
+            last += 1
+        return self.extensions[first:last]
+
+    def _walk(self, events: list[Event]) -> None:
+        for kind, name, details, start, end in events:
+            if kind in ("Text", "SoftBreak") and self._pending and self._pending[1] == start:
+                self._pending = (self._pending[0], end)
+                continue
+            self._flush()
+            if kind == "Text":
+                self._pending = (start, end)
+            elif kind == "InlineHtml" or (kind, name) == ("Start", "HtmlBlock"):
+                self._html(start, end, block=kind == "Start")
+            elif kind == "Start":
+                self._start(name, details, start, end)
+            elif kind == "End" and name != "HtmlBlock":
+                self._end(name, end)
+            elif kind == "HardBreak":
+                self._boundary = PARAGRAPH
+        while self._element.parent:
+            self._close(len(self.markup))
+        self._blank(len(self.markup))
+
+    def _start(self, name: str, details: Any, start: int, end: int) -> None:
+        element = self._open(name, start, block=name not in (*INLINE, "Image"))
+        if element.block:
+            self._blocks.append((start, end))
+        if name == "MetadataBlock":
+            self._front_matter(start, end)
+        elif name == "Heading" and start in self._titles:
+            element.wrappable = False
+            self._add(*self._titles[start])
+        elif name == "Item" and (marker := _ITEM_MARKER.match(self.markup, start)):
+            self._keep(start, marker[0])  # so that a switch can go before it
+        elif name == "TableCell" and self.markup[start - 1 : start] == "|":
+            self._keep(start - 1, "\t")  # which tells the tracker that a clause number may follow
+        elif name in ("Link", "Image"):
+            self.unread.append((TITLES, details["title"]))
+        if name == "Link":
+            element.hidden |= details["link_type"] in ("Autolink", "Email")
+            # Their text is also the name of their target.
+            element.wrappable &= details["link_type"] not in ("Shortcut", "Collapsed")
+        if name in INLINE:
+            self._allow_span_round(element, end)
+
+    def _allow_span_round(self, element: Element, end: int) -> None:
+        is_bound = _BOUND.match(self.markup, end) or _BOUND_TO_PREVIOUS.match(self.markup, element.start)
+        if element.parent and element.parent.wrappable and not is_bound:
+            element.tag_end = end
+
+    def _front_matter(self, start: int, end: int) -> None:
+        self.private.append((start, end))
+        self.unread += [(TITLES, each) for each in _FRONT_TITLE.findall(self.masked, start, end)]
+        if found := _FRONT_LANGUAGE.search(self.masked, start, end):
+            self.language = found[1]
+
+    def _comment(self, start: int, end: int) -> None:
+        self.private.append((start, end))
+        if not _DIRECTIVE.match(comment := self.markup[start:end]):
+            self.unread.append((COMMENTS, comment))
+
+    def _end(self, name: str, end: int) -> None:
+        while self._element.name != name:
+            self._close(end)
+        if self._element.block:
+            self._blocks.pop()
+        self._close(end)
+
+    def _html(self, start: int, end: int, block: bool) -> None:
+        for tag in _HTML.finditer(self.markup, start, end):
+            if self.masked[tag.start()] != "<":  # it is in a template tag or a formula
+                continue
+            if tag[0].startswith("<!--"):
+                self._comment(*tag.span())
+            self.unread += [(TITLES, each) for each in _TITLE_ATTRIBUTE.findall(tag[3] or "")]
+            self._pending = (start, tag.start())
+            self._flush()
+            start, name = tag.end(), (tag[2] or "").lower()
+            if block or name == "br":
+                self._boundary = PARAGRAPH if name not in ("span", "a", *_EMPHATIC) else self._boundary
+            if tag[1]:
+                self._close_html(name, tag.end())
+            elif name and name not in _EMPTY and not tag[3].endswith("/"):
+                element = self._open(name, tag.start(), block=False)
+                if language := _LANG.search(tag[3]):
+                    element.language, element.tag_end = language[1], tag.end()
+                    element.declares = element.kept = True
+        self._pending = (start, end)
+        self._flush()
+        if block:
+            self._boundary = PARAGRAPH
+
+    def _close_html(self, name: str, end: int) -> None:
+        """HTML's names are in lower case here, and Markdown's are not."""
+        opened: Element | None = self._element
+        while opened and opened.name != name and opened.name.islower():
+            opened = opened.parent
+        while opened and opened.name == name and self._element is not opened.parent:
+            self._close(end)
+
+    def _open(self, name: str, start: int, block: bool) -> Element:
+        self._element = element = self._element.child(name)
+        element.start, element.block, element.emphatic = start, block, name in _EMPHATIC
+        element.hidden |= name in _UNSEEN
+        self._edge()
+        return element
+
+    def _close(self, end: int) -> None:
+        self._edge()
+        self._element.end = end
+        self._element = self._element.parent or self._element
+
+    def _edge(self) -> None:
+        if self._element.block:
+            self._boundary = PARAGRAPH
+        elif self._element.emphatic and self._boundary is None:
+            self._boundary = EMPHASIS
+
+    def _flush(self) -> None:
+        pending, self._pending = self._pending, None
+        if pending is None or pending[0] < self.builder.length:
+            return
+        start, end = pending
+        if self._element.name == "CodeBlock":  # so that it is tracked as text in no language
+            self._blank(start)
+            self.builder.add(_NOT_SPACE.sub("_", self.markup[start:end]))
+        elif self._element.name == "Image" and not self.extensions_in(start, end):
+            self.unread.append((TITLES, self.markup[start:end]))
+        if self._element.hidden:
+            return
+        for each in self.extensions_in(start, end):
+            self._add(start, max(start, each.start))
+            if each.words and each.start >= start:
+                element = self._open(each.kind, each.start, block=False)
+                self._allow_span_round(element, each.end)
+                element.wrappable = False
+                self._add(*each.words)
+                self._close(each.end)
+            start = each.end
+        self._add(start, end)
+
+    def _add(self, start: int, end: int) -> None:
+        written = _REFERENCE.sub(_spelt_out, _BARE_LINK.sub(_blanks, self.markup[start:end]))
+        if not (words := written.strip()):
+            return
+        self._blank(start := start + written.index(words[0]))
+        if self._boundary is not None and self.runs:
+            self.builder.boundary(self._boundary)
+        self._boundary = None
+        self.runs.append(Run(start, start + len(words), start, self._element))
+        self.blocks.append(self._blocks[-1])
+        self.builder.add(words, self._element.language)
+
+    def _keep(self, start: int, sign: str) -> None:
+        if start >= self.builder.length and not self._element.hidden:
+            self._blank(start)
+            self.builder.add(sign)
+
+    def _blank(self, end: int) -> None:
+        self.builder.add(blanked(self.markup[self.builder.length : end]))
+
+
+def _blanks(found: re.Match[str]) -> str:
+    return " " * len(found[0])
+
+
+def _spelt_out(found: re.Match[str]) -> str:
+    """Soft hyphens make up the length after a letter, since they part no word."""
+    meant = html.unescape(found[0])
+    if meant == found[0] or not meant.strip():
+        return _blanks(found)
+    return meant.ljust(len(found[0]), "\xad" if meant.isalpha() else " ")
+
+
+def _code_ranges(events: list[Event]) -> Iterator[tuple[int, int]]:
+    for kind, name, _, start, end in events:
+        if kind == "Code" or (kind == "Start" and name in ("CodeBlock", "MetadataBlock")):
+            yield start, end
+
+
+def _events(markup: str) -> Iterator[Event]:
+    parsed = re.sub("[\ud800-\udfff]", "\ufffd", markup)
+    events: Any = [*pyromark.events_with_range(parsed, options=OPTIONS)]
+    edges = np.array([(place["start"], place["end"]) for _, place in events], np.int64)
+    # The parser counts in bytes.
+    edges -= np.flatnonzero(np.frombuffer(parsed.encode(), np.uint8) >> 6 == 2).searchsorted(edges)
+    collapsed = -1  # the start of the last link of the form "[label][]", whose range lacks the "[]"
+    for (event, _), (start, end) in zip(events, edges.tolist(), strict=True):
+        kind, value = _only(event)
+        name, details = _only(value if kind in ("Start", "End") else "")
+        if (kind, name) == ("Start", "Link") and details["link_type"] == "Collapsed":
+            collapsed = start
+        if start == collapsed and name == "Link" and markup.startswith("[]", end):
+            end += 2
+        yield kind, name, details, start, end
+
+
+def _only(value: Any) -> tuple[str, Any]:
+    return (value, None) if isinstance(value, str) else next(iter(value.items()))

@@ -1,0 +1,30 @@
+"""The pages and plain texts that programs put into a Word file whole, as an `altChunk`."""
+
+import email
+import re
+
+from langseam.formats import plain
+from langseam.formats.documents.webpage import html_reader as webpage
+from langseam.formats.errors import Unreadable
+
+_MAIL = re.compile(rb"^MIME-Version:", re.IGNORECASE | re.MULTILINE)
+
+
+def inserted_text(name: str, content: bytes) -> str | None:
+    """None for a file that cannot be read, such as RTF or Word's own XML."""
+    try:
+        if _MAIL.search(content, 0, 2000):
+            for part in email.message_from_bytes(content).walk():
+                if part.get_content_type() == "text/html":
+                    page = part.get_payload(decode=True)
+                    return (
+                        webpage.read(page, part.get_content_charset()).text
+                        if isinstance(page, bytes)
+                        else None
+                    )
+            return None
+        if content.lstrip().startswith(b"{\\rtf") or b"<w:" in content[:5000].partition(b"<html")[0]:
+            return None
+        return (plain.read if name.lower().endswith(".txt") else webpage.read)(content, None).text
+    except Unreadable:
+        return None

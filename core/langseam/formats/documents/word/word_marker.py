@@ -1,0 +1,156 @@
+"""A copy of a Word file with its runs' proofing languages set."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from itertools import groupby
+
+from lxml import etree
+
+from langseam.formats.documents.mark_plan import LETTER, Change, Wanted, profiles_for
+from langseam.formats.documents.proofing import (
+    COMPLEX,
+    WESTERN,
+    family,
+    is_chosen,
+    is_written_in,
+    windows_tag,
+)
+from langseam.formats.documents.word.word_reader import Piece, WordDocument, namespace, open_package
+from langseam.formats.documents.word.word_styles import LANGUAGE_ATTRIBUTES, RunFormat
+from langseam.formats.parts import Mark
+from langseam.formats.shared.archive import Node, serialised
+from langseam.formats.source import Work
+
+_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+# The schema fixes the order of a run's properties, and these are the last.
+_ORDER = ("rtl", "cs", "em", "lang", "eastAsianLayout", "specVanish", "oMath", "rPrChange")
+
+_Cut = tuple[Node, str | None]  # a child of a run, and the language that it is to have
+
+
+def mark(work: Work, replace: bool) -> Iterator[bytes]:
+    yield _copy(work, replace, _differences)
+
+
+def proofed(work: Work) -> bytes:
+    """With every run's language set, whatever it was."""
+    return _copy(work, True, lambda _, wanted: wanted.stretches)
+
+
+def language_attributes(tag: str) -> dict[str, str]:
+    """For Word's `lang` element."""
+    return dict.fromkeys((LANGUAGE_ATTRIBUTES[WESTERN], LANGUAGE_ATTRIBUTES[family(tag)]), windows_tag(tag))
+
+
+def _copy(work: Work, replace: bool, choose: Callable[[WordDocument, Wanted], list[Mark]]) -> bytes:
+    assert work.source.original is not None
+    with open_package(work.source.original) as archive:
+        document = WordDocument(archive)
+        wanted = Wanted(work, document.builder.text, document.declared, replace, document.defaults)
+        marks, touched = choose(document, wanted), set()
+        pieces = (piece for piece in document.pieces if piece.node is not None)
+        # A text box's runs come after those of its paragraph, so the pieces of one run are together.
+        for run, group in groupby([*pieces], lambda piece: _node(piece).getparent()):
+            held = [*group]
+            if run is not None and run.tag == namespace(run) + "r":
+                cuts = [cut for _, each in groupby(held, _node) for cut in _cut([*each], marks)]
+                if any(language for _, language in cuts):
+                    _split(run, cuts, held[0].format)
+                    touched.add(run.getroottree().getroot())
+        changed = {name: serialised(root) for name, root in document.trees.items() if root in touched}
+        return archive.copy(changed)
+
+
+def _node(piece: Piece) -> Node:
+    assert piece.node is not None
+    return piece.node
+
+
+def _differences(document: WordDocument, wanted: Wanted) -> list[Mark]:
+    joined: list[Change] = []
+    usual = (wanted.main, *document.defaults)
+    for _, start, end, language, _ in document.pieces:
+        for change in wanted.changes(start, end, language, is_chosen(language, usual)):
+            if not is_written_in(change.language, wanted.text[change.start : change.end]):
+                continue
+            last = joined[-1] if joined else None
+            if (
+                last
+                and last.stretch == change.stretch
+                and not LETTER.search(wanted.text, last.end, change.start)
+            ):
+                joined[-1] = last._replace(end=change.end)
+            else:
+                joined.append(change)
+    return [Mark(*wanted.trimmed(change), change.language) for change in joined]
+
+
+def _cut(pieces: list[Piece], marks: list[Mark]) -> Iterator[_Cut]:
+    """The pieces' node, and a new one after it wherever a mark starts or ends in its text."""
+    node, start, end = _node(pieces[0]), pieces[0].start, pieces[-1].end
+    text, offset = node.text or "", start
+    index = bisect_right(marks, start, key=lambda mark: mark.end)
+    while offset < end:
+        first, last, language = marks[index] if index < len(marks) else (end, end, "")
+        inside = first <= offset
+        stop = min(last if inside else first, end)
+        if offset > start:
+            node.addnext(node := node.makeelement(node.tag))
+        if offset > start or stop < end:
+            node.text = text[offset - start : stop - start]
+            if not _is_drawing(node):
+                node.set(_SPACE, "preserve")
+        yield node, language if inside else None
+        offset, index = stop, index + inside
+
+
+def _is_drawing(node: Node) -> bool:
+    return "drawingml" in node.tag
+
+
+def _split(run: Node, cuts: list[_Cut], format: RunFormat) -> None:
+    firsts = [next(group) for _, group in groupby(cuts, lambda cut: cut[1])]
+    properties = run.findall(namespace(run) + "rPr")[:1]
+    # From the end, so that each child moves once.
+    for node, language in reversed(firsts[1:]):
+        run.addnext(later := run.makeelement(run.tag))
+        later.extend([*map(deepcopy, properties), node, *node.itersiblings()])
+        _set_language(later, language, format)
+    _set_language(run, firsts[0][1], format)
+
+
+def _set_language(run: Node, tag: str | None, format: RunFormat) -> None:
+    if tag is None:
+        return
+    w, own = namespace(run), format.languages[family(tag)]
+    if own and profiles_for(own) == profiles_for(tag) != ():
+        tag = own  # with the region that its author chose
+    properties = run.find(w + "rPr")
+    if properties is None:
+        run.insert(0, properties := run.makeelement(w + "rPr"))
+    if _is_drawing(run):
+        properties.set("lang", windows_tag(tag))
+        return
+    # Word would go on proofing the run, and choosing its font, as a complex script.
+    if format.complex and family(tag) != COMPLEX:
+        for name in ("rtl", "cs"):
+            if format.complex_by_style:
+                _property(properties, name).set(w + "val", "0")
+            else:
+                etree.strip_elements(properties, w + name)
+    for name, value in language_attributes(tag).items():
+        _property(properties, "lang").set(w + name, value)
+
+
+def _property(properties: Node, name: str) -> Node:
+    w = namespace(properties)
+    if (found := properties.find(w + name)) is None:
+        later = _ORDER[_ORDER.index(name) + 1 :]
+        places = (
+            index
+            for index, each in enumerate(properties)
+            if not str(each.tag).startswith(w) or each.tag.removeprefix(w) in later
+        )
+        properties.insert(next(places, len(properties)), found := properties.makeelement(w + name))
+    return found

@@ -1,0 +1,86 @@
+"""CoNLL-U with `Lang=` on each word, as code-switching treebanks have it. The other columns are empty."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePath
+from unicodedata import normalize
+
+import numpy as np
+
+from langseam.formats.corpora.tokens.conllu import CATEGORY_IDS
+from langseam.formats.shared.safe_text import printable
+from langseam.formats.source import Work
+from langseam.result import NO_LANGUAGE, UNKNOWN
+from langseam.segmentation import token_tags
+from langseam.text.tokens import is_word
+
+_MAX_TOKENS = 1000  # in a sentence, where a text has no punctuation
+
+Token = tuple[int, int, str]  # its range and its language
+
+
+def render(work: Work) -> Iterator[bytes]:
+    """Each file of a collection is a document."""
+    labels = [each.label for each in work.source.members] or [
+        PurePath(_line(work.source.name)).stem or "text"
+    ]
+    for label, each in zip(labels, work.files(), strict=True):
+        yield from _document(each, re.sub(r"[\s/]", "_", _line(label)))
+
+
+def _document(work: Work, stem: str) -> Iterator[bytes]:
+    source, text = work.source, work.source.text
+    name = _line(source.name) or "text"
+    for number, sentence in enumerate(_sentences(work), 1):
+        lines = [f"# newdoc id = {name}"] if number == 1 else []
+        place = source.place(sentence[0][0]) if source.fields else {}
+        fields = {"sent_id": f"{stem}-{number}"} | {field: value for field, value in place.items() if value}
+        lines += [f"# {field} = {_line(str(value))}" for field, value in fields.items()]
+        # The last token is followed by a space, as the sentences are.
+        following = [*(start for start, _, _ in sentence[1:]), len(text) + 1]
+        words = [
+            (text[start:end], language, end < later)
+            for (start, end, language), later in zip(sentence, following, strict=True)
+        ]
+        lines.append("# text = " + "".join([form + " " * spaced for form, _, spaced in words]).rstrip())
+        lines += [
+            f"{index}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{_misc(language, spaced)}"
+            for index, (form, language, spaced) in enumerate(words, 1)
+        ]
+        # The format allows only composed characters.
+        yield normalize("NFC", "\n".join(lines) + "\n\n").encode(errors="replace")
+
+
+def _misc(language: str, spaced: bool) -> str:
+    attributes = [] if language == NO_LANGUAGE else [f"Lang={language}"]
+    if language in CATEGORY_IDS:
+        attributes = [f"CSID={CATEGORY_IDS[language]}", f"Lang={UNKNOWN}"]
+    return "|".join(attributes if spaced else [*attributes, "SpaceAfter=No"]) or "_"
+
+
+def _line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def _sentences(work: Work) -> Iterator[list[Token]]:
+    wording, result = work.source.wording, work.corrected
+    sentence_starts = wording.sentence_starts
+    sentence: list[Token] = []
+    current = 0
+    for block in wording.tokens(result):
+        numbers = sentence_starts.searchsorted(block.starts, "right").tolist()
+        # A word may start with a digit, as 3aref does in Arabic typed in Latin letters.
+        others = np.flatnonzero(~block.is_word & (block.ends - block.starts > 1))
+        worded = block.is_word.copy()
+        worded[others] = [is_word(wording.text[block.starts[each] : block.ends[each]]) for each in others]
+        tags = token_tags(result, [block._replace(is_word=worded)])
+        for number, token in zip(
+            numbers, zip(block.starts.tolist(), block.ends.tolist(), tags, strict=True), strict=True
+        ):
+            if sentence and (number != current or len(sentence) == _MAX_TOKENS):
+                yield sentence
+                sentence = []
+            sentence.append(token)
+            current = number
+    if sentence:
+        yield sentence

@@ -1,0 +1,157 @@
+"""CSV: a row for each switch, span or word, in UTF-8 with the BOM that Excel needs."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from langseam.boundaries import Offsets
+from langseam.formats.exports.batches import (
+    kind_batches,
+    quotable_text,
+    rows_of,
+    span_batches,
+    switch_batches,
+    word_batches,
+)
+from langseam.formats.exports.row_templates import ColumnValues, filled, literal, three_places
+from langseam.formats.registry import FILE
+from langseam.formats.shared.safe_text import printable, safe_cells, words_after, words_before
+from langseam.formats.source import Source, Work
+from langseam.result import Result
+from langseam.segmentation import KINDS, Indices
+from langseam.summary import Share
+
+SWITCH_COLUMNS = "source,offset,line,column,before,after,confidence,text_before,text_after"
+SPAN_COLUMNS = "source,start,end,language,confidence,text"
+WORD_COLUMNS = "source,start,end,sentence,word,language,confidence"
+SUMMARY_COLUMNS = ",".join(
+    [
+        "source",
+        *Share._fields,
+        "switches,m_index,i_index,burstiness,cmi,entropy",
+        *(kind.replace("-", "_") for kind in KINDS),
+    ]
+)
+# Excel holds 32,767 UTF-16 units in a cell and breaks the row at a longer one.
+MAX_CELL = 16_000
+
+
+def switches(work: Work) -> Iterator[bytes]:
+    yield switch_header(fields := _fields(work))
+    for each in work.files():
+        yield from switch_rows(each.source, each.corrected, each.kinds, fields)
+
+
+def spans(work: Work) -> Iterator[bytes]:
+    yield header(SPAN_COLUMNS, fields := _fields(work))
+    for each in work.files():
+        yield from span_rows(each.source, each.corrected, fields)
+
+
+def words(work: Work) -> Iterator[bytes]:
+    yield header(WORD_COLUMNS, fields := _fields(work))
+    for each in work.files():
+        yield from word_rows(each, fields)
+
+
+def summary(work: Work, by: str | None = None) -> Iterator[bytes]:
+    yield summary_header(by)
+    yield from summary_rows(work, by)
+
+
+def _fields(work: Work) -> list[str]:
+    """The column `source` names the file."""
+    return [name for name in work.source.fields if name != FILE]
+
+
+def header(columns: str, further: Sequence[str] = ()) -> bytes:
+    names = (name if name.isidentifier() else cell(name) for name in further)
+    return (",".join([columns, *names]) + "\r\n").encode("utf-8-sig")
+
+
+def switch_header(fields: Sequence[str] = ()) -> bytes:
+    return header(SWITCH_COLUMNS, [*fields, "kind"])
+
+
+def summary_header(by: str | None) -> bytes:
+    # A user's column may have the name of one of ours.
+    return header(SUMMARY_COLUMNS, [f"by_{by}" if by in SUMMARY_COLUMNS.split(",") else by] if by else [])
+
+
+def switch_rows(
+    source: Source, result: Result, kinds: Indices, fields: Sequence[str] = (), base: int = 0
+) -> Iterator[bytes]:
+    """`fields` names the further columns. `source.text` is the whole text from offset `base` on."""
+    text = quotable_text(source)
+    for batch, names in zip(switch_batches(result), kind_batches(kinds), strict=True):
+        offsets = (batch.offset - base).tolist()
+        sides = (_quoted([side(text, each) for each in offsets]) for side in (words_before, words_after))
+        places = _places(source, fields, batch.offset)
+        yield _rows(source, *batch[:5], three_places(batch.confidence), *sides, *places, names)
+
+
+def span_rows(source: Source, result: Result, fields: Sequence[str] = (), base: int = 0) -> Iterator[bytes]:
+    text = quotable_text(source)
+    for starts, ends, languages, confidences in span_batches(result):
+        cuts = np.minimum(ends, starts + MAX_CELL + 1)
+        texts = [_fitted(text[start:end]) for start, end in rows_of((starts - base, cuts - base))]
+        places = _places(source, fields, starts)
+        yield _rows(source, starts, ends, languages, three_places(confidences), _cells(texts), *places)
+
+
+def word_rows(work: Work, fields: Sequence[str]) -> Iterator[bytes]:
+    source = work.source
+    for batch in word_batches(source.wording, work.corrected):
+        cells = _cells([word if len(word) <= MAX_CELL else _fitted(word) for word in batch.word])
+        places = _places(source, fields, batch.start)
+        yield _rows(source, *batch[:3], cells, batch.language, three_places(batch.confidence), *places)
+
+
+def summary_rows(work: Work, by: str | None = None) -> Iterator[bytes]:
+    """A row for each language of each group. The columns from `switches` on are those of the whole group."""
+    name = cell(work.source.name)
+    for group, summary in work.summaries(by).items():
+        whole = (summary.switches, *(measure.value for measure in summary.measures), *summary.kinds.values())
+        ending = f",{_value_cell(group)}\r\n" if by else "\r\n"
+        for share in summary.shares:
+            cells = [
+                f"{each:.4f}" if isinstance(each, float) else "" if each is None else str(each)
+                for each in (*share, *whole)
+            ]
+            yield f"{name},{','.join(cells)}{ending}".encode()
+
+
+def _rows(source: Source, *columns: ColumnValues) -> bytes:
+    return filled(literal(cell(source.name)) + ",%s" * len(columns) + "\r\n", *columns).encode()
+
+
+def _places(source: Source, fields: Sequence[str], offsets: Offsets) -> list[list[str]]:
+    """The further columns. Another file of the same output may have fields that this one lacks."""
+    places, blank, written = source.places(offsets), [""] * len(offsets), cache(_value_cell)
+    return [[*map(written, places[name])] if name in places else blank for name in fields]
+
+
+def _value_cell(value: object) -> str:
+    text = str(value)
+    return cell(text) if text.strip("0123456789:.") else text
+
+
+def _fitted(text: str) -> str:
+    return " ".join(text[:MAX_CELL].split()) + "…" * (len(text) > MAX_CELL)
+
+
+def cell(text: str) -> str:
+    return _cells([text])[0]
+
+
+def _cells(texts: list[str]) -> list[str]:
+    if not "".join(texts).isprintable():
+        texts = [*map(printable, texts)]
+    return _quoted(texts)
+
+
+def _quoted(texts: list[str]) -> list[str]:
+    """For printable texts. A spreadsheet set to split at semicolons would part a bare cell at one."""
+    lines = "\n".join(safe_cells(texts)).replace('"', '""').replace("\n", '"\n"')
+    return f'"{lines}"'.split("\n")

@@ -1,0 +1,118 @@
+"""One hash table for all languages: from a word or n-gram to its (profile, value) pairs.
+
+A key has 35 bits. The top 20 choose a bucket, a run of entries in one array of 16-bit numbers. An entry is
+the key's low 15 bits, then the number of pairs if the top bit says that there are several, then the pairs,
+lowest value first. A pair is 7 bits of value and 9 for the profile's place within its script. About one
+lookup in 5,000 of an absent key finds another key's entry.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from langseam.runtime.jit import as_int, inner, prefetch
+
+KEY_SHIFT = np.uint64(29)  # from a 64-bit hash to a key
+BUCKETS = 1 << 20
+WORD_SEED, GRAM_SEED = np.uint64(0x243F6A8885A308D3), np.uint64(0x13198A2E03707344)
+ORDERS = 4
+STEPS = 8  # scores count eighths of a nat
+UNSEEN_LETTER = -14 * STEPS  # the log-probability to which a letter's n-grams add their weights
+GRAM_ZERO = 128  # an n-gram's value is its weight plus this
+PLACE_BITS, _LOW_BITS = 9, 15
+PLACES = 1 << PLACE_BITS
+_SEVERAL = 1 << _LOW_BITS
+
+Entries = NDArray[np.uint16]
+
+
+class Table(NamedTuple):
+    sizes: NDArray[np.uint16]  # of the buckets
+    entries: Entries
+
+    @property
+    def buckets(self) -> NDArray[np.uint32]:
+        """Where each bucket starts, and where the last ends."""
+        return np.append(np.uint32(0), self.sizes.cumsum(dtype=np.uint32))
+
+
+def stored(steps: NDArray[np.float64]) -> NDArray[np.int64]:
+    """The values that a pair can hold for these numbers of steps: the even ones from 0 to 254."""
+    return 2 * np.round(steps / 2).clip(0, 127).astype(np.int64)
+
+
+def postings(keys: NDArray[np.uint64], place: int, values: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Key and pair in one number each, which sort in the table's order."""
+    firsts = np.unique(keys, return_index=True)[1]  # keys may collide within a profile
+    return np.asarray((keys.astype(np.int64) << 16 | values >> 1 << PLACE_BITS | place)[firsts], np.int64)
+
+
+def pack(unsorted: NDArray[np.int64]) -> Table:
+    pairs = np.sort(unsorted)
+    firsts = np.flatnonzero(np.diff(pairs >> 16, prepend=-1))
+    keys, counts = pairs[firsts] >> 16, np.diff(firsts, append=len(pairs))
+    several = counts > 1
+    sizes = 1 + several + counts
+    heads = sizes.cumsum() - sizes
+    entries = np.empty(sizes.sum(), np.uint16)
+    entries[heads] = keys & _SEVERAL - 1 | several * _SEVERAL
+    entries[heads + 1] = counts
+    entries[np.repeat(heads + 1 + several - firsts, counts) + np.arange(len(pairs))] = pairs & 0xFFFF
+    return Table(np.bincount(keys >> _LOW_BITS, sizes, BUCKETS).astype(np.uint16), entries)
+
+
+def unpack(table: Table) -> NDArray[np.int64]:
+    """The postings that were packed."""
+    buckets, bounds = np.arange(BUCKETS), table.buckets.astype(np.int64)
+    heads, found = bounds[:-1], []
+    while (live := heads < bounds[buckets + 1]).any():  # one entry of every bucket a round
+        buckets, heads = buckets[live], heads[live]
+        low = table.entries[heads].astype(np.int64)
+        several = low >> _LOW_BITS
+        counts = np.where(several, table.entries[heads + 1], 1).astype(np.int64)
+        at = np.repeat(heads + 1 + several - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
+        found.append(np.repeat(buckets << _LOW_BITS | low & _SEVERAL - 1, counts) << 16 | table.entries[at])
+        heads = heads + 1 + several + counts
+    return np.concatenate(found)
+
+
+def script_seed(seed: np.uint64, script: int) -> np.uint64:
+    """Scripts share marks and the end of a word, so each has keys of its own."""
+    return seed + np.uint64(script << 32)
+
+
+seeded = inner(script_seed)  # the same, for kernels
+
+
+@inner
+def pair_at(entries: Entries, at: np.uint64) -> tuple[np.uint64, int]:
+    """A pair's place and value."""
+    return np.uint64(entries[at] & PLACES - 1), as_int(entries[at] >> PLACE_BITS << 1)
+
+
+@inner
+def prefetch_bucket(buckets: NDArray[np.uint32], key: np.uint64) -> None:
+    prefetch(buckets, key >> np.uint64(_LOW_BITS))
+
+
+@inner
+def prefetch_entries(buckets: NDArray[np.uint32], entries: Entries, key: np.uint64) -> None:
+    head = np.uint64(buckets[key >> np.uint64(_LOW_BITS)])
+    prefetch(entries, head)
+    prefetch(entries, head + np.uint64(32))
+
+
+@inner
+def find(buckets: NDArray[np.uint32], entries: Entries, key: np.uint64) -> tuple[np.uint64, np.uint64]:
+    """Where the key's pairs start and end in `entries`."""
+    bucket, low, one = key >> np.uint64(_LOW_BITS), key & np.uint64(_SEVERAL - 1), np.uint64(1)
+    head, end = np.uint64(buckets[bucket]), np.uint64(buckets[bucket + one])
+    while head < end:
+        several = np.uint64(entries[head] >> _LOW_BITS)
+        first = head + one + several
+        following = first + (np.uint64(entries[head + one]) if several else one)
+        if np.uint64(entries[head] & _SEVERAL - 1) == low:
+            return first, following
+        head = following
+    return end, end

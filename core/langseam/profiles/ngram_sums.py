@@ -1,0 +1,117 @@
+"""Ready sums for the n-grams that many languages share.
+
+Such an n-gram has so many pairs that adding them one by one would be most of the work. Its sum holds a byte
+for each language of its script: its weight plus those of all its suffixes.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from langseam.profiles.hash_table import (
+    GRAM_SEED,
+    GRAM_ZERO,
+    KEY_SHIFT,
+    ORDERS,
+    Entries,
+    find,
+    pair_at,
+    script_seed,
+    seeded,
+)
+from langseam.runtime.jit import Struct, as_int, inner, lean_kernel
+from langseam.text.alphabet import FOLDED, INHERITED, SCRIPT_SHIFT, Alphabet
+from langseam.text.words import MIX
+
+INDEX_BITS = 18
+SUM_BYTES = 1 << 25
+ZERO = 96  # the byte that stands for a sum of 0
+_BLOCK = 32
+_NO_LETTER = 0xFFFF
+# By order: an n-gram is summed if it has this many pairs, and this share of its script's languages.
+_FEWEST_PAIRS = (1, 1, 5, 10)
+_LEAST_SHARE = (0, 0.02, 0.07, 0.14)
+_LARGE_ALPHABET = 5000
+_PLACE_MASK = np.uint64(SUM_BYTES - 1)
+
+
+@inner
+def padded(size: int) -> int:
+    """The size rounded up to whole vectors."""
+    return (size + _BLOCK - 1) & -_BLOCK
+
+
+@inner
+def index_position(hashed: np.uint64) -> np.uint64:
+    return hashed >> np.uint64(64 - INDEX_BITS)
+
+
+@inner
+def _probe(index: NDArray[np.uint64], hashed: np.uint64) -> np.uint64:
+    position = index_position(hashed)
+    while index[position] and index[position] ^ hashed > _PLACE_MASK:
+        position = (position + np.uint64(1)) & np.uint64((1 << INDEX_BITS) - 1)
+    return position
+
+
+@inner
+def find_sum(index: NDArray[np.uint64], hashed: np.uint64) -> int:
+    """Where the n-gram's sum starts, or 0 if it has none."""
+    return as_int(index[_probe(index, hashed)] & _PLACE_MASK)
+
+
+@lean_kernel
+def make_sums(grams: NDArray[np.uint16], models: NDArray[np.void], table: Entries) -> None:
+    """Each of `grams` is a script and then letters, padded on the left. Shorter ones come first."""
+    model: Struct = models[0]
+    used = 2 * _BLOCK
+    for gram in range(min(len(grams), 1 << INDEX_BITS - 1)):  # the index needs free places
+        script = as_int(grams[gram, 0])
+        width = padded(as_int(model.script_size[script]))
+        if used + width > SUM_BYTES:
+            return
+        whole = suffix = seed = seeded(GRAM_SEED, script)
+        for position in range(1, ORDERS + 1):
+            if grams[gram, position] != _NO_LETTER:
+                if whole != seed:
+                    suffix = (suffix + np.uint64(grams[gram, position])) * MIX
+                whole = (whole + np.uint64(grams[gram, position])) * MIX
+        shorter = find_sum(model.sum_index, suffix)
+        sums, inherited = model.sums[used:], model.sums[shorter:]
+        for place in range(width):
+            sums[place] = inherited[place] if shorter else ZERO
+        at, end = find(model.buckets, table, whole >> KEY_SHIFT)
+        while at < end:
+            lister, value = pair_at(table, at)
+            if lister < width:
+                sums[lister] = min(max(sums[lister] + value - GRAM_ZERO, 0), 255)
+            at += np.uint64(1)
+        model.sum_index[_probe(model.sum_index, whole)] = whole & ~_PLACE_MASK | np.uint64(used)
+        used += width
+
+
+def worth_summing(
+    known: NDArray[np.int64], alphabet: Alphabet, sizes: Mapping[int, int]
+) -> NDArray[np.uint16]:
+    """The n-grams to sum, given all the postings and the number of languages in each script."""
+    keys, counts = np.unique(known >> 16, return_counts=True)
+    scripts = alphabet.entries >> SCRIPT_SHIFT
+    found = []
+    for script, size in sorted(sizes.items()):
+        letters = np.unique([0, *alphabet.entries[(scripts == script) | (scripts == INHERITED)] & FOLDED])
+        letters = letters[letters < _NO_LETTER]
+        grams = np.empty((1, 0), np.int64)
+        for order in range(ORDERS if len(letters) < _LARGE_ALPHABET else 1):
+            grams = np.column_stack([np.tile(letters, len(grams)), np.repeat(grams, len(letters), axis=0)])
+            hashes = np.full(len(grams), script_seed(GRAM_SEED, script))
+            for column in grams.T.astype(np.uint64):
+                hashes = (hashes + column) * MIX
+            wanted = (hashes >> KEY_SHIFT).astype(np.int64)
+            places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+            fewest = max(_FEWEST_PAIRS[order], size * _LEAST_SHARE[order])
+            grams = grams[(keys[places] == wanted) & (counts[places] >= fewest)]
+            letters = letters if order else grams[:, 0]
+            padding = np.full((len(grams), ORDERS - 1 - order), _NO_LETTER)
+            found.append(np.column_stack([np.full(len(grams), script), padding, grams]))
+    return np.concatenate(found).astype(np.uint16)

@@ -1,0 +1,79 @@
+"""Compiles kernels on several cores. Numba does one at a time, so other processes fill its cache."""
+
+import os
+import pickle
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from pkgutil import resolve_name
+from tempfile import gettempdir
+from typing import Any
+
+from langseam.runtime.cleanup import GRACE, cleaning_up, exit_on_signals
+
+Job = tuple[Any, ...]  # a kernel, and then the types of its arguments
+_MOST_HELPERS = 5
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def start_module(name: str, *arguments: str) -> "subprocess.Popen[bytes]":
+    """Run a module of this library in a silent process, which finds it where this one did."""
+    silence, environment = subprocess.DEVNULL, os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    command = [sys.executable, "-P", "-m", name, *arguments]
+    return subprocess.Popen(command, stdin=silence, stdout=silence, stderr=silence, env=environment)
+
+
+def _take_jobs(folder: str) -> None:
+    """Do each job that no other process has claimed."""
+    for number, (name, types) in enumerate(pickle.loads(Path(folder, "jobs").read_bytes())):
+        with suppress(FileExistsError):
+            Path(folder, str(number)).mkdir()
+            resolve_name(name).compile(types)
+
+
+def compile_together(jobs: Sequence[Job]) -> None:
+    """Give the longest first. Whatever fails here is left to be compiled when it is called."""
+    with suppress(OSError):
+        _share_out([(f"{kernel.__module__}:{kernel.__name__}", tuple(types)) for kernel, *types in jobs])
+
+
+def _share_out(named: list[tuple[str, tuple[Any, ...]]]) -> None:
+    folder = Path(gettempdir(), f"langseam-{secrets.token_hex(8)}")
+    helpers: list[subprocess.Popen[bytes]] = []
+
+    def clean_up() -> None:
+        _stop(helpers)
+        shutil.rmtree(folder, ignore_errors=True)
+
+    with cleaning_up(clean_up):
+        folder.mkdir(0o700)
+        (folder / "jobs").write_bytes(pickle.dumps(named))
+        for _ in range(min(cores() - 1, _MOST_HELPERS)):
+            helpers.append(start_module(__name__, str(folder)))
+        _take_jobs(str(folder))
+        # A plain wait holds a lock, and `_stop` could then not see from a signal handler that a helper ended.
+        while any(helper.poll() is None for helper in helpers):
+            time.sleep(0.01)
+
+
+def _stop(helpers: Sequence["subprocess.Popen[bytes]"]) -> None:
+    for helper in helpers:
+        helper.terminate()
+    deadline = time.monotonic() + GRACE
+    for helper in helpers:
+        with suppress(subprocess.TimeoutExpired):
+            helper.wait(max(deadline - time.monotonic(), 0))
+        helper.kill()
+
+
+if __name__ == "__main__":
+    exit_on_signals()
+    _take_jobs(sys.argv[1])

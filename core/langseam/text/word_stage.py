@@ -1,0 +1,78 @@
+"""The first stage: from code points and their boundaries to words with their gaps and roles."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from langseam.boundaries import EMPHASIS, RECORD
+from langseam.runtime.jit import Struct, as_int, kernel
+from langseam.text.alphabet import BREAK, CYRILLIC, LINE, QUOTE
+from langseam.text.codes import Codes
+from langseam.text.context import HASHTAG, mend_lookalikes, read_gaps, read_roles
+from langseam.text.list_markers import drop_enumerators
+from langseam.text.non_prose import drop_code_lines, drop_speakers
+from langseam.text.words import EMPHASIS_EDGE, HOLDS_CODE, HOLDS_HANDLE, TRUE_LINE, WORD, Words, find_words
+
+# What lies between two records' boundaries. A plain text has only one.
+TEXT = np.dtype(
+    [
+        ("start", np.int32),  # in code points
+        ("end", np.int32),
+        ("first", np.int32),  # in words
+        ("last", np.int32),  # exclusive
+        ("trailing", np.int32),  # the roles of the characters after its last word
+        ("tags", np.int32),  # handles and hashtags
+        ("is_record", np.bool_),  # a record's boundary lies at its start
+    ],
+    align=True,
+)
+Texts = NDArray[np.void]
+
+
+@kernel
+def read_words(
+    codes: Codes,
+    start: int,
+    end: int,
+    offsets: NDArray[np.int64],
+    kinds: NDArray[np.uint8],
+    alphabet: Struct,
+) -> tuple[Words, Texts]:
+    """The words and texts of `codes[start:end]`, given its boundaries."""
+    words, texts = np.empty(end - start + 1, WORD), np.empty(len(offsets) + 1, TEXT)
+    total = count = boundary = 0
+    while start < end:
+        text = texts[count]
+        text.start, text.first, text.is_record, text.tags = start, total, False, 0
+        while boundary < len(offsets) and offsets[boundary] <= start:
+            text.is_record |= offsets[boundary] == start and kinds[boundary] == RECORD
+            boundary += 1
+        following = boundary
+        while following < len(offsets) and offsets[following] < end and kinds[following] != RECORD:
+            following += 1
+        text.end = stop = min(offsets[following], end) if following < len(offsets) else end
+
+        own = words[total:]
+        size = find_words(codes, start, stop, alphabet.entries, own)
+        index = 0
+        for each in range(boundary, following):
+            while index < size and own[index].start < offsets[each]:
+                index += 1
+            own[index].between |= QUOTE | EMPHASIS_EDGE if kinds[each] == EMPHASIS else LINE | TRUE_LINE
+        roles, has_cyrillic = own[size].between, False
+        for index in range(size):
+            roles, has_cyrillic = roles | own[index].between, has_cyrillic | (own[index].script == CYRILLIC)
+        if has_cyrillic:
+            mend_lookalikes(codes, alphabet.entries, own, size)
+        if roles & HOLDS_CODE:
+            size = drop_code_lines(codes, own, size)
+        if roles & BREAK:
+            size = drop_speakers(codes, own, size)
+        size = drop_enumerators(codes, alphabet.entries, own, size)
+        text.trailing = own[size].between
+        read_gaps(codes, own, size)
+        read_roles(codes, alphabet.entries, own, size)
+        for index in range(size):
+            text.tags += (own[index].between & HOLDS_HANDLE != 0) + (own[index].role == HASHTAG)
+        total += size
+        text.last, start, count = total, as_int(stop), count + 1
+    return words[:total], texts[:count]

@@ -1,0 +1,1 @@
+"""Turns the words' posteriors into spans, switches and their confidences."""

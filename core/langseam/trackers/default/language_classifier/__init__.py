@@ -1,0 +1,1 @@
+"""Estimates whether each candidate language is really present in the text."""

@@ -1,0 +1,1 @@
+"""Refines the posteriors of ambiguous words with gradient-boosted trees."""

@@ -1,0 +1,107 @@
+"""The table of trackers. It loads neither NumPy nor Numba."""
+
+from langseam.trackers.parameter_specs import Parameter, TrackerInfo
+
+DEFAULT_TRACKER = "profiles"
+
+UNIT = Parameter(
+    "unit",
+    "Switch at",
+    "How fine the stretches are: a switch may fall at any word, or only between sentences or paragraphs.",
+    "word",
+    choices=("word", "sentence", "paragraph"),
+)
+SENSITIVITY = Parameter(
+    "sensitivity",
+    "Sensitivity",
+    "Higher finds shorter and fainter stretches, at the price of more false switches.",
+    0.5,
+    (0, 1),
+)
+ESTIMATOR = Parameter(
+    "estimator",
+    "Estimator",
+    "What follows the text: the discretized weak estimator (sdwe), its smooth average (slwe),"
+    " or a count over a sliding window. All three get the same memory.",
+    "sdwe",
+    choices=("sdwe", "slwe", "window"),
+)
+
+TRACKERS = {
+    "profiles": TrackerInfo(
+        "Profiles",
+        "Scores each word in every known language and picks the likeliest sequence of languages.",
+        "langseam.trackers.default.tracker:DefaultTracker",
+        (
+            UNIT,
+            SENSITIVITY,
+            Parameter(
+                "memory",
+                "Memory",
+                "About how many recent words the plotted shares reflect. It does not move any switch.",
+                24,
+                (2, 2000),
+            ),
+            Parameter(
+                "retention",
+                "Retention λ",
+                "How much of what the plotted language weights have learnt they keep at each word."
+                " Higher is steadier, but slower to raise an alarm. It does not move any switch.",
+                0.7,
+                (0.3, 0.95),
+            ),
+        ),
+        names_languages=True,
+    ),
+    "bits": TrackerInfo(
+        "Bits",
+        "Follows the share of letters that are not ASCII. It finds changes between Latin and other scripts.",
+        "langseam.trackers.papers.bits:BitsFinder",
+        (
+            UNIT,
+            SENSITIVITY,
+            Parameter(
+                "resolution",
+                "Resolution N",
+                "The number of steps in the estimate, and about how many letters it remembers."
+                " Keep it well below the length of the shortest stretch.",
+                6,
+                (2, 200),
+            ),
+            ESTIMATOR,
+        ),
+    ),
+    "histogram": TrackerInfo(
+        "Histogram",
+        "Follows how often each letter occurs. It knows no language, but needs a few sentences of each.",
+        "langseam.trackers.papers.histogram:HistogramFinder",
+        (
+            UNIT,
+            SENSITIVITY,
+            Parameter(
+                "resolution",
+                "Resolution N",
+                "About how many letters the estimate remembers. Higher is steadier, but misses short runs.",
+                200,
+                (20, 600),
+            ),
+            ESTIMATOR,
+        ),
+    ),
+    "mixture": TrackerInfo(
+        "Mixture",
+        "Learns to predict each letter from the two before it, and finds where the text surprises it.",
+        "langseam.trackers.papers.mixture:MixtureFinder",
+        (
+            UNIT,
+            SENSITIVITY,
+            Parameter(
+                "memory",
+                "Memory",
+                "About how many letters the model remembers. Higher is steadier, but misses short runs.",
+                200,
+                (20, 600),
+            ),
+        ),
+    ),
+}
