@@ -23,9 +23,7 @@ from report import heading, row
 from scoring import judged_letters, pooled, read
 
 import langseam
-from langseam import Question
-from langseam import engine
-from langseam import weights
+from langseam import Question, engine, weights
 from langseam.profiles.hash_table import STEPS
 from langseam.review.kernels import FEATURES
 

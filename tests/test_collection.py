@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import langseam
-from langseam import collection
-from langseam import engine
+from langseam import collection, engine
 from langseam.boundaries import RECORD, Boundaries
 from langseam.corrections import Corrections
 from langseam.settings import Settings

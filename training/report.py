@@ -13,8 +13,7 @@ from benchmarks.report import heading, row
 from langseam import weights
 from langseam.boundaries import NO_BOUNDARIES
 from langseam.engine import Checkpoint, chunks_by, join
-from langseam.profiles.building import corpus
-from langseam.profiles.building import romanised
+from langseam.profiles.building import corpus, romanised
 from langseam.profiles.current import current_model
 from langseam.profiles.names import language_name
 from langseam.profiles.taught import Taught

@@ -13,8 +13,7 @@ from random import Random
 
 from benchmarks.scoring import pooled
 
-from langseam.profiles.building import corpus
-from langseam.profiles.building import romanised
+from langseam.profiles.building import corpus, romanised
 from langseam.profiles.model import Model
 
 from .trials import ALONE, TOGETHER, TOLD, Trial

@@ -10,8 +10,7 @@ from filelock import FileLock
 
 from langseam.engine import release_trackers, track
 from langseam.errors import LangseamError, SettingsError
-from langseam.profiles import bundle
-from langseam.profiles import taught
+from langseam.profiles import bundle, taught
 from langseam.profiles.building.counting import count_text
 from langseam.profiles.building.profile_builder import script_ids
 from langseam.profiles.current import clear_merged, current_model

@@ -11,8 +11,7 @@ import pytest
 
 from langseam.errors import FileError
 from langseam.formats import Work, export, read
-from langseam_app.cli import parallel
-from langseam_app.cli import terminal
+from langseam_app.cli import parallel, terminal
 from langseam_app.cli.commands import langseam as command
 from langseam_app.cli.inputs import Input
 

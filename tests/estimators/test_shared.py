@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from langseam import SettingsError
-from langseam import estimators
+from langseam import SettingsError, estimators
 from langseam.estimators import (
     CUSUM,
     SDWE,

@@ -6,8 +6,7 @@ from matplotlib.image import imread
 
 from langseam import SettingsError
 from langseam.estimators import SDWE, SLWE, BinomialSDWE, WindowMLE
-from langseam.experiments import EXPERIMENTS
-from langseam.experiments import reproduce
+from langseam.experiments import EXPERIMENTS, reproduce
 from langseam.experiments.drawing import draw, pixels
 
 # From an independent implementation, over 20 paths: lag error of the SDWE and its rival; run error of the

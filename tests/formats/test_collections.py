@@ -5,8 +5,7 @@ import shutil
 import openpyxl
 import pytest
 
-from langseam import engine
-from langseam import formats
+from langseam import engine, formats
 from langseam.corrections import Corrections
 from langseam.errors import FileError
 from langseam.formats import Work

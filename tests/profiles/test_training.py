@@ -10,8 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from langseam.profiles import bundle
-from langseam.profiles import hash_table
+from langseam.profiles import bundle, hash_table
 from langseam.profiles.build import build
 from langseam.profiles.building.character_model import train_chain
 from langseam.profiles.building.counting import count_list, count_text

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import click
 
 from langseam.formats.exporting import render
-from langseam.formats.exports import csv_tables
-from langseam.formats.exports import curves
+from langseam.formats.exports import csv_tables, curves
 from langseam.formats.exports.batches import word_batches
 from langseam.formats.exports.row_templates import as_json, encoded_json, json_objects
 from langseam.formats.source import Work

@@ -13,9 +13,7 @@ import click
 from langseam.formats import EXPORTERS, format_of
 from langseam.formats.exporting import make_folder
 from langseam.runtime.safe_write import growing_file
-from langseam_app.cli import batch
-from langseam_app.cli import framings
-from langseam_app.cli import terminal
+from langseam_app.cli import batch, framings, terminal
 from langseam_app.cli.arrivals import Arrivals
 from langseam_app.cli.earlier_outputs import recording
 from langseam_app.cli.framings import Request

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from langseam.profiles import bundle
-from langseam.profiles.building import corpus
-from langseam.profiles.building import romanised
+from langseam.profiles.building import corpus, romanised
 from langseam.profiles.building.profile_builder import Budget, Vocabulary, train, vocabulary
 from langseam.profiles.building.similarity import borrowed_words, commonest, kinships, without_english
 from langseam.profiles.hash_table import pack

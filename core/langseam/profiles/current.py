@@ -9,8 +9,7 @@ import numpy as np
 
 from langseam import weights
 from langseam.errors import LangseamError
-from langseam.profiles import bundle
-from langseam.profiles import taught
+from langseam.profiles import bundle, taught
 from langseam.profiles.building.counting import count_text
 from langseam.profiles.building.profile_builder import Budget, Counted, train, vocabulary
 from langseam.profiles.hash_table import pack, unpack

@@ -12,8 +12,7 @@ from PySide6.QtWidgets import QWidget
 from langseam import formats
 from langseam.formats import EXPORTERS
 from langseam.formats.exporting import split_path
-from langseam.formats.exports import csv_tables
-from langseam.formats.exports import curves
+from langseam.formats.exports import csv_tables, curves
 from langseam.formats.marking import marked_extension, marked_paths
 from langseam.formats.saved.source_names import relatively_named, with_relative_names
 from langseam.formats.shared.safe_text import printable

@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from langseam.errors import LangseamError
 from langseam.formats.source import Source
 from langseam_app.desktop.document.document import Stamp
-from langseam_app.desktop.jobs.file_version import stamp_of
 from langseam_app.desktop.document.tail import Tail
 from langseam_app.desktop.files.files import Files
+from langseam_app.desktop.jobs.file_version import stamp_of
 from langseam_app.desktop.jobs.job_queue import Chores
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session

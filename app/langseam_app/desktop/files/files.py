@@ -19,7 +19,6 @@ from langseam.formats.source import Source, Work
 from langseam.settings import Settings
 from langseam_app.desktop.document.display_text import counted
 from langseam_app.desktop.document.document import Document, Stamp
-from langseam_app.desktop.jobs.file_version import stamp_of, write_unless_changed
 from langseam_app.desktop.document.omissions import FORMAT, choice_for, files_of
 from langseam_app.desktop.document.tail import ends_inside_a_character
 from langseam_app.desktop.files.text_choice_dialog import ask_where
@@ -32,6 +31,7 @@ from langseam_app.desktop.jobs.file_reading import (
     read_source,
     unread_news,
 )
+from langseam_app.desktop.jobs.file_version import stamp_of, write_unless_changed
 from langseam_app.desktop.jobs.job_queue import Chores
 from langseam_app.desktop.jobs.subprocess_call import call_apart_if_long
 from langseam_app.desktop.jobs.worker import ignore

@@ -13,8 +13,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from langseam.formats.documents.left_out import TITLES, Unread, with_unread
-from langseam.formats.documents.pdf import forms
-from langseam.formats.documents.pdf import vertical_text
+from langseam.formats.documents.pdf import forms, vertical_text
 from langseam.formats.documents.pdf.reading_order import Glyph, logical_lines
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import Parts

@@ -7,8 +7,7 @@ from contextlib import suppress
 from operator import itemgetter
 
 from langseam.formats import plain
-from langseam.formats.documents import mark_placement
-from langseam.formats.documents import xml_events
+from langseam.formats.documents import mark_placement, xml_events
 from langseam.formats.documents.layout import Element, Layout
 from langseam.formats.documents.left_out import HIDDEN, RUBY, TEMPLATES, TITLES, with_unread
 from langseam.formats.documents.templates import blanked, quoted_phrases, template_tags
