@@ -169,11 +169,9 @@ class Bench:
                 )
         return max(times)
 
-    def answer(self, option: int, *, foreseen: bool = True) -> tuple[float, float]:
+    def answer(self, option: int) -> tuple[float, float]:
         """Seconds until all that an answer teaches is painted, and until the next question is."""
         session, window = self.session, self.window
-        if not foreseen:  # as for a correction that is made in the text
-            session.learning.foresee({})
         self.pause(READING)
         buttons = [each for each in window.review.options if each.isEnabled()]
         effect = self.timed(buttons[option % len(buttons)].click, lambda: session.learning.changed)
@@ -319,12 +317,9 @@ def collections(bench: Bench, sets: Path) -> None:
         }
         bench.longest_hold = 0
         effects, questions = zip(*map(bench.answer, (0, 0, 1) * 20), strict=True)
-        unforeseen = [bench.answer(option, foreseen=False)[0] for option in (0, 0, 1) * 5]
         column |= {
             "An answer's effect, median of 60": ms(statistics.median(effects)),
             "The slowest": ms(max(effects)),
-            "One not worked out ahead, median of 15": ms(statistics.median(unforeseen)),
-            "The slowest of those": ms(max(unforeseen)),
             "The next question, median": ms(statistics.median(questions)),
             "Longest hold, answering": ms(bench.longest_hold),
         }

@@ -103,19 +103,16 @@ def test_an_answer_may_bring_in_a_language_and_teaches_only_this_review(language
     assert {*languages_of("dinner", NOVEL, Review(NOVEL).results())} == {"en"}
 
 
-def test_more_languages_than_there_are_shelves_are_learnt_whatever_was_expected():
+def test_more_languages_than_there_are_shelves_are_learnt():
     tags = [each.tag for each in langseam.languages() if each.script == "Latn" and len(each.tag) == 2][:40]
     words = [f"qu{vowel}{consonant}x{vowel}{consonant}" for vowel in "aeiou" for consonant in "bdkz"]
     texts = [f"They saw the {word} in the yard." for word in words * 3]
-    plain, prepared = Review(texts), Review(texts)
+    review = Review(texts)
     for index, (word, tag) in enumerate(zip(words, tags, strict=False)):
-        prepared._learner.expect([tags[20 + index], tag])
-        for review in (plain, prepared):
-            for place in (index, index + len(words)):
-                review.answer(about(texts, place, word), tag)
-            review.question()
-    assert prepared.results() == plain.results()
-    assert [languages_of(word, texts, plain.results())[2] for word in words] == tags[:20]
+        for place in (index, index + len(words)):
+            review.answer(about(texts, place, word), tag)
+        review.question()
+    assert [languages_of(word, texts, review.results())[2] for word in words] == tags[:20]
 
 
 def test_a_corrected_phrase_changes_where_it_recurs_but_its_small_words_do_not():

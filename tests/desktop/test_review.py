@@ -226,16 +226,13 @@ def test_a_marked_copy_has_what_was_learnt(user, novel):
 
 
 @pytest.mark.parametrize("key", ["1", "2"])
-def test_an_answer_that_was_worked_out_ahead_teaches_what_it_would_have(user, monkeypatch, key):
+def test_an_answer_that_is_undone_and_given_again_has_the_same_effect(user, key):
     user.open_text(CHAT * 3)
     user.press("F7")
-    with monkeypatch.context() as patch:
-        patch.setattr("langseam_app.desktop.session.learning.learn", None)  # so that it cannot be called now
-        user.press(key)
-    session = user.session
-    ahead, changed = session.findings.result, session.learning.changed.starts.tolist()
-    user.press("Ctrl+Z")
-    session.learning.foresee({})
     user.press(key)
-    assert (session.findings.result, session.learning.changed.starts.tolist()) == (ahead, changed)
+    session = user.session
+    first, changed = session.findings.result, session.learning.changed.starts.tolist()
+    user.press("Ctrl+Z")
+    user.press(key)
+    assert (session.findings.result, session.learning.changed.starts.tolist()) == (first, changed)
     assert not user.notice

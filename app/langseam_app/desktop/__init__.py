@@ -55,8 +55,5 @@ def switch_interval() -> float:
 
 def favour_the_gui_thread() -> None:
     """Keep the interpreter from holding up the event loop."""
-    from langseam_app.desktop.session.memory import keep_freed_memory
-
-    keep_freed_memory()
     sys.setswitchinterval(switch_interval())
     gc.set_threshold(20_000, 10, 100)  # with Numba loaded, a full collection takes a fifth of a second

@@ -44,7 +44,7 @@ class Window(Workbench):
         elif abandoned:
             self.recovering.recover()
         else:  # load the tracker now, so that the first paste is answered at once
-            Worker(self).call(lambda: langseam.track("Ready."), lambda _: self.session.scheduler.make_room())
+            Worker(self).call(lambda: langseam.track("Ready."))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         dropped = event.mimeData()

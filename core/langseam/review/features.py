@@ -43,7 +43,7 @@ _MISSED = 0.15  # the most chance of being foreign that a word has by its spelli
 _LEADING = 3  # languages that are rivals before any answer names them
 _UNHEARD_OF = -2  # a rival with no profile and no word in the text, such as Name
 _UNHEARD_ODDS = -6  # low enough that it puts no word in doubt
-_SHELVES, _SPARE = 16, 4  # rivals whose features have room at first, and those kept that no answer has named
+_SHELVES = 16  # rivals whose features have room at first
 _USUAL_LENGTH = 4  # of a word
 _NO_PROFILE = 4 * STEPS  # the cost of any word in a language that has none
 
@@ -116,7 +116,6 @@ class Learner:
         # Memory is claimed only as shelves are filled.
         self._features = np.zeros((_SHELVES, len(FEATURES), len(words)), np.int8)
         self._shelves: dict[int, int] = {}
-        self._in_use: set[int] = set()  # the shelves that a lesson may be reading
         self.rivals([self.number(CATEGORIES[0])])
 
     def number(self, tag: str) -> int:
@@ -127,19 +126,10 @@ class Learner:
     def rivals(self, answered: Iterable[int]) -> Rivals:
         languages = [*dict.fromkeys([*self.leading, *answered])]
         with self._lock:
-            shelves = np.empty(len(languages), np.int64)
-            for place, language in enumerate(languages):
-                shelves[place] = shelf = self._shelf_of(language)
-                self._in_use.add(shelf)
+            shelves = np.array([*map(self._shelf_of, languages)], np.int64)
             places = np.full(len(self._numbers), -1, np.int16)
             places[languages] = np.arange(len(languages))
             return Rivals(np.array(languages, np.int16), places, self._features, shelves)
-
-    def expect(self, tags: Iterable[str]) -> None:
-        """Get ready for an answer in any of these languages."""
-        for language in map(self.number, tags):
-            with self._lock:
-                self._shelf_of(language)
 
     def words_in(self, ranges: Ranges) -> tuple[Offsets, Offsets]:
         """For each range, the first word that it overlaps and the one after its last."""
@@ -228,17 +218,10 @@ class Learner:
         return (before & guesses.linked[:-1]).view(np.int8) + (after & guesses.linked[1:]).view(np.int8)
 
     def _shelf_of(self, language: int) -> int:
-        """Of those that were only expected, the oldest gives way."""
         key = language if language in self._kin or language in self._guessed[self._is_used] else _UNHEARD_OF
         if key not in self._shelves:
-            shelf, spare = (
-                len(self._shelves),
-                [old for old, at in self._shelves.items() if at not in self._in_use],
-            )
-            if len(spare) >= _SPARE:
-                shelf = self._shelves.pop(spare[0])
-                self._features[shelf] = 0
-            elif shelf == len(self._features):
+            shelf = len(self._shelves)
+            if shelf == len(self._features):
                 larger = np.zeros((2 * shelf, *self._features.shape[1:]), np.int8)
                 larger[:shelf] = self._features
                 self._features = larger

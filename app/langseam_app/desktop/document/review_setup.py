@@ -1,6 +1,6 @@
 """From an analysis to the library's learner, and from corrections to what they change elsewhere."""
 
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator
 from typing import TYPE_CHECKING, NamedTuple
 
 from langseam.formats.source import Saved, Source
@@ -48,23 +48,6 @@ def learn(learner: "Learner", text: str, corrections: Ranges, learns: bool, earl
     lesson = Lesson(learner, corrections, learns=learns)
     findings = corrected(learner.guess, text, len(text), corrections, lesson.learnt)
     return LessonEffect(lesson, findings, Occurrences(*lesson.changes_since(earlier)))
-
-
-def foresee(
-    learner: "Learner",
-    text: str,
-    corrections: Ranges,
-    learns: bool,
-    earlier: Ranges,
-    answers: Mapping[str, Ranges],
-) -> Iterator[LessonEffect]:
-    """The effects of the `answers` in languages that are weighed already. Any other would take up memory."""
-    weighed = {*learner.leading, *map(learner.number, corrections.tags)}
-    for tag, answered in answers.items():
-        if learner.number(tag) in weighed:
-            yield learn(learner, text, answered, learns, earlier)
-        else:
-            learner.expect([tag])
 
 
 def corrected(guess: Result, text: str, settled: int, corrections: Ranges, learnt: Ranges) -> Findings:

@@ -1,15 +1,13 @@
 """Keeps what a document's corrections learn up to date, in the background."""
 
-from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from langseam.corrections import Corrections
 from langseam_app.desktop.document.analysis import DETAIL
 from langseam_app.desktop.document.phrases import Occurrences
-from langseam_app.desktop.document.review_setup import LessonEffect, foresee, learn, study
+from langseam_app.desktop.document.review_setup import LessonEffect, learn, study
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.document_state import DocumentState
 
@@ -30,8 +28,6 @@ class Learning(QObject):
         self.changed: Occurrences | None = None  # by the user's last correction, once that is known
         self._state, self._owes_news = state, False
         self._studier, self._fitter = Worker(self, threads=2), Worker(self, threads=2)
-        self._foreseer = Worker(self)
-        self._foreseen: list[LessonEffect] = []
         self._studied: object = None  # what each worker was last given
         self._given: tuple[object, ...] = ()
         for worker in (self._studier, self._fitter):
@@ -55,16 +51,7 @@ class Learning(QObject):
     def halt(self) -> None:
         self._studier.cancel()
         self._fitter.cancel()
-        self._foreseer.cancel()
-        self._studied, self._given, self._foreseen = None, (), []
-
-    def foresee(self, answers: Mapping[str, Corrections]) -> None:
-        """Work out what each language would teach as an answer, while the user makes up their mind."""
-        state, self._foreseen = self._state, []
-        if learner := state.learner:
-            document, text = state.document, state.main.unplayed.text
-            steps = foresee(learner, text, document.corrections, document.learns, state.learnt, answers)
-            self._foreseer.start(steps, self._foreseen.append)
+        self._studied, self._given = None, ()
 
     def expect_news(self, expected: bool) -> None:
         """Whether the next lesson comes of something that the user has just done."""
@@ -81,12 +68,7 @@ class Learning(QObject):
                 self._given = ()
             elif given != self._given:
                 self._given = given
-                known = [effect for effect in self._foreseen if state.fits(effect.lesson)]
-                self._foreseer.cancel()
-                self._foreseen = []
-                self._fitter.call(
-                    known.pop if known else partial(learn, *given, state.learnt), self._take_lesson
-                )
+                self._fitter.call(partial(learn, *given, state.learnt), self._take_lesson)
         elif self._studied is None and self._is_wanted() and state.main.unplayed.complete:
             self._studied = state.basis
             self._studier.finish(study(state.main.unplayed, state.source, document.saved), self._take_learner)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from langseam.corrections import Corrections
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
 
@@ -61,7 +60,7 @@ class Questions(QObject):
     def answer(self, language: str) -> None:
         if doubt := self.current:
             self._steps_back = max(self._steps_back - 1, 0)
-            self._session.correct(self._answered(doubt, language))
+            self._session.correct(self._session.document.corrections.with_language(*doubt.extent, language))
             self.changed.emit()
 
     def skip(self) -> None:
@@ -107,8 +106,3 @@ class Questions(QObject):
     def _take(self, doubt: "Doubt | None") -> None:
         self._latest, self.is_waiting = doubt, False
         self.changed.emit()
-        if doubt:
-            self._session.learning.foresee({tag: self._answered(doubt, tag) for tag in doubt.options})
-
-    def _answered(self, doubt: "Doubt", language: str) -> Corrections:
-        return self._session.document.corrections.with_language(*doubt.extent, language)

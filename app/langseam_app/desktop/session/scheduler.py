@@ -1,16 +1,12 @@
 """Decides what the trackers work on, and when. One serves all of a window's documents, in turn."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from langseam.boundaries import RECORD
 from langseam_app.desktop.document.analysis import Focus
 from langseam_app.desktop.jobs.analyser import Analyser
-from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.document_state import PAPER_TRACKERS, DocumentState
-from langseam_app.desktop.session.memory import make_room_to_edit
 
 TYPING_PAUSE = 400  # milliseconds after a small edit or a correction for which text out of view is left alone
 MANY_RECORDS = 20_000  # the papers' models start afresh at each, which is slow
@@ -31,7 +27,6 @@ class Scheduler(QObject):
         self._paper_turn.timeout.connect(self._drive_paper)
         self._typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
         self._typing.timeout.connect(self.drive)
-        self._spare = Worker(self)
         for analyser in (self.main, self.paper):
             analyser.updated.connect(self._note_result)
             analyser.compiling.connect(self._note_compiling)
@@ -96,10 +91,6 @@ class Scheduler(QObject):
                 self._paper_turn.start(10 + max(shown.stop - shown.settled, 0) // 30)
         self.progressed.emit()
 
-    def make_room(self) -> None:
-        if not self._spare.busy:
-            self._spare.call(partial(make_room_to_edit, self._state.document.text))
-
     def _paper_is_due(self) -> bool:
         """The papers' model waits until the main tracker has done the part in view, then the rest."""
         main = self.main.analysis
@@ -122,7 +113,6 @@ class Scheduler(QObject):
     def _note_result(self) -> None:
         self.compiling = False
         self.drive()
-        self.make_room()
 
     def _fail(self, message: str) -> None:
         self.halt()

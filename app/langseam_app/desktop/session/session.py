@@ -67,7 +67,6 @@ class Session(QObject):
         state.index()
         self.scheduler.serve(state)
         self.learning.serve(state)
-        self.scheduler.make_room()
         self.opened.emit()
         self._settle_settings()
         if (state.anchor or state.cursor) and not state.takes_over:
