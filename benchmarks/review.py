@@ -146,7 +146,7 @@ def fit(sets: Path, left_out: Path | None) -> None:
         slope = x.T @ (weight * (chance - y)) + penalty @ prior
         prior -= np.linalg.solve((x.T * weight * chance * (1 - chance)) @ x + penalty, slope)
     for name, value in zip(FEATURES, prior, strict=False):
-        if name != "alien":
+        if name != "impossibility":
             print(f'    "{name}": {value:.2f},')
 
 

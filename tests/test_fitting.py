@@ -12,6 +12,7 @@ from training.trials import ALONE, TOGETHER, Trial
 
 import langseam
 from langseam import weights
+from langseam.errors import FileError
 from langseam.profiles.current import current_model
 from langseam.trackers.default.boosted_trees import LANES, block_of, run_forests
 from langseam.trackers.default.language_classifier.presence import REAL
@@ -74,3 +75,11 @@ def test_the_weights_are_numbers_alone_and_are_saved_as_they_were_loaded(tmp_pat
     assert all(np.array(value).dtype.kind in "if" for group in groups for value in group.values())
     fitting.save(weights.shipped(), tmp_path / "weights.json")
     assert json.loads((tmp_path / "weights.json").read_bytes()) == stored
+
+
+def test_weights_whose_review_features_are_not_those_of_the_code_are_refused(tmp_path):
+    stored = json.loads(weights.SHIPPED.read_bytes())
+    stored["review"]["renamed"] = stored["review"].pop("lead")
+    (tmp_path / "weights.json").write_text(json.dumps(stored))
+    with pytest.raises(FileError, match="differ in lead, renamed"):
+        weights.load(tmp_path / "weights.json")

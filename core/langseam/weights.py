@@ -12,6 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from langseam.errors import FileError
+
 SHIPPED = Path(__file__).with_name("weights.json")
 DEPTH = 4  # of a tree
 FORKS = 2**DEPTH - 1
@@ -160,6 +162,30 @@ class Forest(NamedTuple):
     leaves: NDArray[np.int8]  # the nodes after the forks; their sum is the log-odds
 
 
+class ReviewPrior(NamedTuple):
+    """The review's logistic regression before any answer: a coefficient for each feature.
+
+    It gives the log-odds that a word is in a rival language, and not in the one that the tracker guessed.
+    A "lead" is how much better the rival scores than the guess.
+    """
+
+    constant: float
+    was_weighed: float  # whether the word classifier weighed the rival for this word
+    classifier_odds: float  # the log-odds that it then gave the rival against the guess
+    lead: float  # on the word's cost out of context
+    lead_by_length: float  # that lead, times the logarithm of the word's relative length
+    neighbour_lead: float  # that lead on the neighbouring words that are not in the rival language
+    guess_cost: float  # how far the guess is behind the word's best language
+    unweighed_lead: float  # the lead, where it is positive and the word classifier did not weigh the rival
+    impossibility: float  # how far the rival is behind beyond 10 nats, as for a word in another script
+    ngram_lead: float  # on the word's letter n-grams, as counted in the text's other spellings
+    usage_lead: float  # on the logarithm of how many other words with this spelling have each language
+    guess_neighbours: float  # how many neighbouring words are in the guessed language
+    rival_neighbours: float  # how many are in the rival language
+    span_confidence: float  # the log-odds of the confidence of the word's span
+    is_name: float  # whether the word is capitalised like a name
+
+
 class Weights(NamedTuple):
     scoring: Scoring
     gaps: Gaps
@@ -167,10 +193,18 @@ class Weights(NamedTuple):
     deciding: Deciding
     labeller: list[Forest]  # a forest for each output
     rater: list[Forest]
+    review: ReviewPrior
 
 
 def _forest(features: list[list[int]], thresholds: list[list[int]], leaves: list[list[int]]) -> Forest:
     return Forest(np.array(features, np.uint8), np.array(thresholds, np.uint8), np.array(leaves, np.int8))
+
+
+def _review_prior(stored: dict[str, float], path: Path) -> ReviewPrior:
+    if differing := stored.keys() ^ {*ReviewPrior._fields}:
+        names = ", ".join(sorted(differing))
+        raise FileError(f"{path} does not match this version: the review's features differ in {names}")
+    return ReviewPrior(**stored)
 
 
 def load(path: Path) -> Weights:
@@ -180,7 +214,9 @@ def load(path: Path) -> Weights:
         Gaps(**stored["gaps"]),
         Casting(**stored["casting"]),
         Deciding(**stored["deciding"]),
-        *([_forest(**each) for each in stored[name]] for name in ("labeller", "rater")),
+        [_forest(**each) for each in stored["labeller"]],
+        [_forest(**each) for each in stored["rater"]],
+        _review_prior(stored.get("review", {}), path),
     )
 
 

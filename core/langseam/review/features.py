@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from langseam import weights
 from langseam.boundaries import Offsets
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.names import core_language
@@ -21,24 +22,6 @@ from langseam.text.context import NAME, OPENING, PLAIN
 from langseam.trackers.default.parameters import UNITS
 from langseam.trackers.registry import UNIT
 
-# The log-odds that a rival is right and the guess is wrong. `benchmarks/review.py fit` gives them.
-PRIOR = {
-    "constant": -0.90,
-    "doubted": 2.23,
-    "odds": 0.29,
-    "lead": -0.02,
-    "long_lead": 0.21,
-    "near_lead": 0.14,
-    "misfit": 0.43,
-    "missed": 0.37,
-    "letters": 0.23,
-    "usage": 0.54,
-    "hosts": -1.94,
-    "guests": -0.48,
-    "sureness": 0.04,
-    "name": 0.55,
-}
-PRIOR["alien"] = -1  # it cannot be fitted, since the labelled sets are all in one script
 _MISSED = 0.15  # the most chance of being foreign that a word has by its spelling alone
 _LEADING = 3  # languages that are rivals before any answer names them
 _UNHEARD_OF = -2  # a rival with no profile and no word in the text, such as Name
@@ -74,6 +57,7 @@ class Learner:
         """No word that lies in `fixed` will change."""
         unit = str(dict(settings.parameters)[UNIT.name])
         self.evidence, self.guess, self.fixed = evidence, guess, fixed
+        self._prior = by_feature(weights.shipped().review._asdict())
         words = evidence.words
         self.starts, self.ends = words["start"].astype(np.int64), words["end"].astype(np.int64)
         self._row_edges = np.append(guess.rows["start"], guess.length)
@@ -104,10 +88,10 @@ class Learner:
         self._own = self._own_standing(sizes)
         self._common = {  # the features that are the same for every rival
             "constant": np.array(STEPS, np.int8),
-            "misfit": (self._own.costs.clip(0, 8 * STEPS) // 2).astype(np.int8),
-            "hosts": STEPS * self._beside(self.guesses.languages),
-            "sureness": _steps(np.log(sureness / (1 - sureness))).astype(np.int8)[self._rows],
-            "name": STEPS * (self.guesses.roles == NAME).view(np.int8),
+            "guess_cost": (self._own.costs.clip(0, 8 * STEPS) // 2).astype(np.int8),
+            "guess_neighbours": STEPS * self._beside(self.guesses.languages),
+            "span_confidence": _steps(np.log(sureness / (1 - sureness))).astype(np.int8)[self._rows],
+            "is_name": STEPS * (self.guesses.roles == NAME).view(np.int8),
         }
         self._lengths = np.log((self.ends - self.starts).astype(np.float32) / _USUAL_LENGTH)
         sizes[[self.number(UNKNOWN), self.number(NO_LANGUAGE)]] = 0
@@ -242,26 +226,26 @@ class Learner:
         near = np.pad(capped * (guesses.languages != language), 1)
         for name, values, low, high in (
             ("lead", lead, -8, 8),
-            ("long_lead", capped * self._lengths, -12, 12),
-            ("near_lead", (near[:-2] * guesses.linked[:-1] + near[2:] * guesses.linked[1:]) // 2, -8, 8),
-            ("missed", lead, 0, 8),
-            ("alien", -10 * STEPS - lead, 0, 8),
-            ("letters", letters - self._own.letters, -8, 8),
-            ("usage", usage - self._own.usage, -6, 6),
+            ("lead_by_length", capped * self._lengths, -12, 12),
+            ("neighbour_lead", (near[:-2] * guesses.linked[:-1] + near[2:] * guesses.linked[1:]) // 2, -8, 8),
+            ("unweighed_lead", lead, 0, 8),
+            ("impossibility", -10 * STEPS - lead, 0, 8),
+            ("ngram_lead", letters - self._own.letters, -8, 8),
+            ("usage_lead", usage - self._own.usage, -6, 6),
         ):
             rows[name][:] = values.clip(np.int16(low * STEPS), np.int16(high * STEPS))
         words, kin, costs = self._weighed
         listed, options = np.nonzero(kin == language)
         doubted = words[listed]
-        rows["doubted"][doubted], rows["missed"][doubted] = STEPS, 0
-        rows["odds"][doubted] = (-costs[listed, options]).clip(-8 * STEPS, 2 * STEPS)
-        rows["guests"][:] = STEPS * self._beside(language)
+        rows["was_weighed"][doubted], rows["unweighed_lead"][doubted] = STEPS, 0
+        rows["classifier_odds"][doubted] = (-costs[listed, options]).clip(-8 * STEPS, 2 * STEPS)
+        rows["rival_neighbours"][:] = STEPS * self._beside(language)
         for name, values in self._common.items():
             rows[name][:] = values
         total = np.zeros(len(lead), np.float32)
-        kernels.add_features(self._features[shelf], STEPS * by_feature(PRIOR), 0, total)
+        kernels.add_features(self._features[shelf], STEPS * self._prior, 0, total)
         rows["prior"][:] = total.clip(-15 * STEPS, CAUTION * STEPS)
-        rows["excess"][:] = (total - CAUTION * STEPS).clip(0, 8 * STEPS)
+        rows["prior_excess"][:] = (total - CAUTION * STEPS).clip(0, 8 * STEPS)
 
     def _options(self) -> tuple[Offsets, NDArray[np.int16], NDArray[np.int16]]:
         """The words for which the labeller weighed another language, those languages, and their costs.

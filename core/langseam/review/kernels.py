@@ -10,30 +10,17 @@ from langseam.profiles.hash_table import STEPS
 from langseam.runtime.jit import inner, kernel
 from langseam.text.codes import Codes
 from langseam.text.words import MIX
+from langseam.weights import ReviewPrior
 
 Floats = NDArray[np.float32]
 Numbers = NDArray[np.int32]
 Flags = NDArray[np.bool_]
 
-# What speaks for a rival language at a word, against the word's guess. A value counts STEPS to a unit.
+# The features of a rival language at a word, each stored as STEPS times its value.
 FEATURES = (
-    "constant",
-    "doubted",  # the labeller weighed the rival
-    "odds",  # and gave it these log-odds
-    "lead",  # its lead on the word out of context
-    "long_lead",  # that lead, by the logarithm of the word's length
-    "near_lead",  # its lead on the neighbours that do not have it
-    "misfit",  # how far the guess is behind the word's best language
-    "missed",  # its lead, where that is clear and the rival was not weighed
-    "alien",  # how far the word is from being possible in it, as in another script
-    "letters",  # its lead on the word's n-grams, by the text's other spellings
-    "usage",  # its lead among the spelling's other words
-    "hosts",  # the neighbours that have the guess
-    "guests",  # and those that have the rival
-    "sureness",  # the log-odds of the span's confidence
-    "name",
-    "prior",  # the log-odds that all the above give before any answer, up to CAUTION
-    "excess",  # and what they give beyond it
+    *ReviewPrior._fields,
+    "prior",  # the log-odds that those features give before any answer, up to CAUTION
+    "prior_excess",  # what they give beyond it
 )
 _SIZE = len(FEATURES)
 CAUTION = -0.35  # the most log-odds that a rival has before any answer, so that only answers change a word

@@ -20,15 +20,15 @@ VARIANCES = Variances(
     by_feature(
         {
             "constant": 0.27,
-            "doubted": 0.45,
-            "odds": 0.0108,
+            "was_weighed": 0.45,
+            "classifier_odds": 0.0108,
             "lead": 0.0225,
-            "misfit": 0.05,
-            "letters": 0.027,
-            "usage": 0.063,
-            "hosts": 0.045,
-            "guests": 0.18,
-            "excess": 0.27,
+            "guess_cost": 0.05,
+            "ngram_lead": 0.027,
+            "usage_lead": 0.063,
+            "guess_neighbours": 0.045,
+            "rival_neighbours": 0.18,
+            "prior_excess": 0.27,
         }
     ),
     guess=0.1,
