@@ -1,5 +1,7 @@
-"""The code and the commands in the README and the manual run as they are written."""
+"""The code and the commands in the README, the manual and the docstrings run as they are written."""
 
+import doctest
+import importlib
 import re
 import shlex
 import shutil
@@ -12,6 +14,11 @@ from langseam_app.cli.commands import langseam
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MODULES_WITH_EXAMPLES = [
+    ".".join(path.relative_to(ROOT / "core").with_suffix("").parts).removesuffix(".__init__")
+    for path in sorted(ROOT.glob("core/langseam/**/*.py"))
+    if re.search(r"^ *>>> ", path.read_text("utf-8"), re.MULTILINE)
+]
 
 
 def blocks(page, language):
@@ -48,3 +55,10 @@ def test_the_commands_of_a_page_run_in_order(page, monkeypatch):
     for line in commands(page):
         outcome = CliRunner().invoke(langseam, shlex.split(line, comments=True)[1:], catch_exceptions=False)
         assert outcome.exit_code == 0, f"{line}\n{outcome.output}"
+
+
+@pytest.mark.parametrize("module", MODULES_WITH_EXAMPLES)
+def test_the_examples_in_docstrings_give_what_they_show(module):
+    results = doctest.testmod(importlib.import_module(module), optionflags=doctest.NORMALIZE_WHITESPACE)
+    assert results.attempted
+    assert not results.failed

@@ -3,6 +3,8 @@
 Nearly every lookup misses the processor's caches, so each step asks for the memory of the next.
 """
 
+from typing import Annotated
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,34 +22,41 @@ from langseam.profiles.hash_table import (
     prefetch_entries,
     seeded,
 )
+from langseam.profiles.model import ProfileModel
 from langseam.profiles.ngram_sums import ZERO, find_sum, index_position, padded
-from langseam.runtime.jit import Struct, as_int, inner, prefetch
+from langseam.runtime.jit import as_int, inner, prefetch
+from langseam.runtime.records import Array, Int64, Record, UInt64, dtype_of
+from langseam.text.alphabet import LONGEST
 from langseam.text.codes import Codes
-from langseam.text.spelling import LONGEST, spell
+from langseam.text.spelling import spell
 from langseam.text.words import MIX, Words
 
 BATCH = 32  # words whose lookups overlap
 _POSITIONS = LONGEST + 8
-LOOKUP = np.dtype(
-    [
-        ("script", np.int64),
-        ("length", np.int64),
-        ("key", np.uint64),
-        ("first_pair", np.uint64),  # of the languages that list it
-        ("end_pair", np.uint64),
-        ("needs_chains", np.int64),
-        ("sum_count", np.int64),
-        ("gram_count", np.int64),
-        ("letters", np.uint32, _POSITIONS),
-        ("hashes", np.uint64, (_POSITIONS, ORDERS)),  # of the n-grams that end at each position
-        ("sum_starts", np.int64, _POSITIONS),
-        ("gram_keys", np.uint64, _POSITIONS * ORDERS),  # of the n-grams that no sum covers
-    ]
-)
+
+
+class Lookup(Record):
+    """One word's spelling, and where the tables hold what is known of it."""
+
+    script: Int64
+    length: Int64  # of its spelling
+    key: UInt64  # in the hash table
+    first_pair: UInt64  # the range of the table's entries for the languages that list it
+    end_pair: UInt64
+    needs_chains: Int64  # whether the character models score it; only then are its n-grams looked up
+    sum_count: Int64  # how much of `sum_starts` is filled
+    gram_count: Int64  # how much of `gram_keys` is filled
+    letters: Annotated[Array, np.uint32, _POSITIONS]
+    hashes: Annotated[Array, np.uint64, _POSITIONS, ORDERS]  # of the n-grams that end at each position
+    sum_starts: Annotated[Array, np.int64, _POSITIONS]  # where its sums are in `ProfileModel.sums`
+    gram_keys: Annotated[Array, np.uint64, _POSITIONS * ORDERS]  # of the n-grams that no sum covers
+
+
+LOOKUP = dtype_of(Lookup)
 
 
 @inner
-def _hash_grams(model: Struct, lookup: Struct) -> None:
+def _hash_grams(model: ProfileModel, lookup: Lookup) -> None:
     """The letter 0 marks the word's start, at position 0, and its end."""
     seed, hashes, letters = seeded(GRAM_SEED, lookup.script), lookup.hashes, lookup.letters
     hashes[0, 0], letters[lookup.length] = seed * MIX, 0
@@ -60,7 +69,7 @@ def _hash_grams(model: Struct, lookup: Struct) -> None:
 
 
 @inner
-def _find_sums(model: Struct, lookup: Struct) -> None:
+def _find_sums(model: ProfileModel, lookup: Lookup) -> None:
     """At each position, note the longest n-gram that has a ready sum, and the keys of any longer ones."""
     sums = grams = 0
     for position in range(1, lookup.length + 2):
@@ -85,7 +94,7 @@ def look_up(
     words: Words,
     chosen: NDArray[np.int32],
     always_chains: int,
-    model: Struct,
+    model: ProfileModel,
     table: Entries,
     lookups: NDArray[np.void],
 ) -> None:
@@ -115,7 +124,7 @@ def look_up(
 
 
 @inner
-def add_chains(model: Struct, table: Entries, lookup: Struct, scores: NDArray[np.int16]) -> int:
+def add_chains(model: ProfileModel, table: Entries, lookup: Lookup, scores: NDArray[np.int16]) -> int:
     """Add the weights of the word's n-grams to `scores`. Return what is still to add to every score."""
     width = padded(as_int(model.script_size[lookup.script]))
     for each in range(lookup.sum_count):

@@ -4,7 +4,7 @@ The number of slots follows from the profiles. It is part of the record's type, 
 """
 
 import math
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,8 @@ from langseam.profiles.hash_table import BUCKETS, STEPS, Entries
 from langseam.profiles.ngram_sums import INDEX_BITS, SUM_BYTES, make_sums
 from langseam.profiles.store import Profile
 from langseam.result import NO_LANGUAGE, UNKNOWN
-from langseam.runtime.jit import Struct, new_struct
+from langseam.runtime.jit import new_struct
+from langseam.runtime.records import Array, Int64, Record, dtype_of
 from langseam.text.alphabet import LAST_CODE, TWINS
 from langseam.text.context import ROLES
 from langseam.weights import Scoring
@@ -26,39 +27,50 @@ PADDING = -24_000  # the score of a place with no language in it
 _MANY_CAPITALS = 0.18  # of the words within sentences; then nouns must have them too
 
 
-def _layout(slots: int) -> np.dtype[np.void]:
-    return np.dtype(
-        [
-            ("sums", np.uint8, SUM_BYTES),
-            ("sum_index", np.uint64, 1 << INDEX_BITS),
-            # By script, and place within it.
-            ("chain_bias", np.int16, (_SCRIPTS, slots)),
-            ("listed_bias", np.int16, (_SCRIPTS, slots)),
-            ("obscurity", np.int16, (_SCRIPTS, slots)),
-            ("noun_bias", np.int16, (_SCRIPTS, slots)),  # 0 for a language whose nouns have capitals
-            ("guess_bias", np.int16, (slots, slots)),  # by the slot that uses a word most, and place
-            # By slot.
-            ("kinship", np.float32, (slots, slots)),
-            *((name, np.float32, slots) for name in ("thinness", "capitals", "unlisted", "common")),
-            ("owner", np.int16, slots),  # a taught addition to a shipped language lends it its scores
-            ("is_taught", np.uint8, slots),
-            # By script.
-            ("script_first", np.int16, _SCRIPTS),
-            ("script_size", np.int16, _SCRIPTS),
-            ("script_entropy", np.float32, _SCRIPTS),
-            ("buckets", np.uint32, BUCKETS + 1),
-            ("entries", np.uint32, LAST_CODE + 1),
-            ("expansions", np.uint32, (1024, 4)),
-            ("compositions", np.int64, 12_288),
-            ("twins", np.uint32, (2, len(TWINS[0]))),
-            ("english", np.int64),
-            ("lenders", np.int64),
-            ("role_scales", np.float32, len(ROLES)),
-            ("role_caps", np.float32, len(ROLES)),
-            *((name, np.float32) for name in Scoring._fields),
-        ],
-        align=True,
-    )
+class ProfileModel(Record):
+    """Everything about the languages that the scoring kernels read, but for the hash table's entries.
+
+    Biases count eighths of a nat, and are added to a word's log-probability in each language.
+    """
+
+    sums: Annotated[Array, np.uint8, SUM_BYTES]  # see ngram_sums.py
+    sum_index: Annotated[Array, np.uint64, 1 << INDEX_BITS]
+
+    # By script, and place within it.
+    chain_bias: Annotated[Array, np.int16, _SCRIPTS, "slots"]  # for a word that the character model scores
+    listed_bias: Annotated[Array, np.int16, _SCRIPTS, "slots"]  # for a word in the language's list
+    obscurity: Annotated[Array, np.int16, _SCRIPTS, "slots"]  # a penalty for having little training text
+    noun_bias: Annotated[Array, np.int16, _SCRIPTS, "slots"]  # 0 for a language whose nouns have capitals
+    # For a word that only other languages list: by the slot that uses the word most, and place.
+    guess_bias: Annotated[Array, np.int16, "slots", "slots"]
+
+    # By slot. `Profile` explains most of them.
+    kinship: Annotated[Array, np.float32, "slots", "slots"]  # the share of rarer words that two both have
+    thinness: Annotated[Array, np.float32, "slots"]
+    capitals: Annotated[Array, np.float32, "slots"]
+    unlisted: Annotated[Array, np.float32, "slots"]
+    common: Annotated[Array, np.float32, "slots"]
+    owner: Annotated[Array, np.int16, "slots"]  # itself, or the shipped language that a taught one extends
+    is_taught: Annotated[Array, np.uint8, "slots"]
+
+    # By script.
+    script_first: Annotated[Array, np.int16, _SCRIPTS]  # its first slot
+    script_size: Annotated[Array, np.int16, _SCRIPTS]  # its number of slots
+    script_entropy: Annotated[Array, np.float32, _SCRIPTS]  # its languages' mean, in nats a letter
+
+    buckets: Annotated[Array, np.uint32, BUCKETS + 1]  # where each bucket of the hash table starts
+
+    # The tables of the `Alphabet`, padded.
+    entries: Annotated[Array, np.uint32, LAST_CODE + 1]
+    expansions: Annotated[Array, np.uint32, 1024, 4]
+    compositions: Annotated[Array, np.int64, 12_288]
+    twins: Annotated[Array, np.uint32, 2, len(TWINS[0])]
+
+    english: Int64  # its slot
+    lenders: Int64  # how many taught profiles extend a shipped language
+    role_scales: Annotated[Array, np.float32, len(ROLES)]  # those of `scoring`, by a word's role
+    role_caps: Annotated[Array, np.float32, len(ROLES)]
+    scoring: Annotated[Scoring, np.dtype([(name, np.float32) for name in Scoring._fields])]
 
 
 class Model(NamedTuple):
@@ -77,13 +89,12 @@ class Model(NamedTuple):
 def set_scoring(model: Model, scoring: Scoring) -> None:
     """Put these numbers in force, and forget the words that were scored with others."""
     model.idle.clear()
-    fields: Struct = model.struct[0]
-    for name, value in scoring._asdict().items():
-        fields[name] = value
+    fields = model.struct[0]
+    fields["scoring"] = tuple(scoring)
     for role, name in enumerate(ROLES[1:], 1):
         fields["role_scales"][role], fields["role_caps"][role] = (
-            fields[f"{name}_scale"],
-            fields[f"{name}_cap"],
+            fields["scoring"][f"{name}_scale"],
+            fields["scoring"][f"{name}_cap"],
         )
     fields["chain_bias"] = fields["listed_bias"] = PADDING
     for slot, profile in model.profiles.items():
@@ -115,7 +126,7 @@ def lay_out(bundle: Bundle, scoring: Scoring) -> Model:
     profiles = dict(enumerate(ordered, _FIRST_SLOT))
     tags = (UNKNOWN, NO_LANGUAGE, *(profile.tag for profile in ordered))
     owners = {tag: slot for slot, tag in reversed([*enumerate(tags)])}
-    struct = new_struct(_layout(len(tags) + -len(tags) % 64))
+    struct = new_struct(dtype_of(ProfileModel, align=True, slots=len(tags) + -len(tags) % 64))
     fields = struct[0]
     fields["noun_bias"] = PADDING // 4
     for slot, profile in profiles.items():

@@ -20,7 +20,7 @@ from langseam.profiles.hash_table import (
     script_seed,
     seeded,
 )
-from langseam.runtime.jit import Struct, as_int, inner, lean_kernel
+from langseam.runtime.jit import as_int, inner, lean_kernel
 from langseam.text.alphabet import FOLDED, INHERITED, SCRIPT_SHIFT, Alphabet
 from langseam.text.words import MIX
 
@@ -64,7 +64,7 @@ def find_sum(index: NDArray[np.uint64], hashed: np.uint64) -> int:
 @lean_kernel
 def make_sums(grams: NDArray[np.uint16], models: NDArray[np.void], table: Entries) -> None:
     """Each of `grams` is a script and then letters, padded on the left. Shorter ones come first."""
-    model: Struct = models[0]
+    model = models[0]
     used = 2 * _BLOCK
     for gram in range(min(len(grams), 1 << INDEX_BITS - 1)):  # the index needs free places
         script = as_int(grams[gram, 0])

@@ -4,19 +4,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.profiles.hash_table import PLACES, STEPS, Entries, pair_at
-from langseam.profiles.lookup import BATCH, LOOKUP, add_chains, look_up
-from langseam.profiles.model import PADDING
+from langseam.profiles.lookup import BATCH, LOOKUP, Lookup, add_chains, look_up
+from langseam.profiles.model import PADDING, ProfileModel
 from langseam.profiles.ngram_sums import padded
-from langseam.profiles.word_cache import ECHO, Scored, enter
+from langseam.profiles.word_cache import ECHO, Scored, WordCache, enter
 from langseam.profiles.word_costs import weigh
-from langseam.runtime.jit import Struct, as_int, inner, kernel, prefetch, scratch_bytes
+from langseam.runtime.jit import as_int, inner, kernel, prefetch, scratch_bytes
 from langseam.text.alphabet import HAN
 from langseam.text.codes import Codes
 from langseam.text.words import Words
 
 
 @inner
-def _lend(model: Struct, script: int, scores: NDArray[np.int16]) -> None:
+def _lend(model: ProfileModel, script: int, scores: NDArray[np.int16]) -> None:
     first = as_int(model.script_first[script])
     for place in range(model.script_size[script] if model.lenders else 0):
         owner = model.owner[first + place] - first
@@ -25,14 +25,15 @@ def _lend(model: Struct, script: int, scores: NDArray[np.int16]) -> None:
 
 @inner
 def _score(
-    model: Struct,
+    model: ProfileModel,
     table: Entries,
-    lookup: Struct,
+    lookup: Lookup,
     role: int,
     scores: NDArray[np.int16],
     costs: NDArray[np.uint8],
 ) -> int:
     """Fill the word's `costs`, and return its least rarity."""
+    scoring = model.scoring
     script, at, end = lookup.script, lookup.first_pair, lookup.end_pair
     first, size = as_int(model.script_first[script]), as_int(model.script_size[script])
     commonest, rarity = pair_at(table, at) if at < end else (np.uint64(0), 0)
@@ -43,13 +44,13 @@ def _score(
         scores[place] = bias[place]
 
     if lookup.needs_chains:
-        base, scale = add_chains(model, table, lookup, scores), np.float64(model.spelt_scale)
+        base, scale = add_chains(model, table, lookup, scores), np.float64(scoring.spelt_scale)
     else:
         # The chains are slow, and add little here: the languages that do not list the word get a guess.
-        letters = lookup.length * model.han_letters if script == HAN else lookup.length
-        guess = STEPS * (model.unlisted_rarity + model.unlisted_rarity_per_letter * letters)
-        base = -as_int(max(guess + model.unlisted_slope * rarity, rarity + STEPS * model.unlisted_gap))
-        scale = np.float64(model.scale)
+        letters = lookup.length * scoring.han_letters if script == HAN else lookup.length
+        guess = STEPS * (scoring.unlisted_rarity + scoring.unlisted_rarity_per_letter * letters)
+        base = -as_int(max(guess + scoring.unlisted_slope * rarity, rarity + STEPS * scoring.unlisted_gap))
+        scale = np.float64(scoring.scale)
     while at < end:
         lister, value = pair_at(table, at)
         if as_int(lister) < size:
@@ -61,7 +62,9 @@ def _score(
 
 
 @kernel
-def score_words(codes: Codes, words: Words, model: Struct, table: Entries, lexicon: Struct) -> Scored:
+def score_words(
+    codes: Codes, words: Words, model: ProfileModel, table: Entries, lexicon: WordCache
+) -> Scored:
     """Each word's entry in the lexicon, where its `costs` and `best_rarity` then are."""
     scored, new = np.empty(len(words), np.uint16), np.empty(len(words), np.int32)
     lookups, scores = np.empty(BATCH, LOOKUP), scratch_bytes(2 * PLACES).view(np.int16)
@@ -83,7 +86,12 @@ def score_words(codes: Codes, words: Words, model: Struct, table: Entries, lexic
 
 @inner
 def _detail(
-    model: Struct, table: Entries, lookup: Struct, scores: NDArray[np.int16], lexicon: Struct, detail: int
+    model: ProfileModel,
+    table: Entries,
+    lookup: Lookup,
+    scores: NDArray[np.int16],
+    lexicon: WordCache,
+    detail: int,
 ) -> None:
     script, rarities, spellings = lookup.script, lexicon.rarities[detail], lexicon.spellings[detail]
     first, size, bias = (
@@ -114,9 +122,9 @@ def detail_words(
     words: Words,
     scored: Scored,
     chosen: NDArray[np.int32],
-    model: Struct,
+    model: ProfileModel,
     table: Entries,
-    lexicon: Struct,
+    lexicon: WordCache,
 ) -> None:
     """Give the chosen words their `detail`: what each language's list and chain say, with no guess."""
     new, count = np.empty(len(chosen), np.int32), 0

@@ -1,12 +1,14 @@
 """Turns a word's log-probabilities into costs, bounding what any one word can do."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from langseam.profiles.hash_table import STEPS
-from langseam.profiles.model import PADDING, UNKNOWN_SLOT
+from langseam.profiles.model import PADDING, UNKNOWN_SLOT, ProfileModel
 from langseam.profiles.ngram_sums import padded
-from langseam.runtime.jit import Struct, as_int, inner
+from langseam.runtime.jit import as_int, inner
 from langseam.text.alphabet import HAN, LAST_UNSPACED, LATIN
 from langseam.text.context import NAME, NOUN, PLAIN
 
@@ -17,7 +19,7 @@ _ALPHABETIC = 3.6  # nats a letter; a script with more writes syllables or words
 
 @inner
 def weigh(
-    model: Struct,
+    model: ProfileModel,
     script: int,
     role: int,
     length: int,
@@ -28,6 +30,7 @@ def weigh(
 ) -> None:
     """Fill the word's `costs`, by slot. Its log-probabilities are `base` plus `scores`, by place."""
     first, size = as_int(model.script_first[script]), as_int(model.script_size[script])
+    scoring = model.scoring
     obscurity, noun_bias = model.obscurity[script], model.noun_bias[script]
     top = familiar = as_noun = np.int16(PADDING)
     for place in range(padded(size)):
@@ -35,40 +38,43 @@ def weigh(
         familiar = max(familiar, np.int16(scores[place] - obscurity[place]))
         as_noun = max(as_noun, np.int16(scores[place] + noun_bias[place]))
     best = as_int(top)
-    weight = np.float32(length) * (model.han_letters if script == HAN else np.float32(1))
-    scale /= 1 + model.damping_per_letter * max(weight - 8, 0)
-    noise = (length + 1) * (model.script_entropy[script] + model.noise_per_letter)
+    weight: Any = np.float32(length) * (scoring.han_letters if script == HAN else np.float32(1))
+    scale /= 1 + scoring.damping_per_letter * max(weight - 8, 0)
+    noise = (length + 1) * (model.script_entropy[script] + scoring.noise_per_letter)
     # Words run together, and pieces cut from them, read worse than words do.
-    noise += model.noise_per_long_letter * (
+    noise += scoring.noise_per_long_letter * (
         2 * length if HAN <= script <= LAST_UNSPACED else max(length - 10, 0)
     )
     noise = -STEPS * noise - base
     handicap = max(scale * (noise - best), 0)  # what even the best language loses to noise
     fluke = scale * (best - familiar)  # a word that some small language happens to use a lot
-    unknown = STEPS * (model.unknown + model.unknown_per_letter * weight) + model.unknown_obscurity * fluke
+    unknown = (
+        STEPS * (scoring.unknown + scoring.unknown_per_letter * weight) + scoring.unknown_obscurity * fluke
+    )
     unknown = min(unknown, max(scale * (best - noise), 0))
 
-    cap = STEPS * (model.cap + model.cap_per_letter * weight) + fluke
-    abroad = model.latin_abroad if script == LATIN else model.other_abroad
-    abroad = STEPS * (abroad + model.abroad_per_letter * weight)
+    cap = STEPS * (scoring.cap + scoring.cap_per_letter * weight) + fluke
+    abroad = scoring.latin_abroad if script == LATIN else scoring.other_abroad
+    abroad = STEPS * (abroad + scoring.abroad_per_letter * weight)
     if script == LATIN:
         english = handicap + scale * (best - scores[model.english - first])
-        cap = min(cap, english + STEPS * (model.english_cap + model.english_cap_per_letter * weight))
+        cap = min(cap, english + STEPS * (scoring.english_cap + scoring.english_cap_per_letter * weight))
     if role != PLAIN and length <= _LONGEST_NAME:
         if role == NAME and as_noun == top:
             role = NOUN
-        commonness = max(STEPS * model.name_rarity + best + base, 0)
-        limit = STEPS * model.role_caps[role] + model.name_cap_per_commonness * commonness
+        commonness = max(STEPS * scoring.name_rarity + best + base, 0)
+        limit = STEPS * model.role_caps[role] + scoring.name_cap_per_commonness * commonness
         weakening = model.role_scales[role]
-        weakening += (1 - weakening) * min(model.name_scale_per_commonness * commonness / STEPS, 1)
+        weakening += (1 - weakening) * min(scoring.name_scale_per_commonness * commonness / STEPS, 1)
         scale, handicap = scale * weakening, 0
         unknown, cap = min(unknown * weakening, limit), min(cap, limit)
         abroad = min(
-            abroad, limit * (model.latin_name_abroad if script == LATIN else model.other_name_abroad)
+            abroad,
+            limit * (scoring.latin_name_abroad if script == LATIN else scoring.other_name_abroad),
         )
 
     is_symbol = length == 1 and model.script_entropy[script] < _ALPHABETIC  # as in formulas
-    elsewhere = np.uint8(min(STEPS * model.name_cap if is_symbol else max(abroad, cap), DEAREST))
+    elsewhere = np.uint8(min(STEPS * scoring.name_cap if is_symbol else max(abroad, cap), DEAREST))
     for slot in range(model.owner.shape[0]):
         costs[slot] = elsewhere
     # In 16-bit fixed point, which takes half the vector instructions that floats do.

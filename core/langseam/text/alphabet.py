@@ -5,12 +5,13 @@ way in training and in use, whichever version of Unicode the running Python has.
 """
 
 import unicodedata
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 LAST_CODE = 0x323FF  # higher code points are looked up as this one, a plain symbol
+LONGEST = 40  # letters of a word that are looked at
 
 # An entry's top byte is its script. The first ids are fixed; the rest follow in alphabetical order.
 SCRIPT_SHIFT = 24
@@ -59,6 +60,19 @@ class Alphabet(NamedTuple):
     expansions: NDArray[np.uint32]  # up to four entries a row, padded with 0
     compositions: NDArray[np.int64]  # rising: first letter, second letter and their merger, 18 bits each
     twins: NDArray[np.uint32]  # Latin letters in one row, the Cyrillic ones that look the same in the other
+
+
+class AlphabetTables(Protocol):
+    """What holds the alphabet's tables for a kernel: an `Alphabet`, or the `ProfileModel` record."""
+
+    @property
+    def entries(self) -> NDArray[np.uint32]: ...
+    @property
+    def expansions(self) -> NDArray[np.uint32]: ...
+    @property
+    def compositions(self) -> NDArray[np.int64]: ...
+    @property
+    def twins(self) -> NDArray[np.uint32]: ...
 
 
 def _fold(text: str) -> str:

@@ -13,6 +13,7 @@ from langseam.text.alphabet import (
     INHERITED,
     LAST_UNSPACED,
     LATIN,
+    LONGEST,
     SCRIPT_SHIFT,
     SPACE,
     SUSPECT,
@@ -21,7 +22,6 @@ from langseam.text.alphabet import (
 from langseam.text.codes import Codes
 from langseam.text.entries import entry_at, is_digit
 from langseam.text.markup import markup_end
-from langseam.text.spelling import LONGEST
 
 # A sentence may name an IDENTIFIER, such as a flag or a function. SYNTAX belongs to a program.
 PROSE, LINK, SERIAL, MARKUP, IDENTIFIER, SYNTAX = range(6)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.runtime.jit import Struct, as_int, inner
+from langseam.runtime.jit import as_int, inner
 from langseam.text.alphabet import (
     COMPOSES,
     CYRILLIC,
@@ -11,12 +11,14 @@ from langseam.text.alphabet import (
     FIRST_LETTER,
     FIRST_MARK,
     FOLDED,
+    LONGEST,
     SCRIPT_SHIFT,
+    AlphabetTables,
 )
 from langseam.text.codes import Codes
 from langseam.text.entries import entry_at, is_digit
+from langseam.text.words import Word
 
-LONGEST = 40  # letters of a word that are looked at
 _STRESS = 0x301
 _UNUSUAL = 255 << SCRIPT_SHIFT | EXPANDS | COMPOSES
 
@@ -35,7 +37,7 @@ def _merged(compositions: NDArray[np.int64], first: int, second: int) -> int:
 
 
 @inner
-def spell(codes: Codes, word: Struct, alphabet: Struct, letters: NDArray[np.uint32]) -> int:
+def spell(codes: Codes, word: Word, alphabet: AlphabetTables, letters: NDArray[np.uint32]) -> int:
     """Write the word's folded, composed letters, and return how many there are.
 
     A letter drawn out to three or more stands once, and a stray look-alike takes the script of its word.

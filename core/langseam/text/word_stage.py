@@ -4,27 +4,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.boundaries import EMPHASIS, RECORD
-from langseam.runtime.jit import Struct, as_int, kernel
-from langseam.text.alphabet import BREAK, CYRILLIC, LINE, QUOTE
+from langseam.runtime.jit import as_int, kernel
+from langseam.runtime.records import Bool, Int32, Record, dtype_of
+from langseam.text.alphabet import BREAK, CYRILLIC, LINE, QUOTE, AlphabetTables
 from langseam.text.codes import Codes
 from langseam.text.context import HASHTAG, mend_lookalikes, read_gaps, read_roles
 from langseam.text.list_markers import drop_enumerators
 from langseam.text.non_prose import drop_code_lines, drop_speakers
 from langseam.text.words import EMPHASIS_EDGE, HOLDS_CODE, HOLDS_HANDLE, TRUE_LINE, WORD, Words, find_words
 
-# What lies between two records' boundaries. A plain text has only one.
-TEXT = np.dtype(
-    [
-        ("start", np.int32),  # in code points
-        ("end", np.int32),
-        ("first", np.int32),  # in words
-        ("last", np.int32),  # exclusive
-        ("trailing", np.int32),  # the roles of the characters after its last word
-        ("tags", np.int32),  # handles and hashtags
-        ("is_record", np.bool_),  # a record's boundary lies at its start
-    ],
-    align=True,
-)
+
+class TextRecord(Record):
+    """The text from one record's boundary to the next, such as a post. A plain text is a single one."""
+
+    start: Int32  # in code points
+    end: Int32
+    first: Int32  # the index of its first word
+    last: Int32  # the index after its last word
+    trailing: Int32  # the flags of the characters after its last word, as in `Word.between`
+    tags: Int32  # how many handles and hashtags it has
+    is_record: Bool  # whether a record's boundary lies at its start
+
+
+TEXT = dtype_of(TextRecord, align=True)
 Texts = NDArray[np.void]
 
 
@@ -35,7 +37,7 @@ def read_words(
     end: int,
     offsets: NDArray[np.int64],
     kinds: NDArray[np.uint8],
-    alphabet: Struct,
+    alphabet: AlphabetTables,
 ) -> tuple[Words, Texts]:
     """The words and texts of `codes[start:end]`, given its boundaries."""
     words, texts = np.empty(end - start + 1, WORD), np.empty(len(offsets) + 1, TEXT)

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.runtime.jit import Struct, as_int, inner
+from langseam.runtime.jit import as_int, inner
+from langseam.runtime.records import Int32, Record, UInt8, UInt64, dtype_of
 from langseam.text.alphabet import (
     ASCII,
     BREAK,
@@ -29,22 +30,25 @@ from langseam.text.codes import Codes
 from langseam.text.entries import entry_at, is_digit
 from langseam.text.nonwords import IDENTIFIER, LINK, MARKUP, PROSE, SYNTAX, examine, spelt_with_digits
 
-WORD = np.dtype(
-    [
-        ("key", np.uint64),  # equal for equal letters in any case
-        ("start", np.int32),
-        ("end", np.int32),
-        ("between", np.int32),  # the roles of all the characters since the word before
-        ("script", np.uint8),
-        ("capitals", np.uint8),
-        ("form", np.uint8),
-        ("code_after", np.uint8),  # the weight of the code on its line, up to the next word
-        ("gap", np.uint8),  # this and the rest are set in context.py
-        ("level", np.uint8),
-        ("role", np.uint8),
-    ],
-    align=True,
-)
+
+class Word(Record):
+    """One word of a text, and what lies between it and the word before."""
+
+    key: UInt64  # a hash of its letters, the same in upper and lower case
+    start: Int32  # in code points
+    end: Int32
+    between: Int32  # the flags of all the characters since the word before, such as SPACE and STOP
+    script: UInt8  # the id that the alphabet gives its script
+    capitals: UInt8  # NO_CAPITALS, ALL_CAPITALS, or 1 for some
+    form: UInt8  # ORDINARY, IN_KANA or WITH_DIGITS
+    code_after: UInt8  # how much program code follows it on its line, up to the next word
+    # These are set in context.py.
+    gap: UInt8  # the kind of gap before it, as an index into GAPS
+    level: UInt8  # the largest unit that starts at it: a word, a sentence or a paragraph
+    role: UInt8  # whether it may be a name, a hashtag and so on, as an index into ROLES
+
+
+WORD = dtype_of(Word, align=True)
 Words = NDArray[np.void]
 NO_CAPITALS, ALL_CAPITALS = 0, 2  # and 1 for some
 ORDINARY, IN_KANA, WITH_DIGITS = range(3)
@@ -73,7 +77,7 @@ def _after_broken_line(codes: Codes, entries: NDArray[np.uint32], position: int,
 
 
 @inner
-def _read_rest(codes: Codes, entries: NDArray[np.uint32], word: Struct, last: int) -> None:
+def _read_rest(codes: Codes, entries: NDArray[np.uint32], word: Word, last: int) -> None:
     """Extend a word over marks, a hyphenated line end, and look-alikes from Latin or Cyrillic."""
     position, script = as_int(word.start), as_int(word.script)
     settled = False  # by a letter that only one of the two scripts has
@@ -101,7 +105,7 @@ def _read_rest(codes: Codes, entries: NDArray[np.uint32], word: Struct, last: in
 
 
 @inner
-def _read_piece(codes: Codes, entries: NDArray[np.uint32], word: Struct, last: int) -> None:
+def _read_piece(codes: Codes, entries: NDArray[np.uint32], word: Word, last: int) -> None:
     """In a script without spaces, take the next few letters as a word. Kana stand apart from Han."""
     position, key = as_int(word.start), np.uint64(0)
     room = _HAN_PIECE if word.script == HAN else _PIECE
@@ -119,7 +123,7 @@ def _read_piece(codes: Codes, entries: NDArray[np.uint32], word: Struct, last: i
 
 
 @inner
-def _read_with_digits(codes: Codes, entries: NDArray[np.uint32], word: Struct, start: int, end: int) -> None:
+def _read_with_digits(codes: Codes, entries: NDArray[np.uint32], word: Word, start: int, end: int) -> None:
     key, capitals, letters = np.uint64(0), 0, 0
     for position in range(start, end):
         entry = entry_at(codes, entries, position)

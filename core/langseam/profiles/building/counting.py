@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.runtime.jit import as_int, lean_kernel
-from langseam.text.alphabet import Alphabet
+from langseam.text.alphabet import LONGEST, Alphabet
 from langseam.text.codes import Codes, code_points
-from langseam.text.spelling import LONGEST, spell
+from langseam.text.spelling import spell
 from langseam.text.words import WORD, Words, find_words
 
 
