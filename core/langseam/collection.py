@@ -1,4 +1,4 @@
-"""Many texts read as one collection, so that what the others show helps each one."""
+"""Tracks many texts as one collection, so that the languages of the others help to identify each one."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise
@@ -19,6 +19,7 @@ _AT_ONCE = 256  # results that are made together; more would wake the garbage co
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    """Group the texts into lists of about _BATCH characters, without reading far ahead."""
     remaining, count = iter(texts), 1
     while batch := [*islice(remaining, count)]:
         yield batch
@@ -26,7 +27,10 @@ def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
 
 
 def as_one_text(texts: Iterable[str]) -> tuple[str, Boundaries]:
-    """Each text is a record, and is followed by a line end so that an empty one has a place too."""
+    """Join `texts` into one text, and return it with a record boundary at the start of each.
+
+    Each text is followed by a line end, so that an empty one still has an offset of its own.
+    """
     _check_several(texts)
     listed = [*texts]
     try:
@@ -40,7 +44,11 @@ def as_one_text(texts: Iterable[str]) -> tuple[str, Boundaries]:
 
 
 class Results(Sequence[Result]):
-    """A result for each record of what `as_one_text` gave. They are kept as arrays, and made when read."""
+    """A read-only sequence with a `Result` for each text of a collection.
+
+    It is made from the result for the joined text that `as_one_text` gives. It stores arrays, and makes each
+    `Result` when it is read.
+    """
 
     def __init__(self, whole: Result) -> None:
         self._rows, self._tags = whole.rows.view(np.uint8).copy().view(ROW), whole.tags
@@ -87,7 +95,7 @@ def _check_several(texts: Iterable[str]) -> None:
 
 
 def _decided(texts: Iterable[str], settings: Settings) -> Iterator[list[Chunk]]:
-    """The chunks that each batch makes final, and then the tail."""
+    """Track the texts in batches. Yield the chunks that each batch makes final, and last the tail."""
     _check_several(texts)
     chunker = Chunker(settings)
     yield from filter(None, (chunker.feed(*as_one_text(batch)) for batch in _batches(texts)))
@@ -95,7 +103,10 @@ def _decided(texts: Iterable[str], settings: Settings) -> Iterator[list[Chunk]]:
 
 
 def results(texts: Iterable[str], settings: Settings) -> Iterator[Result]:
-    """A result for each text, as soon as it is final. Memory does not grow with the collection."""
+    """Yield a result for each of `texts` as soon as it is final, tracking them with `settings`.
+
+    Unlike `track_many`, it uses constant memory.
+    """
     waiting: list[Chunk] = []
     for decided in _decided(texts, settings):
         whole = join([*waiting, *decided])
@@ -112,7 +123,22 @@ def track_many(
     languages: Iterable[str] | None = None,
     **parameters: object,
 ) -> Results:
-    """Track a collection, with `track`'s settings. Each result counts its offsets within its own text."""
+    """Track many texts as one collection. This is faster than `track`, and more accurate on short texts.
+
+    Args:
+        texts: The texts, such as the posts of a corpus, in their order.
+        tracker: "profiles" (the default), or "bits", "histogram" or "mixture", which know no language.
+        languages: The tags or English names to choose among. By default, all known languages.
+        parameters: `unit` ("word", "sentence" or "paragraph": where a switch may fall), `sensitivity` (0 to
+            1: higher finds shorter stretches), and the tracker's own parameters.
+
+    Returns:
+        A result for each text, with offsets within that text.
+
+    >>> posts = ["no puedo ir hoy, I have to work late", "Guten Morgen", "12:45"]
+    >>> [list(result.shares) for result in track_many(posts)]
+    [['en', 'es'], ['de'], []]
+    """
     return Results(
         join([*chain.from_iterable(_decided(texts, Settings.of(tracker, languages, **parameters)))])
     )
@@ -124,7 +150,21 @@ def label(
     languages: Iterable[str] | None = None,
     **parameters: object,
 ) -> list[list[str]]:
-    """A language for each of the caller's own tokens. The sentences are read as one collection."""
+    """Give a language to each token of sentences that are already tokenised.
+
+    Args:
+        sentences: Lists of tokens. They are tracked as one collection.
+        tracker: "profiles" (the default), or "bits", "histogram" or "mixture", which know no language.
+        languages: The tags or English names to choose among. By default, all known languages.
+        parameters: `unit` ("word", "sentence" or "paragraph": where a switch may fall), `sensitivity` (0 to
+            1: higher finds shorter stretches), and the tracker's own parameters.
+
+    Returns:
+        A list of tags for each sentence. A token that is not a word gets "zxx".
+
+    >>> label([["pero", "it", "works", "!"]])
+    [['es', 'en', 'en', 'zxx']]
+    """
     settings = Settings.of(tracker, languages, **parameters)
     listed = []
     for sentence in sentences:

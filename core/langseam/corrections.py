@@ -1,4 +1,4 @@
-"""The user's corrections. They lie over a result and never feed the tracker."""
+"""The user's corrections. They are laid over a result, and never change what the tracker finds."""
 
 import re
 
@@ -14,35 +14,41 @@ _WELL_FORMED = re.compile("[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8}){0,6}")
 
 
 class Corrections(Ranges):
+    """The ranges whose language the user has set. Each method returns a changed copy.
+
+    An argument named `shown` is the result that the user sees, with the earlier corrections applied.
+    """
+
     def cleared(self, start: int, end: int) -> "Corrections":
-        """Give `start:end` back to the tracker."""
+        """Remove the corrections from `start` to `end`, so that the tracker's result shows there."""
         return self.inside(Ranges.of([(start, end, UNKNOWN)]), False)
 
     def with_language(self, start: int, end: int, language: str) -> "Corrections":
+        """Set the text from `start` to `end` to `language`."""
         return self.under(Ranges.of([(start, end, language)]))
 
     def with_language_at(self, starts: Offsets, ends: Offsets, language: str) -> "Corrections":
-        """For many rising ranges at once."""
+        """Set many ranges to `language` at once. `starts` and `ends` must be in order."""
         return self.under(Ranges.tidied(starts, ends, 0 * starts, np.ones(len(starts)), (language,)))
 
     def language_replaced(self, shown: Result, old: str, new: str) -> "Corrections":
-        """Give `new` to all that the corrected result `shown` has as `old`."""
+        """Set every span that `shown` has in the language `old` to the language `new`."""
         spans = spans_as_ranges(shown)
         found = spans.languages == (spans.tags.index(old) if old in spans.tags else -1)
         return self.with_language_at(spans.starts[found], spans.ends[found], new)
 
     def switch_added(self, shown: Result, offset: int, language: str) -> "Corrections":
-        """Start `language` at `offset`, up to the end of that span of the corrected result `shown`."""
+        """Add a switch to `language` at `offset`, which lasts to the end of that span of `shown`."""
         return self.with_language(offset, _span_at(shown, offset).end, language)
 
     def switch_deleted(self, shown: Result, offset: int) -> "Corrections":
-        """Carry the language before the switch at `offset` on to the next switch."""
+        """Delete the switch of `shown` at `offset`: the language before it runs on to the next one."""
         _, before, _, end = _neighbourhood(shown, offset)
         spans = shown.spans_of(*np.searchsorted(shown.rows["start"], [offset, end]))
         return self.under(Ranges.of((*span[:2], before) for span in spans if span.language not in NEUTRAL))
 
     def switch_moved(self, shown: Result, offset: int, target: int) -> "Corrections":
-        """Move the switch at `offset` to `target`, but no further than the switches on either side."""
+        """Move the switch of `shown` at `offset` to `target`, but not past a neighbouring switch."""
         start, before, after, end = _neighbourhood(shown, offset)
         if target < offset:
             return self.with_language(max(target, start), offset, after)
@@ -50,7 +56,10 @@ class Corrections(Ranges):
 
 
 def checked_tag(given: str) -> str:
-    """The tag for any valid BCP 47 tag, a known language's English name, or Name, Mixed or Ambiguous."""
+    """Return the tag for what the user has `given` as a language, or raise a SettingsError.
+
+    That may be any valid BCP 47 tag, the English name of a known language, or Name, Mixed or Ambiguous.
+    """
     if not isinstance(given, str):
         raise SettingsError(f"a language must be a tag or a name, not {given!r}")
     spelling = given.strip().replace("_", "-")
@@ -74,9 +83,9 @@ def _span_at(result: Result, offset: int) -> Span:
 
 
 def _neighbourhood(result: Result, offset: int) -> tuple[int, str, str, int]:
-    """For the switch at `offset`: the switch before, the languages on each side, and the switch after.
+    """Describe the switch at `offset` as (previous switch, language before, language after, next switch).
 
-    The edge of its record stands in for a switch that lies beyond it.
+    The start or end of its record takes the place of a neighbouring switch that lies outside the record.
     """
     offsets = np.concatenate([[0], result.switch_rows["start"], [result.length]])
     index = int(np.searchsorted(offsets, offset))

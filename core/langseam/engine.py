@@ -1,7 +1,8 @@
-"""One code path for whole texts and live streams.
+"""Runs a tracker over a text, one chunk at a time. Whole texts and live streams share this code.
 
-The text is cut into chunks at places that the text alone fixes. Each full chunk is decided once, from
-the text around it and the state left by the one before. The unfinished tail is decided when asked for.
+The places where the text is cut into chunks depend only on the text, so the result does not depend on how the
+text arrived. Each full chunk is tracked once, from the text around it and the state that the previous chunk
+left. The unfinished last chunk, the tail, is tracked anew whenever a result is asked for.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,13 +23,14 @@ from langseam.trackers.base import Lane, Passage, State, Tracker
 from langseam.trackers.registry import DEFAULT_TRACKER, TRACKERS
 from langseam.trackers.segment_labelling import NamedSeams
 
-CHUNK = 16_000
+CHUNK = 16_000  # the most code points in a full chunk
 CONTEXT = 2_000  # code points shown to the tracker on each side of a chunk
+# Where a chunk may end, the best first: at a line, a sentence or a word.
 _CUTS = (("\n", "\r"), (". ", "? ", "! ", "。", "। "), (" ",))
 
 
 class Checkpoint(NamedTuple):
-    """All that is needed, with the text, to carry on from the start of a chunk."""
+    """The position and the tracker's state at the start of a chunk. Tracking can resume from it."""
 
     offset: int = 0
     line: int = 1
@@ -37,7 +39,7 @@ class Checkpoint(NamedTuple):
 
 
 class Chunk(NamedTuple):
-    """A decided part of the text. Its switches are provisional unless it is `final`."""
+    """The tracker's result for one chunk. Unless it is `final`, more text may still change it."""
 
     start: Checkpoint
     end: Checkpoint
@@ -47,7 +49,7 @@ class Chunk(NamedTuple):
 
     @property
     def reach(self) -> int:
-        """No change to the text at or after this offset alters the chunk, if it is final."""
+        """The offset from which a change to the text no longer affects this chunk, if it is final."""
         return self.start.offset + CHUNK + CONTEXT
 
     @property
@@ -60,6 +62,7 @@ _START = Checkpoint()
 
 @lru_cache(maxsize=32)
 def _tracker(settings: Settings, _taught: object) -> Tracker:
+    """Build a tracker. `_taught` is only a cache key, so that teaching a language gives a new one."""
     info, parameters = TRACKERS[settings.tracker], dict(settings.parameters)
     with loading:
         factory = resolve_name(info.factory)
@@ -74,27 +77,29 @@ def _tracker(settings: Settings, _taught: object) -> Tracker:
 def _tracker_named(
     name: str, languages: Iterable[str] | None, taught: object, **parameters: object
 ) -> Tracker:
-    """Spares a short text the checking of settings, which would take as long as tracking it."""
+    """Like `_tracker`, but cached by the raw arguments. Checking them costs as much as a short text."""
     return _tracker(Settings.of(name, languages, **parameters), taught)
 
 
 def tracker_for(settings: Settings) -> Tracker:
+    """Return the shared tracker for `settings`, with the languages that are taught at present."""
     return _tracker(settings, taught_stamp())
 
 
 def release_trackers() -> None:
-    """Let go of the trackers made so far, each of which keeps its profiles in memory."""
+    """Empty the cache of trackers, each of which keeps its profiles in memory."""
     _tracker.cache_clear()
     _tracker_named.cache_clear()
 
 
 def check_text(text: object) -> None:
+    """Raise a TypeError unless `text` is a str."""
     if not isinstance(text, str):
         raise TypeError(f"text must be a str, not {type(text).__name__}")
 
 
 def _cut(text: str, start: int, boundaries: Boundaries) -> int:
-    """Where the full chunk from `start` ends: after its last record, else line, else sentence, else word."""
+    """Where the chunk at `start` ends: at the last record that fits, or else line, sentence or word."""
     limit = start + CHUNK
     if len(records := boundaries.between(limit - CHUNK // 2, limit).records):
         return limit - CHUNK // 2 + int(records[-1])
@@ -107,6 +112,10 @@ def _cut(text: str, start: int, boundaries: Boundaries) -> int:
 
 
 def _passage(text: str, boundaries: Boundaries, base: int, start: int, end: int, stop: int) -> Passage:
+    """The tracker's input for `text[start:end]`, with context on each side up to `stop`.
+
+    `base` is the offset of `text` within the whole text.
+    """
     first = start - CONTEXT if start > CONTEXT else 0
     last = end + CONTEXT if end + CONTEXT < stop else stop
     codes = code_points(text[first:last])
@@ -114,7 +123,7 @@ def _passage(text: str, boundaries: Boundaries, base: int, start: int, end: int,
 
 
 def _rows(tracker: Tracker, passage: Passage, start: Checkpoint) -> tuple[Rows, int, int, State]:
-    """The rows of a chunk, and the line, column and state at its end."""
+    """Track one passage. Return its rows, and the line, column and state at its end."""
     codes, first, end, offset, _ = passage
     if first == end:
         return np.empty(0, ROW), start.line, start.column, start.state
@@ -128,7 +137,10 @@ def _rows(tracker: Tracker, passage: Passage, start: Checkpoint) -> tuple[Rows, 
 def _decide(
     tracker: Tracker, text: str, boundaries: Boundaries, base: int, start: Checkpoint, stop: int
 ) -> Chunk:
-    """The chunk at `start`, where `text[:stop]` and its `boundaries` are the whole text from `base` on."""
+    """Track the chunk at `start`, taking the text to end at `stop`.
+
+    `text` and `boundaries` hold the whole text from the offset `base` on, since a stream drops what is final.
+    """
     first = start.offset - base
     final = stop - first >= CHUNK + CONTEXT
     end = _cut(text, first, boundaries) if final else stop
@@ -139,6 +151,7 @@ def _decide(
 def chunks_by(
     tracker: Tracker, text: str, boundaries: Boundaries, start: Checkpoint, stop: int
 ) -> Iterator[Chunk]:
+    """Like `chunks`, for a caller that already has the `tracker` and a `start`."""
     while (chunk := _decide(tracker, text, boundaries, 0, start, stop)).final:
         yield chunk
         start = chunk.end
@@ -152,24 +165,36 @@ def chunks(
     stop: int | None = None,
     boundaries: Boundaries | None = None,
 ) -> Iterator[Chunk]:
-    """Decide `text[:stop]` chunk by chunk, from the start or from `resume`. The last is the tail."""
+    """Track a text, and yield the result for each chunk in turn. The last chunk is the tail.
+
+    Args:
+        text: The whole text.
+        settings: The tracker and its parameters.
+        resume: The checkpoint to start from. By default, the start of the text.
+        stop: The offset at which the text is taken to end. By default, its length.
+        boundaries: The records, turns and paragraphs that the text's file gives.
+    """
     tracker, stop = tracker_for(settings), len(text) if stop is None else stop
     yield from chunks_by(tracker, text, boundaries or NO_BOUNDARIES, resume or _START, stop)
 
 
 def decide_text(text: str, settings: Settings, boundaries: Boundaries | None = None) -> Result:
+    """Track all of `text` with these `settings` and any `boundaries` from its file."""
     return join([*chunks(text, settings, boundaries=boundaries)])
 
 
 def lanes(text: str, settings: Settings, chunk: Chunk, boundaries: Boundaries | None = None) -> list[Lane]:
-    """The curves to plot over one chunk of `text`."""
+    """Compute the curves to plot over one `chunk` that `chunks` gave.
+
+    `text`, `settings` and `boundaries` must be those that `chunks` was given.
+    """
     start, end = chunk.start.offset, chunk.end.offset
     passage = _passage(text, boundaries or NO_BOUNDARIES, 0, start, end, len(text) if chunk.final else end)
     return tracker_for(settings).lanes(passage, chunk.start.state)
 
 
 def join(decided: Sequence[Chunk]) -> Result:
-    """The result for the text up to the end of these chunks, of which there is at least one."""
+    """Join consecutive chunks into one result. `decided` must hold at least one."""
     last = decided[-1]
     if len(decided) == 1:
         return Result(last.rows, last.tags, last.end.offset)
@@ -178,7 +203,7 @@ def join(decided: Sequence[Chunk]) -> Result:
 
 
 class Chunker:
-    """Decides text as it arrives, and keeps only the undecided part."""
+    """Tracks text as it arrives, with these settings, and keeps only the text that is not final yet."""
 
     def __init__(self, settings: Settings) -> None:
         self._tracker = tracker_for(settings)
@@ -189,7 +214,7 @@ class Chunker:
         self._length = 0
 
     def feed(self, piece: str, boundaries: Boundaries | None = None) -> list[Chunk]:
-        """Add text, with boundaries counted within it, and return the chunks that it makes final."""
+        """Add a `piece` of text and its own `boundaries`. Return the chunks that have become final."""
         if boundaries:
             self._boundaries = self._boundaries.followed_by(boundaries, self._length - self._base)
         self._pieces.append(piece)
@@ -205,14 +230,27 @@ class Chunker:
         return finished
 
     def tail(self) -> Chunk:
-        """The undecided part, decided as if the text ended here. Asking changes nothing."""
+        """Track the text that is not final yet, as if it ended here. This changes no later result."""
         text = "".join(self._pieces)
         self._pieces = [text]
         return _decide(self._tracker, text, self._boundaries, self._base, self._next, len(text))
 
 
 class Stream:
-    """Tracks text that arrives in pieces. It takes the same settings as `track`."""
+    """Tracks text that arrives in pieces. Its result is always what `track` gives for the text so far.
+
+    Args:
+        tracker: "profiles" (the default), or "bits", "histogram" or "mixture", which know no language.
+        languages: The tags or English names to choose among. By default, all known languages.
+        parameters: `unit` ("word", "sentence" or "paragraph": where a switch may fall), `sensitivity` (0 to
+            1: higher finds shorter stretches), and the tracker's own parameters.
+
+    >>> stream = Stream(languages=["English", "French"])
+    >>> stream.feed("The train was late again. Nous som")
+    >>> stream.feed("mes rentrés à pied.")
+    >>> [(switch.offset, switch.after) for switch in stream.result().switches]
+    [(26, 'fr')]
+    """
 
     def __init__(
         self, tracker: str = DEFAULT_TRACKER, languages: Iterable[str] | None = None, **parameters: object
@@ -221,20 +259,36 @@ class Stream:
         self._finished: list[Chunk] = []
 
     def feed(self, piece: str) -> None:
+        """Add the next `piece` of text. It may end anywhere, even inside a word."""
         check_text(piece)
         self._finished += self._chunker.feed(piece)
 
     def result(self) -> Result:
-        """What `track` gives for all the text fed so far."""
+        """The result for all the text so far. Switches in its last 18,000 characters may still move."""
         return join([*self._finished, self._chunker.tail()])
 
 
 def track(
     text: str, tracker: str = DEFAULT_TRACKER, languages: Iterable[str] | None = None, **parameters: object
 ) -> Result:
-    """Find the languages of `text` and the switches between them.
+    """Find the languages of a text, and the places where it switches between them.
 
-    `languages` restricts the choice, by tag or English name. `parameters` are the tracker's own.
+    Args:
+        text: The text. For a file use `track_file`, and for many short texts `track_many`.
+        tracker: "profiles" (the default), or "bits", "histogram" or "mixture", which know no language.
+        languages: The tags or English names to choose among. By default, all known languages.
+        parameters: `unit` ("word", "sentence" or "paragraph": where a switch may fall), `sensitivity` (0 to
+            1: higher finds shorter stretches), and the tracker's own parameters.
+
+    Returns:
+        The result, with its `spans` and `switches`.
+
+    Raises:
+        SettingsError: A tracker, language or parameter is unknown, or a value is out of range.
+
+    >>> text = "I was going to call you last night, pero se me acabó la batería."
+    >>> [(span.language, text[span.start : span.end]) for span in track(text).spans]
+    [('en', 'I was going to call you last night, '), ('es', 'pero se me acabó la batería.')]
     """
     check_text(text)
     try:
@@ -244,6 +298,6 @@ def track(
     except TypeError:  # a setting that cannot be hashed, which the full check will name
         chosen = _tracker(Settings.of(tracker, languages, **parameters), taught_stamp())
     length = len(text)
-    if length < CHUNK + CONTEXT:  # all tail, so there are no chunks to keep or join
+    if length < CHUNK + CONTEXT:  # a short text is one chunk, and this shortcut is faster
         return Result(_rows(chosen, Passage(code_points(text), 0, length, 0), _START)[0], chosen.tags, length)
     return join([*chunks_by(chosen, text, NO_BOUNDARIES, _START, length)])

@@ -30,6 +30,10 @@ def track_file(
     Returns:
         The work. Its `source` has the text and says what was left out, and its `result` has the spans and
         switches. Saved work keeps its own result, unless a setting is given.
+
+    >>> work = track_file("sample_texts/posts.csv", column="text")
+    >>> [work.source.place(switch.offset)["row"] for switch in work.result.switches]
+    [2, 5, 7]
     """
     reading = {name: options.pop(name) for name in _READING_OPTIONS if name in options}
     given = {"tracker": tracker, "languages": languages, **options}

@@ -1,4 +1,4 @@
-"""Ranges of a text that are given a language, and how they lie over a result. It loads no Numba."""
+"""Ranges of a text with a language each, and how they override a result. It loads no Numba."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -13,11 +13,13 @@ from langseam.result import NEW_RECORD, NO_SWITCH, ROW, Result, Rows
 
 UNLOCATED = 0  # the line of a row that `located` has yet to place
 _BATCH = 4096
-# NumPy copies such records many times faster than ones with fields.
+# A row as plain bytes, which NumPy copies many times faster than a record with fields.
 _OPAQUE = np.dtype((np.void, ROW.itemsize))
 
 
 class Range(NamedTuple):
+    """A range of the text, end exclusive, and its language."""
+
     start: int
     end: int
     language: str
@@ -29,7 +31,10 @@ def _none() -> Offsets:
 
 @dataclass(frozen=True, eq=False)
 class Ranges:
-    """They rise, and never overlap. Every change returns a new object, which suits undo and threads."""
+    """Ranges with a language each, in order and never overlapping, such as the user's corrections.
+
+    It is immutable, so the undo history and other threads can share it. Each method returns a new object.
+    """
 
     starts: Offsets = field(default_factory=_none)
     ends: Offsets = field(default_factory=_none)
@@ -39,6 +44,7 @@ class Ranges:
 
     @classmethod
     def of(cls, ranges: Iterable[tuple[int, int, str]]) -> Self:
+        """Build from `ranges` of (start, end, tag), which must be in order. Each gets confidence 1."""
         starts, ends, languages = [*zip(*ranges, strict=True)] or ((), (), ())
         numbers = {tag: number for number, tag in enumerate(dict.fromkeys(languages))}
         columns = starts, ends, [*map(numbers.__getitem__, languages)]
@@ -54,7 +60,10 @@ class Ranges:
         confidences: NDArray[np.float64],
         tags: tuple[str, ...],
     ) -> Self:
-        """Without the empty ranges, and with neighbours joined that differ in nothing."""
+        """Build from arrays of `starts`, `ends`, `confidences` and `languages`, which index `tags`.
+
+        Empty ranges are dropped, and touching ones with the same language and confidence are joined.
+        """
         if not (kept := starts < ends).any():
             return cls()
         starts, ends, languages, confidences = starts[kept], ends[kept], languages[kept], confidences[kept]
@@ -82,15 +91,15 @@ class Ranges:
         )
 
     def between(self, start: int, end: int) -> slice:
-        """Where in the arrays those are that overlap `start:end`."""
+        """The slice of the arrays that holds the ranges which overlap `start:end`."""
         return slice(int(self.ends.searchsorted(start, "right")), int(self.starts.searchsorted(end)))
 
     def within(self, start: int, end: int) -> list[Range]:
-        """Those that overlap `start:end`, whole."""
+        """The ranges that overlap `start:end`. They are not cut to fit it."""
         return self._listed(self.between(start, end))
 
     def holding(self, offsets: Offsets) -> Offsets:
-        """The index of the range at each offset, or -1."""
+        """For each of `offsets`, the index of the range that holds it, or -1."""
         found = self.starts.searchsorted(offsets, "right") - 1
         return np.where(offsets < np.append(self.ends, 0)[found], found, -1)
 
@@ -99,13 +108,13 @@ class Ranges:
         return np.asarray(self.ends.searchsorted(starts, "right") < self.starts.searchsorted(ends))
 
     def part(self, start: int, end: int) -> Self:
-        """What lies in `start:end`, counted from `start`."""
+        """The ranges cut to fit `start:end`, with offsets counted from `start`."""
         inside = self.between(start, end)
         first, last = (each[inside].clip(start, end) - start for each in (self.starts, self.ends))
         return self.tidied(first, last, self.languages[inside], self.confidences[inside], self.tags)
 
     def under(self, others: "Ranges") -> Self:
-        """These, with `others` laid over them."""
+        """Combine these ranges with `others`, which win where the two overlap."""
         starts, ends, own, theirs = self._cut_by(others)
         taken = np.where(theirs < 0, own, len(self) + theirs)
         languages = np.append(self.languages, others.languages + len(self.tags))[taken]
@@ -113,14 +122,17 @@ class Ranges:
         return self.tidied(starts, ends, languages, confidences, self.tags + others.tags)
 
     def inside(self, others: "Ranges", wanted: bool = True) -> Self:
-        """The parts of these that `others` cover, or else those that they do not."""
+        """The parts of these ranges that `others` cover. If `wanted` is false, the parts they do not."""
         starts, ends, own, theirs = self._cut_by(others)
         kept = (own >= 0) & ((theirs >= 0) == wanted)
         own = own[kept]
         return self.tidied(starts[kept], ends[kept], self.languages[own], self.confidences[own], self.tags)
 
     def edited(self, start: int, removed: int, inserted: int) -> Self:
-        """Follow an edit of the text. New text joins a range only if it lies inside it."""
+        """The ranges after an edit at `start` that `removed` and `inserted` so many characters.
+
+        New text joins a range only if it lies inside that range.
+        """
         first, last, end, shift = self.starts, self.ends, start + removed, inserted - removed
         inside = (first <= start) & (end <= last) if removed else (first < start) & (start < last)
         # Each range has a part before the edit and a part after it, either of which may be empty.
@@ -131,14 +143,18 @@ class Ranges:
         )
 
     def overlay(self, result: Result, text: str) -> Result:
-        """`result` with these ranges in force. It may cover only the start of `text`.
+        """Return `result` with the languages of these ranges in place of its own.
 
-        A span that lies wholly in ranges has their confidence, and any other that of its remaining part.
+        `text` gives the lines and columns of the new rows. The result may cover only its start. A span that
+        lies wholly in ranges takes their confidence, and any other span keeps that of its uncovered part.
         """
         return located(self.laid_over(result), text)
 
     def laid_over(self, result: Result) -> Result:
-        """Like `overlay`, but the new rows are UNLOCATED. Only the rows near a range are worked on."""
+        """Like `overlay` on `result`, but faster, since the new rows get the line UNLOCATED.
+
+        Only the rows near a range are worked on.
+        """
         if not (ranges := self and self.part(0, result.length)):
             return result
         result = Result(result.rows, tuple(dict.fromkeys([*result.tags, *ranges.tags])), result.length)
@@ -146,7 +162,7 @@ class Ranges:
         near = _near(ranges, starts, spoken[result.rows["language"]])
         touched, others = np.flatnonzero(near), np.flatnonzero(~near)
         rows = result.rows.view(_OPAQUE).take(touched).view(ROW)
-        # Each run of these rows passes for a record, so that nothing leads from one run to the next.
+        # Each run of touched rows is treated as a record, so that no switch is made between two runs.
         leading = np.flatnonzero(np.diff(touched, prepend=-2) > 1)
         heads, befores = rows["start"][leading], rows["before"][leading]
         rows["before"][leading] = NEW_RECORD
@@ -163,7 +179,7 @@ class Ranges:
         return [*map(Range, self.starts[part].tolist(), self.ends[part].tolist(), languages)]
 
     def _cut_by(self, others: "Ranges") -> tuple[Offsets, Offsets, Offsets, Offsets]:
-        """The pieces that either covers, each with the index of its range in both, or -1."""
+        """Cut at the edges of both sets. Return each piece's start, end, and index in each set or -1."""
         edges = union(self.starts, self.ends, others.starts, others.ends)
         own, theirs = self.holding(edges[:-1]), others.holding(edges[:-1])
         kept = (own >= 0) | (theirs >= 0)
@@ -171,6 +187,7 @@ class Ranges:
 
 
 def spans_as_ranges(result: Result) -> Ranges:
+    """The spans of `result`, with their confidences."""
     rows = result.rows
     ends = np.append(rows["start"][1:], result.length)[: len(rows)]
     return Ranges.tidied(
@@ -179,7 +196,10 @@ def spans_as_ranges(result: Result) -> Ranges:
 
 
 def advance(text: str, start: int, line: int, column: int, end: int) -> tuple[int, int]:
-    """The line and column of `end`, given those of `start`. It needs no compiled code."""
+    """Return the line and column of the offset `end` of `text`, given the `line` and `column` at `start`.
+
+    It repeats `text/lines.py` in plain Python, so that a correction never waits for the compiler.
+    """
     if end > start and text[end - 1 : end + 1] == "\r\n":
         line, column = advance(text, start, line, column, end - 1)
         return line, column + 1
@@ -191,7 +211,7 @@ def advance(text: str, start: int, line: int, column: int, end: int) -> tuple[in
 
 
 def located(result: Result, text: str) -> Result:
-    """With a line and a column for each UNLOCATED row."""
+    """Return `result` with the line and column in `text` filled in for each UNLOCATED row."""
     if not len(missing := np.flatnonzero(result.rows["line"] == UNLOCATED)):
         return result
     rows = result.rows.view(_OPAQUE).copy().view(ROW)
@@ -203,7 +223,11 @@ def located(result: Result, text: str) -> Result:
 
 
 def _near(ranges: Ranges, starts: Offsets, is_spoken: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Which rows a range overlaps, or lie between it and the next row with a language on either side."""
+    """Select the rows that the ranges can affect.
+
+    Those are the rows that a range overlaps, and their neighbours up to the next row with a language on each
+    side, whose switch may change.
+    """
     spoken = np.concatenate([[0], np.flatnonzero(is_spoken), [len(starts) - 1]])
     first = starts.searchsorted(ranges.starts, "right") - 1
     last = starts.searchsorted(ranges.ends) - 1
@@ -214,22 +238,23 @@ def _near(ranges: Ranges, starts: Offsets, is_spoken: NDArray[np.bool_]) -> NDAr
 
 
 def _relabelled(result: Result, ranges: Ranges) -> Rows:
+    """Cut the rows at the ranges' edges, give the covered ones their language, and redo the switches."""
     rows = _cut(result, union(ranges.starts, ranges.ends[ranges.ends < result.length]))
     latest = ranges.starts.searchsorted(rows["start"], "right") - 1
     covered = (latest >= 0) & (rows["start"] < ranges.ends[latest])
     # The trackers that know no language also place switches within one; only a range removes those.
-    seams = (rows["before"] == rows["language"]) & ~covered
+    change_points = (rows["before"] == rows["language"]) & ~covered
     numbers = np.array([result.tags.index(tag) for tag in ranges.tags])
     rows["language"][covered] = numbers[ranges.languages[latest[covered]]]
     rows["confidence"][covered] = ranges.confidences[latest[covered]]
     placed = covered | (rows["before"] == NO_SWITCH)
     rows["switch_confidence"][placed] = ranges.confidences[latest[placed]]
-    _mark_switches(rows, result.is_spoken, seams)
+    _mark_switches(rows, result.is_spoken, change_points)
     return _merged(rows, covered)
 
 
 def _cut(result: Result, offsets: Offsets) -> Rows:
-    """A copy of the rows, with one starting at each of `offsets`."""
+    """Return a copy of the rows, split so that one starts at each of `offsets`."""
     rows = result.rows
     holders = rows["start"].searchsorted(offsets, "right") - 1
     new = rows["start"][holders] != offsets
@@ -242,11 +267,14 @@ def _cut(result: Result, offsets: Offsets) -> Rows:
     return cut
 
 
-def _mark_switches(rows: Rows, is_spoken: NDArray[np.bool_], seams: NDArray[np.bool_]) -> None:
-    """A switch leads from the last span that has a language to the next in its record, where they differ."""
+def _mark_switches(rows: Rows, is_spoken: NDArray[np.bool_], change_points: NDArray[np.bool_]) -> None:
+    """Set each row's `before`: a switch is a change of language between rows of one record.
+
+    NEUTRAL rows are skipped. A row that `change_points` marks keeps its switch even if the language stays.
+    """
     spoken = np.flatnonzero(is_spoken[rows["language"]])
     languages = rows["language"][spoken]
-    switched = (languages[1:] != languages[:-1]) | seams[spoken[1:]]
+    switched = (languages[1:] != languages[:-1]) | change_points[spoken[1:]]
     opens_record = rows["before"] == NEW_RECORD
     switched &= np.diff(opens_record.cumsum()[spoken]) == 0
     rows["before"] = np.where(opens_record, NEW_RECORD, NO_SWITCH)
@@ -254,6 +282,7 @@ def _mark_switches(rows: Rows, is_spoken: NDArray[np.bool_], seams: NDArray[np.b
 
 
 def _merged(rows: Rows, covered: NDArray[np.bool_]) -> Rows:
+    """Merge neighbouring rows that have one language and no switch between them."""
     opens = rows["before"] != NO_SWITCH
     opens[1:] |= rows["language"][1:] != rows["language"][:-1]
     firsts = np.flatnonzero(opens)

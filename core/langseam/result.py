@@ -14,7 +14,7 @@ NO_LANGUAGE = "zxx"
 NAME, MIXED, AMBIGUOUS = "und-x-name", "und-x-mixed", "und-x-ambig"
 CATEGORIES = (NAME, MIXED, AMBIGUOUS)
 NEUTRAL = (NO_LANGUAGE, *CATEGORIES)  # they start no switch, and stay out of the measures
-NO_SWITCH, NEW_RECORD = -1, -2
+NO_SWITCH, NEW_RECORD = -1, -2  # values of a row's `before` that name no language
 
 # One row a span. `language` and `before` index a tuple of tags. A row starts with a switch
 # unless `before` is NO_SWITCH or NEW_RECORD; `line`, `column` and `switch_confidence` describe that switch.
@@ -27,7 +27,7 @@ ROW = np.dtype(
         ("before", np.int32),
         ("confidence", np.float64),
         ("switch_confidence", np.float64),
-        ("letters", np.int64),  # of its words
+        ("letters", np.int64),  # the number of letters in its words
     ]
 )
 Rows = NDArray[np.void]
@@ -55,7 +55,13 @@ class Switch(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Result:
-    """The spans and switches of a text of `length` code points. It holds no text."""
+    """The spans and switches of a text. It does not hold the text itself.
+
+    Attributes:
+        rows: A ROW for each span. `spans` and `switches` are made from these when first read.
+        tags: The language tags that the rows refer to by index.
+        length: The length of the text, in code points.
+    """
 
     rows: Rows
     tags: tuple[str, ...]
@@ -63,10 +69,12 @@ class Result:
 
     @cached_property
     def spans(self) -> list[Span]:
+        """The stretches in one language each. They cover the whole text, in order."""
         return self.spans_of(0, len(self.rows))
 
     @cached_property
     def switches(self) -> list[Switch]:
+        """The places where the language changes, in order."""
         return [switch_of(row, self.tags) for row in self.switch_rows]
 
     @property
@@ -77,20 +85,21 @@ class Result:
 
     @property
     def language(self) -> str:
-        """The tag with the most letters."""
+        """The tag of the language with the most letters, or `zxx` if the text has no words."""
         return next(iter(self.shares), NO_LANGUAGE)
 
     @property
     def is_spoken(self) -> NDArray[np.bool_]:
-        """For each of `tags`, whether it is not NEUTRAL."""
+        """For each of `tags`, whether it can take part in a switch, which the NEUTRAL tags cannot."""
         return np.array([tag not in NEUTRAL for tag in self.tags], np.bool_)
 
     @property
     def switch_rows(self) -> Rows:
+        """The rows that start with a switch."""
         return self.rows.compress(self.rows["before"] > NO_SWITCH)
 
     def spans_of(self, first: int, last: int) -> list[Span]:
-        """`spans[first:last]`, without making the others."""
+        """Return `spans[first:last]` without making all the other spans."""
         rows = self.rows[first:last]
         ends = [*self.rows["start"][first + 1 : last + 1].tolist(), self.length]
         return [
@@ -106,7 +115,7 @@ class Result:
 
 
 def letter_shares(spans: Iterable[tuple[str, int]]) -> dict[str, float]:
-    """`Result.shares`, from each span's tag and number of letters."""
+    """Each language's share of the letters, largest first. `spans` has each span's tag and letters."""
     letters: dict[str, int] = {}
     total = 0
     for tag, count in spans:
@@ -117,12 +126,17 @@ def letter_shares(spans: Iterable[tuple[str, int]]) -> dict[str, float]:
 
 
 def switch_of(row: np.void, tags: Sequence[str]) -> Switch:
+    """The switch at the start of `row`, whose languages are indices of `tags`."""
     start, line, column, language, before, _, confidence, _ = row.item()
     return Switch(start, line, column, tags[before], tags[language], confidence)
 
 
 def merge_continued(rows: Rows, length: int) -> Rows:
-    """Fold each row that only continues the one before into it, averaging confidence by length."""
+    """Merge each of `rows` into the previous one if it has the same language and starts no switch or record.
+
+    A span that crosses from one chunk to the next gives such rows. Confidences are averaged by length, for
+    which `length` gives the end of the last row.
+    """
     starts, languages, confidences = rows["start"], rows["language"], rows["confidence"]
     opens = rows["before"] != NO_SWITCH
     opens[:1] = True

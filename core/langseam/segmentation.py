@@ -1,4 +1,4 @@
-"""How the languages of a result fall on words, sentences and turns. It loads no Numba."""
+"""Relates a result to the text's tokens, sentences and turns, and gives each switch its kind."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -18,45 +18,47 @@ Indices = NDArray[np.int64]
 KINDS = ("between-turns", "between-sentences", "within-sentence", "insertion")
 _BETWEEN_TURNS, _BETWEEN_SENTENCES, _WITHIN_SENTENCE, _INSERTION = range(4)
 KIND_REACH = 100  # the characters on each side of a switch that decide its kind
-_CUT = "\n\n"
+_CUT = "\n\n"  # stands in for the text that `_near_switches` cuts out
 
 
 @dataclass(frozen=True, eq=False)
 class Wording:
-    """A text, with what its file says of its sentences and tokens."""
+    """A text that can be cut into tokens and sentences. Its file's own are used, if it has any."""
 
     text: str
     boundaries: Boundaries | None = None
     own_tokens: OwnTokens | None = None
 
     def tokens(self, result: Result) -> Iterator[Tokens]:
+        """Yield the tokens in blocks. Unless they are the file's own, none crosses a span of `result`."""
         if self.own_tokens:
             return self.own_tokens.blocks(self.text)
         return tokens(self.text[: result.length], np.ascontiguousarray(result.rows["start"]))
 
     @cached_property
     def sentence_starts(self) -> Indices:
+        """The offsets at which sentences start."""
         if self.own_tokens and self.boundaries:
             return self.boundaries.offsets[self.boundaries.kinds >= PARAGRAPH]
         return sentence_starts(self.text, self.boundaries)
 
 
 class Phrases(NamedTuple):
-    """The runs of words that share a span and a sentence."""
+    """The runs of words that lie in one span and one sentence, with an item in each array for each run."""
 
     starts: Indices
-    words: Indices  # how many, at least one
+    words: Indices  # the number of words, at least one
     spans: Indices  # an index of the result's rows
-    sentences: Indices  # rising, but with gaps
+    sentences: Indices  # the number of the run's sentence
 
 
 def spans_holding(result: Result, block: Tokens) -> Indices:
-    """The span of each token. Only a file's own token can lie in two, and then its middle decides."""
+    """For each token of `block`, the index of the row of `result` that holds the token's middle."""
     return result.rows["start"].searchsorted((block.starts + block.ends) // 2, "right") - 1
 
 
 def token_tags(result: Result, blocks: Iterable[Tokens]) -> Iterator[str]:
-    """The language of each token, or `zxx` for one that is not a word."""
+    """Yield the language that `result` gives each token of `blocks`, or `zxx` if it is not a word."""
     tags = np.array(result.tags, object)
     for block in blocks:
         found = tags[result.rows["language"][spans_holding(result, block)]]
@@ -64,6 +66,7 @@ def token_tags(result: Result, blocks: Iterable[Tokens]) -> Iterator[str]:
 
 
 def phrases(wording: Wording, result: Result) -> Phrases:
+    """Find the runs of words in `segmented` that share a span of `result` and a sentence."""
     spans, sentences = np.ascontiguousarray(result.rows["start"]), wording.sentence_starts
     starts = union(spans, sentences)
     words = np.zeros(len(starts), np.int64)
@@ -82,10 +85,15 @@ def phrases(wording: Wording, result: Result) -> Phrases:
 
 
 def switch_kinds(wording: Wording, result: Result, found: Phrases | None = None) -> Indices:
-    """An index of KINDS for each switch.
+    """Classify each switch of `result`, and return an index of KINDS for each.
 
-    A switch inside a sentence is an insertion if the stretch on either side of it has one word in that
-    sentence.
+    A switch inside a sentence is an insertion if, on one side of it, the language lasts for only one word of
+    that sentence.
+
+    Args:
+        segmented: The text.
+        result: Its result.
+        found: What `word_runs` gives for the two, if the caller has it already.
     """
     switched = result.rows["before"] > NO_SWITCH
     kinds = np.full(np.count_nonzero(switched), _BETWEEN_SENTENCES)
@@ -112,7 +120,7 @@ def switch_kinds(wording: Wording, result: Result, found: Phrases | None = None)
 
 
 def _near_switches(wording: Wording, result: Result) -> tuple[Wording, Result]:
-    """The same, less the text far from any switch: finding all its words takes longer than tracking it."""
+    """Cut out the text that is far from any switch, since tokenising it all is slower than tracking."""
     offsets = result.switch_rows["start"]
     apart = np.diff(offsets) > 3 * KIND_REACH
     starts = np.maximum(offsets[np.append(True, apart)] - KIND_REACH, 0)

@@ -1,4 +1,4 @@
-"""Everything besides the text that a result depends on."""
+"""The settings of a run: everything besides the text that its result depends on."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from langseam.trackers.registry import DEFAULT_TRACKER, TRACKERS
 
 @dataclass(frozen=True)
 class Settings:
-    """Checked and complete. Make one with `Settings.of`."""
+    """A tracker, the languages that it may choose, and all its parameters. Make one with `Settings.of`."""
 
     tracker: str
     languages: tuple[str, ...] | None
@@ -21,6 +21,16 @@ class Settings:
     def of(
         cls, tracker: str = DEFAULT_TRACKER, languages: Iterable[str] | None = None, **parameters: object
     ) -> "Settings":
+        """Check the user's settings, and fill in the defaults.
+
+        Args:
+            tracker: A key of TRACKERS.
+            languages: Tags or English names, or None for all known languages.
+            parameters: Any of that tracker's parameters, by name.
+
+        Raises:
+            SettingsError: A name is unknown, or a value is out of range.
+        """
         if not isinstance(tracker, str) or tracker not in TRACKERS:
             raise SettingsError(f"unknown tracker {tracker!r}: choose from {', '.join(TRACKERS)}")
         known = {parameter.name: parameter for parameter in TRACKERS[tracker].parameters}

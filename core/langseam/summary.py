@@ -26,6 +26,8 @@ class Share(NamedTuple):
 
 
 class Measure(NamedTuple):
+    """A measure of code-switching, with what it means and the paper that it comes from."""
+
     name: str
     value: float | None  # None where the text is too short to define it
     meaning: str
@@ -33,6 +35,8 @@ class Measure(NamedTuple):
 
 
 class Summary(NamedTuple):
+    """The figures for one text, or for one group of its parts."""
+
     shares: tuple[Share, ...]  # the largest first
     switches: int
     measures: tuple[Measure, ...]
@@ -58,12 +62,12 @@ MEASURES = {
 
 
 def shares(result: Result) -> dict[str, float]:
-    """Each language's share of the characters, the largest first."""
+    """Each language's share of the characters of `result`, largest first. `Result.shares` counts letters."""
     return _shares(result.tags, result.rows["language"], np.diff(result.rows["start"], append=result.length))
 
 
 def summarise(result: Result, text: str | Wording) -> Summary:
-    """Words in no known language have a share, but the measures pass over them."""
+    """Summarise the `result` for `text`. `und` has a share, but is left out of the measures."""
     wording = Wording(text) if isinstance(text, str) else text
     return summarise_groups(result, wording, np.zeros(1, np.int64), [None])[None]
 
@@ -71,9 +75,16 @@ def summarise(result: Result, text: str | Wording) -> Summary:
 def summarise_groups(
     result: Result, wording: Wording, starts: Indices, groups: Sequence[Group]
 ) -> dict[Group, Summary]:
-    """A summary for each group, such as a speaker, of the parts at `starts`. Each part opens a sentence.
+    """Summarise each group of a text's parts, such as each speaker's turns.
 
-    A group's parts are read one after another, and a switch counts for the group that it leads into.
+    A group's parts are read one after another, and a switch counts for the group in which it starts a
+    language.
+
+    Args:
+        result: The result for the whole text.
+        segmented: The text. A sentence must start at each part.
+        starts: The offset of each part.
+        groups: The group of each part.
     """
     numbers = {group: number for number, group in enumerate(dict.fromkeys(groups))}
     of_parts = np.array([numbers[group] for group in groups])
@@ -88,21 +99,21 @@ def summarise_groups(
     kinds = switch_kinds(wording, result, found)
     edges = union(rows["start"], starts[starts < result.length])
     sizes = np.diff(edges, append=result.length)
-    spoken_in = rows["language"][rows["start"].searchsorted(edges, "right") - 1]
+    piece_languages = rows["language"][rows["start"].searchsorted(edges, "right") - 1]
     languages, records = rows["language"][found.spans], (rows["before"] == NEW_RECORD).cumsum()[found.spans]
     unknown = result.tags.index(UNKNOWN) if UNKNOWN in result.tags else -1
 
     summaries = {}
     located = edges, found.starts, result.switch_rows["start"], _sentences(wording)
-    for group, pieces, said, switches, sentences in zip(numbers, *map(grouped, located), strict=True):
-        runs, lengths = _runs(languages[said], records[said], found.words[said])
-        portions = _shares(result.tags, spoken_in[pieces], sizes[pieces])
-        said = said[languages[said] != unknown]
-        values = _measures(languages[said], records[said], found.words[said])
+    for group, pieces, own_runs, switches, sentences in zip(numbers, *map(grouped, located), strict=True):
+        runs, lengths = _runs(languages[own_runs], records[own_runs], found.words[own_runs])
+        portions = _shares(result.tags, piece_languages[pieces], sizes[pieces])
+        own_runs = own_runs[languages[own_runs] != unknown]
+        values = _measures(languages[own_runs], records[own_runs], found.words[own_runs])
         if values:
-            values["CMI"] = _mixing(languages[said], found.sentences[said], found.words[said]) / len(
-                sentences
-            )
+            values["CMI"] = _total_cmi(
+                languages[own_runs], found.sentences[own_runs], found.words[own_runs]
+            ) / len(sentences)
         summaries[group] = Summary(
             tuple(
                 _share(tag, share, lengths[runs == result.tags.index(tag)]) for tag, share in portions.items()
@@ -120,11 +131,11 @@ def _shares(tags: Sequence[str], languages: Indices, sizes: Indices) -> dict[str
     return {tags[index]: float(totals[index] / totals.sum()) for index in order}
 
 
-def _runs(languages: Indices, units: Indices, words: Indices) -> tuple[Indices, Indices]:
-    """Join neighbours of one language in one unit, and give each run's language and number of words."""
+def _runs(languages: Indices, records: Indices, words: Indices) -> tuple[Indices, Indices]:
+    """Join neighbours with one language in one record. Return each stretch's language and word count."""
     if not len(words):
         return languages, words
-    firsts = np.flatnonzero(np.diff(languages, prepend=-1) | np.diff(units, prepend=-1))
+    firsts = np.flatnonzero(np.diff(languages, prepend=-1) | np.diff(records, prepend=-1))
     return languages[firsts], np.add.reduceat(words, firsts)
 
 
@@ -136,7 +147,7 @@ def _share(tag: str, share: float, lengths: Indices) -> Share:
 
 
 def _measures(languages: Indices, records: Indices, words: Indices) -> dict[str, float]:
-    """Those that the words define. No step leads from one record to the next."""
+    """The M-index, entropy, I-index and burstiness, as far as the text is long enough to define them."""
     if not (total := int(words.sum())):
         return {}
     portions = np.bincount(languages, words) / total
@@ -156,15 +167,15 @@ def _measures(languages: Indices, records: Indices, words: Indices) -> dict[str,
 
 
 def _sentences(wording: Wording) -> Indices:
-    """The start of each that is not blank. One with no word in any language counts, with a CMI of 0."""
+    """The start of each sentence that is not blank. One without words counts, with a CMI of 0."""
     edges = pairwise([0, *wording.sentence_starts.tolist(), len(wording.text)])
     return np.array([start for start, end in edges if wording.text[start:end].strip()], np.int64)
 
 
-def _mixing(languages: Indices, sentences: Indices, words: Indices) -> float:
+def _total_cmi(languages: Indices, sentences: Indices, words: Indices) -> float:
     """The sum of the sentences' Code-Mixing Indices."""
     stride = int(languages.max()) + 1
-    pairs, members = np.unique(sentences * stride + languages, return_inverse=True)
-    counts = np.bincount(members, words)
+    pairs, pair_indices = np.unique(sentences * stride + languages, return_inverse=True)
+    counts = np.bincount(pair_indices, words)
     firsts = np.flatnonzero(np.diff(pairs // stride, prepend=-1))
     return float(100 * np.sum(1 - np.maximum.reduceat(counts, firsts) / np.add.reduceat(counts, firsts)))

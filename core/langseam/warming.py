@@ -35,7 +35,7 @@ def _review() -> None:
 
 
 def compile_all() -> None:
-    """Those that a user is likely to need first come first."""
+    """Run each kernel once. The kernels that a user is likely to need first are compiled first."""
     _track()
     _review()
     count_text(_TEXTS[0], bundle.load(SHIPPED).alphabet)

@@ -46,7 +46,7 @@ def exit_postponed() -> RLock:
 
 
 def exit_now(status: int) -> NoReturn:
-    """Run the cleanups, the latest first, and end the process. Any thread may call it."""
+    """Run the cleanups, the latest first, and end the process with `status`. Any thread may call it."""
     lock, cleanups = _pending(os.getpid())
     with lock:
         for cleanup in cleanups[::-1]:

@@ -1,4 +1,7 @@
-"""Keeps a fork from copying a load that another thread has half done, which would hang the child."""
+"""A lock that makes a fork wait for any import or compilation in another thread.
+
+Otherwise the child would inherit a half-finished load and its held locks, and hang.
+"""
 
 import logging  # noqa: F401 (it takes a lock before a fork too, and the hook registered last runs first)
 import os

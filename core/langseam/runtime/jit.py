@@ -1,4 +1,8 @@
-"""How kernels are compiled, and how to hear that it is happening."""
+"""The decorators that compile functions with Numba, and a few primitives for compiled code.
+
+A kernel is a compiled function that Python calls, and is cached on disk. An inner function is compiled code
+that only kernels call.
+"""
 
 import os
 from collections.abc import Callable, Iterator
@@ -22,10 +26,10 @@ from langseam.runtime.user_folder import KERNELS_VARIABLE
 Function = TypeVar("Function", bound=Callable[..., Any])
 # A NumPy record as kernels see it: its fields are attributes, and it is passed as a single pointer.
 Struct = Any
-# From the types of a kernel's arguments, the kernels that it calls.
+# Given the types of a kernel's arguments, lists the kernels that it calls, each with its argument types.
 Callees = Callable[[tuple[Any, ...]], list[Job]]
 _CACHE_LINE = 64
-# In a kernel, makes any number a plain 64-bit integer, so that what it is passed to is compiled only once.
+# In a kernel, converts a number to int64. Numba compiles a callee anew for each type of argument.
 as_int = cast(Callable[[Any], int], np.int64)
 
 
@@ -53,11 +57,16 @@ class _ChosenFolder:
 
 
 class _CacheImpl(CompileResultCacheImpl):  # type: ignore[misc]
+    """Numba's way of storing a kernel, with LANGSEAM_KERNELS as its first choice of folder."""
+
     _locator_classes = (_ChosenFolder, *CompileResultCacheImpl._locator_classes)
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
-    """Numba's own cache notices a change only in the file of the kernel that Python calls."""
+    """Caches a kernel in `KernelFiles`, and compiles its callees in parallel if it is not cached.
+
+    Numba's own cache would miss a change in another file whose code the kernel calls.
+    """
 
     _impl_class = _CacheImpl
 
@@ -84,37 +93,46 @@ def _kept(dispatcher: Any, callees: Callees | None = None) -> Any:
 
 
 def kernel(function: Function, callees: Callees | None = None) -> Function:
-    """Compile on first call and keep the result on disk. The GIL is released, so the window stays live."""
+    """Compile `function` on its first call, and cache it on disk. It releases the GIL while it runs.
+
+    `callees` lists other kernels that it calls, which are then compiled in parallel before it.
+    """
     return cast(
         Function, _kept(njit(nogil=True, no_cfunc_wrapper=True, error_model="numpy")(function), callees)
     )
 
 
 def kernel_calling(callees: Callees) -> Callable[[Function], Function]:
-    """A kernel whose `callees` are compiled side by side before it is."""
+    """Return the decorator `kernel` with these `callees`."""
     return partial(kernel, callees=callees)
 
 
 def lean_kernel(function: Function) -> Function:
-    """A kernel that allocates nothing, and so is spared reference counting."""
+    """Like `kernel`, for a `function` that allocates no arrays. It runs without reference counting."""
     return cast(
         Function, _kept(njit(nogil=True, no_cfunc_wrapper=True, error_model="numpy", _nrt=False)(function))
     )
 
 
 def inner(function: Function) -> Function:
-    """A part of a kernel that allocates nothing. Python cannot call it, which makes it quicker to compile."""
+    """Compile a `function` that only kernels call, and that allocates no arrays.
+
+    It has no wrapper for Python and no reference counting, so it compiles and runs faster.
+    """
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     return cast(Function, njit(error_model="numpy", **options)(function))
 
 
 def inlined(function: Function) -> Function:
-    """A part that only calls others. Compiled on its own, it would have them all optimised once more."""
+    """Inline a `function` that only calls others into each of its callers.
+
+    Compiling it separately would optimise all of its callees once more.
+    """
     return cast(Function, njit(inline="always")(function))
 
 
 def part(function: Function) -> Function:
-    """Like `inner`, but it may allocate."""
+    """Like `inner`, for a `function` that allocates arrays."""
     return cast(Function, njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(function))
 
 
@@ -143,20 +161,26 @@ def _capped_sum(_: object, first: Any, second: Any) -> Any:
     return first(first, first), generate
 
 
-# In a kernel, adds unsigned numbers and stops at the most that the first one's type holds. It vectorises.
+# In a kernel, saturating addition of unsigned numbers, in the type of the first. It can be vectorised.
 capped_sum: Callable[[Any, Any], Any] = intrinsic(_capped_sum)
 
 
 @part
 def scratch_bytes(size: int) -> NDArray[np.uint8]:
-    """They start on a cache line. A loop that rewrites vectors which straddle two runs at half the speed."""
+    """Allocate `size` uninitialised bytes that start on a cache line.
+
+    A loop that rewrites vectors runs at half the speed if they straddle two cache lines.
+    """
     memory = np.empty(size + _CACHE_LINE, np.uint8)
     start = -as_int(memory.ctypes.data) % _CACHE_LINE
     return memory[start : start + size]
 
 
 def new_struct(layout: np.dtype[np.void]) -> NDArray[np.void]:
-    """An array of one zeroed record that starts on a cache line. Its memory is claimed as it is used."""
+    """Return an array of one zeroed record of this `layout`, which starts on a cache line.
+
+    The system gives it memory only as its pages are used, so large unused fields cost nothing.
+    """
     memory = np.zeros(layout.itemsize + _CACHE_LINE, np.uint8)
     return memory[-memory.ctypes.data % _CACHE_LINE :][: layout.itemsize].view(layout)
 

@@ -30,7 +30,7 @@ class KernelFiles:
         self._digest_of_files = digest_of_files(self._source)
 
     def load(self, key: tuple[Any, ...]) -> object:
-        """The compiled kernel for Numba's `key`, or None."""
+        """Return the compiled kernel that is stored under Numba's `key`, or None."""
         try:
             header, _, content = self._path(key).read_bytes().partition(b"\n")
         except OSError:
@@ -48,6 +48,7 @@ class KernelFiles:
         return compiled if saved_key == _without_bytecode(key) else None
 
     def save(self, key: tuple[Any, ...], compiled: object) -> None:
+        """Store a `compiled` kernel under Numba's `key`. A failure to write is ignored."""
         self._write(key, dumps((_without_bytecode(key), compiled)))
 
     def _write(self, key: tuple[Any, ...], content: bytes) -> None:

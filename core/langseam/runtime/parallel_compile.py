@@ -1,4 +1,4 @@
-"""Compiles kernels on several cores. Numba does one at a time, so other processes fill its cache."""
+"""Compiles kernels in parallel. Numba compiles one at a time, so other processes fill its cache."""
 
 import os
 import pickle
@@ -21,6 +21,7 @@ _MOST_HELPERS = 5
 
 
 def cores() -> int:
+    """The number of processor cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -32,7 +33,7 @@ def start_module(name: str, *arguments: str) -> "subprocess.Popen[bytes]":
 
 
 def _take_jobs(folder: str) -> None:
-    """Do each job that no other process has claimed."""
+    """Compile each job in `folder` that no other process has claimed. Making a folder claims a job."""
     for number, (name, types) in enumerate(pickle.loads(Path(folder, "jobs").read_bytes())):
         with suppress(FileExistsError):
             Path(folder, str(number)).mkdir()
@@ -40,7 +41,10 @@ def _take_jobs(folder: str) -> None:
 
 
 def compile_together(jobs: Sequence[Job]) -> None:
-    """Give the longest first. Whatever fails here is left to be compiled when it is called."""
+    """Compile `jobs`, the slowest of which should come first, in this process and in helper processes.
+
+    A job that fails is compiled later, when its kernel is called.
+    """
     with suppress(OSError):
         _share_out([(f"{kernel.__module__}:{kernel.__name__}", tuple(types)) for kernel, *types in jobs])
 

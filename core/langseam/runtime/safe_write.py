@@ -16,9 +16,10 @@ from langseam.runtime.cleanup import cleaning_up, exit_postponed
 
 @contextmanager
 def atomic_write(path: str | Path, *, private: bool = False) -> Iterator[BinaryIO]:
-    """A new file that takes the place of `path` only if the block ends well.
+    """Open a temporary file that replaces `path` only if the block ends without an error.
 
-    It keeps the earlier file's permissions. A `private` one can be read by the user alone.
+    The new file keeps the permissions of the one that it replaces. If it is `private`, only the user can read
+    it.
     """
     with _reporting(path):
         earlier = Path(path).stat() if Path(path).exists() else None
@@ -62,9 +63,9 @@ class _Draft:
 
 @contextmanager
 def growing_file(path: str | Path) -> Iterator[Callable[[bytes], None]]:
-    """For a stream: what is written can be read at once, and stays.
+    """Give a function that appends bytes to `path` and flushes them, for output that is read as it grows.
 
-    The first write replaces any earlier file.
+    The first call replaces any earlier file. What was written stays, even after an error.
     """
     with _reporting(path), ExitStack() as stack:
         opened: list[BinaryIO] = []
@@ -80,6 +81,7 @@ def growing_file(path: str | Path) -> Iterator[Callable[[bytes], None]]:
 
 @contextmanager
 def _reporting(path: str | Path) -> Iterator[None]:
+    """Turn an OSError into a FileError that names `path`."""
     try:
         yield
     except BrokenPipeError:
@@ -91,7 +93,10 @@ def _reporting(path: str | Path) -> Iterator[None]:
 
 
 def protect_inputs(outputs: Iterable[str | Path], inputs: Iterable[str | Path | int]) -> None:
-    """Refuse if any output is one of the inputs, under whatever name. An input may be a file descriptor."""
+    """Raise a FileError if one of `outputs` is the same file as one of `inputs`, under any name.
+
+    An input may be a file descriptor.
+    """
     existing = {identity: path for path in outputs if (identity := _identity(path))}
     for path in inputs if existing else ():
         if (identity := _identity(path)) in existing:
@@ -101,6 +106,7 @@ def protect_inputs(outputs: Iterable[str | Path], inputs: Iterable[str | Path | 
 
 
 def same_file(one: str | Path, other: str | Path) -> bool:
+    """Whether the paths `one` and `other` lead to the same regular file."""
     return _identity(one) == _identity(other) is not None
 
 

@@ -1,4 +1,4 @@
-"""Where the user's own data lives."""
+"""The folder for the user's own data, and the environment variables that choose folders."""
 
 import os
 from pathlib import Path
