@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from langseam.corrections import Corrections
 from langseam.ranges import advance
-from langseam.result import NO_SWITCH, ROW, Result
+from langseam.result import NEW_RECORD, NO_SWITCH, ROW, Result
 from langseam.text.codes import code_points
 from langseam.text.lines import locate
 
@@ -114,3 +114,21 @@ def test_lines_are_counted_alike_with_and_without_compiled_code(text, data):
     rows["start"] = offset = data.draw(st.integers(0, len(text)))
     locate(rows, code_points(text), 0, len(text), 1, 1)
     assert advance(text, 0, 1, 1, offset) == rows[["line", "column"]].item()
+
+
+def test_a_switch_is_not_moved_past_its_neighbours():
+    guess, none = result_of(["zxx"] * 2 + ["en"] * 2 + ["fr"] * 3 + ["en"] * 2 + ["fr"] * 3), Corrections()
+    assert [*none.switch_moved(guess, 7, 2)] == [(4, 7, "en")]
+    assert [*none.switch_moved(guess, 4, 11)] == [(4, 7, "en")]
+
+
+def test_a_switch_is_not_moved_into_another_record():
+    guess = result_of(["fr"] * 4 + ["en"] * 4 + ["fr"] * 4)
+    guess.rows["before"][1] = NEW_RECORD
+    assert [*Corrections().switch_moved(guess, 8, 1)] == [(4, 8, "fr")]
+
+
+def test_a_doubtful_span_stays_doubtful_when_a_correction_joins_it_to_a_sure_one():
+    guess = result_of(["en"] * 4 + ["fr"] * 4 + ["en"] * 4)
+    guess.rows["confidence"] = 0.5, 0.75, 0.875
+    assert Corrections.of([(4, 8, "en")]).overlay(guess, "x" * SIZE).spans == [(0, SIZE, "en", 0.5)]
