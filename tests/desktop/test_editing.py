@@ -1,3 +1,5 @@
+"""Editing and searching in the text view, including texts that are longer than one page."""
+
 from itertools import pairwise
 
 import pytest
@@ -14,7 +16,7 @@ def test_the_plot_follows_pasting_typing_and_undo(user, say):
     user.type(say.english)
     assert user.text == user.view.toPlainText() == say.english + say.french
     assert user.offsets == [len(say.english)]
-    main, paper = (block.slots[0].strip for block in user.window.plot.plotted.blocks)
+    main, paper = (section.lanes[0].strip for section in user.window.plot.scene.sections)
     assert set(main.traces) == {"en", "fr"}
     assert paper.traces["forward"].positions[-1] == len(user.text) - 3
     user.press("Ctrl+Z")

@@ -1,3 +1,5 @@
+"""The Lab window, which reruns the papers' experiments."""
+
 import csv
 import threading
 from xml.etree import ElementTree
@@ -16,7 +18,7 @@ def lab(user):
     return user.window.findChild(LabWindow)
 
 
-def test_a_small_lab_gives_its_room_to_the_plots(lab):
+def test_a_small_lab_hides_the_numbers_until_they_are_asked_for(lab):
     lab.resize(1024, 640)
     assert lab.size().toTuple() == (1024, 640) and not lab.table.isVisible()
     lab.numbers_button.click()
@@ -37,7 +39,7 @@ def export(user, label, path):
     return path
 
 
-def test_every_experiment_draws_a_picture_of_its_own_that_fills_the_sheet(user, lab):
+def test_every_experiment_draws_a_picture_of_its_own_that_fills_the_view(user, lab):
     seen = []
     for index, (name, experiment) in enumerate(EXPERIMENTS.items()):
         lab.figures.setCurrentRow(index)
@@ -51,7 +53,7 @@ def test_every_experiment_draws_a_picture_of_its_own_that_fills_the_sheet(user, 
     assert not lab.notice.isVisible()
 
 
-def test_quick_changes_end_on_the_last_and_reset_brings_back_the_papers(user, lab):
+def test_quick_changes_end_on_the_last_and_reset_restores_the_papers_parameters(user, lab):
     first = lab.figure_view.image
     for name, value in (("resolution", 9), ("width", 11), ("period", 30), ("runs", 40), ("resolution", 20)):
         lab.controls[name].box.setValue(value)

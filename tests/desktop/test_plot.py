@@ -1,3 +1,5 @@
+"""The plot: its lanes, colours, alarms, inspector, full screen and exports."""
+
 import csv
 import threading
 
@@ -14,8 +16,8 @@ from langseam_app.desktop.document.alarms import delays
 from langseam_app.desktop.document.analysis import Analysis, Focus
 from langseam_app.desktop.document.curves import Curves
 from langseam_app.desktop.document.work_order import refine
-from langseam_app.desktop.plot.lane import scale_of
-from langseam_app.desktop.plot.scene import LOWEST_LANE
+from langseam_app.desktop.plot.lane import axis_limits
+from langseam_app.desktop.plot.scene import MIN_LANE_HEIGHT
 from langseam_app.desktop.session.colours import LanguageColours
 from langseam_app.samples import SAMPLES
 
@@ -40,16 +42,16 @@ def lecturer(user):
 
 def heights(user):
     return {
-        slot.key.name: slot.box.height()
-        for slot in user.window.plot.plotted.slots
-        if slot.key.tracker == "bits"
+        lane.key.name: lane.box.height()
+        for lane in user.window.plot.scene.lanes
+        if lane.key.tracker == "bits"
     }
 
 
 def point_at_lane(user, name, offset=300):
     plot = user.window.plot
-    slot = next(slot for slot in plot.plotted.slots if slot.key == ("bits", name))
-    point = QPoint(plot.point_of(offset).x(), int(slot.box.center().y()))
+    lane = next(lane for lane in plot.scene.lanes if lane.key == ("bits", name))
+    point = QPoint(plot.point_of(offset).x(), int(lane.box.center().y()))
     user.qtbot.mouseMove(plot, point - QPoint(0, 1))
     user.qtbot.mouseMove(plot, point)
     user.qtbot.waitUntil(lambda: plot.pointed_lane is not None)
@@ -59,10 +61,10 @@ def point_at_lane(user, name, offset=300):
 def test_a_lane_is_enlarged_isolated_hidden_and_brought_back(lecturer):
     pane, before = lecturer.window.plot_pane, heights(lecturer)
     point_at_lane(lecturer, "top-bit")
-    pane.lane_buttons.enlarge.click()
+    pane.lane_buttons.enlarge_button.click()
     assert heights(lecturer)["top-bit"] > 1.5 * before["top-bit"]
     point_at_lane(lecturer, "top-bit")
-    pane.lane_buttons.enlarge.click()
+    pane.lane_buttons.enlarge_button.click()
 
     for expected in ([("bits", "top-bit")], pane.view.shown_lanes):
         point = point_at_lane(lecturer, "top-bit")
@@ -70,7 +72,7 @@ def test_a_lane_is_enlarged_isolated_hidden_and_brought_back(lecturer):
         assert pane.view.shown_lanes == expected
 
     point_at_lane(lecturer, "top-bit")
-    pane.lane_buttons.dismiss.click()
+    pane.lane_buttons.hide_button.click()
     assert "top-bit" not in heights(lecturer)
     pane.lanes_menu.aboutToShow.emit()
     next(each for each in pane.lanes_menu.actions() if "outside a–z" in each.text()).trigger()
@@ -107,8 +109,8 @@ def test_the_wheel_zooms_around_the_pointer_and_a_drag_pans(lecturer):
 
 
 def test_the_scale_fits_the_values():
-    assert scale_of([np.array([3.62, 4.41, np.nan])], None) == pytest.approx((3.6, 4.5))
-    assert scale_of([np.ones(3)], None) == scale_of([], None) == (0, 1)
+    assert axis_limits([np.array([3.62, 4.41, np.nan])], None) == pytest.approx((3.6, 4.5))
+    assert axis_limits([np.ones(3)], None) == axis_limits([], None) == (0, 1)
 
 
 def test_nine_languages_in_a_small_window_have_their_own_colours_and_nothing_is_cut_off(user):
@@ -120,7 +122,7 @@ def test_nine_languages_in_a_small_window_have_their_own_colours_and_nothing_is_
     user.choose("Settings")
     user.choose("Zoom the Plot In")
     assert window.size().toTuple() == (1024, 640)
-    assert [slot.box.height() >= LOWEST_LANE for slot in window.plot.plotted.slots] == [True, True]
+    assert [lane.box.height() >= MIN_LANE_HEIGHT for lane in window.plot.scene.lanes] == [True, True]
     window.docks["check"].toggleViewAction().setVisible(True)
     user.wait()
     assert all(window.toolbar.widgetForAction(each).isVisible() for each in window.toolbar.actions())
@@ -151,16 +153,16 @@ def test_a_tab_that_is_still_computing_shows_no_curves_of_another(lecturer, monk
     gate, lanes = threading.Event(), engine.lanes
     monkeypatch.setattr(engine, "lanes", lambda *given: gate.wait(20) and lanes(*given))
     lecturer.window.plot_pane.tabs.setCurrentIndex(2)
-    _, paper = lecturer.window.plot.plotted.blocks
+    _, paper = lecturer.window.plot.scene.sections
     gate.set()
-    assert (paper.section.name, paper.slots, paper.section.findings, len(paper.alarms)) == (
+    assert (paper.section.name, paper.lanes, paper.section.findings, len(paper.alarms)) == (
         "Mixture",
         [],
         None,
         0,
     )
     lecturer.wait()
-    assert lecturer.window.plot.plotted.blocks[1].slots[0].strip.label.startswith("Markov mixture")
+    assert lecturer.window.plot.scene.sections[1].lanes[0].strip.label.startswith("Markov mixture")
 
 
 def test_space_pauses_play_and_types_nothing(lecturer):
@@ -177,8 +179,8 @@ def test_space_pauses_play_and_types_nothing(lecturer):
 def test_an_alarm_appears_as_it_fires_with_its_delay(lecturer):
     def alarms():
         lecturer.wait()
-        block = lecturer.window.plot.plotted.blocks[1]
-        return [*zip(block.alarms.tolist(), block.delays().tolist(), strict=True)]
+        section = lecturer.window.plot.scene.sections[1]
+        return [*zip(section.alarms.tolist(), section.delays().tolist(), strict=True)]
 
     whole = alarms()
     assert [alarm - delay for alarm, delay in whole] == lecturer.offsets
@@ -198,13 +200,13 @@ def test_alarms_stay_through_play_across_the_ends_of_chunks(say, tracker):
     assert all(alarms == [each for each in whole if each <= stop] for stop, alarms in seen)
 
 
-def test_a_switch_has_one_alarm_and_a_late_one_is_not_put_down_to_it():
+def test_a_switch_has_one_alarm_and_a_late_one_is_not_attributed_to_it():
     late = delays(np.array([5.0, 110, 120, 900]), np.array([100, 300]))
     np.testing.assert_array_equal(late, [np.nan, 10, np.nan, np.nan])
 
 
 def test_the_inspector_follows_the_cursor_and_play_and_agrees_with_the_plot(lecturer):
-    def gist():
+    def description():
         for _ in range(2):  # the first painting asks for the workings
             lecturer.window.inspector.repaint()
             lecturer.wait()
@@ -212,15 +214,15 @@ def test_the_inspector_follows_the_cursor_and_play_and_agrees_with_the_plot(lect
 
     for offset in (336, 340, 615):
         lecturer.session.select(offset)
-        share = lecturer.window.plot.plotted.blocks[1].slots[0].strip.traces["forward"].at(offset - 1)
-        assert f"level {round(6 * share)} of 0 to 6" in gist()
+        share = lecturer.window.plot.scene.sections[1].lanes[0].strip.traces["forward"].at(offset - 1)
+        assert f"level {round(6 * share)} of 0 to 6" in description()
     lecturer.session.play_to(500)
-    assert "level 6" in gist()
+    assert "level 6" in description()
     lecturer.window.plot_pane.tabs.setCurrentIndex(1)
-    assert "ا " in gist()
+    assert "ا " in description()
     lecturer.window.plot_pane.tabs.setCurrentIndex(2)
     lecturer.session.play_to(len("The old h"))
-    assert "surprise at h" in gist()
+    assert "surprise at h" in description()
 
 
 def test_the_full_screen_enlarges_the_labels_and_leaves_the_layout_as_it_was(lecturer):
@@ -252,6 +254,6 @@ def test_a_picture_has_the_chosen_lanes_and_size_on_white(lecturer):
 def test_the_curves_are_exported_as_they_are_plotted(lecturer):
     with lecturer.write("CSV of curves…", "curves.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = [row for row in csv.DictReader(file) if row["lane"] == "bits:top-bit"]
-    trace = lecturer.window.plot.plotted.blocks[1].slots[0].strip.traces["forward"]
+    trace = lecturer.window.plot.scene.sections[1].lanes[0].strip.traces["forward"]
     assert [int(row["offset"]) for row in rows] == trace.positions.tolist()
     assert [float(row["value"]) for row in rows] == pytest.approx(trace.values[0], abs=1e-5)

@@ -1,3 +1,5 @@
+"""Learning from corrections, the Review panel's questions, and the Phrases panel."""
+
 import json
 import re
 from pathlib import Path
@@ -25,8 +27,8 @@ def novel(say):
 
 
 @pytest.fixture
-def taught(user, novel):
-    """Two of the eight "captain"s have been set to French."""
+def corrected(user, novel):
+    """A user who has set two of the eight occurrences of "captain" to French."""
     user.open_text(novel)
     set_language(user, "captain", "French", 0, 1)
     return user
@@ -43,11 +45,11 @@ def asked(user):
     return user.text[slice(*user.session.selection)]
 
 
-def test_a_correction_changes_the_word_elsewhere_says_so_and_one_undo_takes_it_all_back(taught):
-    user, window = taught, taught.window
+def test_a_correction_changes_the_word_elsewhere_says_so_and_one_undo_takes_it_all_back(corrected):
+    user, window = corrected, corrected.window
     assert user.languages_of("captain") == ["fr"] * 8 and {*user.languages_of("old|asleep")} == {"en"}
-    assert window.status.news.label.text() == "That changed 6 other words."
-    user.click(window.status.news.button)
+    assert window.status.learning_status.label.text() == "That changed 6 other words."
+    user.click(window.status.learning_status.button)
     places = user.listed(window.phrases, window.phrases.concordance)
     assert [(row[1], row[2].split()[3], row[3]) for row in places] == [
         ("captain", room, "fr") for room in ROOMS[2:]
@@ -55,21 +57,24 @@ def test_a_correction_changes_the_word_elsewhere_says_so_and_one_undo_takes_it_a
     assert len(user.exported_switches()) == 17
 
     user.choose("Undo")
-    assert user.languages_of("captain") == ["fr", *["en"] * 7] and not window.status.news.button.isVisible()
+    assert (
+        user.languages_of("captain") == ["fr", *["en"] * 7]
+        and not window.status.learning_status.button.isVisible()
+    )
     user.choose("Redo")
     assert user.languages_of("captain") == ["fr"] * 8
 
 
-def test_one_slip_changes_no_word_that_was_in_no_doubt_and_f7_asks_about_them(user, novel):
+def test_one_correction_changes_no_unambiguous_word_and_f7_asks_about_them(user, novel):
     user.open_text(novel)
     set_language(user, "found", "German", 0)
     assert user.languages_of("found") == ["de", *["en"] * 7]
-    assert user.window.status.news.label.text() == "F7 asks about 7 similar words."
+    assert user.window.status.learning_status.label.text() == "F7 asks about 7 similar words."
     user.press("F7")
     assert asked(user) == "found" and user.window.questions.current.options[:2] == ("en", "de")
     user.press("2")
     assert user.languages_of("found") == ["de"] * 8
-    assert user.window.review.news.label.text() == "That changed 6 other words."
+    assert user.window.review.learning_status.label.text() == "That changed 6 other words."
 
 
 def test_learning_leaves_alone_what_the_user_and_the_author_set(user, novel):
@@ -81,26 +86,26 @@ def test_learning_leaves_alone_what_the_user_and_the_author_set(user, novel):
     assert user.languages_of("captain") == ["en", *["fr"] * 7, "cy"]
 
 
-def test_learning_is_switched_off_and_on_and_saved_work_remembers_which(taught, new_user):
-    taught.choose("Learn from Corrections")
-    assert taught.languages_of("captain") == ["fr", "fr", *["en"] * 6]
+def test_learning_is_switched_off_and_on_and_saved_work_remembers_which(corrected, new_user):
+    corrected.choose("Learn from Corrections")
+    assert corrected.languages_of("captain") == ["fr", "fr", *["en"] * 6]
     later = new_user()
-    taught.attend()
-    later.open(taught.write("Save", "work.json"))
+    corrected.attend()
+    later.open(corrected.write("Save", "work.json"))
     assert not later.action("Learn from Corrections").isChecked()
     later.choose("Learn from Corrections")
     assert later.languages_of("captain") == ["fr"] * 8
     assert len(later.exported_switches()) == 17
 
 
-def test_what_was_learnt_follows_edits(taught):
-    taught.press("Ctrl+Home")
-    taught.paste("We asked the captain about it.\n")
-    assert taught.languages_of("captain") == ["fr"] * 9
+def test_what_was_learnt_follows_edits(corrected):
+    corrected.press("Ctrl+Home")
+    corrected.paste("We asked the captain about it.\n")
+    assert corrected.languages_of("captain") == ["fr"] * 9
 
 
-def test_saved_work_reopens_as_saved_and_the_review_goes_on_from_there(taught, new_user):
-    path = taught.write("Save", "work.json")
+def test_saved_work_reopens_as_saved_and_the_review_goes_on_from_there(corrected, new_user):
+    path = corrected.write("Save", "work.json")
     saved = json.loads(path.read_bytes())
     saved["spans"][-1]["language"] = "oc"  # as if an earlier tracker had found it
     path.write_text(json.dumps(saved))
@@ -112,7 +117,7 @@ def test_saved_work_reopens_as_saved_and_the_review_goes_on_from_there(taught, n
 
     set_language(user, "asleep", "German", 0, 1)
     assert [user.languages_of(words)[-1] for words in ("asleep", "captain", "bateau")] == ["de", "fr", "oc"]
-    assert user.window.review.news.label.text() == "That changed 6 other words."
+    assert user.window.review.learning_status.label.text() == "That changed 6 other words."
     user.choose("Undo")
     user.choose("Undo")
     assert user.session.findings.result.spans == expected
@@ -218,11 +223,11 @@ def test_a_marked_copy_has_what_was_learnt(user, novel):
     set_language(user, "captain", "French", 1)
     user.select("captain")
     user.window.correcting.set_language("fr")
-    copy = user.write("Marked copy of the file…", "copy.html")  # it does not wait for the lesson to be shown
+    copy = user.write("Marked copy of the file…", "copy.html")  # before the views show what was learnt
     assert copy.read_text("utf-8").count('<span lang="fr">captain</span>') == 8
     user.will_answer(QMessageBox.StandardButton.Discard)
     user.open(copy)
-    assert user.languages_of("captain") == ["en"] * 8  # learning holds for its own work alone
+    assert user.languages_of("captain") == ["en"] * 8  # what was learnt does not carry over to another file
 
 
 @pytest.mark.parametrize("key", ["1", "2"])

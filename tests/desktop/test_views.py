@@ -1,3 +1,5 @@
+"""The text, the plot and the table of switches, and how they follow each other and the analysis."""
+
 import csv
 import io
 import threading
@@ -30,7 +32,7 @@ def tip():
 
 
 def shown_place(user):
-    """Where the text's cursor and the table's selection are."""
+    """Returns the position of the text's cursor and the table's current row."""
     return user.view.textCursor().position(), user.window.table.view.currentIndex().row()
 
 
@@ -56,7 +58,14 @@ def test_keys_go_from_switch_to_switch(reader):
     assert shown_place(reader) == (reader.offsets[1], 1)
 
 
-def test_stretches_are_tinted_and_arabic_runs_from_the_right(user, say):
+def test_going_from_switch_to_switch_wraps_around(reader):
+    reader.press("Shift+F8")
+    assert reader.session.cursor == reader.offsets[-1]
+    reader.press("F8")
+    assert reader.session.cursor == reader.offsets[0]
+
+
+def test_spans_are_tinted_and_arabic_runs_from_the_right(user, say):
     user.open_text(f"{say.english}{say.arabic[:30]}\n{say.arabic}")
     picture, middle = user.view.viewport().grab().toImage(), user.view.viewport().width() / 2
     for tag, offset in (("en", 3), ("ar", len(say.english) + 5), ("ar", len(user.text) - 8)):
@@ -115,10 +124,10 @@ def test_play_grows_the_curves_and_finds_provisional_flags(reader):
     stop = reader.session.state.main.shown.stop
     assert reader.offsets == [switch.offset for switch in langseam.track(reader.text[:stop]).switches]
     assert reader.rows[-1][CONFIDENCE].endswith("so far")
-    for slot in window.plot.plotted.slots:
+    for lane in window.plot.scene.lanes:
         assert (
             stop - 30
-            < max(trace.positions[-1] for trace in slot.strip.traces.values())
+            < max(trace.positions[-1] for trace in lane.strip.traces.values())
             <= stop
             < len(reader.text)
         )

@@ -1,3 +1,5 @@
+"""Tasks that use the whole window: correcting, saving, recovering, teaching and remembering the layout."""
+
 import json
 import random
 import stat
@@ -153,9 +155,9 @@ def test_unsaved_work_comes_back_after_the_process_is_killed(new_user, say, home
 def test_a_language_is_taught_from_the_selection_found_and_forgotten(user, say):
     rng = random.Random(0)
     words = ["".join(rng.choices(["zo", "qua", "xi", "vur", "kth", "oo"], k=3)) for _ in range(400)]
-    lesson = " ".join(words[:388])
-    user.paste(f"{lesson}. {say.english}{' '.join(words[388:])}.")
-    user.select(lesson)
+    sample = " ".join(words[:388])
+    user.paste(f"{sample}. {say.english}{' '.join(words[388:])}.")
+    user.select(sample)
     user.press("Ctrl+T")
     user.dialog()
     user.type("<i>Zoqua")
@@ -255,7 +257,7 @@ def test_work_opened_from_json_lines_is_saved_anew(user, say):
     assert json.loads(user.write("Save", "work.json").read_bytes())["text"] == user.text
 
 
-def test_a_stretch_with_no_language_has_a_row(user, say):
+def test_a_span_with_no_language_has_a_row(user, say):
     user.paste(say.english * 2 + say.french)
     user.select("the harbour")
     user.window.correcting.set_language("zxx")

@@ -10,6 +10,7 @@ from langseam_app.desktop.widgets.basic import named
 
 
 def show_help(parent: QWidget) -> None:
+    """Opens `help.md` in a dialog that belongs to `parent`."""
     dialog = QDialog(parent)
     dialog.setWindowTitle("langseam Help")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -24,6 +25,7 @@ def show_help(parent: QWidget) -> None:
 
 
 def show_about(parent: QWidget) -> None:
+    """Shows the version and the licences in a message box over `parent`."""
     QMessageBox.about(
         parent,
         "About langseam",

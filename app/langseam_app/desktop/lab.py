@@ -1,4 +1,4 @@
-"""A window in which to rerun the papers' experiments with other parameters."""
+"""The Lab: a window that reruns the papers' experiments with the user's parameters."""
 
 import gc
 from functools import partial
@@ -34,11 +34,13 @@ if TYPE_CHECKING:
     from langseam.experiments.outcome import Measurement, Outcome
 
 DPI = 96
-ROOM_FOR_NUMBERS = 720  # pixels of height
+MIN_HEIGHT_FOR_TABLE = 720  # pixels
 EXPORTS = {".png": "PNG picture", ".svg": "SVG picture", ".pdf": "PDF picture", ".csv": "CSV numbers"}
 
 
 class DrawnExperiment(NamedTuple):
+    """The outcome of the experiment `name` with the parameters `values`, and its rendered figure."""
+
     name: str
     values: dict[str, Value]
     outcome: "Outcome"
@@ -49,7 +51,10 @@ class DrawnExperiment(NamedTuple):
 def _render(
     name: str, values: dict[str, Value], size: tuple[float, float], scale: float, last: DrawnExperiment | None
 ) -> DrawnExperiment:
-    """Runs in the background, where Numba and Matplotlib are also loaded."""
+    """Runs an experiment and draws it at `size` inches, reusing what it can of the `last` one.
+
+    This runs in a worker thread, so the slow imports of Numba and Matplotlib happen there too.
+    """
     from langseam.experiments.drawing import draw, pixels
 
     experiment = EXPERIMENTS[name]
@@ -63,7 +68,8 @@ def _render(
     return DrawnExperiment(name, values, outcome, figure, image)
 
 
-def _write(name: str, values: dict[str, Value], suffix: str, path: Path) -> None:
+def _export_experiment(name: str, values: dict[str, Value], suffix: str, path: Path) -> None:
+    """Runs an experiment, and writes its numbers or its figure to `path` in the format of `suffix`."""
     from langseam.experiments.drawing import draw, save_picture
     from langseam.experiments.tabulating import save_numbers
 
@@ -75,7 +81,7 @@ def _write(name: str, values: dict[str, Value], suffix: str, path: Path) -> None
 
 
 class FigureView(QWidget):
-    """Shows the picture on white, as it will be printed."""
+    """Shows an experiment's `image` on white, as it would be printed."""
 
     resized = Signal()
 
@@ -98,6 +104,8 @@ class FigureView(QWidget):
 
 
 class MeasureTable(QTableWidget):
+    """A table of an experiment's measurements."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
@@ -106,6 +114,7 @@ class MeasureTable(QTableWidget):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
 
     def show_measures(self, measures: list["Measurement"]) -> None:
+        """Shows `measures` with a row for each subject and a column for each quantity."""
         subjects = list(dict.fromkeys(measure.subject for measure in measures))
         names = list(dict.fromkeys(measure.name for measure in measures))
         self.clear()
@@ -122,6 +131,8 @@ class MeasureTable(QTableWidget):
 
 
 class LabWindow(QWidget):
+    """A window, owned by `parent`, that redraws the chosen experiment whenever a parameter changes."""
+
     redrawn = Signal()
 
     def __init__(self, parent: QWidget | None = None) -> None:
@@ -131,7 +142,7 @@ class LabWindow(QWidget):
         self.controls: dict[str, NumberControl] = {}
         self._values: dict[str, Value] = {}
         self._stale = False
-        self._painter, self._writer = Worker(self), Worker(self)
+        self._renderer, self._writer = Worker(self), Worker(self)
         self.figures = named(QListWidget(), "Experiment")
         self.figures.addItems([experiment.title for experiment in EXPERIMENTS.values()])
         self.figure_view = named(FigureView(), "The experiment's plots")
@@ -145,10 +156,10 @@ class LabWindow(QWidget):
         self._form = QFormLayout()
         self._lay_out()
 
-        for worker in (self._painter, self._writer):
+        for worker in (self._renderer, self._writer):
             worker.failed.connect(self.notice.warn)
-        for signal in (self._painter.finished, self._painter.failed):
-            signal.connect(self._catch_up)
+        for signal in (self._renderer.finished, self._renderer.failed):
+            signal.connect(self._render_if_stale)
         for signal in (self._writer.finished, self._writer.failed):
             signal.connect(lambda: self.export_menu.setEnabled(True))
         self.figure_view.resized.connect(self._redraw)
@@ -191,7 +202,7 @@ class LabWindow(QWidget):
         return list(EXPERIMENTS)[self.figures.currentRow()]
 
     def _reset(self) -> None:
-        """Show the chosen experiment with its own parameters."""
+        """Shows the chosen experiment with its default parameters."""
         parameters = EXPERIMENTS[self._name].parameters
         while self._form.rowCount():
             self._form.removeRow(0)
@@ -214,23 +225,26 @@ class LabWindow(QWidget):
         self._redraw()
 
     def _redraw(self) -> None:
-        """A picture in hand is finished first, so that a dragged slider shows pictures on its way."""
-        self._stale = True
-        if not self._painter.busy:
-            self._catch_up()
+        """Asks for a new picture.
 
-    def _catch_up(self) -> None:
+        One that is being drawn finishes first, so that dragging a slider animates.
+        """
+        self._stale = True
+        if not self._renderer.busy:
+            self._render_if_stale()
+
+    def _render_if_stale(self) -> None:
         if self._stale and self.isVisible():
             self._stale = False
             size = self.figure_view.width() / DPI, self.figure_view.height() / DPI
             scale = self.devicePixelRatioF()
-            self._painter.call(
+            self._renderer.call(
                 partial(_render, self._name, dict(self._values), size, scale, self.shown), self._show
             )
 
     def _show(self, shown: DrawnExperiment) -> None:
         if self.shown is None:
-            gc.freeze()  # or full collections, through all that was just imported, would delay pictures
+            gc.freeze()  # or full garbage collections would scan the new imports and delay pictures
         self.shown, self.figure_view.image = shown, shown.image
         self.figure_view.update()
         self.claim.setText(EXPERIMENTS[shown.name].claim)
@@ -239,13 +253,13 @@ class LabWindow(QWidget):
 
     def _export(self, suffix: str) -> None:
         if path := file_dialogs.file_to_write(self, "Export", EXPORTS[suffix], self._name + suffix):
-            job = partial(_write, self._name, dict(self._values), suffix, Path(path))
+            job = partial(_export_experiment, self._name, dict(self._values), suffix, Path(path))
             self.export_menu.setEnabled(False)  # or a second export would cancel this one
             self._writer.call(job, lambda _: self.notice.tell(f"Saved {path}"))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a low window the numbers make way for the plots, until they are asked for."""
-        before, now = (size.height() >= ROOM_FOR_NUMBERS for size in (event.oldSize(), event.size()))
+        """Hides the table of numbers when the window becomes low, and shows it when it becomes high."""
+        before, now = (size.height() >= MIN_HEIGHT_FOR_TABLE for size in (event.oldSize(), event.size()))
         if before != now:
             self.numbers_button.setChecked(now)
 

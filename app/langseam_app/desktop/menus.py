@@ -1,4 +1,4 @@
-"""Every command of the window, with its keys, and the menus that hold them."""
+"""The window's commands, with their shortcuts and menus."""
 
 from collections.abc import Callable
 from functools import partial
@@ -25,18 +25,20 @@ _Key = QKeySequence.StandardKey
 
 
 class Menus(QObject):
+    """Builds the menu bar of `window`, and keeps each command enabled and ticked as it should be."""
+
     def __init__(self, window: Workbench) -> None:
         super().__init__(window)
         self._window, self._session = window, window.session
         self._conditions: list[tuple[QAction, Callable[[], object]]] = []
         self._ticks: list[tuple[QAction, Callable[[], object]]] = []
         self._is_markable = self._is_checkable = False
-        self._file_menu()
-        self._edit_menu()
-        self._review_menu()
-        self._language_menu()
-        self._play_menu()
-        self._view_menu()
+        self._add_file_menu()
+        self._add_edit_menu()
+        self._add_review_menu()
+        self._add_language_menu()
+        self._add_play_menu()
+        self._add_view_menu()
         menu = window.menuBar().addMenu("&Help")
         self._add(menu, "langseam &Help", partial(show_help, window), "F1")
         self._add(menu, "&About langseam", partial(show_about, window))
@@ -44,15 +46,16 @@ class Menus(QObject):
         for signal in (self._session.changed, self._session.found, self._session.selected):
             signal.connect(self._refresh)
         window.chores.changed.connect(self._refresh)
-        for each in (window.playback, window.stage, window.file_watch, window.clipboard_watch):
+        for each in (window.playback, window.full_screen, window.file_watch, window.clipboard_watch):
             each.changed.connect(self._refresh)
 
     def show_context_menu(self, widget: QWidget, point: QPoint) -> None:
+        """Opens a menu of the correction and clipboard commands at `point` in `widget`."""
         menu = QMenu(widget)
         menu.aboutToHide.connect(menu.deleteLater)
-        menu.addActions([*self._quick, *self._correcting])
+        menu.addActions([*self._legend_actions, *self._correction_actions])
         menu.addSeparator()
-        menu.addActions(self._clipboard)
+        menu.addActions(self._clipboard_actions)
         menu.popup(widget.mapToGlobal(point))
 
     def _add(
@@ -64,54 +67,59 @@ class Menus(QObject):
         when: Callable[[], object] | None = None,
         ticked: Callable[[], object] | None = None,
     ) -> QAction:
-        made = action(self._window, text, run, keys)
-        menu.addAction(made)
+        """Adds a command to `menu`. It is enabled while `when()` is true, and checked while `ticked()` is."""
+        command = action(self._window, text, run, keys)
+        menu.addAction(command)
         if when:
-            self._conditions.append((made, when))
+            self._conditions.append((command, when))
         if ticked:
-            made.setCheckable(True)
-            self._ticks.append((made, ticked))
-        return made
+            command.setCheckable(True)
+            self._ticks.append((command, ticked))
+        return command
 
-    def _add_keys(self, text: str, run: Callable[[], object], keys: Keys, when: Callable[[], object]) -> None:
-        """A command that is in no menu."""
-        made = action(self._window, text, run, keys)
-        self._window.addAction(made)
-        self._conditions.append((made, when))
+    def _add_shortcut(
+        self, text: str, run: Callable[[], object], keys: Keys, when: Callable[[], object]
+    ) -> None:
+        """Adds a command that has a shortcut but is in no menu."""
+        command = action(self._window, text, run, keys)
+        self._window.addAction(command)
+        self._conditions.append((command, when))
 
     def _refresh(self) -> None:
         for each, condition in self._conditions:
             each.setEnabled(bool(condition()))
         leading = self._session.state.leading_languages
-        for number, each in enumerate(self._quick):
+        for number, each in enumerate(self._legend_actions):
             each.setVisible(number < len(leading))
             if number < len(leading):
                 each.setText(f"Set to {menu_text(language_name(leading[number]))}")
-        here = menu_text(language_name(tag)) if (tag := self._language_here()) else "of a Language"
-        self._turn.setText(f"&Turn All {here} into…")
+        here = menu_text(language_name(tag)) if (tag := self._language_at_cursor()) else "of a Language"
+        self._replace_action.setText(f"&Turn All {here} into…")
         for each, ticked in self._ticks:
             each.setChecked(bool(ticked()))
 
-    def _free(self) -> bool:
+    def _is_idle(self) -> bool:
         return not self._window.chores.doing
 
     def _has_text(self) -> bool:
         return bool(self._session.document.text)
 
     def _can_write(self) -> bool:
-        return self._free() and self._has_text()
+        return self._is_idle() and self._has_text()
 
     def _can_mark(self) -> bool:
         return self._can_write() and self._is_markable
 
     def _note_document(self) -> None:
-        """Asked once, since a collection may have thousands of files."""
+        """Caches whether the document can be marked and checked. A collection may have thousands of files."""
         source = self._session.document.source
         self._is_markable = any(
             each.reader.marker for each in [source, *(own for _, _, own in source.members)]
         )
         self._is_checkable = can_check(source)
-        self._mark.setText("Marked copies of the files…" if source.members else "Marked copy of the file…")
+        self._mark_action.setText(
+            "Marked copies of the files…" if source.members else "Marked copy of the file…"
+        )
 
     def _can_correct(self) -> bool:
         return self._session.can_correct
@@ -122,26 +130,26 @@ class Menus(QObject):
     def _has_own_marks(self) -> bool:
         return bool(self._session.state.source.declared.marks)
 
-    def _can_shift(self) -> bool:
-        return self._can_respan() and self._has_switches()
+    def _can_change_switch(self) -> bool:
+        return self._can_change_spans() and self._has_switches()
 
-    def _can_respan(self) -> bool:
+    def _can_change_spans(self) -> bool:
         return self._can_correct() and self._session.findings.whole
 
     def _has_switches(self) -> bool:
         return len(self._session.findings.offsets) > 0
 
-    def _file_menu(self) -> None:
+    def _add_file_menu(self) -> None:
         window, files, exports = self._window, self._window.files, self._window.exports
         menu = window.menuBar().addMenu("&File")
-        self._add(menu, "&New", files.new, _Key.New, self._free)
-        self.open = self._add(menu, "&Open…", files.ask_open, _Key.Open, self._free)
-        self._add(menu, "Open a Fol&der…", files.ask_open_folder, "Ctrl+Shift+O", self._free)
+        self._add(menu, "&New", files.new, _Key.New, self._is_idle)
+        self.open = self._add(menu, "&Open…", files.ask_open, _Key.Open, self._is_idle)
+        self._add(menu, "Open a Fol&der…", files.ask_open_folder, "Ctrl+Shift+O", self._is_idle)
         recent = menu.addMenu("Open &Recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         samples = menu.addMenu("Sa&mples")
         for sample in SAMPLES:
-            self._add(samples, sample.label, partial(files.open, str(sample.path)), when=self._free)
+            self._add(samples, sample.label, partial(files.open, str(sample.path)), when=self._is_idle)
         menu.addMenu(window.status.encodings)
         menu.addSeparator()
         watch, clipboard = window.file_watch, window.clipboard_watch
@@ -163,7 +171,7 @@ class Menus(QObject):
         self.save = self._add(menu, "&Save", files.save, _Key.Save, self._can_write)
         self._add(menu, "Save &As…", files.save_as, "Ctrl+Shift+S", self._can_write)
         self.export = menu.addMenu("&Export")
-        self._mark = self._add(self.export, "", exports.mark, when=self._can_mark)
+        self._mark_action = self._add(self.export, "", exports.mark, when=self._can_mark)
         self.export.addSeparator()
         for index, (kind, exporter) in enumerate(EXPORTERS.items()):
             keys = None if index else "Ctrl+Shift+E"  # Ctrl+E is "end of line" on X11
@@ -180,7 +188,10 @@ class Menus(QObject):
             run = partial(exports.export_picture, kind, window.plot)
             self._add(self.export, f"{label}…", run, when=self._can_write)
         self._add(self.export, "CSV of curves…", exports.export_curves, when=self._can_write)
-        self._conditions += [(self.export.menuAction(), self._can_write), (recent.menuAction(), self._free)]
+        self._conditions += [
+            (self.export.menuAction(), self._can_write),
+            (recent.menuAction(), self._is_idle),
+        ]
         menu.addSeparator()
         self._add(menu, "&Quit", window.close, "Ctrl+Q")
 
@@ -192,14 +203,14 @@ class Menus(QObject):
         if menu.isEmpty():
             menu.addAction("No files yet").setEnabled(False)
 
-    def _edit_menu(self) -> None:
+    def _add_edit_menu(self) -> None:
         window, session, view = self._window, self._session, self._window.text.view
         menu = window.menuBar().addMenu("&Edit")
         self._add(menu, "&Undo", session.undo, _Key.Undo, lambda: session.document.can_undo)
         redo = self._add(menu, "&Redo", session.redo, _Key.Redo, lambda: session.document.can_redo)
         redo.setShortcuts([QKeySequence(keys) for keys in ("Ctrl+Shift+Z", "Ctrl+Y")])
         menu.addSeparator()
-        self._clipboard = [
+        self._clipboard_actions = [
             self._add(menu, "Cu&t", view.cut, _Key.Cut, lambda: session.document.editable),
             self._add(menu, "&Copy", window.copy, _Key.Copy),
             self._add(menu, "&Paste", view.paste, _Key.Paste, lambda: session.document.editable),
@@ -212,11 +223,11 @@ class Menus(QObject):
             when=lambda: not (session.document.editable or session.document.is_head),
         )
         menu.addSeparator()
-        self._add(menu, "&Find…", window.find_bar.ask, _Key.Find)
+        self._add(menu, "&Find…", window.find_bar.open_bar, _Key.Find)
         self._add(menu, "Find &Next", window.find_bar.find_next, _Key.FindNext)
         self._add(menu, "Find Pre&vious", window.find_bar.find_previous, _Key.FindPrevious)
 
-    def _review_menu(self) -> None:
+    def _add_review_menu(self) -> None:
         window, session, correcting = self._window, self._session, self._window.correcting
         menu = window.menuBar().addMenu("&Review")
         self.next = self._add(menu, "&Next Switch", correcting.next_switch, "F8", self._has_switches)
@@ -234,7 +245,7 @@ class Menus(QObject):
         )
         self._add(
             menu,
-            "Show &What the Last One Changed",
+            "Show &What the Last Correction Changed",
             window.show_changed,
             when=lambda: session.learning.changed and len(session.learning.changed.starts),
         )
@@ -250,7 +261,7 @@ class Menus(QObject):
                 menu, text, answer, keys, lambda: self._can_check() and panel.isVisible() and panel.current
             )
         menu.addSeparator()
-        self._quick = [
+        self._legend_actions = [
             self._add(
                 menu,
                 "",
@@ -260,7 +271,7 @@ class Menus(QObject):
             )
             for number in range(LEADING)
         ]
-        self._correcting = [
+        self._correction_actions = [
             self._add(menu, "Set &Language…", correcting.ask_language, "Ctrl+L", self._can_correct),
             self._add(
                 menu,
@@ -269,48 +280,52 @@ class Menus(QObject):
                 "Ctrl+Shift+Y",
                 self._can_correct,
             ),
-            turn := self._add(
+            replace := self._add(
                 menu,
                 "",
-                lambda: correcting.ask_replacement(self._language_here()),
-                when=lambda: self._can_respan() and self._language_here(),
+                lambda: correcting.ask_replacement(self._language_at_cursor()),
+                when=lambda: self._can_change_spans() and self._language_at_cursor(),
             ),
             menu.addSeparator(),
-            self._add(menu, "&Add a Switch Here…", correcting.ask_new_switch, "Ctrl+I", self._can_respan),
+            self._add(
+                menu, "&Add a Switch Here…", correcting.ask_new_switch, "Ctrl+I", self._can_change_spans
+            ),
             self._add(
                 menu,
                 "&Move the Nearest Switch Here",
                 correcting.move_nearest_switch,
                 "Ctrl+J",
-                self._can_shift,
+                self._can_change_switch,
             ),
-            self._add(menu, "D&elete the Switch", correcting.delete_switch, "Ctrl+Shift+D", self._can_shift),
+            self._add(
+                menu, "D&elete the Switch", correcting.delete_switch, "Ctrl+Shift+D", self._can_change_switch
+            ),
             self._add(
                 menu,
-                "&Restore the Guess",
+                "&Restore the Tracker's Guess",
                 correcting.clear_corrections,
                 "Ctrl+R",
                 lambda: session.findings.corrections,
             ),
         ]
-        self._turn = turn
+        self._replace_action = replace
 
-    def _language_here(self) -> str:
+    def _language_at_cursor(self) -> str:
         session = self._session
         span = session.findings.span_at(min(session.selection[0], len(session.document.text) - 1))
         return span.language if span else ""
 
-    def _language_menu(self) -> None:
+    def _add_language_menu(self) -> None:
         window = self._window
         menu = window.menuBar().addMenu("&Languages")
         self.restrict = self._add(
             menu, "&Choose the Possible Languages…", window.ask_languages, "Ctrl+Shift+L"
         )
         menu.addSeparator()
-        self._add(menu, "&Teach a Language…", window.teaching.ask, "Ctrl+T", self._free)
+        self._add(menu, "&Teach a Language…", window.teaching.ask, "Ctrl+T", self._is_idle)
         forget = menu.addMenu("&Forget")
         forget.aboutToShow.connect(partial(self._list_taught, forget))
-        self._conditions.append((forget.menuAction(), self._free))
+        self._conditions.append((forget.menuAction(), self._is_idle))
 
     def _list_taught(self, menu: QMenu) -> None:
         menu.clear()
@@ -320,7 +335,7 @@ class Menus(QObject):
         if menu.isEmpty():
             menu.addAction("Nothing has been taught").setEnabled(False)
 
-    def _play_menu(self) -> None:
+    def _add_play_menu(self) -> None:
         playback, session = self._window.playback, self._session
         menu = self._window.menuBar().addMenu("&Play")
         self.play = self._add(menu, "&Play", playback.toggle, "F5", self._has_text)
@@ -331,13 +346,13 @@ class Menus(QObject):
             "Ctrl+Shift+P",
             self._has_text,
         )
-        self._add_keys("Pause or Play On", playback.toggle, "Space", lambda: session.playing)
+        self._add_shortcut("Pause or Resume", playback.toggle, "Space", lambda: session.playing)
         self.step = self._add(menu, "S&tep", playback.step, "F6", self._has_text)
         self.stop = self._add(menu, "&Stop", playback.stop, "Shift+F5", lambda: session.playing)
         menu.addSeparator()
-        self._add(menu, "C&ancel the Work in Hand", self._window.status.cancel, "Ctrl+.")
+        self._add(menu, "C&ancel the Running Task", self._window.status.cancel, "Ctrl+.")
 
-    def _view_menu(self) -> None:
+    def _add_view_menu(self) -> None:
         window, view, plot = self._window, self._window.text.view, self._window.plot
         menu = window.menuBar().addMenu("&View")
         for dock in window.docks.values():
@@ -349,11 +364,13 @@ class Menus(QObject):
             ticked=lambda: self._session.scheduler.paper_tracker,
         )
         menu.addMenu(window.plot_pane.lanes_menu)
-        stage = window.stage
-        full = self._add(menu, "&Full Screen", stage.toggle, "Ctrl+Shift+F", ticked=lambda: stage.active)
-        full.setShortcuts([full.shortcut(), QKeySequence("F11")])
-        window.plot_pane.stage_button.setDefaultAction(full)
-        self._add_keys("Leave Full Screen", stage.leave, "Esc", lambda: stage.active)
+        full_screen = window.full_screen
+        toggle = self._add(
+            menu, "&Full Screen", full_screen.toggle, "Ctrl+Shift+F", ticked=lambda: full_screen.active
+        )
+        toggle.setShortcuts([toggle.shortcut(), QKeySequence("F11")])
+        window.plot_pane.full_screen_button.setDefaultAction(toggle)
+        self._add_shortcut("Leave Full Screen", full_screen.leave, "Esc", lambda: full_screen.active)
         menu.addSeparator()
         larger = self._add(menu, "&Larger Text", lambda: view.set_points(view.points + 1))
         larger.setShortcuts([QKeySequence(keys) for keys in ("Ctrl++", "Ctrl+=")])

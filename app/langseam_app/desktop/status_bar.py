@@ -1,4 +1,4 @@
-"""What is being done, with progress and Cancel, and what the text is."""
+"""The status bar: the running task with its progress, and the text's format, length and encoding."""
 
 from functools import partial
 
@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QMenu, QProgressBar, QSizePolicy, QStatusBar, QToo
 
 from langseam_app.desktop.files.files import Files
 from langseam_app.desktop.jobs.job_queue import Chores
-from langseam_app.desktop.review.learning_status import LessonNews
+from langseam_app.desktop.review.learning_status import LearningStatus
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.basic import caption, named
 
-PATIENCE = 300  # milliseconds of work before progress shows, so that it does not flicker during typing
+PROGRESS_DELAY = 300  # milliseconds of work before progress is shown, to avoid flicker during typing
 ENCODINGS = {
     "Unicode": ("utf-8", "utf-16", "utf-16-le", "utf-16-be"),
     "Western European": ("cp1252", "iso8859-15", "mac-roman"),
@@ -31,10 +31,15 @@ ENCODINGS = {
 
 
 class StatusBar(QStatusBar):
+    """Shows the progress of the analysis in `session` and of any queued job, either of which it can cancel.
+
+    Choosing an encoding from its menu has `files` read the file again.
+    """
+
     def __init__(self, session: Session, chores: Chores, files: Files) -> None:
         super().__init__(sizeGripEnabled=False)
         self._session, self._chores = session, chores
-        self._slow = False
+        self._shows_progress = False
         self.activity = caption()
         self.activity.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.activity.setIndent(8)
@@ -45,7 +50,7 @@ class StatusBar(QStatusBar):
         self.cancel_button.setText("Cancel")
         self.resume_button = QToolButton()
         self.resume_button.setText("Resume")
-        self.news = LessonNews(session, names_doubts=True)
+        self.learning_status = LearningStatus(session, mentions_questions=True)
         self.facts = caption()
         self.encoding = QToolButton(autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         self.encoding.setToolTip("The encoding in which the file was read. Choose another to read it again.")
@@ -59,7 +64,7 @@ class StatusBar(QStatusBar):
             self.progress,
             self.cancel_button,
             self.resume_button,
-            self.news,
+            self.learning_status,
             self.facts,
             self.encoding,
         ):
@@ -67,12 +72,12 @@ class StatusBar(QStatusBar):
         self.setMinimumHeight(self.cancel_button.sizeHint().height() + 6)
         self.setContentsMargins(0, 0, 8, 0)
 
-        self._patience = QTimer(self, singleShot=True, interval=PATIENCE)
-        self._patience.timeout.connect(self._run_out_of_patience)
-        # Qt repaints the whole window on the spot for each new value, so these are spaced out.
+        self._delay = QTimer(self, singleShot=True, interval=PROGRESS_DELAY)
+        self._delay.timeout.connect(self._reveal_progress)
+        # Qt repaints the whole window at once for each new value, so these are spaced out.
         self._done = 0.0
-        self._advance = QTimer(self, singleShot=True, interval=150)
-        self._advance.timeout.connect(lambda: self.progress.setValue(int(1000 * self._done)))
+        self._progress_timer = QTimer(self, singleShot=True, interval=150)
+        self._progress_timer.timeout.connect(lambda: self.progress.setValue(int(1000 * self._done)))
         self.cancel_button.clicked.connect(self.cancel)
         self.resume_button.clicked.connect(session.scheduler.resume)
         session.scheduler.progressed.connect(self._show_progress)
@@ -81,16 +86,18 @@ class StatusBar(QStatusBar):
         chores.changed.connect(self._show_progress)
 
     def tell(self, message: str) -> None:
+        """Shows `message` for a few seconds."""
         self.showMessage(message, 8000)
 
     def cancel(self) -> None:
+        """Cancels the queued job that is running, or else stops the analysis and the learning."""
         if self._chores.doing:
             self._chores.cancel()
         elif self._session.scheduler.busy or self._session.learning.is_awaited:
             self._session.scheduler.halt()
 
-    def _run_out_of_patience(self) -> None:
-        self._slow = True
+    def _reveal_progress(self) -> None:
+        self._shows_progress = True
         self.clearMessage()
         self._show_progress()
 
@@ -104,16 +111,16 @@ class StatusBar(QStatusBar):
             or (session.scheduler.busy and not (session.playing and main.pieces))
         )
         if not working:
-            self._patience.stop()
-            self._slow = False
-        elif not self._slow and not self._patience.isActive():
-            self._patience.start()
+            self._delay.stop()
+            self._shows_progress = False
+        elif not self._shows_progress and not self._delay.isActive():
+            self._delay.start()
         analysis = (
             main if not main.is_drawn or not session.scheduler.comparing else session.scheduler.paper.analysis
         )
         done = (analysis.undrawn if analysis.complete else analysis.frontier) / max(analysis.stop, 1)
         stopped = session.scheduler.halted and not analysis.is_drawn
-        if not self._slow:
+        if not self._shows_progress:
             activity = f"The {'curves' if analysis.complete else 'analysis'} stopped at {done:.0%}." * stopped
         elif chores.doing:
             activity = f"{chores.doing}…"
@@ -127,11 +134,11 @@ class StatusBar(QStatusBar):
             activity = "Drawing the curves…" if main.complete else "Analysing…"
         self.activity.setText(activity)
         self.progress.setMaximum(0 if chores.doing or learning or not done else 1000)
-        if self._slow and not self._advance.isActive():
-            self._advance.start()
+        if self._shows_progress and not self._progress_timer.isActive():
+            self._progress_timer.start()
         self._done = done
-        self.progress.setVisible(self._slow)
-        self.cancel_button.setVisible(self._slow and (chores.cancellable or not chores.doing))
+        self.progress.setVisible(self._shows_progress)
+        self.cancel_button.setVisible(self._shows_progress and (chores.cancellable or not chores.doing))
         self.resume_button.setVisible(stopped)
 
     def _show_facts(self) -> None:

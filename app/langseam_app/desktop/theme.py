@@ -1,4 +1,4 @@
-"""Light and dark palettes."""
+"""The light and dark themes, and the colours that the views paint with."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,12 +31,15 @@ _PALETTE = (  # roles, light, dark
     ((_Role.Link,), "#2563C9", "#8AB4F8"),
 )
 _LIGHT = {role: QColor(light) for roles, light, _ in _PALETTE for role in roles}
-# Painting asks for these thousands of times a frame, which is too often to ask Qt.
+# The current colours are cached here: painting reads them thousands of times a frame, and Qt is too slow.
 _current = dict(_LIGHT)
 
 
 def apply_theme(name: str) -> None:
-    """Restyle the application. Every widget then gets a PaletteChange event."""
+    """Restyles the application in the theme `name`, one of `THEMES`.
+
+    Every widget gets a PaletteChange event.
+    """
     system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     dark = name == "dark" or (name == "system" and system_is_dark)
     palette = QPalette(QColor("#2A2B2E" if dark else "#F4F5F7"))
@@ -53,7 +56,7 @@ def apply_theme(name: str) -> None:
 
 @contextmanager
 def on_white() -> Iterator[None]:
-    """Paint in the light colours, whatever the theme."""
+    """Makes this module's functions return the light theme's colours within the `with` block."""
     before = dict(_current)
     _current.update(_LIGHT)
     try:
@@ -63,24 +66,27 @@ def on_white() -> Iterator[None]:
 
 
 def background() -> QColor:
+    """Returns the background colour of the text, the plot and the tables."""
     return _current[_Role.Base]
 
 
 def foreground() -> QColor:
+    """Returns the colour of ordinary text."""
     return _current[_Role.Text]
 
 
 def muted() -> QColor:
-    """For captions and axes."""
+    """Returns the colour of captions and axes."""
     return _current[_Role.PlaceholderText]
 
 
 def rule() -> QColor:
-    """For frames and grid lines."""
+    """Returns the colour of frames and grid lines."""
     return _current[_Role.Mid]
 
 
 def accent() -> QColor:
+    """Returns the colour of cursors, highlights and messages."""
     return _current[_Role.Link]
 
 
@@ -89,15 +95,17 @@ def _is_dark() -> bool:
 
 
 def alarm() -> QColor:
+    """Returns the colour of errors and of the plot's alarms."""
     return QColor("#FF7B72" if _is_dark() else "#C62828")
 
 
 def faded(colour: QColor, opacity: float) -> QColor:
+    """Returns `colour` with this `opacity`, which is between 0 and 1."""
     return QColor(colour.red(), colour.green(), colour.blue(), round(255 * opacity))
 
 
 def as_line(colour: QColor) -> QColor:
-    """The colour, changed where a thin line of it would be faint on the background."""
+    """Returns `colour`, made lighter or darker if a thin line of it would be faint on the background."""
     grey = qGray(colour.rgb())
     if _is_dark():
         return colour.lighter(max(100, 100 * 120 // grey))
@@ -105,6 +113,6 @@ def as_line(colour: QColor) -> QColor:
 
 
 def curve_colour(index: int) -> QColor:
-    """The colour of the curve with this number, among curves that stand for no language."""
+    """Returns the colour for the curve at `index` in its lane, if it does not stand for a language."""
     light, dark = _CURVES[index % len(_CURVES)]
     return QColor(dark if _is_dark() else light)

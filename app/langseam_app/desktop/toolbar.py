@@ -13,6 +13,15 @@ from langseam_app.desktop.widgets.icons import icon
 
 
 class Toolbar(QToolBar):
+    """The main window's toolbar.
+
+    Args:
+        session: The session whose tracker and languages the toolbar shows.
+        playback: The controller of Play, whose speed the toolbar sets.
+        menus: The source of the buttons' actions.
+        panels: The action that shows or hides each panel with a button, by the name of its icon.
+    """
+
     def __init__(
         self, session: Session, playback: Playback, menus: Menus, panels: dict[str, QAction]
     ) -> None:
@@ -22,16 +31,18 @@ class Toolbar(QToolBar):
         self._icons: dict[QAction, str] = {}
         self.toggleViewAction().setVisible(False)
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self._familiar = [self._button(menus.open, "open"), self._button(menus.save, "save")]
-        export = self._button(menus.export.menuAction(), "export")
-        self._familiar.append(export)
+        self._file_buttons = [self._add_button(menus.open, "open"), self._add_button(menus.save, "save")]
+        export = self._add_button(menus.export.menuAction(), "export")
+        self._file_buttons.append(export)
         export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        # Or it stays lit after a dialog has opened from its menu.
+        # Without this, the button stays highlighted after its menu has opened a dialog.
         menus.export.aboutToHide.connect(lambda: export.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
         self.addSeparator()
-        self._button(menus.play, "play").setMinimumWidth(self.fontMetrics().horizontalAdvance("Pause") + 40)
-        self._button(menus.step, "step", labelled=False)
-        self._button(menus.stop, "stop", labelled=False)
+        self._add_button(menus.play, "play").setMinimumWidth(
+            self.fontMetrics().horizontalAdvance("Pause") + 40
+        )
+        self._add_button(menus.step, "step", labelled=False)
+        self._add_button(menus.stop, "stop", labelled=False)
         self.speed = named(QComboBox(), "Speed of Play")
         self.speed.setToolTip("The speed of Play, in characters a second")
         self.speed.addItems([f"{speed:,} / s" for speed in SPEEDS])
@@ -39,8 +50,8 @@ class Toolbar(QToolBar):
         self.speed.currentIndexChanged.connect(self._set_speed)
         self.addWidget(self.speed)
         self.addSeparator()
-        self._button(menus.previous, "previous", labelled=False)
-        self._button(menus.next, "next", labelled=False)
+        self._add_button(menus.previous, "previous", labelled=False)
+        self._add_button(menus.next, "next", labelled=False)
         self.addSeparator()
 
         self.tracker = named(QComboBox(), "Tracker")
@@ -51,16 +62,16 @@ class Toolbar(QToolBar):
         self.tracker.currentIndexChanged.connect(self._choose_tracker)
         self.addWidget(QLabel("Switches by", margin=5))
         self.addWidget(self.tracker)
-        self._button(menus.restrict, "languages")
+        self._add_button(menus.restrict, "languages")
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
         for name, toggle in panels.items():
-            self._button(toggle, name)
+            self._add_button(toggle, name)
 
         self._draw_icons()
         for toggle in panels.values():
-            toggle.visibleChanged.connect(self._fit)
+            toggle.visibleChanged.connect(self._fit_labels)
         playback.changed.connect(self._show_playback)
         session.settings_changed.connect(self._show_settings)
 
@@ -71,18 +82,18 @@ class Toolbar(QToolBar):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit()
+        self._fit_labels()
 
-    def _fit(self) -> None:
-        """The buttons that everyone knows lose their labels before any control is cut off."""
+    def _fit_labels(self) -> None:
+        """Hides the labels of Open, Save and Export if the toolbar would otherwise cut off a control."""
         widgets = [self.widgetForAction(each) for each in self.actions() if each.isVisible()]
         for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly):
-            for button in self._familiar:
+            for button in self._file_buttons:
                 button.setToolButtonStyle(style)
             if sum(max(each.sizeHint().width(), each.minimumWidth()) + 2 for each in widgets) < self.width():
                 return
 
-    def _button(self, action: QAction, icon_name: str, *, labelled: bool = True) -> QToolButton:
+    def _add_button(self, action: QAction, icon_name: str, *, labelled: bool = True) -> QToolButton:
         self.addAction(action)
         self._icons[action] = icon_name
         action.setIconVisibleInMenu(False)
@@ -117,4 +128,4 @@ class Toolbar(QToolBar):
         tags = settings.languages or ()
         listed = ", ".join(tags) if len(tags) <= 3 else f"{len(tags)} languages"
         self._menus.restrict.setIconText(f"Only {listed}" if tags else "All languages")
-        self._fit()
+        self._fit_labels()

@@ -1,4 +1,4 @@
-"""The main window: the workbench with its menus and toolbar, from its start to its close."""
+"""The main window."""
 
 from functools import partial
 
@@ -12,10 +12,12 @@ from langseam_app.desktop.session.preferences import Preferences
 from langseam_app.desktop.toolbar import Toolbar
 from langseam_app.desktop.workbench import Workbench
 
-LAYOUT = 1  # the version of the stored panels
+LAYOUT_VERSION = 1  # Qt ignores a stored arrangement of the panels that has another version
 
 
 class Window(Workbench):
+    """The workbench with menus, a toolbar, drag and drop, and the steps for starting and closing."""
+
     def __init__(self) -> None:
         super().__init__()
         self._may_close = False
@@ -35,7 +37,7 @@ class Window(Workbench):
         self.session.bind(self.session.state)
 
     def begin(self, *paths: str) -> None:
-        """Open `paths`, or else work that a crash left behind."""
+        """Opens `paths`, and offers any work that a crash left unsaved. With no paths, opens that work."""
         abandoned = self.recovery.abandoned()
         if paths:
             self.files.open(*paths)
@@ -69,7 +71,7 @@ class Window(Workbench):
             self.files.unless_work_is_lost(self._allow_closing)
         event.setAccepted(self._may_close)
         if self._may_close:
-            self.stage.leave()
+            self.full_screen.leave()
             self.close_review()
             self.file_watch.close()
             self.playback.stop()
@@ -80,7 +82,11 @@ class Window(Workbench):
             self._remember_layout()
 
     def _allow_closing(self) -> None:
-        """Called within closeEvent, where Qt ignores a second close, or later once the work is saved."""
+        """Closes the window without asking again.
+
+        This is called either within `closeEvent`, where Qt ignores the second close, or once the work is
+        saved.
+        """
         self._may_close = True
         self.close()
 
@@ -99,14 +105,14 @@ class Window(Workbench):
 
     def _restore_panels(self, state: QByteArray) -> None:
         """An earlier layout has no place for Phrases, which Qt would put below all the others."""
-        if not self.restoreState(state, LAYOUT) and self.restoreState(state):
+        if not self.restoreState(state, LAYOUT_VERSION) and self.restoreState(state):
             self.tabifyDockWidget(self.docks["switches"], self.docks["phrases"])
             self.docks["phrases"].hide()
 
     def _remember_layout(self) -> None:
         preferences = Preferences()
         preferences.setValue("geometry", self.saveGeometry())
-        preferences.setValue("panels", self.saveState(LAYOUT))
+        preferences.setValue("panels", self.saveState(LAYOUT_VERSION))
         if self.plot_pane.isVisible():
             preferences.setValue("split", self.splitter.saveState())
         preferences.setValue("points", self.text.view.points)

@@ -1,4 +1,7 @@
-"""The views and the commands, laid out and joined to the session. The menus and the toolbar work on this."""
+"""The body of the main window: it creates the views and the commands, lays them out and connects them.
+
+It is separate from `window` because the menus and the toolbar depend on it, and the window depends on them.
+"""
 
 from functools import partial
 
@@ -28,11 +31,11 @@ from langseam_app.desktop.jobs.job_queue import Chores
 from langseam_app.desktop.panels.contents_panel import ContentsPanel
 from langseam_app.desktop.panels.settings_panel import SettingsPanel
 from langseam_app.desktop.panels.summary_panel import SummaryPanel
-from langseam_app.desktop.plot.full_screen import Stage
+from langseam_app.desktop.plot.full_screen import FullScreen
 from langseam_app.desktop.plot.inspector.view import Inspector
 from langseam_app.desktop.plot.pane import PlotPane
 from langseam_app.desktop.review.check_panel import CheckPanel
-from langseam_app.desktop.review.correcting import Correcting
+from langseam_app.desktop.review.commands import CorrectionCommands
 from langseam_app.desktop.review.phrases_panel import PhrasesPanel
 from langseam_app.desktop.review.review_panel import ReviewPanel
 from langseam_app.desktop.session.playback import Playback
@@ -55,6 +58,8 @@ DEFAULT_SIZE = QSize(1360, 860)
 
 
 class Workbench(QMainWindow):
+    """A main window with the session and all its views and commands, but no menus or toolbar."""
+
     def __init__(self) -> None:
         apply_theme(Preferences().theme)
         super().__init__()
@@ -64,7 +69,7 @@ class Workbench(QMainWindow):
         self.chores = Chores(self)
         self.files = Files(self, session, self.chores)
         self.exports = Exports(self, session, self.chores)
-        self.correcting = Correcting(self, session)
+        self.correcting = CorrectionCommands(self, session)
         self.questions = Questions(session)
         self.teaching = Teaching(self, session, self.chores)
 
@@ -87,20 +92,23 @@ class Workbench(QMainWindow):
         self.phrases = PhrasesPanel(session)
         self.summary = SummaryPanel(session)
         self.status = StatusBar(session, self.chores, self.files)
-        self._inspector_waits = False
+        self._reopens_inspector = False
         self._lay_out()
-        self.stage = Stage(
+        self.full_screen = FullScreen(
             self, self.splitter, self._upper_row, self.text.view, self.plot_pane, self.inspector
         )
         self._connect()
 
     def copy(self) -> None:
+        """Copies from the table of switches if that has the focus, and otherwise from the text."""
         (self.table if self.table.view.hasFocus() else self.text.view).copy()
 
     def select_all(self) -> None:
+        """Selects all of the table of switches if that has the focus, and otherwise all of the text."""
         (self.table.view if self.table.view.hasFocus() else self.text.view).selectAll()
 
     def ask_languages(self) -> None:
+        """Asks which languages the text may contain, and restricts the tracker to them."""
         session = self.session
         picker = LanguageChecklist(
             self, session.document.settings.languages or (), list(session.findings.shares)
@@ -109,41 +117,47 @@ class Workbench(QMainWindow):
         picker.open()
 
     def check_next(self) -> None:
-        self._bring_up("check")
+        """Opens the Check panel at its next passage."""
+        self._show_dock("check")
         self.check.next_passage()
 
     def next_question(self) -> None:
-        """From elsewhere in the window, it first goes back to the question in hand."""
+        """Opens the Review panel at the current question. If it has the focus already, skips to the next."""
         if self.review.hasFocus():
             self.questions.skip()
         self._open_review()
 
     def previous_question(self) -> None:
+        """Opens the Review panel at the previous question."""
         self._open_review()
         self.questions.go_back()
 
     def close_review(self) -> None:
+        """Closes the Review panel, and brings back the Inspector if the panel had replaced it."""
         self.docks["review"].hide()
-        self.status.news.show()
-        if self._inspector_waits:
-            self._inspector_waits = False
+        self.status.learning_status.show()
+        if self._reopens_inspector:
+            self._reopens_inspector = False
             self.docks["inspector"].show()
         self.text.view.setFocus()
 
     def show_changed(self) -> None:
+        """Lists in the Phrases panel the other words that the last correction changed."""
         if changed := self.session.learning.changed:
-            self._bring_up("phrases")
+            self._show_dock("phrases")
             self.phrases.show_changed(changed)
 
     def choose_theme(self, name: str) -> None:
+        """Applies the theme `name`, and stores it in the preferences."""
         Preferences().setValue("theme", name)
         self._apply_theme()
 
     def show_lab(self) -> None:
+        """Opens the Lab, or brings it to the front."""
         from langseam_app.desktop.lab import LabWindow
 
         lab = self.findChild(LabWindow) or LabWindow(self)
-        lab.resize(self._on_screen(lab.size()))
+        lab.resize(self._limit_to_screen(lab.size()))
         lab.show()
         lab.raise_()
 
@@ -162,16 +176,16 @@ class Workbench(QMainWindow):
         self.setCentralWidget(self.splitter)
         self.setStatusBar(self.status)
         self.docks = {
-            "contents": self._dock(
+            "contents": self._add_dock(
                 "Contents", self.contents, "Ctrl+Shift+T", Qt.DockWidgetArea.LeftDockWidgetArea
             ),
-            "review": self._dock("Review", self.review, ""),
-            "switches": self._dock("Switches", self.table, "Ctrl+Shift+W"),
-            "inspector": self._dock("Inspector", self.inspector, "Ctrl+Shift+I"),
-            "check": self._dock("Check", self.check, "Ctrl+Shift+C"),
-            "phrases": self._dock("Phrases", self.phrases, "Ctrl+Shift+H"),
-            "settings": self._dock("Settings", scrolling(self.settings), "Ctrl+,"),
-            "summary": self._dock("Summary", self.summary, "Ctrl+Shift+M"),
+            "review": self._add_dock("Review", self.review, ""),
+            "switches": self._add_dock("Switches", self.table, "Ctrl+Shift+W"),
+            "inspector": self._add_dock("Inspector", self.inspector, "Ctrl+Shift+I"),
+            "check": self._add_dock("Check", self.check, "Ctrl+Shift+C"),
+            "phrases": self._add_dock("Phrases", self.phrases, "Ctrl+Shift+H"),
+            "settings": self._add_dock("Settings", scrolling(self.settings), "Ctrl+,"),
+            "summary": self._add_dock("Summary", self.summary, "Ctrl+Shift+M"),
         }
         self.tabifyDockWidget(self.docks["settings"], self.docks["summary"])
         self.tabifyDockWidget(self.docks["switches"], self.docks["check"])
@@ -179,8 +193,8 @@ class Workbench(QMainWindow):
         for name in ("contents", "review", "check", "phrases", "settings", "summary"):
             self.docks[name].hide()
         self.docks["review"].toggleViewAction().setVisible(False)  # F7 opens it
-        self.setMinimumSize(0, 0)  # tabbing has set it to that of all the panels together
-        self.resize(self._on_screen(DEFAULT_SIZE))
+        self.setMinimumSize(0, 0)  # tabbing the docks has set it to the sum of all their minimum sizes
+        self.resize(self._limit_to_screen(DEFAULT_SIZE))
         self.resizeDocks(
             [self.docks["switches"], self.docks["contents"]], [400, 300], Qt.Orientation.Horizontal
         )
@@ -188,10 +202,10 @@ class Workbench(QMainWindow):
             [self.docks["switches"], self.docks["inspector"]], [700, 220], Qt.Orientation.Vertical
         )
 
-    def _on_screen(self, size: QSize) -> QSize:
+    def _limit_to_screen(self, size: QSize) -> QSize:
         return size.boundedTo(self.screen().availableSize() * 0.93)  # the title bar needs room too
 
-    def _dock(
+    def _add_dock(
         self,
         title: str,
         content: QWidget,
@@ -205,16 +219,16 @@ class Workbench(QMainWindow):
         dock.setTitleBarWidget(QLabel(f"<b>{title}</b>", margin=5))
         dock.setWidget(content)
         dock.toggleViewAction().setShortcut(keys)
-        dock.toggleViewAction().triggered.connect(partial(self._present, dock))
+        dock.toggleViewAction().triggered.connect(partial(self._raise_dock, dock))
         self.addDockWidget(area, dock)
         return dock
 
-    def _bring_up(self, name: str) -> None:
+    def _show_dock(self, name: str) -> None:
         self.docks[name].show()
-        self._present(self.docks[name])
+        self._raise_dock(self.docks[name])
 
-    def _present(self, dock: QDockWidget) -> None:
-        """A panel that is asked for comes to the front, with room to be read."""
+    def _raise_dock(self, dock: QDockWidget) -> None:
+        """Brings a visible `dock` to the front, and makes it at least half the window's height."""
         if dock.isVisible():
             dock.raise_()
             if dock.height() < self.height() // 2:
@@ -230,12 +244,12 @@ class Workbench(QMainWindow):
         self.exports.warned.connect(self.notice.warn)
         for told in (self.files.written, self.exports.written, self.correcting.told):
             told.connect(self.status.tell)
-        for news in (self.status.news, self.review.news):
-            news.show_asked.connect(self.show_changed)
+        for learning_status in (self.status.learning_status, self.review.learning_status):
+            learning_status.show_asked.connect(self.show_changed)
         self.review.other_asked.connect(self._ask_other_answer)
         self.review.closed.connect(self.close_review)
-        self.phrases.set_asked.connect(self.correcting.ask_language_at)
-        self.phrases.turn_asked.connect(self.correcting.ask_replacement)
+        self.phrases.set_language_asked.connect(self.correcting.ask_language_at)
+        self.phrases.replace_language_asked.connect(self.correcting.ask_replacement)
         self.summary.export_asked.connect(self.exports.export_summary)
         self.teaching.told.connect(self.notice.tell)
         self.teaching.offered.connect(self._offer_teaching)
@@ -251,29 +265,30 @@ class Workbench(QMainWindow):
     def _show_document(self) -> None:
         source = self.session.state.source
         self.notice.hide()
-        self._offer_dock("check", can_check(source))
+        self._set_dock_available("check", can_check(source))
         if not self.session.state.takes_over:
             self.docks["contents"].setVisible(any(field in NAMED for field in source.fields))
             self.close_review()
         if source.unread:
             self.notice.warn(unread_news(source))
-        if self.session.document.is_head:  # its counts would be those of the first rows alone
+        if self.session.document.is_head:  # a preview: the report would count only its first rows
             self.report.hide()
         else:
             offers = {
-                button_label(each): partial(self._include, source, each) for each in choices_on_offer(source)
+                button_label(each): partial(self._include_left_out, source, each)
+                for each in choices_on_offer(source)
             }
             self.report.tell(reading_report(source), offers)
 
-    def _include(self, source: Source, choice: str) -> None:
+    def _include_left_out(self, source: Source, choice: str) -> None:
         if source.path or source.members:
             self.files.include_left_out(source, choice)
         else:
             self.pasted_chat.restore(source)
 
-    def _offer_dock(self, name: str, is_of_use: bool) -> None:
-        self.docks[name].toggleViewAction().setVisible(is_of_use)
-        if not is_of_use:
+    def _set_dock_available(self, name: str, is_available: bool) -> None:
+        self.docks[name].toggleViewAction().setVisible(is_available)
+        if not is_available:
             self.docks[name].hide()
 
     def _show_state(self) -> None:
@@ -281,24 +296,24 @@ class Workbench(QMainWindow):
         self.setWindowTitle(f"{document.name.replace('[*]', '[*][*]')}[*] – langseam")
         self.setWindowModified(document.modified)
         self.plot_pane.setVisible(bool(document.text))
-        self._offer_dock("contents", bool(groupings(document.source)))
+        self._set_dock_available("contents", bool(groupings(document.source)))
 
     def _offer_teaching(self, message: str) -> None:
         earlier = [self.notice.label.text()] * self.notice.isVisible()
-        if not (earlier and self.notice.button.isVisible()):  # another offer stands
+        if not (earlier and self.notice.button.isVisible()):  # do not replace another offer
             self.notice.tell("\n".join([*earlier, message]), "Teach…", self.teaching.ask_for_unknown)
 
     def _open_review(self) -> None:
-        """The inspector lends it its room."""
-        self._inspector_waits |= self.docks["inspector"].isVisible()
+        """Opens the Review panel in the Inspector's place."""
+        self._reopens_inspector |= self.docks["inspector"].isVisible()
         self.docks["inspector"].hide()
-        self.status.news.hide()
+        self.status.learning_status.hide()
         self.docks["review"].show()
-        self.review.lead()
+        self.review.focus_question()
 
     def _ask_other_answer(self) -> None:
-        if doubt := self.questions.current:
-            self.correcting.ask_language_of(doubt.start, doubt.end, self.questions.answer)
+        if question := self.questions.current:
+            self.correcting.ask_language_of(question.start, question.end, self.questions.answer)
 
     def _offer_plain_text(self) -> None:
         if self.session.document.is_head:

@@ -1,4 +1,4 @@
-"""The list of a text's files, chapters, speakers or rows, each with its languages and its switches."""
+"""The Contents panel: a text's files, chapters, speakers or rows, each with its languages and switches."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,18 +21,21 @@ from langseam_app.desktop.jobs.file_reading import without_option
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.background_panel import BackgroundPanel
 from langseam_app.desktop.widgets.basic import bar, caption, column, named
-from langseam_app.desktop.widgets.item_table import Column, Index, Listing, matching
+from langseam_app.desktop.widgets.item_table import Column, Index, ItemTable, match_names
 from langseam_app.desktop.widgets.language_filter import LanguageFilter
 
 NAME, LANGUAGES, SWITCHES = range(3)
 
 
-def _tallied(known: Contents | None, source: Source, field: str, findings: Findings) -> Tally:
+def _tally_groups(known: Contents | None, source: Source, field: str, findings: Findings) -> Tally:
     return Tally.of(known or Contents.of(source, field), findings)
 
 
 class ContentsPanel(BackgroundPanel):
-    """Its items are the files that could not be read, and then the groups."""
+    """Lists the groups of parts in `session`, by the field that the user chooses.
+
+    The table's items are numbered with the files that could not be read first, and then the groups.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -42,22 +45,24 @@ class ContentsPanel(BackgroundPanel):
         self.search = named(QLineEdit(placeholderText="Filter", clearButtonEnabled=True), "Filter by name")
         self.language_filter = LanguageFilter(session, "Show only those that have this language")
         self.count = caption()
-        self.view = Listing(
+        self.view = ItemTable(
             "Contents",
             [
                 Column("Name", self._name),
-                Column("Languages", self._languages, "Languages", partial(self._keys, self._shares)),
+                Column(
+                    "Languages", self._languages, "Languages", partial(self._sort_keys, self._language_keys)
+                ),
                 Column(
                     "Switches",
                     self._switches,
                     "Switches",
-                    partial(self._keys, lambda each: each.switches),
+                    partial(self._sort_keys, lambda each: each.switches),
                     True,
                 ),
             ],
             lambda item: f"{self._name(item)}\n{self._languages(item)}",
         )
-        self.view.setItemDelegateForColumn(LANGUAGES, _Bars(self))
+        self.view.setItemDelegateForColumn(LANGUAGES, _ShareBarDelegate(self))
         column(
             bar(self.grouping, self.language_filter, stretched=1),
             bar(self.search, self.count),
@@ -66,24 +71,27 @@ class ContentsPanel(BackgroundPanel):
         )
 
         self.grouping.activated.connect(self._regroup)
-        self.search.textChanged.connect(self._list)
-        self.language_filter.currentIndexChanged.connect(self._list)
-        self.view.chosen.connect(partial(self._go_to, onward=False))
-        self.view.activated.connect(lambda: self._go_to(self.view.current, onward=True))
+        self.search.textChanged.connect(self._list_items)
+        self.language_filter.currentIndexChanged.connect(self._list_items)
+        self.view.chosen.connect(partial(self._go_to, next_occurrence=False))
+        self.view.activated.connect(lambda: self._go_to(self.view.current, next_occurrence=True))
         session.opened.connect(self._show_document)
-        session.selected.connect(lambda: self.view.mark(self._item_at_cursor()))
+        session.selected.connect(lambda: self.view.set_current(self._item_at_cursor()))
         session.recoloured.connect(self.view.viewport().update)
 
     def shares_in(self, item: int) -> dict[str, float] | None:
-        """None for a file that could not be read."""
+        """Returns each language's share of `item`, or None if it is a file that could not be read."""
         group = item - len(self._unread)
         return self._tally.shares_in(group) if self._tally and group >= 0 else None
 
     def refresh(self) -> None:
+        """Starts counting each group's languages and switches in the background."""
         source, field = self.session.state.source, self.grouping.currentData()
         if field in source.fields:
             known = self._tally and self._tally.contents
-            self.worker.call(partial(_tallied, known, source, field, self.session.findings), self._take)
+            self.worker.call(
+                partial(_tally_groups, known, source, field, self.session.findings), self._show_tally
+            )
 
     def _show_document(self) -> None:
         self.grouping.clear()
@@ -91,23 +99,23 @@ class ContentsPanel(BackgroundPanel):
             self.grouping.addItem(f"{field.title()}s", field)
         if not self.session.state.takes_over:
             self.search.clear()
-        self._take(None)
+        self._show_tally(None)
 
     def _regroup(self) -> None:
-        self._take(None)
+        self._show_tally(None)
         self.refresh()
 
-    def _take(self, tally: Tally | None) -> None:
+    def _show_tally(self, tally: Tally | None) -> None:
         self._tally = tally
         self._unread = self.session.state.source.unread if tally and tally.contents.field == FILE else ()
-        self._list()
+        self._list_items()
 
-    def _list(self) -> None:
+    def _list_items(self) -> None:
         tally, tag = self._tally, self.language_filter.tag
         names = [each.label for each in self._unread] + (tally.contents.names if tally else [])
-        kept = matching(names, self.search.text())
+        kept = match_names(names, self.search.text())
         if tag:
-            kept &= self._keys(self._shares) > 0
+            kept &= self._sort_keys(self._language_keys) > 0
         self.view.show_items(np.flatnonzero(kept), self._item_at_cursor())
         whole = counted(len(names), tally.contents.field) if tally else ""
         self.count.setText(whole if kept.all() else f"{kept.sum():,} of {len(names):,}")
@@ -116,17 +124,19 @@ class ContentsPanel(BackgroundPanel):
         tally = self._tally
         return len(self._unread) + tally.contents.group_at(self.session.selection[0]) if tally else None
 
-    def _go_to(self, item: int | None, *, onward: bool) -> None:
-        """`onward` goes to a speaker's next turn."""
+    def _go_to(self, item: int | None, *, next_occurrence: bool) -> None:
+        """Jumps to the start of `item`, or to its `next_occurrence`, such as a speaker's next turn."""
         group = -1 if item is None else item - len(self._unread)
-        if self._tally and group >= 0 and (onward or item != self._item_at_cursor()):
-            after = self.session.cursor if onward else -1
+        if self._tally and group >= 0 and (next_occurrence or item != self._item_at_cursor()):
+            after = self.session.cursor if next_occurrence else -1
             self.session.jump(self._tally.contents.start_after(group, after))
 
-    def _keys(self, by_group: Callable[[Tally], ArrayLike]) -> np.ndarray:
+    def _sort_keys(self, by_group: Callable[[Tally], ArrayLike]) -> np.ndarray:
+        """Returns a key for every item: -1 for the unread files, and `by_group` for the groups."""
         return np.append(np.full(len(self._unread), -1), by_group(self._tally) if self._tally else [])
 
-    def _shares(self, tally: Tally) -> ArrayLike:
+    def _language_keys(self, tally: Tally) -> ArrayLike:
+        """Returns each group's share of the language in the filter, or else how mixed the group is."""
         return tally.shares_of(tag) if (tag := self.language_filter.tag) else tally.mixedness()
 
     def _name(self, item: int) -> str:
@@ -144,13 +154,15 @@ class ContentsPanel(BackgroundPanel):
         return f"{self._tally.switches[group]:,}" if self._tally and group >= 0 else ""
 
 
-class _Bars(QStyledItemDelegate):
+class _ShareBarDelegate(QStyledItemDelegate):
+    """Paints a group's languages as a stacked bar."""
+
     def __init__(self, panel: ContentsPanel) -> None:
         super().__init__(panel)
         self._panel = panel
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        """The text is left to screen readers, but for why a file was not read."""
+        """Hides the cell's text, which is for screen readers, unless it says why a file was not read."""
         super().initStyleOption(option, index)
         option.palette.setColor(option.palette.ColorRole.Text, theme.alarm())
         if self._shares(index) is not None:
@@ -168,4 +180,4 @@ class _Bars(QStyledItemDelegate):
                 left += width
 
     def _shares(self, index: Index) -> dict[str, float] | None:
-        return self._panel.shares_in(self._panel.view.listed.items.item(index.row()))
+        return self._panel.shares_in(self._panel.view.item_model.items.item(index.row()))

@@ -1,4 +1,4 @@
-"""Controls for the trackers in view, built from what each tracker says of itself."""
+"""The Settings panel. Its controls are built from the parameters that each tracker declares."""
 
 from functools import partial
 
@@ -18,6 +18,14 @@ from langseam_app.desktop.widgets.parameter_controls import ChoiceControl, Numbe
 
 
 class TrackerForm(QWidget):
+    """A form with a control for each of one tracker's parameters.
+
+    Args:
+        session: The session whose settings the form shows and changes.
+        tracker: The tracker's name.
+        main: Whether this tracker places the switches. Only then is its `unit` parameter offered.
+    """
+
     def __init__(self, session: Session, tracker: str, *, main: bool) -> None:
         super().__init__()
         self._session, self._tracker = session, tracker
@@ -47,6 +55,7 @@ class TrackerForm(QWidget):
             self.controls[parameter.name] = control
 
     def refresh(self) -> None:
+        """Shows the tracker's current settings, without reporting them as changes."""
         values = dict(self._session.document.settings_for(self._tracker).parameters)
         for name, control in self.controls.items():
             control.blockSignals(True)
@@ -59,6 +68,8 @@ class TrackerForm(QWidget):
 
 
 class SettingsPanel(QWidget):
+    """Shows a form for the main tracker of `session`, and one for any paper's model beside it."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

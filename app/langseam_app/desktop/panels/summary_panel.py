@@ -1,4 +1,4 @@
-"""The languages' shares and the measures of code-switching, for the whole text or for each of its groups."""
+"""The Summary panel: the languages' shares and the measures of code-switching."""
 
 from functools import partial
 from html import escape
@@ -19,13 +19,13 @@ from langseam_app.desktop.document.places import shown_value
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.background_panel import BackgroundPanel
 from langseam_app.desktop.widgets.basic import bar, column, named
-from langseam_app.desktop.widgets.item_table import Column, Listing, ranks
+from langseam_app.desktop.widgets.item_table import Column, ItemTable, alphabetical_ranks
 
 _COUNTS = ("Words", "Switches")
 
 
 def _figures(summary: Summary) -> list[float]:
-    """Those of _COUNTS and of MEASURES."""
+    """Returns the values of the columns `_COUNTS` and `MEASURES`, with NaN for an undefined measure."""
     words = sum(share.words for share in summary.shares)
     return [
         words,
@@ -34,8 +34,8 @@ def _figures(summary: Summary) -> list[float]:
     ]
 
 
-def _by_group(work: Work, field: str) -> list[tuple[str, Summary]]:
-    """Each with its name."""
+def _summarise_groups(work: Work, field: str) -> list[tuple[str, Summary]]:
+    """Returns the display name and the summary of each group of parts that share a value of `field`."""
     parts = {value: part for part, value in enumerate(work.source.parts.fields[field])}
     return [
         (printable(str(shown_value(work.source, field, parts[value]))), summary)
@@ -44,6 +44,8 @@ def _by_group(work: Work, field: str) -> list[tuple[str, Summary]]:
 
 
 class SummaryPanel(BackgroundPanel):
+    """Summarises the text of `session`, as a whole or by file, chapter, speaker or sheet."""
+
     export_asked = Signal(object)  # the field to group by, or None
 
     def __init__(self, session: Session) -> None:
@@ -58,15 +60,17 @@ class SummaryPanel(BackgroundPanel):
         self.pooled.setWordWrapMode(QTextOption.WrapMode.WordWrap)  # or a narrow table breaks its words
         self.pooled.document().setDocumentMargin(10)
         figures = (
-            Column(name, partial(self._figure, place), name, partial(self._keys, place), True)
-            for place, name in enumerate((*_COUNTS, *MEASURES))
+            Column(name, partial(self._figure, index), name, partial(self._sort_keys, index), True)
+            for index, name in enumerate((*_COUNTS, *MEASURES))
         )
         columns = [
-            Column("Name", lambda item: self._names[item], "A long name", lambda: ranks(self._names)),
+            Column(
+                "Name", lambda item: self._names[item], "A long name", lambda: alphabetical_ranks(self._names)
+            ),
             Column("Languages", self._languages, "Spanish 62%, English 38%"),
             *figures,
         ]
-        self.grouped = Listing("Summary of each group", columns)
+        self.grouped = ItemTable("Summary of each group", columns)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.pooled)
         self._pages.addWidget(self.grouped)
@@ -78,17 +82,18 @@ class SummaryPanel(BackgroundPanel):
 
     @property
     def field(self) -> str | None:
-        """The one that it is grouped by."""
+        """The field by which the summary is grouped, or None for the whole text."""
         field = self.grouping.currentData()
         return field if field in self.session.state.source.fields else None
 
     def refresh(self) -> None:
+        """Starts computing the summary in the background, if the whole text has been analysed."""
         session, field = self.session, self.field
         source = session.state.source
         if source.text and session.findings.whole and not session.document.is_head:
             work = Work(source, session.document.settings, session.findings.result)
             if field:
-                self.worker.call(partial(_by_group, work, field), self._show_groups)
+                self.worker.call(partial(_summarise_groups, work, field), self._show_groups)
             else:
                 self.worker.call(work.summaries, self._show_whole)
         else:
@@ -115,12 +120,12 @@ class SummaryPanel(BackgroundPanel):
         shares = self._summaries[item].shares
         return ", ".join(f"{language_name(each.language)} {percent(each.share)}" for each in shares)
 
-    def _keys(self, place: int) -> np.ndarray:
-        return self._figures[:, place]
+    def _sort_keys(self, index: int) -> np.ndarray:
+        return self._figures[:, index]
 
-    def _figure(self, place: int, item: int) -> str:
-        value = self._figures[item, place]
-        return "" if np.isnan(value) else f"{value:,.{0 if place < len(_COUNTS) else 3}f}"
+    def _figure(self, index: int, item: int) -> str:
+        value = self._figures[item, index]
+        return "" if np.isnan(value) else f"{value:,.{0 if index < len(_COUNTS) else 3}f}"
 
     def _show_whole(self, summaries: dict[Value, Summary]) -> None:
         (summary,) = summaries.values()

@@ -1,4 +1,4 @@
-"""The full-screen view, for a lecture: the plot takes most of the room, and its labels grow."""
+"""The full-screen layout, for lectures."""
 
 from typing import NamedTuple
 
@@ -9,18 +9,31 @@ from langseam_app.desktop.plot.inspector.view import Inspector
 from langseam_app.desktop.plot.pane import PlotPane
 from langseam_app.desktop.text.view import TextView
 
-_PLAIN_HEIGHT = 640  # of a screen on which nothing need grow
+_PLAIN_HEIGHT = 640  # the screen height, in pixels, for which the normal label size is meant
 
 
-class _Before(NamedTuple):
+class _SavedLayout(NamedTuple):
+    """What to restore on leaving the full screen."""
+
     panels: QByteArray
     split: list[int]
     state: Qt.WindowState
     points: int
-    dock: QDockWidget  # the inspector's
+    dock: QDockWidget  # the dock that the inspector came from
 
 
-class Stage(QObject):
+class FullScreen(QObject):
+    """Enters and leaves the full screen, which hides the panels, enlarges the plot and magnifies labels.
+
+    Args:
+        window: The main window.
+        splitter: The splitter between the text and the plot.
+        upper_row: The layout that holds the text. The inspector moves here, to give the plot the whole width.
+        text: The text view, whose font is enlarged.
+        plot: The plot and its legend, which are magnified.
+        inspector: The inspector, which is magnified.
+    """
+
     changed = Signal()
 
     def __init__(
@@ -32,36 +45,39 @@ class Stage(QObject):
         plot: PlotPane,
         inspector: Inspector,
     ) -> None:
-        """The inspector joins the text in `upper_row`, so that the plot has the whole width."""
         super().__init__(window)
         self._window, self._splitter, self._upper_row = window, splitter, upper_row
         self._text, self._plot, self._inspector = text, plot, inspector
-        self._before: _Before | None = None
+        self._saved: _SavedLayout | None = None
 
     @property
     def active(self) -> bool:
-        return self._before is not None
+        return self._saved is not None
 
     def toggle(self) -> None:
+        """Enters the full screen, or leaves it if it is active."""
         (self.leave if self.active else self._enter)()
 
     def leave(self) -> None:
-        if before := self._before:
-            self._before = None
-            self._magnify(1, before.points)
-            before.dock.setWidget(self._inspector)
+        """Restores the layout from before the full screen, if the full screen is active."""
+        if saved := self._saved:
+            self._saved = None
+            self._magnify(1, saved.points)
+            saved.dock.setWidget(self._inspector)
             self._inspector.show()
-            before.dock.toggleViewAction().setEnabled(True)
-            self._window.setWindowState(before.state)
-            self._window.restoreState(before.panels)
-            self._splitter.setSizes(before.split)
+            saved.dock.toggleViewAction().setEnabled(True)
+            self._window.setWindowState(saved.state)
+            self._window.restoreState(saved.panels)
+            self._splitter.setSizes(saved.split)
             self.changed.emit()
 
     def _enter(self) -> None:
         window, points = self._window, self._text.points
         docks = window.findChildren(QDockWidget)
         dock = next(each for each in docks if each.widget() is self._inspector)
-        self._before = _Before(window.saveState(), self._splitter.sizes(), window.windowState(), points, dock)
+        self._saved = _SavedLayout(
+            window.saveState(), self._splitter.sizes(), window.windowState(), points, dock
+        )
         inspecting = dock.isVisible()
         for each in docks:
             each.hide()

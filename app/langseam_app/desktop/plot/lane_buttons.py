@@ -1,4 +1,4 @@
-"""Enlarge, Isolate and Hide, which appear at the head of the lane under the pointer."""
+"""The Enlarge, Isolate and Hide buttons of a lane."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,22 +12,26 @@ from langseam_app.desktop.widgets.basic import flat_button
 
 
 class LaneButtons(QFrame):
+    """The buttons that appear at the top right of whichever lane of `plot` is under the pointer."""
+
     def __init__(self, plot: PlotView) -> None:
         super().__init__(plot)
         self.setAutoFillBackground(True)
         self.hide()
         self._plot, self._key, choice = plot, LaneKey("", ""), plot.choice
         self.setCursor(Qt.CursorShape.ArrowCursor)
-        self.enlarge = self._add("Give this lane more room", choice.toggle_enlarged)
-        self.isolate = self._add("Show this lane alone. A double click does too.", choice.toggle_isolated)
-        self.dismiss = self._add("The Lanes menu brings it back", partial(choice.choose, shown=False))
-        self.dismiss.setText("Hide")
+        self.enlarge_button = self._add("Give this lane more room", choice.toggle_enlarged)
+        self.isolate_button = self._add(
+            "Show this lane alone. A double click does too.", choice.toggle_isolated
+        )
+        self.hide_button = self._add("The Lanes menu brings it back", partial(choice.choose, shown=False))
+        self.hide_button.setText("Hide")
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        for button in (self.enlarge, self.isolate, self.dismiss):
+        for button in (self.enlarge_button, self.isolate_button, self.hide_button):
             layout.addWidget(button)
-        plot.rearranged.connect(self._follow)
+        plot.rearranged.connect(self._move_to_lane)
 
     def _add(self, tip: str, change: Callable[[LaneKey], object]) -> QToolButton:
         def run() -> None:
@@ -36,15 +40,15 @@ class LaneButtons(QFrame):
             self._plot.rearrange()
 
         button = flat_button("", tip, run)
-        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the Lanes menu serves the keyboard
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # keyboard users have the Lanes menu
         return button
 
-    def _follow(self) -> None:
+    def _move_to_lane(self) -> None:
         plot = self._plot
-        if slot := plot.pointed_lane:
-            self._key = slot.key
-            self.enlarge.setText("Shrink" if slot.key == plot.choice.enlarged else "Enlarge")
-            self.isolate.setText("Show the others" if slot.key == plot.choice.isolated else "Isolate")
+        if lane := plot.pointed_lane:
+            self._key = lane.key
+            self.enlarge_button.setText("Shrink" if lane.key == plot.choice.enlarged else "Enlarge")
+            self.isolate_button.setText("Show the others" if lane.key == plot.choice.isolated else "Isolate")
             self.adjustSize()
-            self.move((slot.box.topRight() * plot.magnification).toPoint() - QPoint(self.width(), 0))
-        self.setVisible(slot is not None)
+            self.move((lane.box.topRight() * plot.magnification).toPoint() - QPoint(self.width(), 0))
+        self.setVisible(lane is not None)

@@ -1,4 +1,4 @@
-"""The plot with what goes with it: the legend, the tabs of the papers' models, and the choice of lanes."""
+"""The plot with its legend, the tabs that choose a paper's model, and the Lanes menu."""
 
 from functools import partial
 
@@ -20,6 +20,8 @@ ALL_BITS = LaneKey("bits", "all-bits")
 
 
 class PlotPane(QWidget):
+    """Lays out the plot of `session` between its legend and a row of controls."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -35,10 +37,10 @@ class PlotPane(QWidget):
         self.lanes_button = flat_button("Lanes", "Choose the curves to show")
         self.lanes_button.setMenu(self.lanes_menu)
         self.lanes_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.all_bits = flat_button("All bits", "The paper's own curve", self._toggle_all_bits)
+        self.all_bits = flat_button("All bits", "Show the curve that the paper plots", self._toggle_all_bits)
         self.all_bits.setCheckable(True)
         self.fit_button = flat_button("Show all", "Zoom out to the whole text", view.fit)
-        self.stage_button = QToolButton(autoRaise=True)
+        self.full_screen_button = QToolButton(autoRaise=True)
 
         bar = QHBoxLayout()
         bar.setContentsMargins(LEFT, 0, 8, 2)
@@ -46,7 +48,7 @@ class PlotPane(QWidget):
         bar.addWidget(self.tabs, alignment=Qt.AlignmentFlag.AlignTop)
         bar.addWidget(self.all_bits)
         bar.addStretch()
-        for button in (self.fit_button, self.lanes_button, self.stage_button):
+        for button in (self.fit_button, self.lanes_button, self.full_screen_button):
             bar.addWidget(button)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -56,30 +58,32 @@ class PlotPane(QWidget):
         layout.addLayout(bar)
 
         self.tabs.currentChanged.connect(lambda index: session.choose_paper_tracker(PAPER_TRACKERS[index]))
-        self.lanes_menu.aboutToShow.connect(self._list_lanes)
+        self.lanes_menu.aboutToShow.connect(self._fill_lanes_menu)
         session.settings_changed.connect(self._show_settings)
-        view.rearranged.connect(self._show_lanes)
+        view.rearranged.connect(self._update_buttons)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange:
             self._show_settings()
 
-    def _choose(self, key: LaneKey, shown: bool) -> None:
+    def _set_lane_shown(self, key: LaneKey, shown: bool) -> None:
         self.view.choice.choose(key, shown)
         self.view.rearrange()
 
     def _toggle_all_bits(self) -> None:
-        self._choose(ALL_BITS, self.all_bits.isChecked())
+        self._set_lane_shown(ALL_BITS, self.all_bits.isChecked())
 
-    def _list_lanes(self) -> None:
+    def _fill_lanes_menu(self) -> None:
         menu, choice = self.lanes_menu, self.view.choice
         menu.clear()
-        visible = {slot.key: menu_text(slot.strip.label) for slot in self.view.plotted.slots}
+        visible = {lane.key: menu_text(lane.strip.label) for lane in self.view.scene.lanes}
         for section in sections_of(self._session):
             menu.addSection(section.name)
             for key, strip in section.lanes.items():
-                entry = menu.addAction(menu_text(strip.label), partial(self._choose, key, key not in visible))
+                entry = menu.addAction(
+                    menu_text(strip.label), partial(self._set_lane_shown, key, key not in visible)
+                )
                 entry.setCheckable(True)
                 entry.setChecked(key in visible)
         menu.addSeparator()
@@ -95,7 +99,7 @@ class PlotPane(QWidget):
                 entry.setCheckable(True)
                 entry.setChecked(key == current)
 
-    def _show_lanes(self) -> None:
+    def _update_buttons(self) -> None:
         view, sections = self.view, sections_of(self._session)
         wanted = sum(len(wanted_lanes(section, view.choice)) for section in sections)
         shown = len(view.shown_lanes)
@@ -109,5 +113,5 @@ class PlotPane(QWidget):
         self.tabs.setVisible(chosen is not None)
         if chosen:
             self.tabs.setCurrentIndex(PAPER_TRACKERS.index(chosen))
-        for index, name in enumerate(PAPER_TRACKERS):  # on dark, the style hardly marks the chosen tab
+        for index, name in enumerate(PAPER_TRACKERS):  # a dark theme barely marks the chosen tab
             self.tabs.setTabTextColor(index, theme.accent() if name == chosen else theme.foreground())

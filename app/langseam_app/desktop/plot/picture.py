@@ -1,4 +1,4 @@
-"""The plot as a picture, of any size and with any of its lanes."""
+"""Renders the plot as a PNG or SVG picture, of any size and with any of its lanes."""
 
 from contextlib import nullcontext
 from typing import NamedTuple
@@ -19,18 +19,30 @@ _CAPTION = 20  # the height of the axis's title
 
 
 class Picture(NamedTuple):
+    """The settings for a picture of the plot.
+
+    Args:
+        view: The range of offsets to show.
+        lanes: The lanes to show.
+        size: The picture's size, in pixels.
+        magnification: The factor by which labels and lines are enlarged.
+        on_white: Whether to use the light colours, whatever the theme.
+    """
+
     view: tuple[float, float]
     lanes: list[LaneKey]
     size: QSize
-    magnification: float  # of the labels and the lines
+    magnification: float
     on_white: bool
 
-    def image(self, session: Session, reduction: float = 1) -> QImage:
-        image = QImage(self.size * reduction, QImage.Format.Format_RGB32)
-        self._paint(session, image, reduction)
+    def image(self, session: Session, scale: float = 1) -> QImage:
+        """Renders the plot of `session` as a bitmap, at `scale` times the picture's size."""
+        image = QImage(self.size * scale, QImage.Format.Format_RGB32)
+        self._paint(session, image, scale)
         return image
 
     def svg(self, session: Session) -> bytes:
+        """Renders the plot of `session` as the contents of an SVG file."""
         buffer, drawing = QBuffer(), QSvgGenerator()
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         drawing.setOutputDevice(buffer)
@@ -41,12 +53,12 @@ class Picture(NamedTuple):
         self._paint(session, drawing, 1)
         return bytes(buffer.data().data())
 
-    def _paint(self, session: Session, device: QImage | QSvgGenerator, reduction: float) -> None:
+    def _paint(self, session: Session, device: QImage | QSvgGenerator, scale: float) -> None:
         size = QSizeF(self.size) / self.magnification
         scene = scene_of_lanes(session, self.view, size - QSizeF(0, _CAPTION), self.lanes)
         with theme.on_white() if self.on_white else nullcontext(), QPainter(device) as painter:
             painter.fillRect(0, 0, self.size.width(), self.size.height(), theme.background())
-            painter.scale(reduction * self.magnification, reduction * self.magnification)
+            painter.scale(scale * self.magnification, scale * self.magnification)
             painter.setFont(QApplication.font())
             PlotPainter(painter, scene, session.colours).paint()
             caption = scene.axis.translated(0, _CAPTION - 2)
@@ -54,6 +66,7 @@ class Picture(NamedTuple):
 
 
 def as_png(image: QImage) -> bytes:
+    """Encodes `image` as the contents of a PNG file."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     QImageWriter(buffer, b"png").write(image)

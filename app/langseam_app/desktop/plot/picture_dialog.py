@@ -1,4 +1,4 @@
-"""Asks which lanes go into a picture of the plot, and at what size."""
+"""The dialog for exporting a picture of the plot."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPixmap
@@ -31,13 +31,18 @@ SIZES = {  # width and height in pixels, and the labels' size in percent
 _PREVIEW = QSize(480, 330)
 
 
-def _number(name: str, low: int, high: int, suffix: str) -> QSpinBox:
+def _spin_box(name: str, low: int, high: int, suffix: str) -> QSpinBox:
     box = named(QSpinBox(minimum=low, maximum=high, singleStep=10, suffix=suffix), name)
     box.setKeyboardTracking(False)
     return box
 
 
 class PictureDialog(QDialog):
+    """Asks for a picture's lanes and size, and previews it.
+
+    It offers all the lanes of `session`, and starts from the lanes and the range that `plot` shows.
+    """
+
     def __init__(self, session: Session, plot: PlotView) -> None:
         super().__init__(plot.window())
         self.setWindowTitle("Export the plot")
@@ -60,28 +65,28 @@ class PictureDialog(QDialog):
             "As in the window", (2 * plot.width(), 2 * plot.height(), 200 * plot.magnification)
         )
         self.numbers = [
-            _number("Width", 400, 8000, " px"),
-            _number("Height", 200, 8000, " px"),
-            _number("Labels", 50, 800, "%"),
+            _spin_box("Width", 400, 8000, " px"),
+            _spin_box("Height", 200, 8000, " px"),
+            _spin_box("Labels", 50, 800, "%"),
         ]
         self.on_white = QCheckBox("On &white, whatever the theme")
         self.on_white.setChecked(True)
         self.preview = named(QLabel(alignment=Qt.AlignmentFlag.AlignCenter), "Preview")
         self.preview.setFixedSize(_PREVIEW)
         self._lay_out()
-        self._take_size()
+        self._apply_preset()
         for signal in (
             self.lanes.itemChanged,
             self.on_white.toggled,
             *(box.valueChanged for box in self.numbers),
         ):
             signal.connect(self._show_preview)
-        self.purpose.currentIndexChanged.connect(self._take_size)
+        self.purpose.currentIndexChanged.connect(self._apply_preset)
         self._show_preview()
 
     @property
     def picture(self) -> Picture:
-        """The labels give way where the lanes would otherwise have no room."""
+        """The chosen settings. The labels are smaller than asked if the lanes would not fit otherwise."""
         width, height, percent = (box.value() for box in self.numbers)
         checked = Qt.CheckState.Checked
         keys = [key for row, key in enumerate(self._keys) if self.lanes.item(row).checkState() == checked]
@@ -105,15 +110,15 @@ class PictureDialog(QDialog):
         layout = QVBoxLayout(self)
         layout.addLayout(columns)
         layout.addWidget(buttons)
-        export.setDefault(True)  # it holds only for a button that is in the dialog already
+        export.setDefault(True)  # this works only once the button is in the dialog
 
-    def _take_size(self) -> None:
+    def _apply_preset(self) -> None:
         for box, value in zip(self.numbers, self.purpose.currentData(), strict=True):
             box.setValue(round(value))
 
     def _show_preview(self) -> None:
-        picture, sharpness = self.picture, self.devicePixelRatioF()
-        fitted = picture.size.scaled(_PREVIEW * sharpness, Qt.AspectRatioMode.KeepAspectRatio)
+        picture, pixel_ratio = self.picture, self.devicePixelRatioF()
+        fitted = picture.size.scaled(_PREVIEW * pixel_ratio, Qt.AspectRatioMode.KeepAspectRatio)
         image = picture.image(self._session, fitted.width() / picture.size.width())
-        image.setDevicePixelRatio(sharpness)
+        image.setDevicePixelRatio(pixel_ratio)
         self.preview.setPixmap(QPixmap.fromImage(image))

@@ -1,4 +1,9 @@
-"""What the plot shows, and where each part of it goes. Sizes are in pixels, before any magnification."""
+"""The layout of the plot. Sizes are in pixels, before any magnification.
+
+The plot has a section for the main tracker and, under it, one for a paper's model if that is compared. A
+section is a row of flags (the switches), some lanes (small charts of curves) and a row of alarms. The main
+section also has the ribbon, a band that is coloured by language. All share the x axis at the bottom.
+"""
 
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
@@ -17,12 +22,12 @@ from langseam_app.desktop.session.session import Session
 
 LEFT, RIGHT = 68, 14  # margins: the left one holds the scales and the rows' names
 FLAGS, RIBBON, HEADING, ALARMS, AXIS, GAP = 18, 17, 19, 19, 22, 4  # heights
-LOWEST_LANE = 66  # with its heading: fewer lanes are shown before one is made lower
-_WAITING = ""  # the name of the lane that holds a place for a tracker's own
+MIN_LANE_HEIGHT = 66  # with its heading. Lanes are left out to keep the others this high.
+_PLACEHOLDER = ""  # names the empty lane that reserves space while a tracker's curves are computed
 
 
 class Section(NamedTuple):
-    """One tracker's part of the plot. It has no curves while they are being computed."""
+    """The data for one tracker's part of the plot. `curves` is None while they are being computed."""
 
     tracker: str
     findings: Findings | None
@@ -30,43 +35,68 @@ class Section(NamedTuple):
 
     @property
     def name(self) -> str:
+        """The tracker's label."""
         return TRACKERS[self.tracker].label
 
     @property
     def lanes(self) -> dict[LaneKey, Strip]:
+        """All of the tracker's lanes, whether or not they are shown."""
         return {LaneKey(self.tracker, each.name): each for each in (self.curves.lanes if self.curves else ())}
 
 
-class Slot(NamedTuple):
+class PlacedLane(NamedTuple):
+    """A lane with the visible part of its curves, and its box in the plot, which includes its heading."""
+
     key: LaneKey
     strip: Strip
-    box: QRectF  # with the heading
+    box: QRectF
 
 
-class Block(NamedTuple):
-    """A section, laid out."""
+class PlacedSection(NamedTuple):
+    """A section with the boxes of its rows.
+
+    Args:
+        section: The tracker's data.
+        flags: The box of the row of flags.
+        lanes_box: The box around all the lanes.
+        lanes: The lanes that are shown.
+        alarm_row: The box of the row of alarms.
+        alarms: The offsets of the visible alarms.
+        delays: Computes those alarms' delays. It is lazy because a crowded row is drawn without them.
+    """
 
     section: Section
     flags: QRectF
-    room: QRectF  # that of all its lanes
-    slots: list[Slot]
+    lanes_box: QRectF
+    lanes: list[PlacedLane]
     alarm_row: QRectF
     alarms: Positions
-    delays: Callable[[], Positions]  # of the alarms. A crowded row is drawn without them.
+    delays: Callable[[], Positions]
 
 
 class Scene(NamedTuple):
+    """The layout of the whole plot.
+
+    Args:
+        view: The visible range of offsets.
+        ribbon: The box of the ribbon.
+        sections: The trackers' sections, with the main tracker's first.
+        axis: The box of the x axis.
+    """
+
     view: tuple[float, float]
     ribbon: QRectF
-    blocks: list[Block]  # the main tracker's first
+    sections: list[PlacedSection]
     axis: QRectF
 
     @property
-    def slots(self) -> Iterator[Slot]:
-        return (slot for block in self.blocks for slot in block.slots)
+    def lanes(self) -> Iterator[PlacedLane]:
+        """The shown lanes of all sections, from top to bottom."""
+        return (lane for section in self.sections for lane in section.lanes)
 
 
 def sections_of(session: Session) -> list[Section]:
+    """Returns the section of the main tracker of `session`, and that of any paper's model beside it."""
     main = Section(session.document.settings.tracker, session.findings, session.scheduler.main.fresh_curves)
     if not session.scheduler.comparing:
         return [main]
@@ -75,51 +105,60 @@ def sections_of(session: Session) -> list[Section]:
 
 
 def wanted_lanes(section: Section, choice: LaneChoice) -> list[LaneKey]:
+    """Returns the lanes of `section` that are switched on in `choice` or by default, even if not all fit."""
     return [key for key, strip in section.lanes.items() if choice.wants(key, strip.shown)]
 
 
 def least_size(lanes: int) -> QSizeF:
-    return QSizeF(420, 2 * (FLAGS + ALARMS) + RIBBON + AXIS + GAP + lanes * LOWEST_LANE)
+    """Returns the smallest size of a plot with two sections and this number of `lanes` in all."""
+    return QSizeF(420, 2 * (FLAGS + ALARMS) + RIBBON + AXIS + GAP + lanes * MIN_LANE_HEIGHT)
 
 
-def shares_on_screen(session: Session, size: QSizeF, choice: LaneChoice) -> dict[LaneKey, int]:
-    """The lanes that are wanted and fit, each with its share of the room."""
+def height_shares(session: Session, size: QSizeF, choice: LaneChoice) -> dict[LaneKey, int]:
+    """Returns the lanes of `session` to show in a plot of this `size`, each with its relative height.
+
+    `choice` says which lanes the user has switched on or off, enlarged or isolated.
+    """
     sections = sections_of(session)
     if choice.isolated and any(choice.isolated in section.lanes for section in sections):
         return {choice.isolated: 1}
     wanted = [
-        wanted_lanes(section, choice) if section.curves else [LaneKey(section.tracker, _WAITING)]
+        wanted_lanes(section, choice) if section.curves else [LaneKey(section.tracker, _PLACEHOLDER)]
         for section in sections
     ]
-    return choice.shares(wanted, int(_room(size, sections) // LOWEST_LANE))
+    return choice.shares(wanted, int(_height_for_lanes(size, sections) // MIN_LANE_HEIGHT))
 
 
 def scene_on_screen(session: Session, view: tuple[float, float], size: QSizeF, choice: LaneChoice) -> Scene:
-    shares = shares_on_screen(session, size, choice)
+    """Lays out the offsets `view` of `session` at this `size`, with the lanes of `choice` that fit."""
+    shares = height_shares(session, size, choice)
     if choice.isolated in shares:
         return scene_of_lanes(session, view, size, shares)
-    return _laid_out(session, view, size, sections_of(session), shares)
+    return _lay_out(session, view, size, sections_of(session), shares)
 
 
 def scene_of_lanes(
     session: Session, view: tuple[float, float], size: QSizeF, keys: Collection[LaneKey]
 ) -> Scene:
-    """With just these lanes, however low that makes them."""
+    """Lays out the offsets `view` of `session` in a plot of this `size`, with exactly the lanes `keys`.
+
+    The lanes share the height equally, even if that makes them lower than `MIN_LANE_HEIGHT`.
+    """
     main, *others = sections_of(session)
     sections = [main, *(each for each in others if any(key in keys for key in each.lanes))]
-    return _laid_out(session, view, size, sections, dict.fromkeys(keys, 1))
+    return _lay_out(session, view, size, sections, dict.fromkeys(keys, 1))
 
 
-def _room(size: QSizeF, sections: list[Section]) -> float:
+def _height_for_lanes(size: QSizeF, sections: list[Section]) -> float:
     return size.height() - RIBBON - AXIS - GAP - len(sections) * (FLAGS + ALARMS)
 
 
-def _delays(alarms: Positions, first: int, last: int, reference: Findings) -> Positions:
-    before = min(first, 1)  # the alarm before those in view may have claimed a switch
+def _visible_delays(alarms: Positions, first: int, last: int, reference: Findings) -> Positions:
+    before = min(first, 1)  # the last alarm before the view may already be matched to a switch
     return delays(alarms[first - before : last], reference.offsets)[before:]
 
 
-def _laid_out(
+def _lay_out(
     session: Session,
     view: tuple[float, float],
     size: QSizeF,
@@ -127,7 +166,7 @@ def _laid_out(
     shares: dict[LaneKey, int],
 ) -> Scene:
     top, now = float(GAP), session.now
-    unit = _room(size, sections) // max(sum(shares.values()), 1)
+    unit = _height_for_lanes(size, sections) // max(sum(shares.values()), 1)
     start, end = max(int(view[0]), 0), int(view[1]) + 1
 
     def row(height: float) -> QRectF:
@@ -135,23 +174,25 @@ def _laid_out(
         top += height
         return QRectF(LEFT, top - height, int(size.width()) - LEFT - RIGHT, height)
 
-    blocks, ribbon = [], QRectF()
+    placed, ribbon = [], QRectF()
     for section in sections:
         flags = row(FLAGS)
         if section is sections[0]:
             ribbon = row(RIBBON)
-        room, slots, alarms = row(0), [], np.empty(0)
+        lanes_box, lanes, alarms = row(0), [], np.empty(0)
         if curves := section.curves:
             alarms = curves.alarms(now)
-            slots = [
-                Slot(key, curves.strip(index, start, end, now), row(unit * shares[key]))
+            lanes = [
+                PlacedLane(key, curves.strip(index, start, end, now), row(unit * shares[key]))
                 for index, key in enumerate(section.lanes)
                 if key in shares
             ]
         else:
-            row(unit * shares.get(LaneKey(section.tracker, _WAITING), 0))
-        room.setBottom(top)
+            row(unit * shares.get(LaneKey(section.tracker, _PLACEHOLDER), 0))
+        lanes_box.setBottom(top)
         first, last = alarms.searchsorted((start, end)).tolist()
-        late = partial(_delays, alarms, first, last, session.state.reference)
-        blocks.append(Block(section, flags, room, slots, row(ALARMS), alarms[first:last], late))
-    return Scene(view, ribbon, blocks, row(AXIS))
+        get_delays = partial(_visible_delays, alarms, first, last, session.state.reference)
+        placed.append(
+            PlacedSection(section, flags, lanes_box, lanes, row(ALARMS), alarms[first:last], get_delays)
+        )
+    return Scene(view, ribbon, placed, row(AXIS))

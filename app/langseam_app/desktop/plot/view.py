@@ -1,4 +1,4 @@
-"""The plot on screen: it pans, zooms, follows Play, and lets flags be dragged."""
+"""The interactive plot: panning, zooming, following Play and dragging flags."""
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
@@ -8,32 +8,37 @@ from langseam_app.desktop import theme
 from langseam_app.desktop.document.lanes import LaneChoice, LaneKey
 from langseam_app.desktop.document.word_edges import nearest_word_start
 from langseam_app.desktop.plot.painter import PlotPainter
-from langseam_app.desktop.plot.readout import readout
 from langseam_app.desktop.plot.scene import (
     FLAGS,
     GAP,
     LEFT,
     RIBBON,
     RIGHT,
+    PlacedLane,
     Scene,
-    Slot,
+    height_shares,
     least_size,
     scene_on_screen,
-    shares_on_screen,
 )
+from langseam_app.desktop.plot.tooltip import plot_tooltip
 from langseam_app.desktop.session.session import Session
 
 GRAB = 10  # pixels within which the pointer is on a flag
 FIRST_USE = "Compiling {} for this computer. This happens only once, and takes some seconds."
-NARROWEST = 20  # characters in view
+NARROWEST = 20  # characters in view at the greatest zoom
 PLAY_VIEW = 4000  # characters in view while a long text plays or grows
 _A_DAY = 86_400_000  # milliseconds
 
 
 class PlotView(QWidget):
-    flag_dragged = Signal(int, int)  # from, to
+    """The widget that plots `session`.
+
+    `view` is the visible range of offsets, and `choice` is the user's choice of lanes.
+    """
+
+    flag_dragged = Signal(int, int)  # the switch's old offset and its new one
     play_asked = Signal()
-    rearranged = Signal()  # the view, the lanes, or the lane under the pointer
+    rearranged = Signal()  # the visible range, the lanes or the lane under the pointer may have changed
 
     def __init__(self, session: Session) -> None:
         super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
@@ -42,11 +47,11 @@ class PlotView(QWidget):
         self.choice = LaneChoice()
         self.magnification = 1.0
         self._length = 0
-        self._pointer: QPointF | None = None  # while it rests on the plot
-        self._pressed: tuple[QPointF, tuple[float, float]] | None = None  # where, and in what view
-        self._held: int | None = None  # the flag under the pressed button
-        self._target: int | None = None  # where it has been dragged to
-        self._before_play: tuple[float, float] | None = None
+        self._pointer: QPointF | None = None  # where it hovers over the plot, with no button pressed
+        self._pressed: tuple[QPointF, tuple[float, float]] | None = None  # the point and `view` at the press
+        self._dragged_flag: int | None = None  # the offset of the flag on which the button was pressed
+        self._target: int | None = None  # the offset to which that flag has been dragged
+        self._before_play: tuple[float, float] | None = None  # the range to restore when Play ends
         self.setAccessibleName("Plot")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
@@ -54,10 +59,10 @@ class PlotView(QWidget):
         session.edited.connect(self._show_edit)
         session.extended.connect(self._show_extension)
         # After a keystroke, painting the old curves would only delay the new.
-        self._held_back = QTimer(self, singleShot=True, interval=80)
-        self._held_back.timeout.connect(self._paint_again)
-        session.edited.connect(self._hold_back)
-        session.scheduler.main.updated.connect(self._paint_again)
+        self._repaint_delay = QTimer(self, singleShot=True, interval=80)
+        self._repaint_delay.timeout.connect(self._resume_painting)
+        session.edited.connect(self._suspend_painting)
+        session.scheduler.main.updated.connect(self._resume_painting)
         session.found.connect(self._show_findings)
         session.advanced.connect(self._show_findings)
         for signal in (
@@ -81,38 +86,46 @@ class PlotView(QWidget):
         self.magnify(1)
 
     @property
-    def plotted(self) -> Scene:
+    def scene(self) -> Scene:
+        """The plot's layout for the current range, size and choice of lanes. It is not cached."""
         return scene_on_screen(
             self._session, self.view, QSizeF(self.size()) / self.magnification, self.choice
         )
 
     @property
     def shown_lanes(self) -> list[LaneKey]:
-        return list(shares_on_screen(self._session, QSizeF(self.size()) / self.magnification, self.choice))
+        """The lanes that are switched on and fit."""
+        return list(height_shares(self._session, QSizeF(self.size()) / self.magnification, self.choice))
 
     @property
     def shows_all(self) -> bool:
+        """Whether the whole text is in view."""
         return self.view[1] - self.view[0] >= self._length - 1
 
-    def lane_at(self, point: QPointF | None) -> Slot | None:
-        slots = self.plotted.slots if point else ()
-        return next((slot for slot in slots if point and slot.box.contains(point / self.magnification)), None)
+    def lane_at(self, point: QPointF | None) -> PlacedLane | None:
+        """Returns the lane at `point`, which is in the widget's coordinates, if there is one."""
+        lanes = self.scene.lanes if point else ()
+        return next((lane for lane in lanes if point and lane.box.contains(point / self.magnification)), None)
 
     @property
-    def pointed_lane(self) -> Slot | None:
+    def pointed_lane(self) -> PlacedLane | None:
+        """The lane under the pointer, if there is one."""
         return self.lane_at(self._pointer)
 
     def magnify(self, magnification: float) -> None:
+        """Draws labels and lines at `magnification` times their normal size."""
         self.magnification = magnification
         self.setMinimumSize((least_size(2) * magnification).toSize())
         self.rearrange()
 
     def rearrange(self) -> None:
+        """Schedules a repaint and emits `rearranged`. Call it after changing `choice`."""
         self._next_frame.stop()
         self.update()
         self.rearranged.emit()
 
     def set_view(self, start: float, end: float) -> None:
+        """Shows the offsets from `start` to `end`, shifted and resized as needed to stay within the text."""
         whole = max(self._length, NARROWEST)
         width = min(max(end - start, NARROWEST), whole)
         start = min(max((start + end - width) / 2, 0), whole - width)
@@ -121,10 +134,14 @@ class PlotView(QWidget):
         self.rearrange()
 
     def fit(self) -> None:
+        """Zooms out to the whole text."""
         self.set_view(0, self._length)
 
     def zoom(self, factor: float, centre: float | None = None) -> None:
-        """By default around the cursor, if it is in view."""
+        """Zooms in by `factor`, or out if that is below 1, keeping the offset `centre` in place.
+
+        The default centre is the cursor if it is in view, and otherwise the middle of the view.
+        """
         (start, end), cursor = self.view, self._session.cursor
         if centre is None:
             centre = cursor if start <= cursor <= end else (start + end) / 2
@@ -132,7 +149,7 @@ class PlotView(QWidget):
         self.set_view(centre - (centre - start) / factor, centre + (end - centre) / factor)
 
     def point_of(self, offset: int) -> QPoint:
-        """Where a flag at `offset` stands."""
+        """Returns the point in the widget at which the main tracker's flag for `offset` would be drawn."""
         x = LEFT * self.magnification + (offset - self.view[0]) / self._step
         return QPoint(round(x), round((GAP + FLAGS / 2) * self.magnification))
 
@@ -141,17 +158,17 @@ class PlotView(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.background())
             painter.scale(self.magnification, self.magnification)
-            drawing = PlotPainter(painter, self.plotted, session.colours)
-            drawing.paint(self._waiting())
+            drawing = PlotPainter(painter, self.scene, session.colours)
+            drawing.paint(self._placeholder())
             if session.playing:
-                drawing.rule(session.now, theme.accent())
+                drawing.paint_cursor(session.now, theme.accent())
             elif session.cursor or session.anchor:
-                drawing.shade(*session.selection, theme.faded(theme.accent(), 0.12))
-                drawing.rule(session.cursor, theme.faded(theme.accent(), 0.7))
+                drawing.shade_range(*session.selection, theme.faded(theme.accent(), 0.12))
+                drawing.paint_cursor(session.cursor, theme.faded(theme.accent(), 0.7))
             if self._target is not None:
-                drawing.rule(self._target, theme.foreground())
-            elif self._pointer and (offset := self._place(self._pointer)) <= session.now:
-                drawing.point_at(offset)
+                drawing.paint_cursor(self._target, theme.foreground())
+            elif self._pointer and (offset := self._snapped_offset(self._pointer)) <= session.now:
+                drawing.paint_pointer(offset)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         (start, end), key = self.view, event.key()
@@ -171,18 +188,18 @@ class PlotView(QWidget):
         if abs(turn.x()) > abs(turn.y()):
             self._pan(-turn.x() * self._step)
         else:
-            self.zoom(1.35 ** (turn.y() / 120), self._offset(event.position()))
+            self.zoom(1.35 ** (turn.y() / 120), self._offset_at(event.position()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._pressed = event.position(), self.view
-            self._held = self._movable_flag(event.position())
+            self._dragged_flag = self._movable_flag(event.position())
         elif event.button() == Qt.MouseButton.RightButton:
-            self._session.select(self._place(event.position()))
+            self._session.select(self._snapped_offset(event.position()))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and (slot := self.lane_at(event.position())):
-            self.choice.toggle_isolated(slot.key)
+        if event.button() == Qt.MouseButton.LeftButton and (lane := self.lane_at(event.position())):
+            self.choice.toggle_isolated(lane.key)
             self.rearrange()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -191,15 +208,15 @@ class PlotView(QWidget):
             self._pointer = point if point.x() >= LEFT * self.magnification else None
             movable = self._movable_flag(point) is not None
             self.setCursor(Qt.CursorShape.SplitHCursor if movable else Qt.CursorShape.ArrowCursor)
-        elif self._held is None:
+        elif self._dragged_flag is None:
             origin, view = self._pressed
             self.view = view
             self._pan((origin - point).x() * self._step)
         elif self._target is not None or not self._is_click(point):
-            self._target = nearest_word_start(self._session.document.text, self._offset(point))
-            self._tell(self._target, point)
+            self._target = nearest_word_start(self._session.document.text, self._offset_at(point))
+            self._show_tooltip(self._target, point)
         if self._pointer:
-            self._tell(self._place(point), point)
+            self._show_tooltip(self._snapped_offset(point), point)
         elif self._target is None:
             QToolTip.hideText()
         self.rearrange()
@@ -207,23 +224,23 @@ class PlotView(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton:
             return
-        if self._held is not None and self._target is not None:
-            self.flag_dragged.emit(self._held, self._target)
+        if self._dragged_flag is not None and self._target is not None:
+            self.flag_dragged.emit(self._dragged_flag, self._target)
         elif self._is_click(event.position()):
-            self._session.select(self._place(event.position()))
-        self._pressed = self._held = self._target = None
+            self._session.select(self._snapped_offset(event.position()))
+        self._pressed = self._dragged_flag = self._target = None
         self.update()
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Leave, QEvent.Type.Resize):
             self._pointer = None
             self.rearrange()
-        # Qt would answer a rest of the pointer by hiding the readout.
+        # Swallow Qt's own tooltip event, which would hide the plot's tooltip once the pointer rests.
         return event.type() == QEvent.Type.ToolTip or super().event(event)
 
     @property
     def _step(self) -> float:
-        """Characters to a pixel."""
+        """The number of characters per pixel."""
         return (self.view[1] - self.view[0]) / (self.width() - (LEFT + RIGHT) * self.magnification)
 
     def _pan(self, shift: float) -> None:
@@ -232,37 +249,38 @@ class PlotView(QWidget):
     def _is_click(self, point: QPointF) -> bool:
         return self._pressed is not None and (point - self._pressed[0]).manhattanLength() < 5
 
-    def _offset(self, point: QPointF) -> int:
+    def _offset_at(self, point: QPointF) -> int:
         offset = round(self.view[0] + (point.x() - LEFT * self.magnification) * self._step)
         return min(max(offset, 0), self._length)
 
-    def _is_high(self, point: QPointF) -> bool:
+    def _is_over_flags(self, point: QPointF) -> bool:
         return point.y() < (GAP + FLAGS + RIBBON) * self.magnification
 
-    def _flag(self, point: QPointF) -> int | None:
-        reach = GRAB if self._is_high(point) else GRAB // 3
-        offset = self._session.findings.nearest_switch(self._offset(point))
+    def _flag_near(self, point: QPointF) -> int | None:
+        reach = GRAB if self._is_over_flags(point) else GRAB // 3
+        offset = self._session.findings.nearest_switch(self._offset_at(point))
         return offset if offset is not None and abs(self.point_of(offset).x() - point.x()) <= reach else None
 
     def _movable_flag(self, point: QPointF) -> int | None:
-        return self._flag(point) if self._is_high(point) and self._session.findings.whole else None
+        return self._flag_near(point) if self._is_over_flags(point) and self._session.findings.whole else None
 
-    def _place(self, point: QPointF) -> int:
-        """The offset under the pointer, which a flag attracts."""
-        flag = self._flag(point)
-        return self._offset(point) if flag is None else flag
+    def _snapped_offset(self, point: QPointF) -> int:
+        """Returns the offset of a switch near `point`, or else the offset at `point` itself."""
+        flag = self._flag_near(point)
+        return self._offset_at(point) if flag is None else flag
 
-    def _tell(self, offset: int, point: QPointF) -> None:
-        text = readout(self._session, self.plotted, offset, point / self.magnification)
+    def _show_tooltip(self, offset: int, point: QPointF) -> None:
+        text = plot_tooltip(self._session, self.scene, offset, point / self.magnification)
         QToolTip.showText(self.mapToGlobal(point.toPoint()), text, self, QRect(), _A_DAY)
 
-    def _waiting(self) -> str:
+    def _placeholder(self) -> str:
+        """Returns the message to show in place of missing curves, with `{}` for the tracker's name."""
         if self._session.scheduler.halted:
             return "{} was stopped."
         if self._session.scheduler.compiling:
             return FIRST_USE
         if not (self._session.scheduler.compares_all or self._session.scheduler.busy):
-            return "With so many rows, zoom in to see {}."
+            return "This text has many rows. Zoom in to see {}."
         return "Computing {}…" if self._session.now else ""
 
     def _show_document(self) -> None:
@@ -274,22 +292,23 @@ class PlotView(QWidget):
         self.set_view(*((0, self._length) if fitted else self.view))
 
     def _show_extension(self) -> None:
-        """A view of the end moves on with it."""
+        """Keeps the end of a growing text in view, if it was in view before."""
         (start, end), earlier = self.view, self._length
         self._length = len(self._session.document.text)
         if end >= earlier - 1:
             self.set_view(self._length - max(end - start, 0 if start else PLAY_VIEW), self._length)
 
-    def _hold_back(self) -> None:
-        if not self._held_back.isActive() and self.isVisible():
+    def _suspend_painting(self) -> None:
+        if not self._repaint_delay.isActive() and self.isVisible():
             self.setUpdatesEnabled(False)
-            self._held_back.start()
+            self._repaint_delay.start()
 
-    def _paint_again(self) -> None:
-        self._held_back.stop()
+    def _resume_painting(self) -> None:
+        self._repaint_delay.stop()
         self.setUpdatesEnabled(True)
 
     def _show_findings(self) -> None:
+        """Repaints the plot. During Play it also scrolls along, and afterwards it restores the range."""
         session = self._session
         if session.playing:
             if self._before_play is None:
@@ -303,7 +322,7 @@ class PlotView(QWidget):
             view, self._before_play = self._before_play, None
             self.set_view(*view)
         if self._pointer and QToolTip.isVisible():
-            self._tell(self._place(self._pointer), self._pointer)
+            self._show_tooltip(self._snapped_offset(self._pointer), self._pointer)
         self.rearrange()
 
     def _show_selection(self) -> None:

@@ -1,4 +1,4 @@
-"""Says how many other words the last correction has changed or put in doubt, and offers to show them."""
+"""A one-line report of what was learnt from the last correction."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QToolButton, QWidget
@@ -7,13 +7,17 @@ from langseam_app.desktop.document.display_text import counted
 from langseam_app.desktop.session.session import Session
 
 
-class LessonNews(QWidget):
+class LearningStatus(QWidget):
+    """Says how many other words the last correction in `session` changed, with a button to show them.
+
+    If `mentions_questions` is set, it also counts the similar words that a review would now ask about.
+    """
+
     show_asked = Signal()
 
-    def __init__(self, session: Session, *, names_doubts: bool) -> None:
-        """The review's own panel asks about the doubts, and so need not name them."""
+    def __init__(self, session: Session, *, mentions_questions: bool) -> None:
         super().__init__()
-        self._session, self._names_doubts = session, names_doubts
+        self._session, self._mentions_questions = session, mentions_questions
         self.label = QLabel()
         self.button = QToolButton()
         self.button.hide()
@@ -27,10 +31,10 @@ class LessonNews(QWidget):
         session.found.connect(self._refresh)
 
     def _refresh(self) -> None:
-        changed, lesson = self._session.learning.changed, self._session.state.lesson
+        changed, model = self._session.learning.changed, self._session.state.lesson
         count = len(changed.starts) if changed else 0
-        news = [f"That changed {counted(count, 'other word')}."] if count else []
-        if self._names_doubts and changed is not None and lesson and len(lesson.unconfirmed):
-            news.append(f"F7 asks about {counted(len(lesson.unconfirmed), 'similar word')}.")
-        self.label.setText(" ".join(news))
+        sentences = [f"That changed {counted(count, 'other word')}."] if count else []
+        if self._mentions_questions and changed is not None and model and len(model.unconfirmed):
+            sentences.append(f"F7 asks about {counted(len(model.unconfirmed), 'similar word')}.")
+        self.label.setText(" ".join(sentences))
         self.button.setVisible(count > 0)

@@ -1,4 +1,4 @@
-"""Each distinct foreign word or phrase with its count, over a concordance of the one that is chosen."""
+"""The Phrases panel: the text's foreign words and phrases."""
 
 from functools import partial
 from typing import NamedTuple
@@ -17,25 +17,28 @@ from langseam_app.desktop.review.concordance import Concordance
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.background_panel import BackgroundPanel
 from langseam_app.desktop.widgets.basic import bar, caption, column, menu_text, named
-from langseam_app.desktop.widgets.item_table import Column, Items, Listing, matching, ranks
+from langseam_app.desktop.widgets.item_table import Column, Items, ItemTable, alphabetical_ranks, match_names
 from langseam_app.desktop.widgets.language_filter import LanguageFilter
 
 WORDS, LANGUAGE, COUNT = range(3)
 
 
 class _PhraseIndex(NamedTuple):
+    """The phrases, with what is needed to filter and sort them quickly."""
+
     phrases: list[Phrase]
     words: list[str]
     languages: np.ndarray
-    keys: tuple[Items, Items, Items]  # to sort each column by
-    numbers: dict[tuple[str, str], int]
+    keys: tuple[Items, Items, Items]  # the sort keys of each column
+    numbers: dict[tuple[str, str], int]  # each phrase's index, by its `_key`
 
     @classmethod
     def of(cls, phrases: list[Phrase]) -> "_PhraseIndex":
+        """Builds the index of `phrases`."""
         words, tags = [each.words for each in phrases], [each.language for each in phrases]
         names = {tag: language_name(tag) for tag in {*tags}}
         times = np.array([each.times for each in phrases], np.int64)
-        keys = ranks(words), ranks([names[tag] for tag in tags]), times
+        keys = alphabetical_ranks(words), alphabetical_ranks([names[tag] for tag in tags]), times
         numbers = {_key(each): number for number, each in enumerate(phrases)}
         return cls(phrases, words, np.array(tags, object), keys, numbers)
 
@@ -44,13 +47,15 @@ def _key(phrase: Phrase) -> tuple[str, str]:
     return phrase.words.lower(), phrase.language
 
 
-def _indexed(findings: Findings) -> _PhraseIndex:
+def _index_phrases(findings: Findings) -> _PhraseIndex:
     return _PhraseIndex.of(foreign_phrases(findings))
 
 
 class PhrasesPanel(BackgroundPanel):
-    set_asked = Signal(object)  # a language for these Occurrences
-    turn_asked = Signal(str)  # another language for all of this one
+    """Lists and counts the foreign phrases in `session`, above a concordance of the chosen one."""
+
+    set_language_asked = Signal(object)  # with the Occurrences that need a language
+    replace_language_asked = Signal(str)  # with the tag to replace everywhere
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -62,34 +67,34 @@ class PhrasesPanel(BackgroundPanel):
         )
         self.language_filter = LanguageFilter(session, "Show the phrases of one language")
         self.count, self.heading = caption(), caption(wrap=True)
-        self.view = Listing(
+        self.view = ItemTable(
             "Phrases",
             [
                 Column(
                     "Word or phrase",
                     lambda item: printable(self._index.words[item]),
                     "",
-                    partial(self._keys, WORDS),
+                    partial(self._sort_keys, WORDS),
                 ),
                 Column(
                     "Language",
                     lambda item: language_name(self._index.languages[item]),
                     "Portuguese",
-                    partial(self._keys, LANGUAGE),
+                    partial(self._sort_keys, LANGUAGE),
                 ),
                 Column(
                     "Count",
                     lambda item: f"{self._index.phrases[item].times:,}",
                     "Count",
-                    partial(self._keys, COUNT),
+                    partial(self._sort_keys, COUNT),
                     True,
                 ),
             ],
         )
         self.view.horizontalHeader().setSortIndicator(COUNT, Qt.SortOrder.DescendingOrder)
         self.concordance = Concordance(session)
-        self.set_button, self.turn_button = QPushButton(), QPushButton()
-        for button in (self.set_button, self.turn_button):
+        self.set_button, self.replace_button = QPushButton(), QPushButton()
+        for button in (self.set_button, self.replace_button):
             button.setMinimumWidth(100)
         halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         halves.addWidget(self.view)
@@ -97,80 +102,86 @@ class PhrasesPanel(BackgroundPanel):
         halves.setSizes([5000, 5000])
         filters = bar(self.count, self.search, self.language_filter, stretched=1)
         column(
-            filters, halves, bar(self.set_button, self.turn_button, stretched=None), stretched=1, within=self
+            filters,
+            halves,
+            bar(self.set_button, self.replace_button, stretched=None),
+            stretched=1,
+            within=self,
         )
 
-        self.search.textChanged.connect(self._list)
-        self.language_filter.currentIndexChanged.connect(self._list)
+        self.search.textChanged.connect(self._list_phrases)
+        self.language_filter.currentIndexChanged.connect(self._list_phrases)
         self.view.chosen.connect(self._choose)
         self.view.activated.connect(self.set_button.click)
-        self.set_button.clicked.connect(lambda: self.set_asked.emit(self.concordance.places))
-        self.turn_button.clicked.connect(lambda: self.turn_asked.emit(self._language))
-        session.opened.connect(self._start_over)
+        self.set_button.clicked.connect(lambda: self.set_language_asked.emit(self.concordance.places))
+        self.replace_button.clicked.connect(lambda: self.replace_language_asked.emit(self._language))
+        session.opened.connect(self._reset)
         session.rewritten.connect(self._clear)
-        session.found.connect(self._offer)
+        session.found.connect(self._update_buttons)
 
     def show_changed(self, words: Occurrences) -> None:
+        """Shows in the concordance the `words` that were changed by learning from a correction."""
         self._clear()
-        self._show(f"Learning changed {counted(len(words.starts), 'word')}", words)
+        self._show_places(f"Learning changed {counted(len(words.starts), 'word')}", words)
 
     def refresh(self) -> None:
-        self.worker.call(partial(_indexed, self.session.findings), self._take)
+        """Starts collecting and counting the phrases in the background."""
+        self.worker.call(partial(_index_phrases, self.session.findings), self._show_index)
 
     @property
     def _language(self) -> str | None:
         return self._chosen.language if self._chosen else self.language_filter.tag
 
-    def _keys(self, number: int) -> Items:
+    def _sort_keys(self, number: int) -> Items:
         return self._index.keys[number]
 
-    def _start_over(self) -> None:
+    def _reset(self) -> None:
         self.search.clear()
         self._clear()
-        self._take(_PhraseIndex.of([]))
+        self._show_index(_PhraseIndex.of([]))
 
     def _clear(self) -> None:
         self._searcher.cancel()
         self._chosen = None
-        self.view.mark(None)
-        self._show("Choose a phrase to see every place that has it.", NOWHERE)
+        self.view.set_current(None)
+        self._show_places("Choose a phrase to see every place that has it.", NOWHERE)
 
-    def _take(self, index: _PhraseIndex) -> None:
+    def _show_index(self, index: _PhraseIndex) -> None:
         self._index = index
-        self._list()
+        self._list_phrases()
 
-    def _list(self) -> None:
+    def _list_phrases(self) -> None:
         index = self._index
-        kept = matching(index.words, self.search.text())
+        kept = match_names(index.words, self.search.text())
         if tag := self.language_filter.tag:
             kept &= index.languages == tag
         self.view.show_items(
             np.flatnonzero(kept), index.numbers.get(_key(self._chosen)) if self._chosen else None
         )
         self.count.setText(counted(len(kept), "phrase") if kept.all() else f"{kept.sum():,} of {len(kept):,}")
-        self._offer()
+        self._update_buttons()
 
     def _choose(self, item: int) -> None:
         self._chosen = phrase = self._index.phrases[item]
-        self._show("Searching…", NOWHERE)
+        self._show_places("Searching…", NOWHERE)
 
         def show(places: Occurrences) -> None:
-            self._show(f"{counted(len(places.starts), 'place')} with these words", places)
+            self._show_places(f"{counted(len(places.starts), 'place')} with these words", places)
 
         self._searcher.finish(occurrences(self.session.findings.text, phrase.words), show)
 
-    def _show(self, heading: str, places: Occurrences) -> None:
+    def _show_places(self, heading: str, places: Occurrences) -> None:
         self.heading.setText(heading)
         self.concordance.show_places(places)
-        self._offer()
+        self._update_buttons()
 
-    def _offer(self) -> None:
+    def _update_buttons(self) -> None:
         count, tag, can = len(self.concordance.places.starts), self._language, self.session.can_correct
         self.set_button.setText(f"Set All {count:,}…" if count > 1 else "Set Every Occurrence…")
         self.set_button.setEnabled(can and count > 0)
-        self.turn_button.setText(
+        self.replace_button.setText(
             f"Turn All {menu_text(language_name(tag)) if tag else 'of a Language'} into…"
         )
-        self.turn_button.setEnabled(
+        self.replace_button.setEnabled(
             can and self.session.findings.whole and tag in self.session.findings.shares
         )

@@ -1,4 +1,4 @@
-"""The question of a review, in its context, with its answers on single keys."""
+"""The Review panel, which asks for the language of ambiguous words, one at a time."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,7 +14,7 @@ from langseam.profiles.names import language_name
 from langseam.result import CATEGORIES
 from langseam_app.desktop import theme
 from langseam_app.desktop.document.places import context, place_at
-from langseam_app.desktop.review.learning_status import LessonNews
+from langseam_app.desktop.review.learning_status import LearningStatus
 from langseam_app.desktop.session.questions import Questions
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.basic import caption, menu_text, named
@@ -22,13 +22,15 @@ from langseam_app.desktop.widgets.basic import caption, menu_text, named
 if TYPE_CHECKING:
     from langseam.review.model import Doubt
 
-OPTIONS = 4
+OPTIONS = 4  # buttons for the likeliest languages
 CONTEXT = 65  # characters on each side
-PATIENCE = 300  # milliseconds for which a question outlasts its answer, so that the panel does not flicker
+HOLD_TIME = 300  # milliseconds that an answered question stays while the next is found, to avoid flicker
 
 
 class ReviewPanel(QWidget):
-    other_asked = Signal()  # for a language that is not on offer
+    """Shows the current one of `questions` in its context in `session`. Each answer has a single key."""
+
+    other_asked = Signal()  # the user wants to answer with a language that has no button
     closed = Signal()
 
     def __init__(self, session: Session, questions: Questions) -> None:
@@ -53,18 +55,18 @@ class ReviewPanel(QWidget):
         self.back = self._button("←  Back", questions.go_back, "Left", "Backspace")
         self.skip = self._button("Skip  →", questions.skip, "Right", "S")
         self.close_button = self._button("Close", self.closed.emit)
-        self.news = LessonNews(session, names_doubts=False)
+        self.learning_status = LearningStatus(session, mentions_questions=False)
         self._lay_out()
-        self._patience = QTimer(self, singleShot=True, interval=PATIENCE)
-        self._patience.timeout.connect(self._show_question)
-        questions.changed.connect(self._follow)
-        session.found.connect(self._follow)
+        self._hold_timer = QTimer(self, singleShot=True, interval=HOLD_TIME)
+        self._hold_timer.timeout.connect(self._show_question)
+        questions.changed.connect(self._refresh)
+        session.found.connect(self._refresh)
 
-    def lead(self) -> None:
-        """Take the keys, and show the question in the other views."""
+    def focus_question(self) -> None:
+        """Takes the keyboard focus, and selects the question's word in the other views."""
         self.setFocus()
-        if doubt := self._questions.current:
-            self._session.select(doubt.end, doubt.start)
+        if question := self._questions.current:
+            self._session.select(question.end, question.start)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._questions.begin()
@@ -79,7 +81,10 @@ class ReviewPanel(QWidget):
             super().keyPressEvent(event)
 
     def _button(self, text: str, run: Callable[[], object], *keys: str) -> QPushButton:
-        """It never takes the focus, which it would lose whenever it is disabled."""
+        """Returns a button that calls `run` when it is clicked or one of `keys` is pressed.
+
+        The panel keeps the focus, because a button would lose it whenever it is disabled.
+        """
         button = QPushButton(text)
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         button.setMinimumWidth(60)
@@ -99,7 +104,7 @@ class ReviewPanel(QWidget):
         self.context.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         heading, answers, others, moves = QHBoxLayout(), QGridLayout(), QHBoxLayout(), QHBoxLayout()
         ending = QHBoxLayout()
-        ending.addWidget(self.news, 1)
+        ending.addWidget(self.learning_status, 1)
         ending.addWidget(self.close_button)
         heading.addWidget(self.progress)
         heading.addWidget(self.place, 1)
@@ -121,23 +126,23 @@ class ReviewPanel(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def _choose(self, number: int) -> None:
-        if doubt := self._questions.current:
-            self._questions.answer(doubt.options[number])
+        if question := self._questions.current:
+            self._questions.answer(question.options[number])
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         if not self.isVisible():
             return
         if self._questions.current or not (self._questions.is_waiting and self._shown):
             self._show_question()
-        elif not self._patience.isActive():
-            self._patience.start()
+        elif not self._hold_timer.isActive():
+            self._hold_timer.start()
 
     def _show_question(self) -> None:
-        questions, doubt, before = self._questions, self._questions.current, self._shown
-        self._patience.stop()
-        self._shown, options = doubt, doubt.options if doubt else ()
-        can_answer = bool(doubt) and self._session.can_correct
-        span = doubt and self._session.findings.span_at(doubt.start)
+        questions, question, before = self._questions, self._questions.current, self._shown
+        self._hold_timer.stop()
+        self._shown, options = question, question.options if question else ()
+        can_answer = bool(question) and self._session.can_correct
+        span = question and self._session.findings.span_at(question.start)
         for number, button in enumerate(self.options):
             tag = options[number] if number < len(options) else ""
             is_present = bool(span and span.language == tag)
@@ -147,25 +152,25 @@ class ReviewPanel(QWidget):
         for button in (*self._others, self.skip):
             button.setEnabled(can_answer)
         self.back.setEnabled(questions.number > 1)
-        if doubt:
-            self._show_context(doubt)
-            if doubt is not before and self.window().focusWidget() is self:
-                self.lead()
+        if question:
+            self._show_context(question)
+            if question is not before and self.window().focusWidget() is self:
+                self.focus_question()
         else:
             for label in (self.progress, self.place, self.times):
                 label.clear()
             done = "Nothing more is in doubt." if questions.number > 1 else "Nothing is in doubt."
             self.context.setText("Looking for what is in doubt…" if questions.is_waiting else done)
 
-    def _show_context(self, doubt: "Doubt") -> None:
+    def _show_context(self, question: "Doubt") -> None:
         source, questions = self._session.document.source, self._questions
-        words = words_after(source.text[doubt.start : doubt.end], 0, 2 * CONTEXT)
+        words = words_after(source.text[question.start : question.end], 0, 2 * CONTEXT)
         before, after = map(
-            escape, context(source, doubt.start, doubt.end, max(CONTEXT - len(words) // 2, 0))
+            escape, context(source, question.start, question.end, max(CONTEXT - len(words) // 2, 0))
         )
         self.context.setText(
             f'{before}<b style="color: {theme.accent().name()}"><u>{escape(words)}</u></b>{after}'
         )
         self.progress.setText(f"Question {questions.number:,} of {max(questions.total, questions.number):,}")
-        self.times.setText(f"The word occurs {doubt.alike + 1:,} times" * bool(doubt.alike))
-        self.place.setText(str(place_at(source, doubt.start)))
+        self.times.setText(f"The word occurs {question.alike + 1:,} times" * bool(question.alike))
+        self.place.setText(str(place_at(source, question.start)))

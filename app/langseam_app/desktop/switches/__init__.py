@@ -1,1 +1,1 @@
-"""The table of switches."""
+"""The Switches panel: a table with a row for each switch."""

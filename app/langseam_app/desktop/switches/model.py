@@ -1,4 +1,4 @@
-"""The switches as a table that sorts and filters in NumPy, and makes a row only when it is shown."""
+"""The Qt model of the table of switches. It sorts and filters in NumPy, and formats only the visible rows."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from langseam_app.desktop.document.display_text import describe, percent
 from langseam_app.desktop.document.findings import Findings
 from langseam_app.desktop.document.places import file_start, place_at, words_around
 from langseam_app.desktop.session.session import Session
-from langseam_app.desktop.switches.clipping import Clipping, in_its_file
+from langseam_app.desktop.switches.copied_rows import CopiedRows, relative_to_file
 from langseam_app.desktop.widgets.basic import plain_tip
 from langseam_app.desktop.widgets.item_table import ROOT, Index
 
@@ -28,23 +28,31 @@ _Role = Qt.ItemDataRole
 
 
 class SwitchCells(NamedTuple):
+    """A switch, and the text of its row in the table."""
+
     switch: Switch
-    cells: tuple[tuple[str, ...], ...]  # the lines of each
+    cells: tuple[tuple[str, ...], ...]  # the lines of text in each column
 
 
 class SwitchModel(QAbstractTableModel):
+    """Has a row for each switch in `session`, and for each span that has no language.
+
+    To filter the rows, set `language` or `confidence_limit` and call `refresh`.
+    """
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
         self.language: str | None = None
-        self.below = np.inf
+        self.confidence_limit = np.inf
         self._sorting = PLACE, Qt.SortOrder.AscendingOrder
-        self._order = np.empty(0, np.intp)  # the result's row for each row
+        self._order = np.empty(0, np.intp)  # for each table row, its row in the result
         self.refresh()
 
     def refresh(self) -> None:
+        """Rebuilds the rows from the latest findings, the filters and the sort order."""
         findings = self._session.findings
-        order = self._arranged(findings)
+        order = self._filter_and_sort(findings)
         resized = len(order) != len(self._order)
         if resized:
             self.beginResetModel()
@@ -55,22 +63,27 @@ class SwitchModel(QAbstractTableModel):
             self.endResetModel()
 
     def row(self, number: int) -> SwitchCells:
+        """Returns the switch and the cells of the table row with this `number`."""
         if number not in self._rows:
             if len(self._rows) > 500:
                 self._rows.clear()
-            self._rows[number] = self._row(self._findings.entry(self._order[number]))
+            self._rows[number] = self._format_row(self._findings.entry(self._order[number]))
         return self._rows[number]
 
     def row_at(self, offset: int) -> int | None:
-        """That of the stretch with no language at `offset`, or else of the last switch at or before it."""
+        """Returns the table row for the span at `offset`, or else for the last switch at or before it.
+
+        Returns None if there is no such row, or if the filters hide it.
+        """
         findings = self._findings
         rows = np.flatnonzero(self._order == findings.starts.searchsorted(offset, "right") - 1)
         if not len(rows) and (index := findings.switch_at(offset)) is not None:
             rows = np.flatnonzero(self._order == findings.switch_rows[index])
         return int(rows[0]) if len(rows) else None
 
-    def clipping(self, rows: NDArray[np.intp]) -> Clipping:
-        return Clipping(self._findings, self._order[rows], self._source)
+    def rows_to_copy(self, rows: NDArray[np.intp]) -> CopiedRows:
+        """Returns a snapshot of the table rows with the numbers `rows`."""
+        return CopiedRows(self._findings, self._order[rows], self._source)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._order)
@@ -89,8 +102,8 @@ class SwitchModel(QAbstractTableModel):
             return "\n".join(self.row(index.row()).cells[index.column()])
         if role == _Role.ToolTipRole:
             switch, cells = self.row(index.row())
-            own = in_its_file(switch, self._findings, self._source)
-            where = f"{describe(switch)}, at line {own.line:,}, column {own.column:,}"
+            in_file = relative_to_file(switch, self._findings, self._source)
+            where = f"{describe(switch)}, at line {in_file.line:,}, column {in_file.column:,}"
             lines = str(place_at(self._source, switch.offset)), where, *cells[WORDS]
             return "".join(map(plain_tip, filter(None, lines)))
         return None
@@ -99,8 +112,11 @@ class SwitchModel(QAbstractTableModel):
         self._sorting = column, order
         self.refresh()
 
-    def _arranged(self, findings: Findings) -> NDArray[np.intp]:
-        """It runs after each keystroke, so it reads only the fields that it needs."""
+    def _filter_and_sort(self, findings: Findings) -> NDArray[np.intp]:
+        """Returns the rows of the result that pass the filters, in the table's order.
+
+        This runs after each keystroke, so it reads only the fields that it needs.
+        """
         tags, listed = findings.result.tags, findings.listed
 
         def field(name: str) -> np.ndarray:
@@ -110,8 +126,8 @@ class SwitchModel(QAbstractTableModel):
             return np.where(field("before") > NO_SWITCH, field("switch_confidence"), field("confidence"))
 
         kept = np.ones(len(listed), bool)
-        if self.below < np.inf:
-            kept &= confidences() < self.below
+        if self.confidence_limit < np.inf:
+            kept &= confidences() < self.confidence_limit
         if self.language:
             wanted = tags.index(self.language) if self.language in tags else len(tags)
             kept &= (field("before") == wanted) | (field("language") == wanted)
@@ -128,10 +144,10 @@ class SwitchModel(QAbstractTableModel):
             order = order[np.argsort(confidences()[order], kind="stable")]
         return listed[order if direction == Qt.SortOrder.AscendingOrder else order[::-1]]
 
-    def _row(self, switch: Switch) -> SwitchCells:
+    def _format_row(self, switch: Switch) -> SwitchCells:
         offset = switch.offset
         heading, details = place_at(self._source, offset)
-        # There is room for two lines, so the offset gives way.
+        # A cell has two lines, so the offset is dropped if the heading and the details need both.
         lines = (heading, " ".join(details)) if heading else details
         place = (f"{offset - file_start(self._source, offset):,}", *filter(None, lines))[-2:]
         languages = language_name(switch.before), language_name(switch.after)

@@ -29,8 +29,11 @@ CONFIDENCE_LIMITS = (0.99, 0.9, 0.7, 0.5)
 _Align = Qt.AlignmentFlag
 
 
-class TwoLines(QStyledItemDelegate):
-    """What comes before a switch on a cell's first line, and what comes after on its second."""
+class TwoLineDelegate(QStyledItemDelegate):
+    """Paints the cells of `model` on two lines, in the languages' colours from `session`.
+
+    For languages and words, the first line is what precedes the switch and the second is what follows it.
+    """
 
     def __init__(self, model: SwitchModel, session: Session) -> None:
         super().__init__(model)
@@ -67,44 +70,46 @@ class TwoLines(QStyledItemDelegate):
 
 
 class SwitchTable(QWidget):
+    """The table of the switches in `session`, with its filters. Its selected row follows the cursor."""
+
     delete_asked = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._linking = False
+        self._is_syncing = False
         self._copier = Worker(self)
         self.model = SwitchModel(session)
         self.view = self._make_view()
         self.count = caption()
         self.language_filter = LanguageFilter(session, "Show the switches of one language")
-        self.confidence_filter = named(QComboBox(), "Show only doubtful switches")
+        self.confidence_filter = named(QComboBox(), "Show only switches of low confidence")
         self.confidence_filter.addItem("Any confidence", np.inf)
         for limit in CONFIDENCE_LIMITS:
             self.confidence_filter.addItem(f"Below {limit:.0%}", limit)
-        self._repaint = QTimer(self, singleShot=True, interval=100)  # the text and the plot go first
+        self._repaint = QTimer(self, singleShot=True, interval=100)  # after the text and the plot
         self._repaint.timeout.connect(self.view.viewport().update)
-        self._playing = QTimer(self, singleShot=True, interval=250)
-        self._playing.timeout.connect(self._refresh)
+        self._play_refresh = QTimer(self, singleShot=True, interval=250)
+        self._play_refresh.timeout.connect(self._refresh)
         self._rows = 0
         column(bar(self.count, self.language_filter, self.confidence_filter), self.view, within=self)
 
         for box in (self.language_filter, self.confidence_filter):
             box.currentIndexChanged.connect(self._filter)
-        self.view.selectionModel().currentRowChanged.connect(self._go_to)
-        self.view.clicked.connect(self._go_to)
-        self.view.horizontalHeader().sortIndicatorChanged.connect(self._rearranged)
+        self.view.selectionModel().currentRowChanged.connect(self._go_to_row)
+        self.view.clicked.connect(self._go_to_row)
+        self.view.horizontalHeader().sortIndicatorChanged.connect(self._show_new_order)
         session.opened.connect(self._clear_filters)
-        session.found.connect(self._follow)
+        session.found.connect(self._show_findings)
         session.recoloured.connect(self.view.viewport().update)
         session.selected.connect(self._show_selection)
 
     def copy(self) -> None:
-        """The selected rows, or else all, in a form that pastes into a spreadsheet."""
+        """Copies the selected rows, or all if none is selected, in a form that pastes into a spreadsheet."""
         rows = self._selected_rows()
         rows = rows if len(rows) else np.arange(self.model.rowCount())
         self._copier.call(
-            self.model.clipping(rows).as_tab_separated,
+            self.model.rows_to_copy(rows).as_tab_separated,
             self._put_on_clipboard,
         )
 
@@ -113,17 +118,17 @@ class SwitchTable(QWidget):
         QApplication.clipboard().setText(text)
 
     def _selected_rows(self) -> NDArray[np.intp]:
-        """From the ranges, as Qt would make an object for each row."""
+        """Returns the selected rows' numbers. Qt's `selectedRows` would slowly make an object for each."""
         selection, selected = self.view.selectionModel().selection(), np.zeros(self.model.rowCount(), bool)
         for each in map(selection.at, range(selection.count())):
             selected[each.top() : each.bottom() + 1] = True
         return np.flatnonzero(selected)
 
     def _make_view(self) -> QTableView:
-        view = _View(self)
+        view = _TableView(self)
         view.setAccessibleName("Switches")
         view.setModel(self.model)
-        view.setItemDelegate(TwoLines(self.model, self._session))
+        view.setItemDelegate(TwoLineDelegate(self.model, self._session))
         view.setFrameShape(QFrame.Shape.NoFrame)
         view.setShowGrid(False)
         view.setTabKeyNavigation(False)
@@ -132,7 +137,7 @@ class SwitchTable(QWidget):
         view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         view.verticalHeader().setDefaultSectionSize(2 * view.fontMetrics().height() + 9)
         header = view.horizontalHeader()
-        # With the view's selection, it would ask after every row to learn whether a column is selected.
+        # Given the view's selection model, a header would check every row to see if a column is selected.
         header.setSelectionModel(QItemSelectionModel(self.model, header))
         view.verticalHeader().setSelectionModel(header.selectionModel())
         header.setSectionResizeMode(WORDS, QHeaderView.ResizeMode.Stretch)
@@ -147,22 +152,22 @@ class SwitchTable(QWidget):
         self.view.scrollToTop()
 
     def _filter(self) -> None:
-        self.model.language, self.model.below = (
+        self.model.language, self.model.confidence_limit = (
             self.language_filter.tag,
             self.confidence_filter.currentData(),
         )
         self._refresh()
 
-    def _follow(self) -> None:
-        """During Play a new row shows at once, and the figures of the others now and then."""
+    def _show_findings(self) -> None:
+        """Refreshes the table. During Play, changes that add or remove no row are shown less often."""
         if not self._session.playing or len(self._session.findings.listed) != self._rows:
             self._refresh()
-        elif not self._playing.isActive():
-            self._playing.start()
+        elif not self._play_refresh.isActive():
+            self._play_refresh.start()
 
     def _refresh(self) -> None:
         session = self._session
-        self._playing.stop()
+        self._play_refresh.stop()
         self._rows = len(session.findings.listed)
         self.model.refresh()
         if not self._repaint.isActive():
@@ -183,27 +188,27 @@ class SwitchTable(QWidget):
         if session.playing:
             self.view.scrollToBottom()
         elif len(self._selected_rows()) <= 1:
-            self._mark_cursor(scroll=False)
+            self._select_row_at_cursor(scroll=False)
 
-    def _rearranged(self) -> None:
+    def _show_new_order(self) -> None:
         self.view.viewport().update()
         self._show_selection()
 
-    def _go_to(self, index: QModelIndex) -> None:
-        if index.isValid() and not self._linking:
-            self._linking = True
+    def _go_to_row(self, index: QModelIndex) -> None:
+        if index.isValid() and not self._is_syncing:
+            self._is_syncing = True
             self._session.select(self.model.row(index.row()).switch.offset)
-            self._linking = False
+            self._is_syncing = False
 
     def _show_selection(self) -> None:
-        if not self._linking:
-            self._mark_cursor(scroll=True)
+        if not self._is_syncing:
+            self._select_row_at_cursor(scroll=True)
 
-    def _mark_cursor(self, *, scroll: bool) -> None:
-        """Select the switch that starts the stretch at the cursor."""
+    def _select_row_at_cursor(self, *, scroll: bool) -> None:
+        """Selects the row of the switch that starts the span at the cursor."""
         row = self.model.row_at(self._session.selection[0])
         selection = self.view.selectionModel()
-        self._linking = True
+        self._is_syncing = True
         self.view.setAutoScroll(scroll)
         if row is None:
             selection.clear()
@@ -211,10 +216,12 @@ class SwitchTable(QWidget):
             flags = selection.SelectionFlag
             selection.setCurrentIndex(self.model.index(row, 0), flags.ClearAndSelect | flags.Rows)
         self.view.setAutoScroll(True)
-        self._linking = False
+        self._is_syncing = False
 
 
-class _View(QTableView):
+class _TableView(QTableView):
+    """A table view in which the Delete key asks `table` to delete the current switch."""
+
     def __init__(self, table: SwitchTable) -> None:
         super().__init__()
         self._table = table
@@ -222,7 +229,7 @@ class _View(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Delete):
             index = self.currentIndex()
-            if not index.isValid() or self._table.model.row(index.row()).switch.before:  # it is a switch
+            if not index.isValid() or self._table.model.row(index.row()).switch.before:  # a real switch
                 self._table.delete_asked.emit()
         else:
             super().keyPressEvent(event)

@@ -1,1 +1,1 @@
-"""The tinted, editable text."""
+"""The text view, in which the text is edited and each span is tinted in its language's colour."""

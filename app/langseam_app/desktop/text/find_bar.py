@@ -1,4 +1,4 @@
-"""Find: searches the whole document, not only the page in view."""
+"""The Find bar. It searches the whole document, of which the text view holds only one page."""
 
 import re
 from collections.abc import Iterator
@@ -11,11 +11,15 @@ from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.basic import caption, named
 
-SLICE = 10_000  # characters to a search call, which no other thread can interrupt
+SLICE = 10_000  # characters searched in one regex call, during which no other thread can run
 
 
 def search(text: str, query: str, origin: int, *, backward: bool) -> Iterator[tuple[int, int] | None]:
-    """Yield None for each slice that lacks `query`, then its place. Case is ignored, and the search wraps."""
+    """Finds `query` in `text`, ignoring case, in steps that a worker can cancel.
+
+    The search starts at the offset `origin`, runs `backward` if asked, and wraps around. It yields None for
+    each slice of the text that has no match, and finally the start and end of the first match, if any.
+    """
     pattern = re.compile(f"(?=({re.escape(query)}))", re.IGNORECASE)
     slices = [
         (start, min(start + SLICE, end))
@@ -23,14 +27,16 @@ def search(text: str, query: str, origin: int, *, backward: bool) -> Iterator[tu
         for start in range(first, end, SLICE)
     ]
     for start, end in reversed(slices) if backward else slices:
-        places = [found.span(1) for found in pattern.finditer(text, start, end + len(query) - 1)]
-        if places:
-            yield places[-1 if backward else 0]
+        matches = [found.span(1) for found in pattern.finditer(text, start, end + len(query) - 1)]
+        if matches:
+            yield matches[-1 if backward else 0]
             return
         yield None
 
 
 class FindBar(QWidget):
+    """Searches the document of `session` as the user types, and selects the match."""
+
     closed = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -57,20 +63,23 @@ class FindBar(QWidget):
         session.opened.connect(self._worker.cancel)
         session.edited.connect(self._worker.cancel)
 
-    def ask(self) -> None:
+    def open_bar(self) -> None:
+        """Shows the bar, with the previous query selected and ready to be typed over."""
         self.show()
         self.field.setFocus()
         self.field.selectAll()
 
     def find_next(self) -> None:
+        """Selects the next match after the current selection."""
         self._find(1)
 
     def find_previous(self) -> None:
+        """Selects the last match before the current selection."""
         self._find(0, backward=True)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            event.setAccepted(event.key() == Qt.Key.Key_Escape)  # which otherwise leaves the full screen
+            event.setAccepted(event.key() == Qt.Key.Key_Escape)  # or Esc would leave the full screen
             return event.isAccepted()
         return super().event(event)
 
@@ -85,11 +94,12 @@ class FindBar(QWidget):
             self.find_next()
 
     def _find(self, skip: int, *, backward: bool = False) -> None:
+        """Searches from `skip` characters after the start of the selection, or else from the cursor."""
         self._worker.cancel()
         self.outcome.clear()
         self._found = False
         if not self.isVisible():
-            self.ask()
+            self.open_bar()
         if query := self.field.text():
             start, end = self._session.state.worked_on or self._session.selection
             origin = start + skip * (start < end)
@@ -97,10 +107,10 @@ class FindBar(QWidget):
                 search(self._session.document.text, query, origin, backward=backward), self._show
             )
 
-    def _show(self, place: tuple[int, int] | None) -> None:
-        if place:
+    def _show(self, match: tuple[int, int] | None) -> None:
+        if match:
             self._found = True
-            self._session.select(*place)
+            self._session.select(*match)
 
     def _close(self) -> None:
         self.hide()

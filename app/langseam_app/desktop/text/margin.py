@@ -1,4 +1,4 @@
-"""The margin of a text that has parts: each one's speaker, time or row, under its file or chapter."""
+"""The margin beside the text, which gives each part's file or chapter and its speaker, time or row."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -11,23 +11,28 @@ from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.text.tints import LABEL_SCALE, lines_in
 from langseam_app.desktop.text.view import TextView
 
-SCALE = 0.8  # of the text's size
-WIDEST = 19  # letters
-INDENT = 8
+SCALE = 0.8  # the labels' font size, relative to the text's
+WIDEST = 19  # the greatest width of a label, in average characters
+INDENT = 8  # pixels
 
 
 class Margin(QWidget):
+    """Labels the parts that `view` shows. It is hidden unless the document of `session` has such fields."""
+
     def __init__(self, session: Session, view: TextView) -> None:
         super().__init__(visible=False, accessibleName="Margin")
         self._session, self._view = session, view
         view.verticalScrollBar().valueChanged.connect(lambda: self.update())
         view.document().documentLayout().documentSizeChanged.connect(lambda: self.update())
         view.textChanged.connect(self.update)
-        view.magnified.connect(self._fit)
-        session.settings_changed.connect(self._fit)
+        view.magnified.connect(self._fit_width)
+        session.settings_changed.connect(self._fit_width)
 
     def labels(self) -> list[tuple[QRectF, Place]]:
-        """For each line in view that starts a part, and for the first. A heading is given where it is new."""
+        """Returns the box and the label for the first visible line, and for each that starts a part.
+
+        A label's heading is empty if it is the same as that of the label before.
+        """
         view, source, scroll = (
             self._view,
             self._session.document.source,
@@ -36,11 +41,11 @@ class Margin(QWidget):
         labels, part, heading = [], -1, ""
         for line in lines_in(view.document(), view.page, QRectF(0, scroll, 1, self.height())):
             top = line.origin.y() + line.layout.y() - scroll
-            if top >= 0 and (own := source.parts.holding(np.array([line.end - 1])).item()) != part:
+            if top >= 0 and (line_part := source.parts.holding(np.array([line.end - 1])).item()) != part:
                 place = place_at(source, line.end - 1)
                 box = QRectF(INDENT, top, self.width() - 2 * INDENT, line.layout.height())
                 labels.append((box, place._replace(heading=place.heading * (place.heading != heading))))
-                part, heading = own, place.heading
+                part, heading = line_part, place.heading
         return labels
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -52,9 +57,9 @@ class Margin(QWidget):
                 if heading and number:
                     painter.fillRect(QRectF(0, above - 1, self.width(), 1), theme.rule())
                 if heading and details:
-                    room = QRectF(box.left(), above, box.width(), box.top() - above + 4)
-                    _write(painter, room, heading, self._font(LABEL_SCALE, bold=True))
-                _write(painter, box, "  ".join(details) or heading, self._font(SCALE, bold=not details))
+                    heading_box = QRectF(box.left(), above, box.width(), box.top() - above + 4)
+                    _draw_elided(painter, heading_box, heading, self._font(LABEL_SCALE, bold=True))
+                _draw_elided(painter, box, "  ".join(details) or heading, self._font(SCALE, bold=not details))
 
     def _font(self, scale: float, *, bold: bool) -> QFont:
         font = QFont(self._view.font())
@@ -62,7 +67,8 @@ class Margin(QWidget):
         font.setBold(bold)
         return font
 
-    def _fit(self) -> None:
+    def _fit_width(self) -> None:
+        """Shows or hides the margin, and sets its width from a sample of the document's labels."""
         source = self._session.document.source
         self.setVisible(bool(source.fields))
         if source.fields:
@@ -78,7 +84,7 @@ class Margin(QWidget):
             self.setFixedWidth(min(widest, WIDEST * metrics.averageCharWidth()) + 2 * INDENT + 2)
 
 
-def _write(painter: QPainter, box: QRectF, text: str, font: QFont) -> None:
+def _draw_elided(painter: QPainter, box: QRectF, text: str, font: QFont) -> None:
     painter.setFont(font)
     shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
     side = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter

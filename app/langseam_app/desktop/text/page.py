@@ -1,7 +1,8 @@
-"""The part of a text that the text view holds, and how its offsets map to Qt's positions.
+"""Pages: the slice of the document that the text view holds at one time.
 
-Qt lays out whole paragraphs, so a long text is shown through a page that slides along it. Qt counts
-UTF-16 units and takes CRLF as one, where offsets count code points.
+Qt lays out whole paragraphs, which is slow for a long text, so the view holds only a page around the visible
+lines. An *offset* counts code points from the start of the document. A *position* is Qt's index within the
+page, which counts UTF-16 units and takes CRLF as one.
 """
 
 import re
@@ -12,15 +13,17 @@ from langseam.text.codes import code_points
 from langseam_app.desktop.document.document import Edit
 
 REACH = 10_000  # characters on each side of a page's middle
-REACH_LINES = 250
+REACH_LINES = 250  # the same limit, in lines
 PARAGRAPH = "\u2029"  # how Qt stores a line end
 
 _LINE_END = re.compile("\r\n|[\r\n\u2029]")
-# Qt drops these, or takes them for marks of its own.
+# Qt drops these characters or uses them as internal markers, so a zero-width space is shown instead.
 _UNSHOWABLE = re.compile("[\0\ufeff\ufffc\ufffe\ufdd0\ufdd1\ud800-\udfff]")
 
 
 class TextPage:
+    """The slice of `text` from `start` to `end`. Its attribute `shown` is that slice as Qt stores it."""
+
     def __init__(self, text: str, start: int, end: int) -> None:
         self.start, self.end = start, end
         part = text[start:end]
@@ -31,26 +34,36 @@ class TextPage:
         self._positions = np.concatenate([[0], np.cumsum(widths)])
 
     def position(self, offset: int) -> int:
-        """Qt's position for `offset`, or for the nearer end of the page if it lies outside."""
+        """Returns Qt's position for `offset`, or for the nearer end of the page if it lies outside."""
         return int(self._positions[min(max(offset, self.start), self.end) - self.start])
 
     def offset(self, position: int) -> int:
+        """Returns the document offset for Qt's `position`."""
         return min(self.start + int(np.searchsorted(self._positions, position)), self.end)
 
     def edit_to(self, shown: str, cursor: int) -> Edit:
-        """The edit that made the page read `shown`. It ends at `cursor`, which settles repeated letters."""
-        old, new = (np.frombuffer(_units(each), np.uint16) for each in (self.shown, shown))
+        """Returns the edit to the document that changes this page's text into `shown`.
+
+        `cursor` is Qt's position after the change. Where repeated letters allow several edits, the one that
+        ends there is chosen.
+        """
+        old, new = (np.frombuffer(_encode_utf16(each), np.uint16) for each in (self.shown, shown))
         shortest = min(len(old), len(new))
-        tail = _common(old[::-1], new[::-1], min(shortest, len(new) - cursor))
-        head = _common(old, new, shortest - tail)
-        head -= head > 0 and 0xD800 <= old[head - 1] < 0xDC00  # never half a surrogate pair
-        tail -= tail > 0 and 0xDC00 <= old[-tail] < 0xE000
-        typed = new[head : len(new) - tail].tobytes().decode("utf-16-le", "surrogatepass")
-        return Edit(self.offset(head), self.offset(len(old) - tail), re.sub("[\u2028\u2029]", "\n", typed))
+        suffix = _common_prefix_length(old[::-1], new[::-1], min(shortest, len(new) - cursor))
+        prefix = _common_prefix_length(old, new, shortest - suffix)
+        prefix -= prefix > 0 and 0xD800 <= old[prefix - 1] < 0xDC00  # do not split a surrogate pair
+        suffix -= suffix > 0 and 0xDC00 <= old[-suffix] < 0xE000
+        typed = new[prefix : len(new) - suffix].tobytes().decode("utf-16-le", "surrogatepass")
+        return Edit(
+            self.offset(prefix), self.offset(len(old) - suffix), re.sub("[\u2028\u2029]", "\n", typed)
+        )
 
 
 def page_around(text: str, offset: int) -> tuple[int, int]:
-    """The start and end of a page with `offset` in its middle, cut between lines or else between words."""
+    """Returns the start and end of a page of `text` that is centred on `offset`.
+
+    The page is cut at line ends if possible, and otherwise at spaces.
+    """
     start, end = max(offset - REACH, 0), min(offset + REACH, len(text))
     above = [found.end() for found in _LINE_END.finditer(text, start, offset)]
     below = [found.start() for found in _LINE_END.finditer(text, offset, end)]
@@ -67,10 +80,10 @@ def page_around(text: str, offset: int) -> tuple[int, int]:
     return start, end
 
 
-def _units(text: str) -> bytes:
+def _encode_utf16(text: str) -> bytes:
     return text.encode("utf-16-le", "surrogatepass")
 
 
-def _common(first: np.ndarray, second: np.ndarray, most: int) -> int:
+def _common_prefix_length(first: np.ndarray, second: np.ndarray, most: int) -> int:
     differing = np.flatnonzero(first[:most] != second[:most])
     return int(differing[0]) if len(differing) else most

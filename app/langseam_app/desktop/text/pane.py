@@ -1,4 +1,4 @@
-"""The text view with what goes with it: a margin, a scroll bar for long texts, word tips and the welcome."""
+"""The text view with its margin, its scroll bar for long texts, its word tooltips and the welcome screen."""
 
 from functools import partial
 from html import escape
@@ -21,6 +21,8 @@ from langseam_app.desktop.widgets.basic import named
 
 
 class TextPane(QWidget):
+    """Lays out the text view of `session`, and shows a word's likeliest languages when the pointer rests."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -48,7 +50,10 @@ class TextPane(QWidget):
         session.extended.connect(self._show_position)
 
     def _show_position(self) -> None:
-        """The view's own scroll bar spans only its page."""
+        """Updates the scroll bar for the whole text, and shows the welcome screen if the text is empty.
+
+        The view's own scroll bar covers only its page, so it is hidden when the text is longer than that.
+        """
         length, page = len(self._session.document.text), self.view.page
         paged = page.end - page.start < length
         self.welcome.setVisible(not length)
@@ -63,42 +68,45 @@ class TextPane(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
-            self._explain(event.pos(), event.globalPos())
+            self._show_word_tip(event.pos(), event.globalPos())
             return True
         if event.type() == QEvent.Type.Leave:
             self._lookup.cancel()
         return False
 
-    def _explain(self, point: QPoint, screen_point: QPoint) -> None:
+    def _show_word_tip(self, point: QPoint, screen_point: QPoint) -> None:
         offset = self.view.offset_at(point)
         span = self._session.findings.span_at(offset)
         if span is None or (self.view.point_of(offset) - point).manhattanLength() > 2 * self.view.points:
             QToolTip.hideText()
             return
-        findings, standing = self._session.findings, f"confidence {escape(percent(span.confidence))}"
+        findings, status = self._session.findings, f"confidence {escape(percent(span.confidence))}"
         if findings.corrections.within(offset, offset + 1):
-            standing = "set by you"
+            status = "set by you"
         elif findings.learnt.within(offset, offset + 1):
-            standing = "learnt from your corrections"
-        heading = f"<nobr><b>{escape(language_name(span.language))}</b>, {standing}</nobr>"
+            status = "learnt from your corrections"
+        heading = f"<nobr><b>{escape(language_name(span.language))}</b>, {status}</nobr>"
         declared = self._session.state.source.declared
         if tag := next((mark.language for mark in marks_between(declared, offset, offset + 1)), None):
             heading += f"<br><nobr>The file marks it as <b>{escape(printable(tag))}</b></nobr>"
         self._lookup.call(
             partial(doubts_at, self._session.state.main.shown, offset),
-            lambda doubts: QToolTip.showText(screen_point, heading + _described(doubts), self.view),
+            lambda explanation: QToolTip.showText(
+                screen_point, heading + _format_probabilities(explanation), self.view
+            ),
         )
 
 
-def _described(doubts: WordDoubts | None) -> str:
-    if not doubts:
+def _format_probabilities(explanation: WordDoubts | None) -> str:
+    """Returns HTML tables of a word's likeliest languages, in its context and on its own."""
+    if not explanation:
         return ""
-    word, parts = f"<b>{escape(printable(doubts.word[:40]))}</b>", []
-    for where, chances in (("here", doubts.in_context), ("on its own", doubts.alone)):
+    word, parts = f"<b>{escape(printable(explanation.word[:40]))}</b>", []
+    for where, probabilities in (("here", explanation.in_context), ("on its own", explanation.alone)):
         rows = "".join(
             f"<tr><td>{escape(language_name(tag))}&nbsp;&nbsp;</td>"
-            f"<td align=right>{escape(percent(chance))}</td></tr>"
-            for tag, chance in chances
+            f"<td align=right>{escape(percent(probability))}</td></tr>"
+            for tag, probability in probabilities
         )
         parts.append(rows and f"<hr><nobr>The word {word} {where}:</nobr><table>{rows}</table>")
     return "".join(parts)

@@ -1,6 +1,6 @@
-"""Paints the findings behind the lines of text that are in view.
+"""Paints the spans' colours, tags and underlines behind the visible lines of text.
 
-Giving the text character formats would lay its paragraph out again for every new result.
+Qt's character formats are not used, because they would lay a paragraph out again for every new result.
 """
 
 from collections.abc import Iterator
@@ -19,12 +19,20 @@ from langseam_app.desktop.document.places import marks_between
 from langseam_app.desktop.session.colours import LanguageColours
 from langseam_app.desktop.text.page import TextPage
 
-TINT = 0.3
-LABEL_SCALE = 0.68  # of the text's size
+TINT_OPACITY = 0.3
+LABEL_SCALE = 0.68  # the font size of language tags, relative to the text's
 
 
 class LaidOutLine(NamedTuple):
-    """A laid-out line, with the offsets of its ends."""
+    """One line of text on the screen.
+
+    Args:
+        layout: Qt's layout of the line.
+        origin: The top left corner of the line's paragraph, in the page's coordinates.
+        block_position: Qt's position of the start of that paragraph.
+        start: The document offset at which the line starts.
+        end: The document offset at which it ends.
+    """
 
     layout: QTextLine
     origin: QPointF
@@ -34,6 +42,7 @@ class LaidOutLine(NamedTuple):
 
 
 def lines_in(document: QTextDocument, page: TextPage, area: QRectF) -> Iterator[LaidOutLine]:
+    """Yields the non-empty lines of `document`, which holds `page`, that are level with `area`."""
     position = document.documentLayout().hitTest(area.topLeft(), Qt.HitTestAccuracy.FuzzyHit)
     block = document.findBlock(max(position, 0))
     while block.isValid() and (layout := block.layout()).position().y() <= area.bottom():
@@ -48,12 +57,18 @@ def lines_in(document: QTextDocument, page: TextPage, area: QRectF) -> Iterator[
         block = block.next()
 
 
-class Tints:
+class TintPainter:
+    """Decorates some `lines` of `page`, using `painter`."""
+
     def __init__(self, painter: QPainter, page: TextPage, lines: list[LaidOutLine]) -> None:
         self._painter, self._page, self._lines = painter, page, lines
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    def paint_stretches(self, findings: Findings, colours: LanguageColours, font: QFont) -> None:
+    def paint_spans(self, findings: Findings, colours: LanguageColours, font: QFont) -> None:
+        """Tints and tags each span of `findings`, and underlines corrected and learnt ranges.
+
+        The tints come from `colours`, and the tags are in a smaller version of `font`.
+        """
         font = QFont(font)
         font.setPointSizeF(font.pointSizeF() * LABEL_SCALE)
         font.setBold(True)
@@ -64,15 +79,15 @@ class Tints:
                 if span.language == PENDING:
                     continue
                 for box in self._boxes(line, span.start, span.end):
-                    self._painter.fillRect(box, theme.faded(colours.of(span.language), TINT))
+                    self._painter.fillRect(box, theme.faded(colours.of(span.language), TINT_OPACITY))
                 if span.start >= line.start:
                     provisional = span.start >= findings.settled
-                    self._mark(line, span.start, short_tag(span.language), provisional, labelled)
+                    self._paint_tag(line, span.start, short_tag(span.language), provisional, labelled)
             self._underline(line, findings.learnt, QPen(theme.accent(), 1.6, Qt.PenStyle.DashLine))
             self._underline(line, findings.corrections, QPen(theme.foreground(), 1.6))
 
     def paint_marks(self, declared: Declared) -> None:
-        """The file's own marks, as a dotted line that stays clear of a correction's."""
+        """Draws a dotted line under each language mark in `declared`, just above any other underline."""
         self._painter.setPen(QPen(theme.foreground(), 1.4, Qt.PenStyle.DotLine))
         for line in self._lines:
             for mark in marks_between(declared, line.start, line.end):
@@ -82,7 +97,7 @@ class Tints:
                     )
 
     def paint_play(self, offset: int) -> None:
-        """Dim what is still to come, and put a cursor before it."""
+        """Dims the text after `offset`, which Play has not reached, and draws a cursor there."""
         for line in self._lines:
             for box in self._boxes(line, offset, line.end):
                 self._painter.fillRect(box.adjusted(-1, -1, 1, 1), theme.faded(theme.background(), 0.68))
@@ -95,10 +110,13 @@ class Tints:
             for box in self._boxes(line, start, end):
                 self._painter.drawLine(box.bottomLeft(), box.bottomRight())
 
-    def _mark(
+    def _paint_tag(
         self, line: LaidOutLine, offset: int, tag: str, provisional: bool, labelled: list[QRectF]
     ) -> None:
-        """A pole with the language's tag, so that colour is not the only cue."""
+        """Draws a vertical line at a span's start with its tag on top, so that colour is not the only cue.
+
+        The tag is left out if it would overlap one of the boxes in `labelled`. Otherwise its box is added.
+        """
         if not (edge := self._leading_edge(line, offset)):
             return
         pole, right_to_left = edge
@@ -114,7 +132,7 @@ class Tints:
             self._painter.drawText(QPointF(label.left() + 3, label.bottom() - 2.5), tag)
 
     def _leading_edge(self, line: LaidOutLine, offset: int) -> tuple[QRectF, bool] | None:
-        """Where the character at `offset` begins, and whether it runs right to left."""
+        """Returns the edge at which the character at `offset` begins, and whether it runs right to left."""
         runs = line.layout.glyphRuns(self._page.position(offset) - line.block_position, 1)
         if not runs:
             return None
@@ -123,19 +141,19 @@ class Tints:
         return self._box(line, x, x), right_to_left
 
     def _boxes(self, line: LaidOutLine, start: int, end: int) -> list[QRectF]:
-        """Text that changes direction takes up several places in a line."""
+        """Returns the boxes that a range covers in `line`. Bidirectional text may need several."""
         if start >= line.end:
             return []
-        whole = line.layout.naturalTextRect()
+        line_box = line.layout.naturalTextRect()
         if start <= line.start and end >= line.end:
-            return [self._box(line, whole.left(), whole.right())]
+            return [self._box(line, line_box.left(), line_box.right())]
         first, last = self._page.position(max(start, line.start)), self._page.position(min(end, line.end))
         runs = (
             run.boundingRect() for run in line.layout.glyphRuns(first - line.block_position, last - first)
         )
         merged: list[list[float]] = []
         for left, right in sorted(
-            (max(run.left(), whole.left()), min(run.right(), whole.right())) for run in runs
+            (max(run.left(), line_box.left()), min(run.right(), line_box.right())) for run in runs
         ):
             if merged and left <= merged[-1][1] + 1:
                 merged[-1][1] = max(merged[-1][1], right)

@@ -1,4 +1,4 @@
-"""The text, editable and tinted. It holds one page of the document, and slides that page as it scrolls."""
+"""The text editor. It holds one page of the document (see `page`), and loads another as the user scrolls."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,28 +21,34 @@ from langseam_app.desktop.document.document import Edit
 from langseam_app.desktop.document.word_edges import word_at
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.text.page import REACH, TextPage, page_around
-from langseam_app.desktop.text.tints import Tints, lines_in
+from langseam_app.desktop.text.tints import TintPainter, lines_in
 
 DEFAULT_POINTS = 11
 _Key = QKeySequence.StandardKey
-# Left to the window's actions, which reach beyond the page.
+# The window's actions handle these keys, because they act on the whole document and not just the page.
 _WINDOW_KEYS = (_Key.Undo, _Key.Redo, _Key.SelectAll, _Key.Cut, _Key.Paste)
-_EDITING = (Qt.Key.Key_Backspace, Qt.Key.Key_Delete, Qt.Key.Key_Return)
+_EDITING_KEYS = (Qt.Key.Key_Backspace, Qt.Key.Key_Delete, Qt.Key.Key_Return)
 _MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta)
 
 
 class TextView(QTextEdit):
+    """Shows and edits the document of `session`, with each span tinted in its language's colour.
+
+    The session owns the text, the selection and the undo history. The view reports the user's input to it,
+    and shows the changes that it announces.
+    """
+
     scrolled = Signal()
-    magnified = Signal()
-    filled = Signal()  # an empty text, by a paste
-    refused = Signal()  # typing in a text that is tied to its file
+    magnified = Signal()  # the font size has changed
+    filled = Signal()  # the user has pasted into an empty document
+    refused = Signal()  # the user has typed in a document that cannot be edited
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self.page = TextPage("", 0, 0)
-        self._beyond = 0  # characters after the page
-        self._placed = (0, 0)  # Qt's anchor and position, when they last matched the session's
+        self._length_after_page = 0
+        self._synced_selection = (0, 0)  # Qt's anchor and position, when they last matched the session's
         self._own_change = self._typed = False
         self.setAccessibleName("Text")
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -52,13 +58,13 @@ class TextView(QTextEdit):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.set_points(DEFAULT_POINTS)
 
-        # Qt announces a change while it is still making it, so the news is taken up just afterwards.
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self._catch_up)
+        # Qt emits these signals in the middle of a change, so they are handled just afterwards.
+        self._sync_timer = QTimer(self, singleShot=True, interval=0)
+        self._sync_timer.timeout.connect(self._sync)
         self.textChanged.connect(self._note_typing)
-        self.cursorPositionChanged.connect(self._soon.start)
-        self.selectionChanged.connect(self._soon.start)
-        self.verticalScrollBar().valueChanged.connect(lambda: self._soon.start())
+        self.cursorPositionChanged.connect(self._sync_timer.start)
+        self.selectionChanged.connect(self._sync_timer.start)
+        self.verticalScrollBar().valueChanged.connect(lambda: self._sync_timer.start())
         session.opened.connect(self._show_document)
         session.edited.connect(self._show_edit)
         session.extended.connect(self._show_extension)
@@ -71,21 +77,24 @@ class TextView(QTextEdit):
 
     @property
     def points(self) -> int:
+        """The font size, in points."""
         return self.font().pointSize()
 
     def set_points(self, points: int) -> None:
+        """Sets the font size to `points`, limited to between 8 and 40, and keeps the top line in view."""
         top = self.top_offset
         font = self.font()
         font.setPointSize(min(max(points, 8), 40))
         self.setFont(font)
-        with self._changing():
+        with self._changing_view():
             self.document().setDocumentMargin(self.points + 6)
-        self._load(self.page.start, self.page.end)
-        self._scroll(top, self.points + 6)
+        self._load_page(self.page.start, self.page.end)
+        self._scroll_to_y(top, self.points + 6)
         self.magnified.emit()
 
     @property
     def top_offset(self) -> int:
+        """The document offset of a character in the top visible line."""
         return (
             self.offset_at(QPoint(self.viewport().width() // 2, 0))
             if self.verticalScrollBar().value()
@@ -93,35 +102,41 @@ class TextView(QTextEdit):
         )
 
     def offset_at(self, point: QPoint) -> int:
+        """Returns the document offset nearest to `point`, which is in the viewport's coordinates."""
         return self.page.offset(self.cursorForPosition(point).position())
 
     def point_of(self, offset: int) -> QPoint:
+        """Returns the point in the viewport at which a cursor at `offset` would be centred."""
         cursor = self.textCursor()
         cursor.setPosition(self.page.position(offset))
         return self.cursorRect(cursor).center()
 
     def scroll_to(self, offset: int) -> None:
-        """Bring `offset` to the top."""
-        self._turn_to(offset)
-        self._scroll(offset, 2 * self.points)
+        """Scrolls so that `offset` is at the top of the view."""
+        self._load_page_for(offset)
+        self._scroll_to_y(offset, 2 * self.points)
 
     def reveal(self, offset: int) -> None:
-        """Bring `offset` into view, if it is not there."""
-        turned = self._turn_to(offset)
+        """Scrolls `offset` into view, unless it is visible already."""
+        loaded = self._load_page_for(offset)
         height = self.viewport().height()
-        if turned or not self.points <= self.point_of(offset).y() <= height - self.points:
-            self._scroll(offset, height // 3)
+        if loaded or not self.points <= self.point_of(offset).y() <= height - self.points:
+            self._scroll_to_y(offset, height // 3)
 
     def selectAll(self) -> None:
-        with self._changing():
+        with self._changing_view():
             self._session.select(len(self._session.document.text), 0)
 
     def createMimeDataFromSelection(self) -> QMimeData:
-        """Qt makes the object. One made in Python would crash the exit, as the clipboard outlives Python."""
+        """Returns the selected text of the document, which may extend beyond the page.
+
+        The object must be created by Qt. The clipboard outlives the interpreter, so one created in Python
+        would cause a crash at exit.
+        """
         cursor = self.textCursor()
         start, end = sorted(self._selection_of(cursor.anchor(), cursor.position()))
         data, text = super().createMimeDataFromSelection(), self._session.document.text[start:end]
-        data.text()  # it fills itself from the page when it is first read, and never again
+        data.text()  # the first read fills it from the page, which would overwrite the text set below
         data.clear()
         data.setText(text)
         self._session.copied = hash(text)
@@ -131,15 +146,15 @@ class TextView(QTextEdit):
         return source.hasText()
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        self._absorb()
+        self._report_input()
         session = self._session
         if not source.hasText() or not session.document.editable:
             return
         edit, was_empty = Edit(*session.selection, source.text()), not session.document.text
         if edit.small and edit.start == edit.end and edit.text.isprintable():
             self._return_to_cursor()
-            self.insertPlainText(edit.text)  # as if typed, which spares loading the page again
-            self._absorb()
+            self.insertPlainText(edit.text)  # as if typed, to avoid reloading the page
+            self._report_input()
         else:
             session.edit(edit)
         if was_empty and self.verticalScrollBar().maximum():
@@ -156,43 +171,45 @@ class TextView(QTextEdit):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self._absorb()
+        self._report_input()
         session = self._session
         if event.matches(_Key.MoveToStartOfDocument) or event.matches(_Key.SelectStartOfDocument):
             session.select(session.anchor if event.matches(_Key.SelectStartOfDocument) else 0, 0)
         elif event.matches(_Key.MoveToEndOfDocument) or event.matches(_Key.SelectEndOfDocument):
             end = len(session.document.text)
             session.select(session.anchor if event.matches(_Key.SelectEndOfDocument) else end, end)
-        elif self.isReadOnly() and (event.key() in _EDITING or (event.text() and event.text().isprintable())):
+        elif self.isReadOnly() and (
+            event.key() in _EDITING_KEYS or (event.text() and event.text().isprintable())
+        ):
             self.refused.emit()
         else:
             if event.key() not in _MODIFIERS:
                 self._return_to_cursor()
             super().keyPressEvent(event)
-            self._absorb()
+            self._report_input()
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
-        self._absorb()
+        self._report_input()
         if event.commitString() or event.preeditString():
             self._return_to_cursor()
         super().inputMethodEvent(event)
-        self._absorb()
+        self._report_input()
 
     def cut(self) -> None:
-        self._absorb()
+        self._report_input()
         start, end = self._session.selection
         if start < end:
             self.copy()
             self._session.edit(Edit(start, end, ""))
 
     def _return_to_cursor(self) -> None:
-        """Scrolling may have carried the page away from where keys should act."""
-        if self._turn_to(self._session.cursor):
-            self._scroll(self._session.cursor, self.viewport().height() // 3)
+        """Scrolls back to the cursor if it is off the page, so that keys act in the right place."""
+        if self._load_page_for(self._session.cursor):
+            self._scroll_to_y(self._session.cursor, self.viewport().height() // 3)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        """The menu that a right click opens acts where the click was, unless that is in the selection."""
-        self._absorb()
+        """On a right click outside the selection, moves the cursor there for the context menu to act on."""
+        self._report_input()
         offset, (start, end) = self.offset_at(event.position().toPoint()), self._session.selection
         if event.button() != Qt.MouseButton.RightButton:
             super().mousePressEvent(event)
@@ -211,43 +228,43 @@ class TextView(QTextEdit):
         lines = list(lines_in(self.document(), self.page, area))
         with QPainter(self.viewport()) as painter:
             painter.translate(0, -scroll)
-            tints = Tints(painter, self.page, lines)
-            tints.paint_stretches(session.findings, session.colours, self.font())
+            tints = TintPainter(painter, self.page, lines)
+            tints.paint_spans(session.findings, session.colours, self.font())
             tints.paint_marks(session.state.source.declared)
         super().paintEvent(event)
         if session.playing:
             with QPainter(self.viewport()) as painter:
                 painter.translate(0, -scroll)
-                Tints(painter, self.page, lines).paint_play(session.now)
+                TintPainter(painter, self.page, lines).paint_play(session.now)
 
     def _show_document(self) -> None:
         if self._session.state.takes_over:
-            self._beyond = len(self._session.document.text) - self.page.end
+            self._length_after_page = len(self._session.document.text) - self.page.end
         else:
-            self._load(*page_around(self._session.document.text, 0))
+            self._load_page(*page_around(self._session.document.text, 0))
             self.verticalScrollBar().setValue(0)
 
     def _show_edit(self) -> None:
         text, cursor = self._session.document.text, self._session.cursor
         scroll, start = self.verticalScrollBar().value(), self.page.start
-        end = len(text) - self._beyond
+        end = len(text) - self._length_after_page
         if start <= cursor <= end <= start + 3 * REACH:
             page = TextPage(text, start, end)
             if page.shown == self.document().toRawText():  # typed here, so Qt has laid it out already
                 self.page = page
                 return
-        self._load(*page_around(text, cursor))
+        self._load_page(*page_around(text, cursor))
         self.verticalScrollBar().setValue(scroll)
         if self.page.start != start:
-            self._scroll(cursor, self.viewport().height() // 2)
+            self._scroll_to_y(cursor, self.viewport().height() // 2)
 
     def _show_extension(self) -> None:
-        """The view moves on with the end of the text, unless the user has scrolled away from it."""
+        """Keeps the end of a growing text in view, unless the user has scrolled away from it."""
         text, bar = self._session.document.text, self.verticalScrollBar()
-        if self._beyond or bar.value() < bar.maximum() - 2 * self.points:
-            self._beyond = len(text) - self.page.end
+        if self._length_after_page or bar.value() < bar.maximum() - 2 * self.points:
+            self._length_after_page = len(text) - self.page.end
         else:
-            self._load(*page_around(text, len(text)))
+            self._load_page(*page_around(text, len(text)))
             bar.setValue(bar.maximum())
 
     def _show_editability(self) -> None:
@@ -270,81 +287,87 @@ class TextView(QTextEdit):
     def _note_typing(self) -> None:
         if not self._own_change:
             self._typed = True
-            self._soon.start()
+            self._sync_timer.start()
 
-    def _catch_up(self) -> None:
-        self._absorb()
-        self._slide()
+    def _sync(self) -> None:
+        self._report_input()
+        self._slide_page()
         self._session.keep_colours_apart(
             self.top_offset, self.offset_at(self.viewport().rect().bottomRight())
         )
         self.scrolled.emit()
 
-    def _absorb(self) -> None:
-        """Tell the session what the user has just done here."""
+    def _report_input(self) -> None:
+        """Reports to the session any edit or change of selection that the user has just made in the view."""
         cursor, session = self.textCursor(), self._session
         typed, self._typed = self._typed, False
         if typed and (shown := self.document().toRawText()) != self.page.shown:
             edit = self.page.edit_to(shown, cursor.position())
             start, end = session.selection
-            if start < end and (start < self.page.start or end > self.page.end):  # it replaced all of that
+            if start < end and (start < self.page.start or end > self.page.end):  # selected past the page
                 edit = Edit(
                     start, end, session.document.text[max(start, self.page.start) : edit.start] + edit.text
                 )
             session.edit(edit)
-        elif (place := (cursor.anchor(), cursor.position())) != self._placed:
+        elif (place := (cursor.anchor(), cursor.position())) != self._synced_selection:
             selection = self._selection_of(*place)
-            self._placed = place
-            with self._changing():
+            self._synced_selection = place
+            with self._changing_view():
                 session.select(*selection)
 
     def _selection_of(self, anchor: int, position: int) -> tuple[int, int]:
-        """The offsets for Qt's selection. An end that has not moved may lie beyond the page."""
+        """Converts Qt's selection to document offsets. An end that has not moved may lie off the page."""
         session = self._session
-        if (anchor, position) == self._placed:
+        if (anchor, position) == self._synced_selection:
             return session.anchor, session.cursor
-        extended = anchor == self._placed[0] and anchor != position
+        extended = anchor == self._synced_selection[0] and anchor != position
         return session.anchor if extended else self.page.offset(anchor), self.page.offset(position)
 
     def _place_cursor(self) -> None:
+        """Copies the session's selection to Qt's cursor, without scrolling."""
         cursor, scroll = self.textCursor(), self.verticalScrollBar().value()
-        self._placed = self.page.position(self._session.anchor), self.page.position(self._session.cursor)
-        if (cursor.anchor(), cursor.position()) != self._placed:
-            cursor.setPosition(self._placed[0])
-            cursor.setPosition(self._placed[1], QTextCursor.MoveMode.KeepAnchor)
+        self._synced_selection = (
+            self.page.position(self._session.anchor),
+            self.page.position(self._session.cursor),
+        )
+        if (cursor.anchor(), cursor.position()) != self._synced_selection:
+            cursor.setPosition(self._synced_selection[0])
+            cursor.setPosition(self._synced_selection[1], QTextCursor.MoveMode.KeepAnchor)
             self.setTextCursor(cursor)
             self.verticalScrollBar().setValue(scroll)
 
-    def _turn_to(self, offset: int) -> bool:
-        """Load another page, unless `offset` lies well within this one."""
+    def _load_page_for(self, offset: int) -> bool:
+        """Loads the page around `offset`, unless it is inside this one. Returns whether a page was loaded."""
         after_start = offset > self.page.start or offset == self.page.start == 0
-        if after_start and (offset < self.page.end or not self._beyond):
+        if after_start and (offset < self.page.end or not self._length_after_page):
             return False
-        self._load(*page_around(self._session.document.text, offset))
+        self._load_page(*page_around(self._session.document.text, offset))
         return True
 
-    def _slide(self) -> None:
+    def _slide_page(self) -> None:
+        """Recentres the page when the view nears one of its ends, without moving the text on the screen."""
         bar, height = self.verticalScrollBar(), self.viewport().height()
         upward = self.page.start > 0 and bar.value() < height
-        downward = self._beyond > 0 and bar.value() > bar.maximum() - height
+        downward = self._length_after_page > 0 and bar.value() > bar.maximum() - height
         if upward != downward:
             middle = self.offset_at(self.viewport().rect().center())
             start, end = page_around(self._session.document.text, middle)
             if start < self.page.start if upward else end > self.page.end:
                 y = self.point_of(middle).y()
-                self._load(start, end)
-                self._scroll(middle, y)
+                self._load_page(start, end)
+                self._scroll_to_y(middle, y)
 
-    def _scroll(self, offset: int, y: int) -> None:
+    def _scroll_to_y(self, offset: int, y: int) -> None:
+        """Scrolls so that `offset` is `y` pixels below the top of the viewport."""
         bar = self.verticalScrollBar()
         bar.setValue(bar.value() + self.point_of(offset).y() - y)
 
-    def _load(self, start: int, end: int) -> None:
+    def _load_page(self, start: int, end: int) -> None:
         text = self._session.document.text
-        self.page, self._beyond = TextPage(text, start, end), len(text) - end
+        self.page, self._length_after_page = TextPage(text, start, end), len(text) - end
         spacing = QTextBlockFormat()  # room for the language tags above each line
         spacing.setLineHeight(self.points * 0.9, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
-        with self._changing():
+        with self._changing_view():
             cursor = QTextCursor(self.document())
             cursor.beginEditBlock()
             cursor.select(QTextCursor.SelectionType.Document)
@@ -352,14 +375,15 @@ class TextView(QTextEdit):
             cursor.setBlockFormat(spacing)
             cursor.insertText(self.page.shown)
             cursor.endEditBlock()
-        # Qt would finish the layout, and so learn how far it can scroll, only later.
+        # Set the scroll range now, because Qt would not do so until it finishes the layout later.
         self.verticalScrollBar().setMaximum(
             max(int(self.document().size().height()) - self.viewport().height(), 0)
         )
         self._place_cursor()
 
     @contextmanager
-    def _changing(self) -> Iterator[None]:
+    def _changing_view(self) -> Iterator[None]:
+        """Marks changes as made by the view's own code, so that its signal handlers do not react to them."""
         self._own_change = True
         try:
             yield

@@ -1,4 +1,4 @@
-"""What the empty window says."""
+"""The welcome screen of an empty window."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
@@ -8,6 +8,8 @@ from langseam_app.desktop.widgets.icons import application_icon
 
 
 class Welcome(QWidget):
+    """Says what langseam does, and has buttons that open a sample or a file."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setCursor(Qt.CursorShape.ArrowCursor)

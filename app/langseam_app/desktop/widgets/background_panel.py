@@ -1,4 +1,4 @@
-"""A panel whose figures are worked out in the background, and only while it is open."""
+"""The base class of panels whose contents are computed in a background thread."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
@@ -7,40 +7,46 @@ from PySide6.QtWidgets import QWidget
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
 
-PAUSE = 150  # milliseconds after new findings, so that the text and the plot go first
-FIRST_PAINT = 30  # milliseconds after it opens, since painting is far faster with no job running
+REFRESH_DELAY = 150  # milliseconds after new findings, so that the text and the plot are painted first
+OPENING_DELAY = 30  # milliseconds after the panel opens: painting is far faster with no job running
 
 
 class BackgroundPanel(QWidget):
+    """A panel that calls `refresh` after the findings of `session` change, but only while it is visible."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.worker = session, Worker(self)
         self._is_stale = False
-        self._pause = QTimer(self, singleShot=True)
-        self._pause.timeout.connect(self._catch_up)
+        self._delay = QTimer(self, singleShot=True)
+        self._delay.timeout.connect(self._refresh_if_due)
         self.worker.failed.connect(session.failed)
-        self.worker.finished.connect(self._catch_up)
+        self.worker.finished.connect(self._refresh_if_due)
         session.opened.connect(self.worker.cancel)
-        session.found.connect(self._note_findings)
+        session.found.connect(self._mark_stale)
 
     @property
     def is_behind(self) -> bool:
+        """Whether the panel is visible and does not yet show the latest findings."""
         return self.isVisible() and (self._is_stale or self.worker.busy)
 
     def refresh(self) -> None:
-        """Set `worker` going on the findings as they are now."""
+        """Starts a job on `worker` that computes the panel's contents from the current findings."""
         raise NotImplementedError
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._pause.start(FIRST_PAINT)
+        self._delay.start(OPENING_DELAY)
 
-    def _note_findings(self) -> None:
+    def _mark_stale(self) -> None:
         self._is_stale = True
-        if not self._pause.isActive():
-            self._pause.start(PAUSE)
+        if not self._delay.isActive():
+            self._delay.start(REFRESH_DELAY)
 
-    def _catch_up(self) -> None:
-        """A job under way is left to finish, or a long analysis would starve the panel."""
-        if self._is_stale and self.isVisible() and not (self.worker.busy or self._pause.isActive()):
+    def _refresh_if_due(self) -> None:
+        """Refreshes a stale panel, unless a job is still running.
+
+        The job is not cancelled, or the panel would never update during a long analysis.
+        """
+        if self._is_stale and self.isVisible() and not (self.worker.busy or self._delay.isActive()):
             self._is_stale = False
             self.refresh()

@@ -1,4 +1,4 @@
-"""Small pieces that several views use."""
+"""Helpers that build the labels, actions, buttons, message boxes and layouts of several views."""
 
 from collections.abc import Callable, Sequence
 from html import escape
@@ -23,41 +23,54 @@ Keys = str | QKeySequence.StandardKey | None
 
 
 def caption(text: str = "", *, wrap: bool = False) -> QLabel:
-    """A quiet label. It shows markup as it is, so users' text is safe in it."""
+    """Returns a grey label that shows `text`, on several lines if `wrap` is set.
+
+    The label does not interpret HTML, so text from the user's files is safe in it.
+    """
     label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
     return label
 
 
 def named(widget: Widget, name: str, tip: str = "") -> Widget:
-    """Give a widget the name that a screen reader will say."""
+    """Gives `widget` a `name` for screen readers and the tooltip `tip`, and returns the widget."""
     widget.setAccessibleName(name)
     widget.setToolTip(tip)
     return widget
 
 
 def plain_tip(text: str) -> str:
-    """A tooltip that wraps, and in which markup is only text."""
+    """Returns a tooltip that shows `text` literally, even if it contains HTML, and wraps long lines."""
     return f"<p>{escape(text)}</p>"
 
 
 def menu_text(text: str) -> str:
+    """Escapes the ampersands in `text`, which a menu or a button would take as shortcut markers."""
     return text.replace("&", "&&")
 
 
 def action(parent: QWidget, text: str, run: Callable[[], object], keys: Keys = None) -> QAction:
-    made = QAction(text, parent)
-    made.triggered.connect(lambda: run())
+    """Returns an action whose tooltip gives its name and its shortcut.
+
+    Args:
+        parent: The widget that owns the action.
+        text: The label, with `&` before the letter that selects it in a menu.
+        run: Called without arguments when the action is triggered.
+        keys: The shortcut, if there is one.
+    """
+    command = QAction(text, parent)
+    command.triggered.connect(lambda: run())
     if isinstance(keys, str):
-        made.setShortcut(keys)
+        command.setShortcut(keys)
     elif keys is not None:
-        made.setShortcuts(keys)
-    shortcut = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-    made.setToolTip(made.iconText() + (f" ({shortcut})" if shortcut else ""))
-    return made
+        command.setShortcuts(keys)
+    shortcut = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    command.setToolTip(command.iconText() + (f" ({shortcut})" if shortcut else ""))
+    return command
 
 
 def flat_button(text: str, tip: str, run: Callable[[], object] | None = None) -> QToolButton:
+    """Returns a borderless button with the label `text` and the tooltip `tip`. A click calls `run`."""
     button = QToolButton(autoRaise=True)
     button.setText(text)
     button.setToolTip(tip)
@@ -69,7 +82,16 @@ def flat_button(text: str, tip: str, run: Callable[[], object] | None = None) ->
 def ask(
     parent: QWidget, title: str, question: str, detail: str, *buttons: Answer, labels: Sequence[str] = ()
 ) -> Answer:
-    """The first button is the default, and `labels` rename the first few. Markup is only text."""
+    """Shows a modal question, and returns the button that the user pressed.
+
+    Args:
+        parent: The window to show the question over.
+        title: The title of the message box.
+        question: The main text. HTML in it is shown literally.
+        detail: The text under the question.
+        buttons: The standard buttons to offer. The first is the default.
+        labels: Labels that replace the standard ones of the first few buttons.
+    """
     box = QMessageBox(QMessageBox.Icon.Question, title, question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setInformativeText(detail)
@@ -77,7 +99,7 @@ def ask(
         box.addButton(button)
     for button, label in zip(buttons, labels, strict=False):
         box.button(button).setText(label)
-        box.button(button).setIcon(QIcon())  # that of Yes or No
+        box.button(button).setIcon(QIcon())  # the icon of Yes or No does not suit the new label
     box.setDefaultButton(buttons[0])
     answer = Answer(box.exec())
     box.deleteLater()
@@ -85,6 +107,13 @@ def ask(
 
 
 def column(*widgets: QWidget, stretched: int = -1, within: QWidget | None = None) -> QWidget:
+    """Stacks `widgets` vertically with no margins, and returns their container.
+
+    Args:
+        widgets: The widgets, from top to bottom.
+        stretched: The index of the widget that takes any spare height.
+        within: The container to use. By default a new one is made.
+    """
     box = within or QWidget()
     layout = QVBoxLayout(box)
     layout.setContentsMargins(0, 0, 0, 0)
@@ -95,7 +124,10 @@ def column(*widgets: QWidget, stretched: int = -1, within: QWidget | None = None
 
 
 def bar(*widgets: QWidget, stretched: int | None = 0) -> QWidget:
-    """A row of controls. With none `stretched`, they share the room."""
+    """Returns a container with `widgets` in a row.
+
+    The widget at index `stretched` takes any spare width. If that is None, all of them share it.
+    """
     box = QWidget()
     layout = QHBoxLayout(box)
     layout.setContentsMargins(6, 4, 6, 4)
@@ -106,6 +138,7 @@ def bar(*widgets: QWidget, stretched: int | None = 0) -> QWidget:
 
 
 def scrolling(content: QWidget) -> QScrollArea:
+    """Returns a frameless scroll area around `content`."""
     area = QScrollArea(widgetResizable=True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

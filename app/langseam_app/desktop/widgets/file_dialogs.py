@@ -1,4 +1,4 @@
-"""Asking the user for a file or a folder."""
+"""Dialogs that ask for files or a folder. Each starts in the folder that was last used."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,36 +11,48 @@ from langseam_app.desktop.session.preferences import Preferences
 
 
 def files_to_read(parent: QWidget, title: str, *, several: bool = False) -> list[str]:
-    every = [extension for reader in READERS.values() for extension in reader.extensions] + [
+    """Asks for an existing file, or for `several`, in a dialog over `parent` with this `title`.
+
+    Returns the chosen paths, which are none if the user cancels.
+    """
+    extensions = [extension for reader in READERS.values() for extension in reader.extensions] + [
         compression.SUFFIX
     ]
     dialog = QFileDialog(parent, title, str(Preferences().folder))
-    dialog.setNameFilters([_filter("Texts and saved work", every), "All files (*)"])
+    dialog.setNameFilters([_name_filter("Texts and saved work", extensions), "All files (*)"])
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
-    return _ask(dialog)
+    return _run(dialog)
 
 
 def file_to_write(parent: QWidget, title: str, label: str, name: str) -> str | None:
-    """`name` is the suggestion. Its extension is added to a name that has none."""
-    dialog = QFileDialog(parent, title, str(Preferences().folder), _filter(label, [Path(name).suffix]))
+    """Asks where to write a file. Returns the path, or None if the user cancels.
+
+    Args:
+        parent: The window to show the dialog over.
+        title: The dialog's title.
+        label: The name of the file type, for the dialog's filter.
+        name: The suggested file name. Its extension is added if the user types a name without one.
+    """
+    dialog = QFileDialog(parent, title, str(Preferences().folder), _name_filter(label, [Path(name).suffix]))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(name).suffix)
     dialog.selectFile(name)
-    return next(iter(_ask(dialog)), None)
+    return next(iter(_run(dialog)), None)
 
 
 def folder(parent: QWidget, title: str) -> str | None:
+    """Asks for a folder in a dialog over `parent` with this `title`. Returns None if the user cancels."""
     dialog = QFileDialog(parent, title, str(Preferences().folder))
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-    return next(iter(_ask(dialog)), None)
+    return next(iter(_run(dialog)), None)
 
 
-def _filter(label: str, extensions: Iterable[str]) -> str:
+def _name_filter(label: str, extensions: Iterable[str]) -> str:
     return f"{label} ({' '.join(f'*{extension}' for extension in extensions)})"
 
 
-def _ask(dialog: QFileDialog) -> list[str]:
+def _run(dialog: QFileDialog) -> list[str]:
     paths = dialog.selectedFiles() if dialog.exec() else []
     dialog.deleteLater()
     if paths:

@@ -1,4 +1,4 @@
-"""Line icons that take the theme's colour, and the application's own."""
+"""The toolbar's line icons, drawn in the theme's colours, and the application's icon."""
 
 from pathlib import Path
 
@@ -27,21 +27,23 @@ _STROKE = 'fill="none" stroke-width="1.8" stroke-linecap="round" stroke-linejoin
 
 
 def icon(name: str) -> QIcon:
-    drawn = QIcon(_outline(name, theme.foreground()))
-    drawn.addPixmap(_outline(name, theme.rule().darker(115)), QIcon.Mode.Disabled)
-    return drawn
+    """Returns the line icon called `name`, with a fainter version for disabled actions."""
+    result = QIcon(_render_outline(name, theme.foreground()))
+    result.addPixmap(_render_outline(name, theme.rule().darker(115)), QIcon.Mode.Disabled)
+    return result
 
 
 def application_icon() -> QIcon:
-    return QIcon(_rendered(Path(theme.__file__).with_name("icon.svg").read_bytes(), 256))
+    """Returns langseam's own icon."""
+    return QIcon(_render_svg(Path(theme.__file__).with_name("icon.svg").read_bytes(), 256))
 
 
-def _outline(name: str, colour: QColor) -> QPixmap:
+def _render_outline(name: str, colour: QColor) -> QPixmap:
     path = f'<path d="{_OUTLINES[name]}" stroke="{colour.name()}" {_STROKE}/>'
-    return _rendered(f'<svg viewBox="0 0 24 24">{path}</svg>'.encode(), 72)
+    return _render_svg(f'<svg viewBox="0 0 24 24">{path}</svg>'.encode(), 72)
 
 
-def _rendered(svg: bytes, size: int) -> QPixmap:
+def _render_svg(svg: bytes, size: int) -> QPixmap:
     pixmap = QPixmap(size, size)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:

@@ -1,4 +1,7 @@
-"""A table of numbered items that sorts in NumPy, and makes a cell only when it is shown."""
+"""A table for long lists, which sorts in NumPy and formats a cell only when it is shown.
+
+Each row shows an item, which is an integer index into data that the table's owner holds.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -17,18 +20,30 @@ _Role = Qt.ItemDataRole
 
 
 class Column(NamedTuple):
+    """The definition of one column of an `ItemTable`.
+
+    Args:
+        heading: The text in the header.
+        cell: Returns the text to show for an item.
+        width: A sample text that sets the column's width. Columns without one share the remaining width.
+        keys: Returns a numeric sort key for every item. Without it, the column sorts by the items' indices.
+        align_right: Whether the cells are aligned to the right.
+    """
+
     heading: str
     cell: Callable[[int], str]
-    width: str = ""  # as wide as this text, or else it shares what room is left
-    keys: Callable[[], ArrayLike] | None = None  # by item, to sort by. Without them, the items' own order.
-    to_right: bool = False
+    width: str = ""
+    keys: Callable[[], ArrayLike] | None = None
+    align_right: bool = False
 
 
-class ListingModel(QAbstractTableModel):
+class ItemModel(QAbstractTableModel):
+    """The Qt model of an `ItemTable`. It takes the table as `view`, and the table's `columns` and `tip`."""
+
     def __init__(self, view: QTableView, columns: Sequence[Column], tip: Callable[[int], str] | None) -> None:
         super().__init__(view)
         self.columns, self._tip = columns, tip
-        self.items: Items = np.empty(0, np.int64)  # by row
+        self.items: Items = np.empty(0, np.int64)  # the item in each row
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.items)
@@ -46,7 +61,7 @@ class ListingModel(QAbstractTableModel):
         if role == _Role.TextAlignmentRole:
             side = (
                 Qt.AlignmentFlag.AlignRight
-                if self.columns[index.column()].to_right
+                if self.columns[index.column()].align_right
                 else Qt.AlignmentFlag.AlignLeft
             )
             return side | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
@@ -56,17 +71,24 @@ class ListingModel(QAbstractTableModel):
         return None
 
 
-class Listing(QTableView):
+class ItemTable(QTableView):
+    """A sortable table of items, of which at most one is selected.
+
+    Args:
+        name: The table's name for screen readers.
+        columns: The columns, from left to right.
+        tip: Returns an item's tooltip as lines of plain text. By default the tooltip is the cell's text.
+    """
+
     chosen = Signal(int)  # the user has clicked an item, or moved to it with the keys
 
     def __init__(self, name: str, columns: Sequence[Column], tip: Callable[[int], str] | None = None) -> None:
-        """A `tip` gives plain lines for an item."""
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
-        self.listed = ListingModel(self, columns, tip)
-        self._is_placing = False
+        self.item_model = ItemModel(self, columns, tip)
+        self._is_setting_current = False
         self.setAccessibleName(name)
-        self.setModel(self.listed)
+        self.setModel(self.item_model)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
@@ -82,22 +104,28 @@ class Listing(QTableView):
                 header.setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(any(column.keys for column in columns))
-        header.sortIndicatorChanged.connect(lambda: self.show_items(np.sort(self.listed.items), self.current))
-        self.selectionModel().currentRowChanged.connect(self._choose)
-        self.clicked.connect(self._choose)
+        header.sortIndicatorChanged.connect(
+            lambda: self.show_items(np.sort(self.item_model.items), self.current)
+        )
+        self.selectionModel().currentRowChanged.connect(self._emit_chosen)
+        self.clicked.connect(self._emit_chosen)
 
     @property
     def current(self) -> int | None:
+        """The selected item, if there is one."""
         index = self.currentIndex()
-        return self.listed.items.item(index.row()) if index.isValid() else None
+        return self.item_model.items.item(index.row()) if index.isValid() else None
 
     def show_items(self, items: Items, current: int | None = None) -> None:
-        """They rise. The view stays where it was scrolled to."""
-        header, model, scroll = self.horizontalHeader(), self.listed, self.verticalScrollBar().value()
+        """Shows `items` in the user's sort order and selects `current`, without scrolling.
+
+        The items must be given in ascending order.
+        """
+        header, model, scroll = self.horizontalHeader(), self.item_model, self.verticalScrollBar().value()
         if header.isSortIndicatorShown() and (number := header.sortIndicatorSection()) >= 0:
-            keys = np.asarray(by())[items] if (by := model.columns[number].keys) else items
-            falling = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-            items = items[np.argsort(-keys if falling else keys, kind="stable")]
+            keys = np.asarray(sort_keys())[items] if (sort_keys := model.columns[number].keys) else items
+            descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            items = items[np.argsort(-keys if descending else keys, kind="stable")]
         if len(items) == len(model.items):
             model.items = items
             self.viewport().update()
@@ -106,33 +134,36 @@ class Listing(QTableView):
             model.items = items
             model.endResetModel()
             self.verticalScrollBar().setValue(scroll)
-        self.mark(current, scroll=False)
+        self.set_current(current, scroll=False)
 
-    def mark(self, item: int | None, *, scroll: bool = True) -> None:
-        """Make it the current one, without choosing it."""
-        rows = np.flatnonzero(self.listed.items == item)[:1].tolist() if item is not None else []
-        self._is_placing = True
+    def set_current(self, item: int | None, *, scroll: bool = True) -> None:
+        """Selects `item` without emitting `chosen`, and brings it into view if `scroll` is set.
+
+        The selection is cleared if the item is None or is not listed.
+        """
+        rows = np.flatnonzero(self.item_model.items == item)[:1].tolist() if item is not None else []
+        self._is_setting_current = True
         self.setAutoScroll(scroll)
         if rows:
-            self.setCurrentIndex(self.listed.index(rows[0], 0))
+            self.setCurrentIndex(self.item_model.index(rows[0], 0))
         else:
             self.selectionModel().clear()
         self.setAutoScroll(True)
-        self._is_placing = False
+        self._is_setting_current = False
 
-    def _choose(self) -> None:
-        if not self._is_placing and (item := self.current) is not None:
+    def _emit_chosen(self) -> None:
+        if not self._is_setting_current and (item := self.current) is not None:
             self.chosen.emit(item)
 
 
-def ranks(names: Sequence[str]) -> Items:
-    """Keys that sort these by the alphabet."""
+def alphabetical_ranks(names: Sequence[str]) -> Items:
+    """Returns the position of each of `names` in alphabetical order, ignoring case."""
     folded = [*map(str.casefold, names)]
     return np.argsort(np.array(sorted(range(len(folded)), key=folded.__getitem__), np.int64))
 
 
-def matching(names: Sequence[str], query: str) -> NDArray[np.bool_]:
-    """Which of these hold the query, in any case."""
+def match_names(names: Sequence[str], query: str) -> NDArray[np.bool_]:
+    """Returns whether each of `names` contains `query`, ignoring case. An empty query matches all."""
     if not (query := query.strip().casefold()):
         return np.ones(len(names), np.bool_)
     return np.fromiter((query in name.casefold() for name in names), np.bool_, len(names))

@@ -1,4 +1,4 @@
-"""A box that chooses one of the text's languages, or all."""
+"""A drop-down list that filters a table by language."""
 
 from PySide6.QtWidgets import QComboBox
 
@@ -7,6 +7,11 @@ from langseam_app.desktop.session.session import Session
 
 
 class LanguageFilter(QComboBox):
+    """Offers "All languages" and each language that `session` has found. `name` is for screen readers.
+
+    The chosen language stays on the list even after it has disappeared from the text.
+    """
+
     def __init__(self, session: Session, name: str) -> None:
         super().__init__(minimumContentsLength=9)
         self.setAccessibleName(name)
@@ -15,13 +20,14 @@ class LanguageFilter(QComboBox):
         self._listed: set[str] = set()
         self.addItem("All languages", None)
         session.opened.connect(lambda: self.setCurrentIndex(0))
-        session.found.connect(self._list)
+        session.found.connect(self._update_choices)
 
     @property
     def tag(self) -> str | None:
+        """The tag of the chosen language, or None for all languages."""
         return self.currentData() or None
 
-    def _list(self) -> None:
+    def _update_choices(self) -> None:
         chosen = self.tag
         if (tags := {*self._session.findings.shares, *filter(None, [chosen])}) != self._listed:
             self._listed = tags

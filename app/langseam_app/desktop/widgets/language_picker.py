@@ -1,4 +1,4 @@
-"""A searchable list of languages, for choosing one or several."""
+"""Dialogs for choosing one language, or several, from a searchable list."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -28,7 +28,14 @@ _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_Page
 
 
 class LanguagePicker(QDialog):
-    """Chooses one language. Those of `first` lead the list."""
+    """A dialog for choosing one language, a category such as Name, or any valid tag that is typed.
+
+    Args:
+        parent: The window to show the dialog over.
+        title: The dialog's title.
+        hint: The text above the search box.
+        first: The tags to put at the top of the list.
+    """
 
     _takes_any_tag = True
 
@@ -54,13 +61,14 @@ class LanguagePicker(QDialog):
         for tag in self._offered:
             self._add(tag)
         self.list.setCurrentRow(0)
-        self.search.textChanged.connect(self._narrow)
-        self.list.itemDoubleClicked.connect(self._double_clicked)
+        self.search.textChanged.connect(self._filter)
+        self.list.itemDoubleClicked.connect(self._on_double_click)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
 
     @property
     def tag(self) -> str:
+        """The tag of the highlighted language."""
         return str(self.list.currentItem().data(_TAG))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -71,7 +79,7 @@ class LanguagePicker(QDialog):
             self.list,
             None,
         ):
-            self._take_current()
+            self._on_enter()
         else:
             super().keyPressEvent(event)
 
@@ -80,8 +88,8 @@ class LanguagePicker(QDialog):
         label = name if tag in (name, *CATEGORIES) else f"{name} ({tag})"
         QListWidgetItem(label, self.list).setData(_TAG, tag)
 
-    def _offer_own_tag(self, query: str) -> None:
-        """A valid tag that is not listed, such as fr-CA, joins the end of the list."""
+    def _offer_typed_tag(self, query: str) -> None:
+        """Adds `query` to the end of the list if it is a valid tag that is not listed, such as fr-CA."""
         self.list.takeItem(len(self._offered))
         with suppress(SettingsError):
             if self._takes_any_tag and (tag := checked_tag(query)) not in self._offered:
@@ -90,16 +98,17 @@ class LanguagePicker(QDialog):
     def _items(self) -> list[QListWidgetItem]:
         return [self.list.item(row) for row in range(self.list.count())]
 
-    def _take_current(self) -> None:
+    def _on_enter(self) -> None:
         if self.list.currentRow() >= 0:
             self.accept()
 
-    def _double_clicked(self) -> None:
+    def _on_double_click(self) -> None:
         self.accept()
 
-    def _narrow(self, query: str) -> None:
+    def _filter(self, query: str) -> None:
+        """Hides the languages that do not contain `query`, and highlights the best match."""
         query = query.strip().casefold()
-        self._offer_own_tag(query)
+        self._offer_typed_tag(query)
         matches = []
         for row, item in enumerate(self._items()):
             item.setHidden(row < len(self._offered) and query not in item.text().casefold())
@@ -109,7 +118,7 @@ class LanguagePicker(QDialog):
                 min(
                     matches,
                     key=lambda item: (
-                        item.data(_TAG) not in self._offered,  # most three letters are some language's tag
+                        item.data(_TAG) not in self._offered,  # last, as most three letters form a valid tag
                         item.data(_TAG).casefold() != query,
                         not item.text().casefold().startswith(query),
                     ),
@@ -117,19 +126,27 @@ class LanguagePicker(QDialog):
             )
         else:
             self.list.setCurrentRow(-1)
-        self._matches_changed(bool(matches))
+        self._on_matches_changed(bool(matches))
 
-    def _matches_changed(self, any_left: bool) -> None:
+    def _on_matches_changed(self, any_left: bool) -> None:
         self.buttons.button(_Button.Ok).setEnabled(any_left)
 
 
 class LanguageChecklist(LanguagePicker):
-    """Ticks any number of languages. Enter ticks the one searched for, and with no search it accepts."""
+    """A dialog for ticking any number of the known languages.
+
+    Enter ticks the language that the search has found. With the search box empty, it accepts the dialog.
+
+    Args:
+        parent: The window to show the dialog over.
+        chosen: The tags that start ticked. They are listed first.
+        present: The tags of the text's languages, which are listed next.
+    """
 
     _takes_any_tag = False
 
     def __init__(self, parent: QWidget, chosen: Sequence[str], present: Sequence[str]) -> None:
-        hint = "Tick the only languages that this text may hold. With none ticked, all are open."
+        hint = "Tick the only languages that this text may hold. With none ticked, all are allowed."
         super().__init__(parent, "Languages", hint, [*chosen, *present])
         self._tick(chosen)
         self.buttons.addButton("Untick All", QDialogButtonBox.ButtonRole.ResetRole).clicked.connect(
@@ -138,21 +155,22 @@ class LanguageChecklist(LanguagePicker):
 
     @property
     def tags(self) -> list[str]:
+        """The tags of the ticked languages."""
         return [item.data(_TAG) for item in self._items() if item.checkState() == Qt.CheckState.Checked]
 
     def _tick(self, tags: Sequence[str]) -> None:
         for item in self._items():
             item.setCheckState(Qt.CheckState.Checked if item.data(_TAG) in tags else Qt.CheckState.Unchecked)
 
-    def _take_current(self) -> None:
+    def _on_enter(self) -> None:
         if not self.search.text():
             self.accept()
         elif self.list.currentRow() >= 0:
             self._tick([*self.tags, self.tag])
             self.search.clear()
 
-    def _double_clicked(self) -> None:
+    def _on_double_click(self) -> None:
         self._tick([*{*self.tags} ^ {self.tag}])
 
-    def _matches_changed(self, any_left: bool) -> None:
-        """The ticks stand, whatever the search finds."""
+    def _on_matches_changed(self, any_left: bool) -> None:
+        """Leaves OK enabled, because the ticks count even when the search finds nothing."""

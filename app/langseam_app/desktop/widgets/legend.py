@@ -1,4 +1,4 @@
-"""The languages of the text, with their colours and shares."""
+"""The legend above the plot."""
 
 from html import escape
 
@@ -12,6 +12,8 @@ from langseam_app.desktop.session.session import Session
 
 
 class Legend(QLabel):
+    """Lists the main languages in `session` with their colours and shares, and explains any underlines."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.setAccessibleName("Legend")
@@ -21,6 +23,7 @@ class Legend(QLabel):
         session.recoloured.connect(self._refresh)
 
     def magnify(self, magnification: float) -> None:
+        """Sets the font to `magnification` times the application's font size."""
         font = QApplication.font()
         font.setPointSizeF(font.pointSizeF() * magnification)
         self.setFont(font)
@@ -30,18 +33,19 @@ class Legend(QLabel):
         leading = self._session.state.leading_languages
         entries = [
             f'<span style="color: {colours.of(tag).name()}">●</span>&nbsp;'
-            f"<b>{_unbroken(language_name(tag))}</b>{_unbroken(f' ({tag})' * (short_tag(tag) == tag))}"
+            f"<b>{_non_breaking_html(language_name(tag))}</b>"
+            f"{_non_breaking_html(f' ({tag})' * (short_tag(tag) == tag))}"
             f"&nbsp;{escape(percent(shares[tag]))}"
             for tag in leading
         ]
         if len(shares) > len(leading):
-            entries.append(_unbroken(f"and {len(shares) - len(leading)} more"))
+            entries.append(_non_breaking_html(f"and {len(shares) - len(leading)} more"))
         if self._session.findings.learnt:
             entries.append(f'<span style="color: {theme.accent().name()}">╌╌</span>&nbsp;learnt')
         if self._session.state.source.declared.marks:
-            entries.append(_unbroken("┈┈ marked in the file"))
+            entries.append(_non_breaking_html("┈┈ marked in the file"))
         self.setText(("&nbsp;" * 4 + " ").join(entries) or "&nbsp;")
 
 
-def _unbroken(text: str) -> str:
+def _non_breaking_html(text: str) -> str:
     return escape(text).replace(" ", "&nbsp;")

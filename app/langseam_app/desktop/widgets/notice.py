@@ -1,4 +1,4 @@
-"""Bars above the text for news and errors. They never stop the user from working."""
+"""Message bars above the text. Unlike dialogs, they let the user go on working."""
 
 from collections.abc import Callable, Mapping
 
@@ -18,15 +18,15 @@ from PySide6.QtWidgets import (
 from langseam_app.desktop import theme
 from langseam_app.desktop.widgets.basic import named
 
-MOST_LINES = 5  # of a report, beyond which it scrolls
+MOST_LINES = 5  # a longer reading report scrolls
 
 
 class _Bar(QWidget):
-    """A message, the buttons in `_offers`, and Dismiss."""
+    """A coloured bar with the `message` widget, any buttons added to `_offers`, and a Dismiss button."""
 
     def __init__(self, message: QWidget) -> None:
         super().__init__(visible=False)
-        self._alarming = False
+        self._is_warning = False
         self._offers = QVBoxLayout()
         message.setMinimumWidth(100)  # or a long path would widen the window
         dismiss = QPushButton("Dismiss")
@@ -39,14 +39,14 @@ class _Bar(QWidget):
         layout.addWidget(dismiss)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colour = theme.alarm() if self._alarming else theme.accent()
+        colour = theme.alarm() if self._is_warning else theme.accent()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.faded(colour, 0.15))
             painter.fillRect(0, 0, 4, self.height(), colour)
 
 
 class Notice(_Bar):
-    """The latest news or error, with at most one offer."""
+    """Shows the latest message or error, with at most one button that offers an action."""
 
     def __init__(self) -> None:
         label = named(QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True), "Message")
@@ -59,7 +59,8 @@ class Notice(_Bar):
         self._offer: Callable[[], object] | None = None
 
     def tell(self, message: str, offer: str = "", on_accept: Callable[[], object] | None = None) -> None:
-        self._alarming, self._offer = False, on_accept
+        """Replaces the bar's text with `message`. With an `offer`, a button so labelled calls `on_accept`."""
+        self._is_warning, self._offer = False, on_accept
         self.label.setText(message)
         self.button.setText(offer)
         self.button.setVisible(bool(offer))
@@ -67,11 +68,15 @@ class Notice(_Bar):
         self.update()
 
     def warn(self, message: str) -> None:
+        """Replaces the bar's text with `message`, in the colour of an error."""
         self.tell(message)
-        self._alarming = True
+        self._is_warning = True
 
     def withdraw(self, line: str) -> bool:
-        """Remove a line that is no longer true, and close if it was the last. Return whether it closed."""
+        """Removes `line` from the message, and hides the bar if that leaves it empty.
+
+        Returns whether this call hid the bar.
+        """
         lines = self.label.text().split("\n")
         if self.isHidden() or line not in lines:
             return False
@@ -87,7 +92,10 @@ class Notice(_Bar):
 
 
 class ReadingReport(_Bar):
-    """All that was left out of the open file. It has a bar of its own, so that no other news replaces it."""
+    """Lists what the reader left out of the open file.
+
+    It is a bar of its own, so that no other message replaces it.
+    """
 
     def __init__(self) -> None:
         text = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "How the file was read")
@@ -97,11 +105,11 @@ class ReadingReport(_Bar):
         text.setFrameShape(QFrame.Shape.NoFrame)
         text.viewport().setAutoFillBackground(False)
         text.document().documentLayout().documentSizeChanged.connect(
-            self._fit, Qt.ConnectionType.QueuedConnection
+            self._fit_height, Qt.ConnectionType.QueuedConnection
         )
 
     def tell(self, report: str, offers: Mapping[str, Callable[[], object]]) -> None:
-        """An empty report closes the bar. `offers` has what each button does, by its label."""
+        """Shows `report`, or hides the bar if it is empty. `offers` maps button labels to their actions."""
         for button in self.buttons:
             button.hide()
             button.deleteLater()
@@ -110,10 +118,10 @@ class ReadingReport(_Bar):
             button.clicked.connect(lambda _=False, run=run: run())
             self._offers.addWidget(button)
         self.text.setPlainText(report)
-        self._fit()
+        self._fit_height()
         self.setVisible(bool(report))
 
-    def _fit(self) -> None:
+    def _fit_height(self) -> None:
         document = self.text.document()
         lines = min(document.lineCount(), MOST_LINES)
         height = lines * (self.text.fontMetrics().lineSpacing() + 1) + 2 * document.documentMargin()

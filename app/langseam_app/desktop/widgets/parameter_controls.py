@@ -1,4 +1,4 @@
-"""A control for each kind of parameter, for the trackers' settings and the Lab."""
+"""Controls for a tracker's or an experiment's parameters. Each emits `chosen` with a new value."""
 
 import math
 
@@ -14,10 +14,12 @@ from PySide6.QtWidgets import (
 from langseam.trackers.parameter_specs import Parameter, Value
 from langseam_app.desktop.widgets.basic import named
 
-NOTCHES = 100
+SLIDER_STEPS = 100
 
 
 class ChoiceControl(QComboBox):
+    """A drop-down list of the choices of `parameter`."""
+
     chosen = Signal(object)
 
     def __init__(self, parameter: Parameter) -> None:
@@ -27,27 +29,31 @@ class ChoiceControl(QComboBox):
         self.currentTextChanged.connect(lambda text: self.chosen.emit(text))
 
     def show_value(self, value: Value) -> None:
+        """Selects `value`."""
         self.setCurrentText(str(value))
 
 
 class NumberControl(QWidget):
-    """A slider and a box. A range that starts above zero slides by ratios."""
+    """A slider and a spin box for a numeric `parameter`.
+
+    The slider is logarithmic if the parameter's lower limit is positive.
+    """
 
     chosen = Signal(object)
 
     def __init__(self, parameter: Parameter) -> None:
         super().__init__()
         low, high = parameter.limits
-        whole = isinstance(parameter.default, int)
+        is_integer = isinstance(parameter.default, int)
         scale, unscale = (math.log, math.exp) if low > 0 else (float, float)
-        notch = (scale(high) - scale(low)) / NOTCHES
+        step = (scale(high) - scale(low)) / SLIDER_STEPS
         slider = named(QSlider(Qt.Orientation.Horizontal), parameter.label)
-        slider.setMaximum(NOTCHES)
+        slider.setMaximum(SLIDER_STEPS)
         self.box = box = named(QDoubleSpinBox(), parameter.label)
         box.setKeyboardTracking(False)
         box.setMinimumWidth(70)
-        box.setDecimals(0 if whole else 2)
-        box.setSingleStep(1 if whole else (high - low) / 20)
+        box.setDecimals(0 if is_integer else 2)
+        box.setSingleStep(1 if is_integer else (high - low) / 20)
         box.setRange(low, high)
         self.setFocusProxy(box)
         layout = QHBoxLayout(self)
@@ -55,17 +61,18 @@ class NumberControl(QWidget):
         layout.addWidget(slider)
         layout.addWidget(box)
 
-        def follow(value: float) -> None:
+        def on_box_changed(value: float) -> None:
             if not slider.isSliderDown():
-                slider.setValue(round((scale(value) - scale(low)) / notch))
-            self.chosen.emit(round(value) if whole else value)
+                slider.setValue(round((scale(value) - scale(low)) / step))
+            self.chosen.emit(round(value) if is_integer else value)
 
         slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         slider.actionTriggered.connect(
-            lambda: box.setValue(unscale(scale(low) + slider.sliderPosition() * notch))
+            lambda: box.setValue(unscale(scale(low) + slider.sliderPosition() * step))
         )
-        box.valueChanged.connect(follow)
+        box.valueChanged.connect(on_box_changed)
 
     def show_value(self, value: Value) -> None:
+        """Sets the spin box and the slider to `value`."""
         if self.box.value() != value:
             self.box.setValue(float(value))

@@ -1,1 +1,1 @@
-"""What the papers' model holds at the cursor, or where Play has got to."""
+"""The Inspector, which shows the internal state of a paper's model at the cursor or during Play."""

@@ -1,4 +1,4 @@
-"""Letters turning into bits, and the SDWE on its levels."""
+"""The Inspector's page for the Bits model: the latest letters, their bits and the estimator's level."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -9,11 +9,19 @@ from langseam.trackers.papers.inspection import BitsWorkings
 from langseam_app.desktop import theme
 from langseam_app.desktop.plot.inspector.row_painter import CENTRE, RowPainter
 
-_LABEL_ROOM = 26  # pixels to a level's number
+_LABEL_ROOM = 26  # the least distance between the levels' labels, in pixels
 
 
 def paint_bits(rows: RowPainter, workings: BitsWorkings, seen: int, text: str, settings: Settings) -> str:
-    """`seen` letters have been read. It returns the gist, for a screen reader."""
+    """Paints the Bits page, and returns a one-sentence description for screen readers.
+
+    Args:
+        rows: The painter for the page.
+        workings: The model's state after each letter.
+        seen: How many of those letters the model has read.
+        text: The document's text.
+        settings: The model's settings, which name its estimator.
+    """
     parameters, recent = dict(settings.parameters), rows.recent(seen)
     rows.caption("Each letter gives a bit: 0 for a–z, and 1 for any other")
     rows.cells([text[offset : offset + 1] for offset in workings.offsets[recent]])
@@ -27,27 +35,29 @@ def paint_bits(rows: RowPainter, workings: BitsWorkings, seen: int, text: str, s
     rows.row(6)
     if parameters["estimator"] == "sdwe":
         steps = int(parameters["resolution"])
-        gist = f"The SDWE is at level {round(now * steps)} of 0 to {steps}, so it estimates {now:.2f}"
-        rows.caption(gist)
+        description = f"The SDWE is at level {round(now * steps)} of 0 to {steps}, so it estimates {now:.2f}"
+        rows.caption(description)
         _paint_levels(rows, now, before, [str(level) for level in range(steps + 1)])
         if before is not None:
             rows.caption(
-                _step(int(workings.bits[seen - 1]), round(before * steps), round(now * steps), steps)
+                _describe_step(int(workings.bits[seen - 1]), round(before * steps), round(now * steps), steps)
             )
     else:
-        gist = f"This estimator has no fixed levels. It estimates {now:.2f}"
-        rows.caption(gist)
+        description = f"This estimator has no fixed levels. It estimates {now:.2f}"
+        rows.caption(description)
         _paint_levels(rows, now, before, ["0", "0.5", "1"])
-    return gist
+    return description
 
 
-def _step(bit: int, before: int, now: int, steps: int) -> str:
-    chance, way = (steps - before, "up") if bit else (before, "down")
+def _describe_step(bit: int, before: int, now: int, steps: int) -> str:
+    """Says how likely the SDWE (stochastic discretised weak estimator) was to move, and whether it did."""
+    numerator, way = (steps - before, "up") if bit else (before, "down")
     outcome = "it stayed" if now == before else "it moved"
-    return f"A {bit} steps {way} with chance {chance}/{steps}: {outcome}"
+    return f"A {bit} steps {way} with chance {numerator}/{steps}: {outcome}"
 
 
 def _paint_levels(rows: RowPainter, now: float, before: float | None, labels: list[str]) -> None:
+    """Draws a scale with `labels`, with a dot at the estimate `now` and a faint one at the one `before`."""
     painter, row = rows.painter, rows.row(46).adjusted(10, 0, -10, 0)
     y, gap = row.top() + 14, row.width() / (len(labels) - 1)
     painter.save()

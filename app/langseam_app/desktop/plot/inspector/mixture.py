@@ -1,4 +1,4 @@
-"""Each component's weight, and its prediction for the present symbol."""
+"""The Inspector's page for the Mixture model: each component's weight and its prediction."""
 
 from math import log2
 
@@ -8,11 +8,17 @@ from langseam.trackers.papers.inspection import MixtureWorkings
 from langseam_app.desktop import theme
 from langseam_app.desktop.plot.inspector.row_painter import LINE, RIGHT, RowPainter
 
-_NAMES, _FIGURE = 104, 44  # widths
+_NAMES, _FIGURE = 104, 44  # the widths of a component's name and of a percentage, in pixels
 
 
 def paint_mixture(rows: RowPainter, workings: MixtureWorkings, seen: int) -> str:
-    """It returns the gist."""
+    """Paints the Mixture page, and returns a one-sentence description for screen readers.
+
+    Args:
+        rows: The painter for the page.
+        workings: The model's state after each symbol.
+        seen: How many of those symbols the model has read.
+    """
 
     def symbol(index: int) -> str:
         return workings.labels[workings.symbols[index]] if index >= 0 else "the start"
@@ -46,6 +52,6 @@ def paint_mixture(rows: RowPainter, workings: MixtureWorkings, seen: int) -> str
     name, _, second = columns()
     rows.write(name, "the mixture")
     bar(second, mixed)
-    gist = f"The surprise at {symbol(seen - 1)}\u200e is {-log2(mixed):.1f} bits"
-    rows.caption(gist)
-    return gist
+    description = f"The surprise at {symbol(seen - 1)}\u200e is {-log2(mixed):.1f} bits"
+    rows.caption(description)
+    return description

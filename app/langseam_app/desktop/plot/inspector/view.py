@@ -1,4 +1,4 @@
-"""The inspector's panel."""
+"""The Inspector panel, which paints the page for the chosen paper's model."""
 
 from functools import lru_cache
 
@@ -18,19 +18,21 @@ from langseam_app.desktop.plot.inspector.row_painter import RowPainter
 from langseam_app.desktop.session.inspection import Inspection
 from langseam_app.desktop.session.session import Session
 
-LEAST = QSize(340, 172)
-_COUNTED = 3000  # characters at the end of the stretch before
+MIN_SIZE = QSize(340, 172)
+_COUNTED = 3000  # the previous span's histogram counts at most this many of its last characters
 
 
 @lru_cache(maxsize=1)
-def _shares_of(text: str) -> dict[str, float]:
-    from langseam.trackers.papers.symbols import symbols  # the workings have loaded it
+def _symbol_shares(text: str) -> dict[str, float]:
+    from langseam.trackers.papers.symbols import symbols  # slow to import, but loaded by now
 
     found = symbols(code_points(text))
     return dict(zip(found.labels, found.background.tolist(), strict=True))
 
 
 class Inspector(QWidget):
+    """Shows the state of the paper's model in `session`, at the cursor or where Play has reached."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._inspection = session, Inspection(session)
@@ -43,8 +45,9 @@ class Inspector(QWidget):
         self._waiting = False
 
     def magnify(self, magnification: float) -> None:
+        """Draws everything at `magnification` times its normal size."""
         self._magnification = magnification
-        self.setMinimumSize(LEAST * magnification)
+        self.setMinimumSize(MIN_SIZE * magnification)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -64,35 +67,37 @@ class Inspector(QWidget):
             self.update()
 
     def _paint(self, rows: RowPainter) -> str:
+        """Paints the model's page, or a message if there is none. Returns a text for screen readers."""
         session, settings = self._session, self._inspection.settings
         if not session.document.text or not settings:
-            return _say(rows, "Here you can look inside the papers' models as they read a text.")
+            return _paint_message(rows, "Here you can look inside the papers' models as they read a text.")
         offset = session.now if session.playing else session.cursor
         workings = self._inspection.at(offset)
         self._waiting = not workings
         if not workings:
-            return _say(
+            return _paint_message(
                 rows, f"Computing {TRACKERS[settings.tracker].label}…" * (not session.scheduler.halted)
             )
         if not (seen := int(workings.offsets.searchsorted(offset))):
-            return _say(rows, "Click in the text, or press Play, to see the model at work.")
+            return _paint_message(rows, "Click in the text, or press Play, to see the model at work.")
         if isinstance(workings, BitsWorkings):
             return paint_bits(rows, workings, seen, session.document.text, settings)
         if isinstance(workings, HistogramWorkings):
-            return paint_histogram(rows, workings, seen, *self._stretch_before(offset))
+            return paint_histogram(rows, workings, seen, *self._previous_span(offset))
         return paint_mixture(rows, workings, seen)
 
-    def _stretch_before(self, offset: int) -> tuple[dict[str, float], str]:
+    def _previous_span(self, offset: int) -> tuple[dict[str, float], str]:
+        """Returns the symbol shares and the language of the span before the one that holds `offset`."""
         findings = self._session.state.reference
         index = findings.switch_at(offset - 1)
         if index is None:
             return {}, ""
         switch, start = findings.switch(index), int(findings.offsets[index - 1]) if index else 0
         text = self._session.document.text[max(start, switch.offset - _COUNTED) : switch.offset]
-        return _shares_of(text), language_name(switch.before)
+        return _symbol_shares(text), language_name(switch.before)
 
 
-def _say(rows: RowPainter, message: str) -> str:
+def _paint_message(rows: RowPainter, message: str) -> str:
     rows.painter.setPen(theme.muted())
     rows.painter.drawText(rows.rest, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, message)
     return message

@@ -1,3 +1,5 @@
+"""A file's own language marks: showing them, the Check panel, and writing a marked copy."""
+
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QHelpEvent
@@ -14,7 +16,7 @@ def tracked(path):
 
 @pytest.fixture
 def page(user, say):
-    """Its French is unmarked, its German is marked as Dutch, and its Arabic is marked rightly."""
+    """Opens a page whose French is unmarked, German is marked as Dutch, and Arabic is marked correctly."""
     lines = [
         '<html lang="en"><body>',
         f"<p>{say.english * 3}</p>",
@@ -28,7 +30,7 @@ def page(user, say):
 
 def queue(user):
     panel = user.window.check
-    user.qtbot.waitUntil(lambda: "Comparing" not in panel.news.text(), timeout=60_000)
+    user.qtbot.waitUntil(lambda: "Comparing" not in panel.status.text(), timeout=60_000)
     return [
         [panel.view.model().index(row, column).data() for column in range(3)]
         for row in range(panel.view.model().rowCount())
@@ -60,11 +62,11 @@ def test_the_queue_is_answered_undone_and_written_into_the_copy(user, page, say)
     user.press("F9")
     assert queue(user) == [["3", "en", "fr"], ["4", "nl", "de"]]
     assert user.text[slice(*user.session.selection)] == say.french.strip(". ")
-    user.click(user.window.check.keep)
-    assert queue(user) == [["4", "nl", "de"]] and user.window.check.take.text() == "Mark as German"
+    user.click(user.window.check.keep_button)
+    assert queue(user) == [["4", "nl", "de"]] and user.window.check.take_button.text() == "Mark as German"
     user.view.setFocus()
     user.press("Shift+F9")
-    assert queue(user) == [] and "0 of 2" in user.window.check.news.text()
+    assert queue(user) == [] and "0 of 2" in user.window.check.status.text()
     copy = user.write("Marked copy of the file…", "copy.html", Button.No)
     assert copy.read_text("utf-8") == original.replace('lang="nl"', 'lang="de"')
 
@@ -83,10 +85,10 @@ def test_the_queue_drops_what_the_review_has_learnt_and_undo_brings_it_back(user
     user.open_text(f'<html lang="en">{paragraph * 5}</html>', "page.html")
     user.press("F9")
     assert len(queue(user)) == 5
-    user.click(user.window.check.keep)
-    user.click(user.window.check.keep)
+    user.click(user.window.check.keep_button)
+    user.click(user.window.check.keep_button)
     assert user.languages_of("quoi") == ["en"] * 5
-    assert queue(user) == [] and "0 of 5" in user.window.check.news.text()
+    assert queue(user) == [] and "0 of 5" in user.window.check.status.text()
     user.choose("Undo")
     user.choose("Undo")
     assert len(queue(user)) == 5
@@ -115,7 +117,7 @@ def test_markdown_is_edited_and_stays_markdown(user, say):
     assert "de" in user.session.findings.shares and "fr" not in user.session.findings.shares
 
 
-def test_a_long_stretch_in_no_known_language_offers_teaching(user, say):
+def test_a_long_span_in_no_known_language_offers_teaching(user, say):
     runes = "ᚠᚢᚦᚨᚱ ᚲᚷᚹᚺ ᚾᛁᛃᛇᛈᛉ ᛊᛏᛒ ᛖᛗᛚᛜᛞ ᛟᚠᚱ "
     user.open_text(say.english + runes)
     assert not user.notice
