@@ -1,4 +1,4 @@
-"""Teach a language from sample text, and forget it again."""
+"""Teaches a language from sample text, and forgets it again."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,6 +16,7 @@ from langseam.profiles.building.profile_builder import script_ids
 from langseam.profiles.current import clear_merged, current_model
 from langseam.profiles.names import language_name, shipped
 from langseam.profiles.store import SHIPPED
+from langseam.profiles.tags import ANY_TAG
 from langseam.result import NO_LANGUAGE, UNKNOWN
 from langseam.runtime.safe_write import atomic_write
 from langseam.runtime.user_folder import home
@@ -28,9 +29,9 @@ _COMPARED = 50_000  # characters
 _DEVICE_NAMES = {"aux", "con", "nul", "prn"}  # no file can have these names on Windows
 
 
-def _checked(tag: str) -> str:
-    """The tag in its usual capitals. Its form keeps it from naming any file but its own."""
-    if not taught.TAG.fullmatch(tag) or tag.lower() in (UNKNOWN, NO_LANGUAGE):
+def _normalise_tag(tag: str) -> str:
+    """Checks the tag's shape, so that it is safe as a file name, and returns it in its usual capitals."""
+    if not ANY_TAG.fullmatch(tag) or tag.lower() in (UNKNOWN, NO_LANGUAGE):
         raise SettingsError(
             f"{tag!r} is not a language tag: use one like gd, sr-Latn, or qaa to qtz for private use"
         )
@@ -43,7 +44,7 @@ def _path(tag: str) -> Path:
 
 
 def _main_script(text: str, known: bundle.Bundle) -> tuple[str, int]:
-    """The script of most of the letters, and how many it has."""
+    """Returns the script of most of the text's letters, and the number of letters in that script."""
     counts = count_text(text, known.alphabet)
     sizes = [count * len(word) for word, count in counts.items()]
     letters = np.bincount(script_ids([*counts], known.alphabet), sizes, len(known.header.scripts))
@@ -51,23 +52,23 @@ def _main_script(text: str, known: bundle.Bundle) -> tuple[str, int]:
     return known.header.scripts[letters.argmax()], int(letters.max())
 
 
-def _likeness(tag: str, text: str) -> list[str]:
-    """A warning, if one other language already explains nearly all of the sample."""
+def _warn_if_similar(tag: str, text: str) -> list[str]:
+    """Returns a warning if nearly all of the sample is already detected as one other language."""
     sample = text[:_COMPARED]
     sizes: Counter[str] = Counter()
     for span in track(sample).spans:
         sizes[span.language] += round((span.end - span.start) * span.confidence)
-    rival, size = sizes.most_common(1)[0]
-    if rival in (tag, UNKNOWN, NO_LANGUAGE) or size < 0.9 * len(sample):
+    other, size = sizes.most_common(1)[0]
+    if other in (tag, UNKNOWN, NO_LANGUAGE) or size < 0.9 * len(sample):
         return []
     return [
-        f"The sample reads much like {language_name(rival)} ({rival}), so the two may be hard to tell apart."
+        f"The sample reads much like {language_name(other)} ({other}), so the two may be hard to tell apart."
     ]
 
 
 @contextmanager
-def _turn_to_change() -> Iterator[None]:
-    """Wait for any other process or thread that is teaching, or one's text would replace the other's."""
+def _teaching_lock() -> Iterator[None]:
+    """Waits for any other process or thread that is teaching, or one's text would replace the other's."""
     with ExitStack() as held:
         try:
             home().mkdir(parents=True, exist_ok=True)
@@ -78,16 +79,25 @@ def _turn_to_change() -> Iterator[None]:
         yield
 
 
-def _changed() -> None:
+def _note_change() -> None:
     taught.note_change()
     release_trackers()
 
 
 def teach(tag: str, texts: Sequence[str], name: str | None = None) -> list[str]:
-    """Add `texts` to what is known of a language, new or shipped. Return any warnings, in plain words."""
-    tag = _checked(tag)
+    """Adds sample text to a language, new or shipped, and returns any warnings in plain words.
+
+    The text is stored in the user's folder, and takes effect at once. A malformed tag raises `SettingsError`.
+    A sample that is too small, too large or in the wrong script raises `LangseamError`.
+
+    Args:
+        tag: The language's BCP 47 tag. The tags qaa to qtz are free for a language that has none.
+        texts: The samples. They are added to any that were taught before.
+        name: The name to show. By default it is the language's present name, or else the tag.
+    """
+    tag = _normalise_tag(tag)
     added = [texts] if isinstance(texts, str) else [*texts]
-    with _turn_to_change():
+    with _teaching_lock():
         return _teach(tag, added, name)
 
 
@@ -111,21 +121,24 @@ def _teach(tag: str, added: list[str], name: str | None) -> list[str]:
             f"teach it as {tag.partition('-')[0]}-{script}"
         )
 
-    warnings = _likeness(tag, "\n".join(added))
+    warnings = _warn_if_similar(tag, "\n".join(added))
     if tag not in shipped() and (total := _main_script("\n".join(kept), base)[1]) < _AMPLE_LETTERS:
         warnings.insert(0, f"The sample is small ({total:,} letters). About 20,000 give dependable results.")
     with atomic_write(_path(tag), private=True) as file:
         file.write(taught.encode(taught.Taught(tag, name or (known.name if known else tag), script, kept)))
-    _changed()
+    _note_change()
     current_model()  # train now, so that the next use is quick
     return warnings
 
 
 def forget(tag: str) -> None:
-    """Remove a taught language, or the text that was added to a shipped one."""
-    tag = _checked(tag)
+    """Removes the taught language `tag`, or the text that was added to a shipped one.
+
+    It raises `LangseamError` if nothing was taught under that tag.
+    """
+    tag = _normalise_tag(tag)
     try:
-        with _turn_to_change():
+        with _teaching_lock():
             _path(tag).unlink()
             clear_merged()
     except FileNotFoundError:
@@ -138,4 +151,4 @@ def forget(tag: str) -> None:
     except OSError as error:
         raise LangseamError(f"cannot forget {tag}: {error.strerror}") from error
     finally:
-        _changed()
+        _note_change()

@@ -1,4 +1,4 @@
-"""All the profiles together, as they are saved and loaded."""
+"""Saves and loads a profile file, which holds all the languages' profiles together."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -15,19 +15,24 @@ from langseam.text.alphabet import Alphabet
 
 
 class Trained(NamedTuple):
+    """One newly trained profile, with the hash-table keys and values of its words and n-grams."""
+
     profile: Profile
     keys: NDArray[np.uint64]
     values: NDArray[np.int64]
 
 
 class Bundle(NamedTuple):
+    """The contents of a profile file."""
+
     header: Header
     alphabet: Alphabet
     table: Table
-    summed: NDArray[np.uint16]  # the n-grams that get ready sums
+    summed: NDArray[np.uint16]  # the n-grams that get precomputed sums
 
 
 def load(path: Path) -> Bundle:
+    """Reads the profile file at `path`."""
     with path.open("rb") as file:
         header = read_header(file)
         alphabet = Alphabet(*(np.load(file) for _ in Alphabet._fields))
@@ -35,6 +40,7 @@ def load(path: Path) -> Bundle:
 
 
 def save(bundle: Bundle, file: BinaryIO) -> None:
+    """Writes `bundle` to `file` as a profile file."""
     write_header(file, bundle.header)
     for array in (*bundle.alphabet, *bundle.table, bundle.summed):
         np.save(file, array, allow_pickle=False)
@@ -43,7 +49,10 @@ def save(bundle: Bundle, file: BinaryIO) -> None:
 def all_postings(
     known: Sequence[Profile], added: Iterable[Trained]
 ) -> tuple[list[Profile], NDArray[np.int64]]:
-    """All the profiles, with `added` last in their scripts, and the postings of those added."""
+    """Returns the `known` profiles followed by the `added` ones, and the postings of those added.
+
+    Each added profile takes the next free place in its script.
+    """
     profiles, parts = list(known), []
     places = Counter(profile.script for profile in known)
     for profile, keys, values in added:

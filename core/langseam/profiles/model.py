@@ -1,6 +1,8 @@
-"""The profiles, laid out for the kernels. Each language has a slot, and a script's slots are adjacent.
+"""Lays out the profiles in memory for the scoring kernels.
 
-The number of slots follows from the profiles. It is part of the record's type, so loops over it are unrolled.
+Each language has a slot, which is its index in arrays over all languages. A script's slots are adjacent, and
+a language's place is its index among them. The number of slots follows from the profiles. It is part of the
+record's type, so loops over it are unrolled.
 """
 
 import math
@@ -13,6 +15,7 @@ from langseam.profiles.bundle import Bundle
 from langseam.profiles.hash_table import BUCKETS, STEPS, Entries
 from langseam.profiles.ngram_sums import INDEX_BITS, SUM_BYTES, make_sums
 from langseam.profiles.store import Profile
+from langseam.profiles.tags import ROMANISED_URDU
 from langseam.result import NO_LANGUAGE, UNKNOWN
 from langseam.runtime.jit import new_struct
 from langseam.runtime.records import Array, Int64, Record, dtype_of
@@ -24,7 +27,7 @@ UNKNOWN_SLOT, NO_LANGUAGE_SLOT = 0, 1
 _FIRST_SLOT = 2
 _SCRIPTS = 256
 PADDING = -24_000  # the score of a place with no language in it
-_MANY_CAPITALS = 0.18  # of the words within sentences; then nouns must have them too
+_MANY_CAPITALS = 0.18  # a language that capitalises this share of words in mid-sentence capitalises nouns
 
 
 class ProfileModel(Record):
@@ -37,15 +40,15 @@ class ProfileModel(Record):
     sum_index: Annotated[Array, np.uint64, 1 << INDEX_BITS]
 
     # By script, and place within it.
-    chain_bias: Annotated[Array, np.int16, _SCRIPTS, "slots"]  # for a word that the character model scores
+    char_model_bias: Annotated[Array, np.int16, _SCRIPTS, "slots"]  # for an unlisted word
     listed_bias: Annotated[Array, np.int16, _SCRIPTS, "slots"]  # for a word in the language's list
-    obscurity: Annotated[Array, np.int16, _SCRIPTS, "slots"]  # a penalty for having little training text
+    deficit_penalty: Annotated[Array, np.int16, _SCRIPTS, "slots"]  # for little training text
     noun_bias: Annotated[Array, np.int16, _SCRIPTS, "slots"]  # 0 for a language whose nouns have capitals
     # For a word that only other languages list: by the slot that uses the word most, and place.
     guess_bias: Annotated[Array, np.int16, "slots", "slots"]
 
     # By slot. `Profile` explains most of them.
-    kinship: Annotated[Array, np.float32, "slots", "slots"]  # the share of rarer words that two both have
+    kinship: Annotated[Array, np.float32, "slots", "slots"]  # of two languages' word lists
     thinness: Annotated[Array, np.float32, "slots"]
     capitals: Annotated[Array, np.float32, "slots"]
     unlisted: Annotated[Array, np.float32, "slots"]
@@ -60,34 +63,37 @@ class ProfileModel(Record):
 
     buckets: Annotated[Array, np.uint32, BUCKETS + 1]  # where each bucket of the hash table starts
 
-    # The tables of the `Alphabet`, padded.
+    # The tables of the `Alphabet`, padded_size.
     entries: Annotated[Array, np.uint32, LAST_CODE + 1]
     expansions: Annotated[Array, np.uint32, 1024, 4]
     compositions: Annotated[Array, np.int64, 12_288]
     twins: Annotated[Array, np.uint32, 2, len(TWINS[0])]
 
     english: Int64  # its slot
-    lenders: Int64  # how many taught profiles extend a shipped language
+    extension_count: Int64  # how many taught profiles extend a shipped language
     role_scales: Annotated[Array, np.float32, len(ROLES)]  # those of `scoring`, by a word's role
     role_caps: Annotated[Array, np.float32, len(ROLES)]
     scoring: Annotated[Scoring, np.dtype([(name, np.float32) for name in Scoring._fields])]
 
 
 class Model(NamedTuple):
+    """The loaded profiles: the arrays that kernels read, and the tags and descriptions that Python reads."""
+
     tags: tuple[str, ...]  # by slot
     profiles: dict[int, Profile]  # by slot
-    scripts: list[str]
-    struct: NDArray[np.void]
-    table: Entries
-    idle: list[NDArray[np.void]]  # lexicons that no thread is using
+    scripts: list[str]  # ISO 15924 codes, by id
+    struct: NDArray[np.void]  # an array of one `ProfileModel`
+    table: Entries  # the hash table of words and n-grams
+    idle: list[NDArray[np.void]]  # word caches that no thread is using
 
     @property
     def slots(self) -> int:
+        """The length of an array by slot: the number of tags, rounded up to a multiple of 64."""
         return len(self.struct["owner"][0])
 
 
 def set_scoring(model: Model, scoring: Scoring) -> None:
-    """Put these numbers in force, and forget the words that were scored with others."""
+    """Gives `model` the parameters `scoring`, and drops its word caches, which hold the old scores."""
     model.idle.clear()
     fields = model.struct[0]
     fields["scoring"] = tuple(scoring)
@@ -96,31 +102,36 @@ def set_scoring(model: Model, scoring: Scoring) -> None:
             fields["scoring"][f"{name}_scale"],
             fields["scoring"][f"{name}_cap"],
         )
-    fields["chain_bias"] = fields["listed_bias"] = PADDING
+    fields["char_model_bias"] = fields["listed_bias"] = PADDING
     for slot, profile in model.profiles.items():
         script = model.scripts.index(profile.script)
         place = slot - fields["script_first"][script]
-        chain = scoring.chain_per_unlisted * math.log(max(profile.unlisted, 0.003)) + scoring.chain_offset
+        char_model = (
+            scoring.chain_per_unlisted * math.log(max(profile.unlisted, 0.003)) + scoring.chain_offset
+        )
         listed, handicap = (
             -scoring.listed_per_size * profile.thinness,
-            scoring.urdu_handicap * (profile.tag == "ur-Latn"),
+            scoring.urdu_handicap * (profile.tag == ROMANISED_URDU),
         )
-        fields["chain_bias"][script, place] = round(STEPS * (chain - handicap))
+        fields["char_model_bias"][script, place] = round(STEPS * (char_model - handicap))
         fields["listed_bias"][script, place] = round(STEPS * (listed - handicap))
-        fields["obscurity"][script, place] = round(STEPS * scoring.obscurity_per_size * profile.thinness)
+        fields["deficit_penalty"][script, place] = round(
+            STEPS * scoring.obscurity_per_size * profile.thinness
+        )
 
-    # A word that one language lists may well belong to its close kin too.
+    # A word that one language lists may well belong to similar languages too.
     bonuses = np.round(
         STEPS * scoring.kin_bonus * np.log(np.maximum(fields["kinship"] / scoring.least_kinship, 1))
     )
     for slot, profile in model.profiles.items():
         script = model.scripts.index(profile.script)
         first, bias = fields["script_first"][script], fields["guess_bias"][slot]
-        bias[:] = fields["chain_bias"][script]
+        bias[:] = fields["char_model_bias"][script]
         bias[: model.slots - first] = np.minimum(bias[: model.slots - first] + bonuses[slot, first:], 0)
 
 
 def lay_out(bundle: Bundle, scoring: Scoring) -> Model:
+    """Builds the model for the profiles in `bundle`, with the parameters `scoring`."""
     scripts = bundle.header.scripts
     ordered = sorted(bundle.header.profiles, key=lambda profile: scripts.index(profile.script))
     profiles = dict(enumerate(ordered, _FIRST_SLOT))
@@ -152,7 +163,7 @@ def lay_out(bundle: Bundle, scoring: Scoring) -> Model:
     fields["compositions"] = np.iinfo(np.int64).max
     for name, array in bundle.alphabet._asdict().items():
         fields[name][: len(array)] = array
-    fields["english"], fields["lenders"] = owners["en"], len(tags) - len(owners)
+    fields["english"], fields["extension_count"] = owners["en"], len(tags) - len(owners)
     make_sums(bundle.summed, struct, bundle.table.entries)
     model = Model(tags, profiles, scripts, struct, bundle.table.entries, [])
     set_scoring(model, scoring)

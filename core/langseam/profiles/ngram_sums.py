@@ -1,7 +1,8 @@
-"""Ready sums for the n-grams that many languages share.
+"""Precomputed sums of weights, for the n-grams that many languages share.
 
-Such an n-gram has so many pairs that adding them one by one would be most of the work. Its sum holds a byte
-for each language of its script: its weight plus those of all its suffixes.
+Such an n-gram has so many pairs in the hash table that adding them one by one would be most of the work of
+scoring. Its sum is a vector with a byte for each language of its script: the n-gram's weight plus those of
+all its suffixes.
 """
 
 from collections.abc import Mapping
@@ -16,9 +17,9 @@ from langseam.profiles.hash_table import (
     ORDERS,
     Entries,
     find,
+    kernel_script_seed,
     pair_at,
     script_seed,
-    seeded,
 )
 from langseam.runtime.jit import as_int, inner, lean_kernel
 from langseam.text.alphabet import FOLDED, INHERITED, SCRIPT_SHIFT, Alphabet
@@ -27,51 +28,60 @@ from langseam.text.words import MIX
 INDEX_BITS = 18
 SUM_BYTES = 1 << 25
 ZERO = 96  # the byte that stands for a sum of 0
-_BLOCK = 32
+_BLOCK = 32  # bytes in a vector register
 _NO_LETTER = 0xFFFF
 # By order: an n-gram is summed if it has this many pairs, and this share of its script's languages.
 _FEWEST_PAIRS = (1, 1, 5, 10)
 _LEAST_SHARE = (0, 0.02, 0.07, 0.14)
 _LARGE_ALPHABET = 5000
-_PLACE_MASK = np.uint64(SUM_BYTES - 1)
+_OFFSET_MASK = np.uint64(SUM_BYTES - 1)
 
 
 @inner
-def padded(size: int) -> int:
-    """The size rounded up to whole vectors."""
+def padded_size(size: int) -> int:
+    """Returns `size` rounded up to whole vector registers."""
     return (size + _BLOCK - 1) & -_BLOCK
 
 
 @inner
 def index_position(hashed: np.uint64) -> np.uint64:
+    """Returns where the search of the index of sums starts, for an n-gram whose hash is `hashed`."""
     return hashed >> np.uint64(64 - INDEX_BITS)
 
 
 @inner
 def _probe(index: NDArray[np.uint64], hashed: np.uint64) -> np.uint64:
+    """Returns the position of `hashed` in `index`, or else the free position where it belongs."""
     position = index_position(hashed)
-    while index[position] and index[position] ^ hashed > _PLACE_MASK:
+    while index[position] and index[position] ^ hashed > _OFFSET_MASK:
         position = (position + np.uint64(1)) & np.uint64((1 << INDEX_BITS) - 1)
     return position
 
 
 @inner
 def find_sum(index: NDArray[np.uint64], hashed: np.uint64) -> int:
-    """Where the n-gram's sum starts, or 0 if it has none."""
-    return as_int(index[_probe(index, hashed)] & _PLACE_MASK)
+    """Returns the offset of the sum for the n-gram hash `hashed`, or 0 if `index` has none for it."""
+    return as_int(index[_probe(index, hashed)] & _OFFSET_MASK)
 
 
 @lean_kernel
 def make_sums(grams: NDArray[np.uint16], models: NDArray[np.void], table: Entries) -> None:
-    """Each of `grams` is a script and then letters, padded on the left. Shorter ones come first."""
+    """Computes the sums, as many as fit.
+
+    Args:
+        grams: A row for each n-gram: its script, then its letters padded on the left. Shorter ones come
+            first.
+        models: An array of one `ProfileModel`, whose `sums` and `sum_index` are filled.
+        table: The hash table's entries.
+    """
     model = models[0]
     used = 2 * _BLOCK
     for gram in range(min(len(grams), 1 << INDEX_BITS - 1)):  # the index needs free places
         script = as_int(grams[gram, 0])
-        width = padded(as_int(model.script_size[script]))
+        width = padded_size(as_int(model.script_size[script]))
         if used + width > SUM_BYTES:
             return
-        whole = suffix = seed = seeded(GRAM_SEED, script)
+        whole = suffix = seed = kernel_script_seed(GRAM_SEED, script)
         for position in range(1, ORDERS + 1):
             if grams[gram, position] != _NO_LETTER:
                 if whole != seed:
@@ -83,18 +93,24 @@ def make_sums(grams: NDArray[np.uint16], models: NDArray[np.void], table: Entrie
             sums[place] = inherited[place] if shorter else ZERO
         at, end = find(model.buckets, table, whole >> KEY_SHIFT)
         while at < end:
-            lister, value = pair_at(table, at)
-            if lister < width:
-                sums[lister] = min(max(sums[lister] + value - GRAM_ZERO, 0), 255)
+            language_place, value = pair_at(table, at)
+            if language_place < width:
+                sums[language_place] = min(max(sums[language_place] + value - GRAM_ZERO, 0), 255)
             at += np.uint64(1)
-        model.sum_index[_probe(model.sum_index, whole)] = whole & ~_PLACE_MASK | np.uint64(used)
+        model.sum_index[_probe(model.sum_index, whole)] = whole & ~_OFFSET_MASK | np.uint64(used)
         used += width
 
 
-def worth_summing(
+def choose_summed_ngrams(
     known: NDArray[np.int64], alphabet: Alphabet, sizes: Mapping[int, int]
 ) -> NDArray[np.uint16]:
-    """The n-grams to sum, given all the postings and the number of languages in each script."""
+    """Returns the n-grams that enough languages share to be worth a sum, as rows for `make_sums`.
+
+    Args:
+        known: The postings of all the profiles.
+        alphabet: Gives the letters of each script.
+        sizes: The number of languages, by script id.
+    """
     keys, counts = np.unique(known >> 16, return_counts=True)
     scripts = alphabet.entries >> SCRIPT_SHIFT
     found = []

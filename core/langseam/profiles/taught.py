@@ -1,4 +1,4 @@
-"""The user's taught languages: one JSON file each, holding the taught text itself."""
+"""Stores the user's taught languages: one JSON file each, which holds the taught text itself."""
 
 import json
 import os
@@ -9,15 +9,17 @@ from typing import NamedTuple
 
 from langseam.errors import LangseamError
 from langseam.profiles.store import SHIPPED, read_header
+from langseam.profiles.tags import ANY_TAG
 from langseam.runtime.user_folder import HOME_VARIABLE, home
 
 FORMAT, VERSION = "langseam-language", 1
-TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8}){0,4}|[xX](-[A-Za-z0-9]{1,8}){1,4}")
 _LETTER = re.compile(r"[^\W\d_]")
 _changes = 0
 
 
 class Taught(NamedTuple):
+    """The contents of one taught language's file."""
+
     tag: str
     name: str
     script: str
@@ -25,24 +27,28 @@ class Taught(NamedTuple):
 
 
 def folder() -> Path:
+    """Returns the folder of the taught languages, which may not exist yet."""
     return home() / "languages"
 
 
 def files() -> list[Path]:
+    """Returns the taught languages' files, sorted by name."""
     return sorted(folder().glob("*.json"))
 
 
 def stamp() -> object:
-    """Differs whenever this process has taught or forgotten a language, or moved to another user folder."""
+    """Returns a cache key that changes when this process teaches, forgets or moves to another user folder."""
     return _changes, os.environ.get(HOME_VARIABLE)
 
 
 def note_change() -> None:
+    """Records that a language was taught or forgotten, so that `revision` changes."""
     global _changes
     _changes += 1
 
 
 def encode(taught: Taught) -> bytes:
+    """Returns the contents of the file for `taught`."""
     return json.dumps({"format": FORMAT, "version": VERSION, **taught._asdict()}, indent=1).encode()
 
 
@@ -53,6 +59,7 @@ def _scripts() -> frozenset[str]:
 
 
 def read(path: Path) -> Taught:
+    """Reads the taught language at `path`. Raises `LangseamError` if it is unreadable, damaged or too new."""
     try:
         stored = json.loads(path.read_bytes())
         if stored["version"] > VERSION:
@@ -60,8 +67,15 @@ def read(path: Path) -> Taught:
                 f"{path}: this language was taught to a newer langseam: upgrade, or forget it"
             )
         tag, name, script, texts = taught = Taught(*(stored[field] for field in Taught._fields))
-        worded = isinstance(texts, list) and all(isinstance(each, str) for each in (name, script, *texts))
-        if not (worded and TAG.fullmatch(tag) and script in _scripts() and any(map(_LETTER.search, texts))):
+        are_strings = isinstance(texts, list) and all(
+            isinstance(each, str) for each in (name, script, *texts)
+        )
+        if not (
+            are_strings
+            and ANY_TAG.fullmatch(tag)
+            and script in _scripts()
+            and any(map(_LETTER.search, texts))
+        ):
             raise ValueError
         return taught
     except OSError as error:

@@ -1,4 +1,4 @@
-"""The store of the words that a thread has scored. An entry depends on a word's letters and role alone."""
+"""The word cache, which saves scoring a word twice. An entry depends only on a word's letters and role."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,12 +14,12 @@ from langseam.text.context import PAUSED
 from langseam.text.words import MIX, Word, Words
 
 ENTRIES = 40_960  # twice the most words that a passage can hold
-ECHO = 0  # the entry of a word that is said again at once, and so is no new evidence
+ECHO = 0  # the entry of a word that repeats the one before it, and so is no new evidence
 _KEPT_DETAILS = 3_000  # more would not stay in the processor's cache
 _INDEX_BITS = 16
 _ENTRY_MASK = np.uint64(0xFFFF)
 
-# Each word's entry in the lexicon.
+# Each word's entry in the word cache.
 Scored = NDArray[np.uint16]
 
 
@@ -28,13 +28,13 @@ class WordCache(Record):
 
     # By entry.
     costs: Annotated[Array, np.uint8, ENTRIES, "slots"]  # in each language, above its best one
-    best_rarity: Annotated[Array, np.uint8, ENTRIES]  # its least negative log frequency; 0 if no list has it
+    best_rarity: Annotated[Array, np.uint8, ENTRIES]  # the least in any list, or 0
     detail: Annotated[Array, np.uint16, ENTRIES]  # its row in the arrays below; 0 until `detail_words` runs
 
     # By detail, and place within the word's script.
-    rarities: Annotated[Array, np.uint8, ENTRIES, "slots"]  # negative log frequency; 0 where it is not listed
-    spellings: Annotated[Array, np.uint8, ENTRIES, "slots"]  # half its character-model cost above the least
-    best_spelling: Annotated[Array, np.int16, ENTRIES]  # its least character-model cost
+    rarities: Annotated[Array, np.uint8, ENTRIES, "slots"]  # 0 where it is not listed
+    spellings: Annotated[Array, np.uint8, ENTRIES, "slots"]  # by character model: half the excess
+    best_spelling: Annotated[Array, np.int16, ENTRIES]  # the least, which that excess is over
     listers: Annotated[Array, np.uint16, ENTRIES]  # how many languages list it
 
     index: Annotated[Array, np.uint64, 1 << _INDEX_BITS]  # a word's key, with its entry in the low bits
@@ -43,14 +43,17 @@ class WordCache(Record):
 
 
 def new_lexicon(slots: int) -> NDArray[np.void]:
-    """Values count eighths of a nat. The memory that most texts need is claimed now, in one go."""
-    lexicon = new_struct(dtype_of(WordCache, slots=slots))
-    lexicon["costs"] = lexicon["rarities"][0, :_KEPT_DETAILS] = lexicon["spellings"][0, :_KEPT_DETAILS] = 0
-    return lexicon
+    """Returns an array of one empty `WordCache`, for a model with this many `slots`.
+
+    The memory that most texts need is touched now, so that the system provides it in one go.
+    """
+    cache = new_struct(dtype_of(WordCache, slots=slots))
+    cache["costs"] = cache["rarities"][0, :_KEPT_DETAILS] = cache["spellings"][0, :_KEPT_DETAILS] = 0
+    return cache
 
 
 def borrow(model: Model) -> NDArray[np.void]:
-    """A lexicon for one thread, to be put back in `model.idle`."""
+    """Takes an idle word cache from `model`, or makes one. The caller puts it back in `model.idle_caches`."""
     try:
         return model.idle.pop()
     except IndexError:
@@ -59,9 +62,10 @@ def borrow(model: Model) -> NDArray[np.void]:
 
 @contextmanager
 def borrowed(model: Model) -> Iterator[WordCache]:
-    lexicon = borrow(model)
-    yield lexicon[0]
-    model.idle.append(lexicon)
+    """Lends the calling thread one of the word caches of `model`, for the length of a `with` block."""
+    cache = borrow(model)
+    yield cache[0]
+    model.idle.append(cache)
 
 
 @inner
@@ -70,17 +74,26 @@ def _key(word: Word) -> np.uint64:
 
 
 @inner
-def enter(words: Words, lexicon: WordCache, scored: Scored, new: NDArray[np.int32]) -> int:
-    """Fill `scored`. List in `new` the words whose entry is still empty, and count them."""
-    index, shift = lexicon.index, np.uint64(64 - _INDEX_BITS)
-    if lexicon.last_entry + len(words) >= ENTRIES:
-        lexicon.last_entry = 0
+def assign_entries(words: Words, cache: WordCache, scored: Scored, new: NDArray[np.int32]) -> int:
+    """Finds or makes each word's entry in the cache, and returns how many entries are new.
+
+    The cache is emptied first if the words might not fit.
+
+    Args:
+        words: The words.
+        cache: The word cache.
+        scored: Receives each word's entry.
+        new: Receives the index of the first word of each new entry, which is still to be scored.
+    """
+    index, shift = cache.index, np.uint64(64 - _INDEX_BITS)
+    if cache.last_entry + len(words) >= ENTRIES:
+        cache.last_entry = 0
         for place in range(len(index)):
             index[place] = 0
-    if lexicon.last_detail > _KEPT_DETAILS:
-        lexicon.last_detail = 0
+    if cache.last_detail > _KEPT_DETAILS:
+        cache.last_detail = 0
         for entry in range(ENTRIES):
-            lexicon.detail[entry] = 0
+            cache.detail[entry] = 0
     for each in range(len(words)):
         prefetch(index, _key(words[each]) >> shift)
     count, last_key = 0, np.uint64(0)
@@ -91,10 +104,10 @@ def enter(words: Words, lexicon: WordCache, scored: Scored, new: NDArray[np.int3
             if not index[position]:
                 new[count] = each
                 count += 1
-                index[position] = key & ~_ENTRY_MASK | np.uint64(lexicon.last_entry + count)
+                index[position] = key & ~_ENTRY_MASK | np.uint64(cache.last_entry + count)
                 break
             position = (position + np.uint64(1)) & np.uint64((1 << _INDEX_BITS) - 1)
-        is_echo = (key == last_key) & (words[each].gap <= PAUSED)
-        scored[each], last_key = np.uint64(ECHO) if is_echo else index[position] & _ENTRY_MASK, key
-    lexicon.last_entry += count
+        is_repeat = (key == last_key) & (words[each].gap <= PAUSED)
+        scored[each], last_key = np.uint64(ECHO) if is_repeat else index[position] & _ENTRY_MASK, key
+    cache.last_entry += count
     return count

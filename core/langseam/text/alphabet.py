@@ -1,7 +1,7 @@
-"""What each code point is to the tokeniser.
+"""The alphabet: tables that give each code point's script, case-folded form and role as punctuation.
 
-The tables are built once, by the trainer, and travel in the profile file. So text is read the same
-way in training and in use, whichever version of Unicode the running Python has.
+The tables are built once, with the profiles, and are stored in the profile file. So text is read the same way
+in training and in use, whichever version of Unicode the running Python has.
 """
 
 import unicodedata
@@ -10,60 +10,67 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from langseam.text.unspaced import UNSPACED_SCRIPTS
+
 LAST_CODE = 0x323FF  # higher code points are looked up as this one, a plain symbol
-LONGEST = 40  # letters of a word that are looked at
+LONGEST = 40  # only so many of a word's letters are scored
 
 # An entry's top byte is its script. The first ids are fixed; the rest follow in alphabetical order.
 SCRIPT_SHIFT = 24
-FIXED_SCRIPTS = ("", "Zinh", "Latn", "Cyrl", "Hani", "Thai", "Laoo", "Khmr", "Mymr")
-_, INHERITED, LATIN, CYRILLIC, HAN, _, _, _, LAST_UNSPACED = range(len(FIXED_SCRIPTS))
+FIXED_SCRIPTS = ("", "Zinh", "Latn", "Cyrl", *UNSPACED_SCRIPTS)
+INHERITED, LATIN, CYRILLIC, HAN = map(FIXED_SCRIPTS.index, ("Zinh", "Latn", "Cyrl", "Hani"))
+LAST_UNSPACED = len(FIXED_SCRIPTS) - 1
+# So entries sort by class: first what is no letter, then combining marks, then letters.
 FIRST_MARK = INHERITED << SCRIPT_SHIFT
 FIRST_LETTER = LATIN << SCRIPT_SHIFT
 
-# A letter or mark holds its folded form, which is 0 for one that is passed over.
+# The entry of a letter or mark holds its case-folded code point (0 if it is ignored), and these flags.
 FOLDED = (1 << 18) - 1
 EXPANDS = 1 << 18  # the folded form is a row of `expansions`
-COMPOSES = 1 << 19  # it may merge with the letter before
+COMPOSES = 1 << 19  # it may compose with the letter before, as a combining accent does
 UPPER = 1 << 20
-HAS_TWIN = 1 << 21  # it looks the same in Latin and Cyrillic
+HAS_TWIN = 1 << 21  # it is one of a pair of Latin and Cyrillic homoglyphs
 KANA = 1 << 22
 
-# Anything else holds its ASCII form, if it has one, and says what it does between words.
+# Any other entry holds the character's ASCII form, if it has one, and flags for what it does between words.
 ASCII = 127
 SPACE, LINE, STOP, PAUSE, BREAK, QUOTE, OPENS, JOINS, DIGIT, SUSPECT, HASH = (
     1 << bit for bit in range(7, 18)
 )
 
-_PASSED_OVER = (
+_IGNORED = (
     r"[\p{Default_Ignorable_Code_Point}\p{Cc}\u0640\u0670\u064b-\u0652\u06d6-\u06ed]|(?=\p{Mn})\p{Hebrew}"
 )
-_ROLES = (
+# A character that matches none of these, such as a comma, is a PAUSE.
+_FLAG_PATTERNS = (
     (r"\p{White_Space}", SPACE),
     (r"[\n\r\v\f\x85\u2028\u2029]", LINE),
     (r"[\p{Sentence_Terminal}…།។]", STOP),
     (r"[:;/|\t—–―؛¿¡•]", BREAK),
     (r"[\p{Quotation_Mark}\p{Ps}\p{Pe}]", QUOTE),
-    (r"[\p{Quotation_Mark}\p{Ps}¿¡#*_]", OPENS),
-    (r"['’‘ʼʻ`´\-‐‑·་׳״]", JOINS),
+    (r"[\p{Quotation_Mark}\p{Ps}¿¡#*_]", OPENS),  # may stand before a sentence's first word
+    (r"['’‘ʼʻ`´\-‐‑·་׳״]", JOINS),  # may stand within a word
     (r"\p{N}", DIGIT),
-    (r"[0-9@\\_=/.:(\[{}<>$`;&+\-]", SUSPECT),
+    (r"[0-9@\\_=/.:(\[{}<>$`;&+\-]", SUSPECT),  # may be part of a link, code or markup
     (r"#", HASH),
 )
 # Letters that writers use, or once used, for one another.
-_SAME = {"ş": "ș", "ţ": "ț", "i̇": "i", "ѣ": "е", "ѳ": "ф", "ѵ": "и"}
-# The last four are typed for stressed Cyrillic vowels.
+_VARIANTS = {"ş": "ș", "ţ": "ț", "i̇": "i", "ѣ": "е", "ѳ": "ф", "ѵ": "и"}
+# Latin letters and their Cyrillic homoglyphs. The last four are typed for stressed Cyrillic vowels.
 TWINS = ("aceijopsxykmthbăĕçÿæëïəáéóý", "асеіјорѕхукмтнвӑӗҫӳӕёїәаеоу")
 
 
 class Alphabet(NamedTuple):
-    entries: NDArray[np.uint32]
-    expansions: NDArray[np.uint32]  # up to four entries a row, padded with 0
-    compositions: NDArray[np.int64]  # rising: first letter, second letter and their merger, 18 bits each
+    """The tables that classify, case-fold and compose characters."""
+
+    entries: NDArray[np.uint32]  # by code point
+    expansions: NDArray[np.uint32]  # a row for each letter that folds to several (ß to ss), padded with 0
+    compositions: NDArray[np.int64]  # sorted; a letter, a second and what they compose, 18 bits each
     twins: NDArray[np.uint32]  # Latin letters in one row, the Cyrillic ones that look the same in the other
 
 
 class AlphabetTables(Protocol):
-    """What holds the alphabet's tables for a kernel: an `Alphabet`, or the `ProfileModel` record."""
+    """Anything that holds the alphabet's tables: an `Alphabet`, or the `ProfileModel` record."""
 
     @property
     def entries(self) -> NDArray[np.uint32]: ...
@@ -77,10 +84,11 @@ class AlphabetTables(Protocol):
 
 def _fold(text: str) -> str:
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
-    return _SAME.get(folded, folded)
+    return _VARIANTS.get(folded, folded)
 
 
 def _compositions() -> dict[tuple[int, int], int]:
+    """Maps each pair of folded code points that Unicode composes to the folded result."""
     pairs = {(ord("i"), 0x307): ord("i")}
     for code in range(LAST_CODE):
         letter = chr(code)
@@ -93,7 +101,7 @@ def _compositions() -> dict[tuple[int, int], int]:
 
 
 def build_alphabet() -> tuple[Alphabet, list[str]]:
-    """The tables, and the ISO 15924 code of each script id."""
+    """Builds the tables from Unicode's data. Returns them and the ISO 15924 code of each script id."""
     import regex
     from fontTools.unicodedata import script as script_of
 
@@ -101,36 +109,36 @@ def build_alphabet() -> tuple[Alphabet, list[str]]:
         code = script_of(letter)
         return "Hani" if code in ("Hira", "Kana", "Bopo") or letter == "ー" else code
 
-    passed_over = regex.compile(_PASSED_OVER)
-    roles = [(regex.compile(pattern), role) for pattern, role in _ROLES]
+    ignored = regex.compile(_IGNORED)
+    patterns = [(regex.compile(pattern), flag) for pattern, flag in _FLAG_PATTERNS]
     pairs = _compositions()
     seconds = {second for _, second in pairs}
     found = {script(chr(code)) for code in range(LAST_CODE) if chr(code).isalpha()}
     scripts = [*FIXED_SCRIPTS, *sorted(found - {*FIXED_SCRIPTS, "Zyyy"})]
     expansions: list[list[int]] = []
 
-    def spelt(letter: str) -> int:
-        return 0 if passed_over.match(letter) else ord(letter) | COMPOSES * (ord(letter) in seconds)
+    def letter_value(letter: str) -> int:
+        return 0 if ignored.match(letter) else ord(letter) | COMPOSES * (ord(letter) in seconds)
 
-    def between_words(character: str) -> int:
+    def non_letter_entry(character: str) -> int:
         plain = unicodedata.normalize("NFKC", character)
         if len(plain) == 1 and plain.isascii() and not plain.isalpha():
             character = plain
-        role = sum(role for pattern, role in roles if pattern.match(character))
-        return (role or PAUSE) | (ord(character) if character.isascii() else 0)
+        flags = sum(flag for pattern, flag in patterns if pattern.match(character))
+        return (flags or PAUSE) | (ord(character) if character.isascii() else 0)
 
     def entry(character: str) -> int:
-        if passed_over.match(character) and character not in "\t\n\r\v\f\x85":
+        if ignored.match(character) and character not in "\t\n\r\v\f\x85":
             return FIRST_MARK
         folded = _fold(character).replace(" ", "")
         is_letter = character.isalpha() and character not in "ʼʻªº"
         if not is_letter and unicodedata.category(character)[0] != "M":
-            return between_words(character)
+            return non_letter_entry(character)
         code = script(folded[0])
-        value = spelt(folded[0])
+        value = letter_value(folded[0])
         if len(folded) > 1:
             value = len(expansions) | EXPANDS
-            expansions.append([*map(spelt, folded), 0, 0][:4])
+            expansions.append([*map(letter_value, folded), 0, 0][:4])
         value |= HAS_TWIN * (folded in [*"".join(TWINS)])
         value |= KANA * (code == "Hani" and script_of(folded[0]) not in ("Hani", "Bopo"))
         script_id = scripts.index(code) if code in scripts else INHERITED

@@ -11,5 +11,5 @@ _ENCODING = codecs.lookup("utf-32-le").name
 
 
 def code_points(text: str) -> Codes:
-    """One read-only entry a code point, lone surrogates included."""
+    """Returns the code points of `text` as a read-only array, lone surrogates included."""
     return np.frombuffer(text.encode(_ENCODING, "surrogatepass"), np.uint32)

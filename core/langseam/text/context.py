@@ -1,4 +1,4 @@
-"""Reads the words' surroundings: how freely a language may change before each, and which are names."""
+"""Classifies each word's context: the kind of gap before it, and its role, such as being a name."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,7 @@ from langseam.text.codes import Codes
 from langseam.text.entries import entry_at
 from langseam.text.lines import CR, LF
 from langseam.text.list_markers import item_start
+from langseam.text.sentences import is_initial
 from langseam.text.words import (
     ALL_CAPITALS,
     HOLDS_CODE,
@@ -35,24 +36,39 @@ from langseam.text.words import (
     Words,
 )
 
+# The kinds of gap before a word. The tracker has a cost for a switch at each.
+#   joined: no space, as at an apostrophe or hyphen     pause: a comma, a number or a symbol
+#   colon: also a semicolon, slash, dash or tab         quote: also a bracket, or the edge of emphasis
+#   line: a line end that is not mere wrapping          script, kana: the script changes, or kana meet Han
 GAPS = ("joined", "space", "pause", "colon", "quote", "sentence", "quoted_sentence", "line", "script", "kana")
 JOINED, SPACED, PAUSED, BROKEN, QUOTED, SENTENCE, QUOTED_SENTENCE, NEW_LINE, NEW_SCRIPT, KANA_EDGE = range(10)
 # The largest unit that starts at a word.
 WORD_LEVEL, SENTENCE_LEVEL, PARAGRAPH_LEVEL = range(3)
+# A word's role says why it may be weak evidence of the language around it.
+#   opening: capitalised, but where a sentence or quotation starts
+#   name: capitalised within a sentence, or next to program code
+#   particle: a short word between two names, as in "Ludwig van Beethoven"
+#   figure: a few letters and digits, which may be a number with its unit, as in "5km"
+#   noun: a name whose best language capitalises nouns. Only scoring gives this role.
 ROLES = ("plain", "opening", "name", "particle", "hashtag", "figure", "noun")
-# A FIGURE may be a number with its unit, as in "5km". A NAME may be a NOUN, where those have capitals.
 PLAIN, OPENING, NAME, PARTICLE, HASHTAG, FIGURE, NOUN = range(len(ROLES))
 
 _NARROWEST_WRAP, _USUAL_WRAP, _WIDEST_WRAP = 14, 50, 130  # characters a line
-_LONGEST_ACRONYM, _LONGEST_NAME = 3, 6  # a run of this many words is no longer one
+# So many words in a row in all capitals, or capitalised from a sentence's start, are not names.
+_UPPER_CASE_RUN, _TITLE_CASE_RUN = 3, 6
 _CLOSERS = tuple(map(ord, "\"'’”»*_"))
-_CLINGING = tuple(map(ord, ".,!?"))
+_CLOSING_PUNCTUATION = tuple(map(ord, ".,!?"))
 _DOT, _HASH, _OPEN_GUILLEMET = map(ord, ".#«")
+
+_is_initial = inner(is_initial)
 
 
 @inner
 def _line_edge(codes: Codes, position: int, step: int) -> int:
-    """The nearest line end or edge of the text in one direction, looking no further than a wrap is wide."""
+    """Returns the nearest line end or edge of the text from `position`, in the direction `step`.
+
+    It gives up just beyond the width of the widest wrapped line.
+    """
     for _ in range(_WIDEST_WRAP + 2):
         if not 0 <= position < len(codes) or codes[position] == LF or codes[position] == CR:
             break
@@ -73,19 +89,23 @@ def _is_wrapped(codes: Codes, previous_end: int, word_start: int) -> bool:
     following_end = _line_edge(codes, following, forwards)
     if not _NARROWEST_WRAP <= length <= _WIDEST_WRAP or following_end < word_start:
         return False
-    fitted = following
-    while fitted < following_end and codes[fitted] > 32:
-        fitted += 1
+    next_word_end = following
+    while next_word_end < following_end and codes[next_word_end] > 32:
+        next_word_end += 1
     above = start - (start > 0 and codes[start] == LF and codes[start - 1] == CR)
     above, below = above - _line_edge(codes, above - 1, -forwards) - 1, following_end - following
     # With the next word it would overflow the margin, which the lines around it do not.
-    overflows = length + 1 + fitted - following > max(above, below)
+    overflows = length + 1 + next_word_end - following > max(above, below)
     return overflows and (length >= _USUAL_WRAP or min(abs(above - length), abs(below - length)) <= 12)
 
 
 @inner
-def mend_lookalikes(codes: Codes, entries: NDArray[np.uint32], words: Words, count: int) -> None:
-    """A short Latin word between Cyrillic ones is Cyrillic too, if its letters look the same in both."""
+def fix_homoglyph_words(codes: Codes, entries: NDArray[np.uint32], words: Words, count: int) -> None:
+    """Gives the Cyrillic script to short words that were typed with Latin homoglyphs.
+
+    It changes those of the first `count` of `words` that stand between two Cyrillic words, and have up to
+    three letters in `codes`, all of which `entries` marks as homoglyphs.
+    """
     for index in range(1, count - 1):
         word = words[index]
         if word.script == LATIN and words[index - 1].script == words[index + 1].script == CYRILLIC:
@@ -98,16 +118,20 @@ def mend_lookalikes(codes: Codes, entries: NDArray[np.uint32], words: Words, cou
 
 @inner
 def read_gaps(codes: Codes, words: Words, count: int) -> None:
-    """Set each word's `gap` and `level`."""
+    """Sets the `gap` and `level` of the first `count` of `words`, from what precedes each in `codes`.
+
+    A full stop ends no sentence after an initial, or within a number such as "v.2". A line end counts as a
+    space if the line was only wrapped.
+    """
     words[0].gap, words[0].level = NEW_LINE, PARAGRAPH_LEVEL
-    wrapped = False  # the last line was
+    wrapped = False  # whether the previous line end was only wrapping
     for index in range(1, count):
         word, before = words[index], words[np.uint64(index - 1)]
         gap, level, between = SPACED, WORD_LEVEL, word.between
         if between != PLAIN_SPACE:
             if between & STOP and codes[before.end] == _DOT:
-                is_initial = before.capitals != NO_CAPITALS and before.end - before.start <= 2
-                if not between & LINE and (is_initial or (not between & (SPACE | QUOTE) and between & DIGIT)):
+                initial = _is_initial(before.end - before.start, before.capitals != NO_CAPITALS)
+                if not between & LINE and (initial or (not between & (SPACE | QUOTE) and between & DIGIT)):
                     between &= ~STOP
             if between & LINE:
                 could_wrap = (wrapped or not between & STOP) and not between & TRUE_LINE
@@ -131,27 +155,31 @@ def read_gaps(codes: Codes, words: Words, count: int) -> None:
 
 @inner
 def read_roles(codes: Codes, entries: NDArray[np.uint32], words: Words, count: int) -> None:
-    """Capitals mark a name, except in a run of shouting, or in a title that has them on every word."""
-    shouted = titled = capitalised = 0
+    """Sets the `role` of the first `count` of `words`, whose gaps are already set.
+
+    A capital marks a name, except in a run of words in all capitals, in a title that capitalises every word,
+    and in a text whose words all have one. `codes` and `entries` are read to find hashtags.
+    """
+    upper_run = title_run = capitalised = 0
     for index in range(count):
         word = words[index]
         word.role = NAME if (word.between | words[np.uint64(index + 1)].between) & HOLDS_CODE else PLAIN
         if word.between & HASH and codes[word.start - 1] == _HASH:
-            is_glued = word.start > 1 and entry_at(codes, entries, word.start - 2) >= FIRST_MARK
+            follows_letter = word.start > 1 and entry_at(codes, entries, word.start - 2) >= FIRST_MARK
             word.role = (
-                word.role if is_glued and (index == 0 or words[index - 1].role != HASHTAG) else HASHTAG
+                word.role if follows_letter and (index == 0 or words[index - 1].role != HASHTAG) else HASHTAG
             )
         elif word.form == WITH_DIGITS and word.end - word.start <= 3:
             word.role = FIGURE
         if word.capitals == NO_CAPITALS or word.role == HASHTAG:
-            shouted = titled = 0
+            upper_run = title_run = 0
             continue
         capitalised += 1
         word.role = NAME if word.gap <= PAUSED or word.gap == NEW_SCRIPT else OPENING
-        shouted = shouted + 1 if word.capitals == ALL_CAPITALS else 0
-        titled = titled + 1 if titled or word.level else 0
-        if shouted >= _LONGEST_ACRONYM or titled >= _LONGEST_NAME:
-            for each in range(index - min(max(shouted, titled), _LONGEST_NAME) + 1, index + 1):
+        upper_run = upper_run + 1 if word.capitals == ALL_CAPITALS else 0
+        title_run = title_run + 1 if title_run or word.level else 0
+        if upper_run >= _UPPER_CASE_RUN or title_run >= _TITLE_CASE_RUN:
+            for each in range(index - min(max(upper_run, title_run), _TITLE_CASE_RUN) + 1, index + 1):
                 words[each].role = PLAIN
         elif index and word.gap <= SPACED:
             before = words[index - 1]
@@ -167,17 +195,21 @@ def read_roles(codes: Codes, entries: NDArray[np.uint32], words: Words, count: i
 
 @inner
 def _opens_french_quote(codes: Codes, entries: NDArray[np.uint32], position: int) -> bool:
-    """In German the same mark closes one, and then it clings to a word or its punctuation."""
+    """Whether an opening « is at `position`. In German it closes, directly after a word or punctuation."""
     if codes[position] != _OPEN_GUILLEMET:
         return False
     return position == 0 or not (
-        entry_at(codes, entries, position - 1) >= FIRST_MARK or codes[position - 1] in _CLINGING
+        entry_at(codes, entries, position - 1) >= FIRST_MARK or codes[position - 1] in _CLOSING_PUNCTUATION
     )
 
 
 @inner
 def opening(codes: Codes, entries: NDArray[np.uint32], position: int, first: int) -> int:
-    """Where the word at `position` starts, with its opening quotes and any number or bullet of its line."""
+    """Returns where a span should start if its first word is at `position` in `codes`.
+
+    That is before the word's opening quotes and brackets, and before any list number or bullet of its line,
+    but never before the offset `first`. `entries` is the alphabet's table.
+    """
     start = position
     while start > first:
         entry = entry_at(codes, entries, start - 1)

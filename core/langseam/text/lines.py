@@ -1,4 +1,4 @@
-"""Lines and columns. A line ends at LF, CRLF or CR."""
+"""Turns offsets into line and column numbers. A line ends at LF, CRLF or CR."""
 
 import numpy as np
 
@@ -11,6 +11,7 @@ LF, CR = 10, 13
 
 @inner
 def _advance(codes: Codes, start: int, end: int, line: int, column: int) -> tuple[int, int]:
+    """Returns the line and column of `end`, given the `line` and `column` of `start`."""
     stretch = codes[start:end]
     following = codes[start + 1 : end + 1]
     ends = np.int32(0)
@@ -29,7 +30,16 @@ def _advance(codes: Codes, start: int, end: int, line: int, column: int) -> tupl
 
 @lean_kernel
 def locate(rows: Rows, codes: Codes, start: int, end: int, line: int, column: int) -> tuple[int, int]:
-    """Fill in each row's line and column, given those of `start`. Return those of `end`."""
+    """Fills in the line and column at which each of `rows` starts, and returns those of `end`.
+
+    Args:
+        rows: Spans in order, whose starts are offsets into `codes` from `start` to `end`.
+        codes: The text.
+        start: The offset to count from.
+        end: The offset to count to.
+        line: The line of `start`.
+        column: The column of `start`.
+    """
     for index in range(len(rows)):
         row = rows[index]
         line, column = _advance(codes, start, row["start"], line, column)

@@ -31,7 +31,11 @@ def _is_enumerator(codes: Codes, entries: NDArray[np.uint32], start: int, end: i
 
 @inner
 def drop_enumerators(codes: Codes, entries: NDArray[np.uint32], words: Words, count: int) -> int:
-    """Remove each enumerator that opens a line with further words. Return the number of words left."""
+    """Removes the words that only number a list item, such as the "a" of "(a)". Returns how many are left.
+
+    Of the first `count` of `words`, it removes each such word that starts a line and has more words after it
+    on that line. `codes` is the text, and `entries` is the alphabet's table.
+    """
     kept = 0
     for index in range(count + 1):
         word = words[index]
@@ -47,9 +51,10 @@ def drop_enumerators(codes: Codes, entries: NDArray[np.uint32], words: Words, co
 
 @inner
 def item_start(codes: Codes, entries: NDArray[np.uint32], position: int, first: int) -> int:
-    """Where the number or bullet before `position` starts, if it opens a line or follows a tab.
+    """Returns the start of the list number or bullet that precedes `position` in `codes`.
 
-    If there is none from `first` on, it is `position`.
+    The marker must start a line or follow a tab, and lie at or after the offset `first`. If there is none, it
+    returns `position`. `entries` is the alphabet's table.
     """
     found = start = printed_start = position
     printed = digits = 0

@@ -1,15 +1,15 @@
 """Recognises the markup that is pasted along with text: HTML, Markdown, LaTeX and terminal colours.
 
-Each function gives the end of the markup that starts at `start`, or 0 if none does.
+Each function whose name ends in `_end` returns the end of the markup at `start`, or 0 if none starts there.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from langseam.runtime.jit import as_int, inner
-from langseam.text.alphabet import FIRST_LETTER, HAN, LAST_UNSPACED, LATIN, SCRIPT_SHIFT
+from langseam.text.alphabet import LATIN, SCRIPT_SHIFT
 from langseam.text.codes import Codes
-from langseam.text.entries import entry_at, is_digit
+from langseam.text.entries import entry_at, is_digit, is_spaced_letter
 from langseam.text.lines import CR, LF
 
 _BACKTICK, _BACKSLASH, _DOLLAR, _AMPERSAND, _SEMICOLON, _EQUALS, _SLASH, _ESCAPE = b"`\\$&;=/\x1b"
@@ -25,13 +25,8 @@ _NAMING_COMMANDS = np.frombuffer(
 
 
 @inner
-def _is_spaced_letter(entry: int) -> bool:
-    return entry >= FIRST_LETTER and not HAN <= entry >> SCRIPT_SHIFT <= LAST_UNSPACED
-
-
-@inner
 def _find(codes: Codes, code: int, start: int, limit: int) -> int:
-    """The position after the first `code` on this line, or 0."""
+    """Returns the position after the first `code` from `start` to `limit` on this line, or else 0."""
     for position in range(start, limit):
         if codes[position] == code:
             return position + 1
@@ -49,6 +44,7 @@ def _after_small_letters(codes: Codes, position: int, limit: int) -> int:
 
 @inner
 def _fenced_end(codes: Codes, start: int, last: int, fence: int) -> int:
+    """For a block between two runs of `fence` equal characters, such as ``` or $$."""
     run = 0
     for position in range(start + fence + 1, min(last, start + _LONGEST_BLOCK)):
         run = run + 1 if codes[position] == codes[start] else 0
@@ -59,7 +55,7 @@ def _fenced_end(codes: Codes, start: int, last: int, fence: int) -> int:
 
 @inner
 def _tag_end(codes: Codes, start: int, limit: int) -> int:
-    """A tag holds one name, or a name and attributes. A nickname in a chat log passes for one."""
+    """For an HTML tag: one name, or a name and attributes. A chat log's <nickname> counts as one too."""
     spaced = assigns = False
     for position in range(start + 1, limit):
         code = codes[position]
@@ -76,6 +72,7 @@ def _tag_end(codes: Codes, start: int, limit: int) -> int:
 
 @inner
 def _command_end(codes: Codes, start: int, limit: int, after_word: bool) -> int:
+    """For a LaTeX command or bracketed formula. An argument is included only if it is not prose."""
     if codes[start + 1] == _OPEN_SQUARE or codes[start + 1] == _OPEN_ROUND:
         closer = _CLOSE_SQUARE if codes[start + 1] == _OPEN_SQUARE else _CLOSE_ROUND
         for position in range(start + 2, limit - 1):
@@ -99,11 +96,15 @@ def _command_end(codes: Codes, start: int, limit: int, after_word: bool) -> int:
 
 @inner
 def markup_end(codes: Codes, entries: NDArray[np.uint32], start: int, last: int) -> int:
+    """Returns the end of the markup that starts at `codes[start]`, or 0 if none does.
+
+    The markup must end by the offset `last`. `entries` is the alphabet's table.
+    """
     if start + 2 >= last:
         return 0
     code, following, limit = codes[start], codes[start + 1], min(last, start + _LONGEST_INLINE)
     before = as_int(codes[start - 1]) if start else 32
-    after_word = start > 0 and (_is_spaced_letter(entry_at(codes, entries, start - 1)) or is_digit(before))
+    after_word = start > 0 and (is_spaced_letter(entry_at(codes, entries, start - 1)) or is_digit(before))
     if code == _LESS:
         return _tag_end(codes, start, limit)
     if code == _BACKSLASH:

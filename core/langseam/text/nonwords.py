@@ -7,11 +7,8 @@ from langseam.runtime.jit import inner
 from langseam.text.alphabet import (
     ASCII,
     DIGIT,
-    FIRST_LETTER,
     FIRST_MARK,
-    HAN,
     INHERITED,
-    LAST_UNSPACED,
     LATIN,
     LONGEST,
     SCRIPT_SHIFT,
@@ -20,10 +17,12 @@ from langseam.text.alphabet import (
     UPPER,
 )
 from langseam.text.codes import Codes
-from langseam.text.entries import entry_at, is_digit
+from langseam.text.entries import entry_at, is_digit, is_spaced_letter
 from langseam.text.markup import markup_end
 
-# A sentence may name an IDENTIFIER, such as a flag or a function. SYNTAX belongs to a program.
+# What a run of characters is. A LINK is also an address, a handle or a path. A SERIAL mixes letters and
+# digits, as a hash does. An IDENTIFIER, such as a flag or a function, may occur in a sentence, whereas SYNTAX
+# occurs only in a program.
 PROSE, LINK, SERIAL, MARKUP, IDENTIFIER, SYNTAX = range(6)
 
 _LOWER, _CAPITAL, _NUMBER = b"aA0"
@@ -31,13 +30,16 @@ _AT, _BACKSLASH, _SLASH, _DOT, _COLON, _UNDERSCORE, _DASH, _DOLLAR = b"@\\/.:_-$
 _EQUALS, _OPEN_BRACE, _CLOSE_BRACE, _GREATER, _PLUS, _AMPERSAND, _SEMICOLON = b"={}>+&;"
 _OPEN_ROUND, _CLOSE_ROUND, _CLOSE_SQUARE = b"()]"
 _TRAILING = tuple(b".,;:!?\"')")
-_NEVER_LETTERS = tuple(b"014")
-_LONGEST_ENDING = 5  # in brackets, as in "Lehrer(innen)"
+_NEVER_LETTERS = tuple(b"014")  # digits that are not typed for letters
+_LONGEST_ENDING = 5  # letters of a word's ending in brackets, as in "Lehrer(innen)"
 
 
 @inner
 def _shape(entry: int) -> int:
-    """The ASCII character that stands for an entry's class, or 0 if it cannot be part of an identifier."""
+    """Returns the class of an alphabet's entry: "a", "A", "0", or the character itself if it is punctuation.
+
+    It returns 0 for what cannot be in an identifier: white space, other scripts and non-ASCII symbols.
+    """
     if entry < FIRST_MARK:
         return 0 if entry & SPACE else _NUMBER if entry & DIGIT else entry & ASCII
     if entry >> SCRIPT_SHIFT > LATIN:
@@ -46,10 +48,14 @@ def _shape(entry: int) -> int:
 
 
 @inner
-def spelt_with_digits(
+def find_word_with_digits(
     codes: Codes, entries: NDArray[np.uint32], position: int, first: int, last: int
 ) -> tuple[int, int]:
-    """The word in which the digit at `position` stands for a letter, as in Arabic's "3aref"; or 0 and 0."""
+    """Finds a word in which a digit stands for a letter, as in romanised Arabic's "3aref".
+
+    Returns the start and end of the word around the digit at `codes[position]`, or (0, 0) if there is none
+    between the offsets `first` and `last`. `entries` is the alphabet's table.
+    """
     start, first = position, max(first, position - LONGEST)
     while start > first and (
         is_digit(codes[start - 1]) or entry_at(codes, entries, start - 1) >> SCRIPT_SHIFT == LATIN
@@ -63,7 +69,7 @@ def spelt_with_digits(
                 return 0, 0
         elif entry_at(codes, entries, end) >> SCRIPT_SHIFT == LATIN:
             letters, run = letters + 1, 0
-            is_code &= entry_at(codes, entries, end) & UPPER != 0  # as a share's or a part's name is
+            is_code &= entry_at(codes, entries, end) & UPPER != 0  # as in a ticker or a part number
         else:
             break
         end += 1
@@ -73,10 +79,15 @@ def spelt_with_digits(
 
 
 @inner
-def examine(
+def classify_run(
     codes: Codes, entries: NDArray[np.uint32], position: int, first: int, last: int
 ) -> tuple[int, int, int]:
-    """The kind, start and end of the markup at `position`, or of the unspaced run of Latin around it."""
+    """Decides whether the characters around `codes[position]` are prose, a link, code and so on.
+
+    Returns the kind, start and end of the markup that starts there, or else of the run of Latin letters,
+    digits and punctuation around it. It looks from the offset `first` to `last`. `entries` is the alphabet's
+    table.
+    """
     closed = markup_end(codes, entries, position, last)
     if closed:
         return MARKUP, position, closed
@@ -92,8 +103,7 @@ def examine(
         entry = entry_at(codes, entries, end)
         shape = _shape(entry)
         if shape == 0:
-            is_spaced_letter = entry >= FIRST_LETTER and not HAN <= entry >> SCRIPT_SHIFT <= LAST_UNSPACED
-            if not (is_spaced_letter and (link or before == _AT)):
+            if not (is_spaced_letter(entry) and (link or before == _AT)):
                 break
             shape = _LOWER
         is_mark = entry < FIRST_MARK and entry & SUSPECT and shape != _NUMBER
@@ -105,7 +115,7 @@ def examine(
         is_letter, after_letter = (shape | 32) == _LOWER, (before | 32) == _LOWER
         is_word, after_word = is_letter or shape == _NUMBER, after_letter or before == _NUMBER
         if is_word and after_word and is_letter != after_letter:
-            alternations += not spelt_with_digits(codes, entries, end - 1 - is_letter, start, last)[1]
+            alternations += not find_word_with_digits(codes, entries, end - 1 - is_letter, start, last)[1]
         if shape == _SLASH:
             slashes += 1
             link |= before == _SLASH and earlier == _COLON
@@ -134,10 +144,10 @@ def examine(
         braces += (shape == _OPEN_BRACE) - (shape == _CLOSE_BRACE)
         earlier, before = before, shape
 
-    is_face = 2 <= end - start <= 3 and codes[start] == _EQUALS and before not in (_EQUALS, _GREATER)
+    is_emoticon = 2 <= end - start <= 3 and codes[start] == _EQUALS and before not in (_EQUALS, _GREATER)
     if link or (slashes >= 2 and rooted) or slashes >= 4:
         kind = LINK
-    elif (syntax and not is_face) or (braces and end - start <= 2):
+    elif (syntax and not is_emoticon) or (braces and end - start <= 2):
         kind = SYNTAX
     elif identifier or called:
         kind = IDENTIFIER

@@ -1,4 +1,4 @@
-"""The one spelling of a word that training and tracking share."""
+"""Normalises a word's spelling, in the same way for training and for tracking."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,12 +19,13 @@ from langseam.text.codes import Codes
 from langseam.text.entries import entry_at, is_digit
 from langseam.text.words import Word
 
-_STRESS = 0x301
+_STRESS = 0x301  # the combining acute accent
 _UNUSUAL = 255 << SCRIPT_SHIFT | EXPANDS | COMPOSES
 
 
 @inner
-def _merged(compositions: NDArray[np.int64], first: int, second: int) -> int:
+def _compose(compositions: NDArray[np.int64], first: int, second: int) -> int:
+    """Returns the letter that `first` and `second` compose, or 0 if there is none."""
     pair = first << 18 | second
     low, high = 0, len(compositions) - 1
     while low < high:
@@ -38,9 +39,16 @@ def _merged(compositions: NDArray[np.int64], first: int, second: int) -> int:
 
 @inner
 def spell(codes: Codes, word: Word, alphabet: AlphabetTables, letters: NDArray[np.uint32]) -> int:
-    """Write the word's folded, composed letters, and return how many there are.
+    """Writes the normalised spelling of a word, and returns its length, which is at most LONGEST.
 
-    A letter drawn out to three or more stands once, and a stray look-alike takes the script of its word.
+    Letters are case-folded and composed. A letter that is repeated three times or more is written once, and a
+    Latin or Cyrillic homoglyph takes the script of its word.
+
+    Args:
+        codes: The text.
+        word: The word, which lies in `codes`.
+        alphabet: The tables to fold and compose by.
+        letters: Receives the spelling's code points.
     """
     count, is_plain, before, earlier = as_int(word.end - word.start), True, 0, 0
     for place in range(min(count, LONGEST)):  # most words need no more than this, which has no branch
@@ -68,10 +76,10 @@ def spell(codes: Codes, word: Word, alphabet: AlphabetTables, letters: NDArray[n
             piece = as_int(alphabet.expansions[entry & FOLDED, part]) if entry & EXPANDS else entry
             letter = int(piece & FOLDED)
             if piece & COMPOSES and count:
-                merged = _merged(alphabet.compositions, as_int(letters[count - 1]), letter)
-                if merged:
+                composed = _compose(alphabet.compositions, as_int(letters[count - 1]), letter)
+                if composed:
                     count -= 1
-                    letter = merged
+                    letter = composed
             if letter in (0, stretched) or (letter == _STRESS and word.script == CYRILLIC):
                 continue
             stretched = 0

@@ -1,4 +1,4 @@
-"""The first stage: from code points and their boundaries to words with their gaps and roles."""
+"""The tracker's first stage: cuts a text into words, and gives each its gap and role."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,7 @@ from langseam.runtime.jit import as_int, kernel
 from langseam.runtime.records import Bool, Int32, Record, dtype_of
 from langseam.text.alphabet import BREAK, CYRILLIC, LINE, QUOTE, AlphabetTables
 from langseam.text.codes import Codes
-from langseam.text.context import HASHTAG, mend_lookalikes, read_gaps, read_roles
+from langseam.text.context import HASHTAG, fix_homoglyph_words, read_gaps, read_roles
 from langseam.text.list_markers import drop_enumerators
 from langseam.text.non_prose import drop_code_lines, drop_speakers
 from langseam.text.words import EMPHASIS_EDGE, HOLDS_CODE, HOLDS_HANDLE, TRUE_LINE, WORD, Words, find_words
@@ -39,7 +39,18 @@ def read_words(
     kinds: NDArray[np.uint8],
     alphabet: AlphabetTables,
 ) -> tuple[Words, Texts]:
-    """The words and texts of `codes[start:end]`, given its boundaries."""
+    """Returns the words of `codes[start:end]`, and a `TextRecord` for each record in that range.
+
+    Links, markup, lines of code, speakers' names and list numbers yield no words.
+
+    Args:
+        codes: The text. The characters around the range are read as context.
+        start: The offset at which to start.
+        end: The offset at which to stop.
+        offsets: The sorted offsets of the file's own boundaries: its records, paragraphs and emphasis.
+        kinds: The kind of each of those boundaries.
+        alphabet: The tables that classify characters.
+    """
     words, texts = np.empty(end - start + 1, WORD), np.empty(len(offsets) + 1, TEXT)
     total = count = boundary = 0
     while start < end:
@@ -60,14 +71,14 @@ def read_words(
             while index < size and own[index].start < offsets[each]:
                 index += 1
             own[index].between |= QUOTE | EMPHASIS_EDGE if kinds[each] == EMPHASIS else LINE | TRUE_LINE
-        roles, has_cyrillic = own[size].between, False
+        flags, has_cyrillic = own[size].between, False
         for index in range(size):
-            roles, has_cyrillic = roles | own[index].between, has_cyrillic | (own[index].script == CYRILLIC)
+            flags, has_cyrillic = flags | own[index].between, has_cyrillic | (own[index].script == CYRILLIC)
         if has_cyrillic:
-            mend_lookalikes(codes, alphabet.entries, own, size)
-        if roles & HOLDS_CODE:
+            fix_homoglyph_words(codes, alphabet.entries, own, size)
+        if flags & HOLDS_CODE:
             size = drop_code_lines(codes, own, size)
-        if roles & BREAK:
+        if flags & BREAK:
             size = drop_speakers(codes, own, size)
         size = drop_enumerators(codes, alphabet.entries, own, size)
         text.trailing = own[size].between

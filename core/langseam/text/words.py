@@ -1,4 +1,4 @@
-"""Cuts text into words, and notes what lies between them."""
+"""Cuts text into words, and records what lies between them."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,6 @@ from langseam.text.alphabet import (
     HAS_TWIN,
     INHERITED,
     KANA,
-    LAST_UNSPACED,
     LATIN,
     LINE,
     PAUSE,
@@ -27,8 +26,16 @@ from langseam.text.alphabet import (
     UPPER,
 )
 from langseam.text.codes import Codes
-from langseam.text.entries import entry_at, is_digit
-from langseam.text.nonwords import IDENTIFIER, LINK, MARKUP, PROSE, SYNTAX, examine, spelt_with_digits
+from langseam.text.entries import entry_at, is_digit, is_unspaced
+from langseam.text.nonwords import (
+    IDENTIFIER,
+    LINK,
+    MARKUP,
+    PROSE,
+    SYNTAX,
+    classify_run,
+    find_word_with_digits,
+)
 
 
 class Word(Record):
@@ -52,21 +59,21 @@ WORD = dtype_of(Word, align=True)
 Words = NDArray[np.void]
 NO_CAPITALS, ALL_CAPITALS = 0, 2  # and 1 for some
 ORDINARY, IN_KANA, WITH_DIGITS = range(3)
-# Further roles in `between`. A TRUE_LINE is known not to be wrapped.
+# Flags in `between` besides the alphabet's. A TRUE_LINE is a line end that is known not to be wrapping.
 HOLDS_LINK, HOLDS_HANDLE, HOLDS_CODE, HOLDS_SYNTAX, TRUE_LINE, EMPHASIS_EDGE = (
     1 << bit for bit in range(18, 24)
 )
 
-MIX = np.uint64(0x9E3779B97F4A7C15)
+MIX = np.uint64(0x9E3779B97F4A7C15)  # the multiplier of all hashes: 2**64 over the golden ratio
 PLAIN_SPACE = SPACE | ord(" ")
-_HAN_PIECE, _PIECE = 2, 6  # letters
+_HAN_PIECE, _PIECE = 2, 6  # letters in a piece of Han or kana, and of another unspaced script
 _HYPHEN, _AT, _BACKTICK, _OPEN_BRACE = b"-@`{"
 _SOFT_HYPHEN = 0xAD
 
 
 @inner
 def _after_broken_line(codes: Codes, entries: NDArray[np.uint32], position: int, last: int) -> int:
-    """Where the text goes on after a line end at `position`; 0 if there is none, or a blank line follows."""
+    """Returns the offset of the letter that starts the next line, if a line ends at `position`; or else 0."""
     position += position + 1 < last and codes[position] == 13 and codes[position + 1] == 10
     if position >= last or (codes[position] != 10 and codes[position] != 13):
         return 0
@@ -77,10 +84,10 @@ def _after_broken_line(codes: Codes, entries: NDArray[np.uint32], position: int,
 
 
 @inner
-def _read_rest(codes: Codes, entries: NDArray[np.uint32], word: Word, last: int) -> None:
-    """Extend a word over marks, a hyphenated line end, and look-alikes from Latin or Cyrillic."""
+def _extend_word(codes: Codes, entries: NDArray[np.uint32], word: Word, last: int) -> None:
+    """Reads `word` again, going on over combining marks, a hyphenated line end and homoglyphs."""
     position, script = as_int(word.start), as_int(word.script)
-    settled = False  # by a letter that only one of the two scripts has
+    settled = False  # whether a letter that is no homoglyph has shown the script
     key = np.uint64(0)
     while position < last:
         entry = entry_at(codes, entries, position)
@@ -106,7 +113,7 @@ def _read_rest(codes: Codes, entries: NDArray[np.uint32], word: Word, last: int)
 
 @inner
 def _read_piece(codes: Codes, entries: NDArray[np.uint32], word: Word, last: int) -> None:
-    """In a script without spaces, take the next few letters as a word. Kana stand apart from Han."""
+    """Takes the next few letters of an unspaced script as `word`. Kana and Han never share a piece."""
     position, key = as_int(word.start), np.uint64(0)
     room = _HAN_PIECE if word.script == HAN else _PIECE
     kana = entry_at(codes, entries, position) & KANA
@@ -124,6 +131,7 @@ def _read_piece(codes: Codes, entries: NDArray[np.uint32], word: Word, last: int
 
 @inner
 def _read_with_digits(codes: Codes, entries: NDArray[np.uint32], word: Word, start: int, end: int) -> None:
+    """Makes `word` of `codes[start:end]`, in which digits stand for letters."""
     key, capitals, letters = np.uint64(0), 0, 0
     for position in range(start, end):
         entry = entry_at(codes, entries, position)
@@ -134,19 +142,21 @@ def _read_with_digits(codes: Codes, entries: NDArray[np.uint32], word: Word, sta
 
 
 @inner
-def _roles_of(kind: int, first_code: int) -> int:
-    """What something that is passed over does between words."""
+def _flags_of(kind: int, first_code: int) -> int:
+    """Returns the `between` flags for a skipped link, piece of code or markup, given its first character."""
     if kind == MARKUP:
         return SPACE | (PAUSE | HOLDS_CODE if first_code == _BACKTICK else QUOTE)
-    roles = SPACE | PAUSE | HOLDS_LINK * (kind == LINK) | HOLDS_HANDLE * (first_code == _AT)
-    return roles | HOLDS_CODE * (kind >= IDENTIFIER) | HOLDS_SYNTAX * (kind == SYNTAX)
+    flags = SPACE | PAUSE | HOLDS_LINK * (kind == LINK) | HOLDS_HANDLE * (first_code == _AT)
+    return flags | HOLDS_CODE * (kind >= IDENTIFIER) | HOLDS_SYNTAX * (kind == SYNTAX)
 
 
 @inner
 def find_words(codes: Codes, first: int, last: int, entries: NDArray[np.uint32], words: Words) -> int:
-    """Fill `words` from `codes[first:last]` and return their number.
+    """Fills `words` from `codes[first:last]`, and returns their number. `entries` is the alphabet's table.
 
-    A word is a run of letters in one script. The entry after the last word holds what follows it.
+    A word is a run of letters in one script, or a short piece of such a run in an unspaced script. Links,
+    identifiers and markup are skipped. One more record is written after the last word, whose `between`
+    describes the characters that follow that word.
     """
     count = between = 0
     position = examined = first
@@ -160,9 +170,9 @@ def find_words(codes: Codes, first: int, last: int, entries: NDArray[np.uint32],
             if entry & SUSPECT and not is_plain:
                 kind, start, end = PROSE, 0, 0
                 if position > examined:
-                    kind, start, examined = examine(codes, entries, position - 1, examined, last)
+                    kind, start, examined = classify_run(codes, entries, position - 1, examined, last)
                 if kind == PROSE and is_digit(codes[position - 1]):
-                    start, end = spelt_with_digits(codes, entries, position - 1, first, last)
+                    start, end = find_word_with_digits(codes, entries, position - 1, first, last)
                 while (end or kind != PROSE) and count and words[count - 1].end > start:
                     count -= 1
                     between = words[count].between
@@ -171,7 +181,7 @@ def find_words(codes: Codes, first: int, last: int, entries: NDArray[np.uint32],
                     words[count].between = between
                     count, position, between, entry = count + 1, end, 0, 0
                 elif kind != PROSE:
-                    entry, position = _roles_of(kind, as_int(codes[start])), examined
+                    entry, position = _flags_of(kind, as_int(codes[start])), examined
                     if count and not between & LINE and kind >= IDENTIFIER:
                         weight = 1 + (kind == SYNTAX) + 2 * (codes[position - 1] == _OPEN_BRACE)
                         words[count - 1].code_after = min(words[count - 1].code_after + weight, 99)
@@ -183,7 +193,7 @@ def find_words(codes: Codes, first: int, last: int, entries: NDArray[np.uint32],
         script = entry >> SCRIPT_SHIFT
         word.start, word.script, word.between = position, script, between
         between = word.form = word.code_after = 0
-        if HAN <= script <= LAST_UNSPACED:
+        if is_unspaced(script):
             _read_piece(codes, entries, word, last)
             position = word.end
             continue
@@ -203,7 +213,7 @@ def find_words(codes: Codes, first: int, last: int, entries: NDArray[np.uint32],
             between = entry
             position += 1
         elif entry >= FIRST_MARK or (entry & ASCII == _HYPHEN and codes[min(position + 1, last - 1)] <= 32):
-            _read_rest(codes, entries, word, last)
+            _extend_word(codes, entries, word, last)
             position = word.end
     words[count].start = words[count].end = last
     words[count].between = between | LINE

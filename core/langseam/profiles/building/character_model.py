@@ -1,8 +1,8 @@
-"""Trains a language's character chain: Markov orders 0 to 3, interpolated by absolute discounting.
+"""Trains a language's character model: Markov orders 0 to 3, interpolated by absolute discounting.
 
-The chain is stored as one additive weight an n-gram g = (history h, letter c):
-ln(P(c|h) / (backoff(h) P(c|shorter h))) + ln backoff(g). A word's log-probability is then
-UNSEEN_LETTER for each letter and for its end, plus the weights of those of its n-grams that are stored.
+The model is stored as one additive weight for each n-gram g = (history h, letter c): ln(P(c|h) / (backoff(h)
+P(c|shorter h))) + ln backoff(g). A word's log-probability is then UNSEEN_LETTER for each letter and for its
+end, plus the weights of those of its n-grams that are stored.
 """
 
 from collections.abc import Sequence
@@ -16,8 +16,8 @@ from langseam.profiles.hash_table import (
     KEY_SHIFT,
     STEPS,
     UNSEEN_LETTER,
+    quantise,
     script_seed,
-    stored,
 )
 from langseam.text.codes import code_points
 from langseam.text.words import MIX
@@ -25,12 +25,17 @@ from langseam.text.words import MIX
 DISCOUNT = 0.85
 
 
-def train_chain(
+def train_character_model(
     words: Sequence[str], weights: NDArray[np.float64], script: int, budgets: Sequence[int]
 ) -> tuple[NDArray[np.uint64], NDArray[np.int64], float]:
-    """The n-grams' keys and values, and the letters' entropy.
+    """Returns the n-grams' hash-table keys and values, and the entropy of single letters in nats.
 
-    All single letters are kept, and about `budgets[n]` of the n-grams with n letters of history.
+    Args:
+        words: The normalised words to train on.
+        weights: How many times each word counts.
+        script: The id of their script.
+        budgets: About how many n-grams to keep with 0, 1, 2 and 3 letters of history. The first is ignored,
+            since all single letters are kept.
     """
     letters = code_points("\0" + "\0".join(words) + "\0").astype(np.uint64)
     counted = np.concatenate([[0], np.repeat(weights, [len(word) + 1 for word in words])])
@@ -57,7 +62,7 @@ def train_chain(
             entropy = float(-(share * np.log(share)).sum())
             backoff = np.ones(1)
         else:
-            # Keep those that tell most beyond what the shorter history does.
+            # Keep the n-grams that add most to what the shorter history predicts.
             worth = counts * np.log((share + shorter) / (2 * shorter)).clip(0.05)
             share[np.argsort(-worth, kind="stable")[budget:]] = 0
             backoff = 1 - np.bincount(history, share, len(keys[-1])).astype(np.float64)
@@ -66,5 +71,5 @@ def train_chain(
         probability[ends] = (share + backed_off)[ids[ends]]
         keys.append(grams)
         gains.append(np.log1p(share / backed_off))
-    values = stored(STEPS * np.concatenate(gains) + GRAM_ZERO)
+    values = quantise(STEPS * np.concatenate(gains) + GRAM_ZERO)
     return (np.concatenate(keys) >> KEY_SHIFT)[values != GRAM_ZERO], values[values != GRAM_ZERO], entropy

@@ -12,19 +12,20 @@ import numpy as np
 from langseam.profiles.building import romanised
 from langseam.profiles.building.counting import count_list, count_text
 from langseam.profiles.building.profile_builder import Counted
+from langseam.profiles.tags import ROMANISED_HINDI, ROMANISED_URDU
 from langseam.text.alphabet import Alphabet
 
 # With less text, a language is known from little but a Bible's word list, and cannot be tested.
 _LEAST_TEXT = 10  # kB
 _KEPT_FROM_LISTS = {"uz-Cyrl"}  # all the same, since users meet it often
-_KEPT_BACK = 0.05
+_KEPT_BACK = 0.05  # the share of each text that is held out for testing
 _MOST_KEPT_BACK = 100  # lines a source
-DRAWN = "drawn"  # stands for the source of lines that are drawn out of a word list
+DRAWN = "drawn"  # the source name for held-out lines that are sampled from a word list
 _DRAWN_LINES, _DRAWN_WORDS = 50, 12
-# These either took a bigger language's text, or lost a quarter of their own to it.
+# Left out: each either claimed a bigger language's text, or lost a quarter of its own to that language.
 _LOOKALIKES = {"abs", "ary", "arz", "bew", "cbk", "ie", "io", "jam", "lfn", "mui", "pcm"}
-# Varieties whose text teaches a language its own informal words, and how many words each is worth.
-_ALSO_READ = {"ar": ("arz", "ary"), "hi-Latn": ("ur-Latn",), "ur-Latn": ("hi-Latn",)}
+# Varieties whose text gives a language its informal words, and the most words that each source counts as.
+_ALSO_READ = {"ar": ("arz", "ary"), ROMANISED_HINDI: (ROMANISED_URDU,), ROMANISED_URDU: (ROMANISED_HINDI,)}
 _ALSO_READ_SIZE = 20_000
 _WORDFREQ_CODES = {"tl": "fil", "hr": "sh", "bs": "sh", "sr-Latn": "sh"}
 _WORDFREQ_WORDS, _WORDFREQ_SIZE = 240_000, 5_000_000
@@ -34,19 +35,24 @@ _INNER_WORD = re.compile(r"(?<=[^\W\d_] )[^\W\d_]")
 
 
 class Entry(NamedTuple):
+    """A language of the training folder, from its row in `coverage.tsv`."""
+
     tag: str
     name: str
     script: str
-    capitals: float
+    capitals: float  # the share of the words in mid-sentence that are capitalised
 
 
 class Material(NamedTuple):
+    """The texts and word lists that the training folder has for one language."""
+
     texts: dict[str, list[str]]  # lines, by source
-    lists: dict[str, dict[str, float]]
-    kept_back: dict[str, list[str]]  # never trained on
+    lists: dict[str, dict[str, float]]  # words and their counts, by source
+    kept_back: dict[str, list[str]]  # lines that are held out for testing, by source
 
 
 def entries(folder: Path) -> list[Entry]:
+    """Returns the languages of the training `folder` that get a profile."""
     with (folder / "coverage.tsv").open(encoding="utf-8", newline="") as file:
         rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
         return [
@@ -54,7 +60,7 @@ def entries(folder: Path) -> list[Entry]:
                 row["tag"],
                 row["name"],
                 "Hani" if row["script"] in ("Hans", "Hant", "Jpan") else row["script"],
-                _capitals(folder, row["tag"]),
+                _capitalised_share(folder, row["tag"]),
             )
             for row in rows
             if int(row["text_kB"]) >= _LEAST_TEXT or row["tag"] in _KEPT_FROM_LISTS
@@ -62,18 +68,21 @@ def entries(folder: Path) -> list[Entry]:
         ]
 
 
-def _lines(path: Path) -> list[str]:
+def _read_lines(path: Path) -> list[str]:
     return lzma.decompress(path.read_bytes()).decode().rstrip("\n").split("\n")
 
 
-def _capitals(folder: Path, tag: str) -> float:
-    lines = [line for path in sorted(folder.glob(f"*/{tag}.txt.xz")) for line in _lines(path)[:500]]
+def _capitalised_share(folder: Path, tag: str) -> float:
+    lines = [line for path in sorted(folder.glob(f"*/{tag}.txt.xz")) for line in _read_lines(path)[:500]]
     initials = _INNER_WORD.findall("\n".join(lines))
     return round(sum(map(str.isupper, initials)) / max(len(initials), len(lines), 1), 2)
 
 
-def _draw_out(counts: dict[str, float]) -> list[str]:
-    """Take lines of random words out of a list, for a language that has no running text to keep back."""
+def _draw_lines(counts: dict[str, float]) -> list[str]:
+    """Samples lines of random words from a word list, and subtracts them from its `counts`.
+
+    They are the test text for a language that has too little running text to hold any out.
+    """
     words, weights = [*counts], np.array([*counts.values()])
     drawn = np.random.RandomState(0).choice(
         len(words), (_DRAWN_LINES, _DRAWN_WORDS), p=weights / weights.sum()
@@ -84,31 +93,34 @@ def _draw_out(counts: dict[str, float]) -> list[str]:
 
 
 def _split(path: Path) -> tuple[list[str], list[str]]:
-    """A text's lines that are kept back, and the rest."""
-    lines = _lines(path)
+    """Returns the lines of a text that are held out, and the lines to train on."""
+    lines = _read_lines(path)
     kept = 0 if path.parent.name == "gatitos" else min(int(_KEPT_BACK * len(lines)), _MOST_KEPT_BACK)
     return lines[:kept], lines[kept:]
 
 
 def kept_back(folder: Path, tag: str) -> dict[str, list[str]]:
-    """The running text that is never trained on, by source."""
+    """Returns the lines of running text in `folder` that are held out for the language `tag`, by source."""
     return {path.parent.name: _split(path)[0] for path in sorted(folder.glob(f"*/{tag}.txt.xz"))}
 
 
 def material(folder: Path, tag: str) -> Material:
+    """Reads the texts and word lists in `folder` for the language `tag`, and holds out test lines."""
     texts, kept = {}, {}
     for path in sorted(folder.glob(f"*/{tag}.txt.xz")):
         kept[path.parent.name], texts[path.parent.name] = _split(path)
     lists = {
-        path.parent.name: {word: float(count) for word, count in (line.split("\t") for line in _lines(path))}
+        path.parent.name: {
+            word: float(count) for word, count in (line.split("\t") for line in _read_lines(path))
+        }
         for path in sorted(folder.glob(f"*/{tag}.tsv.xz"))
     }
     if sum(map(len, kept.values())) < 20 and lists:
-        kept[DRAWN] = _draw_out(max(lists.values(), key=len))
+        kept[DRAWN] = _draw_lines(max(lists.values(), key=len))
     return Material(texts, lists, kept)
 
 
-def _counted(found: Material, alphabet: Alphabet) -> list[tuple[str, Counted]]:
+def _count_sources(found: Material, alphabet: Alphabet) -> list[tuple[str, Counted]]:
     counted = [(name, count_text("\n".join(lines), alphabet)) for name, lines in found.texts.items()]
     counted += [(name, count_list(counts, alphabet)) for name, counts in found.lists.items()]
     return [
@@ -118,7 +130,7 @@ def _counted(found: Material, alphabet: Alphabet) -> list[tuple[str, Counted]]:
 
 
 def _without_mixed_in(tag: str, counted: list[tuple[str, Counted]]) -> list[Counted]:
-    """Posts hold much English and French, which would otherwise count as the language's own."""
+    """Removes the English and French words from social-media sources, which would count as the language's."""
     clean = [source.counts for name, source in counted if name in romanised.UNMIXED]
     unmixed: dict[str, float] = defaultdict(float)
     for counts in clean:
@@ -136,11 +148,16 @@ def _without_mixed_in(tag: str, counted: list[tuple[str, Counted]]) -> list[Coun
 
 
 def sources(folder: Path, tag: str, alphabet: Alphabet) -> list[Counted]:
+    """Returns the word counts of each source for the language `tag`, as cut by `alphabet`.
+
+    The sources are those in `folder`, those of close varieties, and the wordfreq package's list if it has
+    one.
+    """
     import wordfreq
 
-    counted = _counted(material(folder, tag), alphabet)
+    counted = _count_sources(material(folder, tag), alphabet)
     for other in _ALSO_READ.get(tag, ()):
-        for name, source in _counted(material(folder, other), alphabet):
+        for name, source in _count_sources(material(folder, other), alphabet):
             counted.append((name, source._replace(size=min(source.size, _ALSO_READ_SIZE))))
     result = _without_mixed_in(tag, counted) if tag in romanised.TAGS else [source for _, source in counted]
     if tag == "zh-Latn":

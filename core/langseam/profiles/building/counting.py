@@ -1,4 +1,4 @@
-"""Counts the words of training text, cut and spelt just as the tracker does."""
+"""Counts the words of training text, which are cut and normalised just as the tracker does it."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -17,6 +17,7 @@ from langseam.text.words import WORD, Words, find_words
 def _spell_all(
     codes: Codes, alphabet: Alphabet, words: Words, letters: NDArray[np.uint32]
 ) -> tuple[int, int]:
+    """Fills `words`, and `letters` with their spellings and spaces. Returns how much of each is used."""
     count = find_words(codes, as_int(0), len(codes), alphabet.entries, words)
     used = 0
     for index in range(count):
@@ -26,7 +27,8 @@ def _spell_all(
     return count, used
 
 
-def _spelt_words(text: str, alphabet: Alphabet) -> tuple[list[str], NDArray[np.int32]]:
+def _spell_words(text: str, alphabet: Alphabet) -> tuple[list[str], NDArray[np.int32]]:
+    """Returns the normalised spelling and the offset of each word of `text`."""
     words = np.zeros(len(text) + 1, WORD)
     letters = np.zeros(5 * len(text) + LONGEST, np.uint32)  # a character expands to four letters at most
     count, used = _spell_all(code_points(text), alphabet, words, letters)
@@ -34,12 +36,16 @@ def _spelt_words(text: str, alphabet: Alphabet) -> tuple[list[str], NDArray[np.i
 
 
 def count_text(text: str, alphabet: Alphabet) -> Mapping[str, float]:
-    return Counter(_spelt_words(text, alphabet)[0])
+    """Returns how often each word occurs in `text`, as cut and normalised by `alphabet`."""
+    return Counter(_spell_words(text, alphabet)[0])
 
 
 def count_list(listed: Mapping[str, float], alphabet: Alphabet) -> Mapping[str, float]:
-    """Recount a word list, whose entries may hold several of our words, or none."""
-    spelt, starts = _spelt_words(" \n".join(listed), alphabet)
+    """Returns the counts of the word list `listed`, with its entries cut and normalised by `alphabet`.
+
+    An entry may yield several words, as "don't" does, or none.
+    """
+    spelt, starts = _spell_words(" \n".join(listed), alphabet)
     entries = np.searchsorted(np.cumsum([len(entry) + 2 for entry in listed]), starts, side="right")
     counts: dict[str, float] = {}
     for word, count in zip(spelt, np.array([*listed.values()])[entries].tolist(), strict=True):

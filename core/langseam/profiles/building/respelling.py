@@ -1,4 +1,4 @@
-"""The other ways in which people type a language's words, which its training text mostly lacks."""
+"""Adds informal and unaccented spellings of a language's words, which its training text mostly lacks."""
 
 import re
 import unicodedata
@@ -7,12 +7,12 @@ from itertools import islice
 
 _UNACCENTED = 0.04  # the share of text that is typed without its diacritics
 _BARE_LETTERS = {"ı": "i", "ł": "l", "đ": "d", "ø": "o", "ħ": "h", "ə": "e", "ɛ": "e", "ɔ": "o", "ё": "е"}
-_RESPELT_WORDS = 20_000  # the commonest
+_RESPELT_WORDS = 20_000  # the rules apply to so many of the commonest words
 
-# Each habit is the share of text that has it, and its substitutions, which are made on words between spaces.
-Habit = tuple[float, tuple[tuple[str, str], ...]]
+# The share of text that is typed this way, and regex substitutions to apply to words joined by spaces.
+SpellingRule = tuple[float, tuple[tuple[str, str], ...]]
 _CONSONANT = "[b-df-hj-np-tv-z2-9]"
-_SOUTH_ASIAN: tuple[Habit, ...] = (
+_SOUTH_ASIAN: tuple[SpellingRule, ...] = (
     (0.12, ((f"(?<={_CONSONANT})a(?={_CONSONANT})", ""),)),  # kar, kr
     (0.04, ((rf"(?<={_CONSONANT})[aeiou]+(?!\b)", ""),)),  # bahut, bht
     (0.15, (("aa", "a"), ("ee", "i"), ("oo", "u"))),
@@ -22,8 +22,8 @@ _SOUTH_ASIAN: tuple[Habit, ...] = (
     (0.08, (("v", "w"),)),
     (0.05, (("w", "v"), ("ph", "f"), ("chh", "ch"))),
 )
-_DRAVIDIAN: tuple[Habit, ...] = ((0.12, (("th", "t"), ("dh", "d"))), (0.08, ((r"([a-z])\1", r"\1"),)))
-_HABITS: dict[str, tuple[Habit, ...]] = {
+_DRAVIDIAN: tuple[SpellingRule, ...] = ((0.12, (("th", "t"), ("dh", "d"))), (0.08, ((r"([a-z])\1", r"\1"),)))
+_RULES: dict[str, tuple[SpellingRule, ...]] = {
     **{f"{tag}-Latn": _SOUTH_ASIAN for tag in ("hi", "ur", "bn", "mr", "gu", "pa", "ne", "si")},
     **{f"{tag}-Latn": _SOUTH_ASIAN[2:] + _DRAVIDIAN for tag in ("ta", "te", "ml", "kn")},
     "ar-Latn": (
@@ -58,16 +58,19 @@ def _unaccented() -> dict[int, str]:
 
 
 def with_respellings(tag: str, shares: dict[str, float]) -> dict[str, float]:
-    """`shares`, commonest first, with each word's other spellings added."""
+    """Returns the word frequencies `shares`, with other spellings added by the rules for the language `tag`.
+
+    `shares` must list the commonest words first.
+    """
     ways = [(_UNACCENTED, " ".join(shares).translate(_unaccented()))]
-    for habit, substitutions in _HABITS.get(tag, ()):
+    for rule_share, substitutions in _RULES.get(tag, ()):
         respelt = " ".join(islice(shares, _RESPELT_WORDS))
         for pattern, replacement in substitutions:
             respelt = re.sub(pattern, replacement, respelt)
-        ways.append((habit, respelt))
+        ways.append((rule_share, respelt))
     extended = dict(shares)
-    for habit, respelt in ways:
+    for rule_share, respelt in ways:
         for (word, share), other in zip(shares.items(), respelt.split(" "), strict=False):
             if other and other != word:
-                extended[other] = extended.get(other, 0) + habit * share
+                extended[other] = extended.get(other, 0) + rule_share * share
     return extended

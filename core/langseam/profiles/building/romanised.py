@@ -13,7 +13,7 @@ TAGS = frozenset(f"{language}-Latn" for language in _LANGUAGES.split())
 UNMIXED = ("romanised", "dakshina", "doda", "flores")
 _MIXED_IN = 0.15  # about how much of a post is English or French
 _NATS_A_LETTER = 2.6
-_OWN_LEAD = (0, 0, 0.05, 0.3, 3, 10, 30)  # by length: how many times commoner a word must be here than there
+_OWN_LEAD = (0, 0, 0.05, 0.3, 3, 10, 30)  # by word length: the least ratio of own to foreign frequency
 _LISTED = 40_000
 
 
@@ -24,25 +24,35 @@ def _frequencies(language: str) -> dict[str, float]:
     return dict(islice(wordfreq.get_frequency_dict(language).items(), _LISTED))
 
 
-def _lent_share(tag: str, word: str) -> float:
-    lenders = ("en", "fr") if tag == "ar-Latn" else ("en",)
-    return max(_frequencies(language).get(word, 0) for language in lenders)
+def _foreign_share(tag: str, word: str) -> float:
+    """Returns the word's frequency in English. For Arabic, its frequency in French counts if higher."""
+    languages = ("en", "fr") if tag == "ar-Latn" else ("en",)
+    return max(_frequencies(language).get(word, 0) for language in languages)
 
 
 def own_share(tag: str, word: str, unmixed: Mapping[str, float]) -> float:
-    """The chance that this word, met in a post, is the language's own, given its shares in unmixed text."""
+    """Returns the probability that `word`, in a post in the language `tag`, is not English or French.
+
+    `unmixed` holds the language's word frequencies in the sources that mix in no other language.
+    """
     own = unmixed.get(word, 0) + math.exp(-_NATS_A_LETTER * (len(word) + 1))
-    return own / (own + _MIXED_IN * _lent_share(tag, word))
+    return own / (own + _MIXED_IN * _foreign_share(tag, word))
 
 
 def without_loans(tag: str, known: Vocabulary) -> Vocabulary:
-    """A loan in its English or French spelling reads as that language. Short words may match by chance."""
-    least = [_lent_share(tag, word) * _OWN_LEAD[min(len(word), len(_OWN_LEAD) - 1)] for word in known.words]
+    """Removes the words that are spelt as in English or French from `known`, the vocabulary of `tag`.
+
+    A loan in its original spelling counts as the original language. Short words are removed less readily,
+    since they may match by chance.
+    """
+    least = [
+        _foreign_share(tag, word) * _OWN_LEAD[min(len(word), len(_OWN_LEAD) - 1)] for word in known.words
+    ]
     return known.only(known.shares > least)
 
 
 def pinyin_with_tones() -> dict[str, float]:
-    """Chinese words, and their syllables, as textbooks write them."""
+    """Returns the frequencies of Chinese words and their syllables, in pinyin with tone marks."""
     from pypinyin import Style, lazy_pinyin
 
     counts: dict[str, float] = {}

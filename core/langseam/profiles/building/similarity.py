@@ -1,4 +1,4 @@
-"""What the languages' word lists can tell one another."""
+"""Compares the languages' word lists: to measure similarity, remove stray English and fill small lists."""
 
 from collections.abc import Mapping
 from itertools import islice
@@ -8,16 +8,19 @@ import numpy as np
 
 from langseam.profiles.building.profile_builder import Vocabulary
 
-_ORDINARY_ENGLISH = 1500  # its commonest words
+_ORDINARY_ENGLISH = 1500  # how many of its most frequent words show how much English leaked in
 _LEAST_LEAK, _LEAK_SPREAD = 0.04, 12
-_COMPARED = 30_000  # a language's commonest words
+_COMPARED = 30_000  # how many of a language's most frequent words are compared
 _UNRELATED = 0.1  # the share of words that languages have in common through names and loans alone
-_LEAST_KINSHIP = 0.3  # for borrowing words
-_COMMON, _SAMPLE = 500, 1500
+_LEAST_SIMILARITY = 0.3  # for borrowing words
+_COMMON, _SAMPLE = 500, 1500  # words to skip, and then words to compare
 
 
 def without_english(known: Vocabulary, english: Mapping[str, float]) -> Vocabulary:
-    """Drop the words that are listed only because the training text had some English in it."""
+    """Removes from `known` the words that it has only because its training text had some English.
+
+    `english` holds the frequencies of English words, the commonest first.
+    """
     own = dict(zip(known.words, known.shares.tolist(), strict=True))
     ordinary = [word for word in islice(english, _ORDINARY_ENGLISH) if len(word) >= 5]
     leak = median(own.get(word, 0) / english[word] for word in ordinary)
@@ -25,28 +28,40 @@ def without_english(known: Vocabulary, english: Mapping[str, float]) -> Vocabula
     return known.only(known.shares > least * np.array([english.get(word, 0) for word in known.words]))
 
 
-def commonest(known: Vocabulary) -> dict[str, float]:
+def commonest_words(known: Vocabulary) -> dict[str, float]:
+    """Returns the most frequent words of the vocabulary `known`, with their frequencies."""
     return dict(zip(known.words[:_COMPARED], known.shares.tolist(), strict=False))
 
 
-def kinships(known: Vocabulary, others: Mapping[str, Mapping[str, float]]) -> dict[str, float]:
-    """For each related language, the share of this one's rarer words that it has too."""
+def similarities(known: Vocabulary, others: Mapping[str, Mapping[str, float]]) -> dict[str, float]:
+    """Returns, for each related language, the share of the rarer words of `known` that it has too.
+
+    `others` holds the word lists to compare with, by tag.
+    """
     sample = known.words[_COMMON : _COMMON + _SAMPLE]
     shares = {tag: round(len(words.keys() & sample) / _SAMPLE, 2) for tag, words in others.items()}
     return {tag: share for tag, share in shares.items() if share > _UNRELATED}
 
 
 def borrowed_words(
-    known: Vocabulary, kin: Mapping[str, float], big: Mapping[str, Mapping[str, float]]
+    known: Vocabulary, similar: Mapping[str, float], big: Mapping[str, Mapping[str, float]]
 ) -> dict[str, float]:
-    """Words that a thinly trained language probably shares with its nearest big relative, with their shares.
+    """Returns words that a language with little text probably shares with its nearest big relative.
 
-    Otherwise the relative wins every ordinary word that the small sample happened to lack.
+    Each has an estimated frequency. Without them, the relative would win every ordinary word that the small
+    sample happened to lack.
+
+    Args:
+        known: The small language's vocabulary.
+        similar: Its similarity to each related language.
+        big: The word frequencies of the languages with much training text, by tag.
     """
-    relative = max((tag for tag in kin if tag in big), key=kin.__getitem__, default=None)
-    if relative is None or kin[relative] < _LEAST_KINSHIP:
+    relative = max((tag for tag in similar if tag in big), key=similar.__getitem__, default=None)
+    if relative is None or similar[relative] < _LEAST_SIMILARITY:
         return {}
     own, ceiling = set(known.words), 0.3 / known.size  # a commoner word would have been seen
     return {
-        word: min(kin[relative] * share, ceiling) for word, share in big[relative].items() if word not in own
+        word: min(similar[relative] * share, ceiling)
+        for word, share in big[relative].items()
+        if word not in own
     }

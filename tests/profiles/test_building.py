@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from langseam.profiles import bundle, hash_table
 from langseam.profiles.build import build
-from langseam.profiles.building.character_model import train_chain
+from langseam.profiles.building.character_model import train_character_model
 from langseam.profiles.building.counting import count_list, count_text
 from langseam.profiles.store import SHIPPED
 
@@ -50,10 +50,10 @@ def test_a_word_list_is_recounted_in_our_words(alphabet):
     assert count_list({"don't": 5, "42": 9, "Don": 2}, alphabet) == {"don": 7, "t": 5}
 
 
-def test_a_pruned_chain_is_a_distribution_over_words():
+def test_a_pruned_character_model_is_a_distribution_over_words():
     """Summing the stored weights, as the tracker does, gives probabilities that add up to 1."""
     words = ["a", "b", "ab", "ba", "aab", "bb", "abab", "bab"]
-    keys, weights, _ = train_chain(words, np.arange(1.0, 9.0), 2, (0, 6, 5, 4))
+    keys, weights, _ = train_character_model(words, np.arange(1.0, 9.0), 2, (0, 6, 5, 4))
     stored = dict(zip(keys.tolist(), (weights - hash_table.GRAM_ZERO).tolist(), strict=True))
 
     def weight(gram):
