@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,8 +61,11 @@ def borrow(model: Model) -> NDArray[np.void]:
 
 
 @contextmanager
-def borrowed(model: Model) -> Iterator[WordCache]:
-    """Lends the calling thread one of the word caches of `model`, for the length of a `with` block."""
+def borrowed(model: Model) -> Iterator[Any]:
+    """Lends the calling thread one of the word caches of `model`, for the length of a `with` block.
+
+    It yields a NumPy record. Kernels take it as a `WordCache`, and Python reads its fields by subscript.
+    """
     cache = borrow(model)
     yield cache[0]
     model.idle.append(cache)
