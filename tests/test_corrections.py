@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -6,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from langseam.corrections import Corrections
-from langseam.ranges import advance
+from langseam.ranges import Ranges, advance
 from langseam.result import NEW_RECORD, NO_SWITCH, ROW, Result
 from langseam.text.codes import code_points
 from langseam.text.lines import locate
@@ -132,3 +133,8 @@ def test_a_doubtful_span_stays_doubtful_when_a_correction_joins_it_to_a_sure_one
     guess = result_of(["en"] * 4 + ["fr"] * 4 + ["en"] * 4)
     guess.rows["confidence"] = 0.5, 0.75, 0.875
     assert Corrections.of([(4, 8, "en")]).overlay(guess, "x" * SIZE).spans == [(0, SIZE, "en", 0.5)]
+
+
+def test_a_learnt_range_that_joins_a_span_leaves_it_the_confidence_of_its_own_part():
+    learnt = replace(Ranges.of([(4, 8, "en")]), confidences=np.array([0.25]))
+    assert learnt.overlay(result_of(["en"] * 4 + ["fr"] * 8), "x" * SIZE).spans[0] == (0, 8, "en", 0.6)
