@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 
 class Sample(NamedTuple):
+    """A sample file, and its name in the window's menu."""
+
     label: str
     path: Path
 

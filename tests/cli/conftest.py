@@ -1,3 +1,5 @@
+"""Fixtures that run the `langseam` command within the test's process."""
+
 import csv
 import io
 
@@ -9,7 +11,7 @@ from langseam_app.cli.commands import langseam as command
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
-    """Runs a command in the test's own folder."""
+    """Returns a function that runs a command in the test's own folder, and checks its exit status."""
     monkeypatch.chdir(tmp_path)
     # Forking is unsafe once the window's tests have started threads. test_process.py covers the workers.
     monkeypatch.setattr("langseam.runtime.parallel_compile.cores", lambda: 1)
@@ -24,6 +26,8 @@ def run(tmp_path, monkeypatch):
 
 @pytest.fixture
 def rows(run):
+    """Returns a function that runs a command with `--format csv`, and returns its rows as dicts."""
+
     def rows(*arguments, status=0):
         content = run(*arguments, "--format", "csv", status=status).stdout_bytes
         return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))

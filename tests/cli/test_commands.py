@@ -1,3 +1,5 @@
+"""The output, messages and exit status of each command."""
+
 import json
 import os
 import shutil
@@ -11,8 +13,8 @@ from langseam.formats import Work, read
 from langseam.formats.exporting import render
 from langseam.settings import Settings
 from langseam.trackers.registry import TRACKERS
-from langseam_app.cli import inputs
 from langseam_app.cli.commands import langseam as command
+from langseam_app.cli.input import stdin
 from langseam_app.samples import SAMPLES
 
 ENGLISH = "The meeting starts at nine and everyone should bring a copy of the report. "
@@ -151,8 +153,8 @@ def test_standard_input_and_a_file_give_what_the_library_exports(
     mixed = (SAMPLES[0].path.read_text(encoding="utf-8") + "We had a кофе there. " * 30) * copies
     Path("a.txt").write_text(mixed + ENGLISH * 20 * copies + mixed, encoding="utf-8-sig")
     monkeypatch.setattr("langseam.runtime.parallel_compile.cores", lambda: cores)
-    monkeypatch.setattr("langseam_app.cli.tracking._PIECE", 7001)
-    monkeypatch.setattr(inputs, "_READ_SIZE", 4999)
+    monkeypatch.setattr("langseam_app.cli.streaming._PIECE", 7001)
+    monkeypatch.setattr(stdin, "_READ_SIZE", 4999)
     with Path("a.txt").open() as file:
         monkeypatch.setattr(sys, "stdin", file)
         command(["track", "-", "-o", "out.csv", *listed], standalone_mode=False)

@@ -1,3 +1,5 @@
+"""`langseam track --curves`."""
+
 import pytest
 
 from langseam import engine

@@ -1,4 +1,4 @@
-"""What a run may write over, and which files of a folder it passes over."""
+"""Which files a run may replace, and which files of a folder it passes over."""
 
 import json
 import shutil
@@ -51,9 +51,9 @@ def test_corrections_are_replaced_only_by_force(run, site, monkeypatch, argument
     write("posts.jsonl", (json.dumps({"text": MIXED}) + "\n") * 2)
     run("track", "posts.jsonl", "-o", "posts.json")
     write(output, CORRECTED)
-    monkeypatch.setattr("langseam_app.cli.inputs._blocks", lambda: iter([MIXED.encode()]))
+    monkeypatch.setattr("langseam_app.cli.input.stdin._blocks", lambda: iter([MIXED.encode()]))
     monkeypatch.setattr(
-        "langseam_app.cli.outputs.sys", SimpleNamespace(stdin=SimpleNamespace(fileno=lambda: 0))
+        "langseam_app.cli.output.protection.sys", SimpleNamespace(stdin=SimpleNamespace(fileno=lambda: 0))
     )
     before = files(".")
     message = run(*arguments.split(), status=1).stderr
@@ -91,6 +91,16 @@ def test_saved_work_without_corrections_is_replaced_even_if_its_text_quotes_some
     write("a.txt", MIXED)
     run("track", "a.txt", "-o", "work.json")
     assert read("work.json").text == MIXED
+
+
+@pytest.mark.parametrize("command", [["mark"], ["track", "-f", "html"]])
+@pytest.mark.parametrize("second", ["other/a.html", "other/A.html"])  # many file systems ignore case
+@pytest.mark.parametrize("force", [[], ["--force"]])
+def test_two_inputs_never_write_one_output(run, site, command, second, force):
+    write(second, PAGE)
+    message = run(*command, "site/a.html", second, "-o", "out/", *force, status=2).stderr
+    assert "two inputs would both be written to" in message
+    assert not Path("out").exists()
 
 
 def test_force_does_not_replace_an_input(run):

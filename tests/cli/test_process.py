@@ -1,4 +1,4 @@
-"""What only a real process shows: pipes, signals, a terminal, and workers."""
+"""Tests that need a real process: pipes, signals, a terminal, and workers."""
 
 import json
 import os
@@ -28,10 +28,12 @@ def run(*arguments, **options):
     return subprocess.run([*COMMAND, *arguments], capture_output=True, timeout=120, **options)
 
 
-def test_help_loads_no_numpy():
-    imports = run("track", "--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+@pytest.mark.parametrize("command", [[], ["track"]])
+def test_help_loads_neither_numpy_nor_numba(command):
+    imports = run(*command, "--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert b"click" in imports
     assert b"numpy" not in imports
+    assert b"numba" not in imports
 
 
 def test_provisional_switches_show_at_once_even_in_the_middle_of_a_character():
@@ -150,7 +152,7 @@ def half_sent(connection, content):
     os.write(connection.fileno(), bytes([0, 0, 1, 0]) + b"less than the 256 bytes promised")
     os._exit(9) if os.environ["MOMENT"] == "dying" else ready()
 
-def stall(self, path, watched):
+def stall(self, path, show_progress):
     if os.environ["MOMENT"] == "writing":
         with atomic_write(f"out/{os.getpid()}"):
             ready()
@@ -160,7 +162,7 @@ def stall(self, path, watched):
         Connection._send_bytes = half_sent
     raise MemoryError
 
-pipeline.Pipeline.of, pipeline.Pipeline.warm_up = stall, lambda self: None
+pipeline.Pipeline.track, pipeline.Pipeline.warm_up = stall, lambda self: None
 if __name__ == "__main__":
     import langseam.runtime.parallel_compile
     langseam.runtime.parallel_compile.cores = lambda: 2
@@ -197,7 +199,7 @@ def start(tmp_path):
 
 
 def stopped_by(process, number):
-    """The status and messages. The pipes close only once every worker has ended too."""
+    """Sends the signal, and returns the exit status and messages once every worker has ended too."""
     os.killpg(process.pid, number) if number == signal.SIGINT else process.send_signal(number)
     errors = process.communicate(timeout=30)[1]
     return process.returncode, errors
@@ -237,7 +239,9 @@ def test_a_worker_that_dies_in_the_middle_of_a_result_is_reported(start):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_during_compiling_leaves_nothing(start, tmp_path, number):
     process = start(*COMMAND[1:], "track", "a.html", LANGSEAM_KERNELS=str(tmp_path / "kernels"))
-    while not [*(tmp_path / "out").glob("*/0")]:  # which claims the first stage of the tracker
+    while not [
+        *(tmp_path / "out").glob("*/0")
+    ]:  # made when the first of the tracker's stages starts compiling
         assert process.poll() is None
         time.sleep(0.05)
     status, errors = stopped_by(process, number)
@@ -264,12 +268,12 @@ def test_an_interrupted_run_into_the_input_folder_can_be_run_again(start, tmp_pa
     for name in ("a.html", "b.html"):
         (tmp_path / name).rename(tmp_path / "site" / name)
     code = """
-import time, langseam_app.cli, langseam_app.cli.marking as marking
-def mark_and_wait(*arguments, mark=marking.mark, **options):
+import time, langseam_app.cli, langseam.formats as formats
+def mark_and_wait(*arguments, mark=formats.mark, **options):
     mark(*arguments, **options)
     print("ready", flush=True)
     time.sleep(600)
-marking.mark = mark_and_wait
+formats.mark = mark_and_wait
 langseam_app.cli.main()
 """
     process = start("-c", code, "mark", "site", "-o", "site/marked/", "-j", "1")

@@ -1,4 +1,4 @@
-"""No run loses a user's file, and none gives a wrong one."""
+"""No run replaces a user's file or writes the wrong format, and each copes with faults of the system."""
 
 import errno
 import json
@@ -13,7 +13,7 @@ from langseam.errors import FileError
 from langseam.formats import Work, export, read
 from langseam_app.cli import parallel, terminal
 from langseam_app.cli.commands import langseam as command
-from langseam_app.cli.inputs import Input
+from langseam_app.cli.input.files import Input
 
 MIXED = "The meeting starts at nine and everyone should come. La réunion commence à neuf heures précises."
 PAGE = f"<meta charset=utf-8><p>{MIXED}</p>"
@@ -126,7 +126,7 @@ def test_files_are_done_in_turn_where_no_pool_of_workers_can_be_made(monkeypatch
 
     monkeypatch.setattr("multiprocessing.process.BaseProcess.start", refuse)
     inputs = [Input(name, Path(name)) for name in "ab"]
-    assert [*parallel.in_order(lambda given: given.path.upper(), inputs, 128)] == ["A", "B"]
+    assert [*parallel.map_in_order(lambda given: given.path.upper(), inputs, 128)] == ["A", "B"]
 
 
 @pytest.mark.parametrize("obeyed", [True, False])

@@ -1,155 +1,128 @@
-"""Many inputs, one job: each is read, tracked and laid out, and a bad one does not stop the rest."""
+"""Runs one job on each of many inputs, in parallel. An input that fails does not stop the others."""
 
 import dataclasses
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from langseam.errors import FileError, LangseamError
-from langseam.formats.exporting import make_folder
 from langseam.formats.omissions import Omission, describe_files
 from langseam.formats.origin import Origin
 from langseam.formats.saved.source_names import with_findable_names
 from langseam.formats.source import Source
-from langseam.runtime.safe_write import atomic_write
-from langseam_app.cli import terminal
-from langseam_app.cli.framings import Framing
-from langseam_app.cli.inputs import STDIN, Input
+from langseam_app.cli.input.files import STDIN, Input
+from langseam_app.cli.output.output_layout import OutputLayout
 from langseam_app.cli.pipeline import Pipeline
 from langseam_app.cli.terminal import ProgressBar, say
 
-Write = Callable[[bytes], object]
 
-
-class Attempt(NamedTuple):
-    """What came of one input."""
+class JobResult(NamedTuple):
+    """The output and the messages of a job for one input."""
 
     content: Iterable[bytes] | None  # None if the input failed
     messages: list[str]
-    origin: Origin = Origin()  # no output may replace it either
+    origin: Origin = Origin()  # the files that the text came from, which no output may replace
     left_out: tuple[Omission, ...] = ()
 
 
-# It is told whether the input is the only one, and so runs in the user's own process.
-Job = Callable[[Input, bool], Attempt]
+# A job's second argument says whether the input is the only one. If so, the job runs in the main process.
+Job = Callable[[Input, bool], JobResult]
 
 
-class _NothingToWrite(Exception):
-    """Every input failed, so an earlier output is worth more than an empty one."""
-
-
-def attempts(
+def run_jobs(
     job: Job, inputs: Sequence[Input], pipeline: Pipeline, jobs: int | None
-) -> Generator[Attempt, None, None]:
-    """Run the job on each input, in order. After the last, say what the readers left out."""
+) -> Generator[JobResult, None, None]:
+    """Yields the job's result for each input, in order. After the last, reports what the readers left out.
+
+    Args:
+        job: Processes one input. It must be picklable, as it may run in a worker process.
+        inputs: The inputs. If standard input is among them, no workers are used.
+        pipeline: The job's pipeline, whose kernels are loaded before any worker starts.
+        jobs: The most cores to use. None means all.
+    """
     left_out = []
-    with closing(_attempts(job, inputs, pipeline, jobs)) as made:
-        for given, attempt in zip(inputs, made, strict=True):
-            left_out += [(given.path, attempt.left_out)] if attempt.left_out else []
-            yield attempt
+    with closing(_run_jobs(job, inputs, pipeline, jobs)) as job_results:
+        for input_file, job_result in zip(inputs, job_results, strict=True):
+            left_out += [(input_file.path, job_result.left_out)] if job_result.left_out else []
+            yield job_result
     for message in describe_files(left_out):
         say(message)
 
 
-def _attempts(
+def _run_jobs(
     job: Job, inputs: Sequence[Input], pipeline: Pipeline, jobs: int | None
-) -> Generator[Attempt, None, None]:
+) -> Generator[JobResult, None, None]:
     if len(inputs) == 1:
-        yield _attempt(job, inputs[0], alone=True)
+        yield _run_job(job, inputs[0], is_only_input=True)
         return
     from langseam.runtime.parallel_compile import cores
-    from langseam_app.cli.parallel import in_order
+    from langseam_app.cli.parallel import map_in_order
 
     pipeline.warm_up()
-    try_one = partial(_attempt, job)
+    try_one = partial(_run_job, job)
     piped = any(each.path == STDIN for each in inputs)
     workers = 1 if piped else min(jobs or cores(), cores(), len(inputs))
-    with ProgressBar() as progress, closing(in_order(try_one, inputs, workers)) as made:
-        for done, attempt in enumerate(made, 1):
-            yield attempt
+    with ProgressBar() as progress, closing(map_in_order(try_one, inputs, workers)) as job_results:
+        for done, job_result in enumerate(job_results, 1):
+            yield job_result
             progress.show(done / len(inputs))
 
 
-def framed(pipeline: Pipeline, framing: Framing, given: Input, alone: bool) -> Attempt:
-    work = pipeline.of(given.path, watched=alone)
-    if framing.is_saved_work and given.target:
-        work = with_findable_names(work, given.target)
-    content = framing.body(work) if alone else [b"".join(framing.body(work))]
-    return with_messages(Attempt(content, [], work.source.origin), given, work.source)
+def track_input(
+    pipeline: Pipeline, layout: OutputLayout, input_file: Input, is_only_input: bool
+) -> JobResult:
+    """Reads, tracks and formats one input. With its first two arguments bound, this is a `Job`.
+
+    Args:
+        pipeline: Reads and tracks the input.
+        layout: Formats the result.
+        input_file: The input.
+        is_only_input: If true, progress is shown, and the content is formatted only as it is written.
+    """
+    work = pipeline.track(input_file.path, show_progress=is_only_input)
+    if layout.is_saved_work and input_file.target:
+        work = with_findable_names(work, input_file.target)
+    content = layout.body(work) if is_only_input else [b"".join(layout.body(work))]
+    return add_reader_messages(JobResult(content, [], work.source.origin), input_file, work.source)
 
 
-def with_messages(attempt: Attempt, given: Input, source: Source) -> Attempt:
-    """The attempt with what its reader has to say. Omissions stay apart, to be added up over the inputs."""
+def add_reader_messages(job_result: JobResult, input_file: Input, source: Source) -> JobResult:
+    """Returns `job_result` with the reader's messages about `source`, prefixed with the path of `input_file`.
+
+    What the reader left out is kept separately, so that `run_jobs` can add it up over all inputs.
+    """
     notes = dataclasses.replace(source, left_out=()).messages
-    messages = [*attempt.messages, *(f"{given.path}: {note}" for note in notes)]
-    return attempt._replace(messages=messages, left_out=source.left_out)
+    messages = [*job_result.messages, *(f"{input_file.path}: {note}" for note in notes)]
+    return job_result._replace(messages=messages, left_out=source.left_out)
 
 
-def _attempt(job: Job, given: Input, alone: bool = False) -> Attempt:
+def _run_job(job: Job, input_file: Input, is_only_input: bool = False) -> JobResult:
+    """Runs the job, and turns an expected error into a result with a message and no content."""
     try:
-        return job(given, alone)
+        return job(input_file, is_only_input)
     except FileError as error:
-        return Attempt(None, [str(error)])
+        return JobResult(None, [str(error)])
     except LangseamError as error:
-        return Attempt(None, [f"{given.path}: {error}"])
+        return JobResult(None, [f"{input_file.path}: {error}"])
     except MemoryError:
-        return Attempt(None, [f"{given.path}: there is not enough memory for it"])
+        return JobResult(None, [f"{input_file.path}: there is not enough memory for it"])
 
 
-def write_all(attempts: Iterator[Attempt], framing: Framing, format: str, output: str | None) -> int:
-    """How many inputs succeeded."""
-    done = 0
-    with suppress(_NothingToWrite), _destination(format, output) as write:
-        for attempt in attempts:
-            if (content := accepted(attempt, output)) is not None:
-                write(framing.between if done else framing.opening)
-                for piece in content:
-                    write(piece)
-                done += 1
-        if not done:
-            raise _NothingToWrite
-        write(framing.closing)
-    return done
+def accept_result(job_result: JobResult, output: str | Path | None = None) -> Iterable[bytes] | None:
+    """Prints the messages of `job_result`, and returns its content, which is None if the input failed.
 
-
-def write_each(attempts: Iterator[Attempt], targets: list[Path]) -> int:
-    done = 0
-    for attempt, target in zip(attempts, targets, strict=True):
-        try:
-            if (content := accepted(attempt, target)) is not None:
-                make_folder(target.parent)
-                with atomic_write(target) as file:
-                    file.writelines(content)
-                done += 1
-        except FileError as error:
-            say(str(error))
-    return done
-
-
-def accepted(attempt: Attempt, output: str | Path | None = None) -> Iterable[bytes] | None:
-    """Pass on the attempt's messages, and give its content if there is any."""
-    for message in attempt.messages:
+    Raises `FileError` if the path `output` is a file that the text came from.
+    """
+    for message in job_result.messages:
         say(message)
-    attempt.origin.protect([output] if output else [])
-    return attempt.content
+    job_result.origin.protect([output] if output else [])
+    return job_result.content
 
 
-def all_done(done: int, inputs: Sequence[Input]) -> bool:
+def report_failures(done: int, inputs: Sequence[Input]) -> bool:
+    """Returns whether all `inputs` succeeded, given that `done` did. For several, prints how many failed."""
     if done < len(inputs) > 1:
         say(f"{len(inputs) - done:,} of {len(inputs):,} files failed")
     return done == len(inputs)
-
-
-def standard_output(format: str) -> Write:
-    return terminal.write_table if format == "table" else terminal.write_export
-
-
-@contextmanager
-def _destination(format: str, output: str | None) -> Iterator[Write]:
-    if output is None:
-        yield standard_output(format)
-    else:
-        with atomic_write(output) as file:
-            yield file.write

@@ -1,4 +1,4 @@
-"""The options that several commands share. The trackers' own come from their catalogue."""
+"""The options that several commands share. Those for the trackers' parameters are made from the registry."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -12,12 +12,12 @@ from langseam.trackers.registry import DEFAULT_TRACKER, TRACKERS
 Command = TypeVar("Command", bound=Callable[..., None])
 
 # The options that say how to read, with their names in `formats.read`.
-READING = {"read_as": "format"} | {
+READING_OPTIONS = {"read_as": "format"} | {
     name: name for name in ("encoding", "column", "sheet", "tier", "labels", "by")
 }
 
 
-def _known_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
+def _validate_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
     try:
         b"a".decode(name or "ascii", "ignore")
     except (LookupError, ValueError) as error:
@@ -25,8 +25,8 @@ def _known_encoding(_context: click.Context, _option: click.Parameter, name: str
     return name
 
 
-def _known_format(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
-    """A format may also go by its extension, as cha or eaf."""
+def _validate_format(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
+    """Returns the key in `READERS` for a format's name, or for its extension, such as cha or eaf."""
     if name is None or name.lower() in READERS:
         return name and name.lower()
     if kind := format_of(f"a.{name}", READERS):
@@ -35,19 +35,19 @@ def _known_format(_context: click.Context, _option: click.Parameter, name: str |
 
 
 def reading_options(command: Command) -> Command:
-    """Add the options that say how to read. `reading_choices` gathers them."""
+    """Adds the options that say how to read a file to `command`. See `reading_arguments`."""
     options = [
         click.option(
             "--as",
             "read_as",
-            callback=_known_format,
+            callback=_validate_format,
             metavar="FORMAT",
             help=f"Read the input as this format, whatever its name or looks: {', '.join(READERS)}.",
         ),
         click.option(
             "--encoding",
             metavar="NAME",
-            callback=_known_encoding,
+            callback=_validate_encoding,
             help="The input's encoding. By default it is detected.",
         ),
         click.option("--column", metavar="NAME", help="A table's column of text, by name or number."),
@@ -67,9 +67,11 @@ def reading_options(command: Command) -> Command:
     return command
 
 
-def reading_choices(options: dict[str, Any]) -> dict[str, Any]:
-    """The arguments for `formats.read`."""
-    return {READING[name]: value for name, value in options.items() if name in READING and value}
+def reading_arguments(options: dict[str, Any]) -> dict[str, Any]:
+    """Returns the keyword arguments for `formats.read` that are set among a command's `options`."""
+    return {
+        READING_OPTIONS[name]: value for name, value in options.items() if name in READING_OPTIONS and value
+    }
 
 
 jobs_option = click.option(
@@ -79,11 +81,11 @@ force_option = click.option("--force", is_flag=True, help="Replace saved work ev
 
 
 def tracker_options(command: Command) -> Command:
-    """Add an option for each setting. One that is not given arrives as None."""
-    uses: dict[str, dict[str, Parameter]] = {}
+    """Adds an option for each tracker setting to `command`. One that the user does not give is None."""
+    by_tracker: dict[str, dict[str, Parameter]] = {}
     for tracker, info in TRACKERS.items():
         for parameter in info.parameters:
-            uses.setdefault(parameter.name, {})[tracker] = parameter
+            by_tracker.setdefault(parameter.name, {})[tracker] = parameter
     options = [
         click.option(
             "-t",
@@ -97,17 +99,18 @@ def tracker_options(command: Command) -> Command:
             metavar="en,ar",
             help="Choose among these only: tags or English names, with commas.",
         ),
-        *(_option(name, each) for name, each in uses.items()),
+        *(_parameter_option(name, each) for name, each in by_tracker.items()),
     ]
     for option in reversed(options):
         command = option(command)
     return command
 
 
-def _option(name: str, uses: dict[str, Parameter]) -> Callable[[Command], Command]:
-    first = next(iter(uses.values()))
+def _parameter_option(name: str, by_tracker: dict[str, Parameter]) -> Callable[[Command], Command]:
+    """Returns the option for a parameter that one or more trackers have, with the defaults in its help."""
+    first = next(iter(by_tracker.values()))
     ranges: dict[str, list[str]] = {}
-    for tracker, each in uses.items():
+    for tracker, each in by_tracker.items():
         limits = "" if each.choices else "{:g} to {:g}, ".format(*each.limits)
         ranges.setdefault(f"{limits}default {each.default}", []).append(tracker)
     defaults = "; ".join(
@@ -115,8 +118,10 @@ def _option(name: str, uses: dict[str, Parameter]) -> Callable[[Command], Comman
         for text, trackers in ranges.items()
     )
     # Trackers may share a setting's name and mean different things by it.
-    meaning = first.help if len({each.help for each in uses.values()}) == 1 else _meanings(uses)
-    choices = list(dict.fromkeys(choice for each in uses.values() for choice in each.choices))
+    meaning = (
+        first.help if len({each.help for each in by_tracker.values()}) == 1 else _help_by_tracker(by_tracker)
+    )
+    choices = list(dict.fromkeys(choice for each in by_tracker.values() for choice in each.choices))
     return click.option(
         "--" + name.replace("_", "-"),
         name,
@@ -126,8 +131,8 @@ def _option(name: str, uses: dict[str, Parameter]) -> Callable[[Command], Comman
     )
 
 
-def _meanings(uses: dict[str, Parameter]) -> str:
+def _help_by_tracker(by_tracker: dict[str, Parameter]) -> str:
     trackers: dict[str, list[str]] = {}
-    for tracker, each in uses.items():
+    for tracker, each in by_tracker.items():
         trackers.setdefault(each.help, []).append(tracker)
     return " ".join(f"({', '.join(names)}) {text}" for text, names in trackers.items())

@@ -1,4 +1,7 @@
-"""One long text on two cores. The kernels release the GIL, so rows are written while the next are tracked."""
+"""Tracks in a second thread, so that one long text uses two cores.
+
+The kernels release the GIL, so the main thread can read and write while the next part is tracked.
+"""
 
 import sys
 from collections import deque
@@ -12,57 +15,61 @@ from typing import TypeVar
 from langseam.runtime import parallel_compile
 
 Item = TypeVar("Item")
-Made = TypeVar("Made")
+Output = TypeVar("Made")
 
-_AHEAD = 2  # items
-_TURN = 1e-4  # seconds
+_AHEAD = 2  # items that may be queued for the tracking thread
+_SWITCH_INTERVAL = 1e-4  # seconds
 
 
-def overlapped(
-    track: Callable[[Iterable[Item]], Iterable[Made]], items: Iterable[Item], jobs: int | None
-) -> Iterator[Made]:
-    """What `track(items)` gives. It runs in another thread, and this one still draws the items.
+def run_overlapped(
+    track: Callable[[Iterable[Item]], Iterable[Output]], items: Iterable[Item], jobs: int | None
+) -> Iterator[Output]:
+    """Yields the outputs of `track(items)`, with `track` running in another thread.
 
-    What it has made is passed on after each item, so a source that pauses must give empty ones meanwhile.
+    Args:
+        track: Turns a stream of items into a stream of outputs.
+        items: Is iterated in the calling thread. Finished outputs are yielded only after an item, so a source
+            that pauses must yield empty items meanwhile.
+        jobs: The most cores to use. With 1, or on a single core, no thread is started.
     """
     if 1 in (jobs, parallel_compile.cores()):
         yield from track(items)
         return
-    waiting: SimpleQueue[Item | None] = SimpleQueue()
-    made: deque[Made] = deque()
-    room = Semaphore(_AHEAD)
+    queued: SimpleQueue[Item | None] = SimpleQueue()
+    outputs: deque[Output] = deque()
+    free_slots = Semaphore(_AHEAD)
 
-    def taken() -> Iterator[Item]:
-        while (item := waiting.get()) is not None:
-            room.release()
+    def queued_items() -> Iterator[Item]:
+        while (item := queued.get()) is not None:
+            free_slots.release()
             yield item
 
     def run() -> None:
-        for each in track(taken()):
-            made.append(each)
+        for each in track(queued_items()):
+            outputs.append(each)
 
-    with _short_turns(), ThreadPoolExecutor(1) as pool:
+    with _short_switch_interval(), ThreadPoolExecutor(1) as pool:
         running = pool.submit(run)
-        running.add_done_callback(lambda _: room.release())
+        running.add_done_callback(lambda _: free_slots.release())
         try:
             for item in items:
-                room.acquire()
-                waiting.put(item)
-                while made:
-                    yield made.popleft()
+                free_slots.acquire()
+                queued.put(item)
+                while outputs:
+                    yield outputs.popleft()
                 if running.done():
                     break
         finally:
-            waiting.put(None)
-    yield from made
+            queued.put(None)
+    yield from outputs
     running.result()
 
 
 @contextmanager
-def _short_turns() -> Iterator[None]:
-    """The tracker needs the GIL between kernels, and by default would wait 5 ms for it each time."""
+def _short_switch_interval() -> Iterator[None]:
+    """Makes threads hand over the GIL sooner. The tracker would otherwise wait 5 ms after each kernel."""
     usual = sys.getswitchinterval()
-    sys.setswitchinterval(_TURN)
+    sys.setswitchinterval(_SWITCH_INTERVAL)
     try:
         yield
     finally:

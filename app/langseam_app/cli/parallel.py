@@ -1,4 +1,4 @@
-"""Many files on all cores, with what comes of each in the order given.
+"""Applies a function to many files on all cores, and yields the results in the files' order.
 
 Readers and exporters hold the GIL, so the workers are processes.
 """
@@ -13,25 +13,32 @@ from typing import TypeVar
 
 from langseam.errors import LangseamError
 from langseam.runtime.cleanup import cleaning_up
-from langseam_app.cli.inputs import Input
+from langseam_app.cli.input.files import Input
 from langseam_app.cli.workers import WorkerLost, Workers
 
-Done = TypeVar("Done")
+Output = TypeVar("Done")
 
-_BATCH_BYTES = 200_000  # small files travel together, since each trip to a worker costs as much as a page
+_BATCH_BYTES = 200_000  # small files are sent together, since a call to a worker costs as much as a page
 _BATCH_FILES = 32
-_AHEAD = 8  # batches a worker: enough to pass a slow file, without piling up finished output
+_AHEAD = 8  # batches in progress per worker: enough to work past a slow file, without piling up output
 
 
-def in_order(
-    function: Callable[[Input], Done], inputs: Sequence[Input], jobs: int
-) -> Generator[Done, None, None]:
-    """What `function` gives for each input, from at most `jobs` processes. They end when it is closed."""
+def map_in_order(
+    function: Callable[[Input], Output], inputs: Sequence[Input], jobs: int
+) -> Generator[Output, None, None]:
+    """Yields `function(input)` for each input, in order. Closing the generator stops the workers.
+
+    Args:
+        function: It and its results must be picklable.
+        inputs: The files.
+        jobs: The most worker processes to start. With 1, or if none can be started, this process does the
+            work.
+    """
     if jobs == 1:
         yield from map(function, inputs)
         return
-    batches = deque(_batches(inputs, most=min(_BATCH_FILES, len(inputs) // (4 * jobs))))
-    running: deque[tuple[list[Input], Future[list[Done]]]] = deque()
+    batches = deque(_batches(inputs, max_files=min(_BATCH_FILES, len(inputs) // (4 * jobs))))
+    running: deque[tuple[list[Input], Future[list[Output]]]] = deque()
     workers = Workers()
     # Each thread waits for one worker. The workers stop first, which ends those waits.
     with ThreadPoolExecutor(jobs) as threads, cleaning_up(workers.stop):
@@ -43,7 +50,7 @@ def in_order(
         while batches or running:
             while batches and len(running) < _AHEAD * jobs:
                 batch = batches.popleft()
-                running.append((batch, threads.submit(workers.call, partial(_each, function, batch))))
+                running.append((batch, threads.submit(workers.call, partial(_map_batch, function, batch))))
             batch, future = running.popleft()
             try:
                 yield from future.result()
@@ -54,18 +61,18 @@ def in_order(
                 ) from error
 
 
-def _each(function: Callable[[Input], Done], inputs: list[Input]) -> list[Done]:
+def _map_batch(function: Callable[[Input], Output], inputs: list[Input]) -> list[Output]:
     return [*map(function, inputs)]
 
 
-def _batches(inputs: Sequence[Input], most: int) -> Iterator[list[Input]]:
+def _batches(inputs: Sequence[Input], max_files: int) -> Iterator[list[Input]]:
     batch: list[Input] = []
     size = 0
-    for given in inputs:
-        batch.append(given)
-        path = given.path
+    for input_file in inputs:
+        batch.append(input_file)
+        path = input_file.path
         size += os.stat(path).st_size if os.access(path, os.F_OK) else 0  # noqa: PTH116 (Path is slow)
-        if size >= _BATCH_BYTES or len(batch) >= most:
+        if size >= _BATCH_BYTES or len(batch) >= max_files:
             yield batch
             batch, size = [], 0
     if batch:

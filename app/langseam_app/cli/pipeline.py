@@ -1,4 +1,4 @@
-"""From one input to its Work."""
+"""Reads and tracks an input with the options of the command line."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -12,63 +12,76 @@ from langseam.formats.registry import FIELDS, READERS
 from langseam.formats.source import Work
 from langseam.result import Result
 from langseam.settings import Settings
-from langseam_app.cli.inputs import STDIN, Input, load
-from langseam_app.cli.options import READING, reading_choices
+from langseam_app.cli.input.files import STDIN, Input, load
+from langseam_app.cli.options import READING_OPTIONS, reading_arguments
 from langseam_app.cli.terminal import ProgressBar, announcing_compilation
 
 _TEXTS_AT_ONCE = 2000
 
 
 class Pipeline:
-    """Reads and tracks each input, with the user's options."""
+    """Reads and tracks each input of a run.
+
+    Args:
+        options: The command's tracker settings and reading options, with None for each that was not given.
+    """
 
     def __init__(self, options: dict[str, Any]) -> None:
-        """`options` holds the settings and how to read, with None for each that the user did not give."""
-        self.reading = reading_choices(options)
-        self._chosen = {
-            name: value for name, value in options.items() if value is not None and name not in READING
+        self.reading = reading_arguments(options)
+        self._given_settings = {
+            name: value
+            for name, value in options.items()
+            if value is not None and name not in READING_OPTIONS
         }
-        self.settings = Settings.of(**self._chosen)
+        self.settings = Settings.of(**self._given_settings)
 
     def kind_of(self, path: str) -> str:
-        """The key in READERS of the reader that the input is for."""
+        """Returns the format in which `path` will be read, as a key of `READERS`."""
         return self.reading.get("format") or ("text" if path == STDIN else kind_of(path))
 
     def fields(self, inputs: Iterable[Input]) -> Iterator[str]:
-        """Those that any of the inputs may have. A header is written before they are read."""
+        """Yields the fields that any of `inputs` may have, for a header written before they are read."""
         kinds = {self.kind_of(each.path) for each in inputs}
         # Saved work may have come from any format.
         yield from (
             name for name in FIELDS if "json" in kinds or any(name in READERS[kind].fields for kind in kinds)
         )
 
-    def of(self, path: str, *, watched: bool = False) -> Work:
-        """`watched` shows progress, and says when there is compiling to wait for."""
-        return track_source(load(path, **self.reading), self._chosen, partial(_track, watched))
+    def track(self, path: str, *, show_progress: bool = False) -> Work:
+        """Reads and tracks one input.
+
+        Args:
+            path: A file, or `STDIN`.
+            show_progress: Whether to show a progress bar, and to say when kernels are being compiled.
+        """
+        return track_source(
+            load(path, **self.reading), self._given_settings, partial(_track_text, show_progress)
+        )
 
     def results(self, texts: Iterable[str], jobs: int | None) -> Iterator[Result]:
+        """Returns an iterator over the result for each of `texts`, using a second core unless `jobs` is 1."""
         from langseam.collection import results
-        from langseam_app.cli.overlapping import overlapped
+        from langseam_app.cli.overlapping import run_overlapped
 
         remaining = iter(texts)
         batches = iter(lambda: [*islice(remaining, _TEXTS_AT_ONCE)], [])
-        return overlapped(lambda taken: results(chain.from_iterable(taken), self.settings), batches, jobs)
+        return run_overlapped(lambda taken: results(chain.from_iterable(taken), self.settings), batches, jobs)
 
     def warm_up(self) -> None:
-        """Compile and load once, for every worker that is started afterwards."""
-        _track(True, self.settings, "A few words in English. Quelques mots en français.", None)
+        """Compiles or loads the kernels now, so that workers which start later need not each compile them."""
+        _track_text(True, self.settings, "A few words in English. Quelques mots en français.", None)
 
 
-def _track(watched: bool, settings: Settings, text: str, boundaries: Boundaries | None) -> Result:
+def _track_text(show_progress: bool, settings: Settings, text: str, boundaries: Boundaries | None) -> Result:
     from langseam.engine import chunks, join  # late, since converting saved work needs no Numba
 
-    if not watched:
+    if not show_progress:
         return join([*chunks(text, settings, boundaries=boundaries)])
-    decided = []
+    finished = []
     with announcing_compilation(), ProgressBar() as progress:
         for chunk in chunks(text, settings, boundaries=boundaries):
-            decided.append(
+            finished.append(
                 chunk._replace(start=chunk.start._replace(state=None), end=chunk.end._replace(state=None))
             )
             progress.show(chunk.end.offset / (len(text) or 1))
-    return join(decided)
+    return join(finished)

@@ -1,11 +1,14 @@
-"""Standard output and standard error: messages, progress, and text that must stay text."""
+"""Writes to standard output and standard error: results, messages and progress.
+
+Control characters in a file's name or text are never passed to a terminal, which would obey them.
+"""
 
 import errno
 import os
 import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TextIO
 
@@ -21,32 +24,34 @@ _BAR_WIDTH = 30
 
 
 def say(message: str) -> None:
+    """Prints `message` on standard error, after the program's name."""
     ProgressBar.clear()
     try:
         click.echo(f"langseam: {printable(message)}", err=True)
-    except OSError:  # nobody reads the messages any more, which is no reason to leave the work undone
+    except OSError:  # standard error is closed, but the work can still be finished
         _discard(sys.stderr)
 
 
 def _discard(stream: TextIO) -> None:
-    """Python flushes a failed stream again as it exits, and would complain a second time."""
+    """Points a failed stream at the null device, or Python would report the failure again as it exits."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def wants_colour() -> bool:
+    """Returns whether standard output is a terminal that shows colours, and NO_COLOR is not set."""
     wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     return wanted and (sys.platform != "win32" or _enable_colour_on_windows())
 
 
 def _enable_colour_on_windows() -> bool:
-    """Whether the console obeys ANSI codes. It prints them until it is asked, and an old one cannot."""
+    """Asks the console to obey ANSI codes, and returns whether it does. An old console cannot."""
     from colorama.winterm import enable_vt_processing
 
     return bool(enable_vt_processing(sys.stdout.fileno()))
 
 
 def write_table(content: bytes) -> None:
-    """Write text that is already printable, but for its colours."""
+    """Writes `content` to standard output unchanged. It must hold no control codes but for our colours."""
     ProgressBar.clear()
     try:
         sys.stdout.buffer.write(content)
@@ -60,11 +65,13 @@ def write_table(content: bytes) -> None:
 
 
 def write_export(content: bytes) -> None:
+    """Writes `content` to standard output. For a terminal, control characters are replaced by U+FFFD."""
     write_table(_CONTROLS.sub("\ufffd".encode(), content) if sys.stdout.isatty() else content)
 
 
 @contextmanager
 def announcing_compilation() -> Iterator[None]:
+    """Prints a message, once, if a kernel has to be compiled within the `with` block."""
     from langseam.runtime.jit import announce_compiling
 
     with announce_compiling(
@@ -74,7 +81,7 @@ def announcing_compilation() -> Iterator[None]:
 
 
 class ProgressBar(ExitStack):
-    """A bar that appears on a terminal once work has taken a while, and gives way to any other output."""
+    """A bar on standard error that appears after a second, if that is a terminal. Other output erases it."""
 
     _shown = False
 
@@ -87,6 +94,7 @@ class ProgressBar(ExitStack):
         return self
 
     def show(self, done: float) -> None:
+        """Draws the bar at the fraction `done`, from 0 to 1, at most ten times a second."""
         if time.monotonic() >= self._due:
             self._due, ProgressBar._shown = time.monotonic() + 0.1, True
             bar = "#" * int(done * _BAR_WIDTH)
@@ -94,6 +102,12 @@ class ProgressBar(ExitStack):
 
     @classmethod
     def clear(cls) -> None:
+        """Erases the bar, if one is shown."""
         if cls._shown:
             cls._shown = False
             click.echo("\r" + " " * (_BAR_WIDTH + 7) + "\r", err=True, nl=False)
+
+
+def print_lines(lines: Iterable[object]) -> None:
+    """Writes each of `lines` to standard output, with its control characters replaced."""
+    write_table("".join(printable(str(line)) + "\n" for line in lines).encode())

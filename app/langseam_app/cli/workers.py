@@ -20,7 +20,7 @@ from typing import Any, TypeVar, cast
 
 from langseam.runtime.cleanup import GRACE, STOP_SIGNALS, exit_now, exit_on_signals
 
-Done = TypeVar("Done")
+Output = TypeVar("Done")
 
 
 class WorkerLost(Exception):
@@ -28,6 +28,8 @@ class WorkerLost(Exception):
 
 
 class Workers:
+    """A pool of worker processes, each with its own pipe."""
+
     def __init__(self) -> None:
         self._processes: list[BaseProcess] = []
         self._idle: SimpleQueue[Connection] = SimpleQueue()
@@ -35,10 +37,14 @@ class Workers:
 
     @property
     def count(self) -> int:
+        """The number of workers that were started."""
         return len(self._processes)
 
     def start(self, count: int) -> None:
-        """Call it before any thread starts. If it raises OSError, the workers that did start can be used."""
+        """Starts `count` workers. Call it before any thread starts, since it may fork.
+
+        If it raises `OSError`, the workers that did start can still be used.
+        """
         # A forked worker has the kernels loaded already.
         usual = "fork" if sys.platform == "linux" else "spawn"
         method = multiprocessing.get_start_method(allow_none=True) or usual
@@ -55,22 +61,25 @@ class Workers:
                 self._processes.append(process)
                 self._idle.put(ours)
 
-    def call(self, function: Callable[[], Done]) -> Done:
-        """Run `function` in the next idle worker, and return or raise what it does. It is thread-safe."""
+    def call(self, function: Callable[[], Output]) -> Output:
+        """Runs `function` in the next idle worker, and returns its result or raises its error.
+
+        Several threads may call it at once. It raises `WorkerLost` if the worker ends first.
+        """
         connection = self._idle.get()
         try:
             connection.send(function)
-            done, error = connection.recv()
+            output, error = connection.recv()
         except (EOFError, OSError) as cause:
             raise WorkerLost from cause
         finally:
             self._idle.put(connection)
         if error:
             raise error
-        return cast(Done, done)
+        return cast(Output, output)
 
     def stop(self) -> None:
-        """Ask the workers to remove their temporary files and end, and kill any that does not."""
+        """Asks the workers to remove their temporary files and end, and kills any that does not in time."""
         if self._stop_request:
             with suppress(OSError):  # all have ended already
                 self._stop_request.send_bytes(b"stop")  # no worker reads it, so each one sees it
@@ -83,7 +92,10 @@ class Workers:
 
 @contextmanager
 def _signals_blocked() -> Iterator[None]:
-    """A worker inherits the block, so Ctrl-C cannot reach it before it has a handler. Windows has none."""
+    """Blocks the stop signals, except on Windows, which cannot.
+
+    A new worker inherits the block, so Ctrl-C cannot reach it before it has a handler.
+    """
     if sys.platform == "win32":
         yield
         return
@@ -95,16 +107,17 @@ def _signals_blocked() -> Iterator[None]:
 
 
 def _serve(connection: Connection, stop_notice: Connection) -> None:
+    """The main loop of a worker: receives functions, calls them and sends back what they return or raise."""
     exit_on_signals()
     Thread(target=_exit_when_unwanted, args=(stop_notice,), daemon=True).start()
     if sys.platform != "win32":
         signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
     with suppress(EOFError, OSError):  # the parent has gone
         while True:
-            connection.send(_outcome(connection.recv()))
+            connection.send(_call_safely(connection.recv()))
 
 
-def _outcome(function: Callable[[], Done]) -> tuple[Done | None, Exception | None]:
+def _call_safely(function: Callable[[], Output]) -> tuple[Output | None, Exception | None]:
     try:
         return function(), None
     except Exception as error:
@@ -113,7 +126,7 @@ def _outcome(function: Callable[[], Done]) -> tuple[Done | None, Exception | Non
 
 
 def _exit_when_unwanted(stop_notice: Connection) -> None:
-    """A parent that is killed cannot ask its workers to stop, so its end counts as a request too."""
+    """Ends the worker when its parent asks, or when the parent ends, as one that is killed cannot ask."""
     if parent := multiprocessing.parent_process():
         wait([stop_notice, parent.sentinel])
         exit_now(0)

@@ -1,4 +1,4 @@
-"""Switches, spans, words and the summary, laid out for a person at a terminal."""
+"""Formats switches, spans, words and the summary as tables for a person to read at a terminal."""
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -20,25 +20,41 @@ _WIDEST_FIELD = 24
 
 
 class TerminalTable:
+    """Formats the tables. Each is yielded as pieces of text that end in a line break.
+
+    Args:
+        colour: Whether to use ANSI colours, one for each language.
+        by: The field by which the summary is grouped, if any.
+    """
+
     def __init__(self, colour: bool, by: str | None = None) -> None:
         self._colour, self._by = colour, by
-        self._tints: dict[str, str] = {}
+        self._colours: dict[str, str] = {}
         self._labels: dict[str, str] = {}
         self._width = 16  # of a language's label
 
     def switches(self, work: Work) -> Iterator[str]:
+        """Yields a title and a row for each switch of `work`."""
         result = work.corrected
-        yield self._title(work, counted(len(result.switch_rows), "switch", "switches"))
+        yield self._title(work, format_count(len(result.switch_rows), "switch", "switches"))
         if len(result.switch_rows):
             yield self.switch_heading(work.source)
             yield from self.switch_rows(work.source, result)
 
     def switch_heading(self, source: Source) -> str:
+        """Returns the heading for `switch_rows`, with a column for each field of `source`."""
         names = f"{'From':<{self._width}} {'To':<{self._width}}"
         return self._heading(f"{_place_heading(source)}{'Line:col':>10} {'Offset':>8}  {names} Conf.  Text")
 
     def switch_rows(self, source: Source, result: Result, base: int = 0, note: str = "") -> Iterator[str]:
-        """`source.text` is the whole text from offset `base` on."""
+        """Yields a row for each switch, with the words on each side of it.
+
+        Args:
+            source: Holds the text, from the offset `base` on.
+            result: The switches, with offsets in the whole text.
+            base: The offset of `source.text` in the whole text. It is not 0 when streaming.
+            note: Is put before the quoted words of each row.
+        """
         text, paint = source.text, self._paint
         places = _places(source, result.switch_rows["start"])
         for batch in switch_batches(result):
@@ -53,8 +69,9 @@ class TerminalTable:
             )
 
     def spans(self, work: Work) -> Iterator[str]:
+        """Yields a title and a row for each span of `work`."""
         source, paint = work.source, self._paint
-        yield self._title(work, counted(len(work.corrected.rows), "span", "spans"))
+        yield self._title(work, format_count(len(work.corrected.rows), "span", "spans"))
         columns = f"{'Start':>9} {'End':>9}  {'Language':<{self._width}} Conf.  Text"
         yield self._heading(_place_heading(source) + columns)
         places = _places(source, work.corrected.rows["start"])
@@ -69,8 +86,9 @@ class TerminalTable:
             )
 
     def words(self, work: Work) -> Iterator[str]:
+        """Yields a title and a row for each word of `work`."""
         source = work.source
-        yield self._title(work, counted(len(work.corrected.switch_rows), "switch", "switches"))
+        yield self._title(work, format_count(len(work.corrected.switch_rows), "switch", "switches"))
         columns = f"{'Start':>9} {'End':>9}  {'Language':<{self._width}} Conf.  Word"
         yield self._heading(_place_heading(source) + columns)
         for batch in word_batches(source.wording, work.corrected):
@@ -84,12 +102,13 @@ class TerminalTable:
             )
 
     def summary(self, work: Work) -> Iterator[str]:
+        """Yields a title, and the language shares and code-switching measures of each group in `work`."""
         summaries = work.summaries(self._by)
-        yield self._title(work, counted(len(work.corrected.switch_rows), "switch", "switches"))
+        yield self._title(work, format_count(len(work.corrected.switch_rows), "switch", "switches"))
         for index, (group, summary) in enumerate(summaries.items()):
             if self._by:
                 name = printable(f"{self._by} {group}")
-                yield f"\n{name}: {counted(summary.switches, 'switch', 'switches')}\n"
+                yield f"\n{name}: {format_count(summary.switches, 'switch', 'switches')}\n"
             yield from self._summary(summary, explained=not index)
 
     def _summary(self, summary: Summary, explained: bool) -> Iterator[str]:
@@ -108,13 +127,14 @@ class TerminalTable:
         yield f"Switches: {', '.join(f'{count:,} {kind}' for kind, count in summary.kinds.items())}\n"
 
     def _title(self, work: Work, count: str) -> str:
-        self._tints.clear()  # so that a file's colours do not depend on which worker took it
+        """Returns the title line. It also resets the colours and the column width for a new text."""
+        self._colours.clear()  # so that a file's colours do not depend on which worker took it
         self._labels.clear()
-        portions = shares(work.corrected)
-        self._width = max([len("Language"), *(len(_name(tag)) for tag in portions)])
+        language_shares = shares(work.corrected)
+        self._width = max([len("Language"), *(len(_name(tag)) for tag in language_shares)])
         parts = [
             self._paint(f"{printable(language_name(tag))} {share:.0%}", tag)
-            for tag, share in portions.items()
+            for tag, share in language_shares.items()
         ]
         name = printable(work.source.name or work.source.path)
         name = click.style(name, bold=True) if self._colour else name
@@ -131,7 +151,7 @@ class TerminalTable:
     def _paint(self, text: str, tag: str) -> str:
         if not self._colour:
             return text
-        return click.style(text, self._tints.setdefault(tag, _COLOURS[len(self._tints) % len(_COLOURS)]))
+        return click.style(text, self._colours.setdefault(tag, _COLOURS[len(self._colours) % len(_COLOURS)]))
 
 
 @cache
@@ -139,7 +159,8 @@ def _name(tag: str) -> str:
     return f"{printable(language_name(tag))} ({tag})"
 
 
-def counted(number: int, one: str, many: str) -> str:
+def format_count(number: int, one: str, many: str) -> str:
+    """Returns `number` with the singular noun `one` or the plural `many`: "no spans", "1 span", "2 spans"."""
     return f"{number or 'no'} {one if number == 1 else many}"
 
 
@@ -158,6 +179,7 @@ def _place_heading(source: Source) -> str:
 
 
 def _places(source: Source, offsets: Offsets) -> Iterator[str]:
+    """Returns the padded cells of the source's fields, such as speaker or time, for each offset."""
     columns = [
         [printable(f"{value!s:<{width}.{width}} ") for value in source.parts.values(field, offsets)]
         for field, width in _widths(source.parts, source.fields).items()

@@ -1,4 +1,4 @@
-"""Which files of the named folders a run takes, and the one message about those that it passes over."""
+"""Chooses which files in the named folders a run processes, and reports those that it passes over."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -7,24 +7,28 @@ from pathlib import Path
 from langseam.errors import FileError
 from langseam.formats import READERS
 from langseam.runtime.safe_write import same_file
-from langseam_app.cli.earlier_outputs import is_shared_output, recorded_outputs
-from langseam_app.cli.inputs import Input, expand
+from langseam_app.cli.input.earlier_outputs import is_combined_output, recorded_outputs
+from langseam_app.cli.input.files import Input, expand_folders
 from langseam_app.cli.terminal import say
 
 _UNFOLLOWED = "neither a file nor a real folder"
 _EARLIER_OUTPUT = "written by an earlier run"
 _NO_PLACE = "in a format that has no language marks"
 _UNMARKED = "with no language marks"
-_MOST_NAMED = 2  # files, for each reason
+_MOST_NAMED = 2  # file names that the report gives for each reason
 
 
 class Selection:
-    """A file that the user named itself is never passed over."""
+    """The inputs of one run. A file found in a folder may be passed over, but one named by the user never is.
+
+    Args:
+        named: The files and folders on the command line.
+    """
 
     def __init__(self, named: Sequence[str]) -> None:
         self._first, self._named = named[0], set(named)
         self._passed_over: dict[str, list[str]] = defaultdict(list)
-        self.inputs = expand(named, lambda path: self._passed_over[_UNFOLLOWED].append(path))
+        self.inputs = expand_folders(named, lambda path: self._passed_over[_UNFOLLOWED].append(path))
         # A folder counts as several even if it holds one file, so that an output keeps its shape.
         self.is_several = len(named) > 1 or self.inputs[0].path != named[0]
         if earlier := recorded_outputs(self.inputs, named):
@@ -32,20 +36,26 @@ class Selection:
         self.found = self.inputs  # the user's files, which no output may replace
 
     def pass_over_output(self, output: str | None) -> None:
-        """Pass over the run's one output file, if an earlier run wrote it."""
-        if output and is_shared_output(output):
+        """Removes the run's `output` file from the inputs, if it looks like the output of an earlier run."""
+        if output and is_combined_output(output):
             self._pass_over(_EARLIER_OUTPUT, lambda path: same_file(path, output))
             self.found = self.inputs
 
     def keep_marked_formats(self, kind_of: Callable[[str], str]) -> None:
-        """A folder, such as a site's, also holds pictures and style sheets."""
+        """Passes over the files whose format cannot hold language marks, such as a site's style sheets.
+
+        Args:
+            kind_of: Gives the format of a path, as a key of `READERS`.
+        """
         self._pass_over(_NO_PLACE, lambda path: not READERS[kind_of(path)].marker)
 
     def note_unmarked(self, inputs: Iterable[Input]) -> None:
+        """Adds `inputs`, which turned out to have no language marks, to the report."""
         for each in inputs:
             self._passed_over[_UNMARKED].append(each.path)
 
     def report(self) -> None:
+        """Prints one message that counts the files passed over, by reason, if there are any."""
         reasons = [
             f"{len(paths):,} {reason} ({', '.join(paths[:_MOST_NAMED] + ['…'] * (len(paths) > _MOST_NAMED))})"
             for reason, paths in self._passed_over.items()
@@ -54,6 +64,7 @@ class Selection:
             say(f"passed over {count:,} {'file' if count == 1 else 'files'}: {'; '.join(reasons)}")
 
     def _pass_over(self, reason: str, applies: Callable[[str], bool]) -> None:
+        """Removes the inputs for whose path `applies` is true. Raises `FileError` if none is left."""
         kept = []
         for each in self.inputs:
             if each.path not in self._named and applies(each.path):

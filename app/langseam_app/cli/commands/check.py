@@ -1,0 +1,117 @@
+"""`langseam check`: compares the language marks in each input with the languages that are detected."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from langseam.errors import FileError
+from langseam_app.cli.options import force_option, jobs_option, reading_options, tracker_options
+
+if TYPE_CHECKING:
+    from langseam_app.cli.batch import JobResult
+    from langseam_app.cli.input.files import Input
+    from langseam_app.cli.output.output_layout import OutputLayout
+    from langseam_app.cli.pipeline import Pipeline
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option(
+    "-f",
+    "--format",
+    type=click.Choice(["table", "csv", "json", "jsonl"], case_sensitive=False),
+    help="By default it follows the extension of -o, or is table.",
+)
+@click.option("-o", "--output", metavar="PATH", help="The file to write to.")
+@click.option("--labels", metavar="NAME", help="A table's column of languages, by name or number.")
+@force_option
+@jobs_option
+@reading_options
+@tracker_options
+def check(
+    files: tuple[str, ...],
+    format: str | None,
+    output: str | None,
+    force: bool,
+    jobs: int | None,
+    **options: Any,
+) -> None:
+    """Compare a file's marks with what is detected.
+
+    It gives the share of letters and of switches that agree, and lists each passage that does not. FILE may
+    also be a folder.
+    """
+    from langseam_app.cli.pipeline import Pipeline
+
+    if not _check_all(files, Pipeline(options), format, output, jobs, force):
+        raise click.exceptions.Exit(1)
+
+
+def _check_all(
+    files: Sequence[str],
+    pipeline: "Pipeline",
+    format: str | None,
+    output: str | None,
+    jobs: int | None,
+    force: bool,
+) -> bool:
+    """Writes a report on the inputs. Returns whether each could be checked, with or without disagreements."""
+    from langseam_app.cli import batch, writers
+    from langseam_app.cli.input.files import STDIN
+    from langseam_app.cli.input.selection import Selection
+    from langseam_app.cli.output.check_report import report_layout
+    from langseam_app.cli.output.output_layout import infer_format
+    from langseam_app.cli.output.protection import check_outputs
+
+    output = None if output == STDIN else output
+    format = format or infer_format(output, {"csv", "json", "jsonl"})
+    selection = Selection(files)
+    selection.pass_over_output(output)
+    check_outputs([output] if output else [], selection.found, force)
+    selection.keep_marked_formats(pipeline.kind_of)
+    inputs = selection.inputs
+    layout = report_layout(format, selection.is_several)
+    passed_over = []
+
+    def drop_unmarked(job_results: "Iterator[JobResult]") -> "Iterator[JobResult]":
+        for input_file, job_result in zip(inputs, job_results, strict=True):
+            if job_result.content is None and not job_result.messages:
+                passed_over.append(input_file)
+            else:
+                yield job_result
+
+    job = partial(_check_one, pipeline, layout, frozenset(files))
+    with closing(batch.run_jobs(job, inputs, pipeline, jobs)) as job_results:
+        done = writers.write_all(drop_unmarked(job_results), layout, format, output)
+    selection.note_unmarked(passed_over)
+    selection.report()
+    if len(passed_over) == len(inputs):
+        raise FileError(f"{files[0]}: no file in this folder has language marks")
+    return batch.report_failures(done + len(passed_over), inputs)
+
+
+def _check_one(
+    pipeline: "Pipeline",
+    layout: "OutputLayout",
+    named: frozenset[str],
+    input_file: "Input",
+    is_only_input: bool,
+) -> "JobResult":
+    """Returns the report on one input.
+
+    A file without marks is a failure only if the user `named` it. One that was found in a folder gives a
+    result with no content and no messages.
+    """
+    from langseam.formats.checking import NoMarks
+    from langseam_app.cli import batch
+
+    try:
+        job_result = batch.track_input(pipeline, layout, input_file, is_only_input)
+        return job_result._replace(content=[*(job_result.content or ())])
+    except NoMarks:
+        if input_file.path in named:
+            raise
+        return batch.JobResult(None, [])

@@ -1,0 +1,30 @@
+"""`langseam split`: writes the text of each language in a file to a file of its own."""
+
+from typing import Any
+
+import click
+
+from langseam_app.cli.options import force_option, reading_options, tracker_options
+from langseam_app.cli.terminal import print_lines, say
+
+
+@click.command()
+@click.argument("file")
+@click.option("-o", "--output", metavar="DIR", required=True, help="The folder to write to.")
+@force_option
+@reading_options
+@tracker_options
+def split(file: str, output: str, force: bool, **options: Any) -> None:
+    """Write one text file a language."""
+    from langseam import formats
+    from langseam.formats.exporting import split_path
+    from langseam.summary import shares
+    from langseam_app.cli.output.protection import protect_corrections
+    from langseam_app.cli.pipeline import Pipeline
+
+    work = Pipeline(options).track(file, show_progress=True)
+    for note in work.source.messages:
+        say(f"{file}: {note}")
+    if not force:  # the names depend on the languages, so they cannot be checked sooner
+        protect_corrections(split_path(work.source, output, tag) for tag in shares(work.corrected))
+    print_lines(formats.split(work, output))

@@ -1,0 +1,1 @@
+"""Finds and reads a command's inputs: files, folders and standard input."""

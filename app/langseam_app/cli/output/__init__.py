@@ -1,0 +1,1 @@
+"""Formats a command's output, and checks that writing it would destroy nothing."""

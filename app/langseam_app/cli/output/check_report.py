@@ -1,0 +1,97 @@
+"""Formats the report of `langseam check` as a table, CSV or JSON."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from langseam.formats.checking import Confusion, Speaker, check
+from langseam.formats.exports.csv_tables import MAX_CELL, cell, header
+from langseam.formats.exports.row_templates import as_json, encoded_json
+from langseam.formats.parts import in_words
+from langseam.formats.shared.safe_text import printable, words_after
+from langseam.formats.source import Work
+from langseam_app.cli.output.output_layout import OutputLayout
+from langseam_app.cli.output.terminal_table import format_count
+
+_COLUMNS = "source,start,end,line,place,declared,detected,confidence,text"
+_MAX_COLUMNS = 8  # of the table of confusions
+
+
+def report_layout(format: str, is_several: bool) -> OutputLayout:
+    """Returns the layout of the report.
+
+    Args:
+        format: One of table, csv, json and jsonl.
+        is_several: Whether the run has several inputs. JSON is then an array.
+    """
+    one_json = OutputLayout(_json_report)
+    return {
+        "table": OutputLayout(_table_report, between=b"\n"),
+        "csv": OutputLayout(_csv_report, header(_COLUMNS)),
+        "json": OutputLayout(_json_report, b"[\n", b",", b"]\n") if is_several else one_json,
+        "jsonl": one_json,
+    }[format]
+
+
+def _json_report(work: Work) -> Iterator[bytes]:
+    found, source = check(work), work.source
+    fields = {
+        "source": source.name,
+        **found._asdict(),
+        "confusions": [each._asdict() for each in found.confusions],
+        "disagreements": [each._asdict() | source.place(each.start) for each in found.disagreements],
+        "speakers": [each._asdict() for each in found.speakers],
+    }
+    yield encoded_json(as_json(fields) + "\n")
+
+
+def _csv_report(work: Work) -> Iterator[bytes]:
+    found, source = check(work), work.source
+    name = cell(source.name)
+    for problem in found.problems:
+        yield f"{name},,,,,,,,{cell(problem)}\r\n".encode()
+    for start, end, declared, detected, confidence, text, line in found.disagreements:
+        place = cell(in_words(source.place(start)))
+        yield (
+            f"{name},{start},{end},{line},{place},{cell(declared)},{detected},{confidence:.3f},"
+            f"{cell(words_after(text, 0, MAX_CELL))}\r\n"
+        ).encode()
+
+
+def _table_report(work: Work) -> Iterator[bytes]:
+    found, source = check(work), work.source
+    lines = [
+        f"{source.name}: {format_count(len(found.disagreements), 'disagreement', 'disagreements')}; "
+        f"letter error {found.letter_error:.1f}% of {found.letters:,} letters; "
+        f"switch F1 {found.switch_f1:.0f}",
+        *(f"{source.name}: {problem}" for problem in found.problems),
+    ]
+    if found.speakers:
+        lines += ["", *_speaker_lines(found.speakers)]
+    if found.disagreements:
+        lines += ["", *_confusion_lines(found.confusions), "", "  Line  Declared  Detected  Conf.  Text"]
+    for start, _, declared, detected, confidence, text, line in found.disagreements:
+        place = in_words(source.place(start))
+        lines.append(
+            f"{line:>6}  {declared:<9} {detected:<9} {confidence:5.2f}  {words_after(text, 0, 60)}"
+            f"{' …' if len(text) > 60 else ''}{f'  ({place})' if place else ''}"
+        )
+    yield "".join(printable(line) + "\n" for line in lines).encode()
+
+
+def _speaker_lines(speakers: Sequence[Speaker]) -> Iterator[str]:
+    yield f"{'Speaker':<12}{'Letters':>8}  {'Declared':<32}Detected"
+    for name, letters, *sides in speakers:
+        declared, detected = (", ".join(f"{tag} {each:.1%}" for tag, each in side.items()) for side in sides)
+        yield f"{name:<12}{letters:>8,}  {declared:<31} {detected}"
+
+
+def _confusion_lines(confusions: Sequence[Confusion]) -> Iterator[str]:
+    """Yields the confusion matrix in letters: a row per declared language, and a column per detected one."""
+    columns = [*dict.fromkeys(each.detected for each in confusions)]
+    shown = columns if len(columns) <= _MAX_COLUMNS else [*columns[: _MAX_COLUMNS - 1], "others"]
+    rows: dict[str, Counter[str]] = defaultdict(Counter)
+    for declared, detected, letters in confusions:
+        rows[declared][detected if detected in shown else "others"] += letters
+    yield f"{'Letters detected as':<20}" + "".join(f"{tag:>10}" for tag in shown)
+    for declared, counts in rows.items():
+        yield f"{'Declared ' + declared:<20}" + "".join(f"{counts[tag]:>10,}" for tag in shown)
