@@ -1,8 +1,10 @@
+"""The rules that raise an alarm from a running estimate."""
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from langseam.estimators.alarms import rises, takeovers
+from langseam.estimators.alarms import find_rises, takeovers
 
 
 def test_a_takeover_needs_another_column_to_reach_the_level():
@@ -11,10 +13,10 @@ def test_a_takeover_needs_another_column_to_reach_the_level():
 
 
 def test_a_climb_raises_one_alarm_and_the_next_needs_a_fall_first():
-    assert rises(np.array([3, 1, 2, 3.5, 9, 8.5, 12, 10, 11, 12.5]), 2).tolist() == [3, 9]
+    assert find_rises(np.array([3, 1, 2, 3.5, 9, 8.5, 12, 10, 11, 12.5]), 2).tolist() == [3, 9]
 
 
 @given(st.lists(st.floats(-5, 5)), st.integers(0, 50))
 def test_later_values_change_no_alarm(values, stop):
-    whole = rises(np.array(values), 1)
-    assert rises(np.array(values[:stop]), 1).tolist() == whole[whole < stop].tolist()
+    whole = find_rises(np.array(values), 1)
+    assert find_rises(np.array(values[:stop]), 1).tolist() == whole[whole < stop].tolist()

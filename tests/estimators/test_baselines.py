@@ -86,3 +86,10 @@ def test_two_sided_cusum_finds_rises_and_falls_between_unknown_levels():
     stream = bits(np.repeat([0.1, 0.5, 0.95, 0.4, 0.0], 1000), 5000)
     switch = TwoSidedCUSUM(0.4, 10).feed(stream).switch
     np.testing.assert_allclose(switch[switch >= 0], [1000, 2000, 3000, 4000], atol=20)
+
+
+def test_after_an_alarm_two_sided_cusum_behaves_like_a_new_one():
+    stream = bits(np.repeat([0.1, 0.9], 300), 600)
+    steps = TwoSidedCUSUM(0.4, 10).feed(stream)
+    after = np.flatnonzero(steps.switch >= 0)[0] + 1
+    np.testing.assert_array_equal(steps.score[after:], TwoSidedCUSUM(0.4, 10).feed(stream[after:]).score)

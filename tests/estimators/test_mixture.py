@@ -1,3 +1,5 @@
+"""The Markov mixture, its projections, and the weights of known components."""
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -20,7 +22,7 @@ def projected(v, gained, projection):
 
 @st.composite
 def posteriors(draw):
-    """A Dirichlet, the chance that each entry gained a count, and the exact posterior's branches."""
+    """Draws Dirichlet parameters, each one's chance of gaining a count, and the exact posterior's mixture."""
     v = np.array(draw(st.lists(st.floats(0.01, 500), min_size=2, max_size=5)))
     chances = np.array(draw(st.lists(st.floats(0, 1), min_size=len(v), max_size=len(v))))
     gained = chances / max(chances.sum(), 1)
@@ -28,7 +30,7 @@ def posteriors(draw):
 
 
 def eager(stream, lags, prior, projection, retention, adaptive):
-    """The recursion as written, forgetting in every row at every step."""
+    """A plain implementation of the recursion, as an oracle. It forgets in every row at every step."""
     tables, kappa, rows = np.tile(prior, (len(lags), 4, 1)), np.ones(len(lags)), []
     for t, symbol in enumerate(stream):
         active = [tables[c, stream[t - lag] if 0 < lag <= t else 3] for c, lag in enumerate(lags)]

@@ -1,3 +1,5 @@
+"""The SDWEs, against worked examples and their theoretical distributions."""
+
 from collections import Counter
 from fractions import Fraction
 from itertools import product

@@ -1,3 +1,5 @@
+"""The papers' experiments: their measurements, pictures and exported numbers."""
+
 import csv
 
 import numpy as np
@@ -8,6 +10,8 @@ from langseam import SettingsError
 from langseam.estimators import SDWE, SLWE, BinomialSDWE, WindowMLE
 from langseam.experiments import EXPERIMENTS, reproduce
 from langseam.experiments.drawing import draw, pixels
+from langseam.experiments.outcome import Measurement, Outcome, Panel
+from langseam.experiments.tabulating import save_numbers
 
 # From an independent implementation, over 20 paths: lag error of the SDWE and its rival; run error of the
 # SDWE, the rival and the matched SLWE.
@@ -140,3 +144,18 @@ def test_drawing_over_a_figure_leaves_nothing_of_the_old_one():
 def test_a_wrong_parameter_is_refused(changes):
     with pytest.raises(SettingsError, match=next(iter(changes))):
         EXPERIMENTS["figure-03"].run(**changes)
+
+
+def test_the_exported_numbers_hold_every_measurement_curve_and_reference(tmp_path):
+    panel = Panel(
+        "Plot", "x", "y", np.array([1, 2]), {"Estimate": np.array([0.25, 0.75])}, {"True": np.ones(2)}
+    )
+    save_numbers(Outcome([panel], [Measurement("SDWE", "error", 1 / 3)]), tmp_path / "numbers.csv")
+    assert (tmp_path / "numbers.csv").read_text("utf-8-sig").splitlines() == [
+        "quantity,subject,x,value",
+        "error,SDWE,,0.3333333",
+        "Plot,True,1,1",
+        "Plot,True,2,1",
+        "Plot,Estimate,1,0.25",
+        "Plot,Estimate,2,0.75",
+    ]

@@ -1,7 +1,7 @@
-"""Estimators for streams of integers whose distribution changes. They know nothing of text.
+"""Estimators for streams of integers whose distribution changes over time. They know nothing of text.
 
-Each has `feed`, which takes the next part of the stream and returns a row for each symbol. The rows
-are the same however the stream is cut into parts.
+Each has `feed`, which takes the next part of the stream and returns a row for each symbol. The rows are the
+same however the stream is cut into parts.
 """
 
 from langseam.estimators.base import Estimator

@@ -1,4 +1,4 @@
-"""Rules that raise an alarm from an estimate alone. Each looks only back, so no alarm is withdrawn."""
+"""Rules that raise an alarm from a running estimate. They use only past values, so no alarm is withdrawn."""
 
 import numpy as np
 
@@ -7,18 +7,24 @@ from langseam.runtime.jit import lean_kernel
 
 
 def takeovers(shares: Reals, level: float) -> Integers:
-    """The rows at which a column reaches `level`, above one half, after another was the last to do so."""
+    """Returns the indices of the rows at which a new column takes the lead.
+
+    Args:
+        shares: A row for each step, which sums to 1 at most.
+        level: The share, above one half, at which a column leads until another reaches it. The first column
+            to lead raises no alarm.
+    """
     rows, columns = np.nonzero(shares >= level)
     return rows[1:].compress(columns[1:] != columns[:-1])
 
 
 @lean_kernel
-def _mark_rises(values: Reals, rise: float, marks: Integers) -> int:
+def _find_rises(values: Reals, rise: float, alarms: Integers) -> int:
     found, armed, extreme = 0, True, np.inf
     for t in range(len(values)):
         extreme = min(extreme, values[t]) if armed else max(extreme, values[t])
         if armed and values[t] > extreme + rise:
-            marks[found] = t
+            alarms[found] = t
             found += 1
             armed, extreme = False, values[t]
         elif not armed and values[t] < extreme - rise / 2:
@@ -26,7 +32,11 @@ def _mark_rises(values: Reals, rise: float, marks: Integers) -> int:
     return found
 
 
-def rises(values: Reals, rise: float) -> Integers:
-    """Where the values have climbed by `rise` from their lowest. A fall by half of it rearms the rule."""
-    marks = np.empty(len(values), np.int64)
-    return marks[: _mark_rises(np.ascontiguousarray(values, np.float64), rise, marks)]
+def find_rises(values: Reals, rise: float) -> Integers:
+    """Returns the indices at which `values` have climbed by more than `rise` from their minimum.
+
+    After an alarm, the values must fall from their maximum by more than half of `rise`. The minimum is then
+    tracked afresh.
+    """
+    alarms = np.empty(len(values), np.int64)
+    return alarms[: _find_rises(np.ascontiguousarray(values, np.float64), rise, alarms)]

@@ -4,26 +4,31 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from langseam.errors import SettingsError
-from langseam.estimators.base import Integers, Reals, whole
+from langseam.estimators.base import Integers, Reals, check_integer
 from langseam.estimators.sdwe import SDWE
 
 
 def equal_width(low: float, high: float, bins: int) -> Reals:
-    """The edges of bins of one width."""
-    return np.linspace(low, high, whole("bins", bins) + 1)
+    """Returns the edges of `bins` bins of equal width, from `low` to `high`."""
+    return np.linspace(low, high, check_integer("bins", bins) + 1)
 
 
 def equal_depth(sample: ArrayLike, bins: int) -> Reals:
-    """The edges of bins that share a warm-up sample equally. Ties may leave fewer bins."""
+    """Returns the edges of `bins` bins that hold equal shares of `sample`. Ties may leave fewer bins."""
     if not np.size(sample):
         raise SettingsError("the sample is empty")
     return np.unique(np.quantile(np.asarray(sample, np.float64), equal_width(0, 1, bins)))
 
 
 class HistogramSDWE(SDWE):
-    """Takes real values, and follows the probability of each bin between `edges`.
+    """An SDWE that is fed real values, and estimates the probability of each bin.
 
-    A value on an edge goes to the upper bin, and one out of range to the nearest.
+    A value on an edge goes to the upper bin, and one out of range to the nearest bin.
+
+    Args:
+        edges: The edges of the bins, in rising order.
+        resolution: As for `SDWE`.
+        seed: Seeds the random draws.
     """
 
     def __init__(self, edges: ArrayLike, resolution: int, *, seed: int = 0) -> None:
@@ -35,7 +40,7 @@ class HistogramSDWE(SDWE):
 
     @property
     def density(self) -> Reals:
-        """The probability density in each bin now."""
+        """The current probability density in each bin."""
         return self.estimate / np.diff(self.edges)
 
     def _symbols(self, stream: ArrayLike) -> Integers:

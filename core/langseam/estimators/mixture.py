@@ -11,28 +11,32 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from langseam.errors import SettingsError
-from langseam.estimators.base import Integers, Reals, between, integers, whole
+from langseam.estimators.base import Integers, Reals, check_between, check_integer, check_integer_array
 from langseam.estimators.projection import KL, PROJECTIONS, project
-from langseam.estimators.rows import TABLE_ROW, entry, forget, learn, learn_by_divergence, pair_sum
+from langseam.estimators.table_row import TABLE_ROW, entry, forget, learn, learn_by_divergence, pair_sum
 from langseam.runtime.jit import kernel
 
-MOST_PARAMETERS = 2**28
+MAX_PARAMETERS = 2**28
 
 
 class MixtureSteps(NamedTuple):
-    """A row for each symbol."""
+    """The output of a `MarkovMixture`, with a row for each symbol."""
 
-    predictions: Reals  # of each watched symbol, made before this one was seen
-    surprise: Reals  # -ln of the prediction for the symbol that came
+    predictions: Reals  # the probability of each watched symbol, before this step's symbol was seen
+    surprise: Reals  # -ln of the probability that was given to the observed symbol
     weights: Reals  # of the components, after the update
 
 
 @kernel
 def _learn_weights(
-    kappa: Reals, shares: Reals, projection: int, kept: float, prior: float, weights: Reals
+    kappa: Reals, responsibilities: Reals, projection: int, kept: float, prior: float, weights: Reals
 ) -> None:
-    """Add the components' responsibilities to the weights' counts, and forget towards `prior`."""
-    project(kappa, shares, projection)
+    """Updates the weights' Dirichlet parameters `kappa`, and writes their means to `weights`.
+
+    The responsibilities are added by the projection. Then `kappa` keeps the share `kept` of its excess over
+    `prior`.
+    """
+    project(kappa, responsibilities, projection)
     total = 0.0
     for c in range(len(kappa)):
         kappa[c] = prior + kept * (kappa[c] - prior)
@@ -41,67 +45,89 @@ def _learn_weights(
         weights[c] = kappa[c] / total
 
 
+class _Model(NamedTuple):
+    """The arrays of a `MarkovMixture`, whose components' tables are stacked into one."""
+
+    table: NDArray[np.void]  # a `TableRow` for each row
+    counts: Reals  # for each row, the array that `table_row` calls `own`
+    kappa: Reals  # the Dirichlet parameters of the weights
+    prior: Reals
+
+
+class _Observations(NamedTuple):
+    """The input of one call of `MarkovMixture.feed`."""
+
+    stream: Integers
+    rows: Integers  # for each symbol, the row of the table that each component uses
+    watch: Integers
+
+
 @kernel
 def _run(
-    table: NDArray[np.void],
-    counts: Reals,
-    kappa: Reals,
+    model: _Model,
     clock: float,
-    prior: Reals,
-    projection: int,
-    retention: float,
-    adaptive: bool,
-    stream: Integers,
-    rows: Integers,
-    watch: Integers,
+    parameters: tuple[int, float, bool],
+    observations: _Observations,
     out: MixtureSteps,
-    own: Reals,
+    component_predictions: Reals,
 ) -> float:
-    """`table` has each row's record, and `counts` its `own`. The clock is Σ ln λ."""
-    components, shares = len(kappa), np.empty(len(kappa))
+    """Predicts, updates and forgets for each symbol. Returns the new `clock`, which is the sum of ln λ."""
+    table, counts, kappa, prior = model
+    projection, retention, adaptive = parameters
+    stream, rows, watch = observations
+    components, responsibilities = len(kappa), np.empty(len(kappa))
     prior_total, prior_pairs = prior.sum(), pair_sum(prior, prior)
     for t in range(len(stream)):
         symbol, kappa_total, predicted = stream[t], kappa.sum(), 0.0
         for c in range(components):
-            row, held = table[rows[t, c]], counts[rows[t, c]]
-            forget(row, held, prior_total, prior_pairs, clock)
+            row, own = table[rows[t, c]], counts[rows[t, c]]
+            forget(row, own, prior_total, prior_pairs, clock)
             weight = kappa[c] / kappa_total
             for column in range(len(watch)):
-                out.predictions[t, column] += weight / row.total * entry(row, held, prior, watch[column])
-            own[t, c] = entry(row, held, prior, symbol) / row.total
-            shares[c] = weight * own[t, c]
-            predicted += shares[c]
+                out.predictions[t, column] += weight / row.total * entry(row, own, prior, watch[column])
+            component_predictions[t, c] = entry(row, own, prior, symbol) / row.total
+            responsibilities[c] = weight * component_predictions[t, c]
+            predicted += responsibilities[c]
         for c in range(components):
-            shares[c] /= predicted
-            row, held = table[rows[t, c]], counts[rows[t, c]]
+            responsibilities[c] /= predicted
+            row, own = table[rows[t, c]], counts[rows[t, c]]
             if projection == KL:
-                learn_by_divergence(row, held, prior, symbol, shares[c])
+                learn_by_divergence(row, own, prior, symbol, responsibilities[c])
             else:
-                learn(row, held, prior, prior_total, symbol, shares[c], projection)
+                learn(row, own, prior, prior_total, symbol, responsibilities[c], projection)
 
         kept = retention
         if adaptive:
             kept *= predicted / (retention * predicted + (1 - retention) * prior[symbol] / prior_total)
         clock += log(kept)
-        _learn_weights(kappa, shares, projection, kept, 1.0, out.weights[t])
+        _learn_weights(kappa, responsibilities, projection, kept, 1.0, out.weights[t])
         out.surprise[t] = -log(predicted)
     return clock
 
 
-def _rule(projection: str, retention: float) -> tuple[int, float]:
+def _check_parameters(projection: str, retention: float) -> tuple[int, float]:
     if projection not in PROJECTIONS:
         raise SettingsError(f"projection must be one of {', '.join(PROJECTIONS)}, not {projection!r}")
-    kept = 1.0 if retention == 1 else between("retention, unless it is 1,", retention, 0, 1)
+    kept = 1.0 if retention == 1 else check_between("retention, unless it is 1,", retention, 0, 1)
     return PROJECTIONS.index(projection), kept
 
 
 class MarkovMixture:
-    """Predicts a symbol as a weighted mean of small tables, each conditioned on one variable.
+    """Predicts each symbol by a weighted mean of small tables, each conditioned on one variable.
 
-    There is a component for each of `lags`, where lag 0 is conditioned on nothing, and then one for each
-    external variable; `external` gives their numbers of levels. Each row of each table starts as `prior`,
-    a count for each symbol, by default 1. Forgetting keeps the share `retention` of what was learnt at
-    each step. If it is `adaptive` it keeps less when the prior predicts better than the model.
+    The tables and their weights are learnt online. There is a component for each lag, and then one for each
+    external variable.
+
+    Args:
+        alphabet: The number of symbols.
+        lags: How many steps back each component looks. Lag 0 is conditioned on nothing.
+        external: The number of levels of each external variable.
+        prior: The count for each symbol with which every row starts, and towards which it forgets. By default
+            each is 1.
+        projection: How the posterior is approximated after each symbol: "moments", "kl" or "quasi-bayes".
+        retention: The share λ of what has been learnt that is kept at each step. At 1 nothing is forgotten.
+        adaptive: Whether λ depends on the data: it is then lower when the prior predicts better than the
+            model.
     """
 
     def __init__(
@@ -115,19 +141,19 @@ class MarkovMixture:
         retention: float = 1.0,
         adaptive: bool = False,
     ) -> None:
-        self.alphabet = whole("alphabet", alphabet)
-        self._lags = [whole("a lag", lag, 0) for lag in lags]
-        self._external = [whole("an external variable's levels", levels) for levels in external]
+        self.alphabet = check_integer("alphabet", alphabet)
+        self._lags = [check_integer("a lag", lag, 0) for lag in lags]
+        self._external = [check_integer("an external variable's levels", levels) for levels in external]
         # A lag has one more level, for before the stream starts.
         levels = [self.alphabet + 1 if lag else 1 for lag in self._lags] + self._external
         if not levels:
             raise SettingsError("a mixture needs at least one lag or external variable")
-        if sum(levels) * self.alphabet > MOST_PARAMETERS:
-            raise SettingsError(f"the tables would hold over {MOST_PARAMETERS:,} numbers: use fewer symbols")
+        if sum(levels) * self.alphabet > MAX_PARAMETERS:
+            raise SettingsError(f"the tables would hold over {MAX_PARAMETERS:,} numbers: use fewer symbols")
         self._prior = np.ones(self.alphabet) if prior is None else np.array(prior, np.float64)
         if self._prior.shape != (self.alphabet,) or not ((self._prior > 0) & (self._prior < np.inf)).all():
             raise SettingsError(f"prior must hold {self.alphabet} positive numbers")
-        self._rule = *_rule(projection, retention), bool(adaptive)
+        self._parameters = *_check_parameters(projection, retention), bool(adaptive)
         self._first_rows = np.cumsum([0, *levels[:-1]])
         self._counts = np.zeros((sum(levels), self.alphabet))  # the system gives a row memory on first use
         self._table = np.zeros(sum(levels), TABLE_ROW)
@@ -137,29 +163,38 @@ class MarkovMixture:
 
     @property
     def weights(self) -> Reals:
-        """The weight of each component now."""
+        """The current weight of each component."""
         return self._kappa / float(self._kappa.sum())
 
     @property
     def size(self) -> int:
-        """How many parameters the model holds."""
+        """The number of parameters in the model."""
         return self._counts.size + self._kappa.size
 
     def feed(
         self, stream: ArrayLike, *, external: Sequence[ArrayLike] = (), watch: ArrayLike | None = None
     ) -> MixtureSteps:
-        """Take in more of the stream, with each external variable's value for each symbol.
+        """Predicts and learns each of the next symbols, and returns a row for each.
 
-        `watch` keeps only those symbols' predictions.
+        Args:
+            stream: The symbols.
+            external: An array for each external variable, with its value at each symbol.
+            watch: The symbols whose predicted probabilities are returned. By default, all.
         """
         return self.feed_in_detail(stream, external=external, watch=watch)[0]
 
     def feed_in_detail(
         self, stream: ArrayLike, *, external: Sequence[ArrayLike] = (), watch: ArrayLike | None = None
     ) -> tuple[MixtureSteps, Reals]:
-        """As `feed`, and also each component's own prediction for each symbol that came."""
-        symbols = integers("the stream", stream, self.alphabet)
-        columns = np.arange(self.alphabet) if watch is None else integers("watch", watch, self.alphabet)
+        """Like `feed`, with the same `stream`, `external` and `watch`, but returns a second array.
+
+        That array has a row for each step, with the probability that each component gave to the observed
+        symbol.
+        """
+        symbols = check_integer_array("the stream", stream, self.alphabet)
+        columns = (
+            np.arange(self.alphabet) if watch is None else check_integer_array("watch", watch, self.alphabet)
+        )
         if len(external) != len(self._external) or any(np.size(each) != len(symbols) for each in external):
             raise SettingsError(f"external must hold {len(self._external)} arrays as long as the stream")
         past = np.concatenate([self._history, symbols])
@@ -168,51 +203,60 @@ class MarkovMixture:
             if lag:
                 rows[:, c] += past[len(self._history) - lag : len(past) - lag]
         for c, (values, levels) in enumerate(zip(external, self._external, strict=True), len(self._lags)):
-            rows[:, c] += integers("an external variable", values, levels)
+            rows[:, c] += check_integer_array("an external variable", values, levels)
         self._history = past[len(symbols) :].copy()
         out = MixtureSteps(np.zeros((len(rows), len(columns))), np.empty(len(rows)), np.empty(rows.shape))
-        state = self._table, self._counts, self._kappa, self._clock
-        own = np.empty(rows.shape)
-        self._clock = _run(*state, self._prior, *self._rule, symbols, rows, columns, out, own)
-        return out, own
+        model = _Model(self._table, self._counts, self._kappa, self._prior)
+        observations = _Observations(symbols, rows, columns)
+        component_predictions = np.empty(rows.shape)
+        self._clock = _run(model, self._clock, self._parameters, observations, out, component_predictions)
+        return out, component_predictions
 
 
 @kernel
 def _run_weights(
-    kappa: Reals, projection: int, retention: float, prior: float, logs: Reals, weights: Reals
+    kappa: Reals, projection: int, retention: float, prior: float, log_table: Reals, weights: Reals
 ) -> None:
-    shares = np.empty(len(kappa))
-    for t in range(len(logs)):
-        predicted, highest = 0.0, logs[t].max()
+    responsibilities = np.empty(len(kappa))
+    for t in range(len(log_table)):
+        predicted, highest = 0.0, log_table[t].max()
         for c in range(len(kappa)):
-            shares[c] = kappa[c] * exp(logs[t, c] - highest)
-            predicted += shares[c]
+            responsibilities[c] = kappa[c] * exp(log_table[t, c] - highest)
+            predicted += responsibilities[c]
         for c in range(len(kappa)):
-            shares[c] /= predicted
-        _learn_weights(kappa, shares, projection, retention, prior, weights[t])
+            responsibilities[c] /= predicted
+        _learn_weights(kappa, responsibilities, projection, retention, prior, weights[t])
 
 
 class MixtureWeights:
-    """The weights of a mixture whose components are known, learnt as `MarkovMixture` learns its own.
+    """Learns the weights of a mixture whose components are known, as `MarkovMixture` learns its own.
 
-    Each weight starts as, and is forgotten towards, a count of `prior`. A small one says that few
-    components are at work at any time.
+    Args:
+        components: The number of components.
+        prior: The count with which each weight starts, and towards which it forgets. A small one favours few
+            active components at a time.
+        projection: As for `MarkovMixture`.
+        retention: As for `MarkovMixture`.
     """
 
     def __init__(
         self, components: int, *, prior: float = 1.0, projection: str = "moments", retention: float = 1.0
     ) -> None:
-        prior = between("prior", prior, 0, np.inf)
-        self._rule = *_rule(projection, retention), prior
-        self._kappa = np.full(whole("components", components), prior)
+        prior = check_between("prior", prior, 0, np.inf)
+        self._parameters = *_check_parameters(projection, retention), prior
+        self._kappa = np.full(check_integer("components", components), prior)
 
     def feed(self, log_likelihoods: ArrayLike) -> Reals:
-        """Take a row for each observation, with a column a component. Return the weights after each."""
-        logs = np.array(log_likelihoods, np.float64, order="C")
-        is_table = logs.ndim == 2 and logs.shape[1] == len(self._kappa)
-        # The first test is many times quicker, with so few columns.
-        if not (is_table and (np.isfinite(logs).all() or np.isfinite(logs.max(axis=1)).all())):
+        """Updates the weights with the next observations, and returns the weights after each.
+
+        Args:
+            log_likelihoods: A row for each observation, with a column for each component.
+        """
+        log_table = np.array(log_likelihoods, np.float64, order="C")
+        is_table = log_table.ndim == 2 and log_table.shape[1] == len(self._kappa)
+        # The first test usually passes, and with few columns is many times quicker than the second.
+        if not (is_table and (np.isfinite(log_table).all() or np.isfinite(log_table.max(axis=1)).all())):
             raise SettingsError(f"each row must hold {len(self._kappa)} log-likelihoods, the highest finite")
-        weights = np.empty(logs.shape)
-        _run_weights(self._kappa, *self._rule, logs, weights)
+        weights = np.empty(log_table.shape)
+        _run_weights(self._kappa, *self._parameters, log_table, weights)
         return weights

@@ -1,7 +1,7 @@
-"""Projects a mixture of Dirichlet densities back to a single one.
+"""Approximates a mixture of Dirichlet densities, the exact posterior after a symbol, by a single one.
 
-Each projection changes the parameters `v` in place. `gained[j]` is the probability that entry j gained
-one count; with the remaining probability none did.
+Each projection changes the Dirichlet parameters `v` in place. `gained[j]` is the probability that entry j
+gained one count. With the remaining probability, none did.
 """
 
 from math import log
@@ -17,7 +17,7 @@ QUASI_BAYES, MOMENTS, KL = range(3)
 
 @inner
 def add_fractions(v: Reals, gained: Reals) -> None:
-    """Quasi-Bayes. It counts uncertain assignments as certain fractions, and so grows overconfident."""
+    """Quasi-Bayes: adds `gained` to `v`. It treats uncertain counts as certain, and grows overconfident."""
     for j in range(len(v)):
         v[j] += gained[j]
 
@@ -26,7 +26,15 @@ def add_fractions(v: Reals, gained: Reals) -> None:
 def moment_factors(
     total: float, pairs: float, weight: float, overlap: float, squares: float
 ) -> tuple[float, float]:
-    """The factors of `v` and of `gained` that `match_moments` adds up, from the sums that it takes."""
+    """Returns the factors a and b for which `a * v + b * gained` is the result of `match_moments`.
+
+    Args:
+        total: Σv.
+        pairs: (Σv)² - Σv².
+        weight: Σgained.
+        overlap: Σ(gained * v).
+        squares: Σgained².
+    """
     per_total, per_next = 1 / total, 1 / (total + 1)  # divisions are most of the cost
     # E Σθ(1 - θ) over each branch, which is a Dirichlet's total times the sum of its variances.
     kept = (1 - weight) * pairs * per_total * per_next
@@ -42,7 +50,7 @@ def moment_factors(
 
 @inner
 def match_moments(v: Reals, gained: Reals) -> None:
-    """Keep every mean and the sum of the variances."""
+    """Updates `v` by `gained` so as to keep the exact posterior's means, and the sum of its variances."""
     if len(v) == 1:
         return
     total = pairs = weight = overlap = squares = 0.0
@@ -59,7 +67,7 @@ def match_moments(v: Reals, gained: Reals) -> None:
 
 @kernel
 def polygamma(x: float) -> tuple[float, float]:
-    """The digamma and trigamma functions, by recurrence up to 10 and then their asymptotic series."""
+    """Returns the digamma and trigamma of `x` > 0, by recurrence up to 10 and then by asymptotic series."""
     di = tri = 0.0
     while x < 10:
         di -= 1 / x
@@ -73,7 +81,10 @@ def polygamma(x: float) -> tuple[float, float]:
 
 @kernel
 def minimise_divergence(v: Reals, gained: Reals) -> None:
-    """Minimise KL(exact ‖ approximation): match each E ln θ, by Newton's method from the moments' answer."""
+    """Updates `v` by `gained` so as to minimise KL(exact ‖ approximation).
+
+    That means matching each E ln θ. Newton's method does it, starting from the result of `match_moments`.
+    """
     if len(v) == 1:
         return
     work = np.empty((3, len(v)))
@@ -106,7 +117,7 @@ def minimise_divergence(v: Reals, gained: Reals) -> None:
 
 @kernel
 def project(v: Reals, gained: Reals, projection: int) -> None:
-    """`projection` indexes PROJECTIONS."""
+    """Updates `v` by `gained`, with the method whose index in `PROJECTIONS` is `projection`."""
     if projection == QUASI_BAYES:
         add_fractions(v, gained)
     elif projection == MOMENTS:

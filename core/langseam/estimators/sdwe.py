@@ -1,16 +1,23 @@
-"""The stochastic discretized weak estimators of Yazidi, Oommen, Horn and Granmo (2016)."""
+"""The stochastic discretized weak estimators (SDWE) of Yazidi, Oommen, Horn and Granmo (2016)."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from langseam.estimators.base import Draws, Estimator, Integers, Reals, whole
+from langseam.estimators.base import Draws, Estimator, Feed, Integers, Reals, check_integer
 from langseam.runtime.jit import kernel
 
 
 @kernel
-def run_binomial(
-    level: int, resolution: int, draws: Reals, bits: Integers, watch: Integers, at: Integers, out: Reals
-) -> int:
+def run_binomial(level: int, resolution: int, draws: Reals, feed: Feed) -> int:
+    """Runs the binomial SDWE, and returns its new level.
+
+    Args:
+        level: The current estimate, times `resolution`.
+        resolution: The number of steps from 0 to 1.
+        draws: A uniform random number for each bit.
+        feed: The bits, and where to write the estimates.
+    """
+    bits, watch, at, out = feed
     start = 0
     for row in range(len(at) + 1):
         stop = at[row] if row < len(at) else len(bits)
@@ -26,17 +33,17 @@ def run_binomial(
 
 
 @kernel
-def run_urns(
-    balls: Integers,
-    size: int,
-    counts: Integers,
-    draws: Reals,
-    stream: Integers,
-    watch: Integers,
-    at: Integers,
-    out: Reals,
-) -> int:
-    """`balls` has a row an urn, filled as far as `size`. `counts` is their tally, over all the urns."""
+def run_urns(balls: Integers, size: int, counts: Integers, draws: Reals, feed: Feed) -> int:
+    """Runs the multinomial SDWE, and returns the new number of balls in an urn.
+
+    Args:
+        balls: A row for each urn, with the symbol of each ball. It is updated.
+        size: The number of balls now in each urn.
+        counts: The number of balls of each symbol, over all urns. It is updated.
+        draws: A uniform random number for each symbol and urn.
+        feed: The symbols, and where to write the estimates.
+    """
+    stream, watch, at, out = feed
     urns, capacity = balls.shape
     start = 0
     for row in range(len(at) + 1):
@@ -58,42 +65,55 @@ def run_urns(
 
 
 class BinomialSDWE(Estimator):
-    """The share of 1 bits as k/N: k steps towards each bit, with a chance that falls as it gets there.
+    """Estimates the share s of 1 bits as k/N, where the integer k takes a random walk.
 
-    The stationary law of k is Binomial(N, s), where N is the `resolution`. It takes one uniform
-    draw a bit, from `seed`, or else from `draws`.
+    A 1 raises k with probability 1 - k/N, and a 0 lowers it with probability k/N. The stationary distribution
+    of k is Binomial(N, s).
+
+    Args:
+        resolution: N, which is also about how many bits the estimate remembers.
+        seed: Seeds the random draws.
+        draws: Uniform numbers to use instead, one for each bit.
     """
 
     def __init__(self, resolution: int, *, seed: int = 0, draws: ArrayLike | None = None) -> None:
         super().__init__(2)
-        self.resolution = whole("resolution", resolution)
+        self.resolution = check_integer("resolution", resolution)
         self._level = self.resolution // 2
         self._draws = Draws(seed, draws)
 
-    def _run(self, stream: Integers, watch: Integers, at: Integers, out: Reals) -> None:
-        draws = self._draws.take(len(stream))
-        self._level = run_binomial(self._level, self.resolution, draws, stream, watch, at, out)
+    def _run(self, feed: Feed) -> None:
+        draws = self._draws.take(len(feed.stream))
+        self._level = run_binomial(self._level, self.resolution, draws, feed)
 
 
 class DirectScheme(BinomialSDWE):
-    """The paper's counter-example: k steps towards every bit, so it finds the majority and not the share."""
+    """The paper's counter-example: a `BinomialSDWE` of this `resolution` that steps towards every bit.
+
+    It finds which bit is in the majority, and not its share.
+    """
 
     def __init__(self, resolution: int) -> None:
         super().__init__(resolution)
 
-    def _run(self, stream: Integers, watch: Integers, at: Integers, out: Reals) -> None:
+    def _run(self, feed: Feed) -> None:
         # A draw of 0 allows every step that stays within 0 to N.
-        self._level = run_binomial(
-            self._level, self.resolution, np.zeros(len(stream)), stream, watch, at, out
-        )
+        self._level = run_binomial(self._level, self.resolution, np.zeros(len(feed.stream)), feed)
 
 
 class SDWE(Estimator):
-    """The multinomial SDWE, as an urn of `resolution` balls: each symbol repaints one at random.
+    """The multinomial SDWE, as an urn of balls: each new symbol replaces one ball, chosen at random.
 
-    This is the paper's chain, at a cost that does not depend on the alphabet. The estimate is the mean
-    over `urns` independent urns, each taking one draw a symbol. A `blank` urn starts empty, not
-    uniform, and gains a ball a symbol until it is full.
+    The estimate is each symbol's share of the balls. This is the same Markov chain as the paper's, but an
+    update takes constant time on any alphabet.
+
+    Args:
+        alphabet: The number of symbols.
+        resolution: The number of balls, which is also about how many symbols the estimate remembers.
+        urns: The number of independent urns over which the estimate is averaged.
+        blank: Whether an urn starts empty, not uniform, and gains a ball with each symbol until it is full.
+        seed: Seeds the random draws.
+        draws: Uniform numbers to use instead, one for each symbol and urn.
     """
 
     def __init__(
@@ -107,13 +127,15 @@ class SDWE(Estimator):
         draws: ArrayLike | None = None,
     ) -> None:
         super().__init__(alphabet)
-        self._balls = np.empty((whole("urns", urns), whole("resolution", resolution)), np.int64)
+        self._balls = np.empty(
+            (check_integer("urns", urns), check_integer("resolution", resolution)), np.int64
+        )
         self._draws = Draws(seed, draws)
         self._fill(np.arange(0 if blank else resolution) % self.alphabet)
 
     @property
     def resolution(self) -> int:
-        """The number of balls in an urn now."""
+        """The current number of balls in an urn."""
         return self._size
 
     def _fill(self, balls: Integers) -> None:
@@ -121,24 +143,31 @@ class SDWE(Estimator):
         self._balls[:, : self._size] = balls
         self._counts = np.bincount(balls, minlength=self.alphabet) * len(self._balls)
 
-    def _run(self, stream: Integers, watch: Integers, at: Integers, out: Reals) -> None:
-        draws = self._draws.take(len(stream) * len(self._balls))
-        self._size = run_urns(self._balls, self._size, self._counts, draws, stream, watch, at, out)
+    def _run(self, feed: Feed) -> None:
+        draws = self._draws.take(len(feed.stream) * len(self._balls))
+        self._size = run_urns(self._balls, self._size, self._counts, draws, feed)
 
 
 class VariableSDWE(SDWE):
-    """An urn that starts empty and grows to `most` balls. Shrink it on an alarm, and it adapts fast again."""
+    """An `SDWE` whose urn starts empty and grows. Call `shrink` at a change, and it adapts quickly again.
+
+    Args:
+        alphabet: The number of symbols.
+        least: The number of balls that `shrink` keeps.
+        most: The number of balls to which the urn grows.
+        seed: Seeds the random draws.
+    """
 
     def __init__(self, alphabet: int, least: int, most: int, *, seed: int = 0) -> None:
-        self._least = whole("least", least)
-        super().__init__(alphabet, whole("most", most, least), blank=True, seed=seed)
+        self._least = check_integer("least", least)
+        super().__init__(alphabet, check_integer("most", most, least), blank=True, seed=seed)
 
     def shrink(self) -> None:
-        """Keep `least` balls, drawn without replacement. The expected estimate is unchanged."""
+        """Keeps `least` balls, drawn without replacement. The expected estimate is unchanged."""
         self._fill(self._balls[0, np.argsort(self._draws.take(self._size))[: self._least]])
 
     def double(self) -> None:
-        """Copy each ball, which keeps the estimate exactly. The urn's capacity grows if it must."""
+        """Duplicates each ball, which leaves the estimate unchanged. The urn's capacity grows if it must."""
         balls = np.tile(self._balls[0, : self._size], 2)
         self._balls = np.empty((1, max(len(balls), self._balls.size)), np.int64)
         self._fill(balls)

@@ -1,4 +1,4 @@
-"""The papers' experiments. `EXPERIMENTS[name].run()` gives curves and measures; `drawing` plots them."""
+"""The papers' experiments. `EXPERIMENTS[name].run()` gives curves and measurements; `drawing` plots them."""
 
 from langseam.experiments.registry import EXPERIMENTS, Experiment
 

@@ -1,4 +1,4 @@
-"""Draws an experiment's panels, for files and for the window. It needs no display."""
+"""Draws an experiment's panels with Matplotlib, for files and for the window. It needs no display."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from langseam.experiments.outcome import Panel
 from langseam.runtime.safe_write import atomic_write
 
-# These differ in lightness and in form, so that they can be told apart in grey and where they coincide.
+# The curves differ in lightness and form, so that they can be told apart in grey and where they coincide.
 _STYLES: tuple[dict[str, Any], ...] = (
     {"color": "#08467F", "linewidth": 1.1},
     {"color": "#F0A830", "linewidth": 2.2},
@@ -78,9 +78,13 @@ def _draw_panel(axes: Axes, panel: Panel, with_legend: bool) -> None:
 def draw(
     title: str, panels: Sequence[Panel], size: tuple[float, float] | None = None, figure: Figure | None = None
 ) -> Figure:
-    """Two panels stand one above the other, and more stand in pairs. `size` is in inches.
+    """Returns a figure of the panels: in one column for up to two, and otherwise in two columns.
 
-    Drawing over an earlier `figure` is faster than making one.
+    Args:
+        title: The heading of the figure.
+        panels: The plots.
+        size: The width and height in inches. By default they follow from the number of panels.
+        figure: An earlier figure to draw over, which is faster. It is used if it has as many panels.
     """
     columns = 1 if len(panels) <= 2 else 2
     rows = -(-len(panels) // columns)
@@ -103,7 +107,7 @@ def draw(
 
 
 def pixels(figure: Figure, dpi: float) -> NDArray[np.uint8]:
-    """Rows of RGBA pixels."""
+    """Renders `figure` at `dpi` dots per inch, and returns its rows of RGBA pixels."""
     figure.set_dpi(dpi)
     canvas: Any = figure.canvas
     canvas.draw()
@@ -111,6 +115,6 @@ def pixels(figure: Figure, dpi: float) -> NDArray[np.uint8]:
 
 
 def save_picture(figure: Figure, path: Path, kind: str = "png") -> None:
-    """`kind` is png, svg or pdf."""
+    """Writes `figure` to `path` in the format `kind`: png, svg or pdf."""
     with atomic_write(path) as file:
         figure.savefig(file, format=kind)

@@ -1,4 +1,4 @@
-"""What an experiment gives: curves to draw and figures to quote."""
+"""The result of an experiment: curves to draw, and measurements."""
 
 from typing import Any, NamedTuple
 
@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 
 class Panel(NamedTuple):
-    """One plot. `curves` and `reference`, which is what they should come near, map labels to values."""
+    """One plot. `curves` maps labels to values, and `reference` does so for the true or ideal values."""
 
     title: str
     x_label: str
@@ -14,17 +14,21 @@ class Panel(NamedTuple):
     x: NDArray[Any]
     curves: dict[str, NDArray[Any]]
     reference: dict[str, NDArray[Any]] | None = None
-    limits: tuple[float, float] | None = None
+    limits: tuple[float, float] | None = None  # of the y axis
     logarithmic: bool = False
-    shaded: dict[str, list[tuple[int, int]]] | None = None  # ranges of x, by label
+    shaded: dict[str, list[tuple[int, int]]] | None = None  # ranges of x to shade, by label
 
 
 class Measurement(NamedTuple):
+    """One number from an experiment. `subject` is what was measured, and `name` is the quantity."""
+
     subject: str
     name: str
     value: float
 
 
 class Outcome(NamedTuple):
+    """The plots and the measurements of one experiment."""
+
     panels: list[Panel]
     measures: list[Measurement]

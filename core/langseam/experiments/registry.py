@@ -14,14 +14,16 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Experiment:
+    """An experiment's description and parameters. `claim` says what it is meant to show."""
+
     title: str
     claim: str
     function: str  # "module:function" in this package, imported on first use
     parameters: tuple[Parameter, ...]
-    fixed: Mapping[str, int] = field(default_factory=dict)
+    fixed: Mapping[str, int] = field(default_factory=dict)  # arguments that the user cannot change
 
     def run(self, **changes: object) -> "Outcome":
-        """Run with the default parameters, but for `changes`."""
+        """Runs the experiment. `changes` gives parameters by name, and the others take their defaults."""
         values = {each.name: each.checked(changes.pop(each.name, each.default)) for each in self.parameters}
         if changes:
             raise SettingsError(f"this experiment has no {min(changes)!r}: it takes {', '.join(values)}")
@@ -42,21 +44,23 @@ _LENGTH = Parameter("length", "Symbols", "The length of the stream.", 20_000, (2
 _SEED = Parameter("seed", "Seed", "Another seed gives another source and other random draws.", 0, (0, 9999))
 
 
-def _switching(number: int, alphabet: int, n: int, rival: float, period: int, claim: str) -> Experiment:
-    """The rival is a window's width, or an SLWE's λ."""
-    knob, name = (_WIDTH, "a window") if rival >= 1 else (_RETENTION, "the SLWE")
-    defaults = {_RESOLUTION: n, knob: rival, _PERIOD: period, _RUNS: 1000, _SEED: number}
+def _switching_experiment(
+    number: int, alphabet: int, n: int, rival: float, period: int, claim: str
+) -> Experiment:
+    """Returns the experiment for figure `number`. `rival` is a window's width, or if below 1 an SLWE's λ."""
+    rival_parameter, name = (_WIDTH, "a window") if rival >= 1 else (_RETENTION, "the SLWE")
+    defaults = {_RESOLUTION: n, rival_parameter: rival, _PERIOD: period, _RUNS: 1000, _SEED: number}
     return Experiment(
         f"Figure {number}: SDWE against {name}, {alphabet} symbols",
         f"The paper: {claim} Lag error is the error of the mean over runs; run error is that of one run.",
-        "switching:switching",
+        "switching:run_switching",
         tuple(replace(parameter, default=default) for parameter, default in defaults.items()),
         {"alphabet": alphabet},
     )
 
 
 SWITCHING = {
-    f"figure-{row[0]:02}": _switching(*row)
+    f"figure-{row[0]:02}": _switching_experiment(*row)
     for row in (
         (3, 2, 6, 32, 50, "the window follows, but more slowly and less accurately."),
         (4, 2, 8, 57, 50, "the window is good in the first period only."),
@@ -75,7 +79,7 @@ NEWS = {
         "Figure 13: bits of English and Arabic news",
         "The paper: English settles near 0.9 and Arabic near 0.5, more smoothly as N grows."
         " Those levels do not reproduce; the top bit alone does tell the two apart.",
-        "news:news",
+        "news:run_news",
         (_RESOLUTION, _RUNS, _SEED),
     )
 }
@@ -83,25 +87,25 @@ MIXTURE = {
     "mixture-recovery": Experiment(
         "Mixture: recovery of the source",
         "The weights should find the lags, and the external variable, that drive the source.",
-        "mixture:recovery",
+        "mixture:run_recovery",
         (_LENGTH, _SEED),
     ),
     "mixture-projections": Experiment(
         "Mixture: the three projections",
         "Quasi-Bayes takes uncertain assignments as certain, so it is slow to give up a useless lag.",
-        "mixture:projections",
+        "mixture:run_projections",
         (_LENGTH, _SEED),
     ),
     "mixture-forgetting": Experiment(
         "Mixture: forgetting across a switch",
         "Forgetting lets the model follow a switch. The data-dependent rule forgets faster just after one.",
-        "mixture:forgetting",
+        "mixture:run_forgetting",
         (_RETENTION, _PERIOD, replace(_RUNS, default=50, limits=(1, 1000)), _SEED),
     ),
     "mixture-orders": Experiment(
         "Mixture: against a full chain",
         "A mixture grows in step with the order. A full chain grows exponentially, and soon cannot learn.",
-        "mixture:orders",
+        "mixture:run_orders",
         (replace(_LENGTH, default=10_000), _SEED),
     ),
 }

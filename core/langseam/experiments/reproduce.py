@@ -11,23 +11,23 @@ from langseam.experiments.registry import EXPERIMENTS, MIXTURE, SWITCHING
 from langseam.experiments.tabulating import write_csv
 from langseam.formats.exporting import make_folder
 
-PATHS = 40  # errors depend much on the true path, so results.csv averages over many
+PATHS = 40  # errors vary with the source's random path of distributions, so results.csv averages over many
 
 
-def _results(name: str, drawn: Outcome) -> Iterator[tuple[object, ...]]:
+def _result_rows(name: str, outcome: Outcome) -> Iterator[tuple[object, ...]]:
     if name not in SWITCHING:
-        yield from ((name, *measure, "") for measure in drawn.measures)
+        yield from ((name, *measure, "") for measure in outcome.measures)
         return
     values = np.array(
         [[measure.value for measure in SWITCHING[name].run(seed=seed).measures] for seed in range(PATHS)]
     )
     errors = values.std(axis=0, ddof=1) / np.sqrt(PATHS)
-    for measure, mean, error in zip(drawn.measures, values.mean(axis=0), errors, strict=True):
+    for measure, mean, error in zip(outcome.measures, values.mean(axis=0), errors, strict=True):
         yield name, measure.subject, measure.name, mean, error
 
 
 def reproduce(folder: Path) -> list[Path]:
-    """Write figure-03.png to figure-13.png, mixture.png and results.csv. Return their paths."""
+    """Writes figure-03.png to figure-13.png, mixture.png and results.csv in `folder`. Returns their paths."""
     make_folder(folder)
     outcomes = {name: experiment.run() for name, experiment in EXPERIMENTS.items()}
     pictures = {
@@ -40,6 +40,6 @@ def reproduce(folder: Path) -> list[Path]:
         written.append(folder / f"{name}.png")
         save_picture(draw(title, panels), written[-1])
     written.append(folder / "results.csv")
-    rows = [row for name, outcome in outcomes.items() for row in _results(name, outcome)]
+    rows = [row for name, outcome in outcomes.items() for row in _result_rows(name, outcome)]
     write_csv(written[-1], ("experiment", "subject", "measure", "value", "standard_error"), rows)
     return written

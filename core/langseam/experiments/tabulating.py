@@ -1,4 +1,4 @@
-"""An experiment's numbers as CSV."""
+"""Writes an experiment's numbers as CSV."""
 
 import csv
 import io
@@ -10,6 +10,7 @@ from langseam.runtime.safe_write import atomic_write
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Writes `header` and `rows` to the CSV file `path`, with seven significant digits for floats."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(header)
@@ -19,7 +20,7 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]
 
 
 def save_numbers(outcome: Outcome, path: Path) -> None:
-    """A CSV file with a row for each measure, and then one for each point of each curve."""
+    """Writes `outcome` to the CSV file `path`: a row for each measurement, and for each plotted point."""
     measures = [(name, subject, "", value) for subject, name, value in outcome.measures]
     points = [
         (panel.title, label, x, y)

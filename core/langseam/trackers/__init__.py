@@ -1,1 +1,1 @@
-"""The trackers. `catalogue` lists them and `base` holds their interface."""
+"""The trackers, which find the languages in a text. `registry` lists them; `base` holds their interface."""

@@ -1,4 +1,4 @@
-"""The interface between the engine and a tracker."""
+"""The interface between the engine and a tracker. The engine gives a tracker one chunk of text at a time."""
 
 from typing import Any, NamedTuple, Protocol
 
@@ -10,19 +10,19 @@ from langseam.result import Rows
 from langseam.text.codes import Codes
 
 # What a tracker carries from one chunk to the next. It is None at the start of the text.
-# A tracker never changes a state that it was given: chunks are decided again from saved states.
+# A tracker must not modify a state that it is given, since chunks are tracked again from saved states.
 State = Any
 SCORE_LANE = "switch-score"
 
 
 class Passage(NamedTuple):
-    """A chunk to decide, `codes[start:end]`, with the text on either side of it."""
+    """A chunk to track, `codes[start:end]`, with the code points of its context on either side."""
 
     codes: Codes
     start: int
     end: int
     offset: int  # of codes[0] in the whole text
-    boundaries: Boundaries = NO_BOUNDARIES  # indexing `codes`
+    boundaries: Boundaries = NO_BOUNDARIES  # where records, turns and paragraphs start, in `codes`
 
 
 class Curve(NamedTuple):
@@ -35,37 +35,50 @@ class Curve(NamedTuple):
 
 
 class Lane(NamedTuple):
-    """Curves that share a vertical axis. The lane of the switch score has a threshold."""
+    """One strip of the plot: curves that share a vertical axis. The switch score's lane has a threshold."""
 
-    name: str  # in exports. Unlike the label, it does not change with the settings.
+    name: str  # identifies the lane in exports. Unlike the label, it does not change with the settings.
     label: str
     curves: list[Curve]
     threshold: float | None = None
     note: str = ""  # how to read it, in a line
-    forward: bool = False  # whether each value rests only on the text before it
-    alarms: NDArray[np.float64] | None = None  # where a forward lane's model says that the text has changed
-    shown: bool = False  # until the user chooses
+    forward: bool = False  # whether each value depends only on the text before it
+    alarms: NDArray[np.float64] | None = None  # where a forward lane's model detects a change
+    shown: bool = False  # whether the window shows the lane by default
 
 
 class Tracker(Protocol):
+    """Divides each chunk into spans, and gives each span a language as an index of `tags`."""
+
     tags: tuple[str, ...]
 
     def decide(self, passage: Passage, state: State) -> tuple[Rows, State]:
-        """Rows that tile the chunk, with starts that index `passage.codes`, and the next state."""
+        """Tracks the chunk of `passage`, given the `state` at its start.
+
+        Returns:
+            Rows that tile the chunk, whose starts index `passage.codes`, and the state for the next chunk.
+        """
 
     def lanes(self, passage: Passage, state: State) -> list[Lane]:
-        """What to plot for the chunk: the same lanes for every chunk, the switch score last."""
+        """Returns the lanes to plot for the chunk of `passage`, given the `state` at its start.
+
+        Every chunk has the same lanes, with the switch score last.
+        """
 
 
 class Seams(NamedTuple):
+    """The change points that were found in a chunk, and the detector's state for the next chunk."""
+
     offsets: NDArray[np.int64]  # rising, within the chunk, indexing `passage.codes`; never the text's start
     strengths: NDArray[np.float64]  # 0 to 1
     state: State
 
 
 class SeamFinder(Protocol):
-    """Places switches without knowing any language. `NamedSeams` makes a tracker of it."""
+    """Finds where a text changes, without knowing any language. `segment_labelling` makes it a tracker."""
 
-    def find(self, passage: Passage, state: State) -> Seams: ...
+    def find(self, passage: Passage, state: State) -> Seams:
+        """Returns the change points in the chunk of `passage`, given the `state` at its start."""
 
-    def lanes(self, passage: Passage, state: State) -> list[Lane]: ...
+    def lanes(self, passage: Passage, state: State) -> list[Lane]:
+        """Returns the lanes to plot for `passage` and `state`, as `Tracker.lanes` does."""

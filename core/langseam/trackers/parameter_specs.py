@@ -1,4 +1,4 @@
-"""How a tracker describes itself, so that the front ends need no knowledge of any one tracker."""
+"""Descriptions of a tracker and its parameters, from which the front ends build options and controls."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,10 @@ Value = int | float | str
 
 @dataclass(frozen=True)
 class Parameter:
-    """A setting. Its type is that of its default: a number within `limits`, or one of `choices`."""
+    """A parameter of a tracker or an experiment: a number within `limits`, or one of `choices`.
+
+    Its type is that of its default.
+    """
 
     name: str
     label: str
@@ -19,6 +22,7 @@ class Parameter:
     choices: tuple[str, ...] = ()
 
     def checked(self, value: object) -> Value:
+        """Returns `value` in the parameter's type, or raises `SettingsError` if it is not allowed."""
         if self.choices:
             if isinstance(value, str) and value in self.choices:
                 return value
@@ -33,10 +37,12 @@ class Parameter:
 
 @dataclass(frozen=True)
 class TrackerInfo:
+    """A tracker's entry in the registry, with the `label` and `summary` that users see."""
+
     label: str
     summary: str
     # "module:Class", imported on first use. It takes the parameters by name.
     factory: str
     parameters: tuple[Parameter, ...]
-    # False for a SeamFinder, which is spared `languages` and `unit`: NamedSeams sees to both.
+    # False for a `ChangePointDetector`. `segment_labelling` applies `languages` and `unit` for it.
     names_languages: bool = False

@@ -56,7 +56,7 @@ TRACKERS = {
     "bits": TrackerInfo(
         "Bits",
         "Follows the share of letters that are not ASCII. It finds changes between Latin and other scripts.",
-        "langseam.trackers.papers.bits:BitsFinder",
+        "langseam.trackers.papers.bits:BitsDetector",
         (
             UNIT,
             SENSITIVITY,
@@ -74,7 +74,7 @@ TRACKERS = {
     "histogram": TrackerInfo(
         "Histogram",
         "Follows how often each letter occurs. It knows no language, but needs a few sentences of each.",
-        "langseam.trackers.papers.histogram:HistogramFinder",
+        "langseam.trackers.papers.histogram:HistogramDetector",
         (
             UNIT,
             SENSITIVITY,
@@ -91,7 +91,7 @@ TRACKERS = {
     "mixture": TrackerInfo(
         "Mixture",
         "Learns to predict each letter from the two before it, and finds where the text surprises it.",
-        "langseam.trackers.papers.mixture:MixtureFinder",
+        "langseam.trackers.papers.mixture:MixtureDetector",
         (
             UNIT,
             SENSITIVITY,

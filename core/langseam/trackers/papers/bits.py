@@ -1,4 +1,4 @@
-"""The SDWE paper's tracker, on one bit a letter. It tells ASCII letters from all others, and nothing more."""
+"""The bits tracker: the SDWE paper's method, on one bit per letter, which says whether it is ASCII."""
 
 import numpy as np
 
@@ -7,13 +7,18 @@ from langseam.estimators.base import Integers, Reals
 from langseam.runtime.jit import lean_kernel
 from langseam.text.codes import Codes
 from langseam.trackers.base import SCORE_LANE, Lane, Passage, State
-from langseam.trackers.papers.bidirectional import both_ways, estimator_name, forward_estimator, peaks
+from langseam.trackers.papers.bidirectional import (
+    estimate_both_ways,
+    estimator_name,
+    find_peaks,
+    forward_estimator,
+)
 from langseam.trackers.papers.bit_streams import all_bits, starts_word, top_bits
-from langseam.trackers.papers.chunk_overlap import RelayFinder
+from langseam.trackers.papers.chunk_overlap import OverlapDetector
 from langseam.trackers.papers.inspection import BitsWorkings
 from langseam.trackers.plotting import curve, in_chunk
 
-ALARM_LEVEL = 0.8  # the share that 0s or 1s must reach to take over
+ALARM_LEVEL = 0.8  # an alarm is raised when the share of the other bit reaches this
 _ONES = np.array([1])
 
 
@@ -27,7 +32,11 @@ def _place(
     after: Reals,
     radius: int,
 ) -> None:
-    """Move each place to the word start where the bits split best into its two levels, or to 0 if none."""
+    """Moves each of `places` to the word start within `radius` letters that best splits the bits.
+
+    `before` and `after` are the shares of 1s on each side of each place. A place with no word start near it
+    becomes 0.
+    """
     for index in range(len(places)):
         middle = (before[index] + after[index]) / 2
         sign = 1.0 if before[index] > after[index] else -1.0
@@ -41,21 +50,32 @@ def _place(
                 total += sign * (bits[t] - middle)
 
 
-class BitsFinder(RelayFinder):
+class BitsDetector(OverlapDetector):
+    """Finds change points where the forward and backward estimates of the share of 1 bits differ most.
+
+    Args:
+        resolution: The estimator's memory, in letters.
+        sensitivity: From 0 to 1. Higher lowers the difference that a change point needs.
+        estimator: "sdwe", "slwe" or "window".
+    """
+
     def __init__(self, resolution: int, sensitivity: float, estimator: str) -> None:
         self._resolution = resolution
         self._threshold = 0.9 - 0.6 * sensitivity
         self._estimator = estimator
 
     def _estimates(self, bits: Integers) -> tuple[Reals, Reals]:
-        forward, backward = both_ways(self._estimator, self._resolution, bits, 2, _ONES, np.arange(len(bits)))
+        forward, backward = estimate_both_ways(
+            self._estimator, self._resolution, bits, 2, _ONES, np.arange(len(bits))
+        )
         return forward[:, 0], backward[:, 0]
 
-    def seams(self, codes: Codes) -> tuple[Integers, Reals]:
+    def detect(self, codes: Codes) -> tuple[Integers, Reals]:
+        """Returns the offsets and the strengths of the change points in `codes`."""
         bits, offsets = top_bits(codes)
         forward, backward = self._estimates(bits)
         score = np.abs(forward - backward)
-        places = peaks(score, self._threshold, self._resolution)
+        places = find_peaks(score, self._threshold, self._resolution)
         strengths = score[places]
         _place(codes, offsets, bits, places, forward[places], backward[places], 2 * self._resolution)
         places, firsts = np.unique(places, return_index=True)
@@ -63,11 +83,13 @@ class BitsFinder(RelayFinder):
         return offsets[places[inner]], strengths[firsts[inner]]
 
     def workings(self, codes: Codes, origin: int) -> BitsWorkings:
+        """Returns each step of the forward estimate over `codes`, which start at `origin` in the text."""
         bits, offsets = top_bits(codes)
         estimator = forward_estimator(self._estimator, self._resolution, 2, offsets, origin)
         return BitsWorkings(offsets + origin, bits, estimator.feed(bits, watch=_ONES)[:, 0])
 
     def lanes(self, passage: Passage, state: State) -> list[Lane]:
+        """Returns the lanes to plot for the chunk of `passage`. They do not depend on `state`."""
         name = estimator_name(self._estimator, self._resolution)
         offsets, bits, shares = self.workings(passage.codes, passage.offset)
         offsets = offsets - passage.offset

@@ -1,4 +1,4 @@
-"""What a model holds at each step of its forward pass, for the window's inspector. It loads no Numba."""
+"""The values at each step of a model's forward pass, for the window's inspector. It loads no Numba."""
 
 from typing import NamedTuple
 
@@ -7,25 +7,31 @@ from numpy.typing import NDArray
 
 
 class BitsWorkings(NamedTuple):
+    """The forward pass of the bits tracker, with an entry for each letter."""
+
     offsets: NDArray[np.int64]  # of each letter, in the whole text
     bits: NDArray[np.int64]
-    estimates: NDArray[np.float64]  # after each bit
+    estimates: NDArray[np.float64]  # the estimated share of 1s after each bit
 
 
 class HistogramWorkings(NamedTuple):
+    """The forward pass of the histogram tracker, with an entry for each symbol of the text."""
+
     offsets: NDArray[np.int64]  # of each symbol, in the whole text
     symbols: NDArray[np.int64]
-    labels: list[str]  # of the alphabet
-    shares: NDArray[np.float64]  # a row after each symbol
+    labels: list[str]  # how to show each symbol of the alphabet
+    shares: NDArray[np.float64]  # the estimated probabilities after each symbol, a row each
 
 
 class MixtureWorkings(NamedTuple):
+    """The forward pass of the mixture tracker. The first three fields are as for the histogram tracker."""
+
     offsets: NDArray[np.int64]
     symbols: NDArray[np.int64]
     labels: list[str]
     lags: tuple[int, ...]  # of the components
-    weights: NDArray[np.float64]  # with which each symbol was predicted, a column a component
-    predictions: NDArray[np.float64]  # each component's own, for the symbol that came
+    weights: NDArray[np.float64]  # before each symbol, with a column for each component
+    predictions: NDArray[np.float64]  # the probability that each component gave to the observed symbol
 
 
 Workings = BitsWorkings | HistogramWorkings | MixtureWorkings

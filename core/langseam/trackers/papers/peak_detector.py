@@ -1,4 +1,4 @@
-"""What the histogram and mixture trackers share: peaks of a score propose seams, and evidence decides."""
+"""The base of the histogram and mixture trackers: a score proposes change points, and a test decides."""
 
 from abc import abstractmethod
 from typing import NamedTuple
@@ -8,15 +8,15 @@ import numpy as np
 from langseam.estimators.base import Integers, Reals
 from langseam.text.codes import Codes
 from langseam.trackers.base import SCORE_LANE, Lane, Passage, State
-from langseam.trackers.papers.bidirectional import peaks
-from langseam.trackers.papers.chunk_overlap import RelayFinder
+from langseam.trackers.papers.bidirectional import find_peaks
+from langseam.trackers.papers.chunk_overlap import OverlapDetector
 from langseam.trackers.papers.split_test import SplitTest, strength
 from langseam.trackers.papers.symbols import Symbols, symbols
 from langseam.trackers.plotting import curve
 
 BINS = 48  # symbols that the scores tell apart, which bounds their cost in any script
-SHORT = 0.3  # the second score's share of the memory; it finds the short stretches
-_GAPS = (0.75, 0.15)  # between the peaks of each score, as shares of the memory
+SHORT_MEMORY = 0.3  # the second score's share of the memory; it finds short stretches
+_GAPS = (0.75, 0.15)  # the least distance between the peaks of each score, as shares of the memory
 
 
 class ScoreCurve(NamedTuple):
@@ -26,25 +26,33 @@ class ScoreCurve(NamedTuple):
     stride: int
 
 
-class LetterFinder(RelayFinder):
+class PeakDetector(OverlapDetector):
+    """Proposes the peaks of two scores as change points, for `SplitTest` to place and prune.
+
+    Args:
+        memory: The scale of the scores and of the test, in symbols.
+        sensitivity: From 0 to 1. Higher gives more change points and alarms.
+        name: The estimator and its parameter, for the lanes' titles.
+    """
+
     def __init__(self, memory: int, sensitivity: float, name: str) -> None:
-        """`name` gives the estimator and its settings, for the lanes' titles."""
         self._memory, self._name = memory, name
-        self._caution = 4 ** (0.5 - sensitivity)  # scales the rise that raises an alarm
+        self._alarm_scale = 4 ** (0.5 - sensitivity)  # scales the rise that raises an alarm
         self._threshold = 7 * 16 ** (0.5 - sensitivity)
 
     @abstractmethod
     def _scores(self, text: Symbols) -> tuple[ScoreCurve, ScoreCurve]:
-        """With the whole memory, and with the short one."""
+        """Returns the score with the whole memory, and the score with the short memory."""
 
     @abstractmethod
     def _forward_lanes(self, passage: Passage, text: Symbols) -> list[Lane]:
-        """The one with the alarms first."""
+        """Returns the lanes that depend only on earlier text, starting with the one that has the alarms."""
 
-    def seams(self, codes: Codes) -> tuple[Integers, Reals]:
+    def detect(self, codes: Codes) -> tuple[Integers, Reals]:
+        """Returns the offsets and the strengths of the change points in `codes`."""
         text = symbols(codes)
         proposed = [
-            stride * peaks(values, 0.0, round(gap * self._memory / stride))
+            stride * find_peaks(values, 0.0, round(gap * self._memory / stride))
             for (values, stride), gap in zip(self._scores(text), _GAPS, strict=True)
         ]
         places, evidence = SplitTest(text, self._memory).refine(np.concatenate(proposed), self._threshold)
@@ -52,6 +60,7 @@ class LetterFinder(RelayFinder):
         return offsets, strength(evidence[firsts])
 
     def lanes(self, passage: Passage, state: State) -> list[Lane]:
+        """Returns the lanes to plot for the chunk of `passage`, given the `state` at its start."""
         text = symbols(passage.codes)
         long, short = (
             [curve("disagreement", passage, text.offsets[::stride], np.maximum(values, 0))]
@@ -68,7 +77,7 @@ class LetterFinder(RelayFinder):
             *self._forward_lanes(passage, text),
             Lane(
                 "short-disagreement",
-                f"{self._name}: the same at {SHORT:g} of the memory",
+                f"{self._name}: the same at {SHORT_MEMORY:g} of the memory",
                 short,
                 note="It is noisier, but finds short stretches.",
             ),
@@ -76,12 +85,12 @@ class LetterFinder(RelayFinder):
         ]
 
     def _score_lane(self, passage: Passage, state: State, text: Symbols) -> Lane:
-        """The strength of each seam, and between them that which a further one would have."""
-        offsets, strengths = self._decided(passage, state, recall=True)
-        seams = np.searchsorted(text.offsets, offsets)
+        """Returns the switch score: each change point's strength, and elsewhere that of a new one there."""
+        offsets, strengths = self._passage_points(passage, state, use_cache=True)
+        points = np.searchsorted(text.offsets, offsets)
         start, end = np.searchsorted(text.offsets, [passage.start, passage.end])
-        places = np.setdiff1d(np.arange(max(start, 1), end, self._memory // 10), seams)
-        further = strength(SplitTest(text, self._memory).for_further(places, seams))
+        places = np.setdiff1d(np.arange(max(start, 1), end, self._memory // 10), points)
+        further = strength(SplitTest(text, self._memory).evidence_at(places, points))
         offsets, firsts = np.unique(np.concatenate([offsets, text.offsets[places]]), return_index=True)
         score = curve("strength", passage, offsets, np.concatenate([strengths, further])[firsts])
         return Lane(

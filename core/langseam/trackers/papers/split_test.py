@@ -1,7 +1,10 @@
-"""The split test, which places each proposed seam exactly, and then drops those with too little evidence.
+"""The split test, which places each proposed change point exactly, and drops those with too little evidence.
 
-Evidence is a weighted log-likelihood ratio from the counts of symbols and of pairs of symbols.
-`bounds` are indices of symbols: 0, then the seams, then the length of the text.
+The evidence for a point is a weighted log-likelihood ratio of two models, one for each side, against one
+model for both. The models count two kinds of features: symbols, and pairs of symbols.
+
+In the kernels, `features` has a row for each kind, and `counts` is scratch space that they leave at zero.
+`bounds` are indices of symbols: 0, then the change points, then the length of the text.
 """
 
 from math import log
@@ -15,40 +18,51 @@ from langseam.trackers.papers.symbols import Symbols
 
 Counts = NDArray[np.int32]
 
-# For symbols and for pairs: their weight, and how many counts pull each side's model towards the pooled one.
+# For symbols and for pairs: their weight, and the prior counts of the pooled model in each side's model.
 _WEIGHTS = (0.4, 0.5)
-_WEIGHING_PRIORS = (100.0, 4000.0)
+_EVIDENCE_PRIORS = (100.0, 4000.0)
 _PLACING_PRIORS = (20.0, 1000.0)
-# By what starts at a place, from nothing to a paragraph: its appeal when a seam is placed, and the
-# evidence that a seam there begins with.
+# Indexed by what starts at a symbol, from NOTHING to PARAGRAPH: the bonus for placing a change point there,
+# and the prior evidence for one there.
 _PREFERENCE = np.array([-np.inf, -12.0, 0.0, 8.0, 10.0])
-_HEAD_START = (-3.0, -3.0, -3.0, 0.0, 3.0)
+_PRIOR_EVIDENCE = (-3.0, -3.0, -3.0, 0.0, 3.0)
 # Each round's radius, as a share of the memory, and its share of the threshold. Early rounds are lenient,
-# since crowded seams leave each other little text.
+# since crowded change points leave each other little text.
 _ROUNDS = ((0.2, 0.5), (0.5, 0.75), (1.0, 1.0))
-_HORIZON = 3  # memories of text that count on each side. More would take a change of topic for a seam.
-_EDGE = 10
-_PAIR_SLOTS = 1 << 14
+_HORIZON = 3  # the text that counts on each side, in memories. More would also detect changes of topic.
+_EDGE = 10  # proposals nearer than this to an end of the text are dropped
+_PAIR_SLOTS = 1 << 14  # pairs of symbols are hashed to this many features
 
 
 @inner
-def _tally(features: Integers, start: int, end: int, counts: Counts) -> None:
+def _add_counts(features: Integers, start: int, end: int, counts: Counts) -> None:
     for t in range(start, end):
         counts[features[t]] += 1
 
 
 @lean_kernel
-def gain(features: Integers, counts: Counts, first: int, seam: int, last: int, prior: float) -> float:
-    """How much better each feature is predicted by the rest of its own side than by the rest of both."""
+def split_gain(features: Integers, counts: Counts, first: int, point: int, last: int, prior: float) -> float:
+    """Returns the leave-one-out log-likelihood ratio, in nats, for splitting a stretch of text in two.
+
+    It says how much better each feature is predicted by the rest of its own side than by the rest of both.
+
+    Args:
+        features: One kind of feature, at each symbol.
+        counts: Three rows of zeros, longer than the number of different features. They are left at zero.
+        first: The start of the stretch.
+        point: The start of its second side.
+        last: The end of the stretch.
+        prior: The prior counts of the pooled model in each side's model.
+    """
     left, right, seen, distinct = counts[0], counts[1], counts[2], 0
-    for side, start, end in ((left, first, seam), (right, seam, last)):
+    for side, start, end in ((left, first, point), (right, point, last)):
         for t in range(start, end):  # without a branch, which would be unpredictable
             seen[distinct] = feature = features[t]
             distinct += (left[feature] | right[feature]) == 0
             side[feature] += 1
     others = last - first - 1
-    pull = prior / others
-    even_left, even_right = (seam - first - 1) / others + pull, (last - seam - 1) / others + pull
+    smoothing = prior / others
+    even_left, even_right = (point - first - 1) / others + smoothing, (last - point - 1) / others + smoothing
     nats, on_left, on_right = 0.0, 0, 0
     repeated = seen[distinct] = 0
     for index in range(distinct):
@@ -63,18 +77,20 @@ def gain(features: Integers, counts: Counts, first: int, seam: int, last: int, p
         a, b = left[feature], right[feature]
         left[feature] = right[feature] = 0
         share = 1 / (a + b - 1)
-        nats += a * log(max(a - 1, 0) * share + pull) + b * log(max(b - 1, 0) * share + pull)
+        nats += a * log(max(a - 1, 0) * share + smoothing) + b * log(max(b - 1, 0) * share + smoothing)
         on_left, on_right = on_left + a, on_right + b
     return nats - on_left * log(even_left) - on_right * log(even_right)
 
 
 @lean_kernel
-def _weigh(
-    features: Integers, starts: NDArray[np.uint8], counts: Counts, first: int, seam: int, last: int
+def _evidence(
+    features: Integers, starts: NDArray[np.uint8], counts: Counts, first: int, point: int, last: int
 ) -> float:
-    evidence: float = _HEAD_START[starts[seam]]
+    evidence: float = _PRIOR_EVIDENCE[starts[point]]
     for kind in range(2):
-        evidence += _WEIGHTS[kind] * gain(features[kind], counts, first, seam, last, _WEIGHING_PRIORS[kind])
+        evidence += _WEIGHTS[kind] * split_gain(
+            features[kind], counts, first, point, last, _EVIDENCE_PRIORS[kind]
+        )
     return evidence
 
 
@@ -88,13 +104,13 @@ def _prune(
     horizon: int,
     threshold: float,
 ) -> int:
-    """Delete the weakest seam until all pass the threshold. Return the number of bounds left."""
+    """Deletes the weakest change point until all pass the threshold. Returns the number of bounds left."""
     size = len(bounds)
     stale_from, stale_to = 1, size
     while size > 2:
         for i in range(max(stale_from, 1), min(stale_to, size - 1)):
             first, last = max(bounds[i - 1], bounds[i] - horizon), min(bounds[i + 1], bounds[i] + horizon)
-            evidence[i] = _weigh(features, starts, counts, first, bounds[i], last)
+            evidence[i] = _evidence(features, starts, counts, first, bounds[i], last)
         weakest = 1
         for i in range(2, size - 1):
             if evidence[i] < evidence[weakest]:
@@ -118,22 +134,22 @@ def _place(
     horizon: int,
     radius: int,
 ) -> None:
-    """Move each seam to the best split of the text near it, under models of the text farther off."""
+    """Moves each change point to the best split within `radius`, under models of the text beyond that."""
     left, right, pooled = counts[0], counts[1], counts[2]
     previous = bounds[0]
     for i in range(1, len(bounds) - 1):
-        seam, following = bounds[i], bounds[i + 1]
-        low = max(seam - radius, (previous + seam) // 2 + 1)
-        high = min(seam + radius, (seam + following) // 2) + 1
+        point, following = bounds[i], bounds[i + 1]
+        low = max(point - radius, (previous + point) // 2 + 1)
+        high = min(point + radius, (point + following) // 2) + 1
         first, last = max(previous, low - horizon), min(following, high + horizon)
-        previous = seam
+        previous = point
         for t in range(low, high):
             ratios[t] = 0
         for kind in range(2):
             row, prior = features[kind], _PLACING_PRIORS[kind]
-            _tally(row, first, low, left)
-            _tally(row, high, last, right)
-            _tally(row, first, last, pooled)
+            _add_counts(row, first, low, left)
+            _add_counts(row, high, last, right)
+            _add_counts(row, first, last, pooled)
             sizes = (last - high + prior) / (low - first + prior)
             for t in range(low, high):
                 shared = prior / (last - first) * pooled[row[t]]
@@ -148,13 +164,13 @@ def _place(
 
 
 def strength(evidence: Reals) -> Reals:
-    """Evidence mapped to 0..1, where none either way is one half."""
+    """Maps `evidence` to the range from 0 to 1. An evidence of 0 gives one half."""
     signed: Reals = evidence / (np.abs(evidence) + 15)
     return (1 + signed) / 2
 
 
 class SplitTest:
-    """Judges seams in one text, at the scale of `memory` symbols."""
+    """Places and judges change points in the symbols `text`, at the scale of `memory` symbols."""
 
     def __init__(self, text: Symbols, memory: int) -> None:
         features = np.stack([text.stream, text.stream])
@@ -164,7 +180,15 @@ class SplitTest:
         self._memory, self._horizon = memory, _HORIZON * memory
 
     def refine(self, proposed: Integers, threshold: float) -> tuple[Integers, Reals]:
-        """The seams that hold, and the evidence for each."""
+        """Moves and prunes change points, in rounds with a growing radius and threshold.
+
+        Args:
+            proposed: Indices of symbols, in any order.
+            threshold: The evidence that a change point must exceed in the last round.
+
+        Returns:
+            The indices of the remaining change points, and the evidence for each.
+        """
         length = len(self._starts)
         inside = np.unique(proposed[(proposed >= _EDGE) & (proposed <= length - _EDGE)])
         bounds = np.concatenate([[0], inside, [length]])
@@ -178,11 +202,14 @@ class SplitTest:
             bounds = bounds[:kept]
         return bounds[1:-1], evidence[1 : len(bounds) - 1]
 
-    def for_further(self, places: Integers, seams: Integers) -> Reals:
-        """The evidence for a further seam at each of `places`, which lie strictly between the bounds."""
-        bounds = np.concatenate([[0], seams, [len(self._starts)]])
+    def evidence_at(self, places: Integers, points: Integers) -> Reals:
+        """Returns the evidence for adding a change point at each of `places`, given the existing `points`.
+
+        Both are indices of symbols. No place may be 0 or an existing point.
+        """
+        bounds = np.concatenate([[0], points, [len(self._starts)]])
         following = np.searchsorted(bounds, places)
         firsts = np.maximum(bounds[following - 1], places - self._horizon).tolist()
         lasts = np.minimum(bounds[following], places + self._horizon).tolist()
         spans = zip(firsts, places.tolist(), lasts, strict=True)
-        return np.array([_weigh(self._features, self._starts, self._counts, *span) for span in spans])
+        return np.array([_evidence(self._features, self._starts, self._counts, *span) for span in spans])

@@ -1,4 +1,4 @@
-"""Text as a stream of symbols: its lower-case letters and marks, and one separator for all between them."""
+"""Turns text into a stream of symbols: lower-case letters, combining marks, and a separator for each gap."""
 
 import unicodedata
 from typing import NamedTuple
@@ -11,12 +11,12 @@ from langseam.text.codes import Codes
 from langseam.text.lines import CR, LF
 
 SEPARATOR = 0
-# What starts at a symbol.
+# The largest unit of text that starts at a symbol.
 NOTHING, LETTER, WORD, SENTENCE, PARAGRAPH = range(5)
 AFTER_LATIN = 0x370  # the Latin letters and their accents end here, but for one later block
 GROUPS = ("a e i o u", "other a–z", "accents", "other scripts", "word gaps")
 
-# An entry is one of these, or a letter's 16-bit code, or that of a mark plus _MARK.
+# An entry of _ENTRIES is one of these kinds of gap, or a letter's 16-bit code, or a mark's code plus _MARK.
 _JOINER, _SPACE, _STOP, _LINE, _END = range(1, 6)
 _MARK = 1 << 16
 _SMALL_A, _SMALL_Z = b"az"
@@ -26,22 +26,24 @@ _ENTRIES = np.zeros((0x110000, 4), np.uint32)
 
 
 class Symbols(NamedTuple):
-    stream: NDArray[np.int64]  # numbered as they first appear
-    offsets: NDArray[np.int64]
-    starts: NDArray[np.uint8]
-    alphabet: int
-    numbers: NDArray[np.uint16]  # of each letter's code, or 0
+    """A text as symbols. `stream`, `offsets` and `starts` have an entry for each symbol in the text."""
+
+    stream: NDArray[np.int64]  # 0 is the separator, and the others are numbered as they first appear
+    offsets: NDArray[np.int64]  # in the code points that were read
+    starts: NDArray[np.uint8]  # from NOTHING to PARAGRAPH
+    alphabet: int  # the number of different symbols
+    numbers: NDArray[np.uint16]  # the symbol for each 16-bit letter code, or 0 if it does not occur
 
     @property
     def background(self) -> NDArray[np.float64]:
-        """How common each symbol is in this text, smoothed."""
+        """The smoothed relative frequency of each symbol in this text."""
         return (np.bincount(self.stream, minlength=self.alphabet) + 0.5) / (
             len(self.stream) + self.alphabet / 2
         )
 
     @property
     def groups(self) -> NDArray[np.int64]:
-        """The stream as indices of GROUPS."""
+        """The stream, with each symbol replaced by the index of its group in `GROUPS`."""
         group = np.full(self.alphabet, GROUPS.index("other scripts"))
         group[self.numbers[:AFTER_LATIN]] = GROUPS.index("accents")  # with the Latin letters beyond ASCII
         group[self.numbers[:0x80]] = GROUPS.index("other a–z")
@@ -51,25 +53,26 @@ class Symbols(NamedTuple):
 
     @property
     def labels(self) -> list[str]:
-        """How to show each symbol. An accent stands on a dotted circle."""
+        """The text that shows each symbol of the alphabet. An accent is shown on a dotted circle."""
         labels = ["␣"] * self.alphabet
         for code in np.flatnonzero(self.numbers).tolist():
             category = unicodedata.category(chr(code))[0]
             labels[self.numbers[code]] = {"L": chr(code), "M": f"◌{chr(code)}"}.get(category, "?")
         return labels
 
-    def folded(self, most: int) -> "Symbols":
-        """The same with at most `most` symbols: later ones share the numbers of earlier ones."""
-        return self if self.alphabet <= most else self._replace(stream=self.stream % most, alphabet=most)
+    def fold(self, size: int) -> "Symbols":
+        """Returns the text with at most `size` different symbols, by taking their numbers modulo `size`."""
+        return self if self.alphabet <= size else self._replace(stream=self.stream % size, alphabet=size)
 
 
 def _entry(character: str) -> int:
+    """Returns the entry of `_ENTRIES` for a character that is already lower-cased and decomposed."""
     code, category = ord(character), unicodedata.category(character)
     if category[0] in "LM":
         if unicodedata.name(character, "").startswith("CJK"):
             return ord("一") + code % _IDEOGRAPH_BINS
         continues = category[0] == "M" or 0x1160 <= code <= 0x11FF  # the later parts of a Hangul syllable
-        return (code if code < _MARK else 0xD800 + code % 0x2000) + _MARK * continues  # no letter lies there
+        return (code if code < _MARK else 0xD800 + code % 0x2000) + _MARK * continues  # among the surrogates
     if character in "\n\r\u2028":
         return _LINE
     if character in "\u2029。！？؟۔।॥։።။។":
@@ -81,11 +84,13 @@ def _entry(character: str) -> int:
 
 @inner
 def is_latin(code: int) -> bool:
+    """Returns whether the letter with the code point `code` is Latin."""
     return code < AFTER_LATIN or 0x1E00 <= code < 0x1F00
 
 
 @lean_kernel
-def _read(codes: Codes, entries: NDArray[np.uint32], out: Symbols) -> tuple[int, int]:
+def _read_symbols(codes: Codes, entries: NDArray[np.uint32], out: Symbols) -> tuple[int, int]:
+    """Fills the arrays of `out`. Returns the number of symbols, and the size of the alphabet."""
     count, alphabet, between, line_ends = 0, 1, NOTHING, 0
     stopped = latin = False
     for offset in range(len(codes)):
@@ -124,7 +129,7 @@ def _read(codes: Codes, entries: NDArray[np.uint32], out: Symbols) -> tuple[int,
 
 
 def _look_up(codes: Codes) -> NDArray[np.uint32]:
-    """The first entry of each code point. Those not met before are added to the table."""
+    """Returns the first entry of each code point, after adding those that are new to `_ENTRIES`."""
     firsts = _ENTRIES.ravel().take(4 * codes)
     if firsts.all():
         return firsts
@@ -135,15 +140,16 @@ def _look_up(codes: Codes) -> NDArray[np.uint32]:
 
 
 def letter_offsets(codes: Codes) -> NDArray[np.int64]:
-    """Where the letters are, their marks left out."""
+    """Returns the offsets of the letters in `codes`, without their combining marks."""
     firsts = _look_up(codes)
     return np.flatnonzero((firsts > _END) & (firsts < _MARK))
 
 
 def symbols(codes: Codes) -> Symbols:
+    """Returns the symbols of the text whose code points are `codes`."""
     _look_up(codes)
     room = 4 * len(codes)
     stream, offsets, starts = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room, np.uint8)
     numbers = np.zeros(_MARK, np.uint16)
-    count, alphabet = _read(codes, _ENTRIES, Symbols(stream, offsets, starts, 0, numbers))
+    count, alphabet = _read_symbols(codes, _ENTRIES, Symbols(stream, offsets, starts, 0, numbers))
     return Symbols(stream[:count], offsets[:count], starts[:count], alphabet, numbers)

@@ -1,4 +1,4 @@
-"""The three trackers that know no language."""
+"""The bits, histogram and mixture trackers, which find change points without knowing any language."""
 
 import random
 import unicodedata
@@ -16,11 +16,11 @@ from langseam.settings import Settings
 from langseam.text.codes import code_points
 from langseam.trackers.base import Passage
 from langseam.trackers.papers import split_test
-from langseam.trackers.papers.bidirectional import peaks
+from langseam.trackers.papers.bidirectional import find_peaks
 from langseam.trackers.papers.bit_streams import all_bits, top_bits
-from langseam.trackers.papers.bits import BitsFinder
-from langseam.trackers.papers.chunk_overlap import RelayFinder
-from langseam.trackers.papers.histogram import HistogramFinder, disagreement
+from langseam.trackers.papers.bits import BitsDetector
+from langseam.trackers.papers.chunk_overlap import OverlapDetector
+from langseam.trackers.papers.histogram import HistogramDetector, disagreement
 from langseam.trackers.papers.mixture import contrast
 from langseam.trackers.papers.symbols import GROUPS, LETTER, NOTHING, PARAGRAPH, SENTENCE, WORD, symbols
 from langseam.trackers.registry import ESTIMATOR, TRACKERS
@@ -44,7 +44,7 @@ def sentence(rng, letters, words=12):
 
 
 def spliced(alphabets, stretches, sentences=4, end=""):
-    """Stretches of made-up words, each in the next alphabet, and the offsets of the switches."""
+    """Returns stretches of made-up words, each in the next alphabet, and the offsets of the switches."""
     rng = random.Random(1)
     parts = [
         "".join(sentence(rng, alphabets[index % len(alphabets)]) for _ in range(sentences)) + end
@@ -63,8 +63,8 @@ def test_histogram_score_vector():
     np.testing.assert_allclose(disagreement("slwe", 2, text, 1, smoothing=1), expected, atol=1e-6)
 
 
-def test_gain_vector():
-    gain = split_test.gain(np.array([0, 0, 0, 1, 1, 1]), np.zeros((3, 3), np.int32), 0, 3, 6, 1.0)
+def test_split_gain_vector():
+    gain = split_test.split_gain(np.array([0, 0, 0, 1, 1, 1]), np.zeros((3, 3), np.int32), 0, 3, 6, 1.0)
     assert gain == pytest.approx(4.158883, abs=1e-6)
 
 
@@ -80,24 +80,24 @@ def test_peaks_are_the_first_of_the_highest_within_the_gap(score, gap):
         for t, value in enumerate(score)
         if value > max([1, *score[max(t - gap, 0) : t]]) and value >= max(score[t : t + gap + 1])
     ]
-    assert peaks(np.array(score, float), 1.0, gap).tolist() == expected
+    assert find_peaks(np.array(score, float), 1.0, gap).tolist() == expected
 
 
 @given(st.text("abc", min_size=4, max_size=40), st.data())
 def test_evidence_is_a_leave_one_out_likelihood_ratio(text, data):
-    seam = data.draw(st.integers(1, len(text) - 1))
-    expected = split_test._HEAD_START[LETTER]
+    point = data.draw(st.integers(1, len(text) - 1))
+    expected = split_test._PRIOR_EVIDENCE[LETTER]
     pairs = [text[max(t - 1, 0) : t + 1] for t in range(len(text))]
     for features, weight, prior in zip(
-        (text, pairs), split_test._WEIGHTS, split_test._WEIGHING_PRIORS, strict=True
+        (text, pairs), split_test._WEIGHTS, split_test._EVIDENCE_PRIORS, strict=True
     ):
         for t, feature in enumerate(features):
-            side = features[:seam] if t < seam else features[seam:]
+            side = features[:point] if t < point else features[point:]
             if pooled := (features.count(feature) - 1) / (len(features) - 1):
                 own = (side.count(feature) - 1 + prior * pooled) / (len(side) - 1 + prior)
                 expected += weight * np.log(own / pooled)
-    judge = split_test.SplitTest(symbols(code_points(text)), 200)
-    assert judge.for_further(np.array([seam]), np.empty(0, int)) == pytest.approx([expected])
+    test = split_test.SplitTest(symbols(code_points(text)), 200)
+    assert test.evidence_at(np.array([point]), np.empty(0, int)) == pytest.approx([expected])
 
 
 def test_bits_of_text():
@@ -152,17 +152,17 @@ def test_switches_at_the_ends_of_chunks_are_found_once_and_exactly(tracker, para
 
 
 @pytest.mark.parametrize("shifts", [(-3, 3), (3, -3), (0, 0), (0, -3)])
-def test_a_seam_that_two_chunks_would_place_on_different_sides_of_their_border_shows_once(shifts):
-    class Unsteady(RelayFinder):
-        def seams(self, codes):
+def test_a_change_point_that_two_chunks_would_place_on_different_sides_of_their_border_shows_once(shifts):
+    class Unsteady(OverlapDetector):
+        def detect(self, codes):
             marks = np.flatnonzero(codes[5:] == ord("|")) + 5 + self.shift
             return marks, np.ones(len(marks))
 
-    finder, codes = Unsteady(), code_points("a" * 100 + "|" + "b" * 100)
+    detector, codes = Unsteady(), code_points("a" * 100 + "|" + "b" * 100)
     state, found = None, []
     for shift, (start, end) in zip(shifts, pairwise((0, 100, 201)), strict=True):
-        finder.shift = shift
-        offsets, _, state = finder.find(Passage(codes, start, end, 0), state)
+        detector.shift = shift
+        offsets, _, state = detector.find(Passage(codes, start, end, 0), state)
         found += offsets.tolist()
     assert found == [100 + shifts[0]]
 
@@ -260,6 +260,13 @@ def test_forward_lanes_and_their_alarms_stay_as_the_text_grows(tracker):
                 assert before.alarms.tolist() == after.alarms[after.alarms < stop].tolist()
 
 
+@pytest.mark.parametrize("tracker", ["histogram", "mixture"])
+def test_higher_sensitivity_raises_more_alarms(tracker):
+    text = (SAMPLES / "english-french-german.txt").read_text("utf-8")
+    low, high = (forward_lanes(text, Settings.of(tracker, sensitivity=each))[0].alarms for each in (0, 1))
+    assert len(low) < len(high)
+
+
 def forward_lanes(text, settings):
     lanes = engine.lanes(text, settings, next(engine.chunks(text, settings)))
     return [lane for lane in lanes if lane.forward]
@@ -291,9 +298,9 @@ def test_titles_name_the_estimator_and_its_settings(tracker, parameters, title):
 
 def test_a_run_from_the_middle_of_a_text_soon_agrees_with_one_from_its_start():
     codes = code_points(spliced((LATIN, ARABIC), 12)[0])
-    for finder, field in (
-        (BitsFinder(40, 0.5, "sdwe"), "estimates"),
-        (HistogramFinder(60, 0.5, "sdwe"), "shares"),
+    for detector, field in (
+        (BitsDetector(40, 0.5, "sdwe"), "estimates"),
+        (HistogramDetector(60, 0.5, "sdwe"), "shares"),
     ):
-        whole, later = (getattr(finder.workings(codes[start:], start), field) for start in (0, 301))
+        whole, later = (getattr(detector.workings(codes[start:], start), field) for start in (0, 301))
         np.testing.assert_array_equal(*(np.sort(rows[-1], None)[-30:] for rows in (whole, later)))

@@ -1,4 +1,4 @@
-"""What holds for every estimator."""
+"""Properties that every estimator shares."""
 
 import pickle
 
@@ -66,7 +66,7 @@ def table(output):
     return np.column_stack(output) if isinstance(output, tuple) else output
 
 
-def fitted(stream, estimator):
+def within_alphabet(stream, estimator):
     return np.array(stream, np.int64) % estimator.alphabet
 
 
@@ -87,7 +87,7 @@ def test_empty_input_gives_no_rows_and_changes_nothing(kind, options):
 @given(pieces=st.lists(streams, min_size=1, max_size=5))
 def test_rows_repeat_however_the_stream_is_cut(kind, options, pieces):
     estimator = kind(**options)
-    pieces = [fitted(piece, estimator) for piece in pieces]
+    pieces = [within_alphabet(piece, estimator) for piece in pieces]
     rows = np.concatenate([table(estimator.feed(piece)) for piece in pieces])
     np.testing.assert_array_equal(rows, table(kind(**options).feed(np.concatenate(pieces))))
 
@@ -131,7 +131,7 @@ def test_a_bad_stream_is_refused_and_changes_nothing(kind, options):
 @given(stream=streams, data=st.data())
 def test_watch_and_at_select_from_rows_of_probabilities(kind, options, stream, data):
     whole, part = kind(**options), kind(**options)
-    stream = fitted(stream, whole)
+    stream = within_alphabet(stream, whole)
     rows = np.vstack([whole.estimate, whole.feed(stream)])
     assert (rows >= 0).all()
     np.testing.assert_allclose(rows.sum(axis=1), 1)
