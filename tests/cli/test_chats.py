@@ -1,3 +1,5 @@
+"""WhatsApp, Telegram and dialogues: telling them from plain text, reading messages, and marking."""
+
 import csv
 import json
 import zipfile
@@ -13,7 +15,7 @@ SAID = [
     ("+34 600 11 22 33", "@ana claro que sí, pero voy a llegar un poco tarde"),
     ("Ana María", "That is fine with me <3, see example.com (the new one)"),
 ]
-STAMPS = [
+TIMESTAMPS = [
     "12/31/23, 9:05 PM - ",
     "31/12/2023, 21:05 - ",
     "31.12.23, 21:05 - ",
@@ -47,33 +49,36 @@ def pieces(source):
     return [source.text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
 
 
-def whatsapp(stamp):
-    if stamp.startswith("["):
+def whatsapp(timestamp):
+    if timestamp.startswith("["):
         aside = [
-            f"{stamp}Family: \u200eMessages are encrypted.",
-            f"\u200e{stamp}Ana María: \u200eBild weggelassen",
+            f"{timestamp}Family: \u200eMessages are encrypted.",
+            f"\u200e{timestamp}Ana María: \u200eBild weggelassen",
         ]
     else:
-        aside = [f"{stamp}Messages are encrypted.", f'{stamp}Ana changed the subject to "Plans: dinner"']
-        aside += [
-            f"{stamp}Ana María: {each}" for each in ("<Médias omis>", "IMG-1.jpg (file attached)", "null")
+        aside = [
+            f"{timestamp}Messages are encrypted.",
+            f'{timestamp}Ana changed the subject to "Plans: dinner"',
         ]
-    lines = [f"{stamp}{name}: {text}" for name, text in SAID]
+        aside += [
+            f"{timestamp}Ana María: {each}" for each in ("<Médias omis>", "IMG-1.jpg (file attached)", "null")
+        ]
+    lines = [f"{timestamp}{name}: {text}" for name, text in SAID]
     return (
-        "\n".join([*aside, *lines[:2], f"{stamp}Luis: This message was deleted", lines[2]])
+        "\n".join([*aside, *lines[:2], f"{timestamp}Luis: This message was deleted", lines[2]])
         + " <This message was edited>\n"
     )
 
 
-@pytest.mark.parametrize("stamp", STAMPS)
-def test_whatsapp_in_each_style_of_date(run, stamp):
-    Path("chat.txt").write_text(whatsapp(stamp), encoding="utf-8-sig", newline="\r\n")
+@pytest.mark.parametrize("timestamp", TIMESTAMPS)
+def test_whatsapp_in_each_style_of_date(run, timestamp):
+    Path("chat.txt").write_text(whatsapp(timestamp), encoding="utf-8-sig", newline="\r\n")
     assert turns(read("chat.txt")) == SAID
 
 
 def test_a_chat_is_marked_as_a_table(run, rows):
     with zipfile.ZipFile("WhatsApp Chat.zip", "w") as archive:
-        archive.writestr("_chat.txt", whatsapp(STAMPS[14]))
+        archive.writestr("_chat.txt", whatsapp(TIMESTAMPS[14]))
     run("mark", "WhatsApp Chat.zip", "-o", "a.csv")
     with Path("a.csv").open(encoding="utf-8-sig", newline="") as file:
         table = list(csv.DictReader(file))
@@ -223,7 +228,7 @@ def test_a_typed_message_that_resembles_a_note_is_read(typed):
 
 
 @pytest.mark.parametrize("name", ["Ana :)", 'Joe 6"', "Luis «Lucho» Pérez", "Eva " * 17 + "Ruiz"])
-def test_any_name_can_speak(name):
+def test_a_speakers_name_may_have_any_punctuation_or_length(name):
     assert turns(read_text(android(f"{name}: good morning")))[2] == (name, "good morning")
 
 
@@ -237,22 +242,22 @@ def test_androids_notes_in_another_language_are_learnt_from_the_export():
 
 
 def test_on_an_iphone_captions_and_dictated_messages_are_read():
-    stamp = "[27/3/2022, 21:41:35] "
+    timestamp = "[27/3/2022, 21:41:35] "
     lines = [
-        f"\u200f{stamp}Sara: انظر هنا \u200fلم يتم إدراج الصورة",
-        *[f"{stamp}Omar: \u200fصورة جميلة"] * 2,
+        f"\u200f{timestamp}Sara: انظر هنا \u200fلم يتم إدراج الصورة",
+        *[f"{timestamp}Omar: \u200fصورة جميلة"] * 2,
     ]
     assert read_text("\n".join(lines)).text == "انظر هنا\n" + "\u200fصورة جميلة\n" * 2
 
 
-def test_text_before_the_first_stamp_is_read():
+def test_text_before_the_first_timestamp_is_read():
     assert turns(read_text("the end of an earlier message\n" + android()))[:2] == [
         ("", "the end of an earlier message"),
         ("Ana", "hola"),
     ]
 
 
-def test_an_old_export_may_drop_the_year_from_its_later_stamps():
+def test_an_old_export_may_drop_the_year_from_its_later_timestamps():
     lines = ["23:58, 31 Dec 2014 - Ana: nearly", "23:59, 31 Dec 2014 - Luis: wait", "00:01, 1 Jan - Ana: now"]
     assert turns(read_text("\n".join(lines))) == [("Ana", "nearly"), ("Luis", "wait"), ("Ana", "now")]
 

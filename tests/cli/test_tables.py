@@ -1,4 +1,4 @@
-"""Tables as people save them: read like the clean file, and given back whole."""
+"""Tables give the same text however they were saved, and a marked copy keeps all that they held."""
 
 import csv
 import io
@@ -238,7 +238,7 @@ def test_libreoffice_reads_the_marked_tables(run, workbook, libreoffice):
         assert ([row[2] for row in body], [decoded(row[-4:]) for row in body]) == (POSTS, expected_cells())
 
 
-def test_sheets_with_the_same_column_are_one_collection(run, rows):
+def test_sheets_with_the_same_column_are_read_together(run, rows):
     with xlsxwriter.Workbook("a.xlsx") as book:
         for name, post in zip(("May", "June"), POSTS[1:], strict=True):
             book.add_worksheet(name).write_column(0, 0, ["Text", post])
@@ -258,7 +258,7 @@ def test_a_workbook_past_the_limit_is_refused_before_it_is_parsed(run, workbook,
     assert "more than the limit" in run("track", "a.xlsx", status=1).stderr
 
 
-def test_an_empty_column_of_text_does_not_give_way_to_one_of_names(run):
+def test_an_empty_column_of_text_is_still_chosen_over_one_of_names(run):
     Path("a.csv").write_text("user,text\nana,\nluis,\n")
     assert read("a.csv").text == ""
 

@@ -1,4 +1,4 @@
-"""CoNLL-U and a token a line."""
+"""Marking, checking and teaching from token files on the command line: CoNLL-U, and a token a line."""
 
 import json
 import re

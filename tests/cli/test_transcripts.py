@@ -180,7 +180,7 @@ def test_every_export_carries_the_speaker_and_time_from_saved_work_too(run, opti
     assert run("track", "a.json", *options).stdout == exported
 
 
-def test_so_do_a_word_file_and_the_files_of_each_language(run):
+def test_a_word_export_and_split_files_carry_the_speaker_and_time(run):
     Path("a.cha").write_text(CHAT, encoding="utf-8")
     run("track", "a.cha", "-o", "a.docx")
     run("split", "a.cha", "-o", ".")

@@ -32,7 +32,7 @@ def test_a_mark_that_chat_forbids_is_reported(run, item, word, language):
     )
 
 
-def test_saved_work_answers_a_question_that_its_reader_has_since_learnt_to_ask(run, faults):
+def test_saved_work_without_a_choice_of_tier_finds_the_tier_by_its_text(run, faults):
     Path("a.eaf").write_bytes((faults / "translation-chosen.eaf").read_bytes())
     tier = run("track", "a.eaf", status=1).stderr.split('"')[3]
     word = read("a.eaf", tier=tier).text.split()[0]

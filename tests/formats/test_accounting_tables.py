@@ -55,7 +55,7 @@ def filled(table, words):
     return [*above, *([header] if header else []), *body]
 
 
-def check(content, name, words, assert_accounted_for):
+def assert_accounted_for_or_asked(content, name, words, assert_accounted_for):
     with suppress(Unclear):
         assert_accounted_for(parse(content, name), words.used)
 
@@ -66,7 +66,7 @@ def test_delimited_tables(assert_accounted_for, table, form):
     words, file = Words(), io.StringIO()
     csv.writer(file, delimiter=form[1]).writerows(filled(table, words))
     if words.used:
-        check(file.getvalue().encode(), form[0], words, assert_accounted_for)
+        assert_accounted_for_or_asked(file.getvalue().encode(), form[0], words, assert_accounted_for)
 
 
 @given(st.lists(st.tuples(tables(), st.booleans(), st.booleans()), min_size=1, max_size=3))
@@ -81,7 +81,7 @@ def test_workbooks(assert_accounted_for, sheets):
         sheet.sheet_state = "hidden" if is_hidden else "visible"
         sheet["A1"].comment = Comment(words.cell(3), "a") if has_comment else None
     book.save(file)
-    check(file.getvalue(), "a.xlsx", words, assert_accounted_for)
+    assert_accounted_for_or_asked(file.getvalue(), "a.xlsx", words, assert_accounted_for)
 
 
 shapes = st.recursive(
@@ -109,7 +109,7 @@ def test_json(assert_accounted_for, name, records):
     records = with_words(records, words)
     content = json.dumps(records) if name == "a.json" else "\n".join(map(json.dumps, records))
     if words.used:
-        check(content.encode(), name, words, assert_accounted_for)
+        assert_accounted_for_or_asked(content.encode(), name, words, assert_accounted_for)
 
 
 def test_a_sentence_far_down_a_column_of_labels_is_counted():

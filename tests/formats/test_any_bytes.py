@@ -40,19 +40,20 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def sound(folder, qapp):
+def valid_files(folder, qapp):
+    """A small valid file of each format, by its key in READERS."""
     document = docx.Document()
     document.add_paragraph(TEXT)
-    document.save(folder / "sound.docx")
+    document.save(folder / "valid.docx")
     book = openpyxl.Workbook()
     book.active.append(["text"])
     book.active.append([TEXT])
-    book.save(folder / "sound.xlsx")
-    QTextDocument(TEXT).print_(QPdfWriter(str(folder / "sound.pdf")))
+    book.save(folder / "valid.xlsx")
+    QTextDocument(TEXT).print_(QPdfWriter(str(folder / "valid.pdf")))
     return {
         "text": TEXT.encode(),
-        "docx": (folder / "sound.docx").read_bytes(),
-        "pdf": (folder / "sound.pdf").read_bytes(),
+        "docx": (folder / "valid.docx").read_bytes(),
+        "pdf": (folder / "valid.pdf").read_bytes(),
         "html": f'<meta charset="utf-8"><p style="a">{TEXT}</p><pre>&amp;</pre>'.encode(),
         "subtitles": f"1\n00:00:01,000 --> 00:00:02,000\n<i>{TEXT}</i>\n".encode(),
         "markdown": f"# A\n\n*{TEXT}* <span lang=fr>`b` [c](d)</span>\n".encode(),
@@ -74,7 +75,7 @@ def sound(folder, qapp):
         "tsv": f"text\tlang\n{TEXT}\ten\n".encode(),
         "jsonl": f'{{"text": "{TEXT}", "langseam_spans": [{{"start": 0}}]}}\n{{}}\n'.encode(),
         "json-table": f'{{"a": [{{"text": "{TEXT}", "b": ["c"]}}, {{"text": ["d", {{"e": 1}}]}}]}}'.encode(),
-        "xlsx": (folder / "sound.xlsx").read_bytes(),
+        "xlsx": (folder / "valid.xlsx").read_bytes(),
         "conllu": (
             "# speaker = a\n" + "".join(f"{n}\tdel{BLANKS}\tLang=es\n" for n in ("1-2", 1, 2, 3))
         ).encode(),
@@ -101,14 +102,15 @@ def zipped(entries):
     return file.getvalue()
 
 
-def edited(content, edits):
+def damage(content, edits):
     for random, removed, inserted in edits:
         place = random.randrange(len(content) + 1)
         content = content[:place] + inserted + content[place + removed :]
     return content
 
 
-def check(path, content, kind=None):
+def assert_read_or_refused(path, content, kind=None):
+    """Reads, marks and exports the content. The only error allowed is a FileError that names the file."""
     path.write_bytes(content)
     try:
         source = read(path, format=kind)
@@ -127,39 +129,39 @@ def check(path, content, kind=None):
 @pytest.mark.parametrize("kind", READERS)
 @given(content=st.binary())
 def test_random_bytes(folder, kind, content):
-    check(folder / "a", content, kind)
+    assert_read_or_refused(folder / "a", content, kind)
 
 
 @pytest.mark.parametrize("kind", READERS)
 @given(edits=edits)
-def test_a_sound_file_with_damage(folder, sound, kind, edits):
-    check(folder / "a", edited(sound[kind], edits), kind)
+def test_a_valid_file_with_damage(folder, valid_files, kind, edits):
+    assert_read_or_refused(folder / "a", damage(valid_files[kind], edits), kind)
 
 
 @given(
     edits=edits, part=st.sampled_from(["word/document.xml", "_rels/.rels", "word/_rels/document.xml.rels"])
 )
-def test_a_word_file_with_damage_inside(folder, sound, edits, part):
+def test_a_word_file_with_damage_inside(folder, valid_files, edits, part):
     file = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(sound["docx"])) as before, zipfile.ZipFile(file, "w") as after:
+    with zipfile.ZipFile(io.BytesIO(valid_files["docx"])) as before, zipfile.ZipFile(file, "w") as after:
         for name in (name for name in before.namelist() if "styles" not in name):
-            after.writestr(name, edited(before.read(name), edits if name == part else ()))
-    check(folder / "a.docx", file.getvalue())
+            after.writestr(name, damage(before.read(name), edits if name == part else ()))
+    assert_read_or_refused(folder / "a.docx", file.getvalue())
 
 
 @given(
     edits=edits, part=st.sampled_from(["xl/workbook.xml", "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"])
 )
-def test_a_workbook_with_damage_inside(folder, sound, edits, part):
-    with zipfile.ZipFile(io.BytesIO(sound["xlsx"])) as book:
-        entries = {name: edited(book.read(name), edits if name == part else ()) for name in book.namelist()}
-    check(folder / "a.xlsx", zipped(entries))
+def test_a_workbook_with_damage_inside(folder, valid_files, edits, part):
+    with zipfile.ZipFile(io.BytesIO(valid_files["xlsx"])) as book:
+        entries = {name: damage(book.read(name), edits if name == part else ()) for name in book.namelist()}
+    assert_read_or_refused(folder / "a.xlsx", zipped(entries))
 
 
 @pytest.mark.parametrize("kind", ["json", "conllu"])
 @given(random=st.randoms(use_true_random=True), value=values)
-def test_saved_work_with_any_value_anywhere(folder, sound, kind, random, value):
-    source = parse(sound[kind], "a", format=kind)
+def test_saved_work_with_any_value_anywhere(folder, valid_files, kind, random, value):
+    source = parse(valid_files[kind], "a", format=kind)
     work = Work(source, Settings.of(), decide_text(source.text, Settings.of()))
     holder = saved = json.loads(SAVED if source.saved else b"".join(render(work, "json")))
     while True:
@@ -168,4 +170,4 @@ def test_saved_work_with_any_value_anywhere(folder, sound, kind, random, value):
             break
         holder = holder[key]
     holder[key] = value
-    check(folder / "a.json", json.dumps(saved).encode())
+    assert_read_or_refused(folder / "a.json", json.dumps(saved).encode())

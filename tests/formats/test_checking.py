@@ -1,4 +1,4 @@
-"""`check`, against the benchmarks' scorer, which works letter by letter."""
+"""Comparing declared with detected languages. The benchmarks' scorer is the oracle for the scores."""
 
 import pytest
 from hypothesis import assume, given

@@ -1,3 +1,5 @@
+"""Several files opened as one collection: its exports, marked copies, saved work and checks."""
+
 import csv
 import json
 import shutil
@@ -127,13 +129,13 @@ def test_check_compares_each_file_with_its_own_marks(work):
     assert all(work.source.text[each.start : each.end] == each.text for each in found.disagreements)
 
 
-def test_the_head_of_a_workbook_reads_as_its_first_rows(tmp_path):
+def test_the_preview_of_a_workbook_reads_as_its_first_rows(tmp_path):
     book = openpyxl.Workbook()
     for row in [("id", "text"), *((number, f"{ENGLISH} {number}") for number in range(3000))]:
         book.active.append(row)
     book.save(path := tmp_path / "posts.xlsx")
-    head = parse(head_of(str(path), "xlsx", 20_000), "posts.xlsx").text
-    assert 50 < head.count("\n") < 500 and formats.read(path).text.startswith(head)
+    preview = parse(head_of(str(path), "xlsx", 20_000), "posts.xlsx").text
+    assert 50 < preview.count("\n") < 500 and formats.read(path).text.startswith(preview)
 
 
 def test_an_unclear_table_offers_its_columns(tmp_path):
@@ -148,7 +150,7 @@ def test_an_unclear_table_offers_its_columns(tmp_path):
 
 
 @pytest.mark.parametrize("category", [NAME, MIXED, AMBIGUOUS])
-def test_a_name_or_the_like_is_in_no_measure_and_gets_no_language(folder, tmp_path, category):
+def test_a_name_mixed_or_ambiguous_word_is_in_no_measure_and_gets_no_language(folder, tmp_path, category):
     for name in ("site/page.html", "talk.cha"):
         plain = tracked(source := formats.read(folder / name))
         start = source.text.index("harbour")

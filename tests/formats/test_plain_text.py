@@ -1,3 +1,5 @@
+"""Reading plain text: detecting its encoding, and refusing what is not text."""
+
 import random
 import unicodedata
 

@@ -1,3 +1,5 @@
+"""Saving work as JSON and opening it again, after it was edited or damaged too."""
+
 import json
 from pathlib import Path
 

@@ -1,4 +1,18 @@
-"""Files in and files out, shared by the window and the command line. Nothing here loads Qt or Numba."""
+"""Reads files and writes results, for the library, the command line and the window alike.
+
+`read` turns a file into a `Source`: its text, and what the file says about that text. Tracking a source
+(`langseam.file_tracking`) gives a `Work`, which adds the settings, the result and the user's corrections.
+Four functions take a work:
+
+- `export` writes the result as a new file, such as a CSV table or saved work.
+- `mark` writes a copy of the user's own file, with the languages added in that format's way.
+- `split` writes one file for each language.
+- `check` compares the detected languages with those that the file declares.
+
+`registry` lists every format, and says how to add one. The formats themselves are in `documents` (Word, HTML,
+subtitles and others), `corpora` (tables, token files, transcripts and chats), `exports` and `saved`.
+Importing any of these loads neither Qt nor Numba.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -14,8 +28,8 @@ if TYPE_CHECKING:
 
 __all__ = ["EXPORTERS", "READERS", "Source", "Work", "check", "export", "format_of", "mark", "read", "split"]
 
-# Imported on first use, so that `--help` can list the formats without loading NumPy.
-_HOMES = {
+# The module of each name. It is imported on first use, so that `--help` need not load NumPy.
+_MODULES = {
     "check": "checking",
     "mark": "marking",
     "read": "reading",
@@ -27,6 +41,6 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

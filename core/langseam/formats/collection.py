@@ -1,4 +1,4 @@
-"""Several files as one Source: a long text in which each file is a record, and has its own Source too."""
+"""A collection: several files joined into one Source, in which each file starts a new record."""
 
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -22,7 +22,12 @@ MAX_FILES = 50_000
 
 
 def listed_files(paths: Sequence[str]) -> tuple[str, dict[str, str]]:
-    """The folder that holds all that the paths name, and each file's path by its label within that folder."""
+    """Lists the files that `paths` name, looking into any folders among them.
+
+    Returns:
+        The folder that holds them all, and each file's absolute path by its label. A label is the file's path
+        within that folder. The folder is "" if the files are on several drives.
+    """
     paths = [os.path.abspath(path) for path in paths]  # noqa: PTH100 (it also drops each "..")
     every = (each for path in paths for each in (files_in(path) if can_list(path) else [path]))
     if not (found := [*islice(every, MAX_FILES + 1)]):
@@ -38,7 +43,7 @@ def listed_files(paths: Sequence[str]) -> tuple[str, dict[str, str]]:
 
 
 def _without_user_name(files: dict[str, str]) -> dict[str, str]:
-    """Labels go into exports, and those that start above the home folder would name the user."""
+    """Replaces the user's name in the labels, which go into exports, unless two would then be equal."""
     names = {home_folder().name, user_name()}
     relabelled = {
         "/".join("user" if part in names else part for part in label.split("/")): path
@@ -48,7 +53,13 @@ def _without_user_name(files: dict[str, str]) -> dict[str, str]:
 
 
 def read_member(label: str, path: str, read: Callable[[str], Source] = read) -> Source | Unread:
-    """A file's text, or why it cannot be part of a collection."""
+    """Reads one file for a collection, and returns its source or the reason why it cannot be read.
+
+    Args:
+        label: What messages call the file.
+        path: The file.
+        read: Reads a path. A caller may wrap `read`, to pass options.
+    """
     try:
         source = read(path)
     except LangseamError as error:
@@ -58,7 +69,10 @@ def read_member(label: str, path: str, read: Callable[[str], Source] = read) -> 
 
 
 def gathered(name: str, files: Iterable[tuple[str, Source | Unread]]) -> Source:
-    """Each file's text is followed by a line end, so that an empty one has a place too."""
+    """Returns the collection called `name`, given each of its `files` as a label and what was read.
+
+    A line end follows each file's text, so that an empty file has an offset of its own too.
+    """
     files = [*files]
     read = [(label, each) for label, each in files if isinstance(each, Source)]
     sources = [source for _, source in read]
@@ -77,8 +91,8 @@ def gathered(name: str, files: Iterable[tuple[str, Source | Unread]]) -> Source:
         name,
         name,
         COLLECTION_KIND,
-        parts=_parts(members),
-        boundaries=_boundaries(members),
+        parts=_join_parts(members),
+        boundaries=_join_boundaries(members),
         declared=Declared(tuple(marks)),
         origin=Origin(members=tuple(place for each in sources for place in each.origin.places)),
         blanked="\n".join([*(each.prose for each in sources), ""]) if is_blanked else None,
@@ -87,13 +101,13 @@ def gathered(name: str, files: Iterable[tuple[str, Source | Unread]]) -> Source:
     )
 
 
-def _parts(members: Sequence[Member]) -> Parts:
+def _join_parts(members: Sequence[Member]) -> Parts:
     used = {name for each in members for name in each.source.fields}
     fields: dict[str, list[Value]] = {name: [] for name in (FILE, *FIELDS) if name in {FILE, *used}}
     starts = [NO_BOUNDARIES.offsets]
     for label, start, source in members:
         own = source.parts.starts if source.fields else NO_BOUNDARIES.offsets
-        opening = int(not len(own) or own[0] > 0)  # text comes before its first part
+        opening = int(not len(own) or own[0] > 0)  # 1 if text comes before the file's first part
         starts.append(start + np.append(np.zeros(opening, np.int64), own))
         for name, values in fields.items():
             if name in source.fields:
@@ -103,7 +117,7 @@ def _parts(members: Sequence[Member]) -> Parts:
     return Parts(np.concatenate(starts), fields if members else {})
 
 
-def _boundaries(members: Sequence[Member]) -> Boundaries:
+def _join_boundaries(members: Sequence[Member]) -> Boundaries:
     offsets, kinds = [NO_BOUNDARIES.offsets], [NO_BOUNDARIES.kinds]
     for _, start, source in members:
         own = (source.boundaries or NO_BOUNDARIES).between(1, len(source.text))

@@ -1,4 +1,4 @@
-"""Which reader a file is for: its name decides, unless several formats share that name."""
+"""Finds a file's format: by its extension, and by its content where several formats share one."""
 
 import os
 import re
@@ -9,9 +9,9 @@ from langseam.formats import plain
 from langseam.formats.corpora.chats.detection import kind_of_chat
 from langseam.formats.errors import Unreadable
 from langseam.formats.registry import READERS, format_of
-from langseam.formats.shared.compression import inner_name, open_unpacked
+from langseam.formats.shared.compression import inner_name, open_decompressed
 
-_HEAD = 1 << 15
+_SAMPLE_BYTES = 1 << 15
 _SAVED = re.compile(r'\s*(?:\[\s*)?\{.*?"format"\s*:\s*"langseam"', re.DOTALL)
 _SAVED_FORMAT = re.compile(rb'"format"\s*:\s*"langseam"')
 _TELEGRAM_JSON = re.compile(
@@ -25,24 +25,27 @@ _TREEBANK = re.compile(r"^1(?:-\d)?(?:\t[^\t\n]+){9}$", re.MULTILINE)
 
 
 def kind_of(path: str | Path, content: bytes | None = None) -> str:
-    """A key of READERS. The file is opened only if its name leaves a doubt and `content` is not given."""
+    """Returns the key in READERS for the file at `path`.
+
+    The file is opened only if its extension does not settle the format, and its `content` is not given.
+    """
     kind = format_of(inner_name(path), READERS) or "text"
     if kind not in ("text", "tsv", "tokens", "json", "jsonl", "html"):
         return kind
-    start = _start(path) if content is None else content[:_HEAD]
+    start = _read_start(path) if content is None else content[:_SAMPLE_BYTES]
     if PurePath(path).suffix.lower() == ".zip":
         return "whatsapp" if "whatsapp" in PurePath(path).name.lower() or b"_chat.txt" in start else kind
-    head = _decoded(start)
+    head = _decode_start(start)
     if kind == "html":
         return "telegram" if _TELEGRAM_PAGE.search(head) else kind
     if kind in ("json", "jsonl"):
         # Another program may have sorted the keys of saved work, which puts "format" far down.
         is_saved = _SAVED.match(head) or (kind == "json" and _SAVED_FORMAT.search(content or b""))
-        return "json" if is_saved else _of_json(head, kind)
-    return _of_lines(head, kind)
+        return "json" if is_saved else _kind_of_json(head, kind)
+    return _kind_of_lines(head, kind)
 
 
-def _of_json(head: str, kind: str) -> str:
+def _kind_of_json(head: str, kind: str) -> str:
     if _TELEGRAM_JSON.match(head):
         return "telegram"
     if _TWO_OBJECTS.match(head):
@@ -50,8 +53,11 @@ def _of_json(head: str, kind: str) -> str:
     return "json-table" if kind == "json" or head.lstrip().startswith(("[", "{\n", "{\r")) else kind
 
 
-def _of_lines(head: str, kind: str) -> str:
-    """A reader is loaded only after a glance, so that plain text does not wait for them all."""
+def _kind_of_lines(head: str, kind: str) -> str:
+    """Tells apart the formats that are lines of text.
+
+    A reader is imported only after a cheap test suggests it, so that plain text does not wait for them all.
+    """
     if head.startswith(("#", "1\t", "1-")) and _TREEBANK.search(head.replace("\r", "")):
         return "conllu"
     if kind == "text" and head.startswith(("@UTF8", "@Begin", "@Font")):
@@ -65,17 +71,17 @@ def _of_lines(head: str, kind: str) -> str:
     return kind
 
 
-def _start(path: str | Path) -> bytes:
+def _read_start(path: str | Path) -> bytes:
     if os.path.isfile(path):  # noqa: PTH113 (it never raises, and a pipe can be read only once)
-        with suppress(OSError, Unreadable), open_unpacked(path) as file:
-            return file.read(_HEAD)
+        with suppress(OSError, Unreadable), open_decompressed(path) as file:
+            return file.read(_SAMPLE_BYTES)
     return b""
 
 
-def _decoded(start: bytes) -> str:
-    """Only its layout matters, so a guess at the encoding will do."""
+def _decode_start(start: bytes) -> str:
+    """Decodes the start of a file. Only its layout matters, so a guess at the encoding will do."""
     try:
         text = start.decode(plain.detect(start), "replace").removeprefix("\ufeff")
     except Unreadable:
         return ""
-    return text if len(start) < _HEAD else text[: text.rfind("\n") + 1] or text
+    return text if len(start) < _SAMPLE_BYTES else text[: text.rfind("\n") + 1] or text

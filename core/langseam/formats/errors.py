@@ -1,4 +1,4 @@
-"""How a reader or a marker refuses a file."""
+"""The errors with which readers and markers refuse a file, and the choices that they offer the user."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,29 +11,34 @@ from langseam.errors import FileError
 _SAMPLES = 30
 
 
-class Option(NamedTuple):
+class TextOption(NamedTuple):
+    """One column, sheet or tier that the user may choose as the text."""
+
     value: str  # as `read` takes it
-    label: str
-    samples: tuple[str, ...]
-    is_likely: bool
+    label: str  # as shown to the user
+    samples: tuple[str, ...]  # its first texts
+    is_likely: bool  # whether it seems to hold text
 
 
 class Offer(NamedTuple):
-    """The columns, sheets or tiers that may hold the text."""
+    """The columns, sheets or tiers that may hold a file's text, for the user to choose among."""
 
-    choice: str  # the name of `read`'s argument
-    options: tuple[Option, ...]
-    several: bool = False  # whether it takes more than one, with commas between
+    choice: str  # the keyword of `read` that takes the answer: "column", "sheet" or "tier"
+    options: tuple[TextOption, ...]
+    several: bool = False  # whether the answer may be several values, with commas between
 
 
 class Unreadable(Exception):
-    """The cause alone. `naming` adds the file's name, and raises a FileError."""
+    """Raised by a reader or marker, with only the cause as its message.
 
-    offer: Offer | None = None  # where a choice would mend it
+    `as_file_error` turns it into a FileError that names the file.
+    """
+
+    offer: Offer | None = None  # set if choosing a column, sheet or tier would make the file readable
 
 
 class Unclear(FileError):
-    """The user must say where the text is."""
+    """The file cannot be read until the user says which column, sheet or tier holds the text."""
 
     offer: Offer
 
@@ -41,17 +46,20 @@ class Unclear(FileError):
 Refusal = TypeVar("Refusal", Unreadable, Unclear)
 
 
-def offering(refusal: Refusal, offer: Offer) -> Refusal:
+def with_text_choice(refusal: Refusal, offer: Offer) -> Refusal:
+    """Attaches `text_choice` to the error `refusal`, and returns that error."""
     refusal.offer = offer
     return refusal
 
 
 def samples_of(texts: Iterable[str]) -> tuple[str, ...]:
+    """Returns the starts of the first few `texts` that are not blank, to show with an option."""
     return tuple(islice((text[:200] for text in texts if text.strip()), _SAMPLES))
 
 
 @contextmanager
 def naming(path: str | Path) -> Iterator[None]:
+    """Turns an error in reading or parsing into a FileError whose message starts with `path`."""
     try:
         yield
     except OSError as error:
@@ -60,4 +68,6 @@ def naming(path: str | Path) -> Iterator[None]:
         raise FileError(f"{path}: it is nested too deeply") from error
     except Unreadable as error:
         message = f"{path}: {error}"
-        raise (offering(Unclear(message), error.offer) if error.offer else FileError(message)) from error
+        if error.offer:
+            raise with_text_choice(Unclear(message), error.offer) from error
+        raise FileError(message) from error

@@ -1,4 +1,4 @@
-"""From a Work to files."""
+"""Writes a work as a new file (`export`), or as one file for each language (`split`)."""
 
 import re
 from collections import defaultdict
@@ -17,16 +17,24 @@ from langseam.runtime.safe_write import atomic_write
 
 
 def render(work: Work, format: str) -> Iterator[bytes]:
-    """The bytes of one export, a piece at a time. `format` is a key of EXPORTERS."""
+    """Yields the bytes of `work` in `format`, a key of EXPORTERS, a piece at a time."""
     yield from resolve_name(f"langseam.formats.{EXPORTERS[format].function}")(work)
 
 
 def export(work: Work, path: str | Path, format: str | None = None, *, private: bool = False) -> None:
-    """Write one export, by default in the format of the path's extension.
+    """Writes the result, with the corrections, as a new file.
 
-    It never replaces the file that the text came from, though saved work may be saved over itself. It names
-    that file by a path relative to `path`. A `private` export can be read by the user alone, and has the
-    absolute path.
+    The export names the text's original file by a path relative to `path`, so that it can be shared.
+
+    Args:
+        work: The source and its result.
+        path: The file to write. It is replaced only once the new content is complete.
+        format: A key of `EXPORTERS`. By default, the extension of `path` decides.
+        private: Makes the export readable by the user alone, and names the original by its absolute path.
+
+    Raises:
+        FileError: The extension is unknown, the file cannot be written, or it is the file that the text came
+            from. Saved work may be saved over itself.
     """
     format = format or format_of(path, EXPORTERS)
     if format is None:
@@ -42,11 +50,20 @@ def export(work: Work, path: str | Path, format: str | None = None, *, private: 
 
 
 def split(work: Work, folder: str | Path) -> list[Path]:
-    """Write a file for each language: subtitles from subtitles, and otherwise `NAME.TAG.txt`."""
+    """Writes one file for each language, and returns their paths.
+
+    Subtitles give subtitles, and any other format gives `NAME.TAG.txt`. No input is ever replaced.
+
+    Args:
+        work: The source and its result.
+        folder: Where to write the files. It is made if need be.
+    """
     source = work.source
     with naming(source.name):
         contents = (
-            resolve_name(f"langseam.formats.{each}")(work) if (each := _splitter(source)) else _texts(work)
+            resolve_name(f"langseam.formats.{each}")(work)
+            if (each := _splitter(source))
+            else _split_as_text(work)
         )
     paths = [split_path(source, folder, tag) for tag in contents]
     source.protect(paths)
@@ -61,8 +78,8 @@ def _splitter(source: Source) -> str | None:
     return source.reader.splitter if source.original else None
 
 
-def _texts(work: Work) -> dict[str, bytes]:
-    """Each stretch starts a line, after its speaker, time or row and a tab."""
+def _split_as_text(work: Work) -> dict[str, bytes]:
+    """Returns each language's text. A span starts a line, after any speaker, time or row and a tab."""
     stretches, place = defaultdict(list), ""
     for start, end, language, caption in captioned_spans(work):
         place = f"{caption}\t" if caption else place
@@ -72,13 +89,14 @@ def _texts(work: Work) -> dict[str, bytes]:
 
 
 def split_path(source: Source, folder: str | Path, tag: str) -> Path:
-    """Where `split` writes one language."""
+    """Returns the path in `folder` at which `split` writes the language `tag` of `source`."""
     stem = (source.path != "-" and inner_name(source.path).stem) or "text"
     extension = (inner_name(source.name).suffix or ".srt") if _splitter(source) else ".txt"
     return Path(folder, f"{stem}.{re.sub(r'[^A-Za-z0-9-]', '_', tag)}{extension}")
 
 
 def make_folder(folder: str | Path) -> None:
+    """Makes `folder` and its parents if need be, or raises a FileError."""
     try:
         Path(folder).mkdir(parents=True, exist_ok=True)
     except OSError as error:

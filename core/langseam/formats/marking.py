@@ -1,4 +1,4 @@
-"""From a Work to a copy of the user's own file, with the languages marked."""
+"""Writes a marked copy: the user's own file, with the languages added in that format's way."""
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PurePath
@@ -10,18 +10,29 @@ from langseam.formats.exporting import make_folder
 from langseam.formats.omissions import Omission
 from langseam.formats.reading import choices_for
 from langseam.formats.registry import EXPORTERS, READERS, format_of
-from langseam.formats.saved.realigning import realigned
-from langseam.formats.shared.compression import inner_name, open_unpacked, packed_for
+from langseam.formats.saved.realigning import realign
+from langseam.formats.shared.compression import compress_for, inner_name, open_decompressed
 from langseam.formats.source import Source, Work
 from langseam.result import Result
 from langseam.runtime.safe_write import atomic_write, protect_inputs
 
 
 def mark(work: Work, path: str | Path, *, replace: bool = False) -> list[str]:
-    """Write a marked copy of the file that the text came from. Its author's marks stay unless `replace`.
+    """Writes a copy of the file that the text came from, with its languages marked.
 
-    For a collection, `path` is a folder. Files that have no place for marks are passed over.
-    It returns any messages for the user, such as that a correction could not be written.
+    Args:
+        work: The source and its result.
+        path: The copy to write. For a collection it is a folder, and files that cannot hold marks are
+            skipped.
+        replace: Whether the detected languages replace the marks that the file already has. The user's
+            corrections always do.
+
+    Returns:
+        Any messages for the user, such as that a correction could not be written.
+
+    Raises:
+        FileError: The format cannot hold marks, saved work cannot find its original file, or `path` is an
+            input, has another format's extension or cannot be written.
     """
     source = work.source
     if source.members:
@@ -32,12 +43,12 @@ def mark(work: Work, path: str | Path, *, replace: bool = False) -> list[str]:
     source.protect([path])
     messages: list[str] = []
     with atomic_write(path) as file:
-        file.writelines(packed_for(path, marked(work, replace, messages.append)))
+        file.writelines(compress_for(path, marked(work, replace, messages.append)))
     return messages
 
 
 def marked_paths(source: Source, folder: str | Path) -> dict[str, Path]:
-    """Where `mark` writes the files of a collection, by their labels."""
+    """Returns where in `folder` `mark` writes each file of the collection `source`, by its label."""
     return {
         label: Path(folder, label + (own.reader.marked_as or ""))
         for label, _, own in source.members
@@ -46,7 +57,7 @@ def marked_paths(source: Source, folder: str | Path) -> dict[str, Path]:
 
 
 def _mark_each(work: Work, folder: str | Path, replace: bool) -> list[str]:
-    """A file that fails does not stop the rest."""
+    """Marks the files of a collection. A failure is reported only after the rest have been written."""
     if not (paths := marked_paths(work.source, folder)):
         raise FileError(f"{work.source.name}: no file of this collection has a place for language marks")
     protect_inputs(paths.values(), [work.source.path, *work.source.origin.members])
@@ -67,11 +78,14 @@ def _mark_each(work: Work, folder: str | Path, replace: bool) -> list[str]:
 def marked(
     work: Work, replace: bool = False, tell: Callable[[str], object] = lambda _: None
 ) -> Iterator[bytes]:
-    """The bytes of the marked copy. `tell` is given each message for the user."""
+    """Yields the bytes of the marked copy of `work`, a piece at a time.
+
+    `replace` is as for `mark`. `tell` is called with each message for the user.
+    """
     source = work.source
     if source.origin.saved_as and source.original:
-        # A marker walks the file again, and another release's reader may have found another text in it.
-        work = realigned(work, tell)
+        # The marker parses the file again, and the release that saved the work may have read another text.
+        work = realign(work, tell)
     with naming(source.name):
         for piece in resolve_name(f"langseam.formats.{source.reader.marker}")(work, replace):
             if isinstance(piece, str):
@@ -89,19 +103,30 @@ def mark_as_read(
     encoding: str | None = None,
     **choices: str,
 ) -> tuple[Omission, ...]:
-    """Mark a table of any length in constant memory, as `mark` would, and return what was left out."""
+    """Marks a table row by row, in constant memory, and returns the words that were left out.
+
+    Args:
+        path: The table.
+        output: The copy to write. It is the same as `mark` would write.
+        kind: A key of `READERS` whose entry has a `table`.
+        track: Takes the rows' texts, and yields a result for each.
+        replace: As for `mark`.
+        encoding: As for `read`.
+        choices: As for `read`.
+    """
     check_name(output, kind, path)
     protect_inputs([output], [path])
-    with naming(path), open_unpacked(path) as file:
+    with naming(path), open_decompressed(path) as file:
         table = resolve_name(f"langseam.formats.{READERS[kind].table}")(
             file, encoding, **choices_for(kind, choices)
         )
         with atomic_write(output) as copy:
-            copy.writelines(packed_for(output, table.marked(track, replace, {})))
+            copy.writelines(compress_for(output, table.mark_rows(track, replace, {})))
     return tuple(table.left_out)
 
 
 def why_unmarkable(source: Source) -> str | None:
+    """Returns the reason why no marked copy of `source` can be made, or None if one can."""
     reader = source.reader
     if not reader.marker:
         return f"{reader.label} has no place for language marks: export it as .html or .docx instead"
@@ -111,13 +136,16 @@ def why_unmarkable(source: Source) -> str | None:
 
 
 def marked_extension(kind: str, name: str | PurePath) -> str:
-    """What the name of a marked copy should end with."""
+    """Returns the extension for a marked copy of the file `name`, whose format is `kind`."""
     compressed = Path(name).suffix if inner_name(name) != Path(name) else ""
     return READERS[kind].marked_as or inner_name(name).suffix + compressed
 
 
 def check_name(path: str | Path, kind: str, name: str | Path) -> None:
-    """Refuse a name that promises another format than the copy has."""
+    """Raises a FileError if `path` has the extension of another format than the marked copy's.
+
+    `name` is the file that is marked, and `kind` is its format.
+    """
     wanted, inner = marked_extension(kind, inner_name(name)), inner_name(path)
     given = inner.suffix.lower()
     fitting = () if READERS[kind].marked_as else READERS[kind].extensions

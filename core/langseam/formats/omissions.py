@@ -1,4 +1,4 @@
-"""The text that a reader leaves out of a file, and how the user is told of it."""
+"""Counts the words that a reader leaves out of a file, and words the messages about them."""
 
 import re
 from collections import Counter, defaultdict
@@ -9,7 +9,7 @@ from langseam.formats.errors import Offer
 
 _WORD = re.compile(r"[^\W\d_]\S*")
 _MOST_NAMED = 8  # places in one message
-_MOST_APART = 3  # files that each get a message with the same remedy
+_MOST_SEPARATE = 3  # with more files than this for one remedy, they share a message
 
 
 class Omission(NamedTuple):
@@ -28,24 +28,25 @@ class OmissionCounter:
         self._words: Counter[tuple[str, str, Offer | None]] = Counter()
 
     def add(self, text: str, place: str, remedy: str, offer: Offer | None = None) -> None:
-        """Count the words of `text` as left out. The other arguments are as in `Omission`."""
+        """Counts the words of `text` as left out. See `Omission` for `place`, `remedy`, `text_choice`."""
         if words := count_words(text):
             self._words[place, remedy, offer] += words
 
     @property
     def omissions(self) -> tuple[Omission, ...]:
+        """One omission for each place and remedy, in the order in which they were first added."""
         return tuple(
             Omission(place, words, remedy, offer) for (place, remedy, offer), words in self._words.items()
         )
 
 
 def count_words(text: str) -> int:
-    """The number of pieces between spaces that have a letter."""
+    """Returns the number of pieces of `text`, between spaces, that have a letter."""
     return len(_WORD.findall(text))
 
 
 def describe(omissions: Iterable[Omission]) -> list[str]:
-    """One message for each remedy, which names the places with the most words first."""
+    """Returns a message for each remedy among `omissions`. It names the places with the most words first."""
     by_remedy: dict[str, list[Omission]] = {}
     for each in sorted(omissions, key=lambda each: -each.words):
         by_remedy.setdefault(each.remedy, []).append(each)
@@ -60,9 +61,10 @@ def describe(omissions: Iterable[Omission]) -> list[str]:
 
 
 def describe_files(files: Iterable[tuple[str, Sequence[Omission]]]) -> list[str]:
-    """The messages for several files, given by name. What many of them have in common is added up.
+    """Returns the messages for several `files`, each given as its name and its omissions.
 
-    Omissions that a choice of column, sheet or tier would mend stay with their own file.
+    Omissions whose remedy many files share are added up. Those that offer a choice of column, sheet or tier
+    stay with their own file.
     """
     files = [*files]
     names: dict[str, dict[str, None]] = defaultdict(dict)  # of the files that have each remedy
@@ -70,7 +72,7 @@ def describe_files(files: Iterable[tuple[str, Sequence[Omission]]]) -> list[str]
         for each in (each for each in omissions if not each.offer):
             names[each.remedy][name] = None
     words: dict[str, Counter[str]] = {
-        remedy: Counter() for remedy in names if len(names[remedy]) > _MOST_APART
+        remedy: Counter() for remedy in names if len(names[remedy]) > _MOST_SEPARATE
     }
     messages = []
     for name, omissions in files:

@@ -1,7 +1,7 @@
-"""The file that a text first came from, known again under another name or in a moved folder.
+"""Keeps track of the file that a text came from, so that it can be found again and is never overwritten.
 
 Saved work holds that file's hash and a path. The path may be absolute, relative to the saved work, or as it
-was typed in a folder that is not recorded.
+was typed in a folder that is not recorded. The file may since have been moved or renamed.
 """
 
 import os
@@ -17,18 +17,29 @@ from langseam.runtime.safe_write import protect_inputs, same_file
 
 
 class Origin(NamedTuple):
-    places: tuple[Path, ...] = ()  # where it may be, the likeliest first. They are absolute.
+    """Where the file that a text came from may be, and the hash by which to recognise it."""
+
+    places: tuple[Path, ...] = ()  # absolute paths, the likeliest first
     sha256: str | None = None
-    saved_as: Path | None = None  # the saved work that told of it
+    saved_as: Path | None = None  # the saved work that named the file, if the text was read from one
     members: tuple[Path, ...] = ()  # where the files of a collection may be
 
     @classmethod
     def of_file(cls, path: str | Path, sha256: str) -> "Origin":
+        """Returns the origin of a text just read from `path`, whose content has the hash `sha256`."""
         return cls((Path(path).absolute(),), sha256)
 
     @classmethod
     def of_saved(cls, name: str, sha256: str | None, path: str | Path, *within: str) -> "Origin":
-        """A file of a collection may also be at one of the paths `within` the saved work's folder."""
+        """Returns the origin of a text that was read from saved work.
+
+        Args:
+            name: The original file's path, as the saved work has it.
+            sha256: That file's hash, if the saved work has one.
+            path: The saved work.
+            within: More paths to try, relative to the saved work's folder. The files of a collection have
+                these.
+        """
         saved = Path(path).resolve()
         if name in ("", "-"):
             return cls((), sha256, saved)
@@ -41,15 +52,18 @@ class Origin(NamedTuple):
 
     @staticmethod
     def leads_to(file: Path, name: str, saved: str | Path) -> bool:
-        """Whether work that is saved as `saved` would find `file` by this name, from any current folder."""
+        """Returns whether work saved at the path `saved` would find `file` by `name`, from any folder."""
         return any(same_file(file, place) for place in _places_from(Path(saved).resolve(), name))
 
     def find(self) -> Path | None:
-        """The file, if it is unchanged and in one of its places."""
+        """Returns the file's path, or None if it has changed or is in none of its places."""
         return next(filter(self._has_its_content, self.places), None)
 
     def protect(self, outputs: Iterable[str | Path], *, saving: bool = False) -> None:
-        """Refuse any output that is this file, or may be. Only `saving` may replace the saved work."""
+        """Raises a FileError if any of `outputs` is, or may be, the original file or the saved work.
+
+        With `saving`, an output may be the saved work.
+        """
         for output in filter(os.path.isfile, outputs):
             if self.saved_as and same_file(output, self.saved_as):
                 protect_inputs([] if saving else [output], [self.saved_as])
@@ -57,7 +71,7 @@ class Origin(NamedTuple):
             protect_inputs([output], (*self.places, *self.members))
             if not self.places or (not self.saved_as and os.path.exists(self.places[0])):  # noqa: PTH110
                 continue
-            # Once it has both moved and changed, its name is all that is left to know it by.
+            # A file that has both moved and changed can be recognised only by its name.
             named_alike = Path(output).resolve().name.casefold() in (p.name.casefold() for p in self.places)
             if self._has_its_content(output) or (named_alike and not self.find()):
                 raise FileError(
@@ -70,7 +84,7 @@ class Origin(NamedTuple):
 
 
 def hash_of(path: str | Path) -> str | None:
-    """The SHA-256 of a regular file, or None if it is none or cannot be read."""
+    """Returns the SHA-256 of the file at `path`, or None if it is no regular file or cannot be read."""
     if os.path.isfile(path):  # noqa: PTH113 (it never raises)
         with suppress(OSError), Path(path).open("rb") as file:
             return file_digest(file, "sha256").hexdigest()
@@ -78,6 +92,7 @@ def hash_of(path: str | Path) -> str | None:
 
 
 def _places_from(saved: Path, name: str) -> Iterator[Path]:
+    """Yields the paths that `name` may mean in the saved work at `saved`, the likeliest first."""
     given = PureWindowsPath(name)  # it takes either slash, and the work may come from another system
     if not given.root or os.path.exists(name):  # noqa: PTH110 (it never raises)
         yield absolute_path(given.as_posix(), saved.parent)

@@ -1,4 +1,4 @@
-"""What a reader finds besides the text: its parts, and the languages that the file declares."""
+"""What a reader finds besides the text (its parts and declared languages), and a builder to collect it."""
 
 from array import array
 from collections.abc import Mapping, Sequence
@@ -13,32 +13,34 @@ from langseam.text.tokens import OwnTokens
 
 Value = int | str
 
-FILE_LINE = "file_line"  # a field for `check`: where the part stands in the file, as an editor counts lines
+FILE_LINE = "file_line"  # a field for `check`: the part's line in the file, as an editor counts lines
 _NUMBERED = ("page", "row")
 
 
 @dataclass(frozen=True, eq=False)
 class Parts:
-    """Pages, cues, rows or turns. Each runs from its start to the next one's."""
+    """The pages, cues, rows or turns of a text. Each runs from its start to the next one's."""
 
-    starts: Offsets  # rising
+    starts: Offsets  # ascending
     fields: Mapping[str, Sequence[Value]]  # such as speaker, time, page or row, with a value for each part
 
     @classmethod
     def of(cls, starts: Sequence[int], **fields: Sequence[Value]) -> "Parts":
+        """Returns the parts that begin at `starts`. Each of `fields` has a value for every part."""
         return cls(np.array(starts, np.int64), fields)
 
     def holding(self, offsets: Offsets) -> Offsets:
-        """The index of the part at each offset."""
+        """Returns the index of the part that holds each of `offsets`."""
         return np.maximum(self.starts.searchsorted(offsets, "right") - 1, 0)
 
     def values(self, field: str, offsets: Offsets) -> list[Value]:
-        """The field at each offset, or "" if these parts lack it."""
+        """Returns the value of `field` at each of `offsets`, or "" for each if there is no such field."""
         if field not in self.fields:
             return [""] * len(offsets)
         return [*map(self.fields[field].__getitem__, self.holding(offsets).tolist())]
 
     def at(self, offset: int, fields: Sequence[str]) -> dict[str, Value]:
+        """Returns the value of each of `fields` at `offset`."""
         index = self.holding(np.array([offset])).item()
         return {field: self.fields[field][index] for field in fields}
 
@@ -47,7 +49,7 @@ NO_PARTS = Parts.of(())
 
 
 def in_words(fields: Mapping[str, Value]) -> str:
-    """A place in a few words, such as "page 3" or "ANA, 00:01:02.500"."""
+    """Returns the values of a part's `fields` in a few words, such as "page 3" or "ANA, 00:01:02.500"."""
     return ", ".join(
         f"{name} {value}" if name in _NUMBERED else str(value)
         for name, value in fields.items()
@@ -56,27 +58,35 @@ def in_words(fields: Mapping[str, Value]) -> str:
 
 
 def clock(milliseconds: int) -> str:
+    """Returns a time in `milliseconds` as HH:MM:SS.mmm."""
     seconds = milliseconds // 1000
     return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}.{milliseconds % 1000:03}"
 
 
 class Mark(NamedTuple):
+    """A range of the text for which the file declares a language."""
+
     start: int
     end: int
-    language: str  # as the file spells it, or "" for a stretch that is marked as no one language
+    language: str  # as the file spells it, or "" if it is marked as in no single language, as a name is
 
 
 class Declared(NamedTuple):
-    """The languages that a file claims for its text."""
+    """The languages that a file declares for its text.
 
-    marks: tuple[Mark, ...] = ()  # rising, and never overlapping
-    # Of what no mark covers. It is "" where the file ought to name one and does not, and None where the
-    # format has no such thing, so that only marked text makes a claim. It is "und" where the file need not
-    # name one, and the language that most of it is in serves.
+    Attributes:
+        marks: Ascending, and never overlapping.
+        background: The language of the text that no mark covers. It is None if the format has no such thing,
+            so that only marked text has a declared language. It is "" if the file ought to name one and does
+            not, and "und" if the file need not. In those two cases, `check` uses the main language that was
+            detected.
+    """
+
+    marks: tuple[Mark, ...] = ()
     background: str | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Plain tuples pickle many times faster than named ones, and the window waits meanwhile."""
+        """Pickles the marks as plain tuples, which is many times faster. The window waits meanwhile."""
         return _declared, ([*map(tuple, self.marks)], self.background)
 
 
@@ -85,7 +95,10 @@ def _declared(marks: list[tuple[int, int, str]], background: str | None) -> Decl
 
 
 class TextBuilder:
-    """Gathers a text piece by piece, with its parts, boundaries, marks and tokens."""
+    """Collects a reader's text piece by piece, with its parts, boundaries, marks and tokens.
+
+    `length` is the number of characters so far, and `left_out` counts the words that the reader skips.
+    """
 
     def __init__(self) -> None:
         self.length = 0
@@ -98,14 +111,17 @@ class TextBuilder:
         self._token_edges = array("q")
 
     def add(self, text: str, language: str | None = None) -> None:
-        """`language` is what the file declares for this piece, if it is not the background."""
+        """Appends `text`. `language` is what the file declares for it, or None if it is unmarked."""
         start, self.length = self.length, self.length + len(text)
         self._pieces.append(text)
         if language is not None and text:
             self._mark(start, self.length, language)
 
     def token(self, form: str, language: str | None, after: str) -> None:
-        """`after` parts it from the next."""
+        """Appends `form` as one of the file's own tokens, and then the separator `after`.
+
+        `language` is as for `add`.
+        """
         start = self.length
         end = start + len(form)
         self.length = end + len(after)
@@ -115,7 +131,10 @@ class TextBuilder:
             self._mark(start, end, language)
 
     def boundary(self, kind: int) -> None:
-        """Of two at one offset, the stronger stands."""
+        """Puts a boundary of `kind`, such as PARAGRAPH, at the end of the text so far.
+
+        Of two boundaries at one offset, the stronger kind is kept.
+        """
         if self._offsets and self._offsets[-1] == self.length:
             self._kinds[-1] = max(kind, self._kinds[-1])
         else:
@@ -123,7 +142,10 @@ class TextBuilder:
             self._kinds.append(kind)
 
     def part(self, **fields: Value) -> None:
-        """Start a part. Every call names the same fields. An empty part gives way to the next."""
+        """Starts a part with these `fields`, which must have the same names in every call.
+
+        It replaces the previous part if that has no text.
+        """
         if self._starts and self._starts[-1] == self.length:
             for name, value in fields.items():
                 self._fields[name][-1] = value
@@ -143,7 +165,7 @@ class TextBuilder:
 
     @property
     def parts(self) -> Parts:
-        """A field that is empty throughout is left out."""
+        """The parts so far, without any field that is empty in all of them."""
         fields = {name: values for name, values in self._fields.items() if any(values)}
         return Parts(np.array(self._starts, np.int64), fields)
 

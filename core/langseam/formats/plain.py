@@ -1,4 +1,4 @@
-"""Plain text, with its line endings as they are, and how any file's bytes become text."""
+"""Reads plain text, keeping its line endings, and detects the encoding of any text file."""
 
 import codecs
 import re
@@ -25,7 +25,7 @@ LINE_END = re.compile(r"\r\n?|\n")
 LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 FENCE = re.compile(r"```\w*\s*")  # the line on either side of data that was copied from a chat or a web page
 
-_HEAD, _BLOCK, _EVIDENCE = 1 << 16, 1 << 18, 1 << 22  # bytes
+_START_BYTES, _BLOCK_BYTES, _SAMPLE_BYTES = 1 << 16, 1 << 18, 1 << 22  # bytes
 # UTF-32's little-endian mark starts like UTF-16's.
 _BOMS = {
     codecs.BOM_UTF8: "utf-8-sig",
@@ -36,20 +36,25 @@ _BOMS = {
 }
 # Controls that no terminal, chat program or CHAT transcript uses.
 _BINARY = bytes([0, 1, 4, 5, 6, *range(0x10, 0x15), 0x17, 0x18, 0x19, 0x1C])
-_NO_CHARACTER = re.compile("[\ue000-\uf8ff\ufffd]")  # an eighth of any other bytes, if read as UTF-16
+_NO_CHARACTER = re.compile("[\ue000-\uf8ff\ufffd]")  # an eighth of random bytes give these, if read as UTF-16
 _AMONG_LATIN = re.compile("[à-ž–-…](?<![^ -~].)(?![^\\0-~])")
 _JIS_SHIFT = b"\x1b$B"
 
 
 def read(content: bytes, encoding: str | None) -> Source:
+    """Reads `content` as plain text in `encoding`, or else in the encoding that is detected."""
     return decode(content, encoding or detect(content))
 
 
 def detect(content: bytes, declared: str = "") -> str:
-    """The encoding of `content`. `declared` is the label that its markup gives, which only a BOM outranks."""
+    """Returns the encoding of `content`, or raises Unreadable if it is binary.
+
+    `declared` is the encoding that the file's markup names. It is trusted unless the file has a BOM or is
+    UTF-16.
+    """
     if marked := next((name for bom, name in _BOMS.items() if content.startswith(bom)), None):
         return marked
-    head = content[:_HEAD]
+    head = content[:_START_BYTES]
     if head.startswith(b"%PDF-"):  # much of one can be ASCII
         raise Unreadable("this is a binary file (a PDF), not text")
     if _is_binary(head):
@@ -59,14 +64,17 @@ def detect(content: bytes, declared: str = "") -> str:
             raise Unreadable("this is a binary file, not text")
         return wide
     if named := _codec(declared):
-        return "utf-8" if named.startswith("utf-16") else named  # a label that could be read is not in UTF-16
-    if _is_utf8(sample := evidence(BytesIO(content))):
+        return (
+            "utf-8" if named.startswith("utf-16") else named
+        )  # in UTF-16, the label could not have been read
+    if _is_utf8(sample := encoding_sample(BytesIO(content))):
         return "utf-8"
     label = _legacy_label(sample)
     return _codec(label) or label
 
 
 def decode(content: bytes, encoding: str) -> Source:
+    """Returns `content` decoded from `encoding`, without any BOM. Invalid bytes raise Unreadable."""
     try:
         text = content.decode(encoding)
     except LookupError as error:
@@ -81,13 +89,18 @@ def decode(content: bytes, encoding: str) -> Source:
 
 
 def invalid_line(line: int, encoding: str) -> Unreadable:
+    """Returns the error for a file whose line number `line` is not valid in `encoding`."""
     return Unreadable(f"line {line:,} is not valid {encoding}: repair it, or choose another encoding")
 
 
-def evidence(file: BinaryIO, longest_line: int = -1) -> bytes:
-    """The file's start, and its first few megabytes that are not plain ASCII, in whole lines."""
+def encoding_sample(file: BinaryIO, longest_line: int = -1) -> bytes:
+    """Returns a sample of `file` from which to detect its encoding.
+
+    The sample is the file's start, and its first few megabytes that are not plain ASCII. Each block is read
+    on to the end of its line, by at most `longest_line` bytes (-1 for no limit).
+    """
     kept = b""
-    while len(kept) < _EVIDENCE and (block := file.read(_BLOCK)):
+    while len(kept) < _SAMPLE_BYTES and (block := file.read(_BLOCK_BYTES)):
         block += file.readline(longest_line)
         if not kept or not block.isascii() or _JIS_SHIFT in block:
             kept += block
@@ -95,7 +108,7 @@ def evidence(file: BinaryIO, longest_line: int = -1) -> bytes:
 
 
 def _codec(label: str) -> str | None:
-    """Python's name for what browsers mean by the label: Latin-1 is Windows-1252, and GBK is GB18030."""
+    """Returns Python's name for what browsers mean by a label: Latin-1 is Windows-1252, GBK is GB18030."""
     found = webencodings.lookup(label)
     if found is None or found.name in ("replacement", "x-user-defined"):
         return None
@@ -107,12 +120,12 @@ def _is_binary(content: bytes, share: float = 0.01) -> bool:
 
 
 def _is_utf8(content: bytes) -> bool:
-    """True too if it is UTF-8 with a few bad bytes, so that decoding names the first of them."""
+    """Returns True also for UTF-8 with a few bad bytes, so that decoding reports the first of them."""
     if content.isascii():
         return _JIS_SHIFT not in content
     text = content.decode(errors="replace")
     if not (damaged := text.count("\ufffd") and text.count("\ufffd") - content.count("\ufffd".encode())):
         return True
-    # Legacy text makes sound sequences by chance, but hardly ever an accent or a quote among Latin letters.
+    # Legacy text has valid UTF-8 by chance, but hardly ever an accent or a quote among Latin letters.
     sound = len(text) - len(text.encode("ascii", "ignore")) - damaged
     return sound >= damaged or 10 * len(_AMONG_LATIN.findall(text)) >= damaged

@@ -1,4 +1,4 @@
-"""The start of a large file, as a small file of the same format, for showing while the rest is read."""
+"""Cuts the start off a large file, as a small file of the same format, to show while the rest is read."""
 
 import zlib
 from contextlib import suppress
@@ -6,24 +6,28 @@ from io import BytesIO
 from zipfile import BadZipFile, ZipFile
 
 from langseam.formats.errors import Unreadable
-from langseam.formats.shared.compression import open_unpacked
+from langseam.formats.shared.compression import open_decompressed
 
 _BY_LINES = ("csv", "tsv", "jsonl", "conllu", "tokens", "chat", "whatsapp", "dialogue", "subtitles")
 _MOST_ENTRIES = 100
 
 
 def head_of(path: str, kind: str, size: int) -> bytes | None:
-    """About `size` bytes of whole rows or turns, if the format allows. Its reader may yet refuse them."""
+    """Returns about `size` bytes of whole rows or turns from the file at `path`, whose format is `kind`.
+
+    It returns None if the format cannot be cut or the file cannot be read. The reader may still refuse the
+    bytes.
+    """
     with suppress(OSError, BadZipFile, zlib.error, RuntimeError, EOFError, Unreadable):
         if kind == "xlsx":
-            return _of_workbook(path, size)
+            return _cut_workbook(path, size)
         if kind in _BY_LINES:
-            return _of_lines(path, size, quoted=kind == "csv")
+            return _cut_lines(path, size, quoted=kind == "csv")
     return None
 
 
-def _of_lines(path: str, size: int, *, quoted: bool) -> bytes:
-    with open_unpacked(path) as file:
+def _cut_lines(path: str, size: int, *, quoted: bool) -> bytes:
+    with open_decompressed(path) as file:
         lines = file.read(size).splitlines(keepends=True)[:-1]
     quotes = sum(line.count(b'"') for line in lines) * quoted
     while quotes % 2:  # it would end inside a cell
@@ -31,9 +35,9 @@ def _of_lines(path: str, size: int, *, quoted: bool) -> bytes:
     return b"".join(lines)
 
 
-def _of_workbook(path: str, size: int) -> bytes:
-    """Strings are stored in the order of their first use, so the first rows need only the first of them."""
-    with ZipFile(path) as whole, ZipFile(content := BytesIO(), "w") as head:
+def _cut_workbook(path: str, size: int) -> bytes:
+    """Cuts each sheet and the table of strings, which is in order of first use and so can be cut too."""
+    with ZipFile(path) as whole, ZipFile(content := BytesIO(), "w") as preview:
         for name in [*dict.fromkeys(whole.namelist())][:_MOST_ENTRIES]:
             with whole.open(name) as entry:
                 markup = entry.read(size if "worksheets/" in name else 4 * size)
@@ -41,5 +45,5 @@ def _of_workbook(path: str, size: int) -> bytes:
             for item, ending in ((b"</row>", b"</sheetData></worksheet>"), (b"</si>", b"</sst>")):
                 if is_cut and item in markup:
                     markup = markup[: markup.rindex(item)] + item + ending
-            head.writestr(name, markup)
+            preview.writestr(name, markup)
     return content.getvalue()

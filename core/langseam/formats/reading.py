@@ -1,4 +1,4 @@
-"""From a path to a Source."""
+"""Reads a file into a Source: finds its format, and calls that format's reader."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -12,7 +12,7 @@ from langseam.formats.errors import Unreadable, naming
 from langseam.formats.origin import Origin
 from langseam.formats.registry import MAX_FILE_BYTES, READERS
 from langseam.formats.saved.originals import with_origins
-from langseam.formats.shared.compression import unpacked
+from langseam.formats.shared.compression import decompress
 from langseam.formats.source import Source
 from langseam.formats.unsupported import refuse_by_content, refuse_by_name
 
@@ -25,16 +25,38 @@ def read(
     max_bytes: int = MAX_FILE_BYTES,
     **choices: str | None,
 ) -> Source:
-    """Read a file in `format`, a key of READERS, or else by its name and looks.
+    """Reads the text of a file, with its structure and any languages that it declares.
 
-    `encoding` overrides the one that is detected. `choices`, such as `column` or `tier`, say where the text
-    is.
+    Args:
+        path: The file. It may be compressed with gzip.
+        encoding: Overrides the encoding that is detected.
+        format: A key of `READERS`. By default, the file's name and content decide.
+        max_bytes: The largest file to read, before and after decompression.
+        choices: Where things are in the file. `column`, `sheet` and `tier` name what holds the text, `labels`
+            the column of declared languages, and `by` a column to group a summary by.
+
+    Returns:
+        The source. Its `messages` say which words of the file were left out, so show them to your user. To
+        track it as the command line does, use `langseam.track_file`.
+
+    Raises:
+        FileError: The file cannot be read, or it is unclear which column, sheet or tier holds the text.
+        SettingsError: `format` is unknown.
+
+    Example:
+        >>> source = read("sample_texts/posts.csv", column="text")
+        >>> source.kind
+        'csv'
+        >>> source.text.splitlines()[2]
+        'The bus is late again and I have an exam at nine.'
+        >>> source.place(source.text.index("The bus"))
+        {'row': 4}
     """
     with naming(path):
         if not format:
             refuse_by_name(str(path))
-        content = _content(Path(path), max_bytes)
-        within = unpacked(content, max_bytes)
+        content = _read_bytes(Path(path), max_bytes)
+        within = decompress(content, max_bytes)
     source = parse(within, str(path), encoding, format=format, **choices)
     if source.saved:
         return with_origins(replace(source, path=str(path)))
@@ -49,11 +71,15 @@ def parse(
     format: str | None = None,
     **choices: str | None,
 ) -> Source:
-    """What `read` gives for a file of this name and content."""
+    """Reads a file that is already in memory, given its `content` and its `name`.
+
+    `encoding`, `format` and `choices` are as for `read`. Unlike `read`, it records no origin, and refuses no
+    format by its name alone.
+    """
     if format and format not in READERS:
         raise SettingsError(f"unknown format {format!r}: choose from {', '.join(READERS)}")
     with naming(name):
-        content = unpacked(content)
+        content = decompress(content)
         kind = format or kind_of(name, content)
         if kind == "text" and not format:
             refuse_by_content(content)
@@ -65,9 +91,11 @@ def parse(
 
 
 def choices_for(kind: str, choices: Mapping[str, str | None]) -> dict[str, str]:
-    """Those that the reader takes.
+    """Returns the `choices` that have a value and that the reader of the format `kind` takes.
 
-    Plain text with a column or tier asked of it is likely a table by another name.
+    One that is meant for another format is ignored, so that one command can read files of several formats.
+    Plain text is refused instead: if a column or tier is asked of it, it is probably a table with another
+    name.
     """
     reader, given = READERS[kind], {name: value for name, value in choices.items() if value}
     for name in given.keys() - {"by", *reader.choices}:
@@ -78,7 +106,7 @@ def choices_for(kind: str, choices: Mapping[str, str | None]) -> dict[str, str]:
     return {name: value for name, value in given.items() if name in reader.choices}
 
 
-def _content(path: Path, max_bytes: int) -> bytes:
+def _read_bytes(path: Path, max_bytes: int) -> bytes:
     with path.open("rb") as file:
         # A pipe or a device has no size to ask for.
         size = path.stat().st_size

@@ -1,4 +1,20 @@
-"""The tables of readers and exporters. It loads none of them, nor NumPy."""
+"""The tables of file formats. Importing this module loads no reader or exporter, nor NumPy.
+
+To add a format that can be read:
+
+1. Write a module in `documents` or `corpora` with `read(content: bytes, encoding: str | None) -> Source`.
+   Collect the text in a `parts.TextBuilder`, count any words that you skip in its `left_out`, and return
+   `Source.from_builder(builder)`. Raise `errors.Unreadable` for a bad file. `corpora/tokens/conllu.py` is an
+   example.
+2. If the format has a place for languages, add `mark(work: Work, replace: bool) -> Iterator[bytes]`. For a
+   text format, `shared.patching` applies your edits and keeps every other byte.
+3. Add an entry to `READERS`. The command line and the window take their lists of formats from it.
+4. If the format has no extension of its own, add a test of the content to `detection.kind_of`. If its
+   extension is in `unsupported`, remove it there.
+5. Add a valid file of the format to `tests/formats/test_any_bytes.py`, which damages it at random.
+
+To add an export, write `render(work: Work) -> Iterator[bytes]` in `exports`, and add an entry to `EXPORTERS`.
+"""
 
 from collections.abc import Mapping
 from pathlib import PurePath
@@ -6,25 +22,45 @@ from typing import NamedTuple
 
 
 class Reader(NamedTuple):
+    """A format that can be read, and the functions that handle it.
+
+    Each function is named as "module:function" within `langseam.formats`, and is imported when first used.
+
+    Attributes:
+        label: The format's name, as shown to the user.
+        extensions: In lower case, with the dot. It is empty if the format is recognised only by its content.
+        function: The reader. It takes the file's bytes, an encoding or None, and the `choices` by name, and
+            returns a Source.
+        marker: Writes a marked copy. It takes a Work and whether to replace the file's own marks. It yields
+            the copy's bytes, and a str for each message to the user.
+        editable: Whether the text is the whole file, so that the window may edit it.
+        fields: The fields of its parts that exports show, from `FIELDS`.
+        choices: The reader's keyword arguments, such as "column" or "tier".
+        marked_as: The extension of the marked copy, if that is in another format.
+        table: Its `LineTable` class, if it can be marked row by row in constant memory.
+        locator: Takes a Source and ascending offsets in its text, and gives the file's line number for each.
+        splitter: Takes a Work, and returns a file in this format for each language, by tag.
+        markup_parser: For a format whose text includes its markup. It takes a Source, and returns it with its
+            prose, boundaries and marks filled in.
+    """
+
     label: str
     extensions: tuple[str, ...]
-    # "module:function" in `langseam.formats`. From the file's bytes and an encoding or None to a Source.
     function: str
-    # Likewise. It takes a Work and whether to replace the author's marks, and yields the marked file's bytes.
-    # Any str that it yields is a message for the user.
     marker: str | None = None
     editable: bool = False
-    fields: tuple[str, ...] = ()  # those of its parts that exports carry, from FIELDS
-    choices: tuple[str, ...] = ()  # what else `function` takes, by name
-    marked_as: str | None = None  # the extension of the marked copy, where that is in another format
-    # Likewise "module:function", for the few formats that need them.
-    table: str | None = None  # its LineTable, with which it can be marked in constant memory
-    locator: str | None = None  # from a Source and rising offsets to the lines of the file that hold them
-    splitter: str | None = None  # from a Work to each language's file in this format
-    outliner: str | None = None  # from a Source whose text is its markup to one that knows its prose
+    fields: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+    marked_as: str | None = None
+    table: str | None = None
+    locator: str | None = None
+    splitter: str | None = None
+    outliner: str | None = None
 
 
 class Exporter(NamedTuple):
+    """A format that results can be exported in."""
+
     label: str
     extensions: tuple[str, ...]
     # "module:function" in `langseam.formats`. It takes a Work and yields the file's bytes.
@@ -33,17 +69,17 @@ class Exporter(NamedTuple):
 
 MAX_FILE_BYTES = 2_000_000_000
 
-# Of the JSON export. Every later release must go on reading each earlier version.
+# The version of the saved work's format. Every later release must go on reading each earlier version.
 SAVED_VERSION = 2
 
-# In the order of their columns.
+# The fields that a part of a text can have, in the order of their columns in exports.
 FIELDS = ("page", "time", "speaker", "sheet", "row", "sent_id", "chapter")
-FILE = "file"  # which a collection has too
+FILE = "file"  # one more field, which only a collection has
 _COLUMNS = ("column", "labels", "by")
 
 
 def _line_table(label: str, extensions: tuple[str, ...], table: str) -> Reader:
-    """One that can be marked as it is read. `table` is its class."""
+    """Returns the entry for a table that can be marked row by row. `table` names its class."""
     return Reader(
         label,
         extensions,
@@ -56,13 +92,14 @@ def _line_table(label: str, extensions: tuple[str, ...], table: str) -> Reader:
 
 
 def _timed(label: str, extensions: tuple[str, ...], module: str, choices: tuple[str, ...] = ()) -> Reader:
+    """Returns the entry for a format whose parts have a time and a speaker."""
     return Reader(
         label, extensions, f"{module}:read", f"{module}:mark", fields=("time", "speaker"), choices=choices
     )
 
 
 def _chat(label: str, module: str) -> Reader:
-    """It is known by its looks, and marked as a table."""
+    """Returns the entry for a chat, which is recognised by its content and marked as a CSV table."""
     return _timed(label, (), module)._replace(marker="corpora.chats.messages:mark", marked_as=".csv")
 
 
@@ -157,7 +194,7 @@ READERS = {
     "json": Reader("Saved work", (".json",), "saved.saved_reader:read"),
 }
 
-# Several files. No one file is read as this, so it is not among READERS.
+# A collection is several files opened together. No single file has this format, so it is not in READERS.
 COLLECTION_KIND = "collection"
 COLLECTION = Reader("Collection", (), "", fields=(FILE, *FIELDS))
 
@@ -175,6 +212,6 @@ EXPORTERS = {
 
 
 def format_of(path: str | PurePath, table: Mapping[str, Reader | Exporter]) -> str | None:
-    """The first key in READERS or EXPORTERS that has the path's extension."""
+    """Returns the first key of `table` (READERS or EXPORTERS) with the extension of `path`, or None."""
     extension = PurePath(path).suffix.lower()
     return next((key for key, each in table.items() if extension in each.extensions), None)

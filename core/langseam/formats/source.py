@@ -1,4 +1,4 @@
-"""What a reader gives, and what an exporter takes."""
+"""`Source`, which a reader returns, and `Work`, which is a source with its result."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ from langseam.formats.omissions import Omission, describe, describe_files
 from langseam.formats.origin import Origin
 from langseam.formats.parts import NO_PARTS, Declared, Parts, TextBuilder, Value
 from langseam.formats.registry import COLLECTION, COLLECTION_KIND, READERS, Reader
-from langseam.formats.tracked_text import Decide, TrackedText
+from langseam.formats.tracked_text import TrackedText, TrackFunction
 from langseam.ranges import Ranges
 from langseam.result import NO_SWITCH, Result
 from langseam.runtime.safe_write import protect_inputs
@@ -26,60 +26,93 @@ from langseam.text.tokens import OwnTokens
 
 
 class Saved(NamedTuple):
-    """The rest of a saved file. The corrections already lie over the result."""
+    """What saved work holds besides its source. The fields are those of `Work`, in the same order.
+
+    `result` already includes the corrections, and what was learnt from them.
+    """
 
     settings: Settings
     result: Result
     corrections: Corrections
     legend: tuple[str, ...] = ()
-    learnt: Ranges = Ranges()  # these lie over it too
+    learnt: Ranges = Ranges()
     learns: bool = True
 
 
 class Member(NamedTuple):
-    """A file of a collection."""
+    """One file of a collection."""
 
     label: str  # its path within the collection's folder
-    start: int  # of its text, in the collection's
+    start: int  # the offset of its text in the collection's text
     source: "Source"
 
 
 class Unread(NamedTuple):
-    """A file of a collection that could not be read."""
+    """A file that was chosen for a collection, and could not be read."""
 
-    label: str
+    label: str  # its path within the collection's folder
     cause: str
-    offer: Offer | None = None
+    offer: Offer | None = None  # set if choosing a column, sheet or tier would make it readable
 
 
 @dataclass(frozen=True)
 class Source:
-    """A text and where it came from. `Source(text)` is typed text."""
+    """A text, where it came from, and what its file says about it. `Source(text)` is text without a file.
+
+    A reader fills in the text and what it found. `read` adds `path`, `name`, `kind`, `origin` and `original`.
+
+    Attributes:
+        text: The text that was read. All offsets count its code points.
+        path: The file that was read, as the caller named it.
+        name: What exports call the file. It is `path`, or for saved work the file that the text came from.
+        kind: The format that the text came from, as a key of `READERS`, or "collection".
+        encoding: The file's encoding, or None if the format leaves no choice of one.
+        parts: The text's pages, rows, cues or turns.
+        boundaries: Where paragraphs, turns and records start. With None, paragraphs are guessed from the line
+            breaks.
+        declared: The languages that the file declares for its text.
+        tokens: The file's own tokens, if it has any. The text is then not tokenised again.
+        choices: The column, sheet or tier that the user chose, so that the marker reads the same one.
+        origin: Where the file that the text came from may be, and its hash.
+        original: The bytes of that file, if its format can be marked.
+        saved: The settings, result and corrections, if the file was saved work.
+        left_out: The words of the file that are not in `text`.
+        notes: Other messages for the user, such as that some pages had no text.
+        blanked_text: If `text` includes markup, as Markdown does, the same text with spaces in its place.
+        reader_cache: What the reader parsed, kept so that the marker need not parse it again.
+        files: The files of a collection. It is empty for a single file.
+        unreadable_files: The files of a collection that could not be read.
+    """
 
     text: str = field(repr=False)
-    path: str = ""  # the file that was read, as given
-    name: str = ""  # what exports call it: `path`, or for saved work the file that the text first came from
-    kind: str = "text"  # the key in READERS of the reader that first gave the text
-    encoding: str | None = None  # None for a format that leaves no choice
+    path: str = ""
+    name: str = ""
+    kind: str = "text"
+    encoding: str | None = None
     parts: Parts = field(default=NO_PARTS, repr=False)
-    boundaries: Boundaries | None = field(default=None, repr=False, compare=False)  # None: wraps are guessed
+    boundaries: Boundaries | None = field(default=None, repr=False, compare=False)
     declared: Declared = field(default=Declared(), repr=False)
     tokens: OwnTokens | None = field(default=None, repr=False, compare=False)
-    choices: Mapping[str, str] = field(default_factory=dict)  # the column or tier, which the marker needs
-    origin: Origin = field(default_factory=Origin)  # the file that the text first came from
-    original: bytes | None = field(default=None, repr=False)  # that file, if its format has a marker
+    choices: Mapping[str, str] = field(default_factory=dict)
+    origin: Origin = field(default_factory=Origin)
+    original: bytes | None = field(default=None, repr=False)
     saved: Saved | None = None
-    left_out: tuple[Omission, ...] = ()  # the file's words that are not in `text`
-    notes: tuple[str, ...] = ()  # what else the user should hear, such as that some pages had no text
-    blanked: str | None = field(default=None, repr=False)  # the text with spaces for any markup in it
-    # What a reader worked out, and its marker would work out again.
+    left_out: tuple[Omission, ...] = ()
+    notes: tuple[str, ...] = ()
+    blanked: str | None = field(default=None, repr=False)
     memo: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
-    members: tuple[Member, ...] = field(default=(), repr=False)  # if it is a collection
+    members: tuple[Member, ...] = field(default=(), repr=False)
     unread: tuple[Unread, ...] = field(default=(), repr=False)
 
     @classmethod
     def built(cls, builder: TextBuilder, background: str | None = None, **rest: Any) -> "Source":
-        """`background` is as in `Declared`."""
+        """Returns the source that a reader has collected.
+
+        Args:
+            builder: Has the text, parts, boundaries, marks, tokens and omissions.
+            background: The language that the file declares for its unmarked text, as in `Declared`.
+            rest: Any other fields, such as `encoding`.
+        """
         return cls(
             builder.text,
             parts=builder.parts,
@@ -91,96 +124,112 @@ class Source:
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        """Another process gets nothing that it can work out again."""
+        """Leaves the caches out of a pickle, since another process can rebuild them."""
         return {name: getattr(self, name) for name in self.__dataclass_fields__} | {"memo": {}}
 
     @property
     def reader(self) -> Reader:
+        """The registry's entry for the source's format."""
         return COLLECTION if self.kind == COLLECTION_KIND else READERS[self.kind]
 
     @property
     def fields(self) -> tuple[str, ...]:
-        """The fields of its parts that exports carry."""
+        """The fields that its parts have and that exports show, such as "time" and "speaker"."""
         return tuple(name for name in self.reader.fields if name in self.parts.fields)
 
     @property
     def messages(self) -> list[str]:
-        """All that the user should be told about how the file was read."""
+        """What the user should be told about how the file was read, such as which words were left out."""
         of_files = describe_files((label, own.left_out) for label, _, own in self.members)
         of_files += [f"{label}: {note}" for label, _, own in self.members for note in own.notes]
         return [*describe(self.left_out), *self.notes, *of_files]
 
     @property
     def prose(self) -> str:
-        """What is tracked. It has the text's offsets and lines."""
+        """The text with any markup blanked out. It has the same offsets and lines as `text`."""
         return self.blanked or self.text
 
     def tracked_text(self) -> TrackedText:
-        """What every caller of the engine gives it for this source."""
+        """Returns the text and boundaries that the tracker must be given for this source."""
         return TrackedText(self.prose, self.boundaries, self.text if self.blanked else None)
 
-    def tracked(self, decide: Decide) -> Result:
-        """The result for the text, given a function from a text and its boundaries to a result."""
+    def tracked(self, track: TrackFunction) -> Result:
+        """Runs `track` on the tracked text and its boundaries, and returns a result for `text`."""
         tracked = self.tracked_text()
-        return tracked.source_result(decide(tracked.text, tracked.boundaries))
+        return tracked.source_result(track(tracked.text, tracked.boundaries))
 
     @cached_property
     def wording(self) -> Wording:
+        """The prose with its boundaries and tokens, from which words and sentences are found."""
         return Wording(self.prose, self.boundaries, self.tokens)
 
     def place(self, offset: int) -> dict[str, Value]:
-        """The speaker, time, page or row at an offset."""
+        """Returns the value of each field, such as the speaker, time, page or row, at `offset`."""
         return self.parts.at(offset, self.fields)
 
     def places(self, offsets: Offsets) -> dict[str, list[Value]]:
-        """Likewise, with a list of values for each field."""
+        """Returns, for each field, a list of its values at `offsets`."""
         return {name: self.parts.values(name, offsets) for name in self.fields}
 
     def protect(self, outputs: Iterable[str | Path]) -> None:
-        """Refuse any output that would replace the file that was read, or the one that the text came from."""
+        """Raises a FileError if any of `outputs` is the file that was read, or the text's original file."""
         outputs = [*outputs]
         protect_inputs(outputs, [self.name, self.path])
         self.origin.protect(outputs)
 
     @property
     def editable(self) -> bool:
-        """False where offsets must still map to the file."""
+        """Whether the text may be edited. It may not be where its offsets must still map to the file."""
         return self.reader.editable
 
     def edited(self, text: str) -> "Source":
-        """This source after an edit, or with its tie to the file's bytes cut. It is not `outlined` yet."""
+        """Returns a source with the new `text`, which keeps only this one's names, encoding and origin.
+
+        A format that is not editable becomes plain text. Call `with_markup_parsed` to find the new prose.
+        """
         kind = self.kind if self.editable else "text"
         return Source(text, self.path, self.name, kind, self.encoding, origin=self.origin)
 
     def outlined(self) -> "Source":
-        """With the prose, boundaries and marks that its text holds, if that is markup."""
+        """Returns the source with its prose, boundaries and marks found, if its text includes markup."""
         outliner = self.reader.outliner
         return resolve_name(f"langseam.formats.{outliner}")(self) if outliner else self
 
 
 @dataclass(frozen=True)
 class Work:
-    """All that is exported or saved. `result` covers the whole text, with or without the corrections."""
+    """A source and all that is known about its languages. Exporting, marking and checking take one.
+
+    Attributes:
+        source: The text and its file.
+        settings: The tracker and the options that gave the result.
+        result: The spans of the whole text, with or without the corrections. `corrected` always has them.
+        corrections: The ranges whose language the user set.
+        legend: The order in which the window gives the languages their colours.
+        learnt: The ranges in which `result` has a language that was learnt from the corrections.
+        learns: Whether learning from corrections is switched on.
+    """
 
     source: Source
     settings: Settings
     result: Result
     corrections: Corrections = field(default_factory=Corrections)
-    legend: tuple[str, ...] = ()  # the order in which the window gives the languages their colours
-    learnt: Ranges = field(default_factory=Ranges)  # where `result` has what the corrections taught
-    learns: bool = True  # whether corrections teach
+    legend: tuple[str, ...] = ()
+    learnt: Ranges = field(default_factory=Ranges)
+    learns: bool = True
 
     @cached_property
     def corrected(self) -> Result:
+        """The result with the corrections applied."""
         return self.corrections.overlay(self.result, self.source.text)
 
     @cached_property
     def kinds(self) -> Indices:
-        """An index of `mixing.KINDS` for each switch of `corrected`."""
+        """The kind of each switch of `corrected`, as an index of `segmentation.KINDS`."""
         return switch_kinds(self.source.wording, self.corrected)
 
     def files(self) -> Iterator["Work"]:
-        """The work on each file of a collection, or else this work itself."""
+        """Yields a work for each file of a collection, with that file's own offsets, or else this work."""
         if not self.source.members:
             yield self
             return
@@ -201,7 +250,10 @@ class Work:
             yield Work(source, self.settings, result, corrections, self.legend, learnt, self.learns)
 
     def summaries(self, by: str | None = None) -> dict[Value, Summary]:
-        """A summary for each value of the field `by`, such as a speaker, or else one by the file's name."""
+        """Returns a summary for each value of the field `by`, such as each speaker.
+
+        Without `by`, there is one summary, under the source's name. An unknown field raises a FileError.
+        """
         source = self.source
         fields = {name.casefold(): values for name, values in source.parts.fields.items()}
         if by and (groups := fields.get(by.strip().casefold())):

@@ -1,4 +1,4 @@
-"""Selects the text to teach a language from: a file's words with that label, or all if it has no labels."""
+"""Selects the words to teach a language from: those with its label, or all if a file has no labels."""
 
 import re
 from collections import Counter
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from langseam.errors import FileError
 from langseam.formats.corpora.labels import declared_language, label_of, language_subtag
-from langseam.formats.corpora.text_column import listed
+from langseam.formats.corpora.text_column import quoted_list
 from langseam.formats.omissions import count_words
 from langseam.formats.source import Source
 from langseam.ranges import Ranges
@@ -19,6 +19,8 @@ _PROOFED = ("docx", "odt")  # their language is the word processor's default, un
 
 
 class TeachingText(NamedTuple):
+    """The texts to teach a language from, and the messages for the user."""
+
     texts: list[str]  # for `langseam.teach`
     messages: list[str]  # what the readers left out, and how many words were passed over
 
@@ -29,11 +31,16 @@ def teaching_text(
     labelled: Sequence[str] = (),
     opened: tuple[Source, Ranges] | None = None,
 ) -> TeachingText:
-    """Select the words of `sources` that are in the language `tag`.
+    """Selects the words of some files that are in one language. Corrections outrank a file's labels.
 
-    `labelled` has the files' labels for that language where those do not name it, such as `lang2`.
-    `opened` is one more source with its unsaved corrections. Corrections outrank a file's labels.
-    It raises a FileError if the sources have words, and none has the label.
+    Args:
+        tag: The language to teach.
+        sources: The files.
+        labelled: The files' labels for that language, where those do not name it, such as `lang2`.
+        opened: One more source, with its unsaved corrections.
+
+    Raises:
+        FileError: The sources have words, and none of them has the label.
     """
     texts, messages, refused = [], [], []
     saved = ((each, each.saved.corrections if each.saved else Ranges()) for each in sources)
@@ -44,28 +51,31 @@ def teaching_text(
         messages += [f"{name}: {message}" for message in source.messages]
         if kept < total:
             count = f"{total - kept:,} of {total:,} words"
-            messages.append(f"{name}: passed over {count}, which are not labelled {_wanted(tag, labelled)}")
+            messages.append(
+                f"{name}: passed over {count}, which are not labelled {_describe_labels(tag, labelled)}"
+            )
         if kept or not total:
             texts.append(text)
         else:
             refused.append((name, source))
     if refused and not any(map(count_words, texts)):
-        raise FileError(_refusal(tag, labelled, refused))
+        raise FileError(_no_label_message(tag, labelled, refused))
     return TeachingText(texts, messages)
 
 
 def _files(sources: Iterable[tuple[Source, Ranges]]) -> Iterator[tuple[Source, Ranges]]:
-    """Each file of a collection, or else the source itself, with its corrections."""
+    """Yields each file of each collection, and each other source, with its corrections."""
     for source, corrections in sources:
         for _, start, own in source.members or [("", 0, source)]:
             yield own, corrections.part(start, start + len(own.text))
 
 
 def _words_in(tag: str, source: Source, labelled: Sequence[str], corrections: Ranges) -> str:
+    """Returns the prose of one file, without the words that are not in the language `tag`."""
     prose, (marks, background) = source.prose, source.declared
-    wanted = _matching(tag, labelled, {mark.language for mark in marks} | {background or ""})
-    takes_unmarked = background in wanted if wanted else not labelled and _unmarked_makes_no_claim(source)
-    wanted_corrections = _matching(tag, (), corrections.tags)
+    wanted = _labels_for(tag, labelled, {mark.language for mark in marks} | {background or ""})
+    takes_unmarked = background in wanted if wanted else not labelled and _unmarked_text_counts(source)
+    wanted_corrections = _labels_for(tag, (), corrections.tags)
     # Each range has `tag` if it is taken, and "" if it is passed over.
     ranges = (
         Ranges.of([(0, len(prose), tag * takes_unmarked)])
@@ -81,8 +91,8 @@ def _words_in(tag: str, source: Source, labelled: Sequence[str], corrections: Ra
     return "".join(piece if taken or not count_words(piece) else "\n" for piece, taken in pieces)
 
 
-def _matching(tag: str, labelled: Sequence[str], languages: Collection[str]) -> set[str]:
-    """Those of the marks' languages that stand for `tag`."""
+def _labels_for(tag: str, labelled: Sequence[str], languages: Collection[str]) -> set[str]:
+    """Returns the labels among `languages` that stand for `tag`."""
     if labelled:
         given = {each.strip().lower() for label in labelled for each in (label, declared_language(label))}
         return {each for each in languages if each and label_of(each).lower() in given}
@@ -97,7 +107,7 @@ def _script(tag: str) -> str:
     return "".join(_SCRIPT.findall(tag)[:1]).lower()
 
 
-def _unmarked_makes_no_claim(source: Source) -> bool:
+def _unmarked_text_counts(source: Source) -> bool:
     """Whether the unmarked text is the file's main text, and its language is unstated or only a default."""
     marks, background = source.declared
     if background is None:
@@ -110,17 +120,16 @@ def _unmarked_makes_no_claim(source: Source) -> bool:
     return not marks and source.kind != "chat"
 
 
-def _wanted(tag: str, labelled: Sequence[str]) -> str:
+def _describe_labels(tag: str, labelled: Sequence[str]) -> str:
     return " or ".join(labelled) or tag
 
 
-def _refusal(tag: str, labelled: Sequence[str], refused: list[tuple[str, Source]]) -> str:
+def _no_label_message(tag: str, labelled: Sequence[str], refused: list[tuple[str, Source]]) -> str:
     labels: Counter[str] = Counter()
     for _, source in refused:
         labels.update([source.declared.background or "", *(mark.language for mark in source.declared.marks)])
     found = [label_of(each) for each, _ in labels.most_common() if each not in ("", UNKNOWN)]
     where = refused[0][0] + f" and {len(refused) - 1:,} more" * (len(refused) > 1)
-    advice = f": its labels are {listed(found)}. If one of them means {tag}, name it with --labelled"
-    return (
-        f"{where}: no word is labelled {_wanted(tag, labelled)}, so nothing was learnt{advice * bool(found)}"
-    )
+    advice = f": its labels are {quoted_list(found)}. If one of them means {tag}, name it with --labelled"
+    wanted = _describe_labels(tag, labelled)
+    return f"{where}: no word is labelled {wanted}, so nothing was learnt{advice * bool(found)}"

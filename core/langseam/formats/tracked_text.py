@@ -14,58 +14,60 @@ from langseam.result import ROW, Result, Rows
 if TYPE_CHECKING:
     from langseam.trackers.base import Lane
 
-Decide = Callable[[str, Boundaries | None], Result]
+TrackFunction = Callable[[str, Boundaries | None], Result]
 Position = TypeVar("Position", np.int32, np.int64, np.float64)
 
 
 class TrackedText:
-    """A source's prose without Markdown's span tags, so that marking a file changes nothing that is found.
+    """A source's prose without Markdown's span tags, so that marking a file does not change its result.
 
     Even as blanks, the tags would move the engine's chunks and tip close decisions. An *index* counts within
-    `text`, and an *offset* within the source. Nothing is worked out until it is needed.
+    `text`, and an *offset* within the source. Nothing is computed until it is needed.
     """
 
     def __init__(self, prose: str, boundaries: Boundaries | None, markup: str | None = None) -> None:
-        """`markup` is the source's text, if `prose` is that text with its markup blanked."""
+        """Takes the source's `prose` and `boundaries`, and its text as `markup` if that has markup."""
         self.prose, self.prose_boundaries, self._markup = prose, boundaries, markup
 
     @cached_property
     def tags(self) -> Offsets:
-        """The start and end offset of each tag that is left out. A text of tags alone keeps them."""
+        """The start and end offset of each tag that is removed. A text that is all tags keeps them."""
         tags = np.array(span_tags(self._markup or "", self.prose), np.int64).reshape(-1, 2)
         return tags if np.diff(tags).sum() < len(self.prose) else tags[:0]
 
     @cached_property
     def text(self) -> str:
+        """The text to give the tracker."""
         starts, ends = self.tags.T.tolist()
         return "".join(self.prose[start:end] for start, end in zip([0, *ends], [*starts, None], strict=True))
 
     @cached_property
     def boundaries(self) -> Boundaries:
+        """The source's boundaries, as indices in `text`."""
         own = self.prose_boundaries or NO_BOUNDARIES
         return own._replace(offsets=self._kept_before(own.offsets)) if len(self.tags) else own
 
     def index_at(self, offset: int) -> int:
-        """The index of the character at `offset`. A tag counts as part of the character before it."""
+        """Returns the index of the character at `offset`. A tag counts as the character before it."""
         return max(int(self._kept_before(np.array([offset + 1]))[0]) - 1, 0)
 
     def index_after(self, end: int) -> int:
-        """Where `text` ends, if the source is cut off at the offset `end`."""
+        """Returns the length that `text` would have if the source were cut off at the offset `end`."""
         return end and self.index_at(end - 1) + 1
 
     def offsets_of(self, indices: NDArray[Position]) -> NDArray[Position]:
-        """The offset of the character at each index."""
+        """Returns the offset of the character at each of `indices`."""
         if not len(self.tags):
             return indices
         shifts = self._dropped[self._tag_indices.searchsorted(indices, "right")]
         return np.asarray(indices + shifts, indices.dtype)
 
     def start_of(self, index: int) -> int:
-        """The offset of a span or chunk that starts at `index`. The first takes in any tags before it."""
+        """Returns the offset of a span or chunk that starts at `index`. The first starts at 0."""
         return index and int(self.offsets_of(np.array([index], np.int64))[0])
 
     def source_rows(self, rows: Rows) -> Rows:
-        """The engine's rows for `text`, with the source's offsets and columns."""
+        """Converts the engine's `rows` for `text` to the source's offsets and columns."""
         if not len(self.tags):
             return rows
         rows = rows.view(np.uint8).copy().view(ROW)  # NumPy copies records field by field, ten times slower
@@ -76,11 +78,11 @@ class TrackedText:
         return rows
 
     def source_result(self, result: Result) -> Result:
-        """The result for the source, from that for all of `text`."""
+        """Converts the `result` for all of `text` to one for the source."""
         return Result(self.source_rows(result.rows), result.tags, len(self.prose))
 
     def source_lanes(self, lanes: list["Lane"]) -> list["Lane"]:
-        """The engine's curves for `text`, at the source's offsets."""
+        """Converts the `lanes` of curves for `text` to the source's offsets."""
         return [
             lane._replace(
                 curves=[each._replace(positions=self.offsets_of(each.positions)) for each in lane.curves],

@@ -8,6 +8,8 @@ from langseam.formats.shared.compression import inner_name
 
 
 class _Format(NamedTuple):
+    """A format that has no reader, and what the user can do about it."""
+
     name: str
     advice: str
     extensions: str
@@ -42,10 +44,11 @@ _FORMATS = (
     _Format("the ASS subtitle format", "convert it to .srt or .vtt" + _RAW, ".ass .ssa", rb"\[Script Info\]"),
     _Format("this kind of archive", "unpack it first", ".tar .tgz .bz2 .xz .zst .7z .rar"),
 )
-_HEAD = 1 << 14
+_SAMPLE_BYTES = 1 << 14
 
 
 def refuse_by_name(name: str) -> None:
+    """Raises Unreadable, with advice, if the file `name` has the extension of an unsupported format."""
     suffix = inner_name(name).suffix.lower()
     for each in _FORMATS:
         if suffix in each.extensions.split():
@@ -53,8 +56,11 @@ def refuse_by_name(name: str) -> None:
 
 
 def refuse_by_content(content: bytes) -> None:
-    """For a file that would otherwise be read as plain text."""
-    head = content[:_HEAD].removeprefix(b"\xef\xbb\xbf").lstrip()
+    """Raises Unreadable, with advice, if `content` starts as an unsupported format does.
+
+    It is called for files that would otherwise be read as plain text.
+    """
+    head = content[:_SAMPLE_BYTES].removeprefix(b"\xef\xbb\xbf").lstrip()
     for each in _FORMATS:
         if re.match(each.opening, head):
             raise Unreadable(f"{each.name} is not read: {each.advice}")

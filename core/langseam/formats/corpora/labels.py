@@ -1,4 +1,4 @@
-"""Labels as corpora spell them: which ones name a language, and which language each token is given."""
+"""Interprets the language labels of corpora, such as `Hin`, `lang2` or `ne`, and spells tags as they do."""
 
 import re
 from collections import Counter, defaultdict
@@ -27,7 +27,7 @@ _CATEGORY_LABELS = {
     **dict.fromkeys(("acro", "acr", "emo", "emt", "num", "pun", "punct", "sym", "url", "usr"), NO_LANGUAGE),
     **dict.fromkeys(("fw", "mis", "na", "nan"), UNKNOWN),
 }
-_NOT_UNDERSTOOD = f"{UNKNOWN}-x-"  # with the label after it, this names no language and yet keeps the label
+_NOT_UNDERSTOOD = f"{UNKNOWN}-x-"  # a prefix that keeps a label in a tag that names no language
 _LONGEST_LABEL = 40
 _ALSO_REGIONS = ("ar", "be", "br", "ca", "co", "id", "my", "sa", "sg", "tw")  # as in fr-ca and pt-br
 _DEVANAGARI = re.compile("[\u0900-\u097f]")
@@ -36,7 +36,7 @@ _PRIVATE = re.compile(r"q[a-t][a-z](?:-.*)?", re.IGNORECASE)
 
 
 def declared_language(label: str, text: str = "") -> str:
-    """The label as the language of a `Mark`. `text` is what it labels.
+    """Returns the language of a `Mark` for a corpus's `label`. `text` is what it labels.
 
     That is a tag, or "" for a label such as name, mixed or ambiguous. Any other label gives `und-x-` and the
     label, which `label_of` recovers for a message.
@@ -44,24 +44,24 @@ def declared_language(label: str, text: str = "") -> str:
     language = _meaning(label)
     if language is None:
         return _NOT_UNDERSTOOD + label.strip()[:_LONGEST_LABEL]
-    # It stands for a named entity far more often than for Nepali in another script.
+    # "ne" means a named entity far more often than Nepali, unless the text is in Devanagari.
     if language == NAME and label.strip().lower() == "ne" and _DEVANAGARI.search(text):
         return label.strip()
     return "" if language in _CATEGORY_LABELS else language
 
 
 def label_of(language: str) -> str:
-    """The file's own label, given the language of a `Mark`."""
+    """Returns the file's own label, given the `language` of a `Mark`."""
     return language if language in CATEGORIES else language.removeprefix(_NOT_UNDERSTOOD)
 
 
 def is_understood(language: str) -> bool:
-    """False for a `Mark`'s language if its label is unknown, or is a private tag that was never taught."""
+    """Returns False if a mark's `language` is an unknown label, or a private tag that was never taught."""
     return bool(tags_named(language)) if _PRIVATE.fullmatch(language) else label_of(language) == language
 
 
 def are_languages(labels: Iterable[str]) -> bool:
-    """Whether a column holds languages, and not parts of speech or the like."""
+    """Returns whether a column's `labels` are languages, and not parts of speech or the like."""
     named = understood = total = 0
     for label, count in Counter(map(str.strip, labels)).items():
         if label not in ("", "_"):
@@ -72,7 +72,7 @@ def are_languages(labels: Iterable[str]) -> bool:
 
 
 def _is_surely_a_language(label: str) -> bool:
-    """Most codes of three letters are valid tags, so a small language's tag is no evidence."""
+    """False for a small language's tag, since most codes of three letters are valid tags."""
     if (tag := _meaning(label)) in _CATEGORY_LABELS:
         return label == tag or label == "ne"
     return bool(tag and (NUMBERED.fullmatch(tag) or _PRIVATE.fullmatch(tag) or tags_named(tag)))
@@ -80,7 +80,7 @@ def _is_surely_a_language(label: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _meaning(label: str) -> str | None:
-    """The tag of the label's language or category, or None if the label is not understood."""
+    """Returns the tag of the label's language or category, or None if the label is not understood."""
     import langcodes  # late, since it is slow to load
 
     label = label.strip().replace("_", "-")
@@ -103,7 +103,10 @@ def _meaning(label: str) -> str | None:
 
 @lru_cache(maxsize=1024)
 def language_subtag(tag: str) -> str:
-    """The usual code of the tag's language, as jv for JAV. Unlike `core_language`, it tells ms from id."""
+    """Returns the usual code of the language of `tag`, such as jv for JAV.
+
+    Unlike `core_language`, it tells ms from id.
+    """
     import langcodes
 
     language = tag.replace("_", "-").partition("-")[0].lower()
@@ -116,7 +119,11 @@ class LabelSpellings:
     """The labels that one file uses, so that a correction is written as `lang2` or `Hin` where those are."""
 
     def __init__(self, labels: Iterable[str], languages: Iterable[str], corrected: Iterable[bool]) -> None:
-        """Each argument has a value a token. The uncorrected tokens show what `lang1` stands for."""
+        """Takes each token's label in the file, its language, and whether the user corrected it.
+
+        `labels`, `languages` and `corrected` run in parallel. The uncorrected tokens show what a label such
+        as `lang1` stands for.
+        """
         detected: dict[str, Counter[str]] = defaultdict(Counter)
         for (label, language, is_corrected), count in Counter(
             zip(labels, languages, corrected, strict=True)
@@ -131,7 +138,7 @@ class LabelSpellings:
                 self._meanings[label] = tag
 
     def label(self, tag: str, present: str) -> str | None:
-        """The file's label for `tag`, if it has one. The word's `present` label stays if it fits."""
+        """Returns the file's label for `tag`, or None. The word's `present` label is kept if it fits."""
         fitting = [label for label, meant in self._meanings.items() if meant == tag]
         if not fitting and tag not in _CATEGORY_LABELS and not re.search("-[A-Z]{2}$", tag):
             language = language_subtag(tag)
@@ -144,12 +151,12 @@ class LabelSpellings:
 
 
 def token_languages(work: Work) -> Iterator[str]:
-    """The language of each of the file's own tokens, or `zxx` for one that is not a word."""
+    """Returns the language of each of the file's own tokens in `work`, with `zxx` for any non-word."""
     return token_tags(work.corrected, work.source.wording.tokens(work.corrected))
 
 
 def corrected_tokens(work: Work) -> list[bool]:
-    """For each of the file's own tokens, whether the user corrected it. That outranks the file's own mark."""
+    """Returns, for each of the file's own tokens in `work`, whether the user corrected it."""
     if not (tokens := work.source.tokens):
         return []
     # A token takes the language at its middle, so a correction elsewhere in it would write a mere guess.

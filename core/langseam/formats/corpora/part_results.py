@@ -1,4 +1,4 @@
-"""A result for each row, message or annotation, as `track_many` would give it."""
+"""Divides a work's result and corrections among its parts: its rows, messages or annotations."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -13,7 +13,10 @@ from langseam.text.tokens import letter_counts
 
 
 def results_of_parts(work: Work) -> Iterator[Result]:
-    """The result within each part, without the character that ends it, and with offsets from its start."""
+    """Yields a result for each part of `work`, as `track_many` would give it.
+
+    Its offsets count from the part's start, and it leaves out the separator that ends the part.
+    """
     whole, text, starts = work.corrected, work.source.text, work.source.parts.starts
     if not len(starts):
         return
@@ -34,7 +37,7 @@ def results_of_parts(work: Work) -> Iterator[Result]:
 
 
 def _without_leftovers(rows: Rows, starts: Offsets) -> Rows:
-    """A part starts in its own language, even if an emoji or the like is left from the span before."""
+    """Merges a part's first span into its second if it has no letters, such as an opening emoji."""
     opens = np.isin(rows["start"], starts)
     leftovers = np.flatnonzero(opens[:-1] & ~opens[1:] & (rows["letters"][:-1] == 0))
     rows["start"][leftovers + 1] = rows["start"][leftovers]
@@ -42,14 +45,14 @@ def _without_leftovers(rows: Rows, starts: Offsets) -> Rows:
 
 
 def corrected_parts(work: Work) -> list[bool]:
-    """For each part, whether the user corrected any of it. A correction outranks the file's own mark."""
+    """Returns, for each part of `work`, whether the user corrected any of it."""
     starts = work.source.parts.starts
     ends = np.append(starts[1:], len(work.source.text))[: len(starts)] - 1
     return [*work.corrections.overlap(starts, ends).tolist()]
 
 
 def corrections_of_parts(work: Work) -> dict[int, Ranges]:
-    """The corrections in each part that has any, by the part's index and with offsets from its start."""
+    """Returns the corrections of `work` by the index of their part, with offsets from its start."""
     starts = work.source.parts.starts
     edges = np.append(starts, len(work.source.text))
     indices = np.flatnonzero(corrected_parts(work)).tolist()

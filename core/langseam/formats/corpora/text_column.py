@@ -3,26 +3,29 @@
 import re
 from collections.abc import Iterable
 
-SAMPLE = 1000  # the rows that a choice rests on
+SAMPLE_ROWS = 1000  # how many rows a choice is based on
 
 _WORD = re.compile(r"(?<!\S)[^\w\s]{0,3}[^\W\d_]")
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]{5}")
 
 
-def word_count(text: str) -> int:
+def estimate_words(text: str) -> int:
+    """Estimates the words in the start of `text`. A run in a script without spaces adds three."""
     return len(_WORD.findall(text, 0, 400)) + 3 * bool(_UNSPACED.search(text, 0, 400))
 
 
 def is_prose(texts: Iterable[str]) -> bool:
-    """Whether these are sentences, and not names, dates or codes."""
-    counts = [word_count(text) for text in texts if text.strip()]
+    """Returns whether `texts` are sentences, and not names, dates or codes."""
+    counts = [estimate_words(text) for text in texts if text.strip()]
     return sum(count >= 3 for count in counts) >= 0.3 * len(counts) > 0
 
 
-def key(name: str) -> str:
+def name_key(name: str) -> str:
+    """Returns `name` in the form in which names are compared: case-folded, with single spaces."""
     return " ".join(name.split()).casefold()
 
 
-def listed(names: Iterable[str]) -> str:
+def quoted_list(names: Iterable[str]) -> str:
+    """Returns the first few `names`, quoted and with commas between, for a message."""
     shown = [f'"{name.strip()[:40]}"' for name in names]
     return ", ".join(shown[:30]) + (f" and {len(shown) - 30:,} more" if len(shown) > 30 else "")

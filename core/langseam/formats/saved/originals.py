@@ -6,12 +6,16 @@ from pathlib import Path, PureWindowsPath
 
 from langseam.formats.errors import Unreadable
 from langseam.formats.origin import Origin
-from langseam.formats.shared.compression import unpacked
+from langseam.formats.shared.compression import decompress
 from langseam.formats.source import Member, Source
 
 
 def with_origins(saved: Source) -> Source:
-    """The saved work that was read from `saved.path`, with the files that its text came from."""
+    """Looks for the files that the text of `saved` came from. It is saved work, just read from its `path`.
+
+    Returns the source with its `origin` set, and with the `original` bytes of each file that is needed for
+    marking.
+    """
     if not saved.members:
         return _with_original(
             replace(saved, origin=Origin.of_saved(saved.name, saved.origin.sha256, saved.path))
@@ -26,7 +30,7 @@ def with_origins(saved: Source) -> Source:
 
 
 def _with_original(source: Source) -> Source:
-    """Note where the file is, and read it if a marked copy of it can be made."""
+    """Puts the place where the file is found first, and reads the file if marking will need it."""
     if path := source.origin.find():
         places = tuple(dict.fromkeys([path, *source.origin.places]))
         source = replace(source, origin=source.origin._replace(places=places))
@@ -34,7 +38,7 @@ def _with_original(source: Source) -> Source:
         return source
     if path:
         with suppress(OSError, Unreadable):
-            return replace(source, original=unpacked(path.read_bytes()))
+            return replace(source, original=decompress(path.read_bytes()))
     if source.kind != "docx":
         return source
     note = f"{source.name} has moved or changed, so a Word export will be a new document and not a copy of it"

@@ -1,4 +1,4 @@
-"""Moves saved work onto the text that its file now reads as, where an earlier release read it otherwise."""
+"""Maps saved work onto the text that its file gives today, where an earlier release read it differently."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +13,7 @@ import numpy as np
 
 from langseam.boundaries import Boundaries, union
 from langseam.errors import FileError
-from langseam.formats.corpora.text_column import listed
+from langseam.formats.corpora.text_column import quoted_list
 from langseam.formats.errors import Unclear
 from langseam.formats.omissions import count_words
 from langseam.formats.reading import parse
@@ -28,10 +28,11 @@ _LINE, _WORD = re.compile(r"[^\n]+\n?|\n"), re.compile(r"\S+|\s+")
 _MOST_WORDS = 2000  # of a changed passage that is compared word by word, which takes quadratic time
 
 
-def realigned(work: Work, tell: Callable[[str], object]) -> Work:
-    """Saved work, on the text that its original file now reads as.
+def realign(work: Work, tell: Callable[[str], object]) -> Work:
+    """Reads the original file of the saved `work` again, and returns the work for that text.
 
-    Text that is in both keeps its languages, and the rest is tracked. `tell` hears of any lost correction.
+    Text that is in both versions keeps its languages, and the rest is tracked. `tell` is called with a
+    message if corrections are lost. It raises a FileError if the two texts have little in common.
     """
     old, fresh = work.source.text, _read_again(work.source)
     if fresh.text == old:
@@ -44,7 +45,8 @@ def realigned(work: Work, tell: Callable[[str], object]) -> Work:
     lost = work.corrections.inside(Ranges.of((start, end, UNKNOWN) for start, end, _ in matches), False)
     if words := [old[start:end] for start, end, _ in lost if count_words(old[start:end])]:
         tell(
-            f"the corrections to {listed(words)} are not in the copy: those words are no longer read as text"
+            f"the corrections to {quoted_list(words)} are not in the copy: "
+            "those words are no longer read as text"
         )
 
     def track(text: str, boundaries: Boundaries | None) -> Result:
@@ -58,14 +60,14 @@ def realigned(work: Work, tell: Callable[[str], object]) -> Work:
 
 
 def _read_again(saved: Source) -> Source:
-    """Where the reader now asks for a column, sheet or tier, the answer is the one that was saved."""
+    """Reads the file. If the reader asks for a column, sheet or tier, the saved text's words decide."""
     read = partial(
         parse, saved.original or b"", saved.name, saved.encoding, format=saved.kind, **saved.choices
     )
     try:
         return read()
     except Unclear as error:
-        choice, options, several = error.offer
+        argument, options, several = error.offer
         words = {*saved.text.split()}
         shares = {
             each.value: mean(word in words for word in " ".join(each.samples).split() or [""])
@@ -73,11 +75,11 @@ def _read_again(saved: Source) -> Source:
         }
         if not (values := sorted((each for each in shares if shares[each] > 0.7), key=shares.__getitem__)):
             raise
-        return read(**{choice: ",".join(values) if several else values[-1]})
+        return read(**{argument: ",".join(values) if several else values[-1]})
 
 
 def matching_ranges(old: str, new: str) -> list[Match]:
-    """What the texts have in common: whole lines, and the words of lines that changed."""
+    """Returns what the texts `old` and `new` have in common: whole lines, and words of changed lines."""
     return [*_matches(_LINE.findall(old), _LINE.findall(new), 0, 0, by_lines=True)]
 
 
@@ -100,7 +102,7 @@ def _matches(
 
 
 def moved(ranges: SomeRanges, matches: Sequence[Match]) -> SomeRanges:
-    """The parts of the ranges that lie in the matches, at their places in the new text."""
+    """Returns the parts of `ranges` that lie within `matches`, at their offsets in the new text."""
     starts, ends, targets = np.array(matches, np.int64).reshape(-1, 3).T
     edges = union(ranges.starts, ranges.ends, starts, ends)
     own = ranges.holding(edges[:-1])

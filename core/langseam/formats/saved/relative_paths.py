@@ -1,4 +1,4 @@
-"""Paths as saved work and exports hold them: relative to that file, and without the user's name."""
+"""Writes and resolves the paths in saved work and exports, which are relative and omit the user's name."""
 
 import getpass
 import os
@@ -9,10 +9,11 @@ _HOME, _USER = "~", "$USER"
 
 
 def relative_path(file: Path, output: str | Path) -> str:
-    """The path from the folder of `output` to `file`, with forward slashes.
+    """Returns the path from the folder of `output` to `file`, with forward slashes.
 
-    A path that would enter the home folder from outside starts at `~`. In any other path that climbs, the
-    user's name becomes `$USER`. No relative path leads to another drive, so a file there is only named.
+    A path that would enter the home folder from outside starts at `~`. In any other path that starts with
+    `..`, the user's name becomes `$USER`. No relative path leads to another drive, so for a file there only
+    its name is given.
     """
     folder, real = Path(output).resolve().parent, file.parent.resolve() / file.name
     if real.is_relative_to(home := home_folder()) and not folder.is_relative_to(home):
@@ -32,7 +33,7 @@ def relative_path(file: Path, output: str | Path) -> str:
 
 
 def absolute_path(path: str, folder: Path) -> Path:
-    """The file that `relative_path` named from `folder`."""
+    """Returns the file that `path` names, where `relative_path` wrote it for an output in `folder`."""
     parts = PurePosixPath(path).parts
     if parts[:1] == (_HOME,):
         return home_folder().joinpath(*parts[1:])
@@ -40,10 +41,12 @@ def absolute_path(path: str, folder: Path) -> Path:
 
 
 def home_folder() -> Path:
+    """Returns the user's home folder, with links resolved."""
     return Path(os.path.realpath(os.path.expanduser(_HOME)))  # noqa: PTH111 (it never raises)
 
 
 def user_name() -> str:
+    """Returns the user's login name, or else the name of the home folder."""
     with suppress(KeyError, OSError, ImportError):  # the user may have no account, as in a container
         return getpass.getuser()
     return home_folder().name

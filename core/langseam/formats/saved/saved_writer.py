@@ -1,4 +1,4 @@
-"""JSON, which is also the saved work. It is one line, so several files make JSON Lines."""
+"""Writes the JSON export, which is also saved work. It is one line, so several together are JSON Lines."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -11,15 +11,16 @@ from langseam.formats.exports.row_templates import as_json, as_list, encoded_jso
 from langseam.formats.registry import SAVED_VERSION
 from langseam.formats.source import Source, Work
 
-_PIECE = 1 << 16  # characters. Encoding holds the GIL, and the window saves a copy while the user types.
+_PIECE = 1 << 16  # characters. Encoding holds the GIL, and the window saves while the user types.
 
 
 def render(work: Work) -> Iterator[bytes]:
+    """Returns the JSON of `work`, a piece at a time."""
     return map(encoded_json, _pieces(work))
 
 
 def lines(work: Work) -> Iterator[bytes]:
-    """A line for each file of a collection."""
+    """Yields `work` as JSON Lines: one line of saved work for each of its files."""
     for each in work.files():
         yield from render(each)
 
@@ -94,7 +95,7 @@ def _structure(source: Source) -> dict[str, Any]:
 
 
 def _value(value: object) -> Iterator[str]:
-    """A long list comes a piece at a time."""
+    """Yields the JSON of a value, with long lists in several pieces."""
     if isinstance(value, dict) and value:
         for index, (key, inner) in enumerate(value.items()):
             yield f"{', ' if index else '{'}{as_json(key)}: "

@@ -1,4 +1,4 @@
-"""What an output calls the files that its text came from."""
+"""Sets the path by which an output names the files that its text came from."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,13 +10,16 @@ from langseam.formats.source import Source, Work
 
 
 def with_relative_names(work: Work, output: str | Path) -> Work:
-    """The work with each file named by its path from `output`, so that the output can be shared."""
+    """Returns `work` with each file named by its path from `output`, so that it can be shared."""
     return replace(work, source=relatively_named(work.source, output))
 
 
 def relatively_named(source: Source, output: str | Path) -> Source:
-    """As `with_relative_names`. A collection is called by its folder's name alone."""
-    renamed = _renamed(source, lambda file, _: relative_path(file, output))
+    """Returns `source` with each file named by its path from `output`.
+
+    A collection is called by its folder's name alone.
+    """
+    renamed = _rename_files(source, lambda file, _: relative_path(file, output))
     if not source.members:
         return renamed
     is_home = Path(source.name).is_absolute() and Path(source.name).resolve() == home_folder()
@@ -24,22 +27,22 @@ def relatively_named(source: Source, output: str | Path) -> Source:
 
 
 def with_absolute_names(work: Work) -> Work:
-    """For a copy that the user alone reads, which must find its files wherever it is moved."""
-    return replace(work, source=_renamed(work.source, lambda file, _: str(file)))
+    """Returns `work` with absolute paths, for a private copy that must find its files from anywhere."""
+    return replace(work, source=_rename_files(work.source, lambda file, _: str(file)))
 
 
 def with_findable_names(work: Work, output: str | Path) -> Work:
-    """The work with its names as they are, but for any that would not lead from `output` to its file."""
+    """Returns `work` with its names unchanged, except any that would not be found from `output`."""
 
     def name_of(file: Path, name: str) -> str:
         return name if Origin.leads_to(file, name, output) else relative_path(file, output)
 
-    return replace(work, source=_renamed(work.source, name_of))
+    return replace(work, source=_rename_files(work.source, name_of))
 
 
-def _renamed(source: Source, name_of: Callable[[Path, str], str]) -> Source:
+def _rename_files(source: Source, name_of: Callable[[Path, str], str]) -> Source:
     if source.members:
-        members = (each._replace(source=_renamed(each.source, name_of)) for each in source.members)
+        members = (each._replace(source=_rename_files(each.source, name_of)) for each in source.members)
         return replace(source, members=tuple(members))
     file = source.origin.places[0] if source.origin.places else Path(source.name)
     return replace(source, name=name_of(file, source.name)) if file.is_absolute() else source

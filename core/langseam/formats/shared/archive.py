@@ -1,4 +1,4 @@
-"""The zip files that hold Word, Excel, ODT and EPUB documents. Nothing is ever unpacked to the disk."""
+"""Reads and copies the zip files that hold Word, Excel, ODT and EPUB documents, all in memory."""
 
 import posixpath
 import zlib
@@ -18,11 +18,16 @@ COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # how Office's old formats start, and its e
 
 Node = etree._Element
 
-_EFFORT = 2  # prose comes out 8% larger than with the usual 6, in about a third of the time
+_COMPRESSION_LEVEL = 2  # zlib's level: prose is 8% larger than with the usual 6, in about a third of the time
 _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, NotImplementedError, OverflowError)
 
 
 class Archive:
+    """An open zip file, which refuses encrypted entries, paths that lead outside it, and huge contents.
+
+    `open_archive` makes one.
+    """
+
     def __init__(self, file: ZipFile, outer: "Archive | None") -> None:
         self._file = file
         self._outermost: Archive = outer._outermost if outer else self
@@ -45,17 +50,18 @@ class Archive:
         return self._file.namelist()
 
     def markup(self, name: str) -> bytes:
-        """All that is read in this way counts towards one limit."""
+        """Returns the content of the entry `name`, and counts its size towards MAX_MARKUP_BYTES."""
         entry = self._file.getinfo(name)
         self._outermost._markup_bytes += entry.file_size
         _check_size(self._outermost._markup_bytes, MAX_MARKUP_BYTES)
         return self._unpacked(entry)
 
     def tree(self, name: str) -> Node:
-        return parsed(self.markup(name))
+        """Returns the root element of the XML entry `name`."""
+        return parse_xml(self.markup(name))
 
     def copy(self, changed: Mapping[str, bytes]) -> bytes:
-        """The archive with these entries' contents changed, and the same order, dates and methods."""
+        """Returns the zip file with the `changed` contents, by entry. Order, dates and methods are kept."""
         if not changed:
             assert isinstance(self._file.fp, BytesIO)
             return self._file.fp.getvalue()
@@ -64,7 +70,7 @@ class Archive:
             written.comment = self._file.comment
             for entry in self._file.infolist():
                 content = changed.get(entry.filename) or self._unpacked(entry)
-                written.writestr(copy(entry), content, compresslevel=_EFFORT)
+                written.writestr(copy(entry), content, compresslevel=_COMPRESSION_LEVEL)
         return output.getvalue()
 
     def _unpacked(self, entry: ZipInfo) -> bytes:
@@ -75,9 +81,15 @@ class Archive:
 
 @contextmanager
 def open_archive(content: bytes, kind: str, outer: Archive | None = None) -> Iterator[Archive]:
-    """`kind` names the format in messages, as in "a Word file". `outer` holds this archive."""
+    """Opens a zip file, and turns any damage that is found while it is open into Unreadable.
+
+    Args:
+        content: The file's bytes.
+        kind: What messages call the format, such as "a Word file".
+        outer: The archive that holds this one, if any. The two share one limit on their markup.
+    """
     try:
-        with _opened(content) as file:
+        with _open_zip(content) as file:
             yield Archive(file, outer)
     except etree.XMLSyntaxError as error:
         cause = "it is nested too deeply" if "depth" in str(error) else f"it is damaged ({error.msg})"
@@ -86,24 +98,26 @@ def open_archive(content: bytes, kind: str, outer: Archive | None = None) -> Ite
         raise Unreadable(f"it is damaged, or not {kind} ({str(error).strip(chr(34))})") from error
 
 
-def _opened(content: bytes) -> ZipFile:
-    """The `zip` command writes names in UTF-8 without saying so."""
+def _open_zip(content: bytes) -> ZipFile:
+    """Tries UTF-8 for the names first, since the `zip` command uses it without saying so."""
     try:
         return ZipFile(BytesIO(content), metadata_encoding="utf-8")
     except UnicodeDecodeError:
         return ZipFile(BytesIO(content))
 
 
-def parsed(markup: bytes) -> Node:
+def parse_xml(markup: bytes) -> Node:
+    """Returns the root element of the XML `markup`. No entity is expanded, and nothing is fetched."""
     return etree.fromstring(markup, etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True))
 
 
 def serialised(root: Node) -> bytes:
+    """Returns the XML document of `root` in UTF-8, with a declaration."""
     return etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=True, standalone=True)
 
 
 def entry_name(referrer: str, target: str) -> str:
-    """The entry that a link in another leads to. No number of ".." leads out of the archive."""
+    """Returns the entry that the link `target` in the entry `referrer` leads to, within the archive."""
     return posixpath.normpath(posixpath.join("/", posixpath.dirname(referrer), target)).lstrip("/")
 
 

@@ -1,4 +1,4 @@
-"""Files that are compressed with gzip, which are read as the file within them."""
+"""Reads and writes files that are compressed with gzip, as if they were the file within."""
 
 import gzip
 import zlib
@@ -18,23 +18,23 @@ _GZIP_FRAMING = 16 + zlib.MAX_WBITS
 
 
 def inner_name(path: str | PurePath) -> PurePath:
-    """The name without any ".gz"."""
+    """Returns `path` without any final ".gz"."""
     path = PurePath(path)
     return path.with_suffix("") if path.suffix.lower() == SUFFIX else path
 
 
 @contextmanager
-def open_unpacked(path: str | Path) -> Iterator[BinaryIO]:
-    """Open a regular file for reading, and unpack it on the way if it is compressed."""
-    with Path(path).open("rb") as file, _damage_reported():
+def open_decompressed(path: str | Path) -> Iterator[BinaryIO]:
+    """Opens the regular file at `path` for reading, and decompresses it on the way if need be."""
+    with Path(path).open("rb") as file, _reporting_damage():
         yield cast(BinaryIO, gzip.GzipFile(fileobj=file)) if file.peek().startswith(_MAGIC) else file
 
 
-def unpacked(content: bytes, max_bytes: int = MAX_FILE_BYTES) -> bytes:
-    """The file within `content`, or `content` itself if it is not compressed."""
+def decompress(content: bytes, max_bytes: int = MAX_FILE_BYTES) -> bytes:
+    """Returns `content`, decompressed if need be. It is refused if it unpacks to more than `max_bytes`."""
     if not content.startswith(_MAGIC):
         return content
-    with _damage_reported(), gzip.GzipFile(fileobj=BytesIO(content)) as file:
+    with _reporting_damage(), gzip.GzipFile(fileobj=BytesIO(content)) as file:
         # Its size is found first, so that a file past the limit is refused without being held in memory.
         if file.seek(max_bytes + 1) > max_bytes:
             raise Unreadable(f"it unpacks to more than the limit of {max_bytes / 1e6:,.0f} MB")
@@ -42,8 +42,8 @@ def unpacked(content: bytes, max_bytes: int = MAX_FILE_BYTES) -> bytes:
         return file.read()
 
 
-def packed_for(path: str | PurePath, pieces: Iterable[bytes]) -> Iterator[bytes]:
-    """The pieces of a file, compressed if its name ends with ".gz"."""
+def compress_for(path: str | PurePath, pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """Yields the `pieces` of a file, compressed if `path` ends with ".gz"."""
     if PurePath(path).suffix.lower() != SUFFIX:
         yield from pieces
         return
@@ -53,7 +53,7 @@ def packed_for(path: str | PurePath, pieces: Iterable[bytes]) -> Iterator[bytes]
 
 
 @contextmanager
-def _damage_reported() -> Iterator[None]:
+def _reporting_damage() -> Iterator[None]:
     try:
         yield
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:

@@ -1,4 +1,4 @@
-"""The files in a folder, as the command line and the window both take them."""
+"""Lists the files in a folder, in the same way for the command line and the window."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -9,9 +9,11 @@ _CLUTTER = (".", "~$", "Thumbs.db", "desktop.ini")
 
 
 def files_in(folder: str, on_unfollowed: Callable[[str], object] | None = None) -> Iterator[str]:
-    """Those in it and below it, in order of name. There are none if it is no folder that can be listed.
+    """Yields the files in and below `folder` in order of name, without hidden files and the like.
 
-    `on_unfollowed` is called with each link to a folder, pipe or device, as these are passed over.
+    Nothing is yielded if `folder` cannot be listed. A subfolder that cannot be listed, or a broken link, is
+    yielded as a file, so that reading it reports the error. Pipes, devices and links to folders are skipped,
+    and `on_unfollowed` is called with each.
     """
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name) if can_list(folder) else ():
         if entry.name.startswith(_CLUTTER):
@@ -25,9 +27,10 @@ def files_in(folder: str, on_unfollowed: Callable[[str], object] | None = None) 
 
 
 def can_list(folder: str) -> bool:
+    """Returns whether `folder` is a folder that the user may list."""
     return os.access(folder, os.R_OK | os.X_OK) and Path(folder or os.devnull).is_dir()
 
 
 def _is_file_or_broken(path: str) -> bool:
-    """A pipe would wait for ever, and a link to a folder may lead in a circle."""
+    """False for a pipe, which could block for ever, and a link to a folder, which could form a cycle."""
     return not os.access(path, os.F_OK) or Path(path).is_file()

@@ -1,4 +1,4 @@
-"""Editing a text file so that every byte but the additions comes back as it was."""
+"""Edits a text file so that every byte outside the edits stays as it was."""
 
 import codecs
 from collections.abc import Iterable
@@ -13,7 +13,10 @@ Edit = tuple[int, int, str]  # a range of the text, and what takes its place
 
 
 def exact_codec(encoding: str, head: bytes) -> str:
-    """The codec that leaves any BOM in the text, and so writes back what it read."""
+    """Returns the variant of `encoding` that keeps any BOM in the text, and so writes back what it read.
+
+    `head` is the file's first bytes, whose BOM gives the byte order.
+    """
     name = codecs.lookup(encoding).name
     if name in ("utf-16", "utf-32"):
         return f"{name}-be" if head.startswith(BOM.encode(f"{name}-be")) else f"{name}-le"
@@ -21,16 +24,17 @@ def exact_codec(encoding: str, head: bytes) -> str:
 
 
 def original_text(source: Source) -> str:
-    """What the reader saw."""
+    """Returns the whole file of `source`, decoded as its reader decoded it."""
     return plain.read(source.original or b"", source.encoding).text
 
 
 def marked_copy(source: Source, edits: Iterable[Edit]) -> bytes:
-    """The source's file, with these edits to its `original_text`."""
+    """Returns the file of `source` with `edits` applied, whose offsets count in its `original_text`."""
     return rewritten(source.original or b"", source.encoding or "utf-8", edits)
 
 
 def edited(markup: str, edits: Iterable[Edit]) -> str:
+    """Returns `markup` with `edits` applied. They may come in any order, but must not overlap."""
     pieces: list[str] = []
     position = 0
     for start, end, new in _in_order(edits):
@@ -41,12 +45,15 @@ def edited(markup: str, edits: Iterable[Edit]) -> str:
 
 
 def _in_order(edits: Iterable[Edit]) -> list[Edit]:
-    """Those at one place stay as they were given."""
+    """Sorts edits by their start. Those with the same start keep their order."""
     return sorted(edits, key=itemgetter(0))
 
 
 def rewritten(content: bytes, encoding: str, edits: Iterable[Edit]) -> bytes:
-    """The file with these edits to its text, and every other byte as it was."""
+    """Returns the file `content`, in `encoding`, with `edits` applied to its text and every other byte kept.
+
+    The offsets of the edits count from after any BOM.
+    """
     encoding = exact_codec(encoding, content)
     whole = content.decode(encoding)
     text = whole.removeprefix(BOM)

@@ -1,1 +1,1 @@
-"""Chats: the messages, without names, stamps or system lines. Marking gives a table."""
+"""Chats and dialogues. Only the messages are read as text, and the marked copy is a CSV table."""

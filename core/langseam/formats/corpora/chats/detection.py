@@ -8,7 +8,7 @@ _LABELLED = re.compile(r"[\r\n][^\r\n]{1,70}[:：]")
 
 
 def kind_of_chat(head: str) -> str | None:
-    """The key in READERS for a text file that starts with `head`, if it is a chat."""
+    """Returns the key in READERS for a text file that starts with `head`, or None if it is no chat."""
     start = "\n" + head.lstrip()[:4000]
     likely = {
         "whatsapp": _TIME_NEAR_START.search(start, 0, 1000),

@@ -1,4 +1,4 @@
-"""Lines of "Speaker: text", as in interviews and pasted chats. A time may come first."""
+"""Reads lines of "Speaker: text", as in interviews and pasted chats. A time may come first."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from langseam.formats import plain
 from langseam.formats.corpora.chats import meetings
 from langseam.formats.corpora.chats.messages import AS_TEXT, Message, source_of
 from langseam.formats.corpora.chats.speakers import are_people, mostly_recur, speakers_among
-from langseam.formats.corpora.text_column import word_count
+from langseam.formats.corpora.text_column import estimate_words
 from langseam.formats.errors import Unreadable
 from langseam.formats.omissions import OmissionCounter
 from langseam.formats.source import Source
@@ -22,6 +22,7 @@ _TURN = re.compile(
 
 
 def read(content: bytes, encoding: str | None) -> Source:
+    """Reads the dialogue or meeting in `content`, a part for each turn. `encoding` overrides detection."""
     file = plain.read(content, encoding)
     lines = plain.LINE_END.split(file.text)
     turns = [*map(_TURN.match, lines)]
@@ -43,7 +44,7 @@ def looks_like(head: str) -> bool:
 
 
 def _has_labelled_turns(lines: Sequence[str], matches: Sequence[re.Match[str] | None]) -> bool:
-    """Nearly every line or paragraph is a turn, people speak more than once, and they say sentences."""
+    """Whether nearly every line or paragraph is a turn, speakers recur, and they say sentences."""
     turns = [turn for turn in matches if turn]
     filled = [index for index, line in enumerate(lines) if line.strip()]
     paragraphs = [index for index in filled if meetings.opens_paragraph(lines, index)]
@@ -51,12 +52,12 @@ def _has_labelled_turns(lines: Sequence[str], matches: Sequence[re.Match[str] | 
     if len(turns) < 3 or (len(turns) < 0.7 * len(filled) and opening < max(0.8 * len(paragraphs), 4)):
         return False
     names = [turn[2] for turn in turns]
-    sentences = sum(word_count(turn.string[turn.end() :]) not in (1, 2) for turn in turns)
+    sentences = sum(estimate_words(turn.string[turn.end() :]) not in (1, 2) for turn in turns)
     return sentences >= len(turns) / 3 and mostly_recur(names) and are_people(names) and _take_turns(names)
 
 
 def _take_turns(names: Sequence[str]) -> bool:
-    """People answer each other. The fields of records come in one order, each once or in one run."""
+    """Whether the labels alternate as speakers do, and not in one fixed order as a form's fields do."""
     runs = [name for name, _ in groupby(names)]
     distinct = len(set(runs))
     in_one_order = distinct > 2 and len(runs) >= 4 * distinct and len(set(pairwise(runs))) <= distinct
@@ -66,7 +67,7 @@ def _take_turns(names: Sequence[str]) -> bool:
 def _messages(
     lines: Sequence[str], turns: Sequence[re.Match[str] | None], left_out: OmissionCounter
 ) -> Iterator[Message]:
-    """A line without a speaker carries on the turn before.
+    """Yields the turns. A line without a speaker continues the turn before.
 
     So does one such as "Note: ..." or "I said: ...", and one whose label occurs once and is not laid out like
     any that recurs.

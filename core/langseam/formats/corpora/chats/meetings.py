@@ -26,6 +26,8 @@ _FOOTER = "Transcribed by https://otter.ai"
 
 
 class Heading(NamedTuple):
+    """The line or lines that give a turn's speaker and time."""
+
     start: int  # the index of its first line
     end: int  # and that of the turn's first line
     time: str
@@ -34,7 +36,10 @@ class Heading(NamedTuple):
 
 
 def headings(lines: Sequence[str]) -> list[Heading]:
-    """Those in the file's commonest form. A line in another form, such as "Come at 10:30", is speech."""
+    """Returns the headings among `lines` that have the file's commonest form.
+
+    A line in another form, such as "Come at 10:30", is speech.
+    """
     timed = [
         (index, line.strip()) for index, line in enumerate(lines) if len(line) < 90 and _ANY_TIME.search(line)
     ]
@@ -60,7 +65,10 @@ def headings(lines: Sequence[str]) -> list[Heading]:
 
 
 def looks_like(lines: Sequence[str], found: Sequence[Heading]) -> bool:
-    """The headings start early, have text under them and rising times, and name people who take turns."""
+    """Returns whether `lines` are a meeting's transcript, given the headings `found` in them.
+
+    The headings must start early, have text under them and ascending times, and name people who take turns.
+    """
     if len(found) < 2:
         return False
     names = [each.speaker for each in found]
@@ -79,7 +87,10 @@ def looks_like(lines: Sequence[str], found: Sequence[Heading]) -> bool:
 
 
 def messages(lines: Sequence[str], found: Sequence[Heading]) -> Iterator[Message]:
-    """The turns. A time alone, in brackets or after a blank line, starts the same speaker's next part."""
+    """Yields the turns in `lines`, given the headings `found` in them.
+
+    A time alone, in brackets or after a blank line, starts the same speaker's next part.
+    """
     preamble = Heading(0, 0, "", "", False)
     for heading, end in zip([preamble, *found], [*(each.start for each in found), len(lines)], strict=True):
         time = heading.time
@@ -95,7 +106,7 @@ def messages(lines: Sequence[str], found: Sequence[Heading]) -> Iterator[Message
 
 
 def opens_paragraph(lines: Sequence[str], index: int) -> bool:
-    """Whether the line at `index` is the first, or follows a blank one."""
+    """Returns whether the one of `lines` at `index` is the first, or follows a blank one."""
     return not index or not lines[index - 1].strip()
 
 

@@ -1,4 +1,4 @@
-"""From messages to a Source, and to a marked table."""
+"""What all chats share: turning their messages into a Source, and marking them as a CSV table."""
 
 import csv
 from collections.abc import Iterable, Iterator
@@ -19,14 +19,19 @@ AS_TEXT = "give --as text to read the whole file"  # the remedy for what a chat'
 
 
 class Message(NamedTuple):
+    """One message of a chat, or one turn of a dialogue."""
+
     time: str  # as the file has it, since 01/02 may be either day
     speaker: str
     text: str
-    opens_chat: bool = False
+    opens_chat: bool = False  # whether another chat starts here, in an export of several
 
 
 def source_of(messages: Iterable[Message], left_out: OmissionCounter | None = None, **rest: Any) -> Source:
-    """A part for each message that has text. `left_out` may still be filled while `messages` is iterated."""
+    """Returns a source with a part for each of `messages` that has text.
+
+    `left_out` may still be filled while `messages` is iterated. `rest` has other fields of the Source.
+    """
     builder, earlier = TextBuilder(), None
     builder.left_out = left_out or builder.left_out
     opens = False
@@ -41,7 +46,7 @@ def source_of(messages: Iterable[Message], left_out: OmissionCounter | None = No
 
 
 def mark(work: Work, _replace: bool) -> Iterator[bytes]:
-    """CSV, with a row for each message."""
+    """Yields the chat of `work` as CSV, with a row for each message. A chat has no marks to replace."""
     source, table = work.source, StringIO()
     writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow([*source.fields, "text", *ADDED])
@@ -57,7 +62,7 @@ def mark(work: Work, _replace: bool) -> Iterator[bytes]:
 
 
 def _within_cell(result: Result, cell: str) -> Result:
-    """The spans count within the cell, which may have gained an apostrophe."""
+    """Shifts the spans to count within the cell, which may have gained an apostrophe."""
     if len(cell) > result.length:
         result.rows["start"][1:] += 1
     return Result(result.rows, result.tags, len(cell))

@@ -16,17 +16,17 @@ _NOT_NAME = re.compile(
 
 
 def are_people(labels: Sequence[str]) -> bool:
-    """Whether these labels, one for each turn, are nearly all names."""
+    """Returns whether `labels`, one for each turn, are nearly all names."""
     return sum(bool(_NOT_NAME.fullmatch(label)) for label in labels) < 0.2 * len(labels)
 
 
 def mostly_recur(labels: Sequence[str]) -> bool:
-    """Whether most turns have a label that another turn has too."""
+    """Returns whether most of `labels`, one for each turn, occur more than once."""
     return sum(count for count in Counter(labels).values() if count > 1) >= 0.6 * len(labels)
 
 
 def speakers_among(labels: Sequence[str]) -> set[str]:
-    """The labels that are names. One such as "I said" counts only if it recurs."""
+    """Returns the `labels` that are names. One such as "I said" counts only if it recurs."""
     return {
         label
         for label, count in Counter(labels).items()

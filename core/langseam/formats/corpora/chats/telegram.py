@@ -24,6 +24,7 @@ _AS_PAGE = "give --as html to read the whole page"
 
 
 def read(content: bytes, encoding: str | None) -> Source:
+    """Reads the export in `content`, with a part for each message. `encoding` overrides detection."""
     file, left_out = plain.read(content, encoding), OmissionCounter()
     if file.text.lstrip().startswith("<"):
         return source_of(_from_page(file.text, left_out), left_out, encoding=file.encoding)
@@ -51,7 +52,7 @@ def _from_json(export: dict[str, Any], left_out: OmissionCounter) -> Iterator[Me
                     _count_prose(value, key, f'"{key}"', left_out)
             speaker = message.get("from") or message.get("from_id") or ""
             yield Message(
-                str(message.get("date", "")), str(speaker), "\n".join(map(_joined, _texts(message)))
+                str(message.get("date", "")), str(speaker), "\n".join(map(_join_pieces, _texts(message)))
             )
 
 
@@ -63,8 +64,8 @@ def _texts(message: dict[str, Any]) -> Iterator[Any]:
     yield message.get("text", "")
 
 
-def _joined(text: Any) -> str:
-    """A text with links or bold words is a list of its pieces."""
+def _join_pieces(text: Any) -> str:
+    """Returns a text as one string. One with links or bold words is stored as a list of pieces."""
     if isinstance(text, str):
         return text
     return "".join([piece if isinstance(piece, str) else piece["text"] for piece in text])

@@ -1,4 +1,4 @@
-"""WhatsApp's exports, from Android and iPhone, in any locale's style of date."""
+"""Reads WhatsApp's exports, from Android and iPhone, with timestamps in any locale's style."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -20,8 +20,10 @@ _DATE = (
 )
 _TIME = r"\d\d?(?:[:.]| ?h ?)\d\d(?:[:.]\d\d)?"
 _WORDS = r"[^\d\[\]:–-]"  # such as "at", "PM" or "in the evening"
-_STAMP = rf"(?:{_DATE}{_WORDS}{{1,16}}{_TIME}|{_TIME}{_WORDS}{{1,12}}{_DATE}){_WORDS}{{0,20}}?"
-_OPENING = re.compile(rf"[{DIRECTIONS}]*(?:\[[{DIRECTIONS}]*({_STAMP})\]:?\s|({_STAMP})(?:\s[-–]\s|:\s))")
+_TIMESTAMP = rf"(?:{_DATE}{_WORDS}{{1,16}}{_TIME}|{_TIME}{_WORDS}{{1,12}}{_DATE}){_WORDS}{{0,20}}?"
+_OPENING = re.compile(
+    rf"[{DIRECTIONS}]*(?:\[[{DIRECTIONS}]*({_TIMESTAMP})\]:?\s|({_TIMESTAMP})(?:\s[-–]\s|:\s))"
+)
 _SPEAKER = re.compile(r"(.{1,100}?):(?:\s|\Z)|([^:]{1,60}):")
 _NUMBER, _NOT_STYLE = re.compile(r"\d+"), re.compile(r"[^\d\[/:-]")
 _SECONDS = re.compile(r"\d:\d\d:\d\d")
@@ -30,7 +32,8 @@ _LONGEST_PREAMBLE = 10  # lines
 
 
 def read(content: bytes, encoding: str | None) -> Source:
-    file = plain.read(_unzipped(content) if content.startswith(b"PK\x03\x04") else content, encoding)
+    """Reads the text or zip file in `content`, a part for each message. `encoding` overrides detection."""
+    file = plain.read(_unzip(content) if content.startswith(b"PK\x03\x04") else content, encoding)
     preamble, entries = _entries(plain.LINE_END.split(file.text))
     if not entries:
         raise Unreadable("it is not a WhatsApp export: no line starts with a date and a time")
@@ -39,7 +42,10 @@ def read(content: bytes, encoding: str | None) -> Source:
 
 
 def looks_like(head: str) -> bool:
-    """A stamp comes within the first lines, and most stamps open a message or one of the app's notices."""
+    """Returns whether a file that starts with `head` is a WhatsApp export.
+
+    A timestamp must come within the first lines, and most must open a message or one of the app's notices.
+    """
     preamble, entries = _entries(plain.LINE_END.split(head.lstrip()))
     if not entries or len(preamble) > min(_LONGEST_PREAMBLE, len(entries) - 1):
         return False
@@ -47,15 +53,15 @@ def looks_like(head: str) -> bool:
     if notes.prove_export:
         return True
     names = [each.speaker for each in entries if each.speaker]
-    stamps = [each.stamp for each in entries]  # a log's level may pass for a word such as "PM"
+    timestamps = [each.timestamp for each in entries]  # a log's level may pass for a word such as "PM"
     unexplained = sum(not each.speaker and not notes.is_notice(each) for each in entries)
-    is_log = _SECONDS.search(entries[0].stamp) and 2 * sum(map(bool, map(_PROGRAM.fullmatch, names))) > len(
-        names
-    )
-    return len(names) >= max(2, unexplained) and not is_log and are_people(names) and are_people(stamps)
+    is_log = _SECONDS.search(entries[0].timestamp) and 2 * sum(
+        map(bool, map(_PROGRAM.fullmatch, names))
+    ) > len(names)
+    return len(names) >= max(2, unexplained) and not is_log and are_people(names) and are_people(timestamps)
 
 
-def _unzipped(content: bytes) -> bytes:
+def _unzip(content: bytes) -> bytes:
     with open_archive(content, "a WhatsApp export") as archive:
         texts = [name for name in archive.names if name.endswith(".txt") and not name.startswith("__MACOSX")]
         chats = [name for name in texts if "_chat" in name or "WhatsApp" in name] or texts
@@ -65,32 +71,32 @@ def _unzipped(content: bytes) -> bytes:
 
 
 def _entries(lines: Sequence[str]) -> tuple[list[str], list[Entry]]:
-    """The lines before the first stamp, and an entry for each of the app's stamps."""
-    stamped = [
+    """Returns the lines before the first timestamp, and an entry for each timestamp that the app wrote."""
+    timestamped = [
         (index, _style(opening[0]), _entry(opening))
         for index, line in enumerate(lines)
         if (opening := _OPENING.match(line))
     ]
-    styles = _own_styles([(style, entry.speaker) for _, style, entry in stamped])
-    starts = [index for index, style, _ in stamped if style in styles]
-    entries = [entry for _, style, entry in stamped if style in styles]
+    styles = _own_styles([(style, entry.speaker) for _, style, entry in timestamped])
+    starts = [index for index, style, _ in timestamped if style in styles]
+    entries = [entry for _, style, entry in timestamped if style in styles]
     for entry, start, end in zip(entries, starts, [*starts[1:], len(lines)], strict=False):
         if end > start + 1:
             entry.body = "\n".join([entry.body, *lines[start + 1 : end]])
     return [*lines[: starts[0] if starts else None]], entries
 
 
-def _own_styles(stamps: Sequence[tuple[str, str]]) -> set[str]:
-    """Which styles of stamp are the app's, given the style and the speaker of each stamp.
+def _own_styles(timestamps: Sequence[tuple[str, str]]) -> set[str]:
+    """Returns the styles of timestamp that the app wrote, given each timestamp's style and speaker.
 
-    A message may list dates, or quote a chat in brackets. Old exports drop the year from recent stamps.
+    A message may list dates, or quote a chat in brackets. Old exports drop the year from recent timestamps.
     """
-    if not stamps:
+    if not timestamps:
         return set()
-    first = next((style for style, speaker in stamps if speaker), stamps[0][0])
-    speakers = {speaker for style, speaker in stamps if style == first and speaker}
-    return {stamps[0][0], first} | {
-        style for style, speaker in stamps if speaker in speakers and ("[" in style) == ("[" in first)
+    first = next((style for style, speaker in timestamps if speaker), timestamps[0][0])
+    speakers = {speaker for style, speaker in timestamps if style == first and speaker}
+    return {timestamps[0][0], first} | {
+        style for style, speaker in timestamps if speaker in speakers and ("[" in style) == ("[" in first)
     }
 
 
@@ -113,11 +119,11 @@ def _messages(preamble: list[str], entries: list[Entry], left_out: OmissionCount
             typed, doubtful = notes.split(entry)
             if doubtful:
                 left_out.add(doubtful, "what seem to be WhatsApp's own notes", AS_TEXT)
-            yield Message(entry.stamp, entry.speaker, typed)
+            yield Message(entry.timestamp, entry.speaker, typed)
         else:
             unread = entry.body.partition("\n")[2] if notes.is_notice(entry) else entry.body
             left_out.add(unread, "lines without a speaker", AS_TEXT)
 
 
-def _style(stamp: str) -> str:
-    return _NOT_STYLE.sub("", _NUMBER.sub("0", stamp))
+def _style(timestamp: str) -> str:
+    return _NOT_STYLE.sub("", _NUMBER.sub("0", timestamp))

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from langseam.formats.corpora.text_column import word_count
+from langseam.formats.corpora.text_column import estimate_words
 
 _LRM, _RLM = "\u200e", "\u200f"
 DIRECTIONS = f"{_LRM}{_RLM}\u061c\u202a-\u202e\u2066-\u2069\ufeff"
@@ -61,9 +61,9 @@ _LEAST_REPEATS = 3
 
 @dataclass(slots=True)
 class Entry:
-    """All that follows one stamp."""
+    """A timestamp and all that follows it, up to the next one."""
 
-    stamp: str
+    timestamp: str
     speaker: str  # or "" for a notice, such as that someone joined
     body: str
     from_iphone: bool
@@ -71,12 +71,12 @@ class Entry:
 
 
 def visible(text: str) -> str:
-    """`text` without direction marks, and with single spaces."""
+    """Returns `text` without direction marks, and with single spaces."""
     return " ".join((text if text.isascii() else _INVISIBLE.sub("", text)).split())
 
 
 class Notes:
-    """How the app words and marks its notes in one export."""
+    """Recognises the app's notes in one export, having seen how its entries word and mark them."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._entries = entries
@@ -112,7 +112,7 @@ class Notes:
         )
 
     def is_notice(self, entry: Entry) -> bool:
-        """Whether an entry without a speaker is surely the app's, and not a line of a diary or a log."""
+        """Returns whether an `entry` without a speaker is surely the app's, and not from a diary or a log."""
         line = entry.body.partition("\n")[0]
         return bool(
             self.prove_export
@@ -124,7 +124,10 @@ class Notes:
         )
 
     def split(self, entry: Entry) -> tuple[str, str]:
-        """What was typed, and any part that is only probably a note. Certain notes are in neither."""
+        """Returns what was typed in `entry`, and any part that is only probably a note.
+
+        What is certainly a note is in neither.
+        """
         body, doubtful = entry.body.strip(), ""
         if appended := _appended(body):
             before = body[: body.rindex("<")]
@@ -151,7 +154,7 @@ class Notes:
         return any(" ".join(words[:count]) in self._typists for count in range(1, len(words)))
 
     def _split_attachment(self, body: str) -> tuple[str, str]:
-        """An iPhone writes the caption or the document's name, and then its note."""
+        """Like `split`, for an iPhone's attachment: a caption or a document's name, then a note."""
         before, _, after = body.rpartition(self._mark)
         note, _, below = after.partition("\n")
         caption, has_pages = _PAGES.subn("", before.rstrip(self._mark + " <"))
@@ -161,7 +164,7 @@ class Notes:
         if name and note.endswith(f"-{name}>"):
             return below, ""
         if has_pages or _DOCUMENT.fullmatch(caption):
-            return below, name if word_count(name) > 4 else ""
+            return below, name if estimate_words(name) > 4 else ""
         return f"{caption}\n{below}", ""
 
     def _split_first_line(self, entry: Entry, body: str) -> tuple[str, str]:
@@ -212,8 +215,8 @@ def _appended(body: str) -> str:
 
 
 def _repeated_wording(candidates: Iterable[str], known: re.Pattern[str]) -> str | None:
-    """An export words each note in one way. If no candidate is `known`, the commonest may be that wording."""
-    counts = Counter(each for each in candidates if word_count(each) > 1)
+    """Guesses a note's wording: the commonest candidate, if it recurs and none matches `known`."""
+    counts = Counter(each for each in candidates if estimate_words(each) > 1)
     if not counts or any(map(known.fullmatch, counts)):
         return None
     wording, count = counts.most_common(1)[0]

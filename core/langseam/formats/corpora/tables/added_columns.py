@@ -1,4 +1,4 @@
-"""The four columns that marking adds to a table."""
+"""The four columns that marking adds to a table: main language, shares, number of switches, and spans."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from langseam.formats.corpora.text_column import key
+from langseam.formats.corpora.text_column import name_key
 from langseam.formats.exports.row_templates import filled, three_places
 from langseam.ranges import Ranges
 from langseam.result import NO_LANGUAGE, NO_SWITCH, ROW, Result, Span, letter_shares
@@ -26,15 +26,18 @@ _BATCH = 1000
 _TAG = re.compile("[A-Za-z][A-Za-z0-9-]{0,63}")
 
 
-def added_places(names: Sequence[str]) -> list[int]:
-    """Where ADDED go among a table's columns: where they already are, or else after them."""
-    keys = [*map(key, names)]
+def added_indices(names: Sequence[str]) -> list[int]:
+    """Returns the index of each of ADDED among the columns `names`: its present one, or else a new one."""
+    keys = [*map(name_key, names)]
     keys += [name for name in ADDED if name not in keys]
     return [keys.index(name) for name in ADDED]
 
 
 def added_cells(results: Iterable[Result]) -> Iterator[AddedCells]:
-    """The results have the same tags, and none is empty. Taken singly, they would cost more than tracking."""
+    """Yields the four cells for each of `results`, which must have the same tags and not be empty.
+
+    They are made in batches, since one at a time would cost more than tracking.
+    """
     remaining = iter(results)
     while batch := [*islice(remaining, _BATCH)]:
         rows = np.frombuffer(b"".join([each.rows.tobytes() for each in batch]), ROW)
@@ -57,7 +60,10 @@ def added_cells(results: Iterable[Result]) -> Iterator[AddedCells]:
 
 
 def earlier_spans(cell: str, length: int) -> list[Span]:
-    """The spans in a cell of an earlier marking, or none if they no longer tile a text of this length."""
+    """Returns the spans that an earlier marking wrote in `cell`.
+
+    There are none if the cell is invalid, or its spans do not exactly cover a text of this `length`.
+    """
     try:
         spans = [
             Span(int(each["start"]), int(each["end"]), each["language"], float(each.get("confidence", 1)))
@@ -72,7 +78,14 @@ def earlier_spans(cell: str, length: int) -> list[Span]:
 
 
 def corrected_cells(found: AddedCells, text: str, spans_cell: str, corrections: Ranges) -> AddedCells:
-    """The cells of a row that the user corrected. Its earlier marks stay wherever no correction lies."""
+    """Returns the cells of a row that the user corrected, keeping its earlier marks elsewhere.
+
+    Args:
+        found: The cells from the corrected result, which serve if the row has no valid earlier spans.
+        text: The row's text.
+        spans_cell: The spans that an earlier marking wrote.
+        corrections: Those in this row, with offsets in `text`.
+    """
     if not (spans := earlier_spans(spans_cell, len(text))):
         return found
     starts, ends, tags, confidences = zip(*spans, strict=True)

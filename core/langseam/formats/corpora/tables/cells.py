@@ -16,15 +16,16 @@ class Tokens(str):
         return cell
 
 
-def cell_at(cells: Cells, place: int) -> str:
-    return cells[place] if place < len(cells) else ""
+def cell_at(cells: Cells, index: int) -> str:
+    """Returns the one of `cells` at `index`, or "" if the row is too short."""
+    return cells[index] if index < len(cells) else ""
 
 
-def column_of(rows: Iterable[Cells], place: int) -> list[str]:
-    """The cells at `place` that are not blank."""
-    return [cells[place] for cells in rows if place < len(cells) and cells[place].strip()]
+def column_of(rows: Iterable[Cells], index: int) -> list[str]:
+    """Returns the cells of `rows` at `index` that are not blank."""
+    return [cells[index] for cells in rows if index < len(cells) and cells[index].strip()]
 
 
-def extent(cells: Cells) -> int:
-    """How many cells there are, up to the last that is not blank."""
+def filled_width(cells: Cells) -> int:
+    """Returns the number of `cells` up to the last that is not blank."""
     return next((index for index in range(len(cells), 0, -1) if cells[index - 1].strip()), 0)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from langseam.formats.corpora.labels import are_languages
 from langseam.formats.corpora.tables.added_columns import ADDED, SPANS
-from langseam.formats.corpora.tables.cells import Cells, Tokens, column_of, extent
+from langseam.formats.corpora.tables.cells import Cells, Tokens, column_of, filled_width
 from langseam.formats.corpora.tables.header import TEXT_NAMES, Header, find_header
-from langseam.formats.corpora.text_column import is_prose, key, listed, word_count
-from langseam.formats.errors import Offer, Option, Unreadable, offering, samples_of
+from langseam.formats.corpora.text_column import estimate_words, is_prose, name_key, quoted_list
+from langseam.formats.errors import Offer, TextOption, Unreadable, samples_of, with_text_choice
 
 _LABEL_NAMES = ("language", "lang", "label")
 _MOST_OFFERED = 200
@@ -24,6 +24,8 @@ class NamedColumns(NamedTuple):
 
 
 class Column(NamedTuple):
+    """A column's name and first cells, from which its role is guessed."""
+
     path: tuple[str, ...]  # its name, or in JSON the keys that lead to it
     sample: list[str]  # its first cells that are not blank
 
@@ -33,7 +35,7 @@ class Column(NamedTuple):
 
     @property
     def key(self) -> str:
-        return key(self.path[-1])
+        return name_key(self.path[-1])
 
     @property
     def is_prose(self) -> bool:
@@ -47,7 +49,7 @@ class Columns(NamedTuple):
     names: Cells
     text: int
     labels: int | None
-    spans: int | None  # those of an earlier marking
+    spans: int | None  # the spans that an earlier marking wrote
     fields: dict[str, int]  # the speaker, and what the summary is grouped by
     offer: Offer | None  # the columns to choose among, unless the user chose
 
@@ -57,64 +59,71 @@ class NoText(Unreadable):
 
 
 def choose_in_rows(rows: Sequence[Cells], wanted: NamedColumns) -> tuple[Header, Columns]:
-    """The header and the columns of a table that starts with `rows`."""
-    if not any(map(extent, rows)):
+    """Finds the header and the columns' roles in a table's first `rows`. `wanted` is as for `choose`."""
+    if not any(map(filled_width, rows)):
         raise NoText("the table is empty")
     header = find_header(rows, wanted.column)
     body = rows[header.end :]
-    columns = [Column((name,), column_of(body, place)) for place, name in enumerate(header.names)]
+    columns = [Column((name,), column_of(body, index)) for index, name in enumerate(header.names)]
     return header, choose(columns, wanted)
 
 
 def choose(columns: Sequence[Column], wanted: NamedColumns) -> Columns:
+    """Finds the role of each of `columns`. `wanted` has any that the user named, and the rest are guessed."""
     names = [column.name for column in columns]
     try:
-        text = place_of(names, wanted.column) if wanted.column else _likeliest(columns)
+        text = find_column(names, wanted.column) if wanted.column else _guess_text_column(columns)
     except Unreadable as error:
-        raise offering(error, _offer(columns)) from None
+        raise with_text_choice(error, _text_choice(columns)) from None
 
     # In JSON these are the keys beside the text and those of the objects that hold it. The nearest wins.
     parent = columns[text].path[:-1]
-    near = [place for place, each in enumerate(columns) if each.path[:-1] == parent[: len(each.path) - 1]]
-    near.sort(key=lambda place: (len(columns[place].path), -place))
-    places = {columns[place].key: place for place in near}
-    fields = {"speaker": places["speaker"]} if "speaker" in places else {}
-    if wanted.by and (key(wanted.by) in map(key, names) or key(wanted.by) not in ("file", "row", "sheet")):
-        fields[key(wanted.by)] = place_of(names, wanted.by)
-    labels = place_of(names, wanted.labels) if wanted.labels else _labels(columns, places, text)
-    return Columns(names, text, labels, places.get(SPANS), fields, None if wanted.column else _offer(columns))
+    near = [index for index, each in enumerate(columns) if each.path[:-1] == parent[: len(each.path) - 1]]
+    near.sort(key=lambda index: (len(columns[index].path), -index))
+    indices = {columns[index].key: index for index in near}
+    fields = {"speaker": indices["speaker"]} if "speaker" in indices else {}
+    if wanted.by and (
+        name_key(wanted.by) in map(name_key, names) or name_key(wanted.by) not in ("file", "row", "sheet")
+    ):
+        fields[name_key(wanted.by)] = find_column(names, wanted.by)
+    labels = (
+        find_column(names, wanted.labels) if wanted.labels else _guess_label_column(columns, indices, text)
+    )
+    return Columns(
+        names, text, labels, indices.get(SPANS), fields, None if wanted.column else _text_choice(columns)
+    )
 
 
-def place_of(names: Cells, wanted: str) -> int:
-    """The index of the column with this name, or with this number counted from 1."""
-    places = [place for place, name in enumerate(names) if name == wanted]
-    places = places or [place for place, name in enumerate(names) if key(name) == key(wanted)]
-    if len(places) > 1:
-        numbers = " or ".join(str(place + 1) for place in places)
+def find_column(names: Cells, wanted: str) -> int:
+    """Returns the index among `names` of the column `wanted`, which is a name or a number counted from 1."""
+    indices = [index for index, name in enumerate(names) if name == wanted]
+    indices = indices or [index for index, name in enumerate(names) if name_key(name) == name_key(wanted)]
+    if len(indices) > 1:
+        numbers = " or ".join(str(index + 1) for index in indices)
         raise Unreadable(f'several columns are named "{wanted}": give the number of one, {numbers}')
-    if not places and wanted.isdecimal() and 0 < int(wanted) <= len(names):
+    if not indices and wanted.isdecimal() and 0 < int(wanted) <= len(names):
         return int(wanted) - 1
-    if not places:
-        choices = listed(filter(str.strip, names)) or f"the numbers 1 to {len(names)}"
+    if not indices:
+        choices = quoted_list(filter(str.strip, names)) or f"the numbers 1 to {len(names)}"
         raise NoText(f'it has no column "{wanted}": choose from {choices}')
-    return places[0]
+    return indices[0]
 
 
-def _likeliest(columns: Sequence[Column]) -> int:
-    """The column named "text". Failing that, the one with the most words, if it has no close rival."""
-    own = {place: each for place, each in enumerate(columns) if each.key not in ADDED}
-    words = {place: sum(map(word_count, each.sample)) for place, each in own.items()}
-    worded = [place for place, each in own.items() if words[place] or key(each.name) == "text"] or [*own]
+def _guess_text_column(columns: Sequence[Column]) -> int:
+    """Returns the column named "text", or else the one with the most words, if it has no close rival."""
+    own = {index: each for index, each in enumerate(columns) if each.key not in ADDED}
+    words = {index: sum(map(estimate_words, each.sample)) for index, each in own.items()}
+    worded = [index for index, each in own.items() if words[index] or name_key(each.name) == "text"] or [*own]
     if not worded:
         raise NoText("it holds no text")
-    prose = {place for place in worded if own[place].is_prose}
-    named = {place for place in worded if own[place].key in TEXT_NAMES}
+    prose = {index for index in worded if own[index].is_prose}
+    named = {index for index in worded if own[index].key in TEXT_NAMES}
     # What lies deeper in JSON than a text is about that text, such as its hashtags or its author.
-    if depth := min((len(own[place].path) for place in prose & named), default=0):
-        worded = [place for place in worded if len(own[place].path) <= depth]
-    likely = [place for place in worded if place in prose or place in named] or worded
-    are_texts = (place for place in likely if own[place].key == "text")
-    texts = [place for place in are_texts if place in prose or len(own[place].path) == 1]
+    if depth := min((len(own[index].path) for index in prose & named), default=0):
+        worded = [index for index in worded if len(own[index].path) <= depth]
+    likely = [index for index in worded if index in prose or index in named] or worded
+    are_texts = (index for index in likely if own[index].key == "text")
+    texts = [index for index in are_texts if index in prose or len(own[index].path) == 1]
     if len(texts) == 1:
         return texts[0]
     longest = max(worded, key=words.__getitem__)
@@ -122,49 +131,51 @@ def _likeliest(columns: Sequence[Column]) -> int:
         return longest
     if len(likely) == 1 and likely[0] in named:
         return likely[0]
-    choices = listed(_values(columns, sorted({*likely, longest})))
+    choices = quoted_list(_option_values(columns, sorted({*likely, longest})))
     raise NoText(f"say which column has the text, with --column: {choices}")
 
 
-def _labels(columns: Sequence[Column], places: dict[str, int], text: int) -> int | None:
-    """The column of languages. For a list of tokens it is a list too, under any name."""
+def _guess_label_column(columns: Sequence[Column], indices: dict[str, int], text: int) -> int | None:
+    """Returns the column of languages. For a list of tokens it is a list too, under any name."""
     if any(isinstance(cell, Tokens) for cell in columns[text].sample):
-        for place in sorted({*places.values()} - {text}):
-            cells = (cell for cell in columns[place].sample if isinstance(cell, Tokens))
+        for index in sorted({*indices.values()} - {text}):
+            cells = (cell for cell in columns[index].sample if isinstance(cell, Tokens))
             if are_languages(label for cell in cells for label in cell.items):
-                return place
-    for place in (places[name] for name in _LABEL_NAMES if name in places):
-        if are_languages(columns[place].sample):
-            return place
-    others = (place for place, each in enumerate(columns) if place != text and each.key not in ADDED)
-    beside = (place for place in others if columns[place].path[:-1] == columns[text].path[:-1])
+                return index
+    for index in (indices[name] for name in _LABEL_NAMES if name in indices):
+        if are_languages(columns[index].sample):
+            return index
+    others = (index for index, each in enumerate(columns) if index != text and each.key not in ADDED)
+    beside = (index for index in others if columns[index].path[:-1] == columns[text].path[:-1])
     return next(
-        (place for place in beside if _are_surely_languages(columns[place].sample)), places.get(SPANS)
+        (index for index in beside if _are_surely_languages(columns[index].sample)), indices.get(SPANS)
     )
 
 
 def _are_surely_languages(cells: Sequence[str]) -> bool:
-    """For a column whose name does not say so. "DE" may be a country, and "no" an answer."""
-    counts = Counter(cell for cell in cells if len(cell) < 30 and not cell.isupper() and key(cell) != "no")
+    """A stricter test, for a column with another name: "DE" may be a country, and "no" an answer."""
+    counts = Counter(
+        cell for cell in cells if len(cell) < 30 and not cell.isupper() and name_key(cell) != "no"
+    )
     if len(counts) > max(len(cells) / 2, 3):
         return False
     return sum(count for cell, count in counts.items() if are_languages([cell])) >= 0.7 * len(cells) > 0
 
 
-def _values(columns: Sequence[Column], places: Iterable[int]) -> list[str]:
-    """What to give as `--column` for each of these: its name if no other has it, or else its number."""
-    counts = Counter(key(column.name) for column in columns)
-    names = ((place, columns[place].name) for place in places)
-    return [name if name.strip() and counts[key(name)] == 1 else str(place + 1) for place, name in names]
+def _option_values(columns: Sequence[Column], indices: Iterable[int]) -> list[str]:
+    """Returns what to give as `--column` for each: its name if no other has it, or else its number."""
+    counts = Counter(name_key(column.name) for column in columns)
+    names = ((index, columns[index].name) for index in indices)
+    return [name if name.strip() and counts[name_key(name)] == 1 else str(index + 1) for index, name in names]
 
 
-def _offer(columns: Sequence[Column]) -> Offer:
-    places = [place for place, each in enumerate(columns) if each.sample and each.key not in ADDED]
-    if len(places) > _MOST_OFFERED:
-        places = sorted(sorted(places, key=lambda place: not columns[place].is_prose)[:_MOST_OFFERED])
+def _text_choice(columns: Sequence[Column]) -> Offer:
+    indices = [index for index, each in enumerate(columns) if each.sample and each.key not in ADDED]
+    if len(indices) > _MOST_OFFERED:
+        indices = sorted(sorted(indices, key=lambda index: not columns[index].is_prose)[:_MOST_OFFERED])
     options = []
-    for place, value in zip(places, _values(columns, places), strict=True):
-        column = columns[place]
-        label = column.name.strip() or f"Column {place + 1}"
-        options.append(Option(value, label, samples_of(column.sample), column.is_prose))
+    for index, value in zip(indices, _option_values(columns, indices), strict=True):
+        column = columns[index]
+        label = column.name.strip() or f"Column {index + 1}"
+        options.append(TextOption(value, label, samples_of(column.sample), column.is_prose))
     return Offer("column", tuple(options))

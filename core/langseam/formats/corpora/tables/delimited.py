@@ -1,4 +1,4 @@
-"""CSV and TSV. A marked row is the user's own characters, with four cells after them."""
+"""Reads and marks CSV and TSV. A marked row keeps its own characters, and gains four cells."""
 
 import csv
 import re
@@ -7,13 +7,13 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple
 
-from langseam.formats.corpora.tables.added_columns import ADDED, NO_TEXT, AddedCells, added_places
-from langseam.formats.corpora.tables.cells import Cells, extent
+from langseam.formats.corpora.tables.added_columns import ADDED, NO_TEXT, AddedCells, added_indices
+from langseam.formats.corpora.tables.cells import Cells, filled_width
 from langseam.formats.corpora.tables.columns import NamedColumns, choose_in_rows
 from langseam.formats.corpora.tables.header import find_header, with_row_names
 from langseam.formats.corpora.tables.left_out import UnreadColumns, left_out_above
 from langseam.formats.corpora.tables.line_table import MAX_ROW, LineTable, TableRow
-from langseam.formats.corpora.text_column import SAMPLE
+from langseam.formats.corpora.text_column import SAMPLE_ROWS
 from langseam.formats.errors import Unreadable
 from langseam.formats.omissions import Omission
 from langseam.formats.plain import FENCE
@@ -22,26 +22,32 @@ _STATED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # Excel's way to name th
 
 
 class _Dialect(NamedTuple):
+    """How a file separates its cells."""
+
     delimiter: str
     spaced: bool = False  # whether a space follows each delimiter
 
 
 class CommaTable(LineTable):
+    """A CSV file. Its delimiter is detected, and need not be a comma."""
+
     _delimiters = ",;\t|"  # the likeliest first
 
     def _open(self, lines: Iterator[str], wanted: NamedColumns) -> None:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW))
-        sample = [*islice(lines, SAMPLE)]
+        sample = [*islice(lines, SAMPLE_ROWS)]
         stated = _STATED.fullmatch(sample[0])
-        self._dialect = _dialect(sample[bool(stated) :], stated[1] if stated else self._delimiters, wanted)
+        self._dialect = _guess_dialect(
+            sample[bool(stated) :], stated[1] if stated else self._delimiters, wanted
+        )
         rows = _rows(chain(sample[bool(stated) :], lines), self._dialect)
-        first = [*islice(rows, SAMPLE)]
+        first = [*islice(rows, SAMPLE_ROWS)]
         first_cells = with_row_names([cells for _, cells, _ in first], wanted.column)
         self._header, self.columns = header, columns = choose_in_rows(first_cells, wanted)
         self._left_out_above = left_out_above(first_cells, header, columns.text)
         self._unread = UnreadColumns(columns)
-        self._places, self._width = added_places(columns.names), len(columns.names)
-        self._appends = self._places == [*range(self._width, self._width + len(ADDED))]
+        self._added_indices, self._width = added_indices(columns.names), len(columns.names)
+        self._appends = self._added_indices == [*range(self._width, self._width + len(ADDED))]
         # A TSV file with bare quotes in its cells can only be read by a program that knows no quoting.
         self._quotes = self._dialect.delimiter != "\t" or not any(map(_has_bare_quotes, first))
         above = [(number, (), raw) for number, _, raw in first[: header.end]]
@@ -54,20 +60,22 @@ class CommaTable(LineTable):
 
     def _body(self, rows: Iterator[TableRow]) -> Iterator[TableRow]:
         for row in rows:
-            if len(row[1]) > self._width and extent(row[1]) > self._width:
+            if len(row[1]) > self._width and filled_width(row[1]) > self._width:
                 raise Unreadable(
                     f"row {row[0]:,} has more cells than the header's {self._width}: put quotes round any "
                     f"cell that holds {self._dialect.delimiter!r}, or name the extra column"
                 )
             yield (row[0], (), row[2]) if row[2].startswith("`") and FENCE.fullmatch(row[2]) else row
 
-    def _rewritten(self, row: TableRow, found: AddedCells | None, overwrite: bool) -> str:
+    def _marked_row(self, row: TableRow, found: AddedCells | None, overwrite: bool) -> str:
         number, cells, raw = row
         delimiter = self._dialect.delimiter
         if self._header.start < number <= self._header.end and raw.strip():
-            added = [name for name, place in zip(ADDED, self._places, strict=True) if place >= self._width]
+            added = [
+                name for name, index in zip(ADDED, self._added_indices, strict=True) if index >= self._width
+            ]
             cells, appends = self.columns.names, True
-        elif found or extent(cells):
+        elif found or filled_width(cells):
             language, shares, switches, spans = found or NO_TEXT
             if self._quotes:
                 shares, spans = _quoted(shares), _quoted(spans)
@@ -78,33 +86,35 @@ class CommaTable(LineTable):
         if appends and len(cells) == self._width:
             return delimiter.join([line, *added]) + raw[len(line) :]
         written = _as_written(line, cells, self._dialect)
-        written += [""] * (max(self._places) + 1 - len(written))
-        for place, cell in zip(self._places, added, strict=True):
-            if overwrite or place >= len(cells) or not cells[place].strip():
-                written[place] = cell
+        written += [""] * (max(self._added_indices) + 1 - len(written))
+        for index, cell in zip(self._added_indices, added, strict=True):
+            if overwrite or index >= len(cells) or not cells[index].strip():
+                written[index] = cell
         return delimiter.join(written) + raw[len(line) :]
 
 
 class TabTable(CommaTable):
+    """A TSV file. It is read as CSV is, but a tab is the likeliest delimiter."""
+
     _delimiters = "\t,;|"
 
 
-def _dialect(sample: Sequence[str], delimiters: str, wanted: NamedColumns) -> _Dialect:
-    """The one that gives a header, and the most rows as wide as it.
+def _guess_dialect(sample: Sequence[str], delimiters: str, wanted: NamedColumns) -> _Dialect:
+    """Returns the dialect that gives a header, and the most rows of that header's width.
 
-    A lone column has no delimiter to find.
+    A table with one column gets the first of `delimiters`.
     """
     ranks: dict[_Dialect, tuple[object, ...]] = {}
     for delimiter in delimiters:
         dialect = _Dialect(delimiter)
-        rows = with_row_names(_sampled(sample, dialect), wanted.column)
-        if not any(map(extent, rows)):
+        rows = with_row_names(_parse_sample(sample, dialect), wanted.column)
+        if not any(map(filled_width, rows)):
             continue
         header, start, end, named, _ = find_header(rows, wanted.column)
         own = [name for name in header[1:] if name not in ADDED]  # marking adds no spaces
         if own and all(name.startswith(" ") for name in own):
-            rows = _sampled(sample, dialect := _Dialect(delimiter, spaced=True))
-        body = [cells for cells in rows[start:] if extent(cells)]
+            rows = _parse_sample(sample, dialect := _Dialect(delimiter, spaced=True))
+        body = [cells for cells in rows[start:] if filled_width(cells)]
         even = sum(len(cells) == len(header) for cells in body) / (len(body) or 1)
         # Sentences have commas of their own, but no tabs.
         several = len(header) > 1 and (named or start < end or even >= (0.5 if delimiter == "\t" else 0.9))
@@ -112,8 +122,8 @@ def _dialect(sample: Sequence[str], delimiters: str, wanted: NamedColumns) -> _D
     return max(ranks, key=ranks.__getitem__, default=_Dialect(delimiters[0]))
 
 
-def _sampled(sample: Sequence[str], dialect: _Dialect) -> list[Cells]:
-    """The sample may end inside a cell, and the dialect may be wrong."""
+def _parse_sample(sample: Sequence[str], dialect: _Dialect) -> list[Cells]:
+    """Parses rows up to the first error, since the sample may end inside a cell or the dialect be wrong."""
     rows: list[Cells] = []
     with suppress(csv.Error):
         for cells in csv.reader(sample, delimiter=dialect.delimiter, skipinitialspace=dialect.spaced):
@@ -172,7 +182,7 @@ def _quoted(cell: str) -> str:
 
 
 def _as_written(line: str, cells: Cells, dialect: _Dialect) -> list[str]:
-    """Each of the line's cells, with its quotes and spaces."""
+    """Returns each of the line's cells as it is written, with its quotes and spaces."""
     written, start = [], 0
     for cell in cells:
         end = start

@@ -7,8 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from langseam.formats.corpora.tables.added_columns import ADDED
-from langseam.formats.corpora.tables.cells import Cells, column_of, extent
-from langseam.formats.corpora.text_column import is_prose, key, word_count
+from langseam.formats.corpora.tables.cells import Cells, column_of, filled_width
+from langseam.formats.corpora.text_column import estimate_words, is_prose, name_key
 
 TEXT_NAMES = {
     "text", "body", "caption", "comment", "content", "full_text", "message", "post", "review", "selftext",
@@ -24,6 +24,8 @@ _SURVEY_HEADER = re.compile(r"""\{["']ImportId["']|ResponseID\Z|Open-Ended Respo
 
 
 class Header(NamedTuple):
+    """A table's column names, and the rows that its header takes up."""
+
     names: Cells  # they are "" if the table has no header
     start: int  # the index of the header's first row. Any rows above it are a title.
     end: int  # the index of the first row of data. It equals `start` if there is no header.
@@ -32,39 +34,42 @@ class Header(NamedTuple):
 
 
 def find_header(rows: Sequence[Cells], column: str | None) -> Header:
-    """The header among a table's first `rows`, of which one at least has a cell.
+    """Finds the header among a table's first `rows`, of which at least one has a cell.
 
     `column` is the name or number that the user gave for the text.
     """
-    extents = [*map(extent, rows)]
+    extents = [*map(filled_width, rows)]
     counts = Counter(filter(None, extents))
     usual = max(counts, key=lambda each: (counts[each], each))
     first = next(index for index, each in enumerate(extents) if each >= usual)
-    asked_for = key(column) if column and not column.isdigit() else None
+    asked_for = name_key(column) if column and not column.isdigit() else None
     for index, cells in enumerate(rows[: first + _MOST_TITLE_ROWS]):
         if extents[index] < min(usual, 2):  # a title may be just the word "Text"
             continue
-        if asked_for in map(key, cells) if asked_for else _names_the_text(rows, index, first):
+        if asked_for in map(name_key, cells) if asked_for else _names_the_text(rows, index, first):
             return Header(cells, index, _end_of_header(rows, index), has_text_name=True)
     end = _end_of_header(rows, first)
-    verdict = True if end > first + 1 else _is_header(rows[first], rows[end:])
-    if verdict is False:
+    is_header = True if end > first + 1 else _is_header(rows[first], rows[end:])
+    if is_header is False:
         # A narrow row just above the others may be data that lacks its last cells.
         while first and any(is_sentence(cell, 1) for cell in rows[first - 1]):
             first -= 1
         return Header(_names_without_header(rows), first, first)
-    return Header(rows[first], first, end, is_guess=verdict is None)
+    return Header(rows[first], first, end, is_guess=is_header is None)
 
 
 def with_row_names(rows: list[Cells], column: str | None) -> list[Cells]:
-    """The rows, with an empty first cell in the header if it has none over the row names, as R writes it."""
+    """Returns `rows`, with an empty first cell added to a header that has none over the row names.
+
+    R writes tables in that way. `column` is the name that the user gave for the text.
+    """
     header, *body = rows or [()]
     body = [cells for cells in body if cells]
     if not (header and body) or any(len(cells) != len(header) + 1 for cells in body):
         return rows
     are_names = len({cells[0] for cells in body}) == len(body) and not is_prose(column_of(body, 0))
     # Neither a title over the real header, nor a text that was cut at a comma.
-    is_title = " " in "".join(header) or {*TEXT_NAMES, key(column or "\0")} & {*map(key, body[0])}
+    is_title = " " in "".join(header) or {*TEXT_NAMES, name_key(column or "\0")} & {*map(name_key, body[0])}
     is_cut = any(cells[-1].startswith(" ") for cells in body) or not column_of(body, len(header))
     return [["", *header], *rows[1:]] if are_names and not (is_title or is_cut) else rows
 
@@ -72,24 +77,26 @@ def with_row_names(rows: list[Cells], column: str | None) -> list[Cells]:
 def _names_the_text(rows: Sequence[Cells], index: int, first_full_row: int) -> bool:
     """Whether the row has a name such as "text". A cell of data may be such a word too."""
     cells = rows[index]
-    if not (places := [place for place, name in enumerate(cells) if key(name) in TEXT_NAMES]):
+    if not (
+        indices := [column_index for column_index, name in enumerate(cells) if name_key(name) in TEXT_NAMES]
+    ):
         return False
     below = [each for each in rows[index + 1 :] if each != cells]  # joined files repeat their header
-    columns = [(cells[place], column_of(below, place)) for place in places]
+    columns = [(cells[column_index], column_of(below, column_index)) for column_index in indices]
     if index <= first_full_row:  # unless it is one of a column's labels
         return any(name not in values or is_prose(values) for name, values in columns)
-    follows_title = extent(rows[index - 1]) < min(extent(cells), 2)
+    follows_title = filled_width(rows[index - 1]) < min(filled_width(cells), 2)
     return follows_title and any(is_prose(values) for _, values in columns)
 
 
 def _end_of_header(rows: Sequence[Cells], start: int) -> int:
-    further = islice((index for index in range(start + 1, len(rows)) if extent(rows[index])), 2)
+    further = islice((index for index in range(start + 1, len(rows)) if filled_width(rows[index])), 2)
     return 1 + max((index for index in further if any(map(_SURVEY_HEADER.match, rows[index]))), default=start)
 
 
 def _is_header(cells: Cells, below: Sequence[Cells]) -> bool | None:
     """Whether a row is unlike those below it, or None if that is unclear."""
-    every = ((cell.strip(), [*map(str.strip, column_of(below, place))]) for place, cell in enumerate(cells))
+    every = ((cell.strip(), [*map(str.strip, column_of(below, index))]) for index, cell in enumerate(cells))
     if not (columns := [(cell, values) for cell, values in every if values]):
         return False if any(is_sentence(cell, len(cells)) for cell in cells) else None
     coded = [(cell, {*map(_shape, values)}) for cell, values in columns if _are_codes(values)]
@@ -114,7 +121,9 @@ def _is_header(cells: Cells, below: Sequence[Cells]) -> bool | None:
 
 def _are_codes(values: Sequence[str]) -> bool:
     """Whether nearly all are numbers, dates or identifiers."""
-    return sum(word_count(value) < 3 and bool(_DIGITS.search(value)) for value in values) >= 0.9 * len(values)
+    return sum(estimate_words(value) < 3 and bool(_DIGITS.search(value)) for value in values) >= 0.9 * len(
+        values
+    )
 
 
 def _shape(code: str) -> str:
@@ -129,8 +138,8 @@ def _is_name_over_codes(cell: str, shapes: set[str]) -> bool:
 
 
 def is_sentence(cell: str, width: int) -> bool:
-    """Whether a cell in a row of this width is too long for a column's name, or ends as a sentence does."""
-    return word_count(cell) >= (5 if width > 1 else 3) or bool(_SENTENCE_END.search(cell))
+    """Returns whether `cell`, in a row of this `width`, is too long for a name or ends like a sentence."""
+    return estimate_words(cell) >= (5 if width > 1 else 3) or bool(_SENTENCE_END.search(cell))
 
 
 def _names_without_header(rows: Sequence[Cells]) -> list[str]:

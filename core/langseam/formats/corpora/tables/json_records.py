@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from langseam.formats.corpora.tables.added_columns import ADDED
 from langseam.formats.corpora.tables.cells import Tokens
 
-Path = tuple[str, ...]
+KeyPath = tuple[str, ...]
 Object = dict[str, Any]
 
 _decoder = json.JSONDecoder(strict=False)
@@ -16,16 +16,19 @@ _STRING_OR_BRACE = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}]', re.DOTALL)
 
 
 class Record(NamedTuple):
+    """One row of a JSON table."""
+
     item: Any  # the innermost item of a list on the way to the text. Marking adds its keys here.
     objects: list[Object]  # the object at each step of the path, as far as the record has them
 
 
 def decode(text: str) -> Any:
+    """Returns the JSON value in `text`. Its strings may hold control characters."""
     return _decoder.decode(text)
 
 
-def decode_with_places(text: str) -> tuple[Any, dict[int, tuple[int, int]]]:
-    """The value, and the range in `text` of each of its objects, by the object's `id`."""
+def decode_with_ranges(text: str) -> tuple[Any, dict[int, tuple[int, int]]]:
+    """Returns the JSON value in `text`, and the range in `text` of each object, by the object's `id`."""
     objects: list[Object] = []
 
     def keep(found: Object) -> Object:
@@ -43,7 +46,7 @@ def decode_with_places(text: str) -> tuple[Any, dict[int, tuple[int, int]]]:
 
 
 def members(text: str) -> Iterator[tuple[str, int, int]]:
-    """The name of each member of a valid object, and the range of its value."""
+    """Yields the name of each member of the valid JSON object in `text`, and the range of its value."""
     end = 0
     while (start := text.find('"', end)) >= 0:
         name, end = _decoder.raw_decode(text, start)
@@ -61,8 +64,11 @@ def _items(value: Any) -> Iterable[Any] | None:
     return value if isinstance(value, list) else None
 
 
-def records(value: Any, path: Path, item: Any = None, outer: tuple[Object, ...] = ()) -> Iterator[Record]:
-    """Those that may have a text at `path`, in the order of the file."""
+def records(value: Any, path: KeyPath, item: Any = None, outer: tuple[Object, ...] = ()) -> Iterator[Record]:
+    """Yields the records in `value` that may have a text at `path`, in the order of the file.
+
+    `item` and `outer` are for the recursion: the current item of a list, and the objects that hold `value`.
+    """
     if (items := _items(value)) is not None:
         for each in items:
             yield from records(each, path, None, outer)
@@ -74,8 +80,11 @@ def records(value: Any, path: Path, item: Any = None, outer: tuple[Object, ...] 
             yield Record(item, [*objects])
 
 
-def leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, str]]:
-    """Each string, number or list of strings, as a cell, with its path."""
+def leaves(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
+    """Yields each string, number or list of strings in `value` as a cell, with its path.
+
+    `path` leads to `value`.
+    """
     if (items := _items(value)) is not None:
         items = [*items]
         if path and (strings := [each for each in items if isinstance(each, str)]):
@@ -94,9 +103,10 @@ def leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, str]]:
 
 
 def take_strings(holder: Any, name: Any) -> list[str]:
-    """Remove the text of `holder[name]` and return its pieces. What remains is what was not read.
+    """Removes the text under the key or index `name` from `holder`, and returns its pieces.
 
-    A piece is a string, or an object's "text", as in rich text and the parts of a chatbot's message.
+    What then remains in `holder` was not read. A piece is a string, or an object's "text", as in rich text
+    and the parts of a chatbot's message.
     """
     value = holder[name]
     if _items(value) is not None:
@@ -108,8 +118,8 @@ def take_strings(holder: Any, name: Any) -> list[str]:
     return [] if value is None else [str(value)]
 
 
-def cell_of(record: Record, path: Path, text_path: Path) -> str:
-    """The value at `path` that belongs to a record of `text_path`, such as its speaker."""
+def cell_of(record: Record, path: KeyPath, text_path: KeyPath) -> str:
+    """Returns the value at `path`, such as a speaker, for a `record` whose text is at `text_path`."""
     depth = 0
     while depth + 1 < min(len(path), len(record.objects)) and path[depth] == text_path[depth]:
         depth += 1

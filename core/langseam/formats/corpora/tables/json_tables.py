@@ -12,10 +12,10 @@ from langseam.formats.corpora.tables.added_columns import ADDED, NO_TEXT, SPANS,
 from langseam.formats.corpora.tables.cells import Cells, Tokens
 from langseam.formats.corpora.tables.columns import Column, NamedColumns, choose
 from langseam.formats.corpora.tables.header import TEXT_NAMES
-from langseam.formats.corpora.tables.json_records import Path, Record
+from langseam.formats.corpora.tables.json_records import KeyPath, Record
 from langseam.formats.corpora.tables.left_out import UnreadColumns
 from langseam.formats.corpora.tables.line_table import LineTable, TableRow
-from langseam.formats.corpora.text_column import SAMPLE, is_prose, key
+from langseam.formats.corpora.text_column import SAMPLE_ROWS, is_prose, name_key
 from langseam.formats.errors import Unreadable
 from langseam.formats.omissions import Omission
 from langseam.formats.parts import clock
@@ -27,12 +27,12 @@ _BARE_TEXT = ("text",)  # the column of a list of strings, which has no keys of 
 
 
 class _JsonTable(LineTable):
-    """Of the file's columns, a row has cells for only those that are used."""
+    """What JSON and JSON Lines share. A row has cells only for the columns that are used."""
 
     def _choose(self, values: Iterable[Any], wanted: NamedColumns) -> None:
-        samples: dict[Path, list[str]] = defaultdict(list)
+        samples: dict[KeyPath, list[str]] = defaultdict(list)
         for path, cell in chain.from_iterable(map(self._leaves, values)):
-            if len(sample := samples[path or _BARE_TEXT]) < SAMPLE and cell.strip():
+            if len(sample := samples[path or _BARE_TEXT]) < SAMPLE_ROWS and cell.strip():
                 sample.append(cell)
         paths = [*samples]
         every = choose([Column(*each) for each in samples.items()], wanted)
@@ -40,8 +40,8 @@ class _JsonTable(LineTable):
         lists = [cell.items for cell in samples[self._path] if isinstance(cell, Tokens)]
         self._has_tokens = 2 * len(lists) > len(samples[self._path]) and not is_prose(chain(*lists))
         # Records from several sources may each have their own name for the text.
-        self._tries_other_names = not wanted.column and key(self._path[-1]) in TEXT_NAMES
-        fields = {name: paths[place] for name, place in every.fields.items()}
+        self._tries_other_names = not wanted.column and name_key(self._path[-1]) in TEXT_NAMES
+        fields = {name: paths[index] for name, index in every.fields.items()}
         fields |= {"time": _SEGMENT_START} if self.are_turns else {}
         labels = None if every.labels is None else paths[every.labels]
         # The spans of an earlier marking are the last cell.
@@ -50,22 +50,22 @@ class _JsonTable(LineTable):
         self.columns = every._replace(
             names=[".".join(path) for path in (self._path, *self._others, (SPANS,))],
             text=0,
-            fields={name: place for place, name in enumerate(fields, 1)},
+            fields={name: index for index, name in enumerate(fields, 1)},
             labels=None if labels is None else spans if labels[-1] == SPANS else spans - 1,
             spans=spans,
         )
         self._unread = UnreadColumns(self.columns)
-        self._unread_cells: dict[Path, list[str]] = defaultdict(list)
+        self._unread_cells: dict[KeyPath, list[str]] = defaultdict(list)
 
-    def _leaves(self, value: Any) -> Iterator[tuple[Path, str]]:
+    def _leaves(self, value: Any) -> Iterator[tuple[KeyPath, str]]:
         return json_records.leaves(value)
 
     def _cut(self, text: str) -> Iterator[tuple[Cells, str]]:
-        """A JSON text in pieces: each record with its cells, and what lies between them with none."""
-        value, places = json_records.decode_with_places(text)
+        """Cuts a JSON text into pieces: each record with its cells, and the text between them with none."""
+        value, ranges = json_records.decode_with_ranges(text)
         done = 0
         for record in json_records.records(value, self._path):
-            start, end = places[id(record.item)]
+            start, end = ranges[id(record.item)]
             if start >= done:  # a repeated key can put a record before the one that it follows
                 yield (), text[done:start]
                 yield self._cells(record), text[start:end]
@@ -83,7 +83,7 @@ class _JsonTable(LineTable):
             return ""
         holder, name = record.objects[-1], self._path[-1]
         if name not in holder and self._tries_other_names:
-            name = next((each for each in holder if key(each) in TEXT_NAMES), name)
+            name = next((each for each in holder if name_key(each) in TEXT_NAMES), name)
         if (is_string := isinstance(holder.get(name), str)) and not self._has_tokens:
             return str(holder.pop(name))
         pieces = json_records.take_strings(holder, name) if name in holder else []
@@ -114,7 +114,7 @@ class _JsonTable(LineTable):
         self._count_unread()
         return self._unread.omissions
 
-    def _rewritten(self, row: TableRow, found: AddedCells | None, overwrite: bool) -> str:
+    def _marked_row(self, row: TableRow, found: AddedCells | None, overwrite: bool) -> str:
         _, cells, text = row
         if not cells:
             return text
@@ -132,11 +132,11 @@ class _JsonTable(LineTable):
 
 
 class JsonLinesTable(_JsonTable):
-    """An object a line. A row's number is that of its line."""
+    """JSON Lines, with one object on each line. A row's number is that of its line."""
 
     def _open(self, lines: Iterator[str], wanted: NamedColumns) -> None:
         parsed = ((number, _object(line, number), line) for number, line in enumerate(lines, 1))
-        first = [*islice(parsed, SAMPLE)]
+        first = [*islice(parsed, SAMPLE_ROWS)]
         self._choose([value for _, value, _ in first if value], wanted)
         self.rows = self._rows(chain(first, parsed))
 
@@ -147,12 +147,12 @@ class JsonLinesTable(_JsonTable):
                 continue
             is_flat = len(self._path) == 1 and self._path[0] in value
             found = [Record(value, [value])] if is_flat else [*json_records.records(value, self._path)]
-            if len(found) == 1 and found[0].item is value:  # the usual case, which needs no places
+            if len(found) == 1 and found[0].item is value:  # the usual case, which needs no ranges
                 yield number, self._cells(found[0]), line
                 self._keep_unread(value)
             else:
                 yield from ((number, cells, piece) for cells, piece in self._cut(line))
-            if not number % SAMPLE:
+            if not number % SAMPLE_ROWS:
                 self._count_unread()
 
 
@@ -173,7 +173,7 @@ class JsonDocumentTable(_JsonTable):
         is_bare = self._path == _BARE_TEXT and all(path != _BARE_TEXT for path, _ in self._leaves(value))
         self.rows = self._bare_rows(value) if is_bare else self._rows(text)
 
-    def _leaves(self, value: Any) -> Iterator[tuple[Path, str]]:
+    def _leaves(self, value: Any) -> Iterator[tuple[KeyPath, str]]:
         """A transcript is read by its segments, which have the times. Other keys only repeat their words."""
         found = json_records.leaves(value)
         return (each for each in found if not _repeats_segments(each[0])) if self.are_turns else found
@@ -185,9 +185,9 @@ class JsonDocumentTable(_JsonTable):
             yield number, self._with_time(cells) if cells and self.are_turns else cells, piece
 
     def _with_time(self, cells: Cells) -> Cells:
-        timed, place = [*cells], self.columns.fields["time"]
-        if re.fullmatch(r"\d{1,9}(\.\d+)?", seconds := cells[place]):
-            timed[place] = clock(round(1000 * float(seconds)))
+        timed, index = [*cells], self.columns.fields["time"]
+        if re.fullmatch(r"\d{1,9}(\.\d+)?", seconds := cells[index]):
+            timed[index] = clock(round(1000 * float(seconds)))
         timed[0] = cells[0].strip()
         return timed
 
@@ -206,7 +206,7 @@ def _is_transcript(value: Any) -> bool:
     return isinstance(first, dict) and {"start", "text"} <= first.keys()
 
 
-def _repeats_segments(path: Path) -> bool:
+def _repeats_segments(path: KeyPath) -> bool:
     return path == ("text",) or not {"words", "word_segments", "chars"}.isdisjoint(path)
 
 

@@ -10,7 +10,7 @@ from langseam.formats.corpora.tables.added_columns import ADDED
 from langseam.formats.corpora.tables.cells import Cells, cell_at, column_of
 from langseam.formats.corpora.tables.columns import Columns
 from langseam.formats.corpora.tables.header import Header, is_sentence
-from langseam.formats.corpora.text_column import SAMPLE, key, word_count
+from langseam.formats.corpora.text_column import SAMPLE_ROWS, estimate_words, name_key
 from langseam.formats.omissions import Omission, count_words
 
 Row = TypeVar("Row", bound=tuple[Any, ...])  # its second item is its cells
@@ -20,28 +20,31 @@ _CODE = re.compile(r"\S*[\d_@/]\S*|true|false|[a-z]{1,2}", re.IGNORECASE)
 
 
 class UnreadColumns:
-    """Counts nothing if the user named the column to read."""
+    """Counts the words in the columns that are not read, unless the user named the column to read."""
 
     def __init__(self, columns: Columns) -> None:
         self._columns = columns
         used = {columns.text, columns.labels, *columns.fields.values()}
-        self._used = used | {place for place, name in enumerate(columns.names) if key(name) in ADDED}
+        self._used = used | {index for index, name in enumerate(columns.names) if name_key(name) in ADDED}
         self._is_metadata: dict[str, bool] = {}
         self._words: Counter[str] = Counter()
 
     def counting(self, rows: Iterable[Row]) -> Iterator[Row]:
-        """Pass on the rows, and count their other cells on the way."""
+        """Yields `rows` unchanged, and counts their unread cells on the way."""
         remaining = iter(rows)
-        while self._columns.offer and (batch := [*islice(remaining, SAMPLE)]):
-            for place, cells in enumerate(zip_longest(*[row[1] for row in batch], fillvalue="")):
-                if place not in self._used:
-                    name = cell_at(self._columns.names, place).strip()
-                    self.add(f'the column "{name[:40]}"' if name else f"column {place + 1}", cells)
+        while self._columns.offer and (batch := [*islice(remaining, SAMPLE_ROWS)]):
+            for index, cells in enumerate(zip_longest(*[row[1] for row in batch], fillvalue="")):
+                if index not in self._used:
+                    name = cell_at(self._columns.names, index).strip()
+                    self.add(f'the column "{name[:40]}"' if name else f"column {index + 1}", cells)
             yield from batch
         yield from remaining
 
     def add(self, place: str, cells: Sequence[str]) -> None:
-        """Count some cells of a column. In a column of labels or identifiers, only sentences count."""
+        """Counts some `cells` of the column that messages call `place`.
+
+        In a column of labels or identifiers, only sentences count.
+        """
         if not (counts := Counter(filter(None, cells))):
             return
         if place not in self._is_metadata and len(self._is_metadata) >= _MOST_NAMES:
@@ -52,7 +55,7 @@ class UnreadColumns:
         if self._is_metadata[place]:
             long = [cell for cell in counts if " " in cell or not cell.isascii()]
             self._words[place] += sum(
-                counts[cell] * count_words(cell) for cell in long if word_count(cell) >= 3
+                counts[cell] * count_words(cell) for cell in long if estimate_words(cell) >= 3
             )
         else:
             self._words[place] += count_words("\n".join(cells))
@@ -75,7 +78,11 @@ def _are_metadata(counts: Counter[str]) -> bool:
 
 
 def left_out_above(rows: Sequence[Cells], header: Header, text: int) -> tuple[Omission, ...]:
-    """The words of any title, and those of a header that may be data. `text` is the column that is read."""
+    """Returns the omissions above the data: any title, and a header that may really be data.
+
+    `rows` are the table's first rows, `header` was found in them, and `text` is the index of the column that
+    is read.
+    """
     title = "\n".join(cell for cells in rows[: header.start] for cell in cells)
     name = header.names[text]
     is_statement = is_sentence(name, len(header.names)) and not name.rstrip().endswith(("?", ":", ")"))

@@ -24,13 +24,17 @@ from langseam.result import Result
 
 MAX_ROW = 16_000_000  # characters
 
-# A row's number, its cells and its own text in the file. One that is not data has no cells.
+# A row's number, its cells, and its own characters in the file. A row that is not data has no cells.
 TableRow = tuple[int, Cells, str]
 Tracking = Callable[[Iterable[str]], Iterator[Result]]
 
 
 class LineTable(ABC):
-    """The walk that reading and marking share. `rows` can be run through once."""
+    """The base of CSV, TSV and JSON tables: it decodes a file, and reads or marks its rows one by one.
+
+    A subclass parses the lines (`_open`) and writes a marked row (`_marked_row`). `rows` can be iterated only
+    once.
+    """
 
     columns: Columns
     rows: Iterator[TableRow]
@@ -38,8 +42,9 @@ class LineTable(ABC):
     longest_line = MAX_ROW
 
     def __init__(self, file: BinaryIO, encoding: str | None, **wanted: str) -> None:
+        """Opens `file` in `encoding`, or else the detected one. `wanted` has the fields of NamedColumns."""
         try:
-            self.encoding = codecs.lookup(encoding or plain.detect(plain.evidence(file, MAX_ROW))).name
+            self.encoding = codecs.lookup(encoding or plain.detect(plain.encoding_sample(file, MAX_ROW))).name
         except LookupError as error:
             raise Unreadable(f"unknown encoding {encoding!r}") from error
         file.seek(0)
@@ -55,19 +60,20 @@ class LineTable(ABC):
         """Set `columns` and `rows`."""
 
     @abstractmethod
-    def _rewritten(self, row: TableRow, found: AddedCells | None, overwrite: bool) -> str:
-        """The row's text in the copy. `found` is None if it has no text to track.
+    def _marked_row(self, row: TableRow, found: AddedCells | None, overwrite: bool) -> str:
+        """Returns the row as the marked copy has it. `found` is None if it has no text to track.
 
-        Cells that an earlier marking filled stay, unless `overwrite`.
+        Cells that an earlier marking filled stay, unless `overwrite` is set.
         """
 
     @property
     @abstractmethod
     def left_out(self) -> tuple[Omission, ...]:
-        """The words that are not read. It is complete once `rows` has been run through."""
+        """The words that are not read. It is complete once `rows` is exhausted."""
 
     @classmethod
     def read(cls, content: bytes, encoding: str | None, **wanted: str) -> Source:
+        """Reads the table in `content`. `encoding` and `wanted` are as for the constructor."""
         table, builder = cls(BytesIO(content), encoding, **wanted), TextBuilder()
         rows = ((number, cells) for number, cells, _ in table.rows)
         add_rows(builder, rows, table.columns, table.are_turns)
@@ -77,16 +83,23 @@ class LineTable(ABC):
 
     @classmethod
     def mark(cls, work: Work, replace: bool) -> Iterator[bytes]:
+        """Returns the marked table of `work`, in pieces. With `replace`, earlier marks are overwritten."""
         source = work.source
         table = cls(BytesIO(source.original or b""), source.encoding, **source.choices)
-        return table.marked(lambda _: results_of_parts(work), replace, corrections_of_parts(work))
+        return table.mark_rows(lambda _: results_of_parts(work), replace, corrections_of_parts(work))
 
-    def marked(self, track: Tracking, replace: bool, corrections: Mapping[int, Ranges]) -> Iterator[bytes]:
-        """The marked copy. `track` gives a result for each text, and may read some way ahead."""
+    def mark_rows(self, track: Tracking, replace: bool, corrections: Mapping[int, Ranges]) -> Iterator[bytes]:
+        """Yields the bytes of the marked copy.
+
+        Args:
+            track: Takes the rows' texts, and yields a result for each. It may read some way ahead.
+            replace: Whether to overwrite the cells of an earlier marking.
+            corrections: The user's corrections, by the row's index among those that have a text.
+        """
         rows, ahead = tee((row, text_of(row[1], self.columns)) for row in self.rows)
         marks = RowMarks(track(text for _, text in ahead if text), replace, corrections)
         del ahead  # or it would hold every row that `track` does not ask for
-        lines = (self._rewritten(row, *marks.next(text, row[1], self.columns)) for row, text in rows)
+        lines = (self._marked_row(row, *marks.next(text, row[1], self.columns)) for row, text in rows)
         yield self._bom.encode(self._codec)
         while batch := [*islice(lines, 1000)]:
             yield "".join(batch).encode(self._codec)

@@ -1,4 +1,4 @@
-"""From a table's rows to the text of a Source, and from results back to its rows."""
+"""Turns a table's rows into the text of a Source, and results back into cells for those rows."""
 
 from collections.abc import Iterable, Mapping
 
@@ -18,7 +18,7 @@ from langseam.result import Result
 
 
 def text_of(cells: Cells, columns: Columns) -> str:
-    """It is "" for a row that is no part of the text."""
+    """Returns the text among a row's `cells`, whose roles are in `columns`, or "" if it is blank."""
     text = cell_at(cells, columns.text)
     return "" if text.isspace() else text
 
@@ -26,7 +26,8 @@ def text_of(cells: Cells, columns: Columns) -> str:
 class RowMarks:
     """Gives each row of a table its added cells, in order.
 
-    `results` has one for each row with a text, and `corrections` is by the index of those rows.
+    `results` has one for each row with a text, and `corrections` is by the index of those rows. With
+    `replace`, the cells of an earlier marking are overwritten.
     """
 
     def __init__(self, results: Iterable[Result], replace: bool, corrections: Mapping[int, Ranges]) -> None:
@@ -34,7 +35,11 @@ class RowMarks:
         self._replace, self._corrections = replace, corrections
 
     def next(self, text: str, cells: Cells, columns: Columns) -> tuple[AddedCells | None, bool]:
-        """The cells for the next row, if it has a text, and whether they overwrite an earlier marking."""
+        """Returns the next row's added cells, and whether they overwrite an earlier marking.
+
+        `text` and `cells` are the row's, and `columns` has their roles. The added cells are None if there is
+        no text.
+        """
         if not text:
             return None, self._replace
         index, found = next(self._found)
@@ -51,16 +56,20 @@ def add_rows(
     are_turns: bool,
     **fixed: Value,
 ) -> None:
-    """Add each row's text, followed by a line end as in `track_many`.
+    """Appends each row's text, followed by a line end as in `track_many`.
 
-    Each row comes with its number, and is a record unless the rows `are_turns` of one conversation.
-    `fixed` has the fields that are the same for all.
+    Args:
+        builder: Collects the text.
+        rows: Each row's number and cells.
+        columns: The roles of the cells.
+        are_turns: Whether the rows are turns of one conversation. Otherwise each is a record.
+        fixed: The fields that are the same for every row, such as the sheet.
     """
     speaker = None
     for number, cells in rows:
         if not (text := text_of(cells, columns)):
             continue
-        own = {name: cell_at(cells, place).strip() for name, place in columns.fields.items()}
+        own = {name: cell_at(cells, index).strip() for name, index in columns.fields.items()}
         builder.boundary(RECORD if not are_turns else PARAGRAPH if own.get("speaker") == speaker else TURN)
         builder.part(**{**fixed, "row": number, **own})
         speaker = own.get("speaker")
@@ -81,6 +90,7 @@ def _declared(label: str, text: str) -> str | None:
 
 
 def _add_with_spans(builder: TextBuilder, text: str, cell: str) -> None:
+    """Appends a row's text, marked with the spans that an earlier marking wrote in `cell`."""
     spans = earlier_spans(cell, len(text))
     if not isinstance(text, Tokens):
         for start, end, language, _ in spans:

@@ -6,38 +6,43 @@ from typing import NamedTuple
 from lxml import etree
 from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
 
-from langseam.formats.corpora.tables.added_columns import added_places
+from langseam.formats.corpora.tables.added_columns import added_indices
 from langseam.formats.corpora.tables.cells import Cells, cell_at
 from langseam.formats.errors import Unreadable
-from langseam.formats.shared.archive import Node, parsed, serialised
+from langseam.formats.shared.archive import Node, parse_xml, serialised
 
 _MOST_COLUMNS = 1 << 14  # Excel's own limit
 
 
 class AddedRow(NamedTuple):
+    """The values to add to one row of a sheet."""
+
     values: tuple[str | int, ...]
     kept: Cells | None  # the row's present cells, of which the filled ones stay. None overwrites them.
 
 
 def with_added_columns(markup: bytes, names: Cells, added: Mapping[int, AddedRow]) -> bytes:
-    """The sheet with the added cells, by row number, after every column in use or where `names` has them."""
-    root = parsed(markup)
+    """Returns a sheet's XML `markup` with the `added` cells, which are given by row number.
+
+    They go where the header's `names` already has their columns, or else after every column in use.
+    """
+    root = parse_xml(markup)
     prefix = root.tag.removesuffix("worksheet")
     rows = [*_rows(root, prefix)]
     width = _width(root, prefix, rows, min(added, default=1))
-    places = [place + 1 for place in added_places([*names, *[""] * width][:width])]
-    if max(places) > _MOST_COLUMNS:
+    columns = [column + 1 for column in added_indices([*names, *[""] * width][:width])]
+    if max(columns) > _MOST_COLUMNS:
         raise Unreadable("the sheet has no room for four more columns")
     for number, row in (each for each in rows if each[0] in added):
         row.attrib.pop("spans", "")  # an optional hint of the row's width
         (values, kept), cells = added[number], _cells(row, prefix)
-        for place, value in zip(places, values, strict=True):
-            is_formula = place in cells and cells[place].find(prefix + "f") is not None
-            if kept is None or not (is_formula or cell_at(kept, place - 1)):
-                _put(row, cells, place, _cell(row, prefix, f"{get_column_letter(place)}{number}", value))
+        for column, value in zip(columns, values, strict=True):
+            is_formula = column in cells and cells[column].find(prefix + "f") is not None
+            if kept is None or not (is_formula or cell_at(kept, column - 1)):
+                _put(row, cells, column, _cell(row, prefix, f"{get_column_letter(column)}{number}", value))
     for dimension in root.iter(prefix + "dimension"):
         first, _, last = dimension.get("ref", "A1").partition(":")
-        widest = max(*places, column_index_from_string((last or first).rstrip("0123456789")))
+        widest = max(*columns, column_index_from_string((last or first).rstrip("0123456789")))
         dimension.set("ref", f"{first}:{get_column_letter(widest)}{rows[-1][0]}")
     return serialised(root)
 
@@ -49,11 +54,11 @@ def _rows(root: Node, prefix: str) -> Iterator[tuple[int, Node]]:
 
 
 def _cells(row: Node, prefix: str) -> dict[int, Node]:
-    """By the number of their column."""
-    cells, place = {}, 0
+    """Returns a row's cells by the number of their column."""
+    cells, column = {}, 0
     for cell in row.iterchildren(prefix + "c"):
         letters = cell.get("r", "").rstrip("0123456789")
-        cells[place := column_index_from_string(letters) if letters else place + 1] = cell
+        cells[column := column_index_from_string(letters) if letters else column + 1] = cell
     return cells
 
 
@@ -61,7 +66,7 @@ def _width(root: Node, prefix: str, rows: list[tuple[int, Node]], first_row: int
     """The last column in use from `first_row` down. A formula uses its cells even if it shows nothing."""
     width = 0
     for row in (row for number, row in rows if number >= first_row):
-        width = max(width, *(place for place, cell in _cells(row, prefix).items() if len(cell)), 0)
+        width = max(width, *(column for column, cell in _cells(row, prefix).items() if len(cell)), 0)
     for ranged in root.iter(prefix + "f", prefix + "mergeCell"):
         if reference := ranged.get("ref"):
             _, _, last_column, last_row = range_boundaries(reference)
@@ -79,14 +84,14 @@ def _cell(row: Node, prefix: str, reference: str, value: str | int) -> Node:
     return cell
 
 
-def _put(row: Node, cells: dict[int, Node], place: int, cell: Node) -> None:
-    """Cells must stand in the order of their columns. One that only had a style passes it on."""
-    if (earlier := cells.get(place)) is not None:
+def _put(row: Node, cells: dict[int, Node], column: int, cell: Node) -> None:
+    """Inserts a cell in the order of the columns. It keeps the style of any cell that it replaces."""
+    if (earlier := cells.get(column)) is not None:
         if style := earlier.get("s"):
             cell.set("s", style)
         row.replace(earlier, cell)
-    elif before := max((each for each in cells if each < place), default=0):
+    elif before := max((each for each in cells if each < column), default=0):
         cells[before].addnext(cell)
     else:
         row.insert(0, cell)
-    cells[place] = cell
+    cells[column] = cell

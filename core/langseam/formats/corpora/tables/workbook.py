@@ -1,4 +1,6 @@
-"""XLSX. openpyxl reads it. Saving with openpyxl would drop charts and results of formulas, so the marker adds
+"""Reads and marks Excel workbooks.
+
+openpyxl reads them. Saving with openpyxl would drop charts and the results of formulas, so the marker adds
 its cells to each sheet's own XML, and copies all else.
 """
 
@@ -17,17 +19,17 @@ from openpyxl.utils.escape import unescape
 
 from langseam.formats.corpora.part_results import corrections_of_parts, results_of_parts
 from langseam.formats.corpora.tables.added_columns import ADDED, NO_TEXT
-from langseam.formats.corpora.tables.cells import Cells, extent
+from langseam.formats.corpora.tables.cells import Cells, filled_width
 from langseam.formats.corpora.tables.columns import Columns, NamedColumns, NoText, choose_in_rows
 from langseam.formats.corpora.tables.header import TEXT_NAMES, Header
 from langseam.formats.corpora.tables.left_out import UnreadColumns, left_out_above
 from langseam.formats.corpora.tables.rows import RowMarks, add_rows, text_of
 from langseam.formats.corpora.tables.sheet_markup import AddedRow, with_added_columns
-from langseam.formats.corpora.text_column import SAMPLE, key, listed
-from langseam.formats.errors import Offer, Option, Unreadable, offering, samples_of
+from langseam.formats.corpora.text_column import SAMPLE_ROWS, name_key, quoted_list
+from langseam.formats.errors import Offer, TextOption, Unreadable, samples_of, with_text_choice
 from langseam.formats.omissions import Omission, OmissionCounter
 from langseam.formats.parts import TextBuilder
-from langseam.formats.shared.archive import COMPOUND_FILE, Archive, entry_name, open_archive, parsed
+from langseam.formats.shared.archive import COMPOUND_FILE, Archive, entry_name, open_archive, parse_xml
 from langseam.formats.source import Source, Work
 
 _KIND = "an Excel workbook"
@@ -37,6 +39,8 @@ _NOTES_AND_DRAWINGS = re.compile(r"xl/(?:comments/?[^/]*|drawings/[^/]*)\.xml")
 
 
 class _Sheet(NamedTuple):
+    """A sheet that is read, with its header and the roles of its columns."""
+
     name: str
     first_rows: list[Cells]
     header: Header
@@ -45,6 +49,8 @@ class _Sheet(NamedTuple):
 
 
 class _Book(NamedTuple):
+    """An open workbook, both as a zip file and as openpyxl's sheets."""
+
     archive: Archive
     markup: dict[str, bytes]  # of each entry
     entries: dict[str, str]  # the entry that holds each sheet
@@ -52,10 +58,15 @@ class _Book(NamedTuple):
 
 
 def read(content: bytes, _encoding: str | None, sheet: str | None = None, **wanted: str) -> Source:
+    """Reads the workbook in `content`, with a record for each row.
+
+    `sheet` names the one to read. By default, the visible sheets that clearly have a column of text are read.
+    `wanted` has the fields of NamedColumns.
+    """
     builder = TextBuilder()
     left_out: list[Omission] = []
-    with _opened(content) as book:
-        sheets = _chosen(book.worksheets, sheet, NamedColumns(**wanted))
+    with _open_book(content) as book:
+        sheets = _choose_sheets(book.worksheets, sheet, NamedColumns(**wanted))
         fields = {name for each in sheets for name in each.columns.fields}
         for name, first_rows, header, columns, rows in sheets:
             fixed = dict.fromkeys(fields, "") | ({"sheet": name} if len(sheets) > 1 else {})
@@ -73,17 +84,18 @@ def read(content: bytes, _encoding: str | None, sheet: str | None = None, **want
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:
+    """Yields the workbook of `work` with four columns added. `replace` overwrites earlier marks."""
     choices = work.source.choices
     marks = RowMarks(results_of_parts(work), replace, corrections_of_parts(work))
-    with _opened(work.source.original or b"") as book:
+    with _open_book(work.source.original or b"") as book:
         changed = {}
-        for name, first_rows, header, columns, rows in _chosen(
+        for name, first_rows, header, columns, rows in _choose_sheets(
             book.worksheets, choices.get("sheet"), NamedColumns(choices.get("column"))
         ):
             added = {
                 index + 1: AddedRow(ADDED, first_rows[index]) for index in range(header.start, header.end)
             }
-            is_marked = any(key(each) in ADDED for each in columns.names)
+            is_marked = any(name_key(each) in ADDED for each in columns.names)
             for number, cells in rows:
                 found, overwrite = marks.next(text_of(cells, columns), cells, columns)
                 language, shares, switches, spans = found or NO_TEXT
@@ -95,22 +107,22 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
 
 
 @contextmanager
-def _opened(content: bytes) -> Iterator[_Book]:
+def _open_book(content: bytes) -> Iterator[_Book]:
     if content.startswith(COMPOUND_FILE):
         raise Unreadable("it is password-protected, or in the old .xls format: save a plain .xlsx copy")
     with open_archive(content, _KIND) as archive, warnings.catch_warnings(action="ignore"):
         entries = _entries(archive)
         # All that openpyxl may parse counts towards the limit, before it starts.
         markup = {name: archive.markup(name) for name in archive.names if name.lower().endswith(".xml")}
-        with _damage_reported():
+        with _reporting_damage():
             book = openpyxl.load_workbook(BytesIO(content), read_only=True, data_only=True, keep_links=False)
         with closing(book):
             yield _Book(archive, markup, entries, book.worksheets)
 
 
 @contextmanager
-def _damage_reported() -> Iterator[None]:
-    """openpyxl has no exception of its own."""
+def _reporting_damage() -> Iterator[None]:
+    """Turns openpyxl's errors into Unreadable. It has no exception class of its own."""
     try:
         yield
     except (AttributeError, IndexError, OSError, SyntaxError, TypeError) as error:
@@ -131,19 +143,19 @@ def _entries(archive: Archive) -> dict[str, str]:
     }
 
 
-def _chosen(worksheets: list[Any], name: str | None, wanted: NamedColumns) -> list[_Sheet]:
+def _choose_sheets(worksheets: list[Any], name: str | None, wanted: NamedColumns) -> list[_Sheet]:
     """The named sheet, or else the visible ones that clearly have a column of text."""
     shown = [
         each
         for each in worksheets
-        if (key(each.title) == key(name) if name else each.sheet_state == "visible")
+        if (name_key(each.title) == name_key(name) if name else each.sheet_state == "visible")
     ]
     if not shown:
-        titles = listed(each.title for each in worksheets)
+        titles = quoted_list(each.title for each in worksheets)
         raise Unreadable(f'it has no sheet "{name or ""}": choose from {titles}')
     sheets, refusals, offers = [], [], []
     for worksheet in shown:
-        first_rows = [*islice(_rows(worksheet), SAMPLE)]
+        first_rows = [*islice(_rows(worksheet), SAMPLE_ROWS)]
         try:
             header, columns = choose_in_rows(first_rows, wanted)
         except NoText as error:
@@ -151,26 +163,26 @@ def _chosen(worksheets: list[Any], name: str | None, wanted: NamedColumns) -> li
             offers += [error.offer] if error.offer else []
             continue
         below = islice(enumerate(_rows(worksheet), 1), header.end, None)
-        rows = ((number, cells) for number, cells in below if extent(cells))
+        rows = ((number, cells) for number, cells in below if filled_width(cells))
         sheets.append(_Sheet(worksheet.title, first_rows, header, columns, rows))
-    titles_of_text = [key(each.columns.names[each.columns.text]) for each in sheets]
+    titles_of_text = [name_key(each.columns.names[each.columns.text]) for each in sheets]
     if named := [each for each, title in zip(sheets, titles_of_text, strict=True) if title in TEXT_NAMES]:
         return named
     if len(set(titles_of_text)) == 1 and (wanted.column or not offers):
         return sheets
     if not sheets:
         refusal = Unreadable("; ".join(refusals))
-        raise offering(refusal, offers[0]) if offers else refusal
-    offer = _offer(shown)
-    titles = listed(option.value for option in offer.options)
-    raise offering(Unreadable(f"say which sheet has the text, with --sheet: {titles}"), offer)
+        raise with_text_choice(refusal, offers[0]) if offers else refusal
+    offer = _text_choice(shown)
+    titles = quoted_list(option.value for option in offer.options)
+    raise with_text_choice(Unreadable(f"say which sheet has the text, with --sheet: {titles}"), offer)
 
 
-def _offer(worksheets: list[Any]) -> Offer:
+def _text_choice(worksheets: list[Any]) -> Offer:
     options = []
     for each in worksheets:
-        if samples := samples_of(" ".join(cells) for cells in islice(_rows(each), SAMPLE)):
-            options.append(Option(each.title, each.title, samples, each.sheet_state == "visible"))
+        if samples := samples_of(" ".join(cells) for cells in islice(_rows(each), SAMPLE_ROWS)):
+            options.append(TextOption(each.title, each.title, samples, each.sheet_state == "visible"))
     return Offer("sheet", tuple(options))
 
 
@@ -178,20 +190,20 @@ def _left_out_elsewhere(book: _Book, sheets_read: set[str] | None) -> tuple[Omis
     """The words of comments, of text boxes and, unless the user named a sheet, of the other sheets."""
     counter = OmissionCounter()
     others = [each for each in book.worksheets if sheets_read and each.title not in sheets_read]
-    offer = _offer(book.worksheets) if others else None
+    offer = _text_choice(book.worksheets) if others else None
     for each in others:
         place = f'the {"" if each.sheet_state == "visible" else "hidden "}sheet "{each.title}"'
         text = "\n".join(" ".join(cells) for cells in _rows(each))
         counter.add(text, place, "to read another sheet, give --sheet", offer)
     for name in filter(_NOTES_AND_DRAWINGS.fullmatch, book.markup):
-        text = " ".join(each.text or "" for each in parsed(book.markup[name]).iter("{*}t"))
+        text = " ".join(each.text or "" for each in parse_xml(book.markup[name]).iter("{*}t"))
         counter.add(text, "comments and text boxes", "only cells are read, so copy them into cells")
     return counter.omissions
 
 
 def _rows(worksheet: Any) -> Iterator[Cells]:
     worksheet.reset_dimensions()  # many programs state them wrongly
-    with _damage_reported():
+    with _reporting_damage():
         for values in islice(worksheet.iter_rows(values_only=True), _MOST_ROWS):
             yield [_text(value) for value in values]
 

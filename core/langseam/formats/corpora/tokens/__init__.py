@@ -1,1 +1,1 @@
-"""Files that have their own tokens, which are never cut anew."""
+"""Files that are already tokenised: CoNLL-U, and a token a line. Their own tokens are kept."""

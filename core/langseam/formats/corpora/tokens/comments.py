@@ -18,7 +18,7 @@ _METADATA_KEY = re.compile(
 
 
 def key_and_value(comment: str) -> tuple[str, str]:
-    """The key is in lower case. It is "" for a comment that is only a remark."""
+    """Splits a `comment` line into its key, in lower case, and its value. A mere remark has the key ""."""
     *keys, value = _COMMENT.findall(comment)[0]
     return "".join(keys).lower(), value.strip()
 
@@ -26,7 +26,10 @@ def key_and_value(comment: str) -> tuple[str, str]:
 def count_left_out(
     comments: Iterable[tuple[str, str]], forms: Sequence[str], left_out: OmissionCounter
 ) -> None:
-    """Count the translations and remarks among a sentence's comments. `forms` are the sentence's tokens."""
+    """Adds the translations and remarks among a sentence's `comments` to `left_out`.
+
+    `forms` are the sentence's tokens. A comment that only repeats them is not counted.
+    """
     for key, value in comments:
         if _METADATA_KEY.match(key) or value in ("newdoc", "newpar"):
             continue

@@ -1,4 +1,4 @@
-"""CoNLL-U. Marking sets `Lang=` and `CSID=` in each word's last column, and changes nothing else."""
+"""Reads and marks CoNLL-U. Marking sets `Lang=` and `CSID=` in the MISC column, and changes nothing else."""
 
 import re
 from collections import Counter
@@ -36,18 +36,21 @@ _CSID = re.compile(r"(?<![^|])CSID=([^|]*)")
 _GLOSS = re.compile(r"(?:Gloss|Note|Translation)=(?!Yes\b)([^|]*)")
 
 
-# Its form as written, and where MISC starts and what it holds: on its own line, and then on those of its
-# words, if it has several as Spanish "del" does.
+# A token's form, and the offset and content of each MISC column: first on the token's own line, and then on
+# the lines of its words, if it has several as Spanish "del" does.
 _Token = tuple[str, list[tuple[int, str]]]
 
 
 class _Sentence(NamedTuple):
+    """A sentence's tokens, the line of the first, and the keys and values of its comments."""
+
     line: int
     comments: list[tuple[str, str]]
     tokens: list[_Token]
 
 
 def read(content: bytes, encoding: str | None) -> Source:
+    """Reads the treebank in `content`, with a part for each sentence. `encoding` overrides detection."""
     file, builder, speaker = plain.read(content, encoding), TextBuilder(), ""
     has_glosses = bool(_GLOSS.search(file.text))
     for line, remarks, tokens in _sentences(file.text):
@@ -71,7 +74,7 @@ def read(content: bytes, encoding: str | None) -> Source:
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:
-    """A word that has a mark keeps it, unless the user corrected the word or `replace` is given."""
+    """Yields the marked treebank of `work`. A word's mark stays, unless corrected or `replace` is set."""
     tokens = [token for sentence in _sentences(original_text(work.source)) for token in sentence.tokens]
     languages, corrections = [*token_languages(work)], corrected_tokens(work)
     marks = _FileMarks(tokens, languages, corrections)
@@ -83,7 +86,7 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
             continue
         if len(columns) > 1 and _label(columns[0][1]) is None:
             columns = columns[1:]  # the language belongs on the words of a multiword token
-        edits += [(start, start + len(misc), marks.marked(misc, tag, replace)) for start, misc in columns]
+        edits += [(start, start + len(misc), marks.mark(misc, tag, replace)) for start, misc in columns]
     yield marked_copy(work.source, edits)
 
 
@@ -95,13 +98,13 @@ class _FileMarks:
         self._languages = LabelSpellings((language for language, _ in values), languages, corrected)
         self._csids = LabelSpellings((csid for _, csid in values), languages, corrected)
         pairs = [pair for pair, _ in Counter(values).most_common() if pair[1]]
-        # Where one value occurs with several of the other, the commonest comes last and so stands.
+        # Where one value occurs with several of the other, the commonest comes last and so is kept.
         self._csid_with = dict(reversed(pairs))
         self._language_with = {csid: language for language, csid in reversed(pairs)}
         self._has_language_ids = any(declared_language(csid) for _, csid in pairs)
 
-    def marked(self, misc: str, tag: str, replace: bool) -> str:
-        """The MISC column of a word whose language or category is `tag`."""
+    def mark(self, misc: str, tag: str, replace: bool) -> str:
+        """Returns a word's `misc` column marked with `tag`. With `replace`, Lang= gets the standard code."""
         old_language, old_csid = _values(misc)
         if tag in CATEGORY_IDS:
             csid = self._csids.label(tag, old_csid) or CATEGORY_IDS[tag]
@@ -119,7 +122,7 @@ class _FileMarks:
 
 
 def _sentences(text: str) -> Iterator[_Sentence]:
-    """Comments after the last sentence come as one more, which has no tokens."""
+    """Yields the sentences. Comments after the last one come as one more, which has no tokens."""
     comments: list[tuple[str, str]] = []
     tokens: list[_Token] = []
     first_line = covered = 0
@@ -147,14 +150,14 @@ def _sentences(text: str) -> Iterator[_Sentence]:
 
 @lru_cache(maxsize=1024)
 def _values(misc: str) -> tuple[str, str]:
-    """Those of `Lang=` and `CSID=` in a MISC column, with "" for one that is absent."""
+    """Returns the values of `Lang=` and `CSID=` in a MISC column, with "" for one that is absent."""
     language, csid = _LANGUAGE.search(misc), _CSID.search(misc)
     return language[1] if language else "", csid[1] if csid else ""
 
 
 @lru_cache(maxsize=1024)
 def _label(*miscs: str) -> str | None:
-    """The label of a token with these MISC columns, if it has one. It is "" for a mixed word or a name."""
+    """Returns the label of a token with these MISC columns: None if it has none, "" if mixed or a name."""
     pairs = [*map(_values, miscs)]
     labels = {language or csid for language, csid in pairs} - {""}
     if not labels:

@@ -1,4 +1,4 @@
-"""The lines of a file with a token a line: which are comments or tags, and how the rest part into cells."""
+"""Splits a file with a token a line into comments, XML tags and rows of cells."""
 
 import re
 from collections import Counter
@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from langseam.formats import plain
-from langseam.formats.corpora.text_column import SAMPLE
+from langseam.formats.corpora.text_column import SAMPLE_ROWS
 
 _TAG = re.compile(r"</?([A-Za-z][\w:.-]*)(?:\s+[\w:.-]+\s*=[^\t]*?)?\s*/?>|<[?!][\w-][^\t]*>")
 _CLOSING_TAG = re.compile(r"</([A-Za-z][\w:.-]*)>")
@@ -23,6 +23,8 @@ _BARE_TABS = re.compile("(?:^|\t)([^\t]*)")
 
 
 class Row(NamedTuple):
+    """One line of the file: a token with its columns, or a comment."""
+
     number: int  # of its line, from 1
     start: int  # in the file's text
     line: str
@@ -31,14 +33,14 @@ class Row(NamedTuple):
 
 
 class Lines:
-    """Tabs, commas, semicolons or spaces part the columns, whichever the first lines have throughout."""
+    """Iterates over a file's rows. The separator is the tab, comma, semicolon or space of its first lines."""
 
     def __init__(self, text: str) -> None:
         self._text = text
         self.elements = {*_CLOSING_TAG.findall(text)}  # those of a vertical (.vrt) file
         self.token = 0  # the column that takes a line's extra words, where spaces part the columns
         lines = (found[1] for found in plain.LINE.finditer(text) if found[1].strip())
-        sample = [*islice((line for line in lines if not line.startswith(("#", "<"))), SAMPLE)]
+        sample = [*islice((line for line in lines if not line.startswith(("#", "<"))), SAMPLE_ROWS)]
         self._has_post_headers = bool(sample and _SENTIMIX_HEADER.fullmatch(sample[0]))
         self.separator, self._usual_width = _separator(sample)
         # With tabs, a quotation mark is most often a token of its own.
@@ -47,7 +49,7 @@ class Lines:
         self._cell = _BARE_TABS if self.separator == "\t" and not quoted_tabs else _CELLS[self.separator]
 
     def __iter__(self) -> Iterator[Row]:
-        """The rows and the comments. Empty lines and tags only end a sentence."""
+        """Yields the rows and the comments. Empty lines and tags only end a sentence."""
         opens, in_sentence, blank = True, False, f" {self.separator}" * (self._usual_width > 1) or None
         for number, found in enumerate(plain.LINE.finditer(self._text), 1):
             line = found[1]
@@ -65,13 +67,13 @@ class Lines:
                 opens = False
 
     def with_cells(self, line: str, cells: dict[int, str]) -> str:
-        """The line with these columns set. Columns that it lacks before them are added empty."""
+        """Returns `line` with `cells` set, by column index. Missing columns before them are added empty."""
         spans = self._spans(line)
         empty = "_" if self.separator == " " else ""
-        added = [cells.get(place, empty) for place in range(len(spans), max(cells) + 1)]
+        added = [cells.get(index, empty) for index in range(len(spans), max(cells) + 1)]
         line = self.separator.join([line[: spans[-1][1]], *added]) + line[spans[-1][1] :]
-        for place in sorted((each for each in cells if each < len(spans)), reverse=True):
-            line = line[: spans[place][0]] + cells[place] + line[spans[place][1] :]
+        for index in sorted((each for each in cells if each < len(spans)), reverse=True):
+            line = line[: spans[index][0]] + cells[index] + line[spans[index][1] :]
         return line
 
     def _cells(self, line: str) -> list[str]:
@@ -89,14 +91,14 @@ class Lines:
         return spans
 
     def _tag_name(self, line: str) -> str | None:
-        """It is "" for an XML comment or declaration, and None for a token such as <3 or <URL>."""
+        """Returns an XML tag's name, "" for an XML comment or declaration, or None for a token like <URL>."""
         if not (found := _TAG.fullmatch(line)):
             return None
         name = found[1] or ""
         return name if line != f"<{name}>" or name in self.elements or name in _SENTENCE_TAGS else None
 
     def _is_comment(self, line: str) -> bool:
-        """A line that starts with # may also hold a hashtag, or that sign as a token."""
+        """Tells a comment from a row whose token is a hashtag or the sign # itself."""
         if _KEYED_COMMENT.match(line):
             return True
         if self.separator == " ":
@@ -107,7 +109,7 @@ class Lines:
 
 
 def _separator(sample: list[str]) -> tuple[str, int]:
-    """The separator, and how many columns most lines have. One column is taken to have tabs."""
+    """Returns the separator, and how many columns most lines have. One column is taken to have tabs."""
     # Commas and spaces also occur in tokens, so nearly every line must have them.
     for separator, share in ("\t", 0.5), (",", 0.8), (";", 0.8), (" ", 0.9):
         widths = [width for line in sample if (width := len(_CELLS[separator].findall(line))) > 1]

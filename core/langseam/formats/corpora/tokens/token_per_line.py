@@ -1,4 +1,4 @@
-"""A token a line, with any further columns beside it, and an empty line after each sentence."""
+"""Reads and marks files with a token a line, any further columns, and an empty line after each sentence."""
 
 import dataclasses
 import html
@@ -18,7 +18,7 @@ from langseam.formats.corpora.labels import (
 )
 from langseam.formats.corpora.tables.added_columns import LANGUAGE
 from langseam.formats.corpora.tables.cells import cell_at
-from langseam.formats.corpora.text_column import SAMPLE, key
+from langseam.formats.corpora.text_column import SAMPLE_ROWS, name_key
 from langseam.formats.corpora.tokens.comments import count_left_out, key_and_value
 from langseam.formats.corpora.tokens.token_lines import Row
 from langseam.formats.corpora.tokens.token_table import TokenTable
@@ -36,7 +36,10 @@ _OUR_TAG = re.compile(r"[a-z]{2,3}(?:-[A-Za-z0-9]+)*")
 def read(
     content: bytes, encoding: str | None, column: str | None = None, labels: str | None = None
 ) -> Source:
-    """`column` and `labels` name the columns of the tokens and of their languages, or give their numbers."""
+    """Reads the tokens in `content`, with a record for each sentence. `encoding` overrides detection.
+
+    `column` and `labels` name the columns of the tokens and of their languages, or give their numbers.
+    """
     file, builder, numbers = plain.read(content, encoding), TextBuilder(), []
     table = TokenTable(file.text, column, labels)
     counts: dict[int, Counter[str]] = defaultdict(Counter)
@@ -83,16 +86,16 @@ def _sentences(table: TokenTable) -> Iterator[tuple[list[tuple[str, str]], list[
 def _count_cells(table: TokenTable, rows: list[Row], counts: dict[int, Counter[str]]) -> None:
     columns = [*zip_longest(*[row.cells for row in rows], fillvalue="")]
     if others := {*range(len(columns))} - {table.token, table.labels}:
-        for place in {*others, table.token} & {*range(len(columns))}:
-            counts[place].update(columns[place])
+        for index in {*others, table.token} & {*range(len(columns))}:
+            counts[index].update(columns[index])
 
 
 def _count_other_text(table: TokenTable, counts: dict[int, Counter[str]], left_out: OmissionCounter) -> None:
     tokens = counts.pop(table.token, Counter())
-    for place, cells in counts.items():
-        if table.holds_text(place, cells, tokens):
+    for index, cells in counts.items():
+        if table.holds_text(index, cells, tokens):
             remedy = "one column is read as the tokens, so choose another with --column"
-            left_out.add(" ".join(cells.elements()), table.title(place), remedy, table.offer())
+            left_out.add(" ".join(cells.elements()), table.title(index), remedy, table.offer())
     for row in [*table.titles, *filter(None, [table.header] * table.has_doubtful_header)]:
         if not row.line.startswith("sep="):  # Excel's way to name the separator
             remedy = "if that is text, start the file with a header such as token and lang"
@@ -100,9 +103,10 @@ def _count_other_text(table: TokenTable, counts: dict[int, Counter[str]], left_o
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:
-    """Add a column of tags, unless an earlier marking did. With `replace`, the file's own column takes them.
+    """Yields the file of `work` with a column of tags added, unless an earlier marking added one.
 
-    Labels that are already there stay, but for the words that the user corrected.
+    Labels that are already there stay, except on the words that the user corrected. With `replace`, the tags
+    overwrite them, and no column is added to a file that has its own.
     """
     choices = work.source.choices
     table = TokenTable(original_text(work.source), choices.get("column"), choices.get("labels"))
@@ -129,15 +133,15 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
 
 
 def _our_column(table: TokenTable, rows: list[Row], width: int) -> int | None:
-    """The column that an earlier marking added. Without a header, it is the last, if that has our tags."""
+    """Returns the column that an earlier marking added. Without a header, only the last can be that."""
     if table.header:
-        return next((place for place, name in enumerate(table.names) if key(name) == LANGUAGE), None)
+        return next((index for index, name in enumerate(table.names) if name_key(name) == LANGUAGE), None)
     last = width - 1
     filled = [(row, label) for row in rows if (label := cell_at(row.cells, last).strip()) not in _NO_LABELS]
     labels = Counter(label for _, label in filled)
     if last == table.token or not are_languages(labels.elements()):
         return None
-    # Only langseam gives zxx to the stops. Without a stop in the file, tags alone must do.
+    # Only langseam labels punctuation zxx. In a file without punctuation, the tags' shape must decide.
     are_tags = all(map(_OUR_TAG.fullmatch, labels)) and all(is_word(table.form(row)) for row, _ in filled)
     return last if NO_LANGUAGE in labels or are_tags else None
 
@@ -147,9 +151,9 @@ def _edit(table: TokenTable, row: Row, cells: dict[int, str]) -> Edit:
 
 
 def looks_like(head: str) -> bool:
-    """Whether a file starts with single words in columns, in sentences or with languages beside them."""
+    """Returns whether a file that starts with `head` has a token a line, in sentences or with labels."""
     table = TokenTable(head)
-    lines = [row.line.strip() for row in islice(table.rows(), SAMPLE) if table.form(row)]
+    lines = [row.line.strip() for row in islice(table.rows(), SAMPLE_ROWS) if table.form(row)]
     if table.lines.separator == " ":  # prose has spaces too, so this takes more evidence
         return len(lines) >= 10 and len({line.count(" ") for line in lines}) == 1 and table.ends_with_tags()
     if len(lines) < 3 or sum(" " not in line for line in lines) < 0.9 * len(lines):

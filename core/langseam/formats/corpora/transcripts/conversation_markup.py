@@ -39,12 +39,12 @@ _LATCH = re.compile("[=_]")
 
 
 def marks_prosody(texts: Iterable[str]) -> bool:
-    """Whether a transcript marks length, stress and latching. In others, `:` and `=` may be spelling."""
+    """Returns whether `texts` mark length, stress and latching. Otherwise `:` and `=` may be spelling."""
     return any(map(_SIGN_OF_PROSODY.search, texts))
 
 
 def speech(text: str, with_prosody: bool) -> str:
-    """An annotation's `text` without its markup. `with_prosody` is what `marks_prosody` gives."""
+    """Returns an annotation's `text` without its markup. `with_prosody` is what `marks_prosody` gives."""
     if not with_prosody and not _MAY_HAVE_MARKUP.search(text):
         return text
     spoken = _WORDLESS.sub(" ", _notes_pattern(with_prosody).sub(_gap, text))
@@ -57,7 +57,7 @@ def speech(text: str, with_prosody: bool) -> str:
 
 
 def notes(text: str, with_prosody: bool) -> str:
-    """The transcriber's notes in an annotation's `text`, which `speech` leaves out."""
+    """Returns the transcriber's notes in `text`, which `speech` leaves out given the same `with_prosody`."""
     return " ".join(_notes_pattern(with_prosody).findall(text)) if _MAY_HAVE_MARKUP.search(text) else ""
 
 

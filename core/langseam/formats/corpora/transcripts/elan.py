@@ -1,4 +1,4 @@
-"""ELAN's .eaf. Each chosen tier gains a dependent one that names its annotations' languages."""
+"""Reads and marks ELAN's .eaf files. Marking gives each tier that is read a dependent tier of languages."""
 
 from collections.abc import Iterator
 
@@ -18,12 +18,17 @@ _BEFORE_CONSTRAINTS = ("TIER", "LINGUISTIC_TYPE", "LOCALE", "LANGUAGE", "CONSTRA
 
 
 def read(content: bytes, _encoding: str | None, tier: str | None = None) -> Source:
-    builder = build_chosen(_tiers(_parsed(content)), tier)
+    """Reads the speech in `content`. `tier` names the tiers to read, as for `tier_choice.choose`."""
+    builder = build_chosen(_tiers(_parse(content)), tier)
     return Source.built(builder, choices={"tier": tier} if tier else {})
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:
-    root = _parsed(work.source.original or b"")
+    """Yields the file of `work` with a language tier for each tier that was read.
+
+    A language tier that is already there takes only the user's corrections, unless `replace` is set.
+    """
+    root = _parse(work.source.original or b"")
     every = _tiers(root)
     chosen = choose(every, work.source.choices.get("tier"))
     labels = tiers.labels(work, chosen)
@@ -45,7 +50,7 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
     yield etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=True) + b"\n"
 
 
-def _parsed(content: bytes) -> Node:
+def _parse(content: bytes) -> Node:
     try:
         root = etree.fromstring(content, etree.XMLParser(resolve_entities=False, no_network=True))
     except etree.XMLSyntaxError as error:

@@ -13,7 +13,7 @@ import langcodes
 from langseam.boundaries import PARAGRAPH, TURN
 from langseam.formats import plain
 from langseam.formats.corpora.labels import token_languages
-from langseam.formats.corpora.text_column import listed as listed_names
+from langseam.formats.corpora.text_column import quoted_list
 from langseam.formats.corpora.transcripts.utterance_marks import JOINERS, Finding, UtteranceMarker
 from langseam.formats.corpora.transcripts.utterances import (
     FORM_WITHOUT_LANGUAGE,
@@ -42,6 +42,7 @@ _REMEDY = "only the speakers' words are read; give --as text to read the whole f
 
 
 def read(content: bytes, encoding: str | None) -> Source:
+    """Reads the speech in `content`, with a part for each utterance. `encoding` overrides detection."""
     file, builder = plain.read(content, encoding), TextBuilder()
     listed = listed_languages(file.text)
     speaker, line, counted = "", 1, 0
@@ -60,6 +61,10 @@ def read(content: bytes, encoding: str | None) -> Source:
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes | str]:
+    """Yields the marked transcript of `work`, and a message if CHAT's rules forbid a correction.
+
+    With `replace`, the detected languages overwrite the transcriber's marks.
+    """
     text = original_text(work.source)
     listed = listed_languages(text)
     if not (header := LANGUAGES_HEADER.search(text)) or not listed:
@@ -69,7 +74,7 @@ def mark(work: Work, replace: bool) -> Iterator[bytes | str]:
     edits: list[Edit] = []
     new_precodes: dict[str, None] = {}
     for utterance in utterances(text):
-        language, own_edits = marker.marked(utterance, [*islice(findings, len(utterance.words))])
+        language, own_edits = marker.mark(utterance, [*islice(findings, len(utterance.words))])
         edits += own_edits
         if language not in listed and (replace or language != utterance.language):
             new_precodes[language] = None
@@ -79,7 +84,7 @@ def mark(work: Work, replace: bool) -> Iterator[bytes | str]:
     yield marked_copy(work.source, edits)
     if marker.unwritten:
         yield (
-            f"the corrections to {listed_names(marker.unwritten)} are not in the copy: "
+            f"the corrections to {quoted_list(marker.unwritten)} are not in the copy: "
             "CHAT allows no such mark on a word with a digit or an @ suffix"
         )
 
@@ -102,7 +107,10 @@ def _count_left_out(text: str, left_out: OmissionCounter) -> None:
 
 
 def _findings(work: Work, listed: tuple[str, ...]) -> Iterator[Finding]:
-    """One for each word. A correction to part of a word, such as `ice` in `ice+cream`, counts for it all."""
+    """Yields each word's language.
+
+    A correction to part of a word, as to `ice` in `ice+cream`, counts for all.
+    """
     if not (tokens := work.source.tokens):
         return
     corrected = work.corrections.overlap(tokens.starts, tokens.ends).tolist()
@@ -116,7 +124,7 @@ def _findings(work: Work, listed: tuple[str, ...]) -> Iterator[Finding]:
 
 @lru_cache(maxsize=1024)
 def _code(tag: str, listed: tuple[str, ...]) -> str:
-    """The three letters of ISO 639-3, as the header has them if it does. It is "" for no language."""
+    """Returns the tag's ISO 639-3 code, as the header spells it if it is there, or "" for no language."""
     if not (core := core_language(tag)):
         return ""
     if own := [code for code in listed if core_language(code) == core]:

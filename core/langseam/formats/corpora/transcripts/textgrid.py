@@ -1,6 +1,6 @@
-"""Praat's TextGrid, long or short.
+"""Reads and marks Praat's TextGrid files, in the long or the short text form.
 
-Each chosen tier gains one with the same times, which names the languages.
+Marking gives each tier that is read a tier with the same times, which names the languages.
 """
 
 import re
@@ -15,8 +15,7 @@ from langseam.formats.errors import Unreadable
 from langseam.formats.shared.patching import Edit, marked_copy, original_text
 from langseam.formats.source import Source, Work
 
-# Praat reads only the texts and the numbers that stand alone. All else is comment, and so is what follows
-# "!".
+# Praat reads only quoted texts and free-standing numbers. All else is comment, as is anything after "!".
 _VALUE = re.compile(r'![^\r\n]*|("(?:[^"]++|"")*+"|(?<![^\s=])[-+]?\.?\d[\d.]*+(?:[eE][-+]?\d+)?(?!\S))')
 _DAMAGED = "it is damaged, or not a TextGrid: its tiers do not have the sizes that it states"
 
@@ -30,22 +29,29 @@ class _Grid(NamedTuple):
     end: int
     kind: str  # its class: "IntervalTier", or "TextTier" for points
     name: _Value
-    items: list[
-        tuple[int, int, _Value]
-    ]  # each interval or point: its start and end in milliseconds, and its text
+    # Each interval or point: its start and end in milliseconds, and its text.
+    items: list[tuple[int, int, _Value]]
 
 
 def read(content: bytes, encoding: str | None, tier: str | None = None) -> Source:
+    """Reads the speech in `content`.
+
+    `encoding` overrides detection, and `tier` is as for `tier_choice.choose`.
+    """
     if content.startswith(b"ooBinaryFile"):
         raise Unreadable("it is a binary TextGrid: in Praat, save it as a text file")
     file = plain.read(content, encoding)
-    builder = build_chosen(_tiers(_parsed(file.text)[1]), tier)
+    builder = build_chosen(_tiers(_parse(file.text)[1]), tier)
     return Source.built(builder, encoding=file.encoding, choices={"tier": tier} if tier else {})
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:
+    """Yields the file of `work` with a language tier for each tier that was read.
+
+    A language tier that is already there takes only the user's corrections, unless `replace` is set.
+    """
     text = original_text(work.source)
-    size, grids = _parsed(text)
+    size, grids = _parse(text)
     every = _tiers(grids)
     chosen = choose(every, work.source.choices.get("tier"))
     labels = tiers.labels(work, chosen)
@@ -71,7 +77,7 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
     yield marked_copy(work.source, edits)
 
 
-def _parsed(text: str) -> tuple[_Value, list[_Grid]]:
+def _parse(text: str) -> tuple[_Value, list[_Grid]]:
     """The number of tiers, and the tiers."""
     values = (found for found in _VALUE.finditer(text) if found[1])
     try:

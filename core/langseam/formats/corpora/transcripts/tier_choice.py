@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from langseam.boundaries import Offsets
-from langseam.formats.corpora.text_column import SAMPLE, is_prose, key, listed, word_count
+from langseam.formats.corpora.text_column import SAMPLE_ROWS, estimate_words, is_prose, name_key, quoted_list
 from langseam.formats.corpora.transcripts.tiers import SUFFIX, Tier, build
-from langseam.formats.errors import Offer, Option, Unreadable, offering, samples_of
+from langseam.formats.errors import Offer, TextOption, Unreadable, samples_of, with_text_choice
 from langseam.formats.omissions import count_words
 from langseam.formats.parts import TextBuilder
 
@@ -24,29 +24,30 @@ _LONG_WORD = re.compile(r"(?<!\w)[^\W\d_]{4,}(?!\w)")  # not a phone, a tag or a
 
 
 def choose(tiers: Sequence[Tier], wanted: str | None) -> list[Tier]:
-    """The tiers that `wanted` names, or else those that plainly hold the speech. If unsure, it asks.
+    """Returns the `tiers` that `wanted` names, or else those that plainly hold the speech.
 
-    `wanted` has names with commas between. A type, or what comes before @, names all its tiers.
+    `wanted` has names with commas between. A type, or what comes before @, names all its tiers. If the choice
+    is unclear, it raises Unreadable with the tiers to choose among.
     """
     own = _without_language_tiers(tiers)
-    worded = [tier for tier in own if any(word_count(each.text) for each in tier.spoken)]
+    worded = [tier for tier in own if any(estimate_words(each.text) for each in tier.spoken)]
     if wanted:
         names = [wanted] if any(tier.name == wanted for tier in tiers) else wanted.split(",")
-        chosen = {tier for name in names for tier in _named(own, name, worded)}
+        chosen = {tier for name in names for tier in _tiers_named(own, name, worded)}
         return [tier for tier in own if tier in chosen]
     if len(worded) < 2:
         return worded
-    prose = [tier for tier in worded if is_prose(each.text for each in tier.spoken[:SAMPLE])]
+    prose = [tier for tier in worded if is_prose(each.text for each in tier.spoken[:SAMPLE_ROWS])]
     speakers = _speakers(worded, prose)
     others = [tier for tier in worded if tier not in speakers]
     if others and (not set(speakers) >= set(prose or worded) or _has_rival(speakers, others)):
         refusal = Unreadable(f"say which tiers have the speech, with --tier: {_choices(worded)}")
-        raise offering(refusal, _offer(worded, speakers or prose))
+        raise with_text_choice(refusal, _text_choice(worded, speakers or prose))
     return speakers
 
 
 def build_chosen(tiers: Sequence[Tier], wanted: str | None) -> TextBuilder:
-    """The text of the tiers that `choose` gives. Unless `wanted` names them, the rest count as left out."""
+    """Returns the text of the `tiers` that `choose` gives. Without `wanted`, the rest count as left out."""
     chosen = choose(tiers, wanted)
     builder = build(chosen)
     texts = {
@@ -55,7 +56,7 @@ def build_chosen(tiers: Sequence[Tier], wanted: str | None) -> TextBuilder:
         if not wanted and tier not in chosen
     }
     if left_out := [tier for tier, text in texts.items() if count_words(text)]:
-        offer = _offer([tier for tier in tiers if tier in chosen or tier in left_out], chosen)
+        offer = _text_choice([tier for tier in tiers if tier in chosen or tier in left_out], chosen)
         for tier in left_out:
             builder.left_out.add(
                 texts[tier], f'the tier "{tier.name}"', "give --tier for each tier to read", offer
@@ -93,7 +94,7 @@ def _has_short_answers(tier: Tier, other: Tier) -> bool:
         len(texts) <= len(other.spoken)
         and _mean_length(tier) < 0.4 * _mean_length(other)
         and len(set(texts)) > len(texts) / 2
-        and any(word_count(text) > 1 for text in texts)
+        and any(estimate_words(text) > 1 for text in texts)
     )
 
 
@@ -116,7 +117,7 @@ def _differ_in_participant(tier: Tier, other: Tier) -> bool:
 
 
 def _take_turns(times: Offsets, other_times: Offsets) -> bool:
-    """A translation, or a tier of words, lies within the times of the speech. Another speaker does not."""
+    """Whether two tiers seldom overlap in time. A translation or a tier of words overlaps its speech."""
     shorter, longer = sorted([_duration(times), _duration(other_times)])
     return _shared_time(times, other_times) < min(0.8 * shorter, 0.5 * longer)
 
@@ -145,19 +146,23 @@ def _vocabulary(tiers: Sequence[Tier]) -> set[str]:
     return {*_LONG_WORD.findall(" ".join(each.text for tier in tiers for each in tier.spoken).casefold())}
 
 
-def _offer(tiers: Sequence[Tier], likely: Sequence[Tier]) -> Offer:
+def _text_choice(tiers: Sequence[Tier], likely: Sequence[Tier]) -> Offer:
     options = (
-        Option(tier.name, tier.name, samples_of(each.text for each in tier.annotations), tier in likely)
+        TextOption(tier.name, tier.name, samples_of(each.text for each in tier.annotations), tier in likely)
         for tier in tiers
     )
     return Offer("tier", tuple(options), several=True)
 
 
-def _named(tiers: Sequence[Tier], name: str, offered: Sequence[Tier]) -> list[Tier]:
+def _tiers_named(tiers: Sequence[Tier], name: str, offered: Sequence[Tier]) -> list[Tier]:
     for matching in (
         [tier for tier in tiers if tier.name == name],
-        [tier for tier in tiers if key(name) in (key(tier.name), key(tier.name.partition("@")[0]))],
-        [tier for tier in tiers if tier.type and key(name) == key(tier.type)],
+        [
+            tier
+            for tier in tiers
+            if name_key(name) in (name_key(tier.name), name_key(tier.name.partition("@")[0]))
+        ],
+        [tier for tier in tiers if tier.type and name_key(name) == name_key(tier.type)],
     ):
         if matching:
             return matching
@@ -168,6 +173,6 @@ def _choices(tiers: Sequence[Tier]) -> str:
     shared = [
         name for name, count in Counter(tier.name.partition("@")[0] for tier in tiers).items() if count > 1
     ]
-    return listed(tier.name for tier in tiers) + (
-        f", or {listed(shared)} for every speaker's" if shared else ""
+    return quoted_list(tier.name for tier in tiers) + (
+        f", or {quoted_list(shared)} for every speaker's" if shared else ""
     )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from langseam.boundaries import PARAGRAPH, TURN
 from langseam.formats.corpora.labels import declared_language
 from langseam.formats.corpora.part_results import corrected_parts, results_of_parts
-from langseam.formats.corpora.text_column import word_count
+from langseam.formats.corpora.text_column import estimate_words
 from langseam.formats.corpora.transcripts.conversation_markup import marks_prosody, notes, speech
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import TextBuilder, clock
@@ -18,11 +18,13 @@ from langseam.formats.source import Work
 from langseam.profiles.names import core_language
 from langseam.result import NEUTRAL, Result
 
-SUFFIX = "-language"  # a tier's name with this is that of its language tier
+SUFFIX = "-language"  # added to a tier's name, it names the tier that holds its languages
 
 
 class Annotation(NamedTuple):
-    key: str  # what finds it again within its tier
+    """One timed piece of text on a tier."""
+
+    key: str  # identifies it within its tier
     start: int  # in milliseconds
     end: int
     text: str
@@ -32,6 +34,8 @@ class Annotation(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Tier:
+    """A named series of annotations, such as one speaker's utterances."""
+
     name: str
     annotations: list[Annotation]
     participant: str = ""
@@ -52,7 +56,7 @@ class Tier:
 
 
 class Label(NamedTuple):
-    """What a language tier is to say of an annotation."""
+    """What to write on a language tier for one annotation."""
 
     annotation: Annotation
     language: str  # a tag, or several as in "cy+es", the largest first
@@ -60,7 +64,7 @@ class Label(NamedTuple):
 
 
 def build(tiers: Sequence[Tier]) -> TextBuilder:
-    """The speech of `tiers` in order of time, with a part for each annotation."""
+    """Returns the speech of `tiers` in order of time, with a part for each annotation."""
     builder, spoken = TextBuilder(), _in_order(tiers)
     of_words = {tier.name for tier in tiers if _holds_words(tier)}
     boundary: int | None = TURN
@@ -82,7 +86,7 @@ def build(tiers: Sequence[Tier]) -> TextBuilder:
 
 
 def labels(work: Work, tiers: Sequence[Tier]) -> dict[str, list[Label]]:
-    """By the name of each of the chosen `tiers`, a label for every annotation that has speech."""
+    """Returns the label from `work` for every spoken annotation of `tiers`, by the tier's name."""
     found: dict[str, list[Label]] = {tier.name: [] for tier in tiers}
     starts = work.source.parts.starts.tolist()
     for (tier, annotation), start, result, is_corrected in zip(
@@ -95,7 +99,7 @@ def labels(work: Work, tiers: Sequence[Tier]) -> dict[str, list[Label]]:
 
 
 def misaligned(tier: Tier, annotation: Annotation) -> Unreadable:
-    """The refusal for a corrected annotation that has no counterpart in its tier's language tier."""
+    """Returns the error for a corrected `annotation` that the language tier of `tier` has no place for."""
     return Unreadable(
         f'the correction at {clock(annotation.start)} cannot be written, as the tier "{tier.name}{SUFFIX}" '
         "has nothing with the same times: give --replace to write that tier anew"
@@ -127,7 +131,7 @@ def _in_order(tiers: Sequence[Tier]) -> list[tuple[Tier, Annotation]]:
 
 
 def _holds_words(tier: Tier) -> bool:
-    counts = [word_count(each.text) for each in tier.spoken]
+    counts = [estimate_words(each.text) for each in tier.spoken]
     return sum(count <= 1 for count in counts) >= 0.95 * len(counts)
 
 

@@ -1,7 +1,10 @@
-"""Decides the precode and the `@s` marks of a CHAT utterance, within the rules of TalkBank's validator.
+"""Decides the language marks of a CHAT utterance, within the rules of TalkBank's validator.
 
-E203: a word has at most one `@` suffix. E220: only some languages may have digits in a word.
-E255: an utterance whose words are all in one other language has a precode, not a mark on each word.
+A precode, such as `[- spa]`, gives the language of a whole utterance, and `@s` that of a word. The rules are:
+
+- E203: a word has at most one `@` suffix.
+- E220: only some languages may have digits in a word.
+- E255: an utterance whose words are all in one other language has a precode, not a mark on each word.
 """
 
 import re
@@ -29,7 +32,7 @@ _REPLACEMENT = re.compile(r"\s+\[::? [^\[\]]*\]")
 
 
 class Finding(NamedTuple):
-    """What the tracker or the user says of a word."""
+    """A word's language, as the tracker found it or the user corrected it."""
 
     code: str  # a language's three letters, one of JOINERS' values, or "" for no language
     is_correction: bool
@@ -46,8 +49,8 @@ class UtteranceMarker:
         self._text, self._listed, self._detected, self._replace = text, listed, detected, replace
         self.unwritten: list[str] = []  # the corrected words whose mark would break a rule
 
-    def marked(self, utterance: Utterance, findings: Sequence[Finding]) -> tuple[str, list[Edit]]:
-        """The utterance's language in the copy, and the edits. `findings` has an item for each word."""
+    def mark(self, utterance: Utterance, findings: Sequence[Finding]) -> tuple[str, list[Edit]]:
+        """Returns the language of `utterance` in the copy, and the edits. `findings` has one a word."""
         old_main = utterance.language or self._listed[0]
         old = marked_languages(utterance, self._listed)
         codes = [

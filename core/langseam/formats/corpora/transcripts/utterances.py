@@ -35,6 +35,8 @@ _LETTER_AND_DIGIT = re.compile(r"(?!0|&[={}*])(?=.*[^\W\d_]).*(?<![⌈⌊⌉⌋]
 
 
 class Word(NamedTuple):
+    """One item of an utterance, and its language mark."""
+
     spoken: str  # empty if the item is not speech
     after: str  # the punctuation that follows it
     mark: tuple[int, int] = (0, 0)  # where its `@s` is within the item, or would go
@@ -53,11 +55,13 @@ class Scope(NamedTuple):
 
 
 class Utterance(NamedTuple):
+    """One main tier: a line such as `*CHI:` and what was said, with any lines that continue it."""
+
     start: int  # in the file
     end: int
     speaker: str
     time: str
-    precode: tuple[int, int]  # where it is, or would go
+    precode: tuple[int, int]  # the range of its language code, such as `[- spa]`, or where one would go
     language: str | None  # what the precode says
     words: list[Word]
     starts: list[int]  # of each word in the file
@@ -65,13 +69,13 @@ class Utterance(NamedTuple):
 
 
 def listed_languages(text: str) -> tuple[str, ...]:
-    """The codes in the transcript's `@Languages` header, the main one first."""
+    """Returns the codes in the `@Languages` header of the transcript `text`, the main one first."""
     header = LANGUAGES_HEADER.search(text)
     return tuple(re.findall(r"[^\s,]+", header[1])) if header else ()
 
 
 def utterances(text: str) -> Iterator[Utterance]:
-    """The utterances of the transcript `text` that have a spoken word."""
+    """Yields the utterances of the transcript `text` that have a spoken word."""
     if not _UTTERANCE.search(text) and "@Begin" not in text:
         raise Unreadable("it is not a CHAT transcript: no line starts with a speaker, such as *CHI:")
     for tier in _UTTERANCE.finditer(text):
@@ -88,7 +92,10 @@ def utterances(text: str) -> Iterator[Utterance]:
 
 
 def marked_languages(utterance: Utterance, listed: tuple[str, ...]) -> list[str | None]:
-    """What each word's own mark says, or else that of its group. It is None for a word with neither."""
+    """Returns the language of each word of `utterance`, by its own mark or its group's, or else None.
+
+    `listed` has the header's languages, which say what a bare `@s` means.
+    """
     marks = [word.language for word in utterance.words]
     for scope in utterance.scopes:
         for index in words_within(scope, utterance):
@@ -100,19 +107,25 @@ def marked_languages(utterance: Utterance, listed: tuple[str, ...]) -> list[str 
 
 
 def other_language(utterance: Utterance, listed: tuple[str, ...]) -> str:
-    """What a bare `@s` means: whichever of the first two listed languages the utterance is not in, or ""."""
+    """Returns what a bare `@s` means in `utterance`, or "" if that is undefined.
+
+    It is whichever of the first two `listed` languages the utterance is not in.
+    """
     if len(listed) < 2 or utterance.language not in (None, *listed[:2]):
         return ""
     return listed[0] if utterance.language == listed[1] else listed[1]
 
 
 def words_within(scope: Scope, utterance: Utterance) -> range:
-    """The indices of the utterance's words that the scope covers."""
+    """Returns the indices of the words of `utterance` that `scope` covers."""
     return range(bisect_left(utterance.starts, scope.start), bisect_left(utterance.starts, scope.end))
 
 
 def unmarkable_digits(text: str, utterance: Utterance) -> list[int]:
-    """Where the utterance has an item with a digit that is given no `@s`, such as the filler `&-aa3`."""
+    """Returns the offsets in `text` of the items of `utterance` that have a digit and take no `@s`.
+
+    The filler `&-aa3` is one.
+    """
     pairs = zip(utterance.words, utterance.starts, strict=True)
     markable = {start for word, start in pairs if not word.has_form_marker}
     return [
@@ -129,7 +142,7 @@ def _words(text: str, start: int, end: int) -> tuple[list[Word], list[int]]:
     for found in _ITEM.finditer(text, start, end):
         if not (item := found[1]):
             continue
-        if (word := _parsed(item)).spoken:
+        if (word := _parse_word(item)).spoken:
             words.append(word)
             starts.append(found.start())
         elif word.after and words and not words[-1].after:
@@ -138,7 +151,7 @@ def _words(text: str, start: int, end: int) -> tuple[list[Word], list[int]]:
 
 
 @lru_cache(maxsize=1 << 16)
-def _parsed(item: str) -> Word:
+def _parse_word(item: str) -> Word:
     closing = _CLOSING.search(item)
     word = item[: closing.start()] if closing else item
     after = next((each for each in reversed(item[len(word) :]) if each in ",.?!"), "")
@@ -152,7 +165,7 @@ def _parsed(item: str) -> Word:
 
 
 def _scopes(text: str, start: int, end: int) -> list[Scope]:
-    """A bracketed code applies to the `<group>` or the one word before it, across any other such codes."""
+    """Finds the marks on groups. A code applies to the `<group>` or word before it, past other codes."""
     items = [*_ITEM_OR_ANGLE.finditer(text, start, end)]
     scopes, openings = [], []
     first = last = start  # of the latest word or group
