@@ -94,3 +94,11 @@ def test_a_mixed_word_is_not_judged(guessed, read_bytes, faults, label):
     source = read_bytes("a.conll", (faults / "mix.conll").read_text().replace("MIX_ID_EN", label))
     found = check(guessed(source, {".+": "id"}))
     assert (found.confusions, found.problems) == ((("id", "id", len("akulagidirumah")),), ())
+
+
+def test_text_in_no_detected_language_is_listed_only_under_another_language_than_the_files(work_of):
+    stretches = [("en", "We went home. "), ("und", "Zx "), ("en", "It rained. "), ("und", "Qy")]
+    text = "".join(stretch for _, stretch in stretches)
+    declared = Declared((Mark(len(text) - 2, len(text), "fr"),), "en")
+    found = check(work_of(stretches, Source(text, declared=declared)))
+    assert [(each.text, each.declared) for each in found.disagreements] == [("Qy", "fr")]

@@ -102,6 +102,16 @@ def test_no_output_replaces_a_file_of_the_collection(work, folder, tmp_path):
     assert contents(folder) == before
 
 
+def test_one_files_marked_copy_does_not_replace_another_file_of_the_collection(folder):
+    (folder / "page.html").write_text(f"<p>{FRENCH}</p>", "utf-8")
+    before = contents(folder)
+    name, files = listed_files([str(folder)])
+    source = gathered(name, [(label, read_member(label, path)) for label, path in files.items()])
+    with pytest.raises(FileError, match="this is an input"):
+        formats.mark(tracked(source), folder / "site")
+    assert contents(folder) == before
+
+
 def test_saved_work_holds_the_whole_collection(work, tmp_path):
     work = Work(work.source, work.settings, work.result, Corrections().with_language(4, 10, "fr-CA"))
     formats.export(work, tmp_path / "work.json")
