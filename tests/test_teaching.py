@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 import langseam
+from langseam import teaching
+from langseam.profiles import current
 
 ENGLISH = "The baker opened his shop before dawn, and the whole street smelled of warm bread. "
 
@@ -87,3 +89,26 @@ def test_an_unreadable_taught_file_is_named_and_can_be_forgotten(home, content, 
         langseam.track(ENGLISH)
     langseam.forget("qaa")
     assert languages(ENGLISH) == ["en"]
+
+
+def test_teaching_again_keeps_the_earlier_text_and_only_new_languages_meet_the_limit(home, monkeypatch):
+    monkeypatch.setattr(teaching, "MOST_LANGUAGES", 1)
+    first, second = invented(20, seed=1), invented(20, seed=2)
+    langseam.teach("qaa", [first])
+    langseam.teach("qaa", [second, second])
+    assert json.loads((home / "languages" / "qaa.json").read_text())["texts"] == [first, second]
+
+
+def test_no_language_is_taught_beyond_the_limit(home, monkeypatch):
+    shutil.copytree(Path(__file__).parent / "fixtures" / "home-version-1", home, dirs_exist_ok=True)
+    monkeypatch.setattr(teaching, "MOST_LANGUAGES", 1)
+    with pytest.raises(langseam.LangseamError, match="at most 1 languages"):
+        langseam.teach("qaa", [invented(20, seed=1)])
+
+
+def test_a_damaged_cache_of_merged_profiles_is_made_again(home):
+    langseam.teach("qaa", [invented(20, seed=1)])
+    (cached,) = (home / "cache").glob("profiles-*.bin")
+    cached.write_bytes(b"[")
+    current._load_model.cache_clear()
+    assert "qaa" in current.current_model().tags

@@ -1,7 +1,7 @@
 import pytest
 
 import langseam
-from langseam.profiles.names import is_right_to_left, language_name, resolve
+from langseam.profiles.names import core_language, is_right_to_left, language_name, resolve
 from langseam.profiles.store import SHIPPED
 
 
@@ -40,3 +40,11 @@ def test_an_unknown_language_gets_the_near_ones(typed, offered):
 def test_names_and_directions():
     assert [language_name(tag) for tag in ("cy", "zxx", "qzz")] == ["Welsh", "No language", "qzz"]
     assert [is_right_to_left(tag) for tag in ("ar", "yi", "ar-Latn", "en")] == [True, True, False, False]
+
+
+@pytest.mark.parametrize(
+    "tags", [("ms", "id", "ind"), ("bs", "hr", "sr-Latn"), ("no", "nb-NO"), ("fil", "tl")]
+)
+def test_standards_of_one_language_share_a_core(tags):
+    (core,) = {core_language(tag) for tag in tags}
+    assert core
