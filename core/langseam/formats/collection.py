@@ -68,13 +68,13 @@ def read_member(label: str, path: str, read: Callable[[str], Source] = read) -> 
     return Unread(label, "this is saved work: open it by itself") if source.saved else source
 
 
-def gathered(name: str, files: Iterable[tuple[str, Source | Unread]]) -> Source:
-    """Returns the collection called `name`, given each of its `files` as a label and what was read.
+def gathered(name: str, entries: Iterable[tuple[str, Source | Unread]]) -> Source:
+    """Returns the collection called `name`, given `entries`: each file's label and what was read.
 
     A line end follows each file's text, so that an empty file has an offset of its own too.
     """
-    files = [*files]
-    read = [(label, each) for label, each in files if isinstance(each, Source)]
+    entries = [*entries]
+    read = [(label, each) for label, each in entries if isinstance(each, Source)]
     sources = [source for _, source in read]
     starts = accumulate((len(each.text) + 1 for each in sources), initial=0)
     members = tuple(
@@ -97,7 +97,7 @@ def gathered(name: str, files: Iterable[tuple[str, Source | Unread]]) -> Source:
         origin=Origin(members=tuple(place for each in sources for place in each.origin.places)),
         blanked="\n".join([*(each.prose for each in sources), ""]) if is_blanked else None,
         members=members,
-        unread=tuple(each for _, each in files if isinstance(each, Unread)),
+        unread=tuple(each for _, each in entries if isinstance(each, Unread)),
     )
 
 

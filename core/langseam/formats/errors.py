@@ -34,7 +34,7 @@ class Unreadable(Exception):
     `as_file_error` turns it into a FileError that names the file.
     """
 
-    offer: Offer | None = None  # set if choosing a column, sheet or tier would make the file readable
+    offer: Offer | None = None  # set if choosing where the text is would make it readable
 
 
 class Unclear(FileError):

@@ -100,8 +100,9 @@ def labels(work: Work, tiers: Sequence[Tier]) -> dict[str, list[Label]]:
 
 def misaligned(tier: Tier, annotation: Annotation) -> Unreadable:
     """Returns the error for a corrected `annotation` that the language tier of `tier` has no place for."""
+    time = clock(annotation.start)
     return Unreadable(
-        f'the correction at {clock(annotation.start)} cannot be written, as the tier "{tier.name}{SUFFIX}" '
+        f'the correction at {time} cannot be written, as the tier "{tier.name}{SUFFIX}" '
         "has nothing with the same times: give --replace to write that tier anew"
     )
 
