@@ -21,7 +21,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -31,13 +30,14 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 from report import heading, row
 from scoring import read
+from time_collections.abc import Callable, Iterable
 
 import langseam
 from langseam import formats
 from langseam.settings import Settings
 from langseam.trackers.registry import TRACKERS
 from langseam_app.desktop import favour_the_gui_thread
-from langseam_app.desktop.jobs.file_version import stamp_of
+from langseam_app.desktop.jobs.file_version import version_of
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.document_state import PAPER_TRACKERS
 from langseam_app.desktop.session.scheduler import TYPING_PAUSE
@@ -48,7 +48,7 @@ PROSE = ("real/novel-en-fr", "real/novels-es", "real/parliament-ca-es", "real/sp
 DENSE = ("real/speech-tr-de",)
 READING = 300  # milliseconds between a question and its answer
 PASTED = " Le bateau a quitté le port à l'aube. "
-# The application as users start it, except that it leaves at its first paint, or at its first result.
+# Starts the application as users do, but exits at its first paint, or at its first result if given a file.
 START_UP = """
 import os, sys
 from langseam_app.desktop import main
@@ -64,6 +64,8 @@ main()
 
 
 class Bench:
+    """A real window to time, with `folder` for its files. A 1 ms timer measures stalls of the event loop."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.window = Window()
@@ -83,7 +85,7 @@ class Bench:
         self.longest_hold, self._beat = max(self.longest_hold, now - self._beat), now
 
     def timed(self, act: Callable[[], object], done: Callable[[], object] = lambda: True) -> float:
-        """Seconds from `act` until `done` holds and the window has been painted."""
+        """Returns the seconds from calling `act` until `done` returns true and the window is painted."""
         start = self._beat = time.perf_counter()
         act()
         while not done():
@@ -93,22 +95,26 @@ class Bench:
         return time.perf_counter() - start
 
     def idle(self) -> bool:
+        """Whether all background work has ended."""
         return not self.session.scheduler.busy and not any(each.busy for each in self._workers)
 
     def rest(self) -> float:
+        """Returns the seconds until all background work has ended."""
         return self.timed(lambda: None, self.idle)
 
     def draw(self) -> float:
+        """Returns the seconds until the main tracker has all its curves."""
         return self.timed(lambda: None, lambda: self.session.scheduler.main.analysis.is_drawn)
 
     def pause(self, milliseconds: int) -> None:
+        """Runs the event loop for this many `milliseconds`."""
         end = time.perf_counter() + milliseconds / 1000
         self.timed(lambda: None, lambda: time.perf_counter() > end)
 
     def hold(self, act: Callable[[], object]) -> float:
-        """The longest that the event loop waits, from `act` until the main tracker has finished."""
+        """Returns the event loop's longest stall in seconds, from `act` until the main tracker is done."""
         path = str(self.folder / "saved.json")
-        self.session.document.mark_saved(path, self.session.document.revision, stamp_of(path))
+        self.session.document.mark_saved(path, self.session.document.revision, version_of(path))
         self.longest_hold = 0
         self.timed(
             act, lambda: not self.window.chores.doing and self.session.scheduler.main.analysis.complete
@@ -117,7 +123,7 @@ class Bench:
         return self.longest_hold
 
     def open(self, text: str) -> tuple[float, float]:
-        """Seconds to the first results, and to all those of the main tracker."""
+        """Opens `text` from a file. Returns the seconds to the main tracker's first results, and to all."""
         session, path, earlier = self.session, self.folder / "text.txt", self.session.document
         path.write_text(text, "utf-8")
         earlier.mark_saved("", earlier.revision)
@@ -128,10 +134,11 @@ class Bench:
         return first, first + self.timed(lambda: None, lambda: session.scheduler.main.analysis.complete)
 
     def frames_a_second(self, moves: Iterable[Callable[[], object]]) -> float:
-        """From the time that nine frames in ten stay within."""
+        """Times each of `moves` as a frame, and returns the rate that nine frames in ten keep up."""
         return 1 / statistics.quantiles([self.timed(move) for move in moves], n=10)[-1]
 
     def pan_and_zoom(self) -> float:
+        """Returns the frame rate while the plot zooms in and pans."""
         length = len(self.session.document.text)
         widths = [length * 0.8**step for step in range(45)]
         views = [((length - width) / 2, width) for width in widths]
@@ -141,11 +148,16 @@ class Bench:
         )
 
     def scroll_table(self) -> float:
+        """Returns the frame rate while the table of switches scrolls from top to bottom."""
         bar = self.window.table.view.verticalScrollBar()
         return self.frames_a_second(partial(bar.setValue, bar.maximum() * step // 50) for step in range(50))
 
     def slowest_edit(self, edit: Callable[[QWidget], object]) -> float:
-        """At places all over the text, in pairs. The first of a pair cuts into the refresh after the last."""
+        """Returns the most seconds until an edit is plotted. `edit` makes one in the text view it is given.
+
+        Edits are made in pairs all over the text. The first of a pair interrupts the background work that
+        follows the pair before.
+        """
         session, times = self.session, []
         length = len(session.document.text)
         for part, reach in (
@@ -170,7 +182,7 @@ class Bench:
         return max(times)
 
     def answer(self, option: int) -> tuple[float, float]:
-        """Seconds until all that an answer teaches is painted, and until the next question is."""
+        """Gives the answer at index `option`. Returns the seconds to its effect, and to the next question."""
         session, window = self.session, self.window
         self.pause(READING)
         buttons = [each for each in window.review.options if each.isEnabled()]
@@ -178,7 +190,7 @@ class Bench:
         return effect, effect + self.timed(lambda: None, lambda: window.questions.current)
 
     def cancel(self) -> float:
-        """Until the workers have stopped, and not only the window's waiting for them."""
+        """Returns the seconds from Cancel until the trackers' threads have really stopped."""
         session = self.session
         self.timed(session.track_again, lambda: session.scheduler.main.analysis.pieces)
         return self.timed(
@@ -190,8 +202,8 @@ class Bench:
         )
 
 
-def filled(sets: Path, names: Iterable[str], size: int) -> str:
-    """About `size` bytes of UTF-8."""
+def sample_text(sets: Path, names: Iterable[str], size: int) -> str:
+    """Returns about `size` bytes of UTF-8, drawn at random from the sets with these `names` in `sets`."""
     texts = [document["text"] for name in names for document in read(sets / f"{name}.jsonl.xz")]
     rng, parts, total = random.Random(size), [], 0
     while total < size:
@@ -201,28 +213,32 @@ def filled(sets: Path, names: Iterable[str], size: int) -> str:
 
 
 def print_table(columns: dict[str, dict[str, str]]) -> None:
+    """Prints a Markdown table from `columns`, which maps each heading to that column's cells by row name."""
     heading("", *columns)
     for name in next(iter(columns.values())):
         row(name, *(column[name] for column in columns.values()))
 
 
 def ms(seconds: float) -> str:
+    """Formats `seconds` as whole milliseconds."""
     return f"{seconds * 1000:,.0f} ms"
 
 
 def start_up(*arguments: str) -> float:
+    """Returns the seconds that a new process, given `arguments`, takes to paint. See START_UP."""
     start = time.perf_counter()
     subprocess.run([sys.executable, "-c", START_UP, *arguments], check=True)
     return time.perf_counter() - start
 
 
-def long_texts(bench: Bench, sets: Path) -> None:
-    prose = filled(sets, PROSE, 10**7)
+def time_long_texts(bench: Bench, sets: Path) -> None:
+    """Runs the mode `long` on `bench`, with texts from the folder `sets`."""
+    prose = sample_text(sets, PROSE, 10**7)
     texts = {
         "Prose": prose,
         "Prose on one line": prose.replace("\n", " "),
-        "70 languages": filled(sets, ["spliced/paragraphs"], 10**7),
-        "Dense switching": filled(sets, DENSE, 10**7),
+        "70 languages": sample_text(sets, ["spliced/paragraphs"], 10**7),
+        "Dense switching": sample_text(sets, DENSE, 10**7),
     }
     bench.open(SAMPLES[0].path.read_text("utf-8"))
     bench.rest()
@@ -254,11 +270,12 @@ def long_texts(bench: Bench, sets: Path) -> None:
     print_table(columns)
 
 
-def holds(bench: Bench, sets: Path) -> None:
+def time_stalls(bench: Bench, sets: Path) -> None:
+    """Runs the mode `holds` on `bench`, with texts from the folder `sets`."""
     window, columns = bench.window, {}
     bench.open(SAMPLES[0].path.read_text("utf-8"))
     for name, names in (("Prose", PROSE), ("Dense switching", DENSE)):
-        QApplication.clipboard().setText(filled(sets, names, 10**7))
+        QApplication.clipboard().setText(sample_text(sets, names, 10**7))
         bench.hold(window.files.new)
         bench.pause(500)
         column = {"Pasting": bench.hold(window.text.view.paste)}
@@ -273,8 +290,8 @@ def holds(bench: Bench, sets: Path) -> None:
 
 
 def write_collections(folder: Path, sets: Path) -> dict[str, Path]:
-    """Each holds about 10 MB of text."""
-    prose, dense = filled(sets, PROSE, 10**7), filled(sets, DENSE, 10**7)
+    """Writes into `folder` four collections of about 10 MB from `sets`, and returns their paths by name."""
+    prose, dense = sample_text(sets, PROSE, 10**7), sample_text(sets, DENSE, 10**7)
     paths = {"1,000 text files": folder / "texts", "1,000 Word files": folder / "documents"}
     for path in paths.values():
         path.mkdir()
@@ -296,8 +313,8 @@ def write_collections(folder: Path, sets: Path) -> dict[str, Path]:
     return paths | {"200,000 rows of CSV": folder / "rows.csv", "200,000 rows of XLSX": folder / "rows.xlsx"}
 
 
-def collections(bench: Bench, sets: Path) -> None:
-    """One answer in three differs from the guess."""
+def time_collections(bench: Bench, sets: Path) -> None:
+    """Runs the mode `many` on `bench`, with texts from `sets`. One answer in three differs from the guess."""
     window, session, columns = bench.window, bench.session, {}
     bench.open(SAMPLES[0].path.read_text("utf-8"))
     bench.timed(window.next_question, bench.idle)
@@ -338,10 +355,11 @@ def collections(bench: Bench, sets: Path) -> None:
     print_table(columns)
 
 
-def every_tracker(bench: Bench, sets: Path) -> None:
+def time_trackers(bench: Bench, sets: Path) -> None:
+    """Runs the mode `trackers` on `bench`, with texts from the folder `sets`."""
     columns = {}
     bench.session.choose_paper_tracker(None)
-    tweet, page, long = (filled(sets, PROSE, size) for size in (140, 3000, 10**7))
+    tweet, page, long = (sample_text(sets, PROSE, size) for size in (140, 3000, 10**7))
     for name, info in TRACKERS.items():
         bench.open(SAMPLES[0].path.read_text("utf-8"))
         bench.timed(partial(bench.session.choose_tracker, name), bench.idle)
@@ -359,8 +377,8 @@ def every_tracker(bench: Bench, sets: Path) -> None:
     print_table(columns)
 
 
-def frames(bench: Bench, sets: Path) -> None:
-    """A frame counts when the plot has been painted further on than before."""
+def time_frames(bench: Bench, sets: Path) -> None:
+    """Runs the mode `frames` on `bench`, with texts from `sets`. A paint counts only if Play has advanced."""
     window, session, columns = bench.window, bench.session, {}
     painted: dict[int, float] = {}
 
@@ -375,7 +393,7 @@ def frames(bench: Bench, sets: Path) -> None:
     bench.pulse.setInterval(100)
     texts = {
         "A sample": (SAMPLES[2].path.read_text("utf-8"), 0),
-        "A long text": (filled(sets, PROSE, 10**5), 16_500),
+        "A long text": (sample_text(sets, PROSE, 10**5), 16_500),
     }
     for name, (text, start) in texts.items():  # the second passes the point at which a chunk is longest
         bench.open(text)
@@ -398,11 +416,15 @@ def frames(bench: Bench, sets: Path) -> None:
 
 
 def peak_megabytes() -> float:
+    """Returns the peak resident memory of this process."""
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def play(bench: Bench, minutes: float) -> None:
-    """Memory is counted from the end of the first round, which loads every font and tracker."""
+    """Runs the mode `play` on `bench` for this many `minutes`.
+
+    Memory is counted from the end of the first round, which loads every font and tracker.
+    """
     problems: list[object] = []
     qInstallMessageHandler(lambda _kind, _context, message: problems.append(message))
     sys.excepthook = lambda _kind, error, _trace: problems.append(error)
@@ -429,16 +451,17 @@ def play(bench: Bench, minutes: float) -> None:
 
 
 def main() -> None:
+    """Runs the mode named on the command line, with a temporary folder for the user's data."""
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     modes = parser.add_subparsers(required=True)
     for name, run, kind in (
-        ("long", long_texts, Path),
-        ("holds", holds, Path),
-        ("many", collections, Path),
-        ("trackers", every_tracker, Path),
-        ("frames", frames, Path),
+        ("long", time_long_texts, Path),
+        ("holds", time_stalls, Path),
+        ("many", time_collections, Path),
+        ("trackers", time_trackers, Path),
+        ("frames", time_frames, Path),
         ("play", play, float),
     ):
         mode = modes.add_parser(name)

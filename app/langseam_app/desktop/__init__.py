@@ -1,7 +1,8 @@
-"""The window.
+"""The desktop application.
 
-`model` holds the document and what a tracker has found in it, without Qt. `state` joins them in a session,
-which the `views` show and the `commands` change. `window` lays these out, with its menus and bars.
+`document` holds the text and what a tracker has found in it, without Qt. `jobs` runs work off the GUI thread.
+`session` joins the two, and signals each change to the views, which have a folder for each feature (`text`,
+`plot`, `review`, `files` and so on). `workbench` lays the views out, and `window` adds the menus and toolbar.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import sys
 
 
 def main() -> None:
+    """Runs `langseam-app`: opens a window on the paths given on the command line."""
     parser = argparse.ArgumentParser("langseam-app", description="Show where a text switches language.")
     parser.add_argument(
         "paths",
@@ -28,7 +30,7 @@ def main() -> None:
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
-    from langseam_app.desktop.session.background_compile import Warming
+    from langseam_app.desktop.session.background_compile import BackgroundCompiler
     from langseam_app.desktop.widgets.icons import application_icon
     from langseam_app.desktop.window import Window
 
@@ -40,20 +42,21 @@ def main() -> None:
     favour_the_gui_thread()
     window = Window()
     window.show()
-    application.aboutToQuit.connect(Warming(window.session).stop)
+    application.aboutToQuit.connect(BackgroundCompiler(window.session).stop)
     QTimer.singleShot(0, lambda: window.begin(*paths))
     sys.exit(application.exec())
 
 
 def switch_interval() -> float:
-    """A repaint gives up the GIL hundreds of times, and by default waits 5 ms each time to get it back.
+    """Returns the seconds that a thread waits before it demands the GIL, for `sys.setswitchinterval`.
 
-    On Windows the wait is in whole milliseconds, so a shorter one would spin.
+    A repaint releases the GIL hundreds of times, and by default waits 5 ms each time to get it back. On
+    Windows the wait is in whole milliseconds, so a shorter one would spin.
     """
     return 0.001 if sys.platform == "win32" else 0.0002
 
 
 def favour_the_gui_thread() -> None:
-    """Keep the interpreter from holding up the event loop."""
+    """Tunes thread switching and garbage collection, so that neither holds up the event loop."""
     sys.setswitchinterval(switch_interval())
     gc.set_threshold(20_000, 10, 100)  # with Numba loaded, a full collection takes a fifth of a second

@@ -1,15 +1,19 @@
-"""How late each of a model's alarms came."""
+"""Measures how long after a switch a paper model raised each of its alarms."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from langseam_app.desktop.document.traces import Positions
 
-REACH = 200  # characters after a switch within which an alarm is put down to it
+REACH = 200  # characters: an alarm that comes later than this after a switch is not attributed to it
 
 
 def delays(alarms: Positions, switches: NDArray[np.int64]) -> Positions:
-    """From the last switch before each alarm. NaN if that is too far off, or has had its alarm already."""
+    """Returns, for each of the `alarms`, its distance in characters from the last of `switches` before it.
+
+    Both are ascending offsets. The delay is NaN if there is no such switch within MAX_DELAY, or if an earlier
+    alarm has already been attributed to it.
+    """
     causes = np.searchsorted(switches, alarms, "right")
     late = np.full(len(alarms), np.nan)
     first = (np.diff(causes, prepend=0) > 0).nonzero()

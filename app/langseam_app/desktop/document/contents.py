@@ -1,4 +1,4 @@
-"""A text's files, chapters, speakers or rows, and what was found in each."""
+"""Groups a text by file, chapter, speaker, page or row, and counts each group's languages and switches."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -15,23 +15,29 @@ from langseam_app.desktop.document.analysis import PENDING
 from langseam_app.desktop.document.findings import Findings
 from langseam_app.desktop.document.places import shown_value
 
-NAMED = (FILE, "chapter", "speaker", "sheet")  # fields that gather many parts under one name
+NAMED = (FILE, "chapter", "speaker", "sheet")  # fields whose values are names that many parts can share
 _NUMBERED = ("page", "row")
 
 
 def groupings(source: Source) -> list[str]:
+    """Returns the fields by which the parts of `source` can be grouped."""
     return [field for field in (*NAMED, *_NUMBERED) if field in source.fields]
 
 
 class Contents(NamedTuple):
+    """The parts of a source grouped by one `field`, with the groups' display `names`."""
+
     field: str
     names: list[str]
     parts: Parts
-    owners: Offsets  # by part: an index of `names`
+    part_groups: Offsets  # each part's group, as an index of `names`
 
     @classmethod
     def of(cls, source: Source, field: str) -> "Contents":
-        """A speaker is one person in all files, but each file has its own chapters, pages and rows."""
+        """Groups the parts of `source` by `field`.
+
+        A speaker is one group across all files, but each file has its own chapters, pages and rows.
+        """
         parts = source.parts
         values = parts.fields[field]
         files = parts.fields.get(FILE) if field not in (FILE, "speaker") else None
@@ -49,49 +55,57 @@ class Contents(NamedTuple):
         return cls(field, names, parts, np.array([numbers[key] for key in keys], np.int64))
 
     def group_at(self, offset: int) -> int:
-        return self.owners.item(self.parts.holding(np.array([offset])).item())
+        """Returns the group that holds `offset`."""
+        return self.part_groups.item(self.parts.holding(np.array([offset])).item())
 
     def start_after(self, group: int, offset: int) -> int:
-        """Where the group next begins or resumes, or else where it first does."""
-        own = self.owners == group
+        """Returns where `group` next begins or resumes after `offset`, wrapping round to its first start."""
+        own = self.part_groups == group
         starts = self.parts.starts[own & ~np.append(False, own[:-1])]
         return int(starts[starts.searchsorted(offset, "right") % len(starts)])
 
 
 class Tally(NamedTuple):
-    """`groups`, `languages` and `shares` have an entry for each language of each group, in that order."""
+    """The languages and the number of switches in each group of a `Contents`.
+
+    `groups`, `languages` and `shares` are parallel arrays, with an entry for each language that occurs in
+    each group. They are sorted by group, and `languages` indexes `tags`.
+    """
 
     contents: Contents
     tags: tuple[str, ...]
     groups: Offsets
     languages: Offsets
     shares: NDArray[np.float64]  # of the group's characters
-    switches: Offsets  # by group
+    switches: Offsets  # the count in each group
 
     @classmethod
     def of(cls, contents: Contents, findings: Findings) -> "Tally":
+        """Counts the spans and switches of `findings` in each group of `contents`."""
         parts, count, result = contents.parts, len(contents.names), findings.result
         edges = np.sort(np.append(findings.starts, parts.starts), kind="stable")
-        sizes, owners = np.diff(edges, append=result.length), contents.owners[parts.holding(edges)]
+        sizes, part_groups = np.diff(edges, append=result.length), contents.part_groups[parts.holding(edges)]
         spoken = findings.languages[findings.starts.searchsorted(edges, "right") - 1]
-        pairs, members = np.unique(owners * len(result.tags) + spoken, return_inverse=True)
+        pairs, pair_indices = np.unique(part_groups * len(result.tags) + spoken, return_inverse=True)
         groups, languages = np.divmod(pairs, len(result.tags))
-        shares = np.bincount(members, sizes) / np.maximum(np.bincount(owners, sizes, count), 1)[groups]
+        shares = (
+            np.bincount(pair_indices, sizes) / np.maximum(np.bincount(part_groups, sizes, count), 1)[groups]
+        )
         kept = (shares > 0) & np.array([tag != PENDING for tag in result.tags], np.bool_)[languages]
-        switches = np.bincount(contents.owners[parts.holding(findings.offsets)], minlength=count)
+        switches = np.bincount(contents.part_groups[parts.holding(findings.offsets)], minlength=count)
         return cls(contents, result.tags, groups[kept], languages[kept], shares[kept], switches)
 
     def shares_in(self, group: int) -> dict[str, float]:
-        """The largest first."""
+        """Returns each language's share of `group`, the largest first."""
         own = slice(*self.groups.searchsorted((group, group + 1)))
         pairs = zip(self.shares[own].tolist(), self.languages[own].tolist(), strict=True)
         return {self.tags[language]: share for share, language in sorted(pairs, reverse=True)}
 
     def shares_of(self, tag: str) -> NDArray[np.float64]:
-        """By group."""
+        """Returns the share of the language `tag` in each group."""
         own = self.languages == (self.tags.index(tag) if tag in self.tags else -1)
         return np.asarray(np.bincount(self.groups[own], self.shares[own], len(self.switches)), np.float64)
 
     def mixedness(self) -> NDArray[np.float64]:
-        """By group: the chance that two of its characters differ in language."""
+        """Returns, for each group, the probability that two random characters of it differ in language."""
         return 1 - np.bincount(self.groups, self.shares**2, len(self.switches)).astype(np.float64)

@@ -1,10 +1,11 @@
-"""How the window words switches, tags and numbers."""
+"""Formats switches, tags and numbers for display in the window."""
 
 from langseam.profiles.names import language_name
 from langseam.result import Switch
 
 
 def describe(switch: Switch) -> str:
+    """Returns `switch` in words, such as "English → French"."""
     if not switch.before:
         return language_name(switch.after)
     if switch.before == switch.after:
@@ -13,16 +14,17 @@ def describe(switch: Switch) -> str:
 
 
 def short_tag(tag: str) -> str:
-    """Name, Mixed and Ambiguous have tags that only a file needs."""
+    """Returns `tag` without the private-use prefix that the categories Name, Mixed and Ambiguous have."""
     return tag.removeprefix("und-x-")
 
 
 def counted(number: int, noun: str) -> str:
+    """Returns `number` followed by `noun`, in the plural unless the number is 1: "1,200 switches"."""
     return f"{number:,} {noun}{('es' if noun.endswith('ch') else 's') * (number != 1)}"
 
 
 def percent(fraction: float) -> str:
-    """Rounding never turns a little into none, nor nearly all into all."""
+    """Returns `fraction` as a whole percentage, which is 0% or 100% only if that is exact."""
     if 0 < fraction < 0.005:
         return "<1%"
     return ">99%" if 0.995 <= fraction < 1 else f"{fraction:.0%}"

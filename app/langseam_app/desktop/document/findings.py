@@ -1,4 +1,4 @@
-"""A corrected result, indexed for the questions that the views ask of it."""
+"""The result as the views show it: with corrections applied, and indexed for look-ups by offset."""
 
 from functools import cached_property
 
@@ -9,16 +9,34 @@ from langseam.ranges import UNLOCATED, Ranges, advance
 from langseam.result import NEUTRAL, NO_SWITCH, Result, Span, Switch, switch_of
 from langseam.summary import shares
 from langseam_app.desktop.document.analysis import PENDING
-from langseam_app.desktop.document.word_edges import widened
+from langseam_app.desktop.document.word_edges import widen_selection
 
 _NONE = Ranges()
 
 
 class Findings:
+    """A result with the arrays and look-ups that the views need. It is not changed once it is made.
+
+    Attributes:
+        starts: The start of each span, that is, of each row of the result.
+        languages: Each span's language, as an index of `result.tags`.
+        switch_rows: The rows that start with a switch, leaving out those next to text not yet analysed.
+        offsets: The offset of each of those switches.
+        shares: Each language's share of the analysed text, the largest first.
+    """
+
     def __init__(
         self, result: Result, text: str, settled: int, corrections: Ranges = _NONE, learnt: Ranges = _NONE
     ) -> None:
-        """Switches from `settled` on are provisional. Both sets of ranges lie over `result` already."""
+        """Indexes a result.
+
+        Args:
+            result: The spans, with `corrections` and `learnt` already applied.
+            text: The text that the result is for.
+            settled: The offset from which switches are provisional, during Play.
+            corrections: The ranges whose language the user has set.
+            learnt: The ranges that were changed by learning from those corrections.
+        """
         self.result, self.text, self.corrections, self.learnt = result, text, corrections, learnt
         self.settled = settled
         self.starts = np.ascontiguousarray(result.rows["start"])
@@ -31,22 +49,26 @@ class Findings:
         self.switch_rows = np.flatnonzero(switched)
         self.offsets = self.starts[self.switch_rows]
         found = shares(result)
-        self.whole = PENDING not in found  # every part of the text has a language
+        self.whole = PENDING not in found  # no part of the text is waiting for the tracker
         analysed = 1 - found.pop(PENDING, 0)
-        self.shares = {tag: share / analysed for tag, share in found.items()}  # the largest first
+        self.shares = {tag: share / analysed for tag, share in found.items()}
 
     @cached_property
     def listed(self) -> NDArray[np.intp]:
-        """The rows of the result that the table lists: the switches, and the stretches with no language."""
+        """The rows of the result that the table lists: the switches, and the spans with no language."""
         if self.shares.keys().isdisjoint(NEUTRAL):
             return self.switch_rows
         listed = ~self.result.is_spoken[self.languages]
-        listed &= np.diff(self.starts, append=self.result.length) > 1  # not an empty file's line end
+        # Leave out the line end that stands for an empty file.
+        listed &= np.diff(self.starts, append=self.result.length) > 1
         listed[self.switch_rows] = True
         return np.flatnonzero(listed)
 
     def entry(self, row: int) -> Switch:
-        """A listed row. A stretch with no language has "" before it, and its own confidence."""
+        """Returns a listed `row` as a switch. For a span with no language, `before` is "".
+
+        The confidence is then the span's own, and not that of a switch.
+        """
         start, _, _, language, before, confidence, sureness, _ = self.result.rows[row].item()
         tags, (line, column) = self.result.tags, self.line_and_column(start)
         if before > NO_SWITCH:
@@ -54,7 +76,10 @@ class Findings:
         return Switch(start, line, column, "", tags[language], confidence)
 
     def line_and_column(self, offset: int) -> tuple[int, int]:
-        """Counted from the nearest row that has its own: counting for all rows would hold up each answer."""
+        """Returns the line and column of `offset`, counting on from the last row that has them.
+
+        Rows made by corrections have none, since locating them all would delay each answer in a review.
+        """
         row, rows = int(self.starts.searchsorted(offset, "right")) - 1, self.result.rows
         while row >= 0 and rows["line"][row] == UNLOCATED:
             row -= 1
@@ -62,40 +87,46 @@ class Findings:
         return advance(self.text, start, line, column, offset)
 
     def switch(self, index: int) -> Switch:
+        """Returns the switch with the given `index` among `offsets`."""
         return switch_of(self.result.rows[self.switch_rows[index]], self.result.tags)
 
     def switch_at(self, offset: int) -> int | None:
-        """The number of the last switch at or before `offset`."""
+        """Returns the index of the last switch at or before `offset`, or None if there is none."""
         index = int(np.searchsorted(self.offsets, offset, "right")) - 1
         return index if index >= 0 else None
 
     def nearest_switch(self, offset: float) -> int | None:
-        """The offset of the switch nearest to `offset`."""
+        """Returns the offset of the switch nearest to `offset`, or None if there are no switches."""
         return int(self.offsets[np.abs(self.offsets - offset).argmin()]) if len(self.offsets) else None
 
     def is_corrected(self, offset: int) -> bool:
-        """Whether the user placed the switch at `offset`."""
+        """Whether a correction touches `offset`, so that a switch there was placed by the user."""
         return bool(self.corrections.within(offset - 1, offset + 1))
 
     def span_at(self, offset: int) -> Span | None:
+        """Returns the span that holds `offset`, or None if the text there has not been analysed."""
         spans = self.spans_between(offset, offset + 1)
         return spans[0] if spans and spans[0].language != PENDING else None
 
     def spans_between(self, start: int, end: int) -> list[Span]:
+        """Returns the spans that overlap the range from `start` to `end`."""
         first = max(int(np.searchsorted(self.starts, start, "right")) - 1, 0)
         return self.result.spans_of(first, int(np.searchsorted(self.starts, end)))
 
     def languages_between(self, start: int, end: int, most: int) -> list[str]:
-        """In order of appearance, or none if there are more than `most` stretches."""
+        """Returns the languages from `start` to `end` in order, or none if there are over `most` spans."""
         first, last = max(int(self.starts.searchsorted(start, "right")) - 1, 0), self.starts.searchsorted(end)
         languages = self.languages[first:last].tolist() if last - first <= most else []
         return [self.result.tags[each] for each in dict.fromkeys(languages)]
 
     def whole_words(self, start: int, end: int) -> tuple[int, int]:
-        """What a correction of this selection covers: its punctuation too, or if it is empty, its stretch."""
+        """Returns the range that a correction of the selection from `start` to `end` covers.
+
+        That is the selection with its punctuation, or the whole span if the selection is empty.
+        """
         first, last = self.span_at(start), self.span_at(max(end - 1, start))
         if not first or not last:
             return start, end
         if start == end:
             return first.start, first.end
-        return widened(self.text, start, end, first.start, last.end)
+        return widen_selection(self.text, start, end, first.start, last.end)

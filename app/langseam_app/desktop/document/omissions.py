@@ -1,4 +1,4 @@
-"""What a reader left out, in the window's words: a button stands for the command line's option."""
+"""Words the report of text that a reader left out. Buttons replace the command line's options in it."""
 
 import re
 from collections.abc import Iterator
@@ -8,33 +8,35 @@ from langseam.formats.omissions import Omission
 from langseam.formats.shared.safe_text import printable
 from langseam.formats.source import Source
 
-FORMAT = "format"  # the argument of `read` with which a file is read as plain text
+FORMAT = "format"  # the argument of `formats.read` that makes it read a file as plain text
 
 
 def choice_for(omission: Omission) -> str | None:
-    """The argument of `read` that would have these words read, if the window can give it."""
+    """Returns the argument of `formats.read` that would include `omission`, if the window can set it."""
     if omission.offer and omission.offer.options:
         return omission.offer.choice
     return FORMAT if "--as text" in omission.remedy else None
 
 
 def button_label(choice: str) -> str:
+    """Returns the label of the button that sets `choice`, an argument of `formats.read`."""
     return "Read as Plain Text" if choice == FORMAT else f"Choose {choice.title()}…"
 
 
 def files_of(source: Source) -> Iterator[tuple[str, Source]]:
-    """The source itself, with no label, and then each file of a collection with its own."""
+    """Yields `source` with an empty label, and then, if it is a collection, each file with its label."""
     yield "", source
     yield from ((label, own) for label, _, own in source.members)
 
 
 def choices_on_offer(source: Source) -> list[str]:
+    """Returns the distinct arguments of `formats.read` that would include text left out of `source`."""
     found = (choice_for(each) for _, own in files_of(source) for each in own.left_out)
     return [*dict.fromkeys(filter(None, found))]
 
 
 def reading_report(source: Source) -> str:
-    """`Source.messages`, one to a line."""
+    """Returns the reader's messages about `source`, one to a line, naming buttons in place of options."""
     messages = map(printable, _with_buttons_as_remedies(source).messages)
     return "\n".join(re.sub("^left out", "Left out", each) + "." for each in messages)
 
@@ -44,10 +46,10 @@ def _with_buttons_as_remedies(source: Source) -> Source:
         each._replace(source=_with_buttons_as_remedies(each.source)) if each.source.left_out else each
         for each in source.members
     )
-    return replace(source, left_out=tuple(map(_reworded, source.left_out)), members=members)
+    return replace(source, left_out=tuple(map(_reword_remedy, source.left_out)), members=members)
 
 
-def _reworded(omission: Omission) -> Omission:
+def _reword_remedy(omission: Omission) -> Omission:
     if choice := choice_for(omission):
         return omission._replace(remedy=f"to read this text, click {button_label(choice).rstrip('…')}")
     return omission._replace(remedy="on the command line, " * ("--" in omission.remedy) + omission.remedy)

@@ -1,4 +1,4 @@
-"""The foreign words and phrases of a text, and the places where one occurs."""
+"""Lists the foreign words and phrases of a text, and finds the places where one occurs."""
 
 import re
 from collections import Counter
@@ -13,22 +13,26 @@ from langseam_app.desktop.document.analysis import PENDING
 from langseam_app.desktop.document.findings import Findings
 from langseam_app.desktop.document.word_edges import is_inside_word, trimmed
 
-LONGEST = 200  # characters. A longer stretch is a passage.
-_SLICE = 20_000  # characters to a search call, which no other thread can interrupt
+LONGEST = 200  # characters: a longer span is a passage, and is not listed as a phrase
+_SLICE = 20_000  # characters searched per call, since a search holds the GIL
 
 
 class Phrase(NamedTuple):
-    words: str  # as first written
+    """A foreign word or phrase, and how many `times` it occurs in this language."""
+
+    words: str  # spelt as at its first occurrence
     language: str
     times: int
 
 
 class Occurrences(NamedTuple):
+    """Ranges of the text, in order, as arrays of offsets."""
+
     starts: Offsets
     ends: Offsets
 
     def widened(self, findings: Findings) -> "Occurrences":
-        """Each with the punctuation and spaces that go with it."""
+        """Returns each range widened as a correction would be, within its spans in `findings`."""
         extents = [*map(findings.whole_words, self.starts.tolist(), self.ends.tolist())]
         starts, ends = np.array(extents, np.int64).reshape(-1, 2).T
         return Occurrences(np.maximum(starts, np.append(0, ends[:-1])), ends)
@@ -38,16 +42,19 @@ NOWHERE = Occurrences(np.empty(0, np.int64), np.empty(0, np.int64))
 
 
 def foreign_phrases(findings: Findings) -> list[Phrase]:
-    """The stretches that are not in the main language of their file, row or text. Case is ignored."""
+    """Returns the short spans of `findings` that are not in the main language of their file, row or text.
+
+    Spans with the same language and the same words, ignoring case, count as one phrase.
+    """
     result, text, languages = findings.result, findings.text, findings.languages
     sizes, tags = np.diff(findings.starts, append=result.length), result.tags
     records = (result.rows["before"] == NEW_RECORD).cumsum()
-    pairs, members = np.unique(records * len(tags) + languages, return_inverse=True)
-    totals = np.bincount(members, sizes * result.is_spoken[languages], len(pairs))
+    pairs, pair_indices = np.unique(records * len(tags) + languages, return_inverse=True)
+    totals = np.bincount(pair_indices, sizes * result.is_spoken[languages], len(pairs))
     ranked = pairs[np.lexsort((-totals, pairs // len(tags)))]
     mains = ranked[np.diff(ranked // len(tags), prepend=-1) > 0]
     has_words = np.array([tag not in (NO_LANGUAGE, PENDING) for tag in tags], np.bool_)[languages]
-    rows = np.flatnonzero(has_words & ~np.isin(pairs, mains)[members] & (sizes <= LONGEST))
+    rows = np.flatnonzero(has_words & ~np.isin(pairs, mains)[pair_indices] & (sizes <= LONGEST))
 
     counts: Counter[tuple[str, int]] = Counter()
     spellings: dict[tuple[str, int], str] = {}
@@ -61,7 +68,10 @@ def foreign_phrases(findings: Findings) -> list[Phrase]:
 
 
 def occurrences(text: str, words: str) -> Generator[None, None, Occurrences]:
-    """Every place that has these whole words, in any case. It yields as a place to cancel."""
+    """Returns every place in `text` that has `words` as whole words, ignoring case and spacing.
+
+    It yields now and then, so that it can be cancelled.
+    """
     pattern = re.compile(r"\s+".join(map(re.escape, words.split())), re.IGNORECASE)
     edges, reached = list[int](), 0
     for end in range(_SLICE, len(text) + _SLICE, _SLICE):

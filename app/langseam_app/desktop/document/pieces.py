@@ -13,19 +13,25 @@ if TYPE_CHECKING:
 
 
 class AnalysisPiece(NamedTuple):
-    """Rows and curves count their positions from `start`, so that a piece moves at no cost."""
+    """The spans and curves from `start` to `end`.
+
+    Positions in `rows` and in the curves count from `start`, so that an edit can shift a piece at no cost.
+    """
 
     start: int
     end: int
-    chunk: "Chunk"  # its positions are indices of the tracked text, as that was when the chunk was decided
+    chunk: "Chunk"  # its positions index the tracked text as it was when the chunk was decided
     reach: int  # no change at or after this offset alters an exact piece, if its chunk is final
     rows: Rows
-    overview: list[Strip]
-    detail: list[Strip] | None
-    edited: bool = False
-    drawn: bool = True  # or else `overview` is empty, or that of the draft which the piece replaced
+    overview: list[Strip]  # a strip for each lane, downsampled for wide views
+    detail: list[Strip] | None  # the same with every point, kept only near the view
+    edited: bool = False  # whether it borders an edit, and so is decided again first
+    has_curves: bool = (
+        True  # if False, `overview` is empty, or is that of the draft which this piece replaced
+    )
 
     def cut(self, start: int, end: int) -> "AnalysisPiece":
+        """Returns the part of the piece from the offset `start` to the offset `end`."""
         first, last = start - self.start, end - self.start
         starts = self.rows["start"]
         rows = self.rows[np.searchsorted(starts, first, "right") - 1 : np.searchsorted(starts, last)].copy()
@@ -38,5 +44,6 @@ class AnalysisPiece(NamedTuple):
 
 
 def pieces_between(pieces: tuple[AnalysisPiece, ...], start: int, end: int) -> tuple[AnalysisPiece, ...]:
+    """Returns those of the ordered `pieces` that overlap the range from `start` to `end`."""
     first = bisect_right(pieces, start, key=lambda piece: piece.end)
     return pieces[first : bisect_left(pieces, end, key=lambda piece: piece.start)]

@@ -1,4 +1,4 @@
-"""How the window says where in a file or a collection an offset lies, and what stands around it."""
+"""Describes an offset for the user: its file, chapter, speaker or row, and the words around it."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -19,6 +19,8 @@ _LONGEST_TITLE = 60  # characters
 
 
 class Place(NamedTuple):
+    """Where an offset lies, in words."""
+
     heading: str  # the file, chapter or sheet
     details: tuple[str, ...]  # the speaker, time, page or row
 
@@ -27,7 +29,10 @@ class Place(NamedTuple):
 
 
 def chapter_title(source: Source, part: int) -> str:
-    """Its first line, which is its heading if it has one, with the next if that only gives a number."""
+    """Returns a title for the chapter that is `part` of `source`: its first line, cut to length.
+
+    That line is the heading, if the chapter has one. If it gives only a number, the next line is added.
+    """
     start, *following = source.parts.starts[part : part + 2].tolist()
     opening = source.text[start : min([start + 10 * _LONGEST_TITLE, *following])]
     first, second, *_ = [*filter(None, map(str.strip, opening.splitlines())), "", ""]
@@ -37,31 +42,32 @@ def chapter_title(source: Source, part: int) -> str:
 
 
 def shown_value(source: Source, field: str, part: int) -> Value:
-    """A reader knows a chapter by its title, and not by the name of its file in the book."""
+    """Returns the value of `field` for `part` of `source`. A chapter is shown by its title."""
     value = source.parts.fields[field][part]
     return (field == "chapter" and value and chapter_title(source, part)) or value
 
 
 def place_at(source: Source, offset: int) -> Place:
+    """Returns the place of `offset` in `source`."""
     part = source.parts.holding(np.array([offset])).item()
     fields = {field: shown_value(source, field, part) for field in source.fields}
 
     def named(names: Iterable[str]) -> list[str]:
         return [printable(in_words({name: fields[name]})) for name in names if fields.get(name, "") != ""]
 
-    # A time loses its milliseconds, and its hours while there are none.
+    # Drop a time's milliseconds, and its hours if they are zero.
     details = (re.sub(r"^(?:00:)?([\d:]+:\d\d)\.\d+$", r"\1", each) for each in named(_DETAILS))
     return Place(", ".join(named(_HEADINGS)), tuple(details))
 
 
 def file_start(source: Source, offset: int) -> int:
-    """Where the file that holds `offset` starts in a collection, or else 0."""
+    """Returns the start of the file that holds `offset` if `source` is a collection, or else 0."""
     index = bisect_right(source.members, offset, key=lambda each: each.start)
     return source.members[index - 1].start if index else 0
 
 
-def _sides(source: Source, start: int, end: int, width: int, kind: int) -> tuple[str, str]:
-    """The text on each side of a range, as far as a boundary of this kind or a stronger one."""
+def _text_on_each_side(source: Source, start: int, end: int, width: int, kind: int) -> tuple[str, str]:
+    """Returns the text on each side of a range, up to `width` or a boundary at least as strong as `kind`."""
     first, last = max(start - width - 1, 0), end + width + 1
     offsets, kinds = (source.boundaries or NO_BOUNDARIES).between(first, last)
     edges = (first + offsets[kinds >= kind]).tolist()
@@ -70,14 +76,17 @@ def _sides(source: Source, start: int, end: int, width: int, kind: int) -> tuple
 
 
 def words_around(source: Source, offset: int) -> tuple[str, str]:
-    """Those before and after a switch, within its row or file."""
-    before, after = _sides(source, offset, offset, WIDTH, RECORD)
+    """Returns a few words before and after `offset` in `source`, without leaving its row or file."""
+    before, after = _text_on_each_side(source, offset, offset, WIDTH, RECORD)
     return words_before(before, len(before)), words_after(after, 0)
 
 
 def context(source: Source, start: int, end: int, width: int) -> tuple[str, str]:
-    """The words on each side, within the same turn or record, and with any space next to the range."""
-    before, after = _sides(source, start, end, width, TURN)
+    """Returns up to `width` characters of `source` on each side of the range from `start` to `end`.
+
+    The words stay within the range's turn or record, and keep any space next to the range.
+    """
+    before, after = _text_on_each_side(source, start, end, width, TURN)
     return (
         words_before(before, len(before), width) + " " * before[-1:].isspace(),
         " " * after[:1].isspace() + words_after(after, 0, width),
@@ -85,7 +94,7 @@ def context(source: Source, start: int, end: int, width: int) -> tuple[str, str]
 
 
 def marks_between(declared: Declared, start: int, end: int) -> list[Mark]:
-    """The file's own marks that name a language."""
+    """Returns the marks in `declared` that name a language and overlap the range from `start` to `end`."""
     first = bisect_right(declared.marks, start, key=lambda mark: mark.end)
     last = bisect_left(declared.marks, end, key=lambda mark: mark.start)
     return [mark for mark in declared.marks[first:last] if mark.language]

@@ -8,31 +8,38 @@ from langseam_app.desktop.document.document import Edit
 
 
 class Progress:
-    analysis: Analysis  # the one to go on from
-    shown: Analysis
+    """The latest analyses of one `source` by one tracker, starting from nothing under `settings`."""
+
+    analysis: Analysis  # the one that further work continues from
+    shown: Analysis  # the one on screen, which lags behind after a change of settings
     curves: Curves
-    unplayed: Analysis  # the last that was of the whole text
+    full_analysis: Analysis  # the latest that was not cut short by Play
 
     def __init__(self, source: Source, settings: Settings) -> None:
-        self.hold(Analysis.of(source, settings))
+        self.reset_to(Analysis.of(source, settings))
 
-    def hold(self, analysis: Analysis) -> None:
-        self.unplayed = analysis
-        self.take(analysis)
+    def reset_to(self, analysis: Analysis) -> None:
+        """Replaces every analysis that is kept by `analysis`, which must not be cut short by Play."""
+        self.full_analysis = analysis
+        self.update(analysis)
 
-    def take(self, analysis: Analysis) -> None:
+    def update(self, analysis: Analysis) -> None:
+        """Shows `analysis`, which a worker has just produced, and continues from it."""
         self.analysis = self.shown = analysis
         self.curves = Curves(analysis)
         if analysis.stop == len(analysis.text):
-            self.unplayed = analysis
+            self.full_analysis = analysis
 
     def restart(self, settings: Settings) -> None:
-        """Begin again on the same text. The old analysis is shown until the new has something to show."""
-        self.analysis = self.unplayed = self.unplayed.afresh(settings)
+        """Starts again under new `settings`. The old analysis is shown until the new one has a result."""
+        self.analysis = self.full_analysis = self.full_analysis.restart(settings)
 
-    def follow(self, edit: Edit, source: Source) -> None:
-        """After a small edit the curves stay as they are for the moment that it takes to redo them."""
-        curves, close = self.curves, edit.small and self.shown is self.unplayed
-        self.hold(self.unplayed.after_edit(source, edit.start, edit.end))
+    def apply_edit(self, edit: Edit, source: Source) -> None:
+        """Shifts the analysis to fit `edit`, which has turned the text into that of `source`.
+
+        After a small edit, the old curves stay on screen for the moment that it takes to compute new ones.
+        """
+        curves, close = self.curves, edit.small and self.shown is self.full_analysis
+        self.reset_to(self.full_analysis.after_edit(source, edit.start, edit.end))
         if close:
             self.curves = curves

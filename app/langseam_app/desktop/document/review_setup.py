@@ -1,4 +1,4 @@
-"""From an analysis to the library's learner, and from corrections to what they change elsewhere."""
+"""Connects an analysis to the library's review: builds its features, and fits its model to corrections."""
 
 from collections.abc import Generator
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,14 +15,24 @@ if TYPE_CHECKING:
     from langseam.review.model import Lesson
 
 
-class LessonEffect(NamedTuple):
-    lesson: "Lesson"
+class ReviewOutcome(NamedTuple):
+    """A fitted review model, and the findings with its corrections and learnt changes applied."""
+
+    model: "Lesson"
     findings: Findings
-    changed: Occurrences  # the words that this lesson has changed
+    changed: Occurrences  # the words whose language differs from what was learnt before
 
 
-def study(analysis: Analysis, source: Source, saved: Saved | None) -> Generator[None, None, "Learner"]:
-    """It yields as a place to cancel. The learner builds on the spans of any `saved` work."""
+def build_features(
+    analysis: Analysis, source: Source, saved: Saved | None
+) -> Generator[None, None, "Learner"]:
+    """Returns the review's features for a text. It yields now and then, so that it can be cancelled.
+
+    Args:
+        analysis: The main tracker's analysis, which is completed here if it is not yet.
+        source: The source, whose own language marks the review will not change.
+        saved: Any saved result. Its spans are then the guesses that the review starts from.
+    """
     from langseam import engine
     from langseam.review.evidence import gather
     from langseam.review.features import Learner
@@ -30,33 +40,49 @@ def study(analysis: Analysis, source: Source, saved: Saved | None) -> Generator[
     text, tracked, settings = analysis.text, analysis.tracked, analysis.settings
     chunks = yield from analysis.exact_chunks()
     guess = tracked.source_result(engine.join(chunks))
-    if saved:  # the guesses beneath its corrections and its lessons were not saved
+    if saved:  # the guesses under its corrections and learnt changes were not saved
         guess = spans_as_ranges(guess).inside(saved.learnt.under(saved.corrections)).laid_over(saved.result)
     evidence = yield from gather(tracked.text, tracked.boundaries, settings, chunks)
     evidence.move(tracked.offsets_of)
-    learner = Learner(text, evidence, guess, _authored(source), settings)
+    features = Learner(text, evidence, guess, _author_marks(source), settings)
     yield
-    # A rehearsal loads the kernels, or compiles them, which would hold up the first answer.
-    learn(learner, text, Ranges.of([(0, min(len(text), 100), guess.tags[0])]), True, Ranges())
-    return learner
+    # A trial fit loads or compiles the kernels, which would otherwise delay the first answer.
+    fit_review(features, text, Ranges.of([(0, min(len(text), 100), guess.tags[0])]), True, Ranges())
+    return features
 
 
-def learn(learner: "Learner", text: str, corrections: Ranges, learns: bool, earlier: Ranges) -> LessonEffect:
-    """`earlier` is what was learnt until now."""
+def fit_review(
+    features: "Learner", text: str, corrections: Ranges, learns: bool, earlier: Ranges
+) -> ReviewOutcome:
+    """Fits the review model to the corrections, and applies what it learns.
+
+    Args:
+        features: The features of the text.
+        text: The text itself.
+        corrections: The ranges whose language the user has set.
+        learns: Whether the corrections may change other words. If not, the model only chooses questions.
+        earlier: What was learnt before, against which the changed words are found.
+    """
     from langseam.review.model import Lesson
 
-    lesson = Lesson(learner, corrections, learns=learns)
-    findings = corrected(learner.guess, text, len(text), corrections, lesson.learnt)
-    return LessonEffect(lesson, findings, Occurrences(*lesson.changes_since(earlier)))
+    model = Lesson(features, corrections, learns=learns)
+    findings = apply_corrections(features.guess, text, len(text), corrections, model.learnt)
+    return ReviewOutcome(model, findings, Occurrences(*model.changes_since(earlier)))
 
 
-def corrected(guess: Result, text: str, settled: int, corrections: Ranges, learnt: Ranges) -> Findings:
+def apply_corrections(
+    guess: Result, text: str, settled: int, corrections: Ranges, learnt: Ranges
+) -> Findings:
+    """Returns the findings for `guess` with `learnt` applied, and `corrections` over that.
+
+    `text` and `settled` are as for `Findings`.
+    """
     ranges = learnt.under(corrections) if learnt else corrections
     return Findings(ranges.laid_over(guess), text, settled, corrections, learnt)
 
 
-def _authored(source: Source) -> Ranges:
-    """The file's own marks. A table's label for a whole row sets no word's language."""
+def _author_marks(source: Source) -> Ranges:
+    """Returns the file's own language marks, except a table's labels for whole rows, which fix no word."""
     return Ranges.of(
         (start + first, start + last, language)
         for _, start, own in source.members or [("", 0, source)]

@@ -8,11 +8,11 @@ from typing import BinaryIO
 from langseam.errors import FileError
 
 MOST_AT_ONCE = 1 << 22  # bytes
-_REMEMBERED = 4096  # bytes, by which to tell a file that has grown from another in its place
+_REMEMBERED = 4096  # bytes last read, which are kept to tell a file that has grown from one that was replaced
 
 
 def ends_inside_a_character(path: str) -> bool:
-    """Whether the end of the file is UTF-8 that has been cut short."""
+    """Whether the file at `path` ends part of the way through a UTF-8 character."""
     decoder = codecs.getincrementaldecoder("utf-8")()
     try:
         with Path(path).open("rb") as file:
@@ -24,18 +24,22 @@ def ends_inside_a_character(path: str) -> bool:
 
 
 class Tail:
-    """It starts at the start of the file. A character that is half written waits for its other half."""
+    """Reads the file at `path` in `encoding`, from its start and then as it grows or is rotated.
+
+    A character that is only half written is held back until the rest of it arrives.
+    """
 
     def __init__(self, path: str, encoding: str) -> None:
         self._path, self._encoding = Path(path), encoding
         self._file: BinaryIO | None = None
-        self.behind = True  # whether there may be more to read at once
+        self.behind = True  # whether the last read may have left bytes unread
         self._start_over()
 
     def read(self) -> str:
+        """Returns the text added since the last call. A file that was replaced is read from its start."""
         try:
-            # A file that has been rotated away may have had its last lines written since the last look.
-            text = self._take(self._file) if self._file and self._continues(self._file) else ""
+            # Finish the file that is open: it may have gained lines just before it was rotated away.
+            text = self._read_new(self._file) if self._file and self._continues(self._file) else ""
             if self._file and self.behind:
                 return text
             try:
@@ -48,7 +52,7 @@ class Tail:
             if not self._continues(file):
                 text += self._decoder.decode(b"", True)
                 self._start_over()
-            return text + self._take(file)
+            return text + self._read_new(file)
         except (OSError, UnicodeError) as error:
             raise FileError(f"{self._path}: cannot follow: {getattr(error, 'strerror', error)}") from error
         finally:
@@ -56,7 +60,7 @@ class Tail:
                 self.close()
 
     def read_past(self, known: str) -> str | None:
-        """What the file holds after the `known` text, or None if it no longer starts with that."""
+        """Returns the text that follows `known` in the file, or None if the file no longer starts with it."""
         done = 0
         while self.behind:
             text = self.read()
@@ -68,6 +72,7 @@ class Tail:
         return None
 
     def close(self) -> None:
+        """Closes the file. The next `read` opens it again, and carries on from the same place."""
         if self._file:
             self._file.close()
         self._file = None
@@ -77,11 +82,11 @@ class Tail:
         self._position, self._last, self._begun = 0, b"", False
 
     def _continues(self, file: BinaryIO) -> bool:
-        """Whether the file holds what was read last, in the same place."""
+        """Whether `file` holds the bytes that were read last, at the same position."""
         file.seek(self._position - len(self._last))
         return file.read(len(self._last)) == self._last
 
-    def _take(self, file: BinaryIO) -> str:
+    def _read_new(self, file: BinaryIO) -> str:
         file.seek(self._position)
         added = file.read(MOST_AT_ONCE)
         self.behind = len(added) == MOST_AT_ONCE

@@ -1,4 +1,4 @@
-"""Curves in a form that is cheap to move, join and thin to the pixels at hand."""
+"""The trackers' curves in a form that is cheap to shift, join and downsample to the pixels on screen."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -15,29 +15,33 @@ Values = NDArray[np.float32]
 
 
 class Trace(NamedTuple):
-    """A curve whose points may each stand for many. NaN breaks the line."""
+    """One curve. Each point holds the minimum, mean and maximum of the original points that it stands for.
+
+    A NaN value breaks the line.
+    """
 
     language: str | None
     positions: Positions
     values: Values  # rows LOW, MEAN and HIGH
 
     def between(self, start: float, end: float, margin: int = 0) -> "Trace":
-        """The points from `start` up to `end`, and `margin` more on each side."""
+        """Returns the points from `start` up to `end`, and `margin` more points on each side."""
         first, last = self.positions.searchsorted((start, end)).tolist()
         kept = slice(max(first - margin, 0), last + margin)
         return Trace(self.language, self.positions[kept], self.values[:, kept])
 
     def at(self, offset: float) -> float | None:
-        """The latest value at `offset`, if there is one."""
+        """Returns the mean of the last point at or before `offset`, or None if there is no value there."""
         index = int(self.positions.searchsorted(offset, "right")) - 1
         return None if index < 0 or np.isnan(value := self.values[MEAN, index]) else float(value)
 
     def thinned(self, step: float) -> "Trace":
-        return Trace(self.language, *_thinned(self.positions, self.values, step))
+        """Returns the curve with at most one point for every `step` characters."""
+        return Trace(self.language, *_downsample(self.positions, self.values, step))
 
 
 class Strip(NamedTuple):
-    """A tracker's `Lane` with traces for curves, by language or else by label."""
+    """A tracker's `Lane` as the plot uses it. Its curves are traces, keyed by language or else by label."""
 
     name: str
     label: str
@@ -49,7 +53,7 @@ class Strip(NamedTuple):
     alarms: Positions | None
 
     def cut(self, start: int, end: int) -> "Strip":
-        """The part from `start` to `end`, with positions counted from `start`."""
+        """Returns the part from `start` to `end`, with positions counted from `start`."""
         parts = {label: trace.between(start, end) for label, trace in self.traces.items()}
         alarms = self.alarms
         return self._replace(
@@ -62,16 +66,16 @@ _GAP = Trace(None, np.zeros(1), np.full((3, 1), np.nan, np.float32))
 
 
 def strip_of(lane: Lane, origin: int, step: float | None = None) -> Strip:
-    """A tracker's lane, with positions counted from `origin`, and thinned if there is a `step`."""
+    """Converts `lane`, with positions counted from `origin`, and one point per `step` characters if given."""
     traces: dict[str, Trace] = {}
-    # A lane may hold dozens of languages' curves over the same words, and these go through NumPy as one.
+    # A lane may hold dozens of curves with the same positions. These are processed as one array.
     for _, group in groupby(lane.curves, key=lambda curve: curve.positions.tobytes()):
         curves = list(group)
         positions = curves[0].positions - origin
         values = np.stack([curve.values for curve in curves])[:, None]
         values = np.broadcast_to(values, (len(curves), 3, len(positions)))
         if step:
-            positions, values = _thinned(positions, values, step)
+            positions, values = _downsample(positions, values, step)
         traces |= {
             curve.language or curve.label: Trace(curve.language, positions, rows)
             for curve, rows in zip(curves, values, strict=True)
@@ -89,8 +93,11 @@ def strip_of(lane: Lane, origin: int, step: float | None = None) -> Strip:
     )
 
 
-def joined(parts: Iterable[tuple[int, int, Trace]]) -> Trace | None:
-    """One trace from (start, end, trace) in order. It breaks where they do not meet."""
+def join_traces(parts: Iterable[tuple[int, int, Trace]]) -> Trace | None:
+    """Joins `parts`, each (start, end, trace) and in order, into one trace that breaks at any gap.
+
+    Each trace's positions count from its own start. Returns None if there are no parts.
+    """
     starts: list[int] = []
     traces: list[Trace] = []
     reached = 0
@@ -108,8 +115,8 @@ def joined(parts: Iterable[tuple[int, int, Trace]]) -> Trace | None:
     return Trace(traces[0].language, positions, np.concatenate([trace.values for trace in traces], axis=1))
 
 
-def _thinned(positions: Positions, values: Values, step: float) -> tuple[Positions, Values]:
-    """At most one point to a `step`. The grid is fixed, so that a curve holds still as it pans."""
+def _downsample(positions: Positions, values: Values, step: float) -> tuple[Positions, Values]:
+    """Keeps at most one point per `step`. The grid is fixed, so that a curve does not shimmer as it pans."""
     if len(positions) < 2:
         return positions, values
     cells = (positions * (1 / step)).astype(np.int32)

@@ -1,13 +1,16 @@
-"""Where the user's switches belong: like the trackers', at the start of a word, before its opening quote."""
+"""Finds the edges of words, so that the user's corrections start and end where a tracker's spans would.
+
+A switch lies at the start of a word, before its opening quote or clause number.
+"""
 
 import re
 import unicodedata
 
 NEAR = 12  # characters
-LONGEST_GAP = 200  # characters between two words
+LONGEST_GAP = 200  # the most characters searched for the end of a word, or for the next word
 _WORD_START = re.compile(r"(?<=\s)\S")
-_FRENCH_OPENING = re.compile(r"(?<![\w.,!?])«\s")  # in German, that mark closes
-# A clause number or bullet that opens a line or follows a tab. A year and a full stop are none.
+_FRENCH_OPENING = re.compile(r"(?<![\w.,!?])«\s")  # in German, this mark closes a quotation
+# A clause number or bullet that opens a line or follows a tab. A year with a full stop does not count.
 _ITEM_MARKER = re.compile(
     r"(?<![^\t\r\n])[ \xa0]*+((?:(?:(?!\d{4}\.|\s)[\W\d_]"
     r"|(?:[ivxIVX]{2,5}|[^\W\d_])(?=\)|\.[\s\d]))[ \t\xa0]*+){1,16})\Z"
@@ -17,13 +20,16 @@ _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3005-\u9fff\uf900-\ufaff\U0
 
 
 def nearest_word_start(text: str, offset: int) -> int:
-    """Or `offset` itself, in text without spaces."""
+    """Returns the start of the word in `text` nearest to `offset`, or `offset` if no word starts nearby."""
     starts = [found.start() for found in _WORD_START.finditer(text, max(offset - NEAR, 0), offset + NEAR)]
     return min(starts, key=lambda start: abs(start - offset), default=offset)
 
 
 def word_at(text: str, offset: int) -> tuple[int, int]:
-    """The letters around `offset`, with the hyphens and apostrophes between them. It may be empty."""
+    """Returns the range of the word at `offset` in `text`, with its inner hyphens and apostrophes.
+
+    The range is empty between words, and in scripts that are written without spaces.
+    """
 
     def belongs(place: int) -> bool:
         around = text[max(place - 1, 0) : place + 2 : 2]
@@ -39,11 +45,12 @@ def word_at(text: str, offset: int) -> tuple[int, int]:
 
 
 def is_inside_word(text: str, offset: int) -> bool:
+    """Whether `offset` in `text` lies between two letters of a script that is written with spaces."""
     return 0 < offset < len(text) and _is_spaced_letter(text[offset - 1]) and _is_spaced_letter(text[offset])
 
 
 def trimmed(text: str) -> str:
-    """From its first letter to its last, on one line."""
+    """Returns `text` from its first letter to its last, with each run of white space as one space."""
     start, end = 0, len(text)
     while start < end and not _is_letter(text[start]):
         start += 1
@@ -52,10 +59,17 @@ def trimmed(text: str) -> str:
     return " ".join(text[start:end].split())
 
 
-def widened(text: str, start: int, end: int, floor: int, ceiling: int) -> tuple[int, int]:
-    """A selection with the punctuation and spaces that go with its words, from `floor` to `ceiling` at most.
+def widen_selection(text: str, start: int, end: int, floor: int, ceiling: int) -> tuple[int, int]:
+    """Returns a selection widened to take in the punctuation and spaces that go with its words.
 
-    Without them, correcting a sentence's last word would leave its full stop as a stretch of its own.
+    Otherwise, correcting a sentence's last word would leave its full stop as a span of its own.
+
+    Args:
+        text: The whole text.
+        start: The start of the selection.
+        end: The end of the selection.
+        floor: The lowest offset that the range may reach.
+        ceiling: The highest offset that it may reach.
     """
     while start < end - 1 and text[start].isspace():
         start += 1
@@ -76,7 +90,11 @@ def _is_spaced_letter(character: str) -> bool:
 
 
 def _before_opening(text: str, offset: int, floor: int) -> int:
-    """The trackers' rule, `context.opening`, which is compiled code that a correction must not wait for."""
+    """Moves `offset` back over opening punctuation and any clause number, as far as `floor`.
+
+    This repeats the trackers' rule in `langseam.text.context`, which is compiled: a correction must not have
+    to wait for the compiler.
+    """
     start = offset
     while start > floor:
         if text[start - 1] in "\"'¿¡#*_" or unicodedata.category(text[start - 1]) in ("Ps", "Pi", "Pf"):
@@ -85,7 +103,8 @@ def _before_opening(text: str, offset: int, floor: int) -> int:
             start -= 2
         else:
             break
-    if start and not text[start - 1].isspace():  # with no space to go by, a mark that can close does so
+    # With no space before it, an ambiguous quotation mark is taken as closing.
+    if start and not text[start - 1].isspace():
         start = offset - len(text[start:offset].lstrip("\"'’”»*_"))
     marker = _ITEM_MARKER.search(text, max(floor, start - LONGEST_GAP), start)
     return marker.start(1) if marker else start

@@ -1,4 +1,4 @@
-"""What the default tracker makes of one word, for the tip over it."""
+"""The default tracker's language probabilities for one word, for the tooltip over that word."""
 
 from typing import NamedTuple
 
@@ -8,24 +8,29 @@ from langseam.trackers.registry import DEFAULT_TRACKER
 from langseam_app.desktop.document.analysis import Analysis
 from langseam_app.desktop.document.pieces import pieces_between
 
-Chances = list[tuple[str, float]]
+Probabilities = list[tuple[str, float]]
 
 
 class WordDoubts(NamedTuple):
+    """A word's likeliest languages, judged by the word `alone` and `in_context`."""
+
     word: str
-    alone: Chances
-    in_context: Chances  # none if another tracker places the switches
+    alone: Probabilities
+    in_context: Probabilities  # empty if another tracker places the switches
 
 
 def doubts_at(analysis: Analysis, offset: int) -> WordDoubts | None:
-    """It loads Numba, and decides a whole chunk again."""
+    """Returns the probabilities of the word at `offset` in `analysis`, or None if there is no word there.
+
+    It loads Numba and decides a whole chunk again, so call it from a worker.
+    """
     from langseam.engine import CONTEXT
     from langseam.trackers.default.explain import chances_in_context, leading_languages
     from langseam.trackers.default.tracker import DefaultTracker
 
     settings, tracked, in_context = analysis.settings, analysis.tracked, []
     index = tracked.index_at(offset)
-    if tracked.prose[offset : offset + 1].isspace():  # which a tag is
+    if tracked.prose[offset : offset + 1].isspace():  # markup is blanked to spaces too
         return None
     if not (found := leading_languages(tracked.text, index, settings.languages)):
         return None

@@ -1,4 +1,4 @@
-"""The order in which an analysis is worked on: what is in view, then all results, then their curves."""
+"""The order in which an analysis is computed: the part in view, then all spans, then the other curves."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -10,64 +10,75 @@ from langseam_app.desktop.document.analysis import Analysis, Focus
 from langseam_app.desktop.document.pieces import AnalysisPiece
 
 REPORT_EVERY = 0.25  # seconds
-# These spend their time in kernels. The others' curves are mostly Python, which a second thread only slows.
-_DRAWN_ALONGSIDE = ("histogram", "mixture")
+# These trackers compute curves in kernels, which release the GIL. The others' curves are mostly Python, which
+# a second thread only slows.
+_THREADED_CURVES = ("histogram", "mixture")
 
 
-class _CurveDrawers:
-    """Draw the curves of decided pieces on other cores: one while results are still to come, and then two."""
+class _CurveThreads:
+    """Computes the curves of exact pieces in other threads: one while spans remain to decide, then two."""
 
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(2)
-        self._in_hand: dict[int, Future[AnalysisPiece]] = {}  # by start
+        self._jobs: dict[int, Future[AnalysisPiece]] = {}  # by the piece's start
 
     def advance(self, analysis: Analysis) -> Analysis:
-        """With the curves that are ready. Once there is nothing else to do, it waits for the next."""
-        for place, (start, job) in enumerate([*self._in_hand.items()]):
+        """Returns `analysis` with the curves that are ready, and starts on more.
+
+        If the analysis is complete, there is nothing else to do, so it waits for the oldest job.
+        """
+        for place, (start, job) in enumerate([*self._jobs.items()]):
             if job.done() or (analysis.complete and place == 0):
-                analysis = analysis.with_curves(self._in_hand.pop(start).result())
-        exact = analysis.pieces[: analysis.exact]
-        waiting = (piece for piece in exact if not piece.drawn and piece.start not in self._in_hand)
-        for piece in islice(waiting, max((4 if analysis.complete else 1) - len(self._in_hand), 0)):
-            self._in_hand[piece.start] = self._pool.submit(analysis.drawn_piece, piece, detailed=False)
+                analysis = analysis.with_curves(self._jobs.pop(start).result())
+        exact = analysis.pieces[: analysis.exact_count]
+        waiting = (piece for piece in exact if not piece.has_curves and piece.start not in self._jobs)
+        for piece in islice(waiting, max((4 if analysis.complete else 1) - len(self._jobs), 0)):
+            self._jobs[piece.start] = self._pool.submit(analysis.compute_curves, piece, detailed=False)
         return analysis
 
     def close(self) -> None:
+        """Drops the jobs that have not started, without waiting for the others."""
         self._pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _step(analysis: Analysis, focus: Focus, drawers: _CurveDrawers) -> Analysis:
-    """One chunk further, where none is urgent."""
-    is_helped = analysis.settings.tracker in _DRAWN_ALONGSIDE
-    if analysis.complete and is_helped:
-        return drawers.advance(analysis)
+def _step(analysis: Analysis, focus: Focus, curve_threads: _CurveThreads) -> Analysis:
+    """Does one chunk's work when nothing is urgent: the next exact spans, or else missing curves."""
+    is_threaded = analysis.settings.tracker in _THREADED_CURVES
+    if analysis.complete and is_threaded:
+        return curve_threads.advance(analysis)
     if analysis.complete:
-        return analysis.decided_at(analysis.undrawn, focus, drawn=True)
-    analysis = drawers.advance(analysis) if is_helped else analysis
-    return analysis.decided_at(analysis.frontier, focus, drawn=False)
+        return analysis.decide_chunk_at(analysis.undrawn, focus, with_curves=True)
+    analysis = curve_threads.advance(analysis) if is_threaded else analysis
+    return analysis.decide_chunk_at(analysis.frontier, focus, with_curves=False)
 
 
 def refine(analysis: Analysis, wanted: Callable[[], Focus]) -> Iterator[Analysis | None]:
-    """Work until nothing more is wanted, urgent parts first.
+    """Improves `analysis` a chunk at a time, urgent parts first, until it satisfies the focus.
 
-    Each chunk yields None, as a place to cancel, and then the analysis if it is worth showing.
+    Args:
+        analysis: The analysis to continue from.
+        wanted: Returns the current focus. It is called before each chunk, as the view may have moved.
+
+    Yields:
+        None after each chunk, so that the work can be cancelled, and the analysis whenever it is worth
+        showing.
     """
     due, done = time.monotonic() + REPORT_EVERY * bool(analysis.pieces), False
-    with closing(_CurveDrawers()) as drawers:
+    with closing(_CurveThreads()) as curve_threads:
         while not done:
             focus = wanted()
-            analysis = (analysis.outlined() if focus.whole else analysis).until(focus.stop)
-            urgent, was_complete = analysis.urgent(focus), analysis.complete
+            analysis = (analysis.reparse_markup() if focus.whole else analysis).until(focus.stop)
+            urgent, was_complete = analysis.urgent_offset(focus), analysis.complete
             if urgent is not None:
-                analysis = analysis.decided_at(urgent, focus, drawn=True)
+                analysis = analysis.decide_chunk_at(urgent, focus, with_curves=True)
             elif not analysis.satisfies(focus):
-                analysis = _step(analysis, focus, drawers)
+                analysis = _step(analysis, focus, curve_threads)
             yield None
             done = analysis.satisfies(focus)
             is_awaited = analysis.complete > was_complete or (
-                urgent is not None and analysis.urgent(focus) is None
+                urgent is not None and analysis.urgent_offset(focus) is None
             )
             if done or is_awaited or time.monotonic() > due:
-                _ = analysis.result  # joined here, and not in the thread that shows it
+                _ = analysis.result  # cache it here, to spare the GUI thread
                 yield analysis
                 due = time.monotonic() + REPORT_EVERY

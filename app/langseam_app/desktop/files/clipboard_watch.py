@@ -11,7 +11,7 @@ _SECRET = ("passwordManagerHint", "ExcludeClipboardContentFromMonitorProcessing"
 
 
 class ClipboardWatch(QObject):
-    """It is off in every new window, and for every new document."""
+    """Appends copied text to the document while `appending`, which is off for every new document."""
 
     changed = Signal()
 
@@ -24,6 +24,7 @@ class ClipboardWatch(QObject):
         session.opened.connect(self._stop)
 
     def toggle(self) -> None:
+        """Turns appending on or off."""
         self.appending, self._last = not self.appending, ""
         self.changed.emit()
 

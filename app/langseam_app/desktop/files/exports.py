@@ -1,4 +1,4 @@
-"""The exports. Each covers the whole text or collection, and asks before it replaces a file."""
+"""The Export commands. Each covers the whole text or collection, and asks before it replaces a file."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -33,17 +33,20 @@ _MOST_MESSAGES = 5
 
 
 class Exports(QObject):
+    """Asks where each export should go, and writes it in the background."""
+
     written = Signal(str)  # a message for the status bar
-    warned = Signal(str)  # what a marked copy lacks
+    warned = Signal(str)  # a warning about marks that could not be written
 
     def __init__(self, window: QWidget, session: Session, chores: Chores) -> None:
         super().__init__(window)
         self._window, self._session, self._chores = window, session, chores
 
     def export(self, kind: str) -> None:
+        """Exports the result in the format `kind`, a key of `EXPORTERS`."""
         exporter = EXPORTERS[kind]
         extension = exporter.extensions[0]
-        # A Word file's copy must not be offered the name of the Word file.
+        # The suffix keeps the suggested name from being that of the open file.
         ending = (
             f"-{kind if formats.format_of(f'a{extension}', EXPORTERS) != kind else 'languages'}{extension}"
         )
@@ -53,7 +56,7 @@ class Exports(QObject):
             self._write_work(path, partial(formats.export, path=path, format=kind))
 
     def mark(self) -> None:
-        """Write a copy of the user's own file. Their corrections go in, even over the author's marks."""
+        """Writes a copy of each open file with language marks. Corrections override existing marks."""
         source, answer = self._session.state.source, Answer.No
         if source.declared.marks:
             answer = ask(
@@ -82,23 +85,23 @@ class Exports(QObject):
     def _mark_each(self, source: Source, write: Callable[..., list[str]]) -> None:
         if folder := file_dialogs.folder(self._window, "Choose a folder for the marked copies"):
             paths = marked_paths(source, folder).values()
-            news = f"Wrote {counted(len(paths), 'marked file')} in {folder}"
+            message = f"Wrote {counted(len(paths), 'marked file')} in {folder}"
             if unmarkable := len(source.members) - len(paths):
-                news += f", and passed over {unmarkable:,} with no place for marks"
+                message += f", and passed over {unmarkable:,} with no place for marks"
             if self._may_replace(paths):
-                self._write_marked(folder, write, news)
+                self._write_marked(folder, write, message)
 
-    def _write_marked(self, path: str, mark: Callable[..., list[str]], news: str) -> None:
+    def _write_marked(self, path: str, mark: Callable[..., list[str]], message: str) -> None:
         doing = f"Writing {Path(path).name}"
 
         def done(messages: list[str]) -> None:
-            self.written.emit(news)
+            self.written.emit(message)
             if messages:
                 shown = [
                     *map(printable, messages[:_MOST_MESSAGES]),
                     *["…"] * (len(messages) > _MOST_MESSAGES),
                 ]
-                self.warned.emit(f"{news}, but " + "\n".join(shown))
+                self.warned.emit(f"{message}, but " + "\n".join(shown))
 
         def write(work: Work) -> None:
             job = partial(call_apart_if_long, partial(mark, path=path), work)
@@ -107,6 +110,7 @@ class Exports(QObject):
         self._with_work(doing, write)
 
     def export_summary(self, by: str | None) -> None:
+        """Exports the summary as CSV, grouped by the field `by`, or for the whole text if that is None."""
         name = f"{self._session.document.stem}-summary.csv"
         if self._chores.doing:
             self.written.emit(f"{self._chores.doing}: wait for that first.")
@@ -119,6 +123,7 @@ class Exports(QObject):
             )
 
     def export_picture(self, kind: str, plot: PlotView) -> None:
+        """Asks for a picture's options, and exports `plot` in the format `kind`, "png" or "svg"."""
         dialog = PictureDialog(self._session, plot)
         accepted, picture = dialog.exec(), dialog.picture
         dialog.deleteLater()
@@ -130,7 +135,7 @@ class Exports(QObject):
                 self._write_pieces(path, map(as_png, [picture.image(self._session)]))
 
     def export_curves(self) -> None:
-        """The main tracker's as `track --curves` gives them, and then those of the papers' model in view."""
+        """Exports as CSV the main tracker's curves, as `track --curves` does, and then the paper model's."""
         session, name = self._session, f"{self._session.document.stem}-curves.csv"
         if path := file_dialogs.file_to_write(self._window, "Export", "CSV of curves", name):
             source, paper = (
@@ -143,7 +148,7 @@ class Exports(QObject):
             self._write_pieces(path, chain([curves.HEADER], *parts))
 
     def _write_pieces(self, path: str, pieces: Iterable[bytes]) -> None:
-        """They are made in the background. Cancel leaves no file."""
+        """Writes `pieces` to `path`, iterating over them in the background. Cancelling writes nothing."""
         source = self._session.document.source
 
         def steps() -> Iterator[None]:
@@ -157,14 +162,15 @@ class Exports(QObject):
         self._chores.run(f"Writing {Path(path).name}", steps(), lambda _: self.written.emit(f"Wrote {path}"))
 
     def split(self) -> None:
+        """Asks for a folder, and writes each language's text to a file of its own there."""
         if folder := file_dialogs.folder(self._window, "Choose a folder for one file a language"):
             self._with_work("Splitting the text", partial(self._split_into, folder))
 
     def _split_into(self, folder: str, work: Work) -> None:
         paths = [split_path(work.source, folder, tag) for tag in shares(work.corrected)]
         if self._may_replace(paths):
-            news = f"Wrote one file a language in {folder}"
-            self._write("Splitting the text", partial(formats.split, folder=folder), news, work)
+            message = f"Wrote one file a language in {folder}"
+            self._write("Splitting the text", partial(formats.split, folder=folder), message, work)
 
     def _may_replace(self, paths: Iterable[Path]) -> bool:
         if not (names := [path.name for path in paths if os.path.lexists(path)]):
@@ -174,12 +180,12 @@ class Exports(QObject):
         return ask(self._window, "Replace files", question, detail, Answer.No, Answer.Yes) == Answer.Yes
 
     def _with_work(self, doing: str, use: Callable[[Work], object]) -> None:
-        """Finish the analysis, which can be cancelled, and then use the work as it stands now."""
+        """Completes the analysis as a job that can be cancelled, and then calls `use` with the work."""
         self._chores.run(doing, self._session.state.work(), lambda work: work and use(work))
 
-    def _write(self, doing: str, write: Callable[[Work], object], news: str, work: Work) -> None:
+    def _write(self, doing: str, write: Callable[[Work], object], message: str, work: Work) -> None:
         job = partial(call_apart_if_long, write, work)
-        self._chores.call(doing, job, lambda _: self.written.emit(news), cancellable=False)
+        self._chores.call(doing, job, lambda _: self.written.emit(message), cancellable=False)
 
     def _write_work(self, path: str, write: Callable[[Work], object]) -> None:
         doing = f"Writing {Path(path).name}"

@@ -1,4 +1,4 @@
-"""Text that arrives by itself, from a file that grows or changes."""
+"""Watches the open file for changes on disk."""
 
 from functools import partial
 from pathlib import Path
@@ -7,47 +7,49 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from langseam.errors import LangseamError
 from langseam.formats.source import Source
-from langseam_app.desktop.document.document import Stamp
+from langseam_app.desktop.document.document import FileVersion
 from langseam_app.desktop.document.tail import Tail
 from langseam_app.desktop.files.files import Files
-from langseam_app.desktop.jobs.file_version import stamp_of
+from langseam_app.desktop.jobs.file_version import version_of
 from langseam_app.desktop.jobs.job_queue import Chores
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.notice import Notice
 
-LOOK_EVERY = 250  # milliseconds
+POLL_EVERY = 250  # milliseconds
 
 
 class FileWatch(QObject):
-    """Follows the document's file, or else offers to reload it when it changes.
+    """Appends what the document's file gains while it is followed, or else offers to reload it.
 
-    It polls: that outlasts rotation, and works on network drives, which send no news of changes.
+    It polls, since that survives log rotation, and works on network drives, which send no notifications.
     """
 
-    changed = Signal()
+    changed = Signal()  # `following` may have changed
 
     def __init__(self, session: Session, chores: Chores, files: Files, notice: Notice) -> None:
         super().__init__(session)
         self._session, self._chores, self._files, self._notice = session, chores, files, notice
         self.following = False
         self._tail: Tail | None = None  # kept through a pause in following
-        self._unshown = ""
-        self._offered: Stamp | None = None
+        self._unshown = ""  # text that was read during Play, and is held back until Play ends
+        self._offered: FileVersion | None = None
         self._worker = Worker(self)
         self._worker.failed.connect(self._fail)
-        self._timer = QTimer(self, interval=LOOK_EVERY)
-        self._timer.timeout.connect(self._look)
+        self._timer = QTimer(self, interval=POLL_EVERY)
+        self._timer.timeout.connect(self._poll)
         self._timer.start()
         session.opened.connect(self._start_over)
         files.unfinished.connect(self._offer_unfinished)
 
     @property
     def can_follow(self) -> bool:
+        """Whether the document came from a text file, and is neither saved work nor a preview."""
         document, source = self._session.document, self._session.document.source
         return bool(source.encoding and source.path and not (document.opened_saved or document.is_head))
 
     def toggle(self) -> None:
+        """Starts or pauses following the file."""
         self.following = not self.following
         if self.following:
             self._notice.hide()
@@ -55,6 +57,7 @@ class FileWatch(QObject):
         self.changed.emit()
 
     def close(self) -> None:
+        """Stops watching for good, and closes the file."""
         self._timer.stop()
         self._start_over()
 
@@ -65,22 +68,27 @@ class FileWatch(QObject):
         self.following, self._tail, self._unshown, self._offered = False, None, "", None
         self.changed.emit()
 
-    def _look(self) -> None:
+    def _poll(self) -> None:
         document = self._session.document
         if self._worker.busy or self._chores.doing:
             return
         if not self.following:
-            if document.file and document.stamp:
-                self._worker.call(partial(stamp_of, document.file), partial(self._compare, document.stamp))
+            if document.file and document.file_version:
+                self._worker.call(
+                    partial(version_of, document.file), partial(self._compare, document.file_version)
+                )
         elif self._tail:
             path, tail = document.source.path, self._tail
-            self._worker.call(lambda: (stamp_of(path), tail.read()), lambda news: self._note(*news))
+            self._worker.call(lambda: (version_of(path), tail.read()), lambda found: self._receive(*found))
         else:
             self._tail = Tail(document.source.path, self._encoding())
             self._worker.call(partial(self._tail.read_past, document.text_as_opened), self._begin)
 
     def _encoding(self) -> str:
-        """ASCII, even with half a character at its end, gives no reason to expect anything but UTF-8."""
+        """Returns the encoding to follow the file in: the user's choice, or else the detected one.
+
+        If the file was ASCII so far, even with half a character at its end, UTF-8 is assumed.
+        """
         document = self._session.document
         text, detected = document.text_as_opened, str(document.source.encoding)
         undecided = text.isascii() or (text[:-3].isascii() and not text[-1].isascii())
@@ -90,7 +98,7 @@ class FileWatch(QObject):
         source = self._session.document.source
         if added is not None and source.editable:
             self._show(added)
-        else:  # the file has been rewritten, or its reader took the text out of it
+        else:  # the file was rewritten, or the text was extracted from a structured format
             self._start_over()
             self._follow_from_start(source.path, self._encoding())
 
@@ -105,9 +113,9 @@ class FileWatch(QObject):
         message = f"{Path(path).name} ends inside a character, as it may while it is being written."
         self._notice.tell(message, "Follow", partial(self._follow_from_start, path, "utf-8"))
 
-    def _note(self, stamp: Stamp | None, added: str) -> None:
+    def _receive(self, version: FileVersion | None, added: str) -> None:
         if not self._session.document.saved_path:
-            self._session.document.stamp = stamp or self._session.document.stamp
+            self._session.document.file_version = version or self._session.document.file_version
         self._show(added)
 
     def _show(self, added: str) -> None:
@@ -121,10 +129,10 @@ class FileWatch(QObject):
             if "\ufffd" in added:
                 self._notice.warn("Some of what was added is not in the file's encoding. It shows as \ufffd.")
 
-    def _compare(self, known: Stamp, stamp: Stamp | None) -> None:
-        """One offer stands for all the changes since the file was read or saved."""
+    def _compare(self, known: FileVersion, version: FileVersion | None) -> None:
+        """Offers to reload if the file is no longer the `known` version, once for each reading or save."""
         document = self._session.document
-        if stamp and stamp != known == document.stamp != self._offered and not self._chores.doing:
+        if version and version != known == document.file_version != self._offered and not self._chores.doing:
             self._offered = known
             hint = " File > Follow the File shows text as it is added." * self.can_follow
             self._notice.tell(

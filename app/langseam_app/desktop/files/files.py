@@ -1,4 +1,4 @@
-"""Opening and saving. Whatever would lose work asks first."""
+"""The commands that open and save files. Any that would lose unsaved work asks first."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -18,20 +18,20 @@ from langseam.formats.shared.folders import can_list
 from langseam.formats.source import Source, Work
 from langseam.settings import Settings
 from langseam_app.desktop.document.display_text import counted
-from langseam_app.desktop.document.document import Document, Stamp
+from langseam_app.desktop.document.document import Document, FileVersion
 from langseam_app.desktop.document.omissions import FORMAT, choice_for, files_of
 from langseam_app.desktop.document.tail import ends_inside_a_character
-from langseam_app.desktop.files.text_choice_dialog import ask_where
+from langseam_app.desktop.files.text_choice_dialog import ask_text_choice
 from langseam_app.desktop.jobs.file_reading import (
     Choices,
-    Head,
-    Headway,
+    FilesRead,
+    Preview,
+    preview_if_large,
     read_collection,
-    read_head,
     read_source,
     unread_news,
 )
-from langseam_app.desktop.jobs.file_version import stamp_of, write_unless_changed
+from langseam_app.desktop.jobs.file_version import version_of, write_unless_changed
 from langseam_app.desktop.jobs.job_queue import Chores
 from langseam_app.desktop.jobs.subprocess_call import call_apart_if_long
 from langseam_app.desktop.jobs.worker import ignore
@@ -43,43 +43,51 @@ from langseam_app.desktop.widgets.basic import Answer, ask
 from langseam_app.samples import SAMPLES
 
 Returned = TypeVar("Returned")
-_Question = tuple[str, Offer, Sequence[str]]  # a file's label, what to choose among, and what is read now
+# A file's label, the columns or tiers on offer, and those read at present.
+_Question = tuple[str, Offer, Sequence[str]]
 
 
 def _values_read(source: Source, offer: Offer) -> list[str]:
-    """The columns, sheets or tiers that the text came from, if its reader named them."""
+    """Returns the columns, sheets or tiers that the text came from, if its reader named them."""
     named = source.choices.get(offer.choice)
     return [named, *named.split(",")] if named else []
 
 
 class Files(QObject):
+    """Opens and saves the document of `session`, and remembers how it was read so as to read it again."""
+
     written = Signal(str)  # a message for the status bar
     unfinished = Signal(str)  # the path of a file that may still be being written
 
     def __init__(self, window: QWidget, session: Session, chores: Chores) -> None:
         super().__init__(window)
         self._window, self._session, self._chores = window, session, chores
-        self.chosen_encoding: str | None = None  # the user's, for the open file
-        self._paths: Sequence[str] = ()  # those that a collection was opened from
-        self._choices: Mapping[str, Choices] = {}  # the user's, by label: a single file's is ""
-        self._before_head: DocumentState | None = None
-        chores.abandoned.connect(self._drop_head)
+        self.chosen_encoding: str | None = None  # the encoding that the user chose for the open file
+        self._paths: Sequence[str] = ()  # the paths that the open collection was read from
+        # The user's reading choices by file label, which is "" for a single file.
+        self._choices: Mapping[str, Choices] = {}
+        self._before_preview: DocumentState | None = None
+        chores.abandoned.connect(self._drop_preview)
 
     def new(self) -> None:
+        """Replaces the document with an empty one."""
         self.unless_work_is_lost(lambda: self.show(Source("")))
 
     def ask_open(self) -> None:
+        """Asks for one or more files, and opens them."""
         if paths := file_dialogs.files_to_read(self._window, "Open", several=True):
             self.open(*paths)
 
     def ask_open_folder(self) -> None:
+        """Asks for a folder, and opens its files as one collection."""
         if folder := file_dialogs.folder(self._window, "Open every file in a folder"):
             self.open(folder)
 
     def open(self, *paths: str, encoding: str | None = None, choices: Choices | None = None) -> None:
-        """Several files, or a folder, open as one collection.
+        """Reads `paths` in the background, and shows them. Several files or a folder make one collection.
 
-        The question about unsaved work comes last, so it also covers what is typed during the reading.
+        `encoding` and `choices` (arguments of `formats.read`) apply only to a single file. The question about
+        unsaved work comes after the reading, so that it also covers what was typed meanwhile.
         """
         if len(paths) > 1 or can_list(paths[0]):
             self._open_collection(paths, {}, {})
@@ -89,12 +97,16 @@ class Files(QObject):
             )
 
     def read_again(self, encoding: str | None = None) -> None:
-        """Open the document's file with the choices that the user made for it, and in `encoding` if given."""
+        """Opens the document's file again with the user's earlier choices, and in `encoding` if given."""
         path = self._session.document.source.path
         self.open(path, encoding=encoding or self.chosen_encoding, choices=self._choices.get(""))
 
     def include_left_out(self, source: Source, choice: str) -> None:
-        """Ask for the column, sheet or tier, or take plain text as the format, and read the files again."""
+        """Reads again those files of `source` that had text left out, so as to include it.
+
+        `choice` is the argument of `formats.read` to change. The user is asked for a column, sheet or tier,
+        and "format" reads the files as plain text.
+        """
         omitting = [
             (label, own, omission.offer)
             for label, own in files_of(source)
@@ -117,25 +129,26 @@ class Files(QObject):
 
     def _file_steps(
         self, path: str, encoding: str | None, choices: Choices
-    ) -> Iterator[Head | Callable[[], object]]:
-        stamp = stamp_of(path)
+    ) -> Iterator[Preview | Callable[[], object]]:
+        """Yields any preview, and last a function for the GUI thread that shows the file or asks about it."""
+        version = version_of(path)
         try:
-            yield from read_head(path, encoding, choices)
+            yield from preview_if_large(path, encoding, choices)
             source = read_source(path, encoding, choices)
         except FileError as error:
             if isinstance(error, Unclear) and error.offer.options:
-                yield partial(self._ask_where, path, encoding, choices, error.offer)
+                yield partial(self._ask_text_choice, path, encoding, choices, error.offer)
             elif kind_of(path) == "text" and not encoding and ends_inside_a_character(path):
                 yield partial(self.unfinished.emit, path)
             else:
                 raise
         else:
-            show = partial(self.show, source, stamp, encoding, choices={"": choices})
+            show = partial(self.show, source, version, encoding, choices={"": choices})
             yield partial(self.unless_work_is_lost, show)
 
-    def _ask_where(self, path: str, encoding: str | None, choices: Choices, offer: Offer) -> None:
-        self._drop_head()
-        if choice := ask_where(self._window, Path(path).name, offer):
+    def _ask_text_choice(self, path: str, encoding: str | None, choices: Choices, offer: Offer) -> None:
+        self._drop_preview()
+        if choice := ask_text_choice(self._window, Path(path).name, offer):
             self.open(path, encoding=encoding, choices={**choices, **choice})
 
     def _open_collection(
@@ -148,14 +161,17 @@ class Files(QObject):
             elif source.members:
                 self.unless_work_is_lost(partial(self.show, source, paths=paths, choices=choices))
             else:
-                self._drop_head()
+                self._drop_preview()
                 self._chores.failed.emit(unread_news(source))
 
         name = Path(paths[0]).absolute().name if len(paths) == 1 else "the files"
         self._read(name, read_collection(paths, choices, known), take)
 
     def _ask_choices(self, files: Iterable[_Question]) -> dict[str, Choices]:
-        """By label. Files with the same columns or tiers share one question, and Cancel ends them all."""
+        """Asks where each file's text is, and returns the choices by label.
+
+        Files with the same columns or tiers share one question, and Cancel skips all that remain.
+        """
         alike: dict[object, list[_Question]] = defaultdict(list)
         for label, offer, present in files:
             alike[offer.choice, *(each.value for each in offer.options)].append((label, offer, present))
@@ -163,31 +179,33 @@ class Files(QObject):
         for (first, offer, present), *others in alike.values():
             subject = first or Path(self._session.document.source.path).name
             subject += f", and of {counted(len(others), 'other file')} like it" * bool(others)
-            if not (choice := ask_where(self._window, subject, offer, present)):
+            if not (choice := ask_text_choice(self._window, subject, offer, present)):
                 break
             chosen |= dict.fromkeys([first, *(label for label, _, _ in others)], choice)
         return chosen
 
     def _read(
-        self, name: str, steps: Iterable[Head | Headway | Returned], then: Callable[[Returned], object]
+        self, name: str, steps: Iterable[Preview | FilesRead | Returned], then: Callable[[Returned], object]
     ) -> None:
-        def note(step: Head | Headway | Returned) -> None:
-            if isinstance(step, Headway):
+        """Runs a reading job, showing its preview and its progress, and calls `then` with its last step."""
+
+        def note(step: Preview | FilesRead | Returned) -> None:
+            if isinstance(step, FilesRead):
                 self._chores.report(f"Opening {name}: {step.done:,} of {step.total:,} files")
-            elif isinstance(step, Head) and not self._session.document.modified:
-                self._before_head = self._before_head or self._session.state
+            elif isinstance(step, Preview) and not self._session.document.modified:
+                self._before_preview = self._before_preview or self._session.state
                 self._session.open(self._document(step.source, is_head=True))
 
         self._chores.run(f"Opening {name}", steps, lambda last: then(cast(Returned, last)), each=note)
 
-    def _drop_head(self) -> None:
-        """The start of a text must not pass for the whole."""
-        if earlier := self._before_head:
-            self._before_head = None
+    def _drop_preview(self) -> None:
+        """Restores the document from before the preview, which must not be taken for the whole text."""
+        if earlier := self._before_preview:
+            self._before_preview = None
             self._session.bind(earlier)
 
     def unless_work_is_lost(self, proceed: Callable[[], object]) -> None:
-        """Proceed once the work is saved, or the user has given it up."""
+        """Calls `proceed` once any unsaved work is saved or discarded, and never if the user cancels."""
         document = self._session.document
         answer = Answer.Discard
         if document.modified:
@@ -206,12 +224,14 @@ class Files(QObject):
             proceed()
 
     def save(self, then: Callable[[], object] = ignore) -> None:
+        """Saves the work, asking for a path if it has none, and calls `then` if that succeeds."""
         if path := self._session.document.saved_path:
-            self._save_to(path, self._session.document.stamp, then)
+            self._save_to(path, self._session.document.file_version, then)
         else:
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] = ignore, ending: str = ".json") -> None:
+        """Asks for a path, suggesting a name with this `ending`, and calls `then` once the work is saved."""
         path = file_dialogs.file_to_write(
             self._window, "Save", "Saved work", self._session.document.stem + ending
         )
@@ -221,39 +241,50 @@ class Files(QObject):
                 self._chores.failed.emit(f"{path} exists already, so nothing was saved: choose another name")
                 return
         if path:
-            self._save_to(path, stamp_of(path), then)
+            self._save_to(path, version_of(path), then)
 
     def show(
         self,
         source: Source,
-        stamp: Stamp | None = None,
+        version: FileVersion | None = None,
         encoding: str | None = None,
         *,
         paths: Sequence[str] = (),
         choices: Mapping[str, Choices] | None = None,
     ) -> None:
-        """`encoding`, `paths` and `choices` are what the user gave, and are kept for reading it again."""
+        """Makes a source the open document, without asking about unsaved work.
+
+        Args:
+            source: The text that was read.
+            version: The version of its file just before the reading.
+            encoding: The encoding that the user chose. Like the next two, it is kept for reading again.
+            paths: The paths that a collection was read from.
+            choices: The user's reading choices, by file label.
+        """
         self.chosen_encoding, self._paths, self._choices = encoding, paths, choices or {}
-        self._before_head = None
-        self._session.open(self._document(source, stamp))
+        self._before_preview = None
+        self._session.open(self._document(source, version))
         if len(paths) < 2 and source.path and not any(Path(source.path) == sample.path for sample in SAMPLES):
             preferences = Preferences()
             preferences.add_recent(source.path)
             preferences.note_folder_of(source.path)
 
-    def _document(self, source: Source, stamp: Stamp | None = None, *, is_head: bool = False) -> Document:
-        """Another text starts from the default settings, but for the tracker, which the toolbar shows.
+    def _document(
+        self, source: Source, version: FileVersion | None = None, *, is_head: bool = False
+    ) -> Document:
+        """Makes a document for `source`, with the tracker that the toolbar shows and default parameters.
 
-        Settings that were chosen in an empty window, or for the same file, were meant for this text.
+        Settings that were chosen in an empty window, or for the same file, were meant for this text, and
+        stay.
         """
         earlier = self._session.document
         is_empty = not (earlier.text or earlier.can_undo)
         is_same = source.path and source.path == earlier.source.path
         settings = earlier.settings if is_empty or is_same else Settings.of(earlier.settings.tracker)
-        return Document(source, settings, stamp, learns=earlier.learns, is_head=is_head)
+        return Document(source, settings, version, learns=earlier.learns, is_head=is_head)
 
-    def _save_to(self, path: str, known: Stamp | None, then: Callable[[], object]) -> None:
-        """`known` is the version of the file that the user means to replace."""
+    def _save_to(self, path: str, known: FileVersion | None, then: Callable[[], object]) -> None:
+        """Saves to `path`, asking first if the file is no longer the `known` version."""
         document, revision = self._session.document, self._session.document.revision
         doing = f"Saving {Path(path).name}"
 
@@ -262,11 +293,11 @@ class Files(QObject):
             job = partial(call_apart_if_long, partial(formats.export, path=path, format="json"), work)
             self._chores.call(doing, partial(write_unless_changed, path, known, job), end, cancellable=False)
 
-        def end(stamp: Stamp | None) -> None:
-            if stamp is None:
+        def end(version: FileVersion | None) -> None:
+            if version is None:
                 self._ask_to_replace(path, then)
                 return
-            document.mark_saved(path, revision, stamp)
+            document.mark_saved(path, revision, version)
             Preferences().add_recent(path)
             self._session.changed.emit()
             self.written.emit(f"Saved {path}")
@@ -275,7 +306,7 @@ class Files(QObject):
         self._chores.run(doing, self._session.state.work(), write)
 
     def _ask_to_replace(self, path: str, then: Callable[[], object]) -> None:
-        theirs = stamp_of(path)
+        theirs = version_of(path)
         answer = ask(
             self._window,
             "The file has changed",

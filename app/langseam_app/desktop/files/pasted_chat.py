@@ -1,4 +1,4 @@
-"""Offers to read a pasted chat as the same chat is read from a file: by speaker, without its stamps."""
+"""Offers to read a pasted chat as a chat file is read: by speaker, and without its timestamps."""
 
 from functools import partial
 
@@ -15,18 +15,20 @@ from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.notice import Notice
 
 _CHATS = ("whatsapp", "dialogue")
-_GLANCE = 40_000  # characters
+_SAMPLE_LENGTH = 40_000  # characters from which the format is detected
 
 
-def _kind(text: str) -> str:
-    return kind_of("", text[:_GLANCE].encode(errors="replace"))
+def _detect_kind(text: str) -> str:
+    return kind_of("", text[:_SAMPLE_LENGTH].encode(errors="replace"))
 
 
-def _read(text: str, kind: str) -> Source:
+def _read_chat(text: str, kind: str) -> Source:
     return parse(text.encode(errors="replace"), "", "utf-8", format=kind)
 
 
 class PastedChat(QObject):
+    """Detects a chat in pasted text, and converts the document to a chat and back."""
+
     def __init__(self, session: Session, chores: Chores, files: Files, notice: Notice) -> None:
         super().__init__(session)
         self._session, self._chores, self._files, self._notice = session, chores, files, notice
@@ -34,11 +36,11 @@ class PastedChat(QObject):
         session.opened.connect(self._worker.cancel)
 
     def look(self) -> None:
-        """Call it when a paste has filled an empty text."""
-        self._worker.call(partial(_kind, self._session.document.text), self._offer)
+        """Offers the conversion if the text looks like a chat. Call it after a paste into an empty text."""
+        self._worker.call(partial(_detect_kind, self._session.document.text), self._offer)
 
     def restore(self, chat: Source) -> None:
-        """Go back from the chat to all the text that was pasted."""
+        """Replaces `chat` with all the plain text that was pasted."""
         self._take(revision=0, source=Source((chat.original or b"").decode()))
 
     def _offer(self, kind: str) -> None:
@@ -49,13 +51,16 @@ class PastedChat(QObject):
     def _accept(self, kind: str) -> None:
         document = self._session.document
         take = partial(self._take, document.revision)
-        self._chores.call("Reading the chat", partial(_read, document.text, kind), take, cancellable=True)
+        self._chores.call(
+            "Reading the chat", partial(_read_chat, document.text, kind), take, cancellable=True
+        )
 
     def _take(self, revision: int, source: Source) -> None:
+        """Opens `source`, asking first if the document has corrections or has changed since `revision`."""
         earlier = self._session.document
         document = Document(source, earlier.settings, learns=earlier.learns)
         document.mark_unsaved()
-        if earlier.corrections or earlier.revision != revision:  # those would be lost
+        if earlier.corrections or earlier.revision != revision:
             self._files.unless_work_is_lost(partial(self._session.open, document))
         else:
             self._session.open(document)

@@ -19,7 +19,7 @@ UNSAVED = "This is unsaved work from a run that ended suddenly. Save it to keep 
 
 
 def _first_readable(copies: list[Path]) -> tuple[Source | None, list[Path]]:
-    """That copy's work, and where the damaged ones before it now lie."""
+    """Returns the work in the first readable copy, and the new paths of the damaged copies before it."""
     damaged: list[Path] = []
     for copy in copies:
         try:
@@ -30,6 +30,8 @@ def _first_readable(copies: list[Path]) -> tuple[Source | None, list[Path]]:
 
 
 class Recovering(QObject):
+    """The commands that offer and open abandoned recovery copies. `Recovery` writes the copies."""
+
     def __init__(
         self, session: Session, recovery: Recovery, chores: Chores, files: Files, notice: Notice
     ) -> None:
@@ -39,9 +41,11 @@ class Recovering(QObject):
         files.written.connect(self._note_saved)
 
     def offer(self) -> None:
+        """Shows a notice with a button that recovers the work."""
         self._notice.tell("There is unsaved work from a run that ended suddenly.", "Recover", self.recover)
 
     def recover(self) -> None:
+        """Opens the newest abandoned copy that can be read, and sets aside any damaged ones before it."""
         read = partial(_first_readable, self._recovery.abandoned())
         self._chores.call("Recovering unsaved work", read, lambda found: self._take(*found), cancellable=True)
 
@@ -50,14 +54,14 @@ class Recovering(QObject):
             self.offer()
 
     def _take(self, source: Source | None, damaged: list[Path]) -> None:
-        news = [f"A copy of unsaved work cannot be read. It is kept as {path}" for path in damaged]
-        if news:
-            self._notice.warn("\n".join(news))
+        warnings = [f"A copy of unsaved work cannot be read. It is kept as {path}" for path in damaged]
+        if warnings:
+            self._notice.warn("\n".join(warnings))
         if source:
-            self._files.unless_work_is_lost(partial(self._show, source, news))
+            self._files.unless_work_is_lost(partial(self._show, source, warnings))
 
-    def _show(self, source: Source, news: list[str]) -> None:
+    def _show(self, source: Source, warnings: list[str]) -> None:
         self._recovery.adopt(Path(source.path))
         self._session.open(Document.recovered(source, self._session.document.settings))
         offer = "Recover the Next" if self._recovery.abandoned() else ""
-        self._notice.tell("\n".join([UNSAVED, *news]), offer, self.recover)
+        self._notice.tell("\n".join([UNSAVED, *warnings]), offer, self.recover)

@@ -22,9 +22,18 @@ from langseam_app.desktop.widgets.basic import named
 _Button = QDialogButtonBox.StandardButton
 
 
-class OfferDialog(QDialog):
+class TextChoiceDialog(QDialog):
+    """Lists a file's columns, sheets or tiers, with samples of the one that is highlighted."""
+
     def __init__(self, parent: QWidget, subject: str, offer: Offer, present: Collection[str] = ()) -> None:
-        """It starts with the values that are `present` in the text chosen, or else the likely ones."""
+        """Builds the dialog.
+
+        Args:
+            parent: The window.
+            subject: Names the file or files in the question.
+            offer: What there is to choose among.
+            present: The values that are read at present, which start as chosen. If none, the likely ones do.
+        """
         super().__init__(parent)
         self.setWindowTitle("Where is the text?")
         self.resize(720, 400)
@@ -65,6 +74,7 @@ class OfferDialog(QDialog):
 
     @property
     def value(self) -> str:
+        """The choice as `formats.read` takes it, with commas between several values."""
         options = self._offer.options
         if not self._offer.several:
             return options[self.list.currentRow()].value
@@ -76,11 +86,14 @@ class OfferDialog(QDialog):
         self.preview.setPlainText("\n".join(printable(" ".join(each.split())) for each in samples))
 
 
-def ask_where(
+def ask_text_choice(
     parent: QWidget, subject: str, offer: Offer, present: Collection[str] = ()
 ) -> dict[str, str] | None:
-    """The choice as `read` takes it, or None after Cancel."""
-    dialog = OfferDialog(parent, subject, offer, present)
+    """Runs a `TextChoiceDialog`, and returns the choice as arguments of `formats.read`, or None on Cancel.
+
+    `parent`, `subject`, `offer` and `present` are passed to the dialog.
+    """
+    dialog = TextChoiceDialog(parent, subject, offer, present)
     choice = {offer.choice: dialog.value} if dialog.exec() else None
     dialog.deleteLater()
     return choice

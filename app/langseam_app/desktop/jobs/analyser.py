@@ -12,13 +12,17 @@ from langseam_app.desktop.document.progress import Progress
 from langseam_app.desktop.document.work_order import refine
 from langseam_app.desktop.jobs.worker import Worker
 
-GRACE = 150  # milliseconds for which curves outlast their settings, so that a dragged slider does not flicker
+# Milliseconds for which old curves stay after a change of settings, so that dragging a slider does not make
+# the plot flicker.
+GRACE = 150
 
 
 class Analyser(QObject):
-    updated = Signal()
-    compiling = Signal()
-    outdated = Signal()  # the curves are those of other settings, and the new ones are slow to come
+    """Advances one tracker's `Progress` in a worker, towards the focus that it was last given."""
+
+    updated = Signal()  # the progress has a new analysis
+    compiling = Signal()  # the tracker is waiting for Numba to compile a kernel
+    outdated = Signal()  # GRACE has passed since the settings changed, so old curves must go
 
     def __init__(self, progress: Progress, parent: QObject) -> None:
         super().__init__(parent)
@@ -35,37 +39,43 @@ class Analyser(QObject):
 
     @property
     def fresh_curves(self) -> Curves | None:
-        """None while they are being computed."""
+        """The curves for the current settings, or None while they are being computed.
+
+        For GRACE after a change of settings, the same tracker's old curves still count.
+        """
         curves = self._progress.curves
         theirs, wanted = curves.analysis.settings, self.analysis.settings
         fresh = theirs == wanted or (theirs.tracker == wanted.tracker and self._grace.isActive())
         return curves if fresh and curves.lanes else None
 
-    def serve(self, progress: Progress) -> None:
+    def attach(self, progress: Progress) -> None:
+        """Cancels the work under way, and turns to another `progress`."""
         self.cancel()
         self._progress = progress
 
     def restart(self, settings: Settings) -> None:
+        """Cancels the work under way, and empties the analysis for new `settings`."""
         self.cancel()
         self._progress.restart(settings)
         self._grace.start()
 
-    def has(self, focus: Focus) -> bool:
-        """Whether `want` would have nothing to do."""
+    def has_requested(self, focus: Focus) -> bool:
+        """Whether `focus` has been requested already, and is satisfied or being worked on."""
         return focus == self._focus and (self.worker.busy or self.analysis.satisfies(focus))
 
-    def want(self, focus: Focus) -> None:
-        """Work towards `focus`. A job under way turns to it after the chunk in hand, so none is wasted."""
-        self._focus, unplayed = focus, self._progress.unplayed
-        if focus.stop is None and self.analysis is not unplayed:
+    def request(self, focus: Focus) -> None:
+        """Works towards `focus`. A running job turns to it after its current chunk, so no work is wasted."""
+        self._focus, full_analysis = focus, self._progress.full_analysis
+        if focus.stop is None and self.analysis is not full_analysis:
             self.cancel()
-            self._progress.hold(unplayed)
+            self._progress.reset_to(full_analysis)
             self.updated.emit()
         if not self.worker.busy and not self.analysis.satisfies(focus):
-            further = unplayed.until(focus.stop).exact > self.analysis.exact
-            self.worker.start(self._steps(unplayed if further else self.analysis), self._arrive)
+            further = full_analysis.until(focus.stop).exact_count > self.analysis.exact_count
+            self.worker.start(self._steps(full_analysis if further else self.analysis), self._receive)
 
     def cancel(self) -> None:
+        """Stops the work under way. What has been reported so far is kept."""
         self.worker.cancel()
         self._painted.set()
 
@@ -82,7 +92,7 @@ class Analyser(QObject):
         if analysis.text and not (analysis.pieces or self._has_run):
             with announce_compiling(announce):
                 first = analysis.until(self._focus.stop).first_results()
-            if has_compiled and first.frontier:  # then the curves too will keep the user waiting
+            if has_compiled and first.frontier:  # the curves will need compiling too, so show the spans now
                 yield first
         self._has_run = True
         with announce_compiling(self.compiling.emit):
@@ -93,8 +103,8 @@ class Analyser(QObject):
                     self._painted.wait(0.15)  # painting is several times slower while it shares the GIL
                     yield None
 
-    def _arrive(self, analysis: Analysis | None) -> None:
+    def _receive(self, analysis: Analysis | None) -> None:
         if analysis is not None:
-            self._progress.take(analysis)
+            self._progress.update(analysis)
             self.updated.emit()
             QTimer.singleShot(1, self, lambda: self._painted.set())

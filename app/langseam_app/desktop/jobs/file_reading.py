@@ -1,4 +1,4 @@
-"""Reads files for the window. Where that is slow, their start comes first, to be shown meanwhile."""
+"""Reads files for the window. A slow read first yields a preview of the text's start, to show meanwhile."""
 
 import os
 import re
@@ -19,64 +19,87 @@ from langseam.formats.shared.safe_text import printable
 from langseam.formats.source import Source, Unread
 from langseam_app.desktop.document.display_text import counted
 from langseam_app.desktop.document.document import check_size
-from langseam_app.desktop.jobs.subprocess_call import LARGE, call_apart
+from langseam_app.desktop.jobs.subprocess_call import LARGE, call_in_subprocess
 
 MAX_FILE_BYTES = 500_000_000
-HEAD_BYTES = 100_000
-PATIENCE = 0.2  # seconds of reading before the files read so far are shown, and between reports
+PREVIEW_BYTES = 100_000
+REPORT_EVERY = 0.2  # seconds before a collection's preview, and between reports of progress
 
-Choices = Mapping[str, str]
+Choices = Mapping[str, str]  # arguments of `formats.read`, such as the column or the format
 
 
-class Head(NamedTuple):
+class Preview(NamedTuple):
+    """The start of a text that is still being read."""
+
     source: Source
 
 
-class Headway(NamedTuple):
-    done: int  # files
+class FilesRead(NamedTuple):
+    """How many of a collection's files have been read."""
+
+    done: int
     total: int
 
 
 def read_source(path: str, encoding: str | None = None, choices: Choices | None = None) -> Source:
+    """Reads the file at `path`, in `encoding` and with `choices` if given, within the window's size limits.
+
+    A large file that needs parsing is read in a subprocess.
+    """
     read = partial(formats.read, path, encoding, max_bytes=MAX_FILE_BYTES, **choices or {})
-    source = call_apart(read) if _size(path) > LARGE and kind_of(path) != "text" else read()
+    source = call_in_subprocess(read) if _size(path) > LARGE and kind_of(path) != "text" else read()
     check_size(len(source.text), path)
     return source
 
 
-def read_head(path: str, encoding: str | None = None, choices: Choices | None = None) -> Iterator[Head]:
-    """The first rows or turns of a large file, if they can be read without the rest."""
-    if _size(path) > 10 * HEAD_BYTES and (content := head_of(path, kind := kind_of(path), HEAD_BYTES)):
+def preview_if_large(
+    path: str, encoding: str | None = None, choices: Choices | None = None
+) -> Iterator[Preview]:
+    """Yields the first rows or turns of a large file, if they can be read without the rest.
+
+    `path`, `encoding` and `choices` are as for `read_source`.
+    """
+    if _size(path) > 10 * PREVIEW_BYTES and (content := head_of(path, kind := kind_of(path), PREVIEW_BYTES)):
         with suppress(FileError):
-            yield Head(parse(content, path, encoding, **{"format": kind, **(choices or {})}))
+            yield Preview(parse(content, path, encoding, **{"format": kind, **(choices or {})}))
 
 
 def read_collection(
     paths: Sequence[str], choices: Mapping[str, Choices], known: Mapping[str, Source]
-) -> Iterator[Head | Headway | Source]:
-    """Last comes the whole. `choices`, and the files that are `known` already, are by label."""
+) -> Iterator[Preview | FilesRead | Source]:
+    """Reads files as one collection.
+
+    Args:
+        paths: The files and folders.
+        choices: The reading choices of each file that has any, by the file's label.
+        known: Files that have been read already and need not be read again, by label.
+
+    Yields:
+        If the reading is slow, at most one preview and reports of progress. Last, the whole collection.
+    """
     name, files = listed_files(paths)
     found: list[tuple[str, Source | Unread]] = []
-    length, due, has_head = 0, time.monotonic() + PATIENCE, False
+    length, due, has_preview = 0, time.monotonic() + REPORT_EVERY, False
     for label, path in files.items():
-        for head in () if has_head else read_head(path, choices=choices.get(label)):
-            has_head = True
-            yield Head(gathered(name, [*found, (label, head.source)]))
+        for preview in () if has_preview else preview_if_large(path, choices=choices.get(label)):
+            has_preview = True
+            yield Preview(gathered(name, [*found, (label, preview.source)]))
         own = known.get(label) or read_member(label, path, partial(read_source, choices=choices.get(label)))
         found.append((label, own))
         length += 1 + len(own.text) if isinstance(own, Source) else 0
         check_size(length, name or "The collection")
         if time.monotonic() > due and len(found) < len(files):
-            if length and not has_head:
-                has_head = True
-                yield Head(gathered(name, found))
-                time.sleep(PATIENCE)  # painting it is several times slower while it shares the GIL
-            yield Headway(len(found), len(files))
-            due = time.monotonic() + PATIENCE
+            if length and not has_preview:
+                has_preview = True
+                yield Preview(gathered(name, found))
+                time.sleep(REPORT_EVERY)  # painting it is several times slower while it shares the GIL
+            yield FilesRead(len(found), len(files))
+            due = time.monotonic() + REPORT_EVERY
     yield gathered(name, found)
 
 
 def unread_news(source: Source) -> str:
+    """Returns a message that counts the files of `source` that could not be read, and explains a few."""
     unread = source.unread
     lines = [f"{printable(label)}: {printable(without_option(cause))}" for label, cause, _ in unread[:3]]
     count = f"{len(unread):,} of {counted(len(unread) + len(source.members), 'file')} could not be read."
@@ -84,7 +107,7 @@ def unread_news(source: Source) -> str:
 
 
 def without_option(cause: str) -> str:
-    """A reader's refusal, less the command line's way to mend it."""
+    """Returns a reader's error message, `cause`, without its mention of a command-line option."""
     return re.sub(r",? with --\w+", "", cause)
 
 

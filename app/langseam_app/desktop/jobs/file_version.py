@@ -1,4 +1,4 @@
-"""Tells whether a file is still the one that this window read or wrote."""
+"""Detects whether a file has changed since this window read or wrote it."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile
 
 from langseam.runtime.user_folder import home
-from langseam_app.desktop.document.document import Stamp
+from langseam_app.desktop.document.document import FileVersion
 
 
-def stamp_of(path: str) -> Stamp | None:
-    """None if there is no such file."""
+def version_of(path: str) -> FileVersion | None:
+    """Returns the current version of the file at `path`, or None if it is missing or inaccessible."""
     try:
         status = Path(path).stat()
     except (OSError, ValueError):
@@ -19,19 +19,25 @@ def stamp_of(path: str) -> Stamp | None:
     return status.st_ino, status.st_size, status.st_mtime_ns
 
 
-def write_unless_changed(path: str, known: Stamp | None, write: Callable[[], object]) -> Stamp | None:
-    """The stamp after `write`, or None if someone else has written `path` since it was `known`.
+def write_unless_changed(
+    path: str, known: FileVersion | None, write: Callable[[], object]
+) -> FileVersion | None:
+    """Calls `write`, unless the file at `path` exists and is no longer the `known` version.
 
-    The user's windows take turns, so that two cannot both find the file unchanged.
+    The check and the write hold a lock that all the user's windows share, so that two of them cannot both
+    find the file unchanged.
+
+    Returns:
+        The file's new version, or None if it was not written.
     """
-    with suppress(OSError):  # with no folder for the lock, the check alone must do
+    with suppress(OSError):  # without a folder for the lock, the check runs unlocked
         home().mkdir(parents=True, exist_ok=True)
-    turn = QLockFile(str(home() / "saving.lock"))
-    turn.lock()
+    lock = QLockFile(str(home() / "saving.lock"))
+    lock.lock()
     try:
-        if stamp_of(path) not in (known, None):
+        if version_of(path) not in (known, None):
             return None
         write()
-        return stamp_of(path)
+        return version_of(path)
     finally:
-        turn.unlock()
+        lock.unlock()

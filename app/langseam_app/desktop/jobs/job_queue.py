@@ -11,9 +11,16 @@ Returned = TypeVar("Returned")
 
 
 class Chores(QObject):
-    changed = Signal()
+    """Runs the job that the user is waiting for, in the background. Another is refused until it ends.
+
+    Attributes:
+        activity: What the status bar says of the running job, such as "Saving work.json", or "" if none runs.
+        cancellable: Whether the user may cancel the running job.
+    """
+
+    changed = Signal()  # a job has started, ended or changed its `activity`
     failed = Signal(str)
-    abandoned = Signal()  # one has failed, or been cancelled
+    abandoned = Signal()  # a job has failed or been cancelled
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -32,7 +39,10 @@ class Chores(QObject):
         *,
         cancellable: bool,
     ) -> None:
-        """A job that changes files is not `cancellable`: it would go on unseen."""
+        """Calls `function` in the background, and `then` with its result. `activity` describes the job.
+
+        A job that changes files must not be `cancellable`, since the call would run on unseen.
+        """
         self.run(doing, one_step(function), then, cancellable=cancellable)
 
     def run(
@@ -44,8 +54,16 @@ class Chores(QObject):
         cancellable: bool = True,
         each: Callable[[Returned], object] = ignore,
     ) -> None:
-        """Go through `steps` in the background. Give `each` every one, and `then` the last."""
-        if self.doing:  # or the job in hand would be dropped without a word
+        """Runs a job of many steps in the background, or emits `failed` if another job is running.
+
+        Args:
+            activity: What the status bar says meanwhile.
+            steps: The job, which can be cancelled between its items.
+            then: Called with the last item, once the job has ended. It may start another job.
+            cancellable: Whether the user may cancel the job.
+            each: Called with every item as it arrives.
+        """
+        if self.doing:  # starting would silently cancel the running job
             self.failed.emit(f"{self.doing}: wait for that first.")
             return
 
@@ -58,10 +76,12 @@ class Chores(QObject):
         self.changed.emit()
 
     def report(self, doing: str) -> None:
+        """Changes the running job's description to `activity`."""
         self.doing = doing
         self.changed.emit()
 
     def cancel(self) -> None:
+        """Cancels the running job, if it is cancellable."""
         if self.cancellable:
             self.worker.cancel()
             self._end()

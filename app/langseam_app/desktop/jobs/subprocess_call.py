@@ -1,7 +1,8 @@
-"""Calls a function in a process of its own.
+"""Calls a function in a subprocess.
 
-Parsing a large file, or freeing its tree, holds the GIL for tenths of a second, so no thread can hide it.
-Unlike multiprocessing's, this process does not load the caller's main module, and never outlives its call.
+Parsing a large file, or freeing its tree, holds the GIL for tenths of a second, so even in a thread it would
+stall the window. Unlike a process from `multiprocessing`, this one does not load the caller's main module,
+and never outlives its call.
 """
 
 import os
@@ -22,27 +23,32 @@ _UNAWAITED = "unawaited"
 Returned = TypeVar("Returned")
 
 
-def give_way() -> None:
-    """Let every other process go first. On Windows, only the one that starts this can see to that."""
+def lower_priority() -> None:
+    """Lowers this process's priority. On Windows it does nothing: the parent uses `low_priority_flags`."""
     if sys.platform != "win32":
         os.nice(10)
 
 
-def giving_way() -> int:
-    """The `creationflags` of a process that will `give_way`."""
+def low_priority_flags() -> int:
+    """Returns the `creationflags` that start a process at low priority on Windows, and 0 elsewhere."""
     if sys.platform == "win32":
         return subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
     return 0
 
 
-def call_apart(function: Callable[[], Returned], *, awaited: bool = True) -> Returned:
-    """`function` and its outcome must pickle. What it raises is raised here."""
+def call_in_subprocess(function: Callable[[], Returned], *, awaited: bool = True) -> Returned:
+    """Calls `function` in a subprocess, and returns its result or raises its exception.
+
+    Args:
+        function: It must pickle, and so must its result.
+        awaited: Whether the user is waiting for it. If not, the process runs at low priority.
+    """
     child = subprocess.run(
         [sys.executable, "-P", "-m", __name__, *([] if awaited else [_UNAWAITED])],
         input=pickle.dumps(function),
         stdout=subprocess.PIPE,
         check=False,
-        creationflags=0 if awaited else giving_way(),
+        creationflags=0 if awaited else low_priority_flags(),
     )
     if child.returncode:
         raise LangseamError("The work on this file stopped suddenly, perhaps for want of memory.")
@@ -55,13 +61,15 @@ def call_apart(function: Callable[[], Returned], *, awaited: bool = True) -> Ret
 def call_apart_if_long(
     function: Callable[["Work"], Returned], work: "Work", *, awaited: bool = True
 ) -> Returned:
+    """Calls `function` on `work`, in a subprocess if that is large, at low priority unless `awaited`."""
     long = max(len(work.source.text), len(work.source.original or b"")) > LARGE
-    return call_apart(partial(function, work), awaited=awaited) if long else function(work)
+    return call_in_subprocess(partial(function, work), awaited=awaited) if long else function(work)
 
 
-def _answer() -> None:
+def _run_pickled_call() -> None:
+    """Runs in the subprocess: reads the pickled function from stdin, and writes its outcome to stdout."""
     if _UNAWAITED in sys.argv:
-        give_way()
+        lower_priority()
     try:
         outcome = pickle.load(sys.stdin.buffer)()
     except Exception as error:
@@ -70,4 +78,4 @@ def _answer() -> None:
 
 
 if __name__ == "__main__":
-    _answer()
+    _run_pickled_call()

@@ -13,14 +13,17 @@ Yielded = TypeVar("Yielded")
 
 
 def ignore(*_: object) -> None:
+    """Does nothing. It is the default for callbacks."""
     pass
 
 
 def one_step(function: Callable[[], Yielded]) -> Iterator[Yielded]:
+    """Yields the result of `function`, so that a plain call can be run as a job of one step."""
     yield function()
 
 
 def plain_message(error: Exception) -> str:
+    """Returns a message for the user about `error`, and logs the traceback if it was unexpected."""
     if isinstance(error, LangseamError):
         return str(error)
     if isinstance(error, MemoryError):
@@ -30,14 +33,21 @@ def plain_message(error: Exception) -> str:
 
 
 class Worker(QObject):
-    """Does one job at a time. A new job cancels the one before, and nothing more is heard of that one."""
+    """Runs one background job at a time. A new job cancels the last, whose results are then dropped.
+
+    A job is an iterable, and can be cancelled between its steps. At its end the worker emits `finished`, or
+    `failed` with a message for the user.
+    """
 
     finished = Signal()
     failed = Signal(str)
     _arrived = Signal(object, object)
 
     def __init__(self, parent: QObject, *, threads: int = 1) -> None:
-        """With two threads, a new job need not wait for the step that the cancelled one has in hand."""
+        """Makes a worker owned by `parent`.
+
+        With two `threads`, a new job need not wait for a cancelled one to finish its current step.
+        """
         super().__init__(parent)
         self._threads = threads
         self._pool = ThreadPoolExecutor(self._threads)
@@ -49,15 +59,16 @@ class Worker(QObject):
         return self._job is not None
 
     def start(self, steps: Iterable[Yielded], on_step: Callable[[Yielded], object]) -> None:
-        """Iterate over `steps` in the background, and call `on_step` with each in the GUI thread."""
+        """Iterates over `steps` in the background, and calls `on_step` with each item in the GUI thread."""
         self._job = job = object()
         self._pool.submit(self._run, job, steps, on_step)
 
     def call(self, function: Callable[[], Yielded], on_result: Callable[[Yielded], object] = ignore) -> None:
+        """Calls `function` in the background, and then `on_result` with its result in the GUI thread."""
         self.start(one_step(function), on_result)
 
     def finish(self, steps: Generator[None, None, Yielded], on_result: Callable[[Yielded], object]) -> None:
-        """Give `on_result` what the generator returns. What it yields are places to cancel."""
+        """Runs the generator `steps` in the background, and calls `on_result` with its return value."""
 
         def ended() -> Iterator[tuple[Yielded] | None]:
             yield ((yield from steps),)
@@ -65,11 +76,11 @@ class Worker(QObject):
         self.start(ended(), lambda step: step and on_result(*step))
 
     def cancel(self) -> None:
-        """Returns at once: the step in hand runs on unheard, since a kernel cannot be interrupted."""
+        """Drops the job and returns at once. Its current step runs on, as a kernel cannot be interrupted."""
         self._job = None
 
     def wait(self) -> None:
-        """Block until no step is in hand, and let the threads go."""
+        """Blocks until the threads have nothing left to run, and ends them. The worker can still be used."""
         self._pool.shutdown()
         self._pool = ThreadPoolExecutor(self._threads)
 

@@ -1,6 +1,6 @@
-"""Compiles the kernels that have not been needed yet, in a process that gives way to all others.
+"""Compiles the kernels that have not been needed yet, in a low-priority process.
 
-The process ends when its input does, so it cannot outlive the window, even one that is killed.
+The process ends when its standard input closes, so it cannot outlive the window, even one that is killed.
 """
 
 import os
@@ -13,43 +13,49 @@ from contextlib import suppress
 from PySide6.QtCore import QObject, QTimer
 
 import langseam
-from langseam_app.desktop.jobs.file_version import stamp_of
-from langseam_app.desktop.jobs.subprocess_call import give_way, giving_way
+from langseam_app.desktop.jobs.file_version import version_of
+from langseam_app.desktop.jobs.subprocess_call import low_priority_flags, lower_priority
 from langseam_app.desktop.session.preferences import Preferences
 from langseam_app.desktop.session.session import Session
 
 COMMAND = (sys.executable, "-P", "-m", __name__)
-LOOK_EVERY = 1000  # milliseconds
+POLL_EVERY = 1000  # milliseconds
 
 
-class Warming(QObject):
-    """It waits until the first text is done. Once it has run to its end, later windows leave it out."""
+class BackgroundCompiler(QObject):
+    """Starts the compiling process once the first text of `session` has been analysed.
+
+    A successful run is recorded in the preferences. Later windows then skip it, until the library is
+    reinstalled or a kernel turns out to be missing from the cache.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self._installation = str(stamp_of(langseam.__file__))
+        self._installation = str(version_of(langseam.__file__))
         self._is_due = Preferences().value("warmed") != self._installation
         self.process: subprocess.Popen[bytes] | None = None
-        self._timer = QTimer(self, interval=LOOK_EVERY)
-        self._timer.timeout.connect(self._look)
-        # The packaged application brings its kernels. Where nothing can be written, none would be kept.
+        self._timer = QTimer(self, interval=POLL_EVERY)
+        self._timer.timeout.connect(self._poll)
+        # The packaged application ships its kernels. In a read-only home, they could not be cached.
         if not getattr(sys, "frozen", False) and Preferences().isWritable():
-            session.scheduler.progressed.connect(self._follow)
+            session.scheduler.progressed.connect(self._note_progress)
 
     def stop(self) -> None:
+        """Ends the process, if it is running."""
         self._timer.stop()
         if self.process and self.process.stdin:
             self.process.stdin.close()
 
-    def _follow(self) -> None:
-        if self._session.scheduler.compiling and not self._is_due:  # so the kept kernels have gone
+    def _note_progress(self) -> None:
+        if self._session.scheduler.compiling and not self._is_due:  # the cached kernels must have gone
             self._is_due = True
             Preferences().remove("warmed")
         if self._is_due and not (self.process or self._timer.isActive()):
             self._timer.start()
 
-    def _look(self) -> None:
+    def _poll(self) -> None:
+        """Starts the process once the trackers are idle, or records its outcome once it has ended."""
         scheduler = self._session.scheduler
         if self.process is None:
             if scheduler.main.analysis.pieces and not scheduler.busy:
@@ -66,21 +72,21 @@ class Warming(QObject):
 def _start() -> "subprocess.Popen[bytes]":
     silence = subprocess.DEVNULL
     return subprocess.Popen(
-        COMMAND, stdin=subprocess.PIPE, stdout=silence, stderr=silence, creationflags=giving_way()
+        COMMAND, stdin=subprocess.PIPE, stdout=silence, stderr=silence, creationflags=low_priority_flags()
     )
 
 
 def _end_with_input() -> None:
     os.read(sys.stdin.fileno(), 1)
     if sys.platform != "win32":
-        os.killpg(os.getpid(), signal.SIGKILL)  # with any helpers that the compiler has started
+        os.killpg(os.getpid(), signal.SIGKILL)  # including any processes that the compiler has started
     os._exit(1)
 
 
 def _compile() -> None:
     if sys.platform != "win32":
         os.setpgid(0, 0)
-    give_way()
+    lower_priority()
     threading.Thread(target=_end_with_input, daemon=True).start()
     from langseam.warming import compile_all
 

@@ -13,14 +13,17 @@ COLOURS = (*OKABE_ITO, "#8A63D2", "#8C6239", "#9BC53D", "#17BEBB", "#A4243B")
 
 
 class LanguageColours:
-    """Gives each language a colour when it first appears, which it then keeps."""
+    """Gives each language a colour when it first appears, and changes it only to resolve a clash."""
 
     def __init__(self) -> None:
-        self._slots: dict[str, int] = {}
+        self._slots: dict[str, int] = {}  # each language's index in COLOURS
         self._present: set[str] = set()
 
     def admit(self, present: Iterable[str]) -> None:
-        """A newcomer takes the least used colour. One that comes back keeps its own, if that is free."""
+        """Gives colours to the languages that are now `present` in the text.
+
+        A new language takes the least used colour. One that returns keeps its old colour, if that is free.
+        """
         tags = [tag for tag in present if tag not in (UNKNOWN, *NEUTRAL)]
         taken = [self._slots[tag] for tag in tags if tag in self._present]
         for tag in sorted(
@@ -35,7 +38,7 @@ class LanguageColours:
         self._present = set(tags)
 
     def separate(self, tags: Iterable[str]) -> bool:
-        """Give these distinct colours, for as long as there are any. Return whether one had to change."""
+        """Makes the colours of `tags` distinct, as far as colours last. Returns whether any changed."""
         kept = [tag for tag in dict.fromkeys(tags) if tag in self._slots][: len(COLOURS)]
         owners = {self._slots[tag]: tag for tag in reversed(kept)}
         clashing = [tag for tag in kept if owners[self._slots[tag]] != tag]
@@ -44,11 +47,13 @@ class LanguageColours:
 
     @property
     def order(self) -> tuple[str, ...]:
+        """Every language that has a colour, in the order in which they were given one."""
         return tuple(self._slots)
 
     def in_order(self, tags: Collection[str]) -> list[str]:
-        """In the order in which they were given colours. Those that have none come last."""
+        """Returns `tags` in the order in which they were given colours. Those without one come last."""
         return [tag for tag in self._slots if tag in tags] + [tag for tag in tags if tag not in self._slots]
 
     def of(self, tag: str) -> QColor:
+        """Returns the colour of the language `tag`, or grey if it has none."""
         return QColor(COLOURS[self._slots[tag]] if tag in self._slots else GREY)

@@ -1,4 +1,4 @@
-"""All that the window knows of one document. It has no threads and no signals, so any number can be kept."""
+"""All that the window knows of one document. It has no threads or signals, so it can be set aside."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -12,7 +12,12 @@ from langseam_app.desktop.document.analysis import Focus
 from langseam_app.desktop.document.document import Document, Edit
 from langseam_app.desktop.document.findings import Findings
 from langseam_app.desktop.document.progress import Progress
-from langseam_app.desktop.document.review_setup import LessonEffect, corrected, learn, study
+from langseam_app.desktop.document.review_setup import (
+    ReviewOutcome,
+    apply_corrections,
+    build_features,
+    fit_review,
+)
 from langseam_app.desktop.session.colours import COLOURS, LanguageColours
 
 if TYPE_CHECKING:
@@ -20,13 +25,15 @@ if TYPE_CHECKING:
     from langseam.review.model import Lesson
 
 LEADING = 9  # languages in the legend
-MANY_IN_VIEW = 500  # stretches
+MANY_IN_VIEW = 500  # spans: with more in view, the colours are not adjusted
 PAPER_TRACKERS = tuple(name for name, info in TRACKERS.items() if not info.names_languages)
 
 
 class DocumentState:
+    """A `document` with its analyses, review model, findings, colours and selection."""
+
     findings: Findings
-    tracked: Result  # the main tracker's, as the findings last took it
+    tracked: Result  # the main tracker's result when the findings were last refreshed
     reference: Findings  # what alarms are timed against: during Play, the findings for the whole text
 
     def __init__(self, document: Document) -> None:
@@ -36,70 +43,80 @@ class DocumentState:
         self.anchor = self.cursor = 0
         self.worked_on: tuple[int, int] | None = None  # the selection that a correction has just ended
         self.focus = Focus(0, len(document.text))
-        self.main = Progress(document.source, document.settings)  # it places the switches that are exported
+        self.main = Progress(document.source, document.settings)  # its switches are the ones exported
         self.paper = Progress(document.source, document.settings_for(PAPER_TRACKERS[0]))
-        self.learnt = Ranges()  # it stays through edits and changes of settings, until the next lesson
-        self.takes_over = False  # from a head, so the views stay where they are
-        self._learner: Learner | None = None
-        self._studied: object = None  # the learner's basis
-        self._effect: LessonEffect | None = None
+        # The changes last learnt from corrections, kept through edits and new settings until the next fit.
+        self.learnt = Ranges()
+        self.takes_over = False  # if so, the views keep their positions
+        self._features: Learner | None = None
+        self._built_for: object = None  # the `features_key` that the features were built for
+        self._outcome: ReviewOutcome | None = None
         self._whole_is_known = False
-        self.index()
+        self.refresh_findings()
 
     @property
     def source(self) -> Source:
-        """With the marks and boundaries of edited Markdown, once the tracker has read it again."""
+        """The document's source. Edited Markdown has its marks and boundaries once it is parsed again."""
         return self.main.analysis.markup or self.document.source
 
     @property
     def leading_languages(self) -> list[str]:
-        """The largest few, in an order that holds still while their shares change."""
+        """The largest few languages, for the legend, in an order that is stable as their shares change."""
         shares = self.findings.shares
         return sorted(self.colours.in_order(list(shares)[:LEADING]), key=lambda tag: shares[tag] < 0.01)
 
     @property
-    def basis(self) -> object:
-        """It changes whenever a learner would."""
-        return self.main.unplayed.edition, self.document.saved is None
+    def features_key(self) -> object:
+        """A value that changes whenever the review's features must be built again."""
+        return self.main.full_analysis.generation, self.document.saved is None
 
     @property
-    def learner(self) -> "Learner | None":
-        if self._studied != self.basis:
-            self._learner = self._effect = None
-        return self._learner
+    def review_features(self) -> "Learner | None":
+        """The review's features for the current text and settings, or None if they are not built yet."""
+        if self._built_for != self.features_key:
+            self._features = self._outcome = None
+        return self._features
 
     @property
     def lesson(self) -> "Lesson | None":
-        """That of the corrections as they are now, once it is known."""
-        effect = self.learner and self._effect
-        return effect.lesson if effect and self.fits(effect.lesson) else None
+        """The review model for the current corrections, or None if it is not fitted yet."""
+        outcome = self.review_features and self._outcome
+        return outcome.model if outcome and self.fits(outcome.model) else None
 
-    def fits(self, lesson: "Lesson") -> bool:
+    def fits(self, model: "Lesson") -> bool:
+        """Whether `model` was fitted with the current features, corrections and `learns`."""
         document = self.document
-        is_alike = lesson.learner is self.learner and lesson.learns == document.learns
-        return is_alike and lesson.corrections == document.corrections
+        is_alike = model.learner is self.review_features and model.learns == document.learns
+        return is_alike and model.corrections == document.corrections
 
-    def take_over(self, head: "DocumentState") -> None:
-        self.takes_over, self.anchor, self.cursor, self.colours = True, head.anchor, head.cursor, head.colours
+    def inherit_view(self, preview: "DocumentState") -> None:
+        """Takes the selection and the colours from the `preview` that this document replaces."""
+        self.takes_over, self.anchor, self.cursor, self.colours = (
+            True,
+            preview.anchor,
+            preview.cursor,
+            preview.colours,
+        )
 
-    def take_learner(self, learner: "Learner") -> None:
-        self._learner, self._studied, self._effect = learner, self.basis, None
+    def set_features(self, features: "Learner") -> None:
+        """Stores `features` as those of the current text and settings."""
+        self._features, self._built_for, self._outcome = features, self.features_key, None
 
-    def take_lesson(self, effect: LessonEffect) -> bool:
-        """Return whether it still holds."""
-        if fits := self.fits(effect.lesson):
-            self._effect = effect
+    def set_outcome(self, outcome: ReviewOutcome) -> bool:
+        """Stores `outcome` unless the document has changed since its fit began. Returns whether it did."""
+        if fits := self.fits(outcome.model):
+            self._outcome = outcome
         return fits
 
-    def follow(self, edit: Edit) -> None:
-        """After the document has made `edit`."""
+    def apply_edit(self, edit: Edit) -> None:
+        """Shifts the analyses and the learnt changes to fit `edit`, which the document has just made."""
         source, self.worked_on = self.document.source, None
         self.learnt = self.learnt and self.learnt.edited(edit.start, edit.end - edit.start, len(edit.text))
-        self.main.follow(edit, source)
-        self.paper.follow(edit, source)
+        self.main.apply_edit(edit, source)
+        self.paper.apply_edit(edit, source)
 
-    def index(self) -> None:
-        """Bring the findings up to date."""
+    def refresh_findings(self) -> None:
+        """Rebuilds the findings from the latest analysis, corrections and review model."""
         shown = self.main.shown
         self.tracked = shown.result
         if shown.stop < len(shown.text):  # Play shows what the tracker alone makes of the text
@@ -113,39 +130,54 @@ class DocumentState:
         self.colours.admit(self.findings.shares)
 
     def separate_colours(self, start: int, end: int) -> bool:
-        """For a part in view, where languages outnumber the colours. Return whether any changed."""
+        """Gives distinct colours to the languages from `start` to `end`, and returns whether any changed.
+
+        This is needed only if the text has more languages than there are colours.
+        """
         if len(self.findings.shares) <= len(COLOURS):
             return False
         in_view = self.findings.languages_between(start, end, MANY_IN_VIEW)
         return self.colours.separate([*in_view, *self.leading_languages])
 
     def work(self, *, is_corrected: bool = True) -> Iterator[Work | None]:
-        """Steps for a worker, the last of which is the work as it stands now, with its exact result."""
+        """Returns a job for a worker, whose last step is the `Work` to save or export, with its exact result.
+
+        The job uses the document as it is at this call, and its earlier steps are None. Unless
+        `is_corrected`, the corrections are left out.
+        """
         document, analysis, legend = self.document, self.main.analysis, self.colours.order
         source, settings, saved, learns = document.source, document.settings, document.saved, document.learns
         corrections = document.corrections if is_corrected else Corrections()
-        needs_lesson, known = is_corrected and document.needs_lesson, self.learner
+        needs_review_model, known = is_corrected and document.needs_review_model, self.review_features
 
         def steps() -> Iterator[Work | None]:
-            outlined = analysis.outlined()
-            own, learnt = outlined.markup or source, saved.learnt if saved else Ranges()
-            if needs_lesson:
-                learner = known or (yield from study(outlined, own, saved))
-                found = learn(learner, outlined.text, corrections, learns, learnt).findings
+            reparsed = analysis.reparse_markup()
+            own, learnt = reparsed.markup or source, saved.learnt if saved else Ranges()
+            if needs_review_model:
+                features = known or (yield from build_features(reparsed, own, saved))
+                found = fit_review(features, reparsed.text, corrections, learns, learnt).findings
                 yield Work(own, settings, found.result, corrections, legend, found.learnt, learns)
             else:
-                for guess in [saved.result] if saved else outlined.finish():
+                for guess in [saved.result] if saved else reparsed.finish():
                     yield Work(own, settings, guess, corrections, legend, learnt, learns) if guess else None
 
         return steps()
 
     def _corrected_findings(self) -> Findings:
-        """Saved work shows as it was saved. Until a lesson comes, what was learnt before stands."""
-        document, saved, learner, shown = self.document, self.document.saved, self.learner, self.main.shown
+        """Returns the findings with the corrections and learnt changes applied.
+
+        Unchanged saved work is shown as it was saved. While a fit is awaited, the last one's changes stay.
+        """
+        document, saved, features, shown = (
+            self.document,
+            self.document.saved,
+            self.review_features,
+            self.main.shown,
+        )
         if saved and document.is_as_saved:
             return Findings(saved.result, shown.text, shown.settled, saved.corrections, saved.learnt)
-        if self._effect and self.lesson:
-            return self._effect.findings
-        guess = learner.guess if learner else saved.result if saved else shown.result
-        learnt = self.learnt if document.teaches else Ranges()
-        return corrected(guess, shown.text, shown.settled, document.corrections, learnt)
+        if self._outcome and self.lesson:
+            return self._outcome.findings
+        guess = features.guess if features else saved.result if saved else shown.result
+        learnt = self.learnt if document.has_corrections_to_learn else Ranges()
+        return apply_corrections(guess, shown.text, shown.settled, document.corrections, learnt)

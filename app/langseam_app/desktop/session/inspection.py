@@ -1,4 +1,4 @@
-"""Keeps at hand the workings of the papers' model around one place in the text."""
+"""Computes, for the inspector, a paper model's internal state (its workings) around one place in the text."""
 
 from functools import partial
 from pkgutil import resolve_name
@@ -13,31 +13,37 @@ from langseam.trackers.registry import TRACKERS, UNIT
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
 
-WARM_UP = 4000  # characters read before a place, after which the start makes no difference that shows
-BLOCK = 2000  # the workings serve two blocks, so that Play has the next ones before it needs them
+WARM_UP = 4000  # characters fed to the model first, after which its starting state has no visible effect
+BLOCK = 2000  # characters. Two blocks are computed at once, so that the next is ready when Play reaches it
 
 
-class _WorkedOut(NamedTuple):
+class _BlockWorkings(NamedTuple):
+    """The workings for the text from the start of `block` to the end of the next block."""
+
     settings: Settings
     block: int
     workings: Workings
 
 
-def _work_out(text: str, settings: Settings, block: int) -> _WorkedOut:
+def _compute_workings(text: str, settings: Settings, block: int) -> _BlockWorkings:
     parameters = {name: value for name, value in settings.parameters if name != UNIT.name}
     finder = resolve_name(TRACKERS[settings.tracker].factory)(**parameters)
     start = max(block * BLOCK - WARM_UP, 0)
-    return _WorkedOut(settings, block, finder.workings(code_points(text[start : (block + 2) * BLOCK]), start))
+    return _BlockWorkings(
+        settings, block, finder.workings(code_points(text[start : (block + 2) * BLOCK]), start)
+    )
 
 
 class Inspection(QObject):
+    """Computes workings for `session` in the background, and keeps the latest."""
+
     arrived = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
         self._worker = Worker(self)
-        self._known: _WorkedOut | None = None
+        self._known: _BlockWorkings | None = None
         self._asked: tuple[Settings, int] | None = None
         session.opened.connect(self._forget)
         for signal in (session.edited, session.extended):
@@ -45,13 +51,13 @@ class Inspection(QObject):
 
     @property
     def settings(self) -> Settings | None:
-        """Those of the tab's model, or else of the main tracker if that is one of the papers'."""
+        """The settings of the chosen paper model, or else of the main tracker if it is a paper model."""
         session = self._session
         tracker = session.scheduler.paper_tracker or session.document.settings.tracker
         return None if TRACKERS[tracker].names_languages else session.document.settings_for(tracker)
 
     def at(self, offset: int) -> Workings | None:
-        """None until they have `arrived`."""
+        """Returns the workings around `offset`, or None if they are not ready. `arrived` signals new ones."""
         session, settings, block = self._session, self.settings, offset // BLOCK
         loaded = (
             session.scheduler.paper if session.scheduler.comparing else session.scheduler.main
@@ -59,7 +65,7 @@ class Inspection(QObject):
         if settings and loaded and self._asked != (settings, block):
             self._asked = settings, block
             self._worker.call(
-                partial(_work_out, session.state.main.analysis.text, settings, block), self._take
+                partial(_compute_workings, session.state.main.analysis.text, settings, block), self._take
             )
         known = self._known
         fits = (
@@ -74,6 +80,6 @@ class Inspection(QObject):
         self._worker.cancel()
         self._known = self._asked = None
 
-    def _take(self, known: _WorkedOut) -> None:
+    def _take(self, known: _BlockWorkings) -> None:
         self._known = known
         self.arrived.emit()

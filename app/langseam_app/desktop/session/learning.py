@@ -1,96 +1,112 @@
-"""Keeps what a document's corrections learn up to date, in the background."""
+"""Keeps the review model fitted to the document's corrections, in the background."""
 
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from langseam_app.desktop.document.analysis import DETAIL
+from langseam_app.desktop.document.analysis import MAX_DETAILED_VIEW
 from langseam_app.desktop.document.phrases import Occurrences
-from langseam_app.desktop.document.review_setup import LessonEffect, learn, study
+from langseam_app.desktop.document.review_setup import ReviewOutcome, build_features, fit_review
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.document_state import DocumentState
 
 if TYPE_CHECKING:
     from langseam.review.features import Learner
 
-MOST_UNASKED = 20_000_000  # characters. The learner of a longer text takes much memory, so it must be needed.
+# Characters. A longer text's features take so much memory that they are built only when needed.
+MOST_PREPARED_IN_ADVANCE = 20_000_000
 
 
 class Learning(QObject):
-    learnt = Signal()  # the state has a new lesson
+    """Builds a document's review features, and refits the review model when its corrections change."""
+
+    learnt = Signal()  # the state has a newly fitted review model
     progressed = Signal()
     failed = Signal(str)
 
     def __init__(self, state: DocumentState, parent: QObject) -> None:
         super().__init__(parent)
-        self.is_asked = False  # whether questions are wanted, even before any correction
-        self.changed: Occurrences | None = None  # by the user's last correction, once that is known
-        self._state, self._owes_news = state, False
-        self._studier, self._fitter = Worker(self, threads=2), Worker(self, threads=2)
-        self._studied: object = None  # what each worker was last given
-        self._given: tuple[object, ...] = ()
-        for worker in (self._studier, self._fitter):
+        self.wants_questions = False  # if so, a model is needed even before any correction
+        # The other words that the user's last correction changed, once they are known.
+        self.changed: Occurrences | None = None
+        self._state, self._expects_changes = state, False
+        self._builder, self._fitter = Worker(self, threads=2), Worker(self, threads=2)
+        self._built_for: object = None  # what each worker was last given
+        self._fitted_for: tuple[object, ...] = ()
+        for worker in (self._builder, self._fitter):
             worker.failed.connect(self.failed)
             worker.finished.connect(self.progressed)
 
     @property
     def is_awaited(self) -> bool:
-        """Whether the user is waiting for the learner to be made."""
-        return self._studier.busy and (self.is_asked or self._state.document.needs_lesson)
+        """Whether the user is waiting for the features to be built."""
+        return self._builder.busy and (self.wants_questions or self._state.document.needs_review_model)
 
     @property
     def is_fitting(self) -> bool:
         return self._fitter.busy
 
-    def serve(self, state: DocumentState) -> None:
+    def attach(self, state: DocumentState) -> None:
+        """Cancels the work under way, and turns to the document of `state`."""
         self._state = state
         self.halt()
-        self.expect_news(False)
+        self.expect_changes(False)
 
     def halt(self) -> None:
-        self._studier.cancel()
+        """Cancels the work under way. The next `schedule` starts it again."""
+        self._builder.cancel()
         self._fitter.cancel()
-        self._studied, self._given = None, ()
+        self._built_for, self._fitted_for = None, ()
 
-    def expect_news(self, expected: bool) -> None:
-        """Whether the next lesson comes of something that the user has just done."""
-        self._owes_news, self.changed = expected and self._state.document.learns, None
+    def expect_changes(self, expected: bool) -> None:
+        """Clears `changed`. The next fit fills it in if that is `expected` from a new correction."""
+        self._expects_changes, self.changed = expected and self._state.document.learns, None
 
-    def drive(self) -> None:
+    def schedule(self) -> None:
+        """Starts the step that is missing, if any: building the features, or fitting the model."""
         state, document = self._state, self._state.document
-        if self._studied not in (None, state.basis):
+        if self._built_for not in (None, state.features_key):
             self.halt()
-        if learner := state.learner:
-            given = learner, state.main.unplayed.text, document.corrections, document.learns
+        if features := state.review_features:
+            given = features, state.main.full_analysis.text, document.corrections, document.learns
             if state.lesson:
                 self._fitter.cancel()
-                self._given = ()
-            elif given != self._given:
-                self._given = given
-                self._fitter.call(partial(learn, *given, state.learnt), self._take_lesson)
-        elif self._studied is None and self._is_wanted() and state.main.unplayed.complete:
-            self._studied = state.basis
-            self._studier.finish(study(state.main.unplayed, state.source, document.saved), self._take_learner)
+                self._fitted_for = ()
+            elif given != self._fitted_for:
+                self._fitted_for = given
+                self._fitter.call(partial(fit_review, *given, state.learnt), self._receive_outcome)
+        elif self._built_for is None and self._is_wanted() and state.main.full_analysis.complete:
+            self._built_for = state.features_key
+            self._builder.finish(
+                build_features(state.main.full_analysis, state.source, document.saved), self._receive_features
+            )
             self.progressed.emit()
 
     def _is_wanted(self) -> bool:
-        """A long text is studied unasked, so that its first correction need not wait. Not so after edits."""
+        """Whether to build the features now.
+
+        For a long, unedited text they are built in advance, so that its first correction need not wait.
+        """
         document = self._state.document
         is_unedited = document.text is document.text_as_opened and not document.is_head
-        is_long = DETAIL < len(document.text) <= MOST_UNASKED
-        return self.is_asked or document.needs_lesson or (document.learns and is_unedited and is_long)
+        is_long = MAX_DETAILED_VIEW < len(document.text) <= MOST_PREPARED_IN_ADVANCE
+        return (
+            self.wants_questions
+            or document.needs_review_model
+            or (document.learns and is_unedited and is_long)
+        )
 
-    def _take_learner(self, learner: "Learner") -> None:
-        if self._studied == self._state.basis:
-            self._state.take_learner(learner)
-            self.drive()
+    def _receive_features(self, features: "Learner") -> None:
+        if self._built_for == self._state.features_key:
+            self._state.set_features(features)
+            self.schedule()
 
-    def _take_lesson(self, effect: LessonEffect) -> None:
-        self._given = ()
-        if self._state.take_lesson(effect):
-            if self._owes_news:
-                self._owes_news, self.changed = False, effect.changed
+    def _receive_outcome(self, outcome: ReviewOutcome) -> None:
+        self._fitted_for = ()
+        if self._state.set_outcome(outcome):
+            if self._expects_changes:
+                self._expects_changes, self.changed = False, outcome.changed
             self.learnt.emit()
         else:
-            self.drive()
+            self.schedule()

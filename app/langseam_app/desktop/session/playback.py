@@ -12,7 +12,9 @@ _STEP = re.compile(r"\s*\S{1,20}\s|\s*\S|\s*")  # a word, or a character where t
 
 
 class Playback(QObject):
-    changed = Signal()
+    """The clock and the commands of Play, which move the end of the text that `session` shows."""
+
+    changed = Signal()  # Play has started, paused, stepped or stopped
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -30,26 +32,30 @@ class Playback(QObject):
         return self._timer.isActive()
 
     def toggle(self) -> None:
+        """Pauses if Play is running. Otherwise it resumes, or starts from the beginning."""
         if self.running:
             self._timer.stop()
-            self._go(self._position)
+            self._move_to(self._position)
             self.changed.emit()
         else:
             self.play_from(self._position if self._session.playing else 0)
 
     def play_from(self, offset: float) -> None:
+        """Starts to play from `offset`."""
         self._clock.start()
         self._timer.start()
-        self._go(offset)
+        self._move_to(offset)
         self.changed.emit()
 
     def step(self) -> None:
+        """Pauses, and advances by one word."""
         self._timer.stop()
         word = _STEP.match(self._session.document.text, int(self._position) if self._session.playing else 0)
-        self._go(word.end() if word else 0)
+        self._move_to(word.end() if word else 0)
         self.changed.emit()
 
     def stop(self) -> None:
+        """Ends Play, and shows the whole text again."""
         self._timer.stop()
         self._session.play_to(None)
         self.changed.emit()
@@ -64,9 +70,9 @@ class Playback(QObject):
         # Frames may be dropped, but the text does not run on while a tracker is still loading.
         shown = self._session.state.main.shown
         if self._position - (shown.stop if shown.pieces else 0) < self.speed:
-            self._go(self._position + self.speed * elapsed)
+            self._move_to(self._position + self.speed * elapsed)
 
-    def _go(self, position: float) -> None:
+    def _move_to(self, position: float) -> None:
         self._position = position
         if position < len(self._session.document.text):
             self._session.play_to(int(position), frame=self.running)

@@ -1,4 +1,4 @@
-"""The questions of a review: the one in hand, and the way back through those already put."""
+"""The questions of a review: the current one, and the history of those already asked."""
 
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,24 +13,30 @@ if TYPE_CHECKING:
     from langseam.review.model import Doubt
 
 
-class _Put(NamedTuple):
-    doubt: "Doubt"
+class _AskedQuestion(NamedTuple):
+    """A question in the history, which was either answered or skipped."""
+
+    question: "Doubt"
     is_answered: bool
 
 
 class Questions(QObject):
-    """An answer is a correction: one made in any other way counts too, and Undo brings its question back."""
+    """Asks the review model of `session` for one question at a time.
+
+    An answer is stored as an ordinary correction. So correcting the word in any other way answers the
+    question too, and Undo brings the question back.
+    """
 
     changed = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session, self._worker = session, Worker(self)
-        self._past: list[_Put] = []
+        self._past: list[_AskedQuestion] = []
         self._latest: Doubt | None = None
         self._steps_back = 0
         self._corrections = session.document.corrections
-        self.is_waiting = True  # for the latest
+        self.is_waiting = True  # whether the next new question is still being chosen
         self._worker.failed.connect(session.failed)
         for signal in (session.opened, session.rewritten):
             signal.connect(self._start_over)
@@ -39,40 +45,50 @@ class Questions(QObject):
 
     @property
     def current(self) -> "Doubt | None":
-        return self._past[-self._steps_back].doubt if self._steps_back else self._latest
+        """The question to show: the newest, or an earlier one after `go_back`. None if there is none."""
+        return self._past[-self._steps_back].question if self._steps_back else self._latest
 
     @property
     def number(self) -> int:
+        """The position of the current question, counted from 1."""
         return len(self._past) - self._steps_back + 1
 
     @property
     def total(self) -> int:
+        """The number of questions already asked, plus an estimate of those that remain."""
         return len(self._past) + (self._latest.left if self._latest else 0)
 
     def begin(self) -> None:
-        self._session.learning.is_asked = True
+        """Starts asking questions, building the review's features first if need be."""
+        self._session.learning.wants_questions = True
         self._session.scheduler.resume()
         self._ask()
 
     def end(self) -> None:
-        self._session.learning.is_asked = False
+        """Stops choosing new questions."""
+        self._session.learning.wants_questions = False
 
     def answer(self, language: str) -> None:
-        if doubt := self.current:
+        """Answers the current question, by correcting its text to `language`."""
+        if question := self.current:
             self._steps_back = max(self._steps_back - 1, 0)
-            self._session.correct(self._session.document.corrections.with_language(*doubt.extent, language))
+            self._session.correct(
+                self._session.document.corrections.with_language(*question.extent, language)
+            )
             self.changed.emit()
 
     def skip(self) -> None:
+        """Moves on to the next question without answering the current one."""
         if self._steps_back:
             self._steps_back -= 1
             self.changed.emit()
         elif self._latest:
-            self._past.append(_Put(self._latest, False))
+            self._past.append(_AskedQuestion(self._latest, False))
             self._latest = None
             self._ask()
 
     def go_back(self) -> None:
+        """Returns to the previous question, if there is one."""
         self._steps_back = min(self._steps_back + 1, len(self._past))
         self.changed.emit()
 
@@ -81,15 +97,16 @@ class Questions(QObject):
         self._ask()
 
     def _note_corrections(self) -> None:
+        """Updates the history when the corrections change. A question whose answer was undone leaves it."""
         corrections = self._session.document.corrections
         if corrections is self._corrections:
             return
         self._corrections = corrections
-        put = self._past + ([_Put(self._latest, True)] if self._latest else [])
-        are_set = corrections.holding(np.array([each.doubt.start for each in put], np.int64)) >= 0
+        asked = self._past + ([_AskedQuestion(self._latest, True)] if self._latest else [])
+        are_set = corrections.holding(np.array([each.question.start for each in asked], np.int64)) >= 0
         past = [
-            _Put(doubt, is_set)
-            for (doubt, was_answered), is_set in zip(put, are_set.tolist(), strict=True)
+            _AskedQuestion(question, is_set)
+            for (question, was_answered), is_set in zip(asked, are_set.tolist(), strict=True)
             if is_set or not was_answered
         ]
         self._steps_back *= len(past) == len(self._past)
@@ -99,10 +116,12 @@ class Questions(QObject):
     def _ask(self) -> None:
         self._worker.cancel()
         self.is_waiting = True
-        if self._session.learning.is_asked and (lesson := self._session.state.lesson):
-            self._worker.call(partial(lesson.doubt, [each.doubt.start for each in self._past]), self._take)
+        if self._session.learning.wants_questions and (model := self._session.state.lesson):
+            self._worker.call(
+                partial(model.doubt, [each.question.start for each in self._past]), self._receive
+            )
         self.changed.emit()
 
-    def _take(self, doubt: "Doubt | None") -> None:
-        self._latest, self.is_waiting = doubt, False
+    def _receive(self, question: "Doubt | None") -> None:
+        self._latest, self.is_waiting = question, False
         self.changed.emit()

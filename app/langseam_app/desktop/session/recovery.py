@@ -1,4 +1,4 @@
-"""Keeps a private copy of unsaved work, so that it outlives a crash.
+"""Keeps a private copy of unsaved work, so that it survives a crash.
 
 Each window locks its own copy. A copy whose lock can be taken was left by a process that has died.
 """
@@ -21,10 +21,12 @@ from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
 
 PAUSE = 1000  # milliseconds without a change before the copy is made, so that typing is not slowed
-LONGEST_WAIT = 10  # seconds
+LONGEST_WAIT = 10  # seconds of continuous changes, after which the copy is no longer put off
 
 
 class Recovery(QObject):
+    """Writes the recovery copy soon after each change in `session`, and deletes it once the work is saved."""
+
     failed = Signal(str)
 
     def __init__(self, session: Session) -> None:
@@ -38,11 +40,11 @@ class Recovery(QObject):
         self._worker = Worker(self)
         self._worker.failed.connect(self._warn)
         self._timer = QTimer(self, singleShot=True, interval=PAUSE)
-        self._timer.timeout.connect(self._keep)
+        self._timer.timeout.connect(self._update_copy)
         session.changed.connect(self._note_change)
 
     def abandoned(self) -> list[Path]:
-        """The copies that no running window holds, the newest first."""
+        """Returns the copies that no running window holds, the newest first."""
         copies = [
             path for path in self._folder.glob("*.json") if path != self._path and _lock_of(path).tryLock(0)
         ]
@@ -51,12 +53,13 @@ class Recovery(QObject):
         )
 
     def adopt(self, path: Path) -> None:
-        """Make an abandoned copy this window's own, so that the work is never without one."""
+        """Makes the abandoned copy at `path` this window's own, so that the work is never without a copy."""
         self.discard()
         self._path, self._lock = path, _lock_of(path)
         self._lock.tryLock(0)
 
     def discard(self) -> None:
+        """Deletes this window's copy, after waiting for any write that is under way."""
         self._timer.stop()
         self._worker.cancel()
         self._worker.wait()
@@ -70,7 +73,7 @@ class Recovery(QObject):
         if time.monotonic() < self._due:
             self._timer.start()
 
-    def _keep(self) -> None:
+    def _update_copy(self) -> None:
         document = self._session.document
         if not document.modified:
             if self._lock.isLocked():
@@ -84,10 +87,13 @@ class Recovery(QObject):
         if not self._lock.isLocked():
             self._lock.tryLock(0)
         write = partial(formats.export, path=self._path, format="json", private=True)
-        # Written in this process, a long copy would slow whatever the user does next.
+        # A large copy is written by a subprocess, so as not to slow what the user does next.
         self._worker.call(
             partial(
-                call_apart_if_long, write, _untracked(document, self._session.colours.order), awaited=False
+                call_apart_if_long,
+                write,
+                _work_without_result(document, self._session.colours.order),
+                awaited=False,
             )
         )
 
@@ -98,7 +104,7 @@ class Recovery(QObject):
 
 
 def set_aside(copy: Path) -> Path:
-    """Move a copy that cannot be read out of the others' way, if that can be done. Return where it is."""
+    """Moves an unreadable `copy` to the folder "damaged" if possible, and returns its path after that."""
     try:
         (folder := copy.with_name("damaged")).mkdir(0o700, exist_ok=True)
         return copy.rename(folder / copy.name)
@@ -112,8 +118,8 @@ def _lock_of(path: Path) -> QLockFile:
     return lock
 
 
-def _untracked(document: Document, legend: tuple[str, ...]) -> Work:
-    """The work without its guesses, which can be made again."""
+def _work_without_result(document: Document, legend: tuple[str, ...]) -> Work:
+    """Returns the work with a placeholder for the tracker's result, which can be computed again."""
     source = document.source
     starts = [each.start for each in source.members] or [0] * bool(source.text)
     rows = np.zeros(len(starts), ROW)

@@ -1,4 +1,4 @@
-"""Decides what the trackers work on, and when. One serves all of a window's documents, in turn."""
+"""Decides what the trackers work on, and when."""
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -8,13 +8,19 @@ from langseam_app.desktop.document.analysis import Focus
 from langseam_app.desktop.jobs.analyser import Analyser
 from langseam_app.desktop.session.document_state import PAPER_TRACKERS, DocumentState
 
-TYPING_PAUSE = 400  # milliseconds after a small edit or a correction for which text out of view is left alone
-MANY_RECORDS = 20_000  # the papers' models start afresh at each, which is slow
+# Milliseconds after a small edit or a correction during which text out of view is not analysed.
+TYPING_PAUSE = 400
+MANY_RECORDS = 20_000  # the paper models restart at each record, which is slow with more than this
 
 
 class Scheduler(QObject):
-    progressed = Signal()
-    halting = Signal()
+    """Runs the main tracker and the paper model that is compared with it, the main tracker first.
+
+    A window has one scheduler, which works on whichever document is open.
+    """
+
+    progressed = Signal()  # work has started, advanced or ended
+    halting = Signal()  # the work was cancelled, or has failed
     failed = Signal(str)
 
     def __init__(self, state: DocumentState, parent: QObject) -> None:
@@ -24,40 +30,41 @@ class Scheduler(QObject):
         self.paper_tracker: str | None = PAPER_TRACKERS[0]
         self.main, self.paper = Analyser(state.main, self), Analyser(state.paper, self)
         self._paper_turn = QTimer(self, singleShot=True)  # after the main result is painted
-        self._paper_turn.timeout.connect(self._drive_paper)
+        self._paper_turn.timeout.connect(self._schedule_paper)
         self._typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
-        self._typing.timeout.connect(self.drive)
+        self._typing.timeout.connect(self.schedule)
         for analyser in (self.main, self.paper):
             analyser.updated.connect(self._note_result)
             analyser.compiling.connect(self._note_compiling)
-            analyser.worker.finished.connect(self.drive)
+            analyser.worker.finished.connect(self.schedule)
             analyser.worker.failed.connect(self._fail)
 
     @property
     def comparing(self) -> bool:
-        """Whether a paper's model is shown under the main tracker."""
+        """Whether a paper model is shown under the main tracker."""
         return self.paper_tracker not in (None, self._state.document.settings.tracker)
 
     @property
     def compares_all(self) -> bool:
-        """Or else only the part in view, once that is small."""
+        """Whether the paper model runs on the whole text. If not, it runs on the view after zooming in."""
         boundaries = self.main.analysis.boundaries
         return not boundaries or int(np.count_nonzero(boundaries.kinds == RECORD)) <= MANY_RECORDS
 
     @property
     def busy(self) -> bool:
+        """Whether either tracker is working, or is about to."""
         waiting = self._paper_turn.isActive() or self._typing.isActive()
         return waiting or self.main.worker.busy or self.paper.worker.busy
 
-    def serve(self, state: DocumentState) -> None:
-        """Turn to this document, or to its text after a change. What was found for another stays with it."""
+    def attach(self, state: DocumentState) -> None:
+        """Cancels the work under way, and turns to `state`: another document, or the same after an edit."""
         self._state, self.halted = state, False
-        self.main.serve(state.main)
-        self.paper.serve(state.paper)
+        self.main.attach(state.main)
+        self.paper.attach(state.paper)
         self._typing.stop()
 
     def adopt_settings(self, *, afresh: bool = False) -> None:
-        """Begin again wherever the settings have changed, or everywhere if `afresh`."""
+        """Restarts each tracker whose settings have changed, or both trackers if `afresh`."""
         document = self._state.document
         if afresh or self.main.analysis.settings != document.settings:
             self.main.restart(document.settings)
@@ -68,10 +75,12 @@ class Scheduler(QObject):
         elif not tracker:
             self.paper.cancel()
 
-    def note_typing(self) -> None:
+    def defer_work_out_of_view(self) -> None:
+        """Puts off work outside the view for TYPING_PAUSE, to keep the window quick to respond."""
         self._typing.start()
 
     def halt(self) -> None:
+        """Stops both trackers until `resume` or `attach` is called."""
         self.halted = True
         self._typing.stop()
         self.main.cancel()
@@ -80,30 +89,37 @@ class Scheduler(QObject):
         self.progressed.emit()
 
     def resume(self) -> None:
+        """Lets the trackers work again after `halt`, and starts any work that is due."""
         self.halted = False
-        self.drive()
+        self.schedule()
 
-    def drive(self) -> None:
+    def schedule(self) -> None:
+        """Starts any work that the document's focus calls for, unless the scheduler is halted."""
         if not self.halted:
-            self.main.want(self._state.focus._replace(whole=not self._typing.isActive()))
+            self.main.request(self._state.focus._replace(whole=not self._typing.isActive()))
             if self._paper_is_due() and not self._paper_turn.isActive():
-                shown = self._state.main.shown  # during Play, a long unsettled part is decided less often
+                # During Play, the longer the unsettled part, the longer the wait.
+                shown = self._state.main.shown
                 self._paper_turn.start(10 + max(shown.stop - shown.settled, 0) // 30)
         self.progressed.emit()
 
     def _paper_is_due(self) -> bool:
-        """The papers' model waits until the main tracker has done the part in view, then the rest."""
+        """Whether the paper model has work to do, and the main tracker has finished the part in view."""
         main = self.main.analysis
         ready = self.comparing and not self.halted and (bool(main.pieces) or main.complete)
-        return ready and main.urgent(self._state.focus) is None and not self.paper.has(self._paper_focus())
+        return (
+            ready
+            and main.urgent_offset(self._state.focus) is None
+            and not self.paper.has_requested(self._paper_focus())
+        )
 
     def _paper_focus(self) -> Focus:
         is_free = self.main.analysis.is_drawn and not self._typing.isActive()
         return self._state.focus._replace(whole=is_free and self.compares_all)
 
-    def _drive_paper(self) -> None:
+    def _schedule_paper(self) -> None:
         if self._paper_is_due():
-            self.paper.want(self._paper_focus())
+            self.paper.request(self._paper_focus())
         self.progressed.emit()
 
     def _note_compiling(self) -> None:
@@ -112,7 +128,7 @@ class Scheduler(QObject):
 
     def _note_result(self) -> None:
         self.compiling = False
-        self.drive()
+        self.schedule()
 
     def _fail(self, message: str) -> None:
         self.halt()

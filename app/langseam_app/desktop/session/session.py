@@ -1,4 +1,4 @@
-"""What the views are bound to. It holds the state of the document in view, and tells them of each change."""
+"""The object that all views observe. Every change to the open document goes through it, and is signalled."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ from langseam.errors import LangseamError
 from langseam.formats.source import Source
 from langseam.settings import Settings
 from langseam.trackers.parameter_specs import Value
-from langseam_app.desktop.document.analysis import DETAIL, Analysis
+from langseam_app.desktop.document.analysis import MAX_DETAILED_VIEW, Analysis
 from langseam_app.desktop.document.document import Document, Edit
 from langseam_app.desktop.document.findings import Findings
 from langseam_app.desktop.session.colours import LanguageColours
@@ -17,23 +17,27 @@ from langseam_app.desktop.session.document_state import DocumentState
 from langseam_app.desktop.session.learning import Learning
 from langseam_app.desktop.session.scheduler import Scheduler
 
-MANY_SPANS = 10_000
-RESULT_WAIT, LESSON_WAIT = 100, 250  # milliseconds, after which the views show what there is
-PACE = 100  # unsettled characters to each millisecond between two decisions during Play
+MANY_SPANS = 10_000  # with more, refreshing the views is slow, so it waits briefly for the next result
+# Milliseconds that the views wait for the tracker and for the review model.
+RESULT_WAIT, FIT_WAIT = 100, 250
+# During Play, the trackers are asked at most once a millisecond per this many unsettled characters.
+PACE = 100
 
 
 class Session(QObject):
+    """The open document with its selection and findings, the commands that change it, and their signals."""
+
     opened = Signal()  # another document is in view
-    edited = Signal()  # an edit, or a step of undo or redo
-    rewritten = Signal()  # one of those that has changed the text
-    extended = Signal()  # text has come from a file that is followed
+    edited = Signal()  # there was an edit, an undo or a redo
+    rewritten = Signal()  # as `edited`, but only if the text changed, and not just the corrections
+    extended = Signal()  # a followed file has added text
     changed = Signal()  # the text, the corrections, the settings or the saved state
     settings_changed = Signal()
-    found = Signal()  # new findings
+    found = Signal()
     advanced = Signal()  # Play has moved on, or there are new curves, with no new findings
     recoloured = Signal()
     selected = Signal()
-    jumped = Signal()  # the cursor is at the start of a part, which should come to the top
+    jumped = Signal()  # the cursor has moved to a part's start, which views should scroll to the top
     failed = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
@@ -41,7 +45,7 @@ class Session(QObject):
         self.state = DocumentState(Document(Source(""), Settings.of()))
         self._played, self._asked = 0, QElapsedTimer()
         self._in_frames = False
-        self.copied = 0  # the hash of what a view last gave the clipboard
+        self.copied = 0  # the hash of the text that a view last put on the clipboard
         self.scheduler = Scheduler(self.state, self)
         self.scheduler.main.updated.connect(self._note_analysis)
         self.scheduler.failed.connect(self.failed)
@@ -49,26 +53,27 @@ class Session(QObject):
         self.learning.learnt.connect(self._note_result)
         self.learning.failed.connect(self.failed)
         self.scheduler.halting.connect(self.learning.halt)
-        self.scheduler.progressed.connect(self._drive_learning)
+        self.scheduler.progressed.connect(self._schedule_learning)
         self._overdue = QTimer(self, singleShot=True)
-        self._overdue.timeout.connect(self._find)
+        self._overdue.timeout.connect(self._publish_findings)
 
     def open(self, document: Document) -> None:
+        """Shows a new `document`. If it completes the preview on screen, the selection and colours stay."""
         state, earlier = DocumentState(document), self.state
         if earlier.document.is_head and document.text.startswith(earlier.document.text):
-            state.take_over(earlier)
+            state.inherit_view(earlier)
         self.bind(state)
 
     def bind(self, state: DocumentState) -> None:
-        """Show a document as it was left."""
+        """Shows the document of `state` as it was left, but with Play ended, and resumes its analysis."""
         self.state = state
         state.focus = state.focus._replace(stop=None)
-        state.main.hold(state.main.unplayed)
-        state.index()
-        self.scheduler.serve(state)
-        self.learning.serve(state)
+        state.main.reset_to(state.main.full_analysis)
+        state.refresh_findings()
+        self.scheduler.attach(state)
+        self.learning.attach(state)
         self.opened.emit()
-        self._settle_settings()
+        self._apply_settings()
         if (state.anchor or state.cursor) and not state.takes_over:
             self.selected.emit()
         state.takes_over = False
@@ -87,6 +92,7 @@ class Session(QObject):
 
     @property
     def anchor(self) -> int:
+        """The end of the selection that stays put. The other end is the cursor."""
         return self.state.anchor
 
     @property
@@ -95,10 +101,12 @@ class Session(QObject):
 
     @property
     def selection(self) -> tuple[int, int]:
+        """The start and end of the selection, in ascending order."""
         return min(self.anchor, self.cursor), max(self.anchor, self.cursor)
 
     @property
     def playing(self) -> bool:
+        """Whether Play, running or paused, is showing only the start of the text."""
         return self.state.focus.stop is not None
 
     @property
@@ -107,39 +115,43 @@ class Session(QObject):
 
     @property
     def now(self) -> int:
-        """How much of the text is shown: as far as Play has got, or all of it."""
+        """The offset up to which the text is shown: Play's position, or else the end of the text."""
         return self._played if self.playing else len(self.document.text)
 
     def select(self, anchor: int, cursor: int | None = None) -> None:
-        """Go to a place, in every view."""
+        """Selects from `anchor` to `cursor` in every view, or only places the cursor if that is None."""
         state = self.state
         state.anchor, state.cursor, state.worked_on = anchor, anchor if cursor is None else cursor, None
         self.selected.emit()
 
     def jump(self, offset: int) -> None:
+        """Puts the cursor at `offset`, and scrolls it to the top of the view."""
         self.select(offset)
         self.jumped.emit()
 
     def deselect(self, cursor: int) -> None:
-        """End the selection once it has been worked on. Find carries on from it all the same."""
+        """Collapses the selection to `cursor` after a correction. Find still continues from the selection."""
         worked_on = self.state.worked_on or self.selection
         self.select(cursor)
         self.state.worked_on = worked_on
 
     def look_at(self, start: int, end: int) -> None:
+        """Records that the text from `start` to `end` is in view, so that it is analysed first."""
         self.state.focus = self.state.focus._replace(start=start, end=end)
         self.keep_colours_apart(start, end)
-        self.scheduler.drive()
+        self.scheduler.schedule()
 
     def keep_colours_apart(self, start: int, end: int) -> None:
+        """Gives distinct colours to the languages from `start` to `end`, if any of them share one."""
         if self.state.separate_colours(start, end):
             self.recoloured.emit()
 
     def play_to(self, stop: int | None, *, frame: bool = False) -> None:
-        """Show the result for the text up to `stop`. None shows all of it again.
+        """Shows the result for the text up to the offset `stop`, or for all of it if that is None.
 
-        A `frame` is one of many. It moves the views on at once, and the trackers follow at their own pace:
-        they decide all that is unsettled each time, so the longer that is, the less often they are asked.
+        With `frame`, the call is one frame of a running Play. The views then move on at once, and the
+        trackers follow at their own pace: each request makes them decide all the unsettled text again, so the
+        longer that is, the less often they are asked.
         """
         state, self._played, self._in_frames = self.state, stop or 0, frame
         shown, asked = state.main.shown, state.focus.stop
@@ -148,101 +160,110 @@ class Session(QObject):
             state.focus = state.focus._replace(stop=stop)
             self.scheduler.resume()
         if self._overdue.isActive():
-            self._find()
+            self._publish_findings()
         else:
             self.advanced.emit()
 
     def edit(self, edit: Edit) -> None:
+        """Makes `edit`, or emits `failed` if the text would become too long."""
         try:
             self.document.edit(edit)
         except LangseamError as error:
             self.failed.emit(str(error))
             edit = Edit(edit.start, edit.start, "")
-        self._follow(edit)
+        self._after_edit(edit)
 
     def extend(self, text: str) -> None:
-        """Add text at the end. The selection stays, but a cursor at the end moves on with it."""
+        """Appends `text` from a followed file. The selection stays, but a cursor at the end moves with it."""
         state, edit = self.state, self.document.extend(text)
         if state.anchor == state.cursor == edit.start:
             state.anchor = state.cursor = len(self.document.text)
-        state.follow(edit)
-        state.index()
-        self.scheduler.serve(state)
+        state.apply_edit(edit)
+        state.refresh_findings()
+        self.scheduler.attach(state)
         self.extended.emit()
-        self.scheduler.drive()
+        self.scheduler.schedule()
         self.found.emit()
         self.changed.emit()
 
     def correct(self, corrections: Corrections) -> None:
+        """Replaces the document's `corrections`, and starts to learn from them."""
         if corrections != self.document.corrections:
             self.document.correct(corrections, self.selection[0])
-            self.learning.expect_news(True)
+            self.learning.expect_changes(True)
             self._relearn()
 
     def set_learning(self, learns: bool) -> None:
+        """Sets whether the document `learns` from its corrections."""
         self.document.learns = learns
-        self.learning.expect_news(False)
+        self.learning.expect_changes(False)
         self._relearn()
 
     def undo(self) -> None:
+        """Undoes the last edit or correction, if there is one."""
         if self.document.can_undo:
-            self._follow(self.document.undo())
+            self._after_edit(self.document.undo())
 
     def redo(self) -> None:
+        """Redoes the last step that was undone, if there is one."""
         if self.document.can_redo:
-            self._follow(self.document.redo())
+            self._after_edit(self.document.redo())
 
     def make_editable(self) -> None:
-        """The text loses the file's boundaries, so it is tracked again."""
+        """Turns the document into plain text. That loses the file's boundaries, so it is tracked again."""
         self.document.make_editable()
         for progress in (self.state.main, self.state.paper):
-            progress.hold(Analysis.of(self.document.source, progress.analysis.settings))
-        self.scheduler.serve(self.state)
-        self._settle_settings()
+            progress.reset_to(Analysis.of(self.document.source, progress.analysis.settings))
+        self.scheduler.attach(self.state)
+        self._apply_settings()
 
     def choose_tracker(self, tracker: str) -> None:
+        """Makes `tracker` the main tracker, whose switches are listed and exported."""
         self.document.choose_tracker(tracker)
-        self._settle_settings()
+        self._apply_settings()
 
     def choose_paper_tracker(self, tracker: str | None) -> None:
+        """Shows the paper model `tracker` under the main tracker, or none if it is None."""
         self.scheduler.paper_tracker = tracker
-        self._settle_settings()
+        self._apply_settings()
 
     def choose_languages(self, tags: Iterable[str]) -> None:
+        """Restricts the trackers to the languages in `tags`. If there are none, every language is allowed."""
         self.document.choose_languages(tags)
-        self._settle_settings()
+        self._apply_settings()
 
     def set_parameter(self, tracker: str, name: str, value: Value) -> None:
+        """Sets the parameter `name` of `tracker` to `value`, and tracks again where that matters."""
         self.document.set_parameter(tracker, name, value)
-        self._settle_settings()
+        self._apply_settings()
 
     def track_again(self) -> None:
-        """Drop every earlier result, as when the known languages have changed."""
+        """Drops every earlier result and tracks afresh, as is needed after teaching a language."""
         self.document.forget_saved_result()
-        self._settle_settings(afresh=True)
+        self._apply_settings(afresh=True)
 
-    def _follow(self, edit: Edit) -> None:
-        """Bring everything into line with the document, after it has made `edit`."""
+    def _after_edit(self, edit: Edit) -> None:
+        """Updates the analyses and the views after the document has made `edit`."""
         state, scheduler = self.state, self.scheduler
         state.anchor = state.cursor = edit.start + len(edit.text)
-        self.learning.expect_news(False)
-        if rewrites := bool(edit.text) or edit.start < edit.end:
+        self.learning.expect_changes(False)
+        if changes_text := bool(edit.text) or edit.start < edit.end:
             state.focus = state.focus._replace(stop=None)
-            state.follow(edit)
-            scheduler.serve(state)
-            if edit.small and len(self.document.text) > DETAIL:
-                scheduler.note_typing()
+            state.apply_edit(edit)
+            scheduler.attach(state)
+            if edit.small and len(self.document.text) > MAX_DETAILED_VIEW:
+                scheduler.defer_work_out_of_view()
         scheduler.resume()
         # With very many spans, shifting them costs more than waiting for the tracker's answer.
-        is_near = scheduler.main.worker.busy if rewrites else self.learning.is_fitting
+        is_near = scheduler.main.worker.busy if changes_text else self.learning.is_fitting
         waits = edit.small and is_near and len(self.findings.starts) > MANY_SPANS
         if not waits:
             self._overdue.stop()
-            state.index()
+            state.refresh_findings()
         elif not self._overdue.isActive():
             self._overdue.start(RESULT_WAIT)
         self.edited.emit()
-        if rewrites:
+        if changes_text:
             self.rewritten.emit()
         if not waits:
             self.found.emit()
@@ -250,24 +271,27 @@ class Session(QObject):
         self.changed.emit()
 
     def _relearn(self) -> None:
-        """With very many spans, showing the corrections alone would only delay showing what they teach."""
-        self.learning.drive()
+        """Refits the review model after a change to the corrections, and refreshes the findings.
+
+        With very many spans, the refresh waits for the fit, which showing the bare corrections would delay.
+        """
+        self.learning.schedule()
         if self.scheduler.busy and self.learning.is_fitting:
-            self.scheduler.note_typing()  # the curves can wait
-            self.scheduler.drive()
+            self.scheduler.defer_work_out_of_view()  # the curves can wait
+            self.scheduler.schedule()
         if self.learning.is_fitting and len(self.findings.starts) > MANY_SPANS:
-            self._overdue.start(LESSON_WAIT)
+            self._overdue.start(FIT_WAIT)
         else:
-            self._find()
+            self._publish_findings()
         self.changed.emit()
 
-    def _drive_learning(self) -> None:
+    def _schedule_learning(self) -> None:
         if not self.scheduler.halted:
-            self.learning.drive()
+            self.learning.schedule()
 
-    def _settle_settings(self, *, afresh: bool = False) -> None:
+    def _apply_settings(self, *, afresh: bool = False) -> None:
         self.scheduler.adopt_settings(afresh=afresh)
-        self._find()
+        self._publish_findings()
         self.settings_changed.emit()
         self.changed.emit()
         self.scheduler.resume()
@@ -282,9 +306,9 @@ class Session(QObject):
         if self._in_frames and self.playing:  # it is painted with the next frame
             self._overdue.start(RESULT_WAIT)
         else:
-            self._find()
+            self._publish_findings()
 
-    def _find(self) -> None:
+    def _publish_findings(self) -> None:
         self._overdue.stop()
-        self.state.index()
+        self.state.refresh_findings()
         self.found.emit()

@@ -1,1 +1,1 @@
-"""The command and the dialog that teach a language."""
+"""The commands and the dialog that teach langseam a language's profile, or make it forget one."""

@@ -22,6 +22,8 @@ _Button = QDialogButtonBox.StandardButton
 
 
 class TeachDialog(QDialog):
+    """The form for teaching a language. The text comes from `paths`, the open text, or both."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Teach a language")
@@ -56,7 +58,12 @@ class TeachDialog(QDialog):
         self.buttons.rejected.connect(self.reject)
 
     def offer(self, characters: int, *, selected: bool) -> None:
-        """What was entered stays, so that a refused lesson can be put right."""
+        """Opens the dialog. It keeps what was entered before, so that a failed attempt can be corrected.
+
+        Args:
+            characters: The length of the open text that can be used.
+            selected: Whether that text is a selection, and not the whole document.
+        """
         self._suggest_tag()
         self.from_text.setText(
             f"The {'selection' if selected else 'whole open text'} ({characters:,} characters)"
@@ -68,12 +75,13 @@ class TeachDialog(QDialog):
         self.open()
 
     def clear(self) -> None:
+        """Empties the name, the tag and the list of files."""
         self.name.clear()
         self.tag.setText("")
         self._show_files([])
 
     def _suggest_tag(self) -> None:
-        """That of the language with this name, or else the first free one for private use."""
+        """Unless the user typed a tag, fills in the named language's, or else a free private-use tag."""
         if not self.tag.isModified():
             name, taken = self.name.text().strip().casefold(), {each.tag for each in languages()}
             tags = [each.tag for each in languages() if each.name.casefold() == name]
@@ -85,7 +93,7 @@ class TeachDialog(QDialog):
     def _choose_files(self) -> None:
         self._show_files(file_dialogs.files_to_read(self, "Choose text in the language", several=True))
         if self.paths:
-            self.from_text.setChecked(False)  # a selection left over from other work would spoil the lesson
+            self.from_text.setChecked(False)  # a leftover selection would spoil the profile
         self.buttons.button(_Button.Ok).setFocus()
 
     def _show_files(self, paths: list[str]) -> None:
@@ -94,6 +102,7 @@ class TeachDialog(QDialog):
         self._check()
 
     def _check(self) -> None:
+        """Explains what the tag means, and enables Teach once there is a tag and some text."""
         tag = self.tag.text().strip()
         known = next((each for each in languages() if each.tag.lower() == tag.lower()), None)
         self._meaning.setText(

@@ -18,12 +18,14 @@ from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.teaching.teach_dialog import TeachDialog
 from langseam_app.desktop.widgets.basic import Answer, ask
 
-LONG_UNKNOWN = 300  # characters
+LONG_UNKNOWN = 300  # characters of unknown language in one span, from which teaching is offered
 
 
 class Teaching(QObject):
-    told = Signal(str)
-    offered = Signal(str)  # to `ask_for_unknown`
+    """The Teach and Forget commands. Teaching is also offered for a long span in an unknown language."""
+
+    told = Signal(str)  # a message for the user
+    offered = Signal(str)  # a message whose button should call `ask_for_unknown`
 
     def __init__(self, window: QWidget, session: Session, chores: Chores) -> None:
         super().__init__(window)
@@ -34,12 +36,14 @@ class Teaching(QObject):
         session.found.connect(self._look_for_unknown)
 
     def ask(self) -> None:
+        """Opens the dialog that teaches a language."""
         if self._dialog is None:
             self._dialog = dialog = TeachDialog(self._window)
             dialog.accepted.connect(lambda: self._teach(dialog))
         self._dialog.offer(len(self._sample()), selected=self._session.anchor != self._session.cursor)
 
     def ask_forget(self, tag: str) -> None:
+        """Asks for confirmation, and then forgets what was taught of the language `tag`."""
         question = f"Forget what you taught langseam of {language_name(tag)}?"
         detail = "The open document and your own files stay as they are. To get it back, teach it again."
         if (
@@ -60,7 +64,11 @@ class Teaching(QObject):
         self._has_offered = False
 
     def _look_for_unknown(self) -> None:
-        """Once for each document. With a choice of languages, `und` only means none of those."""
+        """Offers to teach, at most once for each document.
+
+        Nothing is offered if the user has restricted the languages, since `und` then means only "none of
+        those".
+        """
         session = self._session
         if self._has_offered or session.document.settings.languages or not session.findings.whole:
             return
@@ -72,6 +80,7 @@ class Teaching(QObject):
             )
 
     def ask_for_unknown(self) -> None:
+        """Selects the longest span in an unknown language, and opens the dialog to teach from it."""
         if span := self._longest_unknown():
             self._session.select(span.end, span.start)
         self.ask()
@@ -86,12 +95,13 @@ class Teaching(QObject):
         return result.spans_of(row, row + 1)[0]
 
     def _sample(self) -> str:
+        """Returns the selected prose, or all of it if nothing is selected."""
         start, end = self._session.selection
         prose = self._session.state.source.prose
         return prose[start:end] or prose
 
-    def _opened(self) -> tuple[Source, Ranges]:
-        """The open text with its corrections. A selection is learnt whole, whatever its labels."""
+    def _open_text(self) -> tuple[Source, Ranges]:
+        """Returns the open text and its corrections, or a selection as plain text that is used whole."""
         session = self._session
         if session.anchor != session.cursor:
             return Source(self._sample()), Ranges()
@@ -99,32 +109,33 @@ class Teaching(QObject):
 
     def _teach(self, dialog: TeachDialog) -> None:
         tag, name, paths = dialog.tag.text().strip(), dialog.name.text().strip(), dialog.paths
-        opened = self._opened() if dialog.from_text.isChecked() else None
+        opened = self._open_text() if dialog.from_text.isChecked() else None
 
         def teach() -> list[str]:
             texts, messages = teaching_text(tag, map(read_source, paths), opened=opened)
             return [*langseam.teach(tag, texts, name or None), *(f"{each}." for each in messages)]
 
-        def taught(warnings: list[str]) -> None:
+        def finish(warnings: list[str]) -> None:
             dialog.clear()
             learnt = next(each for each in languages() if each.tag.lower() == tag.lower())
-            if open_ones := self._session.document.settings.languages:
-                self._open_only([*open_ones, learnt.tag])
+            if allowed := self._session.document.settings.languages:
+                self._restrict_languages([*allowed, learnt.tag])
             self._session.track_again()
             self.told.emit(" ".join([f"Taught {learnt.name} ({learnt.tag}).", *warnings]))
 
-        self._chores.call(f"Learning {name or tag}", teach, taught, cancellable=False)
+        self._chores.call(f"Learning {name or tag}", teach, finish, cancellable=False)
 
     def _forget(self, tag: str) -> None:
         name = language_name(tag)
 
-        def forgotten(_: None) -> None:
-            self._open_only(self._session.document.settings.languages or ())
+        def finish(_: None) -> None:
+            self._restrict_languages(self._session.document.settings.languages or ())
             self._session.track_again()
             self.told.emit(f"Forgot the text added to {name}." if tag in shipped() else f"Forgot {name}.")
 
-        self._chores.call(f"Forgetting {name}", lambda: langseam.forget(tag), forgotten, cancellable=False)
+        self._chores.call(f"Forgetting {name}", lambda: langseam.forget(tag), finish, cancellable=False)
 
-    def _open_only(self, tags: Iterable[str]) -> None:
+    def _restrict_languages(self, tags: Iterable[str]) -> None:
+        """Restricts the document to those of `tags` that langseam still knows."""
         known = {language.tag for language in languages()}
         self._session.choose_languages(tag for tag in tags if tag in known)
