@@ -1,3 +1,5 @@
+"""Fixtures for the window's tests: a `user` who works a real window, and sentences to `say`."""
+
 import csv
 import gc
 import re
@@ -16,12 +18,13 @@ PATIENCE = 120_000  # milliseconds: the first analysis compiles
 
 
 def cells_of(model):
+    """Returns the displayed data of a Qt table `model`, as a list of rows."""
     columns = range(model.columnCount())
     return [[model.index(row, column).data() for column in columns] for row in range(model.rowCount())]
 
 
 class User:
-    """Works a real window, and reads what it shows."""
+    """Works a real window as a user would, and reads what it shows. Its files go in `folder`."""
 
     def __init__(self, qtbot, folder):
         self.qtbot, self.folder = qtbot, folder
@@ -32,10 +35,12 @@ class User:
         self.attend()
 
     def attend(self):
+        """Makes this window the active one, so that it gets the keys."""
         self.window.activateWindow()
         self.qtbot.waitUntil(self.window.isActiveWindow)
 
     def wait(self):
+        """Waits until all background work has ended and the panels are up to date."""
         QApplication.processEvents()
         workers = [self.session.scheduler, *self.window.findChildren(Worker)]
         panels = self.window.findChildren(BackgroundPanel)
@@ -46,50 +51,60 @@ class User:
         QApplication.processEvents()
 
     def open(self, *paths):
+        """Opens `paths` as at start-up. With none, any work left by a crash is recovered."""
         self.window.begin(*map(str, paths))
         self.wait()
 
     def open_text(self, text, name="text.txt"):
+        """Writes `text` to a file called `name`, and opens it."""
         (self.folder / name).write_bytes(text.encode())
         self.open(self.folder / name)
 
     def paste(self, text):
+        """Pastes `text` into the text view."""
         QApplication.clipboard().setText(text)
         self.view.setFocus()
         self.press("Ctrl+V")
 
     def press(self, *sequences):
+        """Presses each of the key `sequences`, such as "Ctrl+Z", in the widget that has the focus."""
         for keys in sequences:
             self.qtbot.keySequence(QApplication.focusWidget(), QKeySequence(keys))
             self.wait()
 
     def type(self, text):
+        """Types `text` into the widget that has the focus."""
         self.qtbot.keyClicks(QApplication.focusWidget(), text)
         self.wait()
 
     def click(self, widget, point=None):
+        """Clicks `widget` at `point`, or else at its centre."""
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=point or widget.rect().center())
         self.wait()
 
     def action(self, label):
+        """Returns the command with this `label`."""
         return next(
             each for each in self.window.findChildren(QAction) if each.text().replace("&", "") == label
         )
 
     def choose(self, label):
+        """Triggers the command with this `label`, which must be enabled."""
         assert self.action(label).isEnabled()
         self.action(label).trigger()
         self.wait()
 
     def dialog(self):
+        """Returns the open modal dialog, once it is active."""
         dialog = QApplication.activeModalWidget()
         dialog.activateWindow()
         self.qtbot.waitUntil(dialog.isActiveWindow)
         return dialog
 
     def will_answer(self, reply, *later):
-        """Answer the next dialogs in turn: a path for a file dialog, a message box's button, or a
-        function that works some other dialog.
+        """Arranges to answer the next dialog with `reply`, and those after it with `later`.
+
+        A reply is a path for a file dialog, a button for a message box, or a function that works any dialog.
         """
 
         def answer():
@@ -107,22 +122,28 @@ class User:
         QTimer.singleShot(2, self.window, answer)
 
     def write(self, label, name, *first):
+        """Runs the command `label` to write the file `name`, and returns its path.
+
+        `first` are the replies to any dialogs that come before the file dialog.
+        """
         self.will_answer(*first, self.folder / name)
         self.choose(label)
         self.attend()
         return self.folder / name
 
     def exported_switches(self):
+        """Exports the switches as CSV, and returns the (offset, before, after) of each."""
         path = self.write("CSV of switches…", f"switches-{len(list(self.folder.iterdir()))}.csv")
         with path.open(encoding="utf-8-sig", newline="") as file:
             return [(int(row["offset"]), row["before"], row["after"]) for row in csv.DictReader(file)]
 
     def select(self, words):
+        """Selects the first occurrence of `words`."""
         start = self.text.index(words)
         self.session.select(start, start + len(words))
 
     def pick(self, language):
-        """Answer the list of languages."""
+        """Chooses `language` by name in the open language picker."""
         self.dialog()
         self.type(language)
         self.press("Return")
@@ -130,11 +151,12 @@ class User:
         self.wait()
 
     def listed(self, panel, view=None):
-        """The cells of a panel's table, once it has caught up."""
+        """Returns the cells of `panel`'s table, or of its `view` if given, once the panel is up to date."""
         self.qtbot.waitUntil(lambda: not panel.is_behind, timeout=PATIENCE)
         return cells_of((view or panel.view).model())
 
     def languages_of(self, words):
+        """Returns the language at each match of the pattern `words`."""
         findings = self.session.findings
         return [findings.span_at(found.start()).language for found in re.finditer(words, self.text)]
 
@@ -144,14 +166,17 @@ class User:
 
     @property
     def rows(self):
+        """The cells of the table of switches."""
         return cells_of(self.window.table.model)
 
     @property
     def offsets(self):
+        """The offsets that the table of switches shows."""
         return [int(row[0].split()[0].replace(",", "")) for row in self.rows]
 
     @property
     def stretches(self):
+        """The text and the language of each span."""
         return [
             (self.text[span.start : span.end].strip(), span.language)
             for span in self.session.findings.result.spans
@@ -159,13 +184,16 @@ class User:
 
     @property
     def notice(self):
+        """The message in the notice bar, or "" if it is hidden."""
         return self.window.notice.label.text() if self.window.notice.isVisible() else ""
 
     @property
     def report(self):
+        """The report of text that was left out in reading, or "" if it is hidden."""
         return self.window.report.text.toPlainText() if self.window.report.isVisible() else ""
 
     def leave(self):
+        """Closes and destroys the window, without any question about unsaved work."""
         self.window.chores.doing = ""
         self.session.document.mark_saved("", self.session.document.revision)
         self.window.close()
@@ -177,6 +205,7 @@ class User:
 
 @pytest.fixture
 def new_user(qtbot, tmp_path, qtlog):
+    """A function that opens another window. The test fails if Qt logs a warning."""
     users = []
 
     def make():
@@ -199,6 +228,8 @@ def user(new_user):
 
 
 class Sentences:
+    """One sentence in each of four languages."""
+
     english = "The ferry left the harbour at dawn, and nobody on board had slept very well. "
     french = "Le bateau a quitté le port à l'aube, et personne à bord n'avait bien dormi. "
     german = "Die Fähre verließ den Hafen im Morgengrauen, und niemand hatte gut geschlafen. "

@@ -1,3 +1,5 @@
+"""An analysis that is edited, interrupted or played ends in the library's own result."""
+
 import random
 
 import numpy as np
@@ -8,13 +10,13 @@ from langseam.file_tracking import track_source
 from langseam.formats.reading import parse
 from langseam.formats.source import Source
 from langseam.settings import Settings
-from langseam_app.desktop.document.analysis import DETAIL, PENDING, Analysis, Focus
+from langseam_app.desktop.document.analysis import MAX_DETAILED_VIEW, PENDING, Analysis, Focus
 from langseam_app.desktop.document.curves import Curves
 from langseam_app.desktop.document.traces import HIGH, LOW, MEAN, Trace
 from langseam_app.desktop.document.work_order import refine
 
 
-def mixed(say, size, seed=0):
+def mixed_text(say, size, seed=0):
     choose = random.Random(seed).choice
     return "".join(choose([say.english, say.arabic, say.french, "\n"]) for _ in range(size // 58))
 
@@ -30,12 +32,12 @@ def refined(analysis, focus):
 
 @pytest.mark.parametrize("tracker", ["profiles", "bits", "histogram"])
 def test_any_edits_views_and_interruptions_end_in_the_result_of_track(say, tracker):
-    rng, text = random.Random(1), mixed(say, 130_000)
+    rng, text = random.Random(1), mixed_text(say, 130_000)
     analysis = Analysis.of(Source(text), Settings.of(tracker))
     for _ in range(12):
         start = rng.randrange(len(text))
         end = min(start + rng.choice([0, 1, 300, 20_000]), len(text))
-        text = text[:start] + mixed(say, rng.choice([0, 60, 20_000]), start) + text[end:]
+        text = text[:start] + mixed_text(say, rng.choice([0, 60, 20_000]), start) + text[end:]
         analysis = analysis.after_edit(Source(text), start, end)
         view = rng.randrange(len(text))
         for _ in range(rng.randrange(3)):
@@ -51,7 +53,7 @@ def test_any_edits_views_and_interruptions_end_in_the_result_of_track(say, track
 
 
 def test_an_edit_is_decided_before_the_text_that_leads_up_to_it(say):
-    text = mixed(say, 150_000)
+    text = mixed_text(say, 150_000)
     analysis = refined(Analysis.of(Source(text), Settings.of()), Focus(0, len(text)))
     analysis = analysis.after_edit(Source("Hello. " + text), 0, 0)
     place = analysis.text.index(say.english, 120_000)
@@ -64,7 +66,7 @@ def test_an_edit_is_decided_before_the_text_that_leads_up_to_it(say):
 
 
 def test_play_gives_the_result_of_each_prefix(say):
-    text = mixed(say, 45_000)
+    text = mixed_text(say, 45_000)
     analysis = Analysis.of(Source(text), Settings.of())
     for stop in (100, 17_999, 18_000, 40_000, 500):
         analysis = refined(analysis, Focus(0, 4000, stop))
@@ -74,7 +76,7 @@ def test_play_gives_the_result_of_each_prefix(say):
 
 
 def test_only_the_part_in_view_keeps_every_point_of_its_curves(say):
-    text = mixed(say, 3 * DETAIL)
+    text = mixed_text(say, 3 * MAX_DETAILED_VIEW)
     analysis = refined(Analysis.of(Source(text), Settings.of("bits")), Focus(0, len(text)))
     assert not any(piece.detail for piece in analysis.pieces)
     for start in (10_000, 200_000):
@@ -85,7 +87,7 @@ def test_only_the_part_in_view_keeps_every_point_of_its_curves(say):
 
 
 def test_all_results_come_before_the_curves_out_of_view(say):
-    text = mixed(say, 2 * DETAIL)
+    text = mixed_text(say, 2 * MAX_DETAILED_VIEW)
     shown = [*reports(Analysis.of(Source(text), Settings.of()), Focus(0, len(text)))]
     first = next(each for each in shown if each.complete)
     assert not first.is_drawn and first.result == langseam.track(text) and shown[-1].result is first.result
@@ -103,11 +105,11 @@ def test_thinning_keeps_the_extremes_and_the_mean_of_each_step():
 
 @pytest.mark.parametrize("tracker", ["histogram", "mixture"])
 def test_curves_that_are_drawn_alongside_are_those_of_each_chunk(say, tracker):
-    text = mixed(say, 2 * DETAIL)
+    text = mixed_text(say, 2 * MAX_DETAILED_VIEW)
     analysis = refined(Analysis.of(Source(text), Settings.of(tracker)), Focus(0, len(text)))
     assert analysis.result == langseam.track(text, tracker) and len(analysis.pieces) > 10
     for piece in analysis.pieces:
-        alone = analysis.drawn_piece(piece, detailed=False)
+        alone = analysis.compute_curves(piece, detailed=False)
         np.testing.assert_equal(piece.overview, alone.overview)
 
 
@@ -115,8 +117,8 @@ def markdown(text):
     return parse(text.encode(), "a.md")
 
 
-def tagged(say, size, seed=0):
-    """Some of its tags are far longer than a chunk."""
+def tagged_markdown(say, size, seed=0):
+    """Returns Markdown with span tags, some of which are far longer than a chunk."""
     choose = random.Random(seed).choices
     parts = [
         say.english,
@@ -127,27 +129,27 @@ def tagged(say, size, seed=0):
     return "".join(choose(parts, (200, 200, 100, 1), k=size // 60))
 
 
-def as_the_library_has_it(source, tracker="profiles"):
+def library_result(source, tracker="profiles"):
     return track_source(source, {"tracker": tracker}).result
 
 
 @pytest.mark.parametrize("tracker", ["profiles", "bits"])
 def test_any_edits_and_views_of_marked_markdown_end_in_the_librarys_result(say, tracker):
-    rng, source = random.Random(2), markdown(tagged(say, 90_000))
+    rng, source = random.Random(2), markdown(tagged_markdown(say, 90_000))
     analysis = Analysis.of(source, Settings.of(tracker))
     for _ in range(8):
         start = rng.randrange(len(source.text))
         end = min(start + rng.choice([0, 1, 300]), len(source.text))
-        inserted = rng.choice(["", "`", "<span>", tagged(say, 600, start)])
+        inserted = rng.choice(["", "`", "<span>", tagged_markdown(say, 600, start)])
         source = source.edited(source.text[:start] + inserted + source.text[end:])
         analysis = analysis.after_edit(source, start, end)
         view = rng.randrange(len(source.text))
         analysis = refined(analysis, Focus(view, view + 5000, whole=rng.random() < 0.5))
         starts = analysis.result.rows["start"]
         assert starts[0] == 0 and (np.diff(starts, append=len(source.text)) > 0).all()
-        assert [*analysis.finish()][-1] == as_the_library_has_it(source.outlined(), tracker)
+        assert [*analysis.finish()][-1] == library_result(source.outlined(), tracker)
     whole = refined(analysis, Focus(0, len(source.text)))
-    assert whole.result == as_the_library_has_it(source.outlined(), tracker)
+    assert whole.result == library_result(source.outlined(), tracker)
 
 
 @pytest.mark.parametrize("text", ["<span></span>", '<span lang="fr">Il pleut</span> and\n<span>so</span>'])
@@ -157,4 +159,4 @@ def test_play_may_stop_anywhere_in_a_tag(text):
         analysis = refined(analysis, Focus(0, len(text), stop))
         first, *_, rest = analysis.result.spans
         assert (first.start, rest.start, rest.language) == (0, stop, PENDING)
-    assert refined(analysis, Focus(0, len(text))).result == as_the_library_has_it(source)
+    assert refined(analysis, Focus(0, len(text))).result == library_result(source)

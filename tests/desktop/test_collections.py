@@ -1,3 +1,5 @@
+"""Folders and books in the window: their contents, previews, summaries, saving and recovery."""
+
 import csv
 import subprocess
 import sys
@@ -159,44 +161,44 @@ def test_a_collection_is_corrected_saved_reopened_exported_and_marked_whole(new_
 
 
 @pytest.fixture
-def heads(user, monkeypatch):
-    """The text of each head that the window shows."""
-    monkeypatch.setattr(file_reading, "HEAD_BYTES", 300)
-    monkeypatch.setattr(file_reading, "PATIENCE", 0)
+def previews(user, monkeypatch):
+    """A list that collects the text of each preview that the window shows."""
+    monkeypatch.setattr(file_reading, "PREVIEW_BYTES", 300)
+    monkeypatch.setattr(file_reading, "REPORT_EVERY", 0)
     shown = []
     user.session.opened.connect(lambda: user.session.document.is_head and shown.append(user.text))
     return shown
 
 
-def test_the_start_of_a_slow_read_shows_first(user, heads, corpus, say):
+def test_the_start_of_a_slow_read_shows_first(user, previews, corpus, say):
     user.open_text("id,text\n" + f'1,"{say.english}\n{say.french}"\n' * 50, "posts.csv")
-    assert heads == [f"{say.english}\n{say.french}\n"] and user.text == heads[0] * 50
+    assert previews == [f"{say.english}\n{say.french}\n"] and user.text == previews[0] * 50
     user.open(corpus)
-    assert heads[1:] == [(corpus / "a.txt").read_text("utf-8") + "\n"] and len(user.rows) == 5
+    assert previews[1:] == [(corpus / "a.txt").read_text("utf-8") + "\n"] and len(user.rows) == 5
 
 
-def test_the_start_of_a_slow_read_reports_nothing_left_out(user, heads, say):
+def test_the_start_of_a_slow_read_reports_nothing_left_out(user, previews, say):
     reports = []
     user.session.opened.connect(lambda: reports.append(user.report))
     user.open_text("text,reply\n" + '"It is here.","It is not here."\n' * 200, "posts.csv")
-    assert len(heads) == 1 and reports[0] == "" and "(800 words)" in reports[1]
+    assert len(previews) == 1 and reports[0] == "" and "(800 words)" in reports[1]
 
 
-def test_the_start_never_passes_for_the_whole(user, heads, say):
+def test_a_preview_is_withdrawn_if_the_whole_text_does_not_open(user, previews, say):
     user.open_text(say.german)
     table = "id,text\n" + f'1,"{say.english}"\n' * 50
     user.open_text(table + "1,2,3\n", "broken.csv")
-    assert len(heads) == 1 and user.text == say.german and "more cells" in user.notice
+    assert len(previews) == 1 and user.text == say.german and "more cells" in user.notice
 
     user.session.changed.connect(user.window.chores.cancel, Qt.ConnectionType.SingleShotConnection)
     user.open_text(table, "cancelled.csv")
-    assert len(heads) == 2 and user.text == say.german
+    assert len(previews) == 2 and user.text == say.german
 
     user.view.setFocus()
     user.type("x")
     user.will_answer(Button.Cancel)
     user.open_text(table, "posts.csv")
-    assert len(heads) == 2 and user.text == "x" + say.german
+    assert len(previews) == 2 and user.text == "x" + say.german
 
 
 CRASH = """

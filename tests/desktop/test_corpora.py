@@ -1,3 +1,5 @@
+"""Tables, transcripts and chats in the window."""
+
 from PySide6.QtCore import Qt
 
 

@@ -1,3 +1,5 @@
+"""The document's edits, undo history and settings, and the range that a correction covers."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,7 +10,7 @@ from langseam.formats.source import Source
 from langseam.settings import Settings
 from langseam_app.desktop.document import document as module
 from langseam_app.desktop.document.document import Document, Edit
-from langseam_app.desktop.document.word_edges import widened
+from langseam_app.desktop.document.word_edges import widen_selection
 from langseam_app.desktop.text.find_bar import search
 from langseam_app.desktop.text.page import PARAGRAPH, TextPage
 
@@ -18,13 +20,13 @@ changes = st.tuples(
 )
 
 
-def typed(text):
+def document_of(text):
     return Document(Source(text), Settings.of())
 
 
 @given(st.lists(changes, max_size=12))
 def test_undo_retraces_edits_and_corrections_and_redo_returns(steps):
-    document = typed("one two three")
+    document = document_of("one two three")
     states = [(document.text, document.corrections)]
     for start, size, text, language in steps:
         start = min(start, len(document.text))
@@ -48,7 +50,7 @@ def test_undo_retraces_edits_and_corrections_and_redo_returns(steps):
 
 
 def test_typing_is_undone_a_word_at_a_time_but_never_past_the_saved_state():
-    document = typed("")
+    document = document_of("")
     for index, letter in enumerate("one two"):
         document.edit(Edit(index, index, letter))
         if index == 4:
@@ -61,16 +63,38 @@ def test_typing_is_undone_a_word_at_a_time_but_never_past_the_saved_state():
     assert len(undone) == 3
 
 
+@pytest.mark.parametrize("change", ["edit", "correction"])
+def test_a_change_after_an_undo_leaves_nothing_to_redo(change):
+    document = document_of("one")
+    document.edit(Edit(3, 3, " two"))
+    document.undo()
+    assert document.can_redo
+    if change == "edit":
+        document.edit(Edit(0, 3, "un"))
+    else:
+        document.correct(document.corrections.with_language(0, 3, "fr"), 0)
+    assert not document.can_redo
+
+
+def test_text_from_a_followed_file_is_unsaved_work_only_once_the_work_has_been_saved():
+    document = document_of("one")
+    document.extend(" two")
+    assert not document.modified
+    document.mark_saved("work.json", document.revision)
+    document.extend(" three")
+    assert document.modified
+
+
 def test_text_past_the_limit_is_refused_and_nothing_changes(monkeypatch):
     monkeypatch.setattr(module, "MAX_CHARACTERS", 10)
-    document = typed("one two")
+    document = document_of("one two")
     with pytest.raises(LangseamError, match="more than the 10 characters"):
         document.edit(Edit(0, 0, "three "))
     assert (document.text, document.can_undo) == ("one two", False)
 
 
 def test_each_tracker_keeps_its_parameters_and_all_share_the_unit():
-    document = typed("")
+    document = document_of("")
     document.set_parameter("bits", "resolution", 12)
     document.set_parameter("profiles", "unit", "sentence")
     document.choose_tracker("bits")
@@ -127,7 +151,7 @@ def test_find_agrees_with_str_find_across_slices(text, query, origin, backward):
 )
 def test_a_corrected_selection_takes_the_punctuation_that_goes_with_it(marked, expected):
     text = marked.replace("{", "").replace("}", "")
-    start, end = widened(text, marked.index("{"), marked.index("}") - 1, 0, len(text))
+    start, end = widen_selection(text, marked.index("{"), marked.index("}") - 1, 0, len(text))
     assert text[start:end] == expected
 
 
@@ -136,10 +160,10 @@ def test_a_correction_starts_where_the_tracker_would_put_the_switch(marks):
     english, french = "We waited all day in the yard", "mais personne ne voulait venir nous chercher"
     text = english + marks + french
     (switch,) = langseam.track(text).switches
-    assert widened(text, len(text) - len(french), len(text), 0, len(text))[0] == switch.offset
+    assert widen_selection(text, len(text) - len(french), len(text), 0, len(text))[0] == switch.offset
 
 
 @pytest.mark.parametrize("marker", ["1. ", "1.2\t", "(a) ", "iv) ", "• ", "—", "§ 3 (1) "])
 def test_a_selection_takes_the_clause_number_before_it(marker):
     text = f"That is all.\n{marker}Bonjour"
-    assert widened(text, text.index("Bonjour"), len(text), 0, len(text))[0] == text.index(marker)
+    assert widen_selection(text, text.index("Bonjour"), len(text), 0, len(text))[0] == text.index(marker)

@@ -1,3 +1,6 @@
+"""The window's exports: their content, and the files that they must not replace."""
+
+import csv
 import json
 import re
 import shutil
@@ -119,3 +122,12 @@ def test_enter_exports_the_picture(user, say):
         "Plot as PNG…", "slide.png", lambda dialog: user.qtbot.keyClick(dialog, Qt.Key.Key_Return)
     )
     assert QImage(str(path)).width() == 1920
+
+
+@pytest.mark.parametrize("label", ["CSV of switches…", "CSV of the summary…", "CSV of curves…"])
+def test_the_source_column_is_relative_to_the_export(user, say, label):
+    """The window opens files by their absolute paths, which must not reach what it writes."""
+    user.open_text(say.english + say.french, "notes.txt")
+    (user.folder / "shared").mkdir()
+    with user.write(label, "shared/out.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert {row["source"] for row in csv.DictReader(file)} == {"../notes.txt"}

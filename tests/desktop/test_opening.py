@@ -1,3 +1,5 @@
+"""Starting the application, and opening files, samples and dropped text."""
+
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 import langseam
 from langseam.settings import Settings
 from langseam_app import desktop
+from langseam_app.desktop.session.preferences import Preferences
 from langseam_app.desktop.window import Window
 from langseam_app.samples import SAMPLES
 
@@ -75,6 +78,13 @@ def test_open_and_then_the_recent_files(user, say):
     recent.actions()[0].trigger()
     user.wait()
     assert user.offsets == [len(say.english)]
+
+
+def test_a_file_that_is_opened_again_moves_to_the_top_of_the_recent_files(tmp_path):
+    first, second = (str(tmp_path / name) for name in ("first.txt", "second.txt"))
+    for path in (first, second, first):
+        Preferences().add_recent(path)
+    assert Preferences().recent_files == [first, second]
 
 
 def test_a_dropped_file_opens_and_dropped_text_goes_in(user, say):

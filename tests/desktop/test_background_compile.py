@@ -1,3 +1,5 @@
+"""When the window starts the process that compiles the remaining kernels, and how that process ends."""
+
 import subprocess
 import sys
 
@@ -9,14 +11,14 @@ from langseam_app.desktop.session.preferences import Preferences
 
 @pytest.fixture
 def start(new_user, monkeypatch):
-    """Gives a window whose warming runs a script in place of the compiler."""
-    monkeypatch.setattr(background_compile, "LOOK_EVERY", 1)
+    """A function that opens a window whose background compiler runs a given script in place of compiling."""
+    monkeypatch.setattr(background_compile, "POLL_EVERY", 1)
     started = []
 
     def start(script=""):
         monkeypatch.setattr(background_compile, "COMMAND", (sys.executable, "-c", script))
         user = new_user()
-        started.append(background_compile.Warming(user.session))
+        started.append(background_compile.BackgroundCompiler(user.session))
         return user, started[-1]
 
     yield start
@@ -26,34 +28,34 @@ def start(new_user, monkeypatch):
             each.process.wait()
 
 
-def runs(user, warmer, text):
-    """Whether it starts once a text has been analysed. If so, this waits for its end."""
+def runs(user, compiler, text):
+    """Whether the process starts once `text` has been analysed. If so, this waits for its end."""
     user.paste(text)
     user.qtbot.wait(50)
-    user.qtbot.waitUntil(lambda: not warmer.process or warmer.process.stdin.closed, timeout=60_000)
-    return warmer.process is not None
+    user.qtbot.waitUntil(lambda: not compiler.process or compiler.process.stdin.closed, timeout=60_000)
+    return compiler.process is not None
 
 
-def test_it_waits_for_the_first_results_and_runs_until_it_has_once_succeeded(start, say):
-    user, warmer = start("raise SystemExit(1)")
+def test_the_compiler_waits_for_the_first_results_and_runs_until_it_has_once_succeeded(start, say):
+    user, compiler = start("raise SystemExit(1)")
     user.open()
     user.qtbot.wait(50)
-    assert warmer.process is None
-    assert runs(user, warmer, say.english)
+    assert compiler.process is None
+    assert runs(user, compiler, say.english)
     assert runs(*start(), say.english)
     assert not runs(*start(), say.english)
 
 
-def test_it_runs_again_when_the_kept_kernels_have_gone_or_the_library_is_another(start, say):
+def test_the_compiler_runs_again_when_the_cache_has_gone_or_the_library_has_changed(start, say):
     assert runs(*start(), say.english)
-    user, warmer = start()
+    user, compiler = start()
     user.session.scheduler.main.compiling.emit()
-    assert runs(user, warmer, say.english)
+    assert runs(user, compiler, say.english)
     Preferences().setValue("warmed", "another installation")
     assert runs(*start(), say.english)
 
 
-def test_the_packaged_application_never_runs_it(start, say, monkeypatch):
+def test_the_packaged_application_never_runs_the_compiler(start, say, monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     assert not runs(*start(), say.english)
 

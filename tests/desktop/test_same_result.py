@@ -1,4 +1,4 @@
-"""The library, the command line and the window give one answer for a file."""
+"""The library, the command line and the window give the same result for a file."""
 
 import json
 import random
@@ -56,7 +56,7 @@ def pdf(path):
 
 
 def saved_work(path):
-    formats.export(langseam.track_file(written(path.parent, "markdown"), unit="sentence"), path)
+    formats.export(langseam.track_file(write_sample(path.parent, "markdown"), unit="sentence"), path)
 
 
 def tokens(line, pattern):
@@ -122,7 +122,7 @@ SAMPLES = {
 }
 
 
-def written(folder, kind):
+def write_sample(folder, kind):
     name, content = SAMPLES[kind]
     path = folder / name
     if isinstance(content, str):
@@ -145,7 +145,7 @@ def marked_copy(path, folder):
 
 @pytest.fixture
 def on_the_command_line(tmp_path_factory, monkeypatch):
-    """Tracks a file there, and gives the saved result."""
+    """A function that tracks a file with the command line, and returns the saved result."""
     monkeypatch.setattr(
         "langseam.runtime.parallel_compile.cores", lambda: 1
     )  # forking is unsafe once there are threads
@@ -160,12 +160,12 @@ def on_the_command_line(tmp_path_factory, monkeypatch):
 
 
 def assert_the_window_has(user, work):
-    """What it shows, what it exports, and what a review starts from."""
+    """Checks that the window shows, exports and starts a review from the result of `work`."""
     assert user.session.findings.result == work.result and len(work.result.shares) > 1
     *_, exported = user.session.state.work()
     assert exported.result == work.result
     user.press("F7")
-    assert user.session.state.learner.guess == work.result
+    assert user.session.state.review_features.guess == work.result
     user.press("Esc")
 
 
@@ -174,7 +174,7 @@ def assert_the_window_has(user, work):
     [(kind, False) for kind in READERS] + [(kind, True) for kind, reader in READERS.items() if reader.marker],
 )
 def test_every_reader_gives_one_answer(user, on_the_command_line, kind, is_marked):
-    path = written(user.folder, kind)
+    path = write_sample(user.folder, kind)
     source = formats.read(path)
     assert source.saved if kind == "json" else source.kind == kind
     path = marked_copy(path, user.folder) if is_marked else path
@@ -193,7 +193,7 @@ def test_timed_packed_and_nested_json_gives_one_answer(user, on_the_command_line
 
 def test_a_folder_of_plain_and_marked_files_gives_the_librarys_answer_for_that_collection(user):
     for kind, reader in READERS.items():
-        if kind != "json" and (path := written(user.folder, kind)) and reader.marker:
+        if kind != "json" and (path := write_sample(user.folder, kind)) and reader.marker:
             marked_copy(path, user.folder)
     name, files = listed_files([str(user.folder)])
     source = gathered(name, [(label, read_member(label, path)) for label, path in files.items()])
@@ -206,14 +206,14 @@ def test_marking_markdown_changes_no_curve_word_or_question(user):
     def seen(path):
         user.open(path)
         user.press("F7")
-        learner, text = user.session.state.learner, user.text
-        words = [text[start:end] for start, end in zip(learner.starts, learner.ends, strict=True)]
-        doubt = user.window.questions.current
+        features, text = user.session.state.review_features, user.text
+        words = [text[start:end] for start, end in zip(features.starts, features.ends, strict=True)]
+        question = user.window.questions.current
         user.press("Esc")
         curves = user.write("CSV of curves…", f"{path.stem}.csv").read_text("utf-8-sig").splitlines()[1:]
         points = [row.split(",")[-2:] for row in curves]
         letters = [(text[int(offset) :][:1], value) for offset, value in points]
-        return words, text[doubt.start : doubt.end], doubt.left, letters
+        return words, text[question.start : question.end], question.left, letters
 
-    path = written(user.folder, "markdown")
+    path = write_sample(user.folder, "markdown")
     assert seen(marked_copy(path, user.folder)) == seen(path)

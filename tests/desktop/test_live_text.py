@@ -1,3 +1,5 @@
+"""Text that arrives while the window is open, from a growing file or from the clipboard."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
