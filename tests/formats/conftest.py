@@ -1,3 +1,5 @@
+"""Fixtures that read files, and that make work with chosen languages without running a tracker."""
+
 import re
 from itertools import pairwise
 
@@ -15,6 +17,8 @@ from langseam.settings import Settings
 
 @pytest.fixture
 def read_bytes(tmp_path):
+    """A function that writes `content` to a file called `name`, and reads it as a source."""
+
     def read_bytes(name, content, **options):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
         return read(tmp_path / name, **options)
@@ -24,12 +28,13 @@ def read_bytes(tmp_path):
 
 @pytest.fixture(scope="session")
 def languages_of():
+    """A function that tracks a source, and returns the language of each span."""
     return lambda source: [span.language for span in track(source.text).spans]
 
 
 @pytest.fixture(scope="session")
 def work_of():
-    """A Work whose spans are the given (language, text) pairs, so that no tracker is involved."""
+    """A function that makes a Work from (language, text) pairs, so that no tracker is involved."""
 
     def work_of(stretches, source=None):
         text = "".join(stretch for _, stretch in stretches)
@@ -51,7 +56,10 @@ def corrections_for(text, languages, corrections):
 
 @pytest.fixture(scope="session")
 def guessed(work_of):
-    """A Work in which a tracker found English, but for what matches each pattern of `languages`."""
+    """A function that makes a Work whose result is English, except where a pattern matches.
+
+    `languages` maps patterns to the result's languages, and `corrections` maps them to the user's.
+    """
 
     def guessed(source, languages, corrections=None):
         english = work_of([("en", source.text)], source).corrected
@@ -65,7 +73,7 @@ def guessed(work_of):
 
 @pytest.fixture(scope="session")
 def mark_as(guessed):
-    """The marked copy of a file, which a second marking must leave as it is."""
+    """A function that returns a file marked by patterns, and checks that marking it again changes nothing."""
 
     def once(name, content, languages, replace, corrections):
         return b"".join(marked(guessed(parse(content, name), languages, corrections), replace))
@@ -81,7 +89,11 @@ def mark_as(guessed):
 
 @pytest.fixture(scope="session")
 def mark_at_random(work_of):
-    """Marks any ranges in any languages, and checks what must hold for every format that keeps its text."""
+    """A function that marks random ranges in random languages, and returns the copy.
+
+    It checks that the text is unchanged, that marking again changes nothing and, if `complete`, that `check`
+    finds no mark missing.
+    """
 
     def copy_of(source, stretches):
         return b"".join(marked(Work(source, Settings.of(), work_of(stretches, source).corrected)))

@@ -1,3 +1,5 @@
+"""The CoNLL-U export: its tokens, its language attributes, and the Universal Dependencies validator."""
+
 import subprocess
 import sys
 from unicodedata import normalize
@@ -20,7 +22,7 @@ def test_handles_hashtags_and_addresses_stay_whole(work_of):
     assert forms(work_of([("en", text)])) == [expected.split()]
 
 
-def test_a_long_run_of_stops_is_no_burden(work_of):
+def test_a_long_run_of_stops_is_exported_quickly(work_of):
     # Trying each stop in turn as the start of a sentence's end would take many minutes.
     content = b"".join(render(work_of([("en", "Wait" + ".?" * 150_000 + "x")]), "conllu"))
     assert (content.count(b"\t_" * 7 + b"\t"), content.count(b"Lang=en")) == (300_002, 2)

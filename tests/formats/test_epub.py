@@ -1,3 +1,5 @@
+"""Reading and marking EPUB books."""
+
 import io
 import re
 import shutil
@@ -106,12 +108,12 @@ def test_epubcheck_accepts_the_copy(mark_as, tmp_path):
 )
 def test_taking_the_marks_out_gives_the_same_entries(mark_at_random, chapters, random):
     content = book(*(f"<p>{''.join(each)}</p>" for each in chapters))
-    ours = re.compile(rb' (?:xml:lang|lang|dir)="[\w-]+"|</?span[^>]*>')
+    added_marks = re.compile(rb' (?:xml:lang|lang|dir)="[\w-]+"|</?span[^>]*>')
     copy = entries(mark_at_random("a.epub", content, random))
-    assert [(name, method, ours.sub(b"", entry)) for name, method, entry in copy] == entries(content)
+    assert [(name, method, added_marks.sub(b"", entry)) for name, method, entry in copy] == entries(content)
 
 
-def test_scrambled_fonts_are_no_lock():
+def test_obfuscated_fonts_are_not_taken_for_drm():
     lock = LOCK.format("http://www.idpf.org/2008/embedding")
     assert parse(book(changed={"META-INF/encryption.xml": lock}), "a.epub").text.startswith("Once")
 

@@ -1,3 +1,5 @@
+"""Each export, read back by an independent parser."""
+
 import csv
 import io
 import json
@@ -32,7 +34,7 @@ pieces = st.text(st.characters(exclude_categories=("Cs", "Cc", "Cn")), min_size=
 texts = st.lists(st.tuples(st.sampled_from(["en", "ar", "ja", "fr"]), pieces), max_size=8)
 
 
-def rendered(work, format):
+def export_bytes(work, format):
     return b"".join(render(work, format))
 
 
@@ -40,18 +42,14 @@ def by_character(stretches):
     return [(language, character) for language, text in stretches for character in text]
 
 
-def _joined(stretches):
-    return [(tag, "".join(text for _, text in run)) for tag, run in groupby(stretches, lambda each: each[0])]
-
-
 def rows(work, format="csv"):
-    content = rendered(work, format)
+    content = export_bytes(work, format)
     assert content.startswith(b"\xef\xbb\xbf")
     return list(csv.reader(io.StringIO(content.decode("utf-8-sig"), newline="")))
 
 
 def page_spans(work):
-    page = html5lib.HTMLParser(strict=False, namespaceHTMLElements=False).parse(rendered(work, "html"))
+    page = html5lib.HTMLParser(strict=False, namespaceHTMLElements=False).parse(export_bytes(work, "html"))
     assert {each.tag for each in page.find("body/main").iter()} <= {"main", "div", "span"}
     return page, page.findall("body/main//span")
 
@@ -79,14 +77,14 @@ def test_html_keeps_the_space_after_a_quotation_that_runs_the_other_way(work_of)
 @given(texts)
 @example([*STRETCHES, ("en", "a\r\nb\r")])
 def test_ssml_reads_back(work_of, stretches):
-    speak = ElementTree.fromstring(rendered(work_of(stretches), "ssml"))
+    speak = ElementTree.fromstring(export_bytes(work_of(stretches), "ssml"))
     assert speak.tag == "{http://www.w3.org/2001/10/synthesis}speak"
     assert by_character((each.get(XML_LANG), each.text) for each in speak) == by_character(stretches)
 
 
 @given(texts)
 def test_a_new_word_document_reads_back(work_of, stretches):
-    paragraphs = docx.Document(io.BytesIO(rendered(work_of(stretches), "docx"))).paragraphs
+    paragraphs = docx.Document(io.BytesIO(export_bytes(work_of(stretches), "docx"))).paragraphs
     assert "\n".join(each.text for each in paragraphs) == "".join(text for _, text in stretches)
     runs = [
         (run.element.xpath("*/w:lang/@w:val")[0][:2], run.text) for each in paragraphs for run in each.runs
@@ -98,7 +96,7 @@ def test_a_new_word_document_reads_back(work_of, stretches):
 @example(STRETCHES)
 @example([("ar-Latn", "ana 3aref")])
 def test_conllu_reads_back(work_of, stretches):
-    sentences = conllu.parse(rendered(work_of(stretches), "conllu").decode())
+    sentences = conllu.parse(export_bytes(work_of(stretches), "conllu").decode())
     tokens = [(token["misc"] or {}, token["form"]) for sentence in sentences for token in sentence]
     solid = [each for each in by_character(stretches) if each[1].strip().strip("\u200b\ufeff")]
     expected = [(tag, each) for tag, form in solid for each in normalize("NFD", form)]
@@ -114,7 +112,7 @@ def test_conllu_reads_back(work_of, stretches):
 
 def test_conllu_sentences_and_words(work_of):
     work = work_of([("en", "Don't go, e.g. by\nbus. "), ("hi", "नमस्ते दुनिया।\n"), ("zh", "你好。再见")])
-    sentences = conllu.parse(rendered(work, "conllu").decode())
+    sentences = conllu.parse(export_bytes(work, "conllu").decode())
     forms = ["|".join(word["form"] for word in sentence) for sentence in sentences]
     assert forms == ["Don't|go|,|e|.|g|.|by|bus|.", "नमस्ते|दुनिया|।", "你|好|。", "再|见"]
 
@@ -122,7 +120,7 @@ def test_conllu_sentences_and_words(work_of):
 @given(texts)
 @example(STRETCHES)
 def test_json_reads_back(work_of, stretches):
-    [line] = rendered(work_of(stretches), "jsonl").decode().splitlines()
+    [line] = export_bytes(work_of(stretches), "jsonl").decode().splitlines()
     saved = json.loads(line)
     assert (saved["format"], saved["version"], saved["source"]) == ("langseam", 2, "sample.txt")
     spans = [(span["language"], saved["text"][span["start"] : span["end"]]) for span in saved["spans"]]
@@ -158,7 +156,7 @@ def test_a_switch_says_its_page(work_of):
     source = Source("one deux", kind="pdf", parts=Parts.of((0, 4), page=(1, 7)))
     work = work_of([("en", "one "), ("fr", "deux")], source)
     assert [row[9] for row in rows(work)] == ["page", "7"]
-    assert json.loads(rendered(work, "json"))["switches"][0]["page"] == 7
+    assert json.loads(export_bytes(work, "json"))["switches"][0]["page"] == 7
 
 
 def test_libreoffice_finds_text_and_no_formula_in_the_csv(work_of, libreoffice, tmp_path):
@@ -175,7 +173,7 @@ def test_libreoffice_finds_text_and_no_formula_in_the_csv(work_of, libreoffice, 
 @pytest.mark.parametrize("format", EXPORTERS)
 def test_forbidden_characters_break_nothing(work_of, format):
     stretches = [("en", "a\x00\x01\x0c\x1b[31m"), ("fr", "\ud800\ufffe b")]
-    content = rendered(
+    content = export_bytes(
         work_of(stretches, Source("a\x00\x01\x0c\x1b[31m\ud800\ufffe b", name="<\udc80\x1b>")), format
     )
     cleaned = "a\ufffd\ufffd \ufffd[31m\ufffd\ufffd b"

@@ -1,3 +1,5 @@
+"""Reading and marking CommonMark."""
+
 import re
 
 import pytest
@@ -43,7 +45,7 @@ def test_a_block_of_code_is_in_no_language(read_bytes):
     assert [span.language for span in track(source.prose).spans] == ["en", "zxx", "en"]
 
 
-def test_span_tags_move_what_is_found_and_change_nothing_else():
+def test_span_tags_shift_the_switches_and_do_not_reach_the_tracker():
     def tracked(text):
         def decide(prose, boundaries):
             shown.append((prose, boundaries.offsets.tolist()))

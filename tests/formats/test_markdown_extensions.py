@@ -1,3 +1,5 @@
+"""Markdown's extensions survive marking, and its comments and front matter reach no export."""
+
 import io
 import re
 import zipfile

@@ -1,3 +1,5 @@
+"""Reading and marking ODT files."""
+
 import io
 import re
 import zipfile

@@ -1,3 +1,5 @@
+"""Reading PDFs: right-to-left lines, vertical text, pages and forms."""
+
 import pypdfium2
 import pytest
 from PySide6.QtGui import QPdfWriter, QTextDocument
@@ -81,8 +83,8 @@ def test_a_password_is_named_as_the_cause(libreoffice, tmp_path):
         read(libreoffice(f"pdf:writer_pdf_Export:{options}", tmp_path / "a.txt") / "a.pdf")
 
 
-def handmade(content, annotations=()):
-    """PDFium rebuilds the missing table of objects. The font /V sets Japanese from the top down."""
+def minimal_pdf(content, annotations=()):
+    """Returns a one-page PDF, whose missing table of objects PDFium rebuilds. The font /V is vertical."""
     fonts = (
         "/H<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>/V<</Type/Font/Subtype/Type0/BaseFont/HeiseiMin-W3"
         "/Encoding/UniJIS-UCS2-V/DescendantFonts[<</Type/Font/Subtype/CIDFontType0/BaseFont/HeiseiMin-W3"
@@ -104,7 +106,7 @@ def handmade(content, annotations=()):
     return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>".encode()
 
 
-def downwards(x, y, text):
+def vertical_text(x, y, text):
     return f"BT /V 14 Tf {x} {y} Td <{text.encode('utf-16-be').hex()}> Tj ET\n"
 
 
@@ -114,8 +116,8 @@ def test_columns_are_read_from_the_right_and_tiers_from_the_top(read_bytes, glyp
     columns += [(500, 400, "下の段です"), (476, 400, "つづきます")]
     if glyph_by_glyph:
         pieces = [(x, y - 14 * step, each) for x, y, text in columns for step, each in enumerate(text)]
-    content = "".join(downwards(*piece) for piece in (pieces if glyph_by_glyph else columns))
-    source = read_bytes("a.pdf", handmade(content + "BT /H 10 Tf 300 50 Td (Page one) Tj ET"))
+    content = "".join(vertical_text(*piece) for piece in (pieces if glyph_by_glyph else columns))
+    source = read_bytes("a.pdf", minimal_pdf(content + "BT /H 10 Tf 300 50 Td (Page one) Tj ET"))
     assert source.text.split("\n") == [text for *_, text in columns] + ["Page one"]
 
 
@@ -129,7 +131,7 @@ def test_what_was_typed_into_a_form_is_read(read_bytes, label):
         "/Widget/FT/Tx/Ff 8192/T(e)/V(password)/Rect[50 200 300 220]",
         "/FreeText/Contents(Typed on the page)/Rect[50 100 300 120]",
     ]
-    form = handmade(f"BT /H 10 Tf 50 700 Td ({label}) Tj ET", [f"<</Subtype{each}>>" for each in fields])
+    form = minimal_pdf(f"BT /H 10 Tf 50 700 Td ({label}) Tj ET", [f"<</Subtype{each}>>" for each in fields])
     assert (
         read_bytes("a.pdf", form).text == f"{label}\nDeutschland\nMerci beaucoup\nTyped on the page".strip()
     )

@@ -1,3 +1,5 @@
+"""Reading, marking and splitting SRT and WebVTT subtitles."""
+
 import re
 
 import pysubs2

@@ -1,3 +1,5 @@
+"""Template tags in web pages are not tracked, and survive marking."""
+
 import re
 
 import jinja2

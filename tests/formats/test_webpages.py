@@ -1,3 +1,5 @@
+"""Reading and marking HTML and XHTML pages."""
+
 import pickle
 import re
 
@@ -194,12 +196,12 @@ WORDS = [
     "نعم",
     "<script>a>b</script>",
 ]
-soup = st.lists(
+tag_soup = st.lists(
     st.sampled_from(
         [*WORDS * 3, *(f"<{each}>" for each in TAGS), *(f"</{each.split()[0]}>" for each in TAGS)]
     )
 )
-sound = st.recursive(
+well_formed = st.recursive(
     st.sampled_from(
         [each for each in WORDS if each not in ("&eacute", "<br>")] + ["<br/>", "<![CDATA[<x]]>"]
     ),
@@ -207,25 +209,28 @@ sound = st.recursive(
         "<{0}>{1}</{0}>".format, st.sampled_from(["p", "i"]), st.lists(inner).map("".join)
     ),
 )
-OURS = re.compile(rb' (?:xml:lang|lang|dir)="[\w-]+"|</?span[^>]*>')
+ADDED_MARKS = re.compile(rb' (?:xml:lang|lang|dir)="[\w-]+"|</?span[^>]*>')
 
 
-@given(soup)
+@given(tag_soup)
 def test_the_text_is_that_of_html5libs_tree(pieces):
     markup = "<!DOCTYPE html>" + "".join(pieces)
     assert parse(markup.encode(), "a.html").text.split() == visible_words(markup)
 
 
-@given(soup, st.randoms())
+@given(tag_soup, st.randoms())
 def test_taking_the_marks_out_of_any_html_gives_the_original(mark_at_random, pieces, random):
     content = f"<html lang=en>{''.join(pieces)}".encode()
-    assert OURS.sub(b"", mark_at_random("a.html", content, random, complete=False)) == content
+    assert ADDED_MARKS.sub(b"", mark_at_random("a.html", content, random, complete=False)) == content
 
 
-@given(sound, st.randoms())
+@given(well_formed, st.randoms())
 def test_taking_the_marks_out_of_xhtml_gives_the_original(mark_at_random, body, random):
     content = f"<html lang='en'><body>{body}</body></html>".encode()
-    assert OURS.sub(b"", mark_at_random("a.xhtml", content, random, complete="CDATA" not in body)) == content
+    assert (
+        ADDED_MARKS.sub(b"", mark_at_random("a.xhtml", content, random, complete="CDATA" not in body))
+        == content
+    )
 
 
 def test_a_source_reaches_another_process_with_its_marks():

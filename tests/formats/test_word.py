@@ -1,3 +1,5 @@
+"""Reading, marking and exporting Word files."""
+
 import io
 import struct
 import tracemalloc
@@ -46,7 +48,7 @@ WRITER_DOCUMENT = f"""<?xml version="1.0" encoding="UTF-8"?>
 
 
 def package(body, prologue="", **parts):
-    """Each of `parts` is linked by its name, which is also its kind and its key."""
+    """Returns a Word file. Each of `parts` is linked under its name, which is also its kind and its id."""
     file = io.BytesIO()
     names = f'xmlns:w="{W[1:-1]}" xmlns:r="relationships"'
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as written:
@@ -66,7 +68,7 @@ def run(text, properties=""):
 
 
 def runs_of(content):
-    """Each run's text, and its properties with their values."""
+    """Returns each run's text, and its properties with their values."""
     root = etree.fromstring(zipfile.ZipFile(io.BytesIO(content)).read("word/document.xml"))
     return [
         (
@@ -78,12 +80,12 @@ def runs_of(content):
 
 
 def marked_runs(path):
-    """Each run's text and proofing language, as python-docx sees them."""
+    """Returns each run's text and proofing language, as python-docx sees them."""
     runs = docx.Document(path).element.xpath("//w:r[w:t]")
     return [(run.text, "".join(run.xpath("w:rPr/w:lang/@w:val"))) for run in runs]
 
 
-def tracked(source):
+def track_work(source):
     return Work(source, Settings.of(), track(source.text))
 
 
@@ -118,7 +120,7 @@ def test_the_copy_gains_languages_and_loses_nothing(tmp_path):
     document.styles.element.xpath("//w:lang")[0].set(W + "val", "en-GB")
     document.save(tmp_path / "a.docx")
     source = read(tmp_path / "a.docx")
-    export(tracked(source), tmp_path / "b.docx")
+    export(track_work(source), tmp_path / "b.docx")
 
     assert marked_runs(tmp_path / "b.docx") == [
         (ENGLISH + "\t", "en-GB"),
@@ -146,7 +148,7 @@ def test_a_run_is_split_at_every_switch_inside_it(tmp_path, work_of):
 def test_libreoffice_reads_both_kinds_of_export(from_writer, libreoffice, work_of, tmp_path):
     stretches = [("en", "<b>&\x01 one "), ("fr", "deux\r\n"), ("ar", ARABIC), ("ja", "こんにちは")]
     export(work_of(stretches), tmp_path / "new.docx")
-    export(tracked(read(from_writer)), tmp_path / "copy.docx")
+    export(track_work(read(from_writer)), tmp_path / "copy.docx")
     folder = libreoffice("fodt", tmp_path / "new.docx", tmp_path / "copy.docx")
 
     def spans(name):
@@ -171,7 +173,7 @@ def test_libreoffice_reads_both_kinds_of_export(from_writer, libreoffice, work_o
 
 def test_saved_work_finds_its_word_file_or_says_that_it_cannot(tmp_path):
     (tmp_path / "a.docx").write_bytes(package("<w:p><w:r><w:t>Hello there</w:t></w:r></w:p>"))
-    export(tracked(read(tmp_path / "a.docx")), tmp_path / "a.json")
+    export(track_work(read(tmp_path / "a.docx")), tmp_path / "a.json")
     assert read(tmp_path / "a.json").original == (tmp_path / "a.docx").read_bytes()
     (tmp_path / "a.docx").write_bytes(package(""))
     changed = read(tmp_path / "a.json")
@@ -244,7 +246,7 @@ def test_hidden_text_reaches_no_export(read_bytes, body):
     note = f'<w:footnote w:id="2"><w:p>{run("secret")}</w:p></w:footnote>' * ("footnote" in body)
     source = read_bytes("a.docx", package(body, styles=HIDING_STYLES, footnotes=note))
     assert source.text.strip() == "seen"
-    assert not any(b"secret" in b"".join(render(tracked(source), format)) for format in ("html", "ssml"))
+    assert not any(b"secret" in b"".join(render(track_work(source), format)) for format in ("html", "ssml"))
 
 
 def test_a_symbol_parts_words(read_bytes):

@@ -1,4 +1,4 @@
-"""EPUB 2 and 3: the chapters of the spine as one text, and a copy with each of them marked as a page is."""
+"""Reads EPUB 2 and 3 books as one text, in the order of the spine, and marks each chapter as a web page."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple, cast
 from urllib.parse import unquote
 
-from langseam.formats.documents.left_out import OUTSIDE_SPINE, TITLES, Unread, with_unread
-from langseam.formats.documents.mark_plan import Wanted
+from langseam.formats.documents.left_out import OUTSIDE_SPINE, TITLES, LeftOutText, with_left_out
+from langseam.formats.documents.mark_plan import MarkPlan
 from langseam.formats.documents.webpage import html_marker
 from langseam.formats.documents.webpage.html_reader import Page, decode, italic_classes
 from langseam.formats.errors import Unreadable
@@ -17,21 +17,28 @@ from langseam.formats.shared.patching import rewritten
 from langseam.formats.source import Source, Work
 
 _KIND = "an EPUB book"
-_PAGES = ("application/xhtml+xml", "image/svg+xml", "text/html", "text/x-oeb1-document")
-_CONTENTS = "application/x-dtbncx+xml"
+_PAGE_TYPES = ("application/xhtml+xml", "image/svg+xml", "text/html", "text/x-oeb1-document")
+_CONTENTS_TYPE = "application/x-dtbncx+xml"
 _ENCRYPTION = "META-INF/encryption.xml"
 # These only scramble fonts, and any reading system undoes them.
 _OBFUSCATIONS = ("http://www.idpf.org/2008/embedding", "http://ns.adobe.com/pdf/enc#RC")
 
 
 class Chapter(NamedTuple):
+    """A page of the spine: its bytes, their encoding and the parsed page."""
+
     content: bytes
     encoding: str
     page: Page
 
 
 class Book:
-    """`rewrites` stand in for the archive's entries of the same names."""
+    """A parsed book, for both the reader and the marker.
+
+    Args:
+        archive: The book's zip file.
+        rewrites: Contents to read in place of the archive's chapters of the same names.
+    """
 
     def __init__(self, archive: Archive, rewrites: dict[str, bytes] | None = None) -> None:
         _refuse_drm(archive)
@@ -41,7 +48,7 @@ class Book:
         self.builder = TextBuilder()
         self.language = package.findtext(".//{*}language", "").strip()
         self.chapters: dict[str, Chapter] = {}  # by the name of the archive's entry
-        self.unread = 0
+        self.skipped_chapters = 0  # those in a format other than XHTML, images aside
         self._items = [
             (_entry(package_name, item), dict(item.attrib)) for item in package.iterfind(".//{*}item")
         ]
@@ -55,38 +62,44 @@ class Book:
             if key not in items:
                 raise Unreadable(f"it is damaged (its reading order names {key!r}, which it does not list)")
             item = items[key]
-            if item.get("media-type") not in _PAGES:
+            if item.get("media-type") not in _PAGE_TYPES:
                 item = items.get(item.get("fallback"), item)
-            if (kind := item.get("media-type", "")) not in _PAGES:
-                self.unread += not kind.startswith("image/")
+            if (kind := item.get("media-type", "")) not in _PAGE_TYPES:
+                self.skipped_chapters += not kind.startswith("image/")
                 continue
             name = _entry(package_name, item)
             if name not in archive:
                 raise Unreadable(f"it is damaged (it lacks {name})")
             if name not in self.chapters:
-                self._add(name, (rewrites or {}).get(name) or archive.markup(name), kind != "text/html")
+                self._add_chapter(
+                    name, (rewrites or {}).get(name) or archive.markup(name), kind != "text/html"
+                )
 
-    def unread_text(self, archive: Archive) -> Iterator[Unread]:
-        """What the chapters hide, the book's titles, and the pages that its reading order does not name."""
+    def find_left_out(self, archive: Archive) -> Iterator[LeftOutText]:
+        """Yields the untracked text of `archive`: hidden text, titles and pages outside the spine."""
         for chapter in self.chapters.values():
-            yield from chapter.page.unread
+            yield from chapter.page.left_out_texts
         yield from ((TITLES, each) for each in self._titles)
         for name, item in self._items:
             kind = item.get("media-type")
-            if kind in (*_PAGES, _CONTENTS) and kind != "image/svg+xml" and name not in self.chapters:
+            if (
+                kind in (*_PAGE_TYPES, _CONTENTS_TYPE)
+                and kind != "image/svg+xml"
+                and name not in self.chapters
+            ):
                 with suppress(Unreadable, KeyError):  # such a page may be damaged or missing
-                    page = Page.of(decode(archive.markup(name), None).text, kind != "text/html")
-                    is_contents = kind == _CONTENTS or "nav" in item.get("properties", "").split()
+                    page = Page.parse(decode(archive.markup(name), None).text, kind != "text/html")
+                    is_contents = kind == _CONTENTS_TYPE or "nav" in item.get("properties", "").split()
                     yield TITLES if is_contents else OUTSIDE_SPINE, page.builder.text
-                    yield from page.unread
+                    yield from page.left_out_texts
 
-    def _add(self, name: str, content: bytes, xml: bool) -> None:
+    def _add_chapter(self, name: str, content: bytes, xml: bool) -> None:
         try:
             markup = decode(content, None)
             page = Page(self.builder, markup.text, xml, self.language)
             page.italics |= self._italics
             page.start_part(chapter=name)
-            page.walked()
+            page.walk()
         except Unreadable as error:
             raise Unreadable(f"it is damaged: in {name}, {error}") from error
         self.language = self.language or page.language
@@ -105,14 +118,19 @@ def _refuse_drm(archive: Archive) -> None:
 
 
 def read(content: bytes, _encoding: str | None) -> Source:
+    """Reads the book whose bytes are `content`. Each chapter declares its own encoding."""
     with open_archive(content, _KIND) as archive:
         book = Book(archive)
-        unread = [*book.unread_text(archive)]
-    notes = (f"{book.unread:,} of its chapters are not XHTML, and were not read",) if book.unread else ()
-    return with_unread(Source.built(book.builder, book.language, notes=notes, memo={"book": book}), unread)
+        left_out_texts = [*book.find_left_out(archive)]
+    skipped = book.skipped_chapters
+    notes = (f"{skipped:,} of its chapters are not XHTML, and were not read",) if skipped else ()
+    return with_left_out(
+        Source.built(book.builder, book.language, notes=notes, memo={"book": book}), left_out_texts
+    )
 
 
-def _book(source: Source) -> Book:
+def _book_of(source: Source) -> Book:
+    """Returns the book that the reader parsed, or parses it again if `source` no longer holds it."""
     if book := source.memo.get("book"):
         return cast(Book, book)
     with open_archive(source.original or b"", _KIND) as archive:
@@ -120,23 +138,27 @@ def _book(source: Source) -> Book:
 
 
 def lines(source: Source, offsets: list[int]) -> Iterator[int]:
-    chapters = _book(source).chapters
+    """Yields the line number, within its chapter's file, of each of the ascending `offsets` into `source`."""
+    chapters = _book_of(source).chapters
     for name, held in groupby(offsets, lambda offset: source.place(offset)["chapter"]):
         yield from chapters[str(name)].page.lines(source.text, held)
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:
+    """Yields a copy of the book of `work` with language marks. `replace` overrules the author's marks."""
     assert work.source.original is not None
     with open_archive(work.source.original, _KIND) as archive:
-        book = _book(work.source)
-        wanted = Wanted(work, book.builder.text, Declared(book.builder.marks, book.language), replace)
+        book = _book_of(work.source)
+        plan = MarkPlan(work, book.builder.text, Declared(book.builder.marks, book.language), replace)
         changed = {}
         for name, (content, encoding, page) in book.chapters.items():
-            if page.runs and html_marker.is_misnamed(page, wanted, replace):
-                changed[name] = rewritten(content, encoding, html_marker.with_language(page, wanted.main))
+            if page.runs and html_marker.needs_page_language(page, plan, replace):
+                changed[name] = rewritten(
+                    content, encoding, html_marker.page_language_edits(page, plan.main_language)
+                )
         if changed:
             book = Book(archive, changed)
         for name, (content, encoding, page) in book.chapters.items():
-            if edits := [*html_marker.edits(page, wanted)]:
+            if edits := [*html_marker.mark_edits(page, plan)]:
                 changed[name] = rewritten(content, encoding, edits)
         yield archive.copy(changed)

@@ -1,4 +1,7 @@
-"""Text within tags, as in HTML, ODT, Markdown and WebVTT: what is read, and where each piece of it stands."""
+"""Lays out tagged text as plain text, a line for each block, and maps its offsets back to the markup.
+
+The readers of HTML, ODT and subtitles build on `Layout`. Markdown's reader uses only `Element` and `Run`.
+"""
 
 import html
 import re
@@ -8,81 +11,93 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from langseam.boundaries import EMPHASIS, PARAGRAPH
-from langseam.formats.documents.left_out import Unread
+from langseam.formats.documents.left_out import LeftOutText
 from langseam.formats.parts import TextBuilder, Value
 from langseam.ranges import advance
 
 _SPACES = re.compile("  +")
-_REFERENCE = re.compile(r"&#?[0-9A-Za-z]+;?")
+_REFERENCE = re.compile(r"&#?[0-9A-Za-z]+;?")  # such as "&eacute;" or "&#233"
 
 
 @dataclass(slots=True, eq=False)
 class Element:
+    """An element of the markup, with the properties that it sets or inherits."""
+
     name: str
     parent: "Element | None"
-    language: str | None  # in force here, or None for the whole text's
-    kept: bool = False  # whether that is an author's mark, and not just a background
+    language: str | None  # in force here, or None for the document's own language
+    by_author: bool = False  # whether `language` is an author's mark, and not just a default
     wrappable: bool = True  # whether a new element may go round its text
-    verbatim: bool = False  # whether its white space counts
+    verbatim: bool = False  # whether its white space is preserved, as in <pre>
     hidden: bool = False
     direction: str = "ltr"
     technical: bool = False  # code or a formula, which is never marked
-    unread_as: str = ""  # if it is hidden, the place that its text is reported under; "" for syntax
-    declares: bool = False  # whether it names its language itself
+    left_out_as: str = ""  # if hidden, the place its text is reported under; "" for syntax
+    declares: bool = False  # whether it names a language itself, and does not just inherit one
     block: bool = False
     emphatic: bool = False
     holds_blocks: bool = False
-    tag_end: int | None = None  # where its start tag ends in the markup, if that can take a mark
-    start: int = 0  # in the text
+    tag_end: int | None = None  # the position after its start tag, if that tag can take a mark
+    start: int = 0  # its range in the extracted text
     end: int = 0
 
     def child(self, name: str) -> "Element":
+        """Returns a new element called `name` inside this one, with the properties that are inherited."""
         return Element(
-            name, self, self.language, self.kept, self.wrappable, self.verbatim, self.hidden, self.direction,
-            self.technical, self.unread_as
+            name, self, self.language, self.by_author, self.wrappable, self.verbatim, self.hidden,
+            self.direction, self.technical, self.left_out_as
         )  # fmt: skip
 
 
 class Run(NamedTuple):
-    """Text with no tag inside it, and no white space at its ends."""
+    """A range of the extracted text with no tag inside it, and no white space at its ends."""
 
     start: int
     end: int
-    position: int | None  # in the markup: at its start, or in the white space before it
+    position: int | None  # in the markup: its start, or the white space before it. None if unknown.
     element: Element
 
 
 class Layout:
-    """Takes the events of a walk through `markup`, and adds a line to the text for each block."""
+    """Turns a parser's events (open, add text, close) into plain text with a line for each block.
+
+    Args:
+        builder: Receives the text, with its boundaries, parts and language marks.
+        markup: The source that is being parsed.
+        root: The element that holds all others.
+    """
 
     def __init__(self, builder: TextBuilder, markup: str, root: Element) -> None:
         self.builder, self.markup, self.element = builder, markup, root
         self.runs: list[Run] = []
-        self.unread: list[Unread] = []
+        self.left_out_texts: list[LeftOutText] = []
         # What goes before the next run, if there is one.
         self._boundary: int | None = PARAGRAPH
         self._gap = ""
         self._part: dict[str, Value] | None = None
 
     def start_part(self, **fields: Value) -> None:
+        """Starts a part, such as a chapter or a cue, with these `fields` at the next run of text."""
         self._part = fields
 
     def open(self, element: Element) -> None:
+        """Enters `element`, which must be a child of the current element."""
         element.start = self.builder.length
         self.element = element
         if element.block or element.emphatic:
-            self._edge(element)
+            self._note_boundary(element)
 
     def close(self) -> None:
+        """Leaves the current element."""
         element = self.element
         element.end = self.builder.length
         self.element = element.parent or element
         if element.block or element.emphatic:
-            self._edge(element)
+            self._note_boundary(element)
         if element.block or element.holds_blocks:
             self.element.holds_blocks = True
 
-    def _edge(self, element: Element) -> None:
+    def _note_boundary(self, element: Element) -> None:
         if element.hidden:
             return
         if element.block:
@@ -91,18 +106,23 @@ class Layout:
             self._boundary = EMPHASIS
 
     def end_line(self, boundary: int = PARAGRAPH) -> None:
+        """Puts the next run on a new line, after a boundary of the kind `boundary`."""
         self._boundary, self._gap = boundary, ""
 
     def wrap_line(self) -> None:
-        """A new line of verbatim text that is no break in it."""
+        """Puts the next run of verbatim text on a new line, with no paragraph boundary before it."""
         if self._boundary is None or self._boundary < PARAGRAPH:
             self._gap = "\n"
 
     def add(self, text: str, position: int | None) -> None:
+        """Adds `text` to the current element.
+
+        `position` is where it starts in the markup, if that is known.
+        """
         element, builder, boundary = self.element, self.builder, self._boundary
         if element.hidden:
-            if element.unread_as:
-                self.unread.append((element.unread_as, text))
+            if element.left_out_as:
+                self.left_out_texts.append((element.left_out_as, text))
             return
         if not (words := text.strip()):
             self._gap += text
@@ -112,7 +132,7 @@ class Layout:
             first = text.index(words[0])
             gap, self._gap = gap + text[:first], text[first + len(words) :]
         if not element.verbatim:
-            gap, words = gap and _collapsed(gap), _collapsed(words)
+            gap, words = gap and _collapse_spaces(gap), _collapse_spaces(words)
         if boundary is not None and boundary >= PARAGRAPH:
             gap = "\n" * bool(builder.length) + gap.lstrip("\r\n" if element.verbatim else " ")
         if gap:
@@ -129,16 +149,19 @@ class Layout:
         builder.add(words, element.language)
 
     def lines(self, text: str, offsets: Iterable[int]) -> Iterator[int]:
-        """The line of the markup that holds each of these rising offsets of the builder's text."""
-        place, run, edges = (0, 1, 1), None, None
+        """Yields the markup's line number for each of the ascending `offsets` into the extracted `text`."""
+        place, run, locator = (0, 1, 1), None, None
         for offset in offsets:
             index = bisect_right(self.runs, offset, key=lambda each: each.start) - 1
             while index > 0 and self.runs[index].position is None:
                 index -= 1
             holder = self.runs[index]
             if holder is not run:
-                run, edges = holder, Edges(self.markup, holder, text) if holder.position is not None else None
-            found = edges and edges.of(offset := min(offset, holder.end - 1), offset + 1)
+                run, locator = (
+                    holder,
+                    RunLocator(self.markup, holder, text) if holder.position is not None else None,
+                )
+            found = locator and locator.locate(offset := min(offset, holder.end - 1), offset + 1)
             position = found[0] if found else holder.position or 0
             place = (
                 position,
@@ -147,14 +170,22 @@ class Layout:
             yield place[1]
 
 
-def _collapsed(text: str) -> str:
+def _collapse_spaces(text: str) -> str:
     for space in "\t\n\r\f":  # several times faster than one pattern for them all
         text = text.replace(space, " ")
     return _SPACES.sub(" ", text) if "  " in text else text
 
 
-class Edges:
-    """Finds ranges of a run in the markup. Most runs are written there just as they read."""
+class RunLocator:
+    """Maps ranges of the extracted text, within one run, to ranges of the markup.
+
+    Most runs are written in the markup just as they read, and need only a shift.
+
+    Args:
+        markup: The document's source.
+        run: A run whose position is known.
+        text: The whole extracted text.
+    """
 
     def __init__(self, markup: str, run: Run, text: str) -> None:
         assert run.position is not None
@@ -163,38 +194,39 @@ class Edges:
         while markup[self._position : self._position + 1].isspace():
             self._position += 1
         literal = markup.startswith(words, self._position) and "&" not in words
-        self._places = None if literal else [*places(markup, self._position, words)]
+        self._ranges = None if literal else [*character_ranges(markup, self._position, words)]
 
-    def of(self, start: int, end: int) -> tuple[int, int] | None:
+    def locate(self, start: int, end: int) -> tuple[int, int] | None:
+        """Returns the markup's range for the offsets `start` to `end`, or None if they cannot be matched."""
         start, end = start - self._start, end - self._start
-        if self._places is None:
+        if self._ranges is None:
             return self._position + start, self._position + end
-        return (self._places[start][0], self._places[end - 1][1]) if end <= len(self._places) else None
+        return (self._ranges[start][0], self._ranges[end - 1][1]) if end <= len(self._ranges) else None
 
 
-def places(markup: str, position: int, words: str) -> Iterator[tuple[int, int]]:
-    """Where each character of `words` starts and ends in the markup, for as long as the two agree.
+def character_ranges(markup: str, position: int, words: str) -> Iterator[tuple[int, int]]:
+    """Yields the range in `markup` of each character of `words`, from `position` on, until the two disagree.
 
-    White space gets no width, since it may have been collapsed.
+    White space gets an empty range, since it may have been collapsed.
     """
-    spelt, start, end = "", position, position
+    decoded, start, end = "", position, position
     for character in words:
         if character.isspace():
             yield end, end
             continue
-        while not spelt:
+        while not decoded:
             start = position
-            spelt, position = _spelling(markup, position)
+            decoded, position = _decode_at(markup, position)
             if position == start:
                 return
-        if spelt[0] != character:
+        if decoded[0] != character:
             return
-        spelt, end = spelt[1:], position
+        decoded, end = decoded[1:], position
         yield start, end
 
 
-def _spelling(markup: str, position: int) -> tuple[str, int]:
-    """What the character or the reference at `position` stands for, and where it ends."""
+def _decode_at(markup: str, position: int) -> tuple[str, int]:
+    """Returns the text that the character or reference at `position` stands for, and where it ends."""
     written = markup[position : position + 1]
     if written == "&" and (found := _REFERENCE.match(markup, position)):
         written, meant = found[0], html.unescape(found[0])

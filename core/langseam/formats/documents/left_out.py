@@ -1,4 +1,4 @@
-"""The text of a document that is outside its visible body, and so is reported instead of tracked."""
+"""Counts the text of a document that is outside its visible body, and so is reported but not tracked."""
 
 import re
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from dataclasses import replace
 from langseam.formats.omissions import OmissionCounter
 from langseam.formats.source import Source
 
-# Places, as messages name them.
+# The places where such text is found, worded as the message to the user names them.
 COMMENTS = "comments"
 DELETIONS = "tracked deletions"
 HIDDEN = "hidden text"
@@ -17,21 +17,26 @@ OBJECTS = "embedded objects"
 TEMPLATES = "strings in template tags"
 OUTSIDE_SPINE = "pages outside the reading order"
 
-Unread = tuple[str, str]  # a place, and some text in it
+LeftOutText = tuple[str, str]  # one of the places above, and some text in it
 
 _REMEDY = "copy such text into the body to have it tracked"
-_SEPARATOR = re.compile(r"\n|\s[-–—/»]\s|[|·•]|[:.]\s")  # as in "Page | Site"
-_FILE_NAME = re.compile(r"\S+\.[a-z]{3,4}|\w+://\S+")
+# Between the phrases of a title, as in "Page | Site".
+_SEPARATOR = re.compile(r"\n|\s[-–—/»]\s|[|·•]|[:.]\s")
+_FILE_NAME = re.compile(r"\S+\.[a-z]{3,4}|\w+://\S+")  # such as "logo.png", or a URL
 _WORD = re.compile(r"[^\W_]+")
-_MOST_SEARCHED = 200_000_000  # characters, over all the searches of one text
-_LONGEST_TITLE = 40  # words
+_MAX_SEARCHED = 200_000_000  # characters, over all the searches of one text
+_MAX_TITLE_WORDS = 40
 
 
-def with_unread(source: Source, unread: Iterable[Unread]) -> Source:
-    """The source with `unread` counted as left out, except for titles that repeat words of its prose."""
+def with_left_out(source: Source, left_out_texts: Iterable[LeftOutText]) -> Source:
+    """Returns `source` with the words of `left_out_texts` counted in its `left_out`.
+
+    A title is not counted if it is only a file name or repeats words of the prose, since nothing is lost
+    then.
+    """
     left_out = OmissionCounter()
     titles: dict[str, None] = {}
-    for place, words in unread:
+    for place, words in left_out_texts:
         if place == TITLES:
             titles |= dict.fromkeys(each.strip().casefold() for each in _SEPARATOR.split(words))
         else:
@@ -39,7 +44,7 @@ def with_unread(source: Source, unread: Iterable[Unread]) -> Source:
     if titles:
         body = source.prose.casefold()
         for count, title in enumerate(titles):
-            is_repeated = count * len(body) < _MOST_SEARCHED and _occurs(title, body)
+            is_repeated = count * len(body) < _MAX_SEARCHED and _occurs(title, body)
             if not is_repeated and not _FILE_NAME.fullmatch(title):
                 left_out.add(title, TITLES, _REMEDY)
     return replace(source, left_out=left_out.omissions)
@@ -48,7 +53,7 @@ def with_unread(source: Source, unread: Iterable[Unread]) -> Source:
 def _occurs(phrase: str, text: str) -> bool:
     """Whether the words of `phrase` stand together in `text`, with any punctuation between them."""
     words = _WORD.findall(phrase)
-    if not 0 < len(words) <= _LONGEST_TITLE or max(words, key=len) not in text:
+    if not 0 < len(words) <= _MAX_TITLE_WORDS or max(words, key=len) not in text:
         return False
     first = rf"{words[0]}(?<!\w{words[0]})"  # a pattern that starts with fixed letters is found faster
     return bool(re.search(r"[\W_]+".join([first, *words[1:]]) + r"(?!\w)", text))

@@ -1,26 +1,27 @@
-"""Where marks go in text within tags: on an element that holds just the stretch, or else in new ones."""
+"""Decides where marks go in the markup: on an element that holds just the stretch, or else on new ones."""
 
 import re
 from collections.abc import Iterator, Mapping
 from itertools import takewhile
 from typing import NamedTuple
 
-from langseam.formats.documents.layout import Edges, Element, Run
-from langseam.formats.documents.mark_plan import LETTER, Change, Wanted
+from langseam.formats.documents.layout import Element, Run, RunLocator
+from langseam.formats.documents.mark_plan import LETTER, Change, MarkPlan
 from langseam.formats.shared.patching import Edit
 
 LANG = ("lang", "xml:lang")
 
-_REACH = 30
+_MAX_ANCESTORS = 30
+# An attribute's name (group 1) and any value with its quotes (group 2), as in lang="fr", lang=fr or hidden.
 _ATTRIBUTE = re.compile(r"""[\s/]*([^\s/>][^\s/>=]*)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s>]*))?""")
 
 
-class Setting(NamedTuple):
-    """An element that is to name this language."""
+class ElementMark(NamedTuple):
+    """An existing element whose start tag is to declare `language`."""
 
     element: Element
     language: str
-    whole: bool  # whether no more of the stretch is left on its line
+    whole: bool  # whether it holds all of the stretch that is on its line
 
 
 class Wrap(NamedTuple):
@@ -28,39 +29,48 @@ class Wrap(NamedTuple):
 
     element: Element
     language: str
-    whole: bool
+    whole: bool  # as in `ElementMark`
     start: int
     end: int
 
 
-def plan(markup: str, runs: list[Run], wanted: Wanted, background: str) -> tuple[list[Setting], list[Wrap]]:
-    """`background` is the language of the elements that have none."""
-    settings: dict[Element, Setting] = {}
+def place_marks(
+    markup: str, runs: list[Run], plan: MarkPlan, background: str
+) -> tuple[list[ElementMark], list[Wrap]]:
+    """Returns the existing elements to mark, and the ranges of the markup to wrap in new elements.
+
+    Args:
+        markup: The document's source.
+        runs: Its runs of text, in order.
+        plan: The marks that the text should have.
+        background: The language of the elements that neither declare nor inherit one.
+    """
+    element_marks: dict[Element, ElementMark] = {}
     wraps: list[Wrap] = []
-    text, covered = wanted.text, None
+    text, covered = plan.text, None
     for run in runs:
-        element, edges = run.element, None
+        element, locator = run.element, None
         if element.technical:
             continue
         language = background if element.language is None else element.language
-        for change in wanted.changes(run.start, run.end, language, element.kept):
+        for change in plan.changes(run.start, run.end, language, element.by_author):
             if covered and run.end <= covered.end and not _declared_within(element, covered):
                 continue
-            if holder := _holder(text, element, change):
+            if holder := _element_to_mark(text, element, change):
                 whole = _is_whole(text, holder.start, holder.end, change)
-                settings[holder] = Setting(holder, change.language, whole)
+                element_marks[holder] = ElementMark(holder, change.language, whole)
                 covered = covered if covered and run.end <= covered.end else holder
             elif element.wrappable and run.position is not None:
-                start, end = wanted.trimmed(change)
-                edges = edges or Edges(markup, run, text)
-                if found := edges.of(start, end):
+                start, end = plan.trim(change)
+                locator = locator or RunLocator(markup, run, text)
+                if found := locator.locate(start, end):
                     wraps.append(Wrap(element, change.language, _is_whole(text, start, end, change), *found))
-    return [*settings.values()], wraps
+    return [*element_marks.values()], wraps
 
 
-def _outwards(element: Element) -> Iterator[Element]:
-    """It and its nearer ancestors. Unclosed tags can nest without end."""
-    for _ in range(_REACH):
+def _self_and_ancestors(element: Element) -> Iterator[Element]:
+    """Yields `element` and its nearest ancestors. Their number is limited, as unclosed tags nest deeply."""
+    for _ in range(_MAX_ANCESTORS):
         if element.parent is None:
             return
         yield element
@@ -68,22 +78,27 @@ def _outwards(element: Element) -> Iterator[Element]:
 
 
 def _declared_within(element: Element, outer: Element) -> bool:
-    """Whether it takes its language from itself or an ancestor that is inside `outer`."""
-    return any(each.declares for each in takewhile(lambda each: each is not outer, _outwards(element)))
+    """Whether `element` takes its language from itself or from an ancestor that is inside `outer`."""
+    return any(
+        each.declares for each in takewhile(lambda each: each is not outer, _self_and_ancestors(element))
+    )
 
 
-def _holder(text: str, innermost: Element, change: Change) -> Element | None:
-    """The element that holds the most of the stretch and no other letter, and of several the innermost."""
+def _element_to_mark(text: str, innermost: Element, change: Change) -> Element | None:
+    """Returns the element that holds the most of the stretch and no other letter, or None if none can.
+
+    Of several that hold the same letters, the innermost is chosen.
+    """
 
     def holds_more(element: Element, start: int, end: int) -> bool:
         return bool(LETTER.search(text, element.start, start) or LETTER.search(text, end, element.end))
 
     best = None
-    for element in _outwards(innermost):
+    for element in _self_and_ancestors(innermost):
         if holds_more(element, change.stretch.start, change.stretch.end):
             break
         if element.declares:
-            return element if element.tag_end and element.kept else best
+            return element if element.tag_end and element.by_author else best
         markable = element.tag_end and not element.holds_blocks
         if markable and (best is None or holds_more(element, best.start, best.end)):
             best = element
@@ -91,6 +106,7 @@ def _holder(text: str, innermost: Element, change: Change) -> Element | None:
 
 
 def _is_whole(text: str, start: int, end: int, change: Change) -> bool:
+    """Whether the stretch has no letter on the same line near either side of the range `start` to `end`."""
     first, last, _ = change.stretch
     start += text[start] == "\n"
     before = text[max(first, start - 80) : start].rpartition("\n")[2]
@@ -98,8 +114,11 @@ def _is_whole(text: str, start: int, end: int, change: Change) -> bool:
     return not LETTER.search(before + after)
 
 
-def attributes(markup: str, element: Element) -> list[re.Match[str]] | None:
-    """Those of its start tag, each with its name and its value as groups, or None if that is not found."""
+def find_attributes(markup: str, element: Element) -> list[re.Match[str]] | None:
+    """Returns the attributes of the start tag of `element` in `markup`, or None if the tag is not found.
+
+    In each match, group 1 is the name and group 2 is the value with its quotes.
+    """
     assert element.tag_end
     opening, start = "<" + element.name.lower(), element.tag_end
     for _ in range(20):  # a value may hold a "<"
@@ -115,9 +134,13 @@ def attributes(markup: str, element: Element) -> list[re.Match[str]] | None:
     return None
 
 
-def set_attributes(markup: str, element: Element, values: Mapping[str, str | None]) -> Iterator[Edit]:
-    """Give the start tag these attributes, or where the value is None take them away."""
-    found = attributes(markup, element)
+def attribute_edits(markup: str, element: Element, values: Mapping[str, str | None]) -> Iterator[Edit]:
+    """Yields the edits to `markup` that give the start tag of `element` the attributes in `values`.
+
+    An existing `lang` or `xml:lang` is overwritten, or removed if `values` gives no language. Any other
+    existing attribute stays as it is.
+    """
+    found = find_attributes(markup, element)
     if found is None or element.tag_end is None:
         return
     language = values.get("lang", values.get("xml:lang"))
@@ -133,8 +156,9 @@ def set_attributes(markup: str, element: Element, values: Mapping[str, str | Non
         # After the last attribute, unless that lacks its value and would take the new one for it.
         end = found[-1].end() if found else markup.rindex("<", 0, element.tag_end) + len(element.name) + 1
         end = found[-1].start() if found and found[-1][2] == "" else end
-        yield end, end, written(missing)
+        yield end, end, format_attributes(missing)
 
 
-def written(values: dict[str, str]) -> str:
+def format_attributes(values: dict[str, str]) -> str:
+    """Returns the attributes in `values` as they are written in a start tag, each after a space."""
     return "".join(f' {name}="{value}"' for name, value in values.items())

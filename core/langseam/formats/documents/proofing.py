@@ -1,4 +1,8 @@
-"""The languages that word processors choose a dictionary by. Text has one for each family of scripts."""
+"""Proofing languages, by which Word and LibreOffice choose a spelling dictionary.
+
+Every run of text has three of them, one for each script family: Western, East Asian and complex (such as
+Arabic, Hebrew, Thai and the Indic scripts). A character's script decides which one applies to it.
+"""
 
 import re
 from collections import Counter
@@ -21,12 +25,12 @@ _COMPLEX_SCRIPTS = {
 }  # fmt: skip
 _EAST_ASIAN = "\u1100-\u11ff\u2e80-\ua4cf\uac00-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _COMPLEX = "\u0590-\u109f\u1780-\u17ff\ufb1d-\ufdff\ufe70-\ufefc"
-# Spaces, digits and stops go with the script before them.
+# A run of East Asian (group 1) or complex script (group 2), with the spaces, digits and stops after it.
 _NOT_WESTERN = re.compile(
     rf"([{_EAST_ASIAN}](?:[{_EAST_ASIAN}\d]|[^\w{_COMPLEX}])*)|([{_COMPLEX}](?:[{_COMPLEX}\d]|[^\w{_EAST_ASIAN}])*)"
 )
 # Where Windows (in its specification MS-LCID) has another name than the tag with its likeliest region.
-_WINDOWS = {
+_WINDOWS_TAGS = {
     "az": "az-Latn-AZ", "bs": "bs-Latn-BA", "ckb": "ku-Arab-IQ", "ff": "ff-Latn-SN", "gsw": "gsw-FR",
     "ha": "ha-Latn-NG", "iu": "iu-Cans-CA", "kr": "kr-Latn-NG", "ks": "ks-Arab", "pap": "pap-029",
     "qu": "quz-PE", "quc": "quc-Latn-GT", "sd": "sd-Arab-PK", "sr": "sr-Cyrl-RS", "sw": "sw-KE",
@@ -35,21 +39,26 @@ _WINDOWS = {
 
 
 def windows_tag(tag: str) -> str:
-    return _WINDOWS.get(tag) or with_region(tag)
+    """Returns the name that Windows, and so Word, has for the language `tag`."""
+    return _WINDOWS_TAGS.get(tag) or with_region(tag)
 
 
 def from_windows(tag: str) -> str:
-    """Windows calls Central Kurdish by the code that others keep for Northern Kurdish."""
-    return "ckb" if tag == _WINDOWS["ckb"] else tag
+    """Returns the usual tag for Windows's `tag`.
+
+    Only one needs changing: Windows calls Central Kurdish by the code that others keep for Northern Kurdish.
+    """
+    return "ckb" if tag == _WINDOWS_TAGS["ckb"] else tag
 
 
 def with_region(tag: str) -> str:
-    """Dictionaries go by region, so a tag without one gets the likeliest."""
+    """Returns `tag` with its likeliest region added if it has none, since dictionaries go by region."""
     region = _script_and_region(tag)[1]
     return f"{tag}-{region}" if region.isalpha() and region not in ("ZZ", *tag.split("-")) else tag
 
 
-def family(tag: str) -> int:
+def script_family(tag: str) -> int:
+    """Returns WESTERN, EAST_ASIAN or COMPLEX, by the likeliest script of the language `tag`."""
     script = _script_and_region(tag)[0]
     if script in _EAST_ASIAN_SCRIPTS:
         return EAST_ASIAN
@@ -65,8 +74,8 @@ def _script_and_region(tag: str) -> tuple[str, str]:
     return likeliest.script or "", likeliest.territory or ""
 
 
-def by_family(text: str) -> Iterator[tuple[str, int]]:
-    """The text in pieces, each with the family of its script."""
+def split_by_script_family(text: str) -> Iterator[tuple[str, int]]:
+    """Yields `text` in pieces, each with its script family."""
     position = 0
     if not text.isascii():
         for found in _NOT_WESTERN.finditer(text):
@@ -79,12 +88,21 @@ def by_family(text: str) -> Iterator[tuple[str, int]]:
 
 
 def is_written_in(tag: str, text: str) -> bool:
-    """A language applies only to its own family of scripts, so not to a Latin name within Japanese."""
-    return any(each == family(tag) and any(map(str.isalpha, piece)) for piece, each in by_family(text))
+    """Whether `text` has a letter in the script family of the language `tag`.
+
+    A proofing language applies only to its own family, so Japanese has no effect on a name in Latin letters.
+    """
+    return any(
+        each == script_family(tag) and any(map(str.isalpha, piece))
+        for piece, each in split_by_script_family(text)
+    )
 
 
-def claims(builder: TextBuilder) -> Declared:
-    """All of a document's text has a language, so the commonest is its background and the rest are marks."""
+def declared_languages(builder: TextBuilder) -> Declared:
+    """Returns the languages that a document declares, from the proofing languages recorded in `builder`.
+
+    All of its text has a language, so the commonest counts as the background and the others as marks.
+    """
     sizes: Counter[str] = Counter()
     for start, end, language in builder.marks:
         sizes[language] += end - start
@@ -94,6 +112,9 @@ def claims(builder: TextBuilder) -> Declared:
     )
 
 
-def is_chosen(language: str, usual: Iterable[str]) -> bool:
-    """Whether an author chose it for a passage. A default or the main language comes with typing."""
+def is_authors_choice(language: str, usual: Iterable[str]) -> bool:
+    """Whether the author chose `language` for a passage on purpose.
+
+    `usual` has the document's default and main languages, which text gets merely by being typed.
+    """
     return bool(language) and all(not tag or core_language(tag) != core_language(language) for tag in usual)

@@ -1,4 +1,4 @@
-"""A walk through XML that says where in the markup each tag and text stands, which lxml cannot."""
+"""Parses XML into events that carry their positions in the markup, which lxml does not give."""
 
 import re
 from bisect import bisect_left
@@ -8,43 +8,53 @@ from xml.parsers import expat
 
 from langseam.formats.errors import Unreadable
 
-_TAG = re.compile(r"""(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
-_ASIDE = re.compile(r"<!--.*?-->|<\?.*?\?>|]]>", re.DOTALL)
-_DOUBLE = re.compile("[\U00010000-\U0010ffff]")
+# Up to the first ">" that is not in a quoted value.
+_REST_OF_TAG = re.compile(r"""(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
+# A comment, a processing instruction or the end of a CDATA section.
+_COMMENT_OR_SIMILAR = re.compile(r"<!--.*?-->|<\?.*?\?>|]]>", re.DOTALL)
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")  # characters that take two units in UTF-16
 
 
 class Malformed(Unreadable):
+    """The markup is not well-formed XML."""
+
     pass
 
 
 def walk(
     markup: str,
-    opened: Callable[[str, dict[str, str], int], None],
-    closed: Callable[[], None],
-    written: Callable[[str, int | None], None],
+    on_open: Callable[[str, dict[str, str], int], None],
+    on_close: Callable[[], None],
+    on_text: Callable[[str, int | None], None],
 ) -> None:
-    """`opened` is told where the start tag ends, and `written` where the text starts, unless it is CDATA.
+    """Parses XML, and calls a handler for each start tag, end tag and piece of text.
 
     Names keep their prefixes. Nothing is fetched, and only an entity that is short, plain text is expanded.
+
+    Args:
+        markup: The XML. `Malformed` is raised if it is not well formed.
+        on_open: Takes an element's name, its attributes and the position after its start tag.
+        on_close: Is called at the end of each element.
+        on_text: Takes a piece of text and the position where it starts, which is None for CDATA.
     """
     parser = expat.ParserCreate("utf-16le")
     pieces: list[str] = []
     entities: dict[str, str] = {}
     # In UTF-16, half of the parser's count of bytes is a count of characters, but for those that take two.
     content = markup.encode("utf-16-le", "replace")
-    doubles = _DOUBLE.finditer(markup) if len(content) > 2 * len(markup) else ()
-    units = [found.start() + count for count, found in enumerate(doubles)]
+    astral = _ASTRAL.finditer(markup) if len(content) > 2 * len(markup) else ()
+    units = [found.start() + count for count, found in enumerate(astral)]
     position = 0  # the end of the last tag
 
-    def reached() -> int:
-        """Give the text so far, and say where the parser is."""
+    def flush_text() -> int:
+        """Reports the text since the last tag, and returns the parser's position in the markup."""
         if pieces:
-            written("".join(pieces), position)
+            on_text("".join(pieces), position)
             pieces.clear()
         unit = parser.CurrentByteIndex >> 1
         return unit - bisect_left(units, unit) if units else unit
 
-    def step(pattern: re.Pattern[str], start: int) -> None:
+    def skip(pattern: re.Pattern[str], start: int) -> None:
         nonlocal position
         if found := pattern.match(markup, start):
             position = found.end()
@@ -52,21 +62,21 @@ def walk(
     def start(name: str, attributes: dict[str, str]) -> None:
         nonlocal position
         if attributes:
-            step(_TAG, reached())
+            skip(_REST_OF_TAG, flush_text())
         else:
-            position = markup.index(">", reached()) + 1
-        opened(name, attributes, position)
+            position = markup.index(">", flush_text()) + 1
+        on_open(name, attributes, position)
 
     def end(_name: str) -> None:
         nonlocal position
-        if markup.startswith("</", here := reached()):  # an empty element has no end tag
+        if markup.startswith("</", here := flush_text()):  # an empty element has no end tag
             position = markup.index(">", here) + 1
-        closed()
+        on_close()
 
     def end_cdata() -> None:
-        written("".join(pieces), None)
+        on_text("".join(pieces), None)
         pieces.clear()
-        step(_ASIDE, reached())
+        skip(_COMMENT_OR_SIMILAR, flush_text())
 
     def declare(name: str, _parameter: bool, value: str | None, *_: object) -> None:
         if value and len(value) < 200 and "<" not in value:
@@ -75,8 +85,10 @@ def walk(
     parser.buffer_text = True
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler = pieces.append
-    parser.CommentHandler = parser.StartCdataSectionHandler = lambda *_: step(_ASIDE, reached())
-    parser.ProcessingInstructionHandler = lambda *_: step(_ASIDE, reached())
+    parser.CommentHandler = parser.StartCdataSectionHandler = lambda *_: skip(
+        _COMMENT_OR_SIMILAR, flush_text()
+    )
+    parser.ProcessingInstructionHandler = lambda *_: skip(_COMMENT_OR_SIMILAR, flush_text())
     parser.EndCdataSectionHandler = end_cdata
     # Between them, these two send every entity but XML's own five to the handler for skipped ones.
     parser.UseForeignDTD(True)

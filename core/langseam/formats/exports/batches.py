@@ -1,4 +1,4 @@
-"""A result's spans, switches and words, as columns and a batch at a time: exports hold millions of them."""
+"""Gives a result's spans, switches and words as batches of columns, since an export may hold millions."""
 
 from collections.abc import Iterable, Iterator
 from pkgutil import resolve_name
@@ -22,6 +22,8 @@ Confidences = NDArray[np.float64]
 
 
 class SpanBatch(NamedTuple):
+    """Consecutive spans, with an array for each field."""
+
     start: Offsets
     end: Offsets
     language: Tags
@@ -29,6 +31,8 @@ class SpanBatch(NamedTuple):
 
 
 class SwitchBatch(NamedTuple):
+    """Consecutive switches, with an array for each field. `before` and `after` are language tags."""
+
     offset: Offsets
     line: Offsets
     column: Offsets
@@ -38,6 +42,8 @@ class SwitchBatch(NamedTuple):
 
 
 class WordBatch(NamedTuple):
+    """Consecutive words, with a column for each field. `sentence` counts from 1."""
+
     start: Offsets
     end: Offsets
     sentence: Offsets
@@ -47,10 +53,12 @@ class WordBatch(NamedTuple):
 
 
 def rows_of(batch: Iterable[ColumnValues]) -> Iterator[tuple[Any, ...]]:
+    """Returns the rows of a `batch` of columns, as tuples of Python values."""
     return zip(*map(as_list, batch), strict=True)
 
 
 def span_batches(result: Result) -> Iterator[SpanBatch]:
+    """Yields the spans of `result`, in batches."""
     tags, ends = np.array(result.tags, object), np.append(result.rows["start"][1:], result.length)
     for first in range(0, len(result.rows), _BATCH):
         rows = result.rows[first : first + _BATCH]
@@ -59,14 +67,17 @@ def span_batches(result: Result) -> Iterator[SpanBatch]:
         )
 
 
-def stretches(result: Result) -> Iterator[tuple[int, int, str]]:
-    """The start, end and language of each span."""
+def span_ranges(result: Result) -> Iterator[tuple[int, int, str]]:
+    """Yields the start, end and language of each span of `result`."""
     for batch in span_batches(result):
         yield from rows_of(batch[:3])
 
 
 def _private_ranges(source: Source) -> list[tuple[int, int]]:
-    """Markdown's text is the whole file, so it holds comments and front matter, which no export may show."""
+    """Returns the ranges of Markdown's comments and front matter, which no export may show.
+
+    Other formats have none, since only Markdown's text is the whole file.
+    """
     if source.kind == "markdown":  # its parser is loaded only when it is needed
         return [
             *resolve_name("langseam.formats.documents.markdown.markdown_reader:private_ranges")(source.text)
@@ -79,7 +90,7 @@ def _private_ranges(source: Source) -> list[tuple[int, int]]:
 
 
 def quotable_text(source: Source) -> str:
-    """The text with spaces in place of Markdown's comments and front matter. Offsets stay as they are."""
+    """Returns the text of `source` with Markdown's comments and front matter blanked, at equal length."""
     pieces: list[str] = []
     position = 0
     for start, end in _private_ranges(source):
@@ -89,25 +100,29 @@ def quotable_text(source: Source) -> str:
 
 
 def captioned_spans(work: Work) -> Iterator[tuple[int, int, str, str]]:
-    """The stretches to export, cut at each turn or row, with the speaker, time or row that starts there.
+    """Returns the start, end, language and caption of each span of `work`, cut at each turn, row or file.
 
-    They skip Markdown's comments and front matter.
+    The caption names the speaker, time, row or file that starts there, and is otherwise "". Markdown's
+    comments and front matter are skipped.
     """
     spans, private = _all_captioned_spans(work), _private_ranges(work.source)
     return _outside(private, spans) if private else spans
 
 
 def _outside(
-    gaps: list[tuple[int, int]], spans: Iterable[tuple[int, int, str, str]]
+    private: list[tuple[int, int]], spans: Iterable[tuple[int, int, str, str]]
 ) -> Iterator[tuple[int, int, str, str]]:
-    """The parts of the spans that none of the rising `gaps` covers. A caption goes to the next such part."""
+    """Yields the parts of `spans` outside the ascending `private` ranges.
+
+    A caption moves to the next part.
+    """
     index, waiting = 0, ""
     for start, end, language, caption in spans:
         waiting = caption or waiting
         while start < end:
-            while index < len(gaps) and gaps[index][1] <= start:
+            while index < len(private) and private[index][1] <= start:
                 index += 1
-            gap_start, gap_end = gaps[index] if index < len(gaps) else (end, end)
+            gap_start, gap_end = private[index] if index < len(private) else (end, end)
             if start < gap_start:
                 yield start, min(end, gap_start), language, waiting
                 waiting = ""
@@ -117,7 +132,7 @@ def _outside(
 def _all_captioned_spans(work: Work) -> Iterator[tuple[int, int, str, str]]:
     source, result = work.source, work.corrected
     if not (source.boundaries and {"speaker", "row", "file"} & {*source.fields}):
-        return ((start, end, language, "") for start, end, language in stretches(result))
+        return ((start, end, language, "") for start, end, language in span_ranges(result))
     openings = np.intersect1d(source.parts.starts, source.boundaries.offsets)
     starts = union(result.rows["start"], openings)
     holders = result.rows["start"].searchsorted(starts, "right") - 1
@@ -130,6 +145,7 @@ def _all_captioned_spans(work: Work) -> Iterator[tuple[int, int, str, str]]:
 
 
 def switch_batches(result: Result) -> Iterator[SwitchBatch]:
+    """Yields the switches of `result`, in batches."""
     tags, switches = np.array(result.tags, object), result.switch_rows
     for first in range(0, len(switches), _BATCH):
         rows = switches[first : first + _BATCH]
@@ -138,13 +154,16 @@ def switch_batches(result: Result) -> Iterator[SwitchBatch]:
 
 
 def kind_batches(kinds: Indices) -> Iterator[NDArray[np.object_]]:
-    """The names of the kinds, to go with `switch_batches`."""
+    """Returns the names of the switch `kinds`, in batches that match those of `switch_batches`."""
     names = np.array(KINDS, object)
     return (names[kinds[first : first + _BATCH]] for first in range(0, len(kinds), _BATCH))
 
 
 def word_batches(wording: Wording, result: Result) -> Iterator[WordBatch]:
-    """A file's own tokens all count, with `zxx` for those that are not words."""
+    """Yields the words that `wording` finds, with their languages in `result`, in batches.
+
+    If the file has tokens of its own, all of them are listed, with `zxx` for those that are not words.
+    """
     text, sentence_starts = wording.text, wording.sentence_starts
     tags = np.array([*result.tags, NO_LANGUAGE], object)
     last, count = -1, 0

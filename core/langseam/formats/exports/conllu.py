@@ -1,4 +1,4 @@
-"""CoNLL-U with `Lang=` on each word, as code-switching treebanks have it. The other columns are empty."""
+"""Exports CoNLL-U with `Lang=` on each word, as in code-switching treebanks. The other columns are empty."""
 
 import re
 from collections.abc import Iterator
@@ -20,22 +20,22 @@ Token = tuple[int, int, str]  # its range and its language
 
 
 def render(work: Work) -> Iterator[bytes]:
-    """Each file of a collection is a document."""
+    """Yields `work` as CoNLL-U. Each file of a collection is a document."""
     labels = [each.label for each in work.source.members] or [
-        PurePath(_line(work.source.name)).stem or "text"
+        PurePath(_one_line(work.source.name)).stem or "text"
     ]
     for label, each in zip(labels, work.files(), strict=True):
-        yield from _document(each, re.sub(r"[\s/]", "_", _line(label)))
+        yield from _document(each, re.sub(r"[\s/]", "_", _one_line(label)))
 
 
 def _document(work: Work, stem: str) -> Iterator[bytes]:
     source, text = work.source, work.source.text
-    name = _line(source.name) or "text"
+    name = _one_line(source.name) or "text"
     for number, sentence in enumerate(_sentences(work), 1):
         lines = [f"# newdoc id = {name}"] if number == 1 else []
         place = source.place(sentence[0][0]) if source.fields else {}
         fields = {"sent_id": f"{stem}-{number}"} | {field: value for field, value in place.items() if value}
-        lines += [f"# {field} = {_line(str(value))}" for field, value in fields.items()]
+        lines += [f"# {field} = {_one_line(str(value))}" for field, value in fields.items()]
         # The last token is followed by a space, as the sentences are.
         following = [*(start for start, _, _ in sentence[1:]), len(text) + 1]
         words = [
@@ -52,13 +52,14 @@ def _document(work: Work, stem: str) -> Iterator[bytes]:
 
 
 def _misc(language: str, spaced: bool) -> str:
+    """Returns a token's MISC column. `spaced` is whether a space follows the token."""
     attributes = [] if language == NO_LANGUAGE else [f"Lang={language}"]
     if language in CATEGORY_IDS:
         attributes = [f"CSID={CATEGORY_IDS[language]}", f"Lang={UNKNOWN}"]
     return "|".join(attributes if spaced else [*attributes, "SpaceAfter=No"]) or "_"
 
 
-def _line(text: str) -> str:
+def _one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 

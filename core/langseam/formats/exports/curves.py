@@ -1,4 +1,4 @@
-"""CSV: a row for each point of each curve that the window plots."""
+"""Exports the curves that the window plots as CSV, with a row for each point."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,10 @@ HEADER = header("source,lane,curve,offset,value")
 
 
 def curve_rows(source: Source, settings: Settings, prefix: str = "") -> Iterator[bytes]:
-    """A chunk at a time. A lane's alarms are a lane of their own. `prefix` starts each lane's name."""
+    """Tracks `source` with `settings`, and yields the CSV rows of its curves a chunk at a time.
+
+    A lane's alarms are written as a lane of their own. `prefix` goes before each lane's name.
+    """
     from langseam import engine
 
     source = source if source.blanked else source.outlined()

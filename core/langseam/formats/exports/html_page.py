@@ -1,4 +1,4 @@
-"""One self-contained page, with `lang` and `dir` on every stretch (WCAG 3.1.2), a legend and the shares."""
+"""Exports a self-contained web page, with `lang` and `dir` on every span (WCAG 3.1.2) and a legend."""
 
 import html
 from collections.abc import Iterator
@@ -7,8 +7,8 @@ from pathlib import PurePath
 
 from langseam.colours import OKABE_ITO
 from langseam.formats.documents.direction import direction_of
-from langseam.formats.documents.escaping import escape
 from langseam.formats.exports.batches import captioned_spans
+from langseam.formats.exports.escaping import escape
 from langseam.formats.plain import LINE_END
 from langseam.formats.shared.safe_text import printable
 from langseam.formats.source import Work
@@ -45,22 +45,25 @@ main {{ white-space: pre-wrap; overflow-wrap: anywhere }}
 
 
 def render(work: Work) -> Iterator[bytes]:
-    parts = shares(work.corrected)
-    names = {tag: html.escape(printable(language_name(tag))) for tag in parts}
-    named = [tag for tag in parts if tag not in (UNKNOWN, *NEUTRAL)]
+    """Yields `work` as a web page. The legend gives each language's colour and share."""
+    share_of = shares(work.corrected)
+    names = {tag: html.escape(printable(language_name(tag))) for tag in share_of}
+    named = [tag for tag in share_of if tag not in (UNKNOWN, *NEUTRAL)]
     yield _HEAD.format(
         title=escape(printable(PurePath(work.source.name).name)) or "Text",
         tints="\n".join(
             f".in-{tag} {{ background: {colour}55 }}" for tag, colour in zip(named, cycle(OKABE_ITO))
         ),
-        legend="\n".join(f'<li class="in-{tag}">{names[tag]} ({tag}) {parts[tag]:.1%}</li>' for tag in parts),
+        legend="\n".join(
+            f'<li class="in-{tag}">{names[tag]} ({tag}) {share_of[tag]:.1%}</li>' for tag in share_of
+        ),
     ).encode()
-    yield from map(str.encode, _stretches(work, names))
+    yield from map(str.encode, _body(work, names))
     yield b"</main>\n</body>\n</html>\n"
 
 
-def _stretches(work: Work, names: dict[str, str]) -> Iterator[str]:
-    """Each line takes the direction of the language that starts it, so lines are grouped into blocks."""
+def _body(work: Work, names: dict[str, str]) -> Iterator[str]:
+    """Yields the text's markup. Lines are grouped in blocks by the direction of their first language."""
     text = work.source.text
     directions = {tag: direction_of(tag) for tag in names}
     block = ""
@@ -84,6 +87,6 @@ def _stretches(work: Work, names: dict[str, str]) -> Iterator[str]:
 
 
 def _next_line(text: str, start: int, end: int) -> int:
-    """The first offset in `start:end` that starts a line, or `end`."""
+    """Returns the first offset in `start:end` that starts a line, or else `end`."""
     found = LINE_END.search(text, start - 1, end)
     return found.end() if found else end

@@ -1,4 +1,4 @@
-"""Lines of CSV or JSON from columns of values, which is faster than making them a row at a time."""
+"""Formats CSV or JSON rows from columns of values, which is faster than formatting a row at a time."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -15,11 +15,12 @@ _THOUSANDTHS = np.array([f"{each / 1000:.3f}" for each in range(1001)], object)
 
 
 def as_list(column: ColumnValues) -> Sequence[Any]:
+    """Returns `column` as a sequence of Python values."""
     return column.tolist() if isinstance(column, np.ndarray) else column
 
 
 def filled(template: str, *columns: ColumnValues) -> str:
-    """The template once for each row, with a column for each of its `%` fields."""
+    """Returns `template` repeated for each row, with its `%` fields filled from `columns`, one each."""
     values: list[Any] = [None] * (len(columns) * len(columns[0]))
     for place, column in enumerate(columns):
         values[place :: len(columns)] = as_list(column)
@@ -27,16 +28,17 @@ def filled(template: str, *columns: ColumnValues) -> str:
 
 
 def literal(text: str) -> str:
-    """For a template to hold as it is."""
+    """Returns `text` escaped, so that a row template holds it as it is."""
     return text.replace("%", "%%")
 
 
 def three_places(shares: NDArray[np.float64]) -> NDArray[np.object_]:
-    """Numbers from 0 to 1, as text."""
+    """Returns `shares`, which are numbers from 0 to 1, as strings with three decimal places."""
     return _THOUSANDTHS.take(np.rint(1000 * shares).astype(np.int64))
 
 
 def json_objects(columns: Mapping[str, ColumnValues], separator: str) -> str:
+    """Returns a JSON object for each row of the named `columns`, joined by `separator`."""
     members = ", ".join(f"{literal(as_json(name))}: %s" for name in columns)
     return filled(f"{{{members}}}{separator}", *map(_json_values, columns.values())).removesuffix(separator)
 
@@ -49,6 +51,7 @@ def _json_values(column: ColumnValues) -> ColumnValues:
 
 
 def encoded_json(piece: str) -> bytes:
+    """Returns a `piece` of JSON in UTF-8, with Unicode's other line separators escaped."""
     # Some readers of JSON Lines also end a line at these three.
     piece = piece.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
     return piece.encode(errors="replace")

@@ -1,15 +1,16 @@
-"""SSML 1.1, so that a speech synthesiser says each stretch in its own language."""
+"""Exports SSML 1.1, so that a speech synthesiser says each span in its own language."""
 
 from collections.abc import Iterator
 
-from langseam.formats.documents.escaping import escape
 from langseam.formats.exports.batches import captioned_spans
+from langseam.formats.exports.escaping import escape
 from langseam.formats.source import Work
 from langseam.result import NEUTRAL, UNKNOWN
 from langseam.summary import shares
 
 
 def render(work: Work) -> Iterator[bytes]:
+    """Yields `work` as SSML, with its commonest language as the document's."""
     text, result = work.source.text, work.corrected
     main = next((tag for tag in shares(result) if tag not in (UNKNOWN, *NEUTRAL)), UNKNOWN)
     yield (

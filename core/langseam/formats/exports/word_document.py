@@ -1,13 +1,13 @@
-"""DOCX with each run's proofing language set: a copy of the opened file, or else a new document."""
+"""Exports a Word file with each run's proofing language set."""
 
 from collections.abc import Iterator
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from langseam.formats.documents.escaping import escape
-from langseam.formats.documents.word.word_marker import language_attributes, proofed
+from langseam.formats.documents.word.word_marker import copy_with_proofing_languages, language_attributes
 from langseam.formats.errors import naming
 from langseam.formats.exports.batches import captioned_spans
+from langseam.formats.exports.escaping import escape
 from langseam.formats.plain import LINE_END
 from langseam.formats.source import Work
 from langseam.profiles.names import is_right_to_left
@@ -31,9 +31,10 @@ _CAPTION = "<w:rPr><w:b/><w:noProof/></w:rPr>"
 
 
 def render(work: Work) -> Iterator[bytes]:
+    """Yields a copy of the Word file that `work` came from, if it is at hand, or else a new document."""
     if work.source.kind == "docx" and work.source.original is not None:
         with naming(work.source.name):
-            yield proofed(work)
+            yield copy_with_proofing_languages(work)
         return
     file = BytesIO()
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as package:
@@ -44,7 +45,7 @@ def render(work: Work) -> Iterator[bytes]:
 
 
 def _new_document(work: Work) -> Iterator[str]:
-    """A paragraph for each line, in the direction of the language that starts it."""
+    """Yields the document's XML: a paragraph for each line, in the direction of its first language."""
     text = work.source.text
     styles = {tag: _new_styles(tag) for tag in shares(work.corrected)}
     yield f'{_XML}<w:document xmlns:w="{_SCHEMAS}/wordprocessingml/2006/main"><w:body><w:p>'
@@ -68,6 +69,7 @@ def _new_document(work: Work) -> Iterator[str]:
 
 
 def _new_styles(tag: str) -> tuple[str, str]:
+    """Returns the paragraph properties and the run properties for text in the language `tag`."""
     attributes = "".join(f' w:{name}="{value}"' for name, value in language_attributes(tag).items())
     language = "" if tag in (UNKNOWN, *NEUTRAL) else f"<w:lang{attributes}/>"
     if is_right_to_left(tag):

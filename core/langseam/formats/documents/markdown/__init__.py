@@ -1,1 +1,1 @@
-"""Markdown: the file itself is the text, so that it can be edited, and only its prose is tracked."""
+"""Reads and marks Markdown. The text is the whole file, so it can be edited. Only its prose is tracked."""

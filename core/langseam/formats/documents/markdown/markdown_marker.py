@@ -1,4 +1,4 @@
-"""Markdown with a `<span lang>` round each stretch that is not in the text's own language."""
+"""Marks Markdown with a `<span lang>` round each stretch that is not in the text's own language."""
 
 import re
 from bisect import bisect_right
@@ -8,26 +8,27 @@ from itertools import groupby
 import pyromark
 
 from langseam.formats.documents.direction import direction_of
-from langseam.formats.documents.mark_placement import Wrap, plan, set_attributes
-from langseam.formats.documents.mark_plan import LETTER, Wanted
-from langseam.formats.documents.markdown.markdown_reader import OPTIONS, Outline
+from langseam.formats.documents.mark_placement import Wrap, attribute_edits, place_marks
+from langseam.formats.documents.mark_plan import LETTER, MarkPlan
+from langseam.formats.documents.markdown.markdown_reader import OPTIONS, MarkdownDocument
 from langseam.formats.documents.markdown.strip_spans import SPAN_TAG
 from langseam.formats.parts import Declared
 from langseam.formats.shared.patching import Edit, edited, rewritten
 from langseam.formats.source import Source, Work
 
-_BLANK_LINE = re.compile(r"(?>\r\n|\r|\n)[\s>]*[\r\n]")
+_BLANK_LINE = re.compile(r"(?>\r\n|\r|\n)[\s>]*[\r\n]")  # also within a block quote
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:
+    """Yields the Markdown of `work` with language marks. `replace` overrules the author's marks."""
     source = work.source
-    outline = Outline(source.text)
-    wanted = Wanted(work, outline.builder.text, Declared(outline.builder.marks, outline.language), replace)
-    yield rewritten(*_file(source), _edits(outline, wanted))
+    document = MarkdownDocument(source.text)
+    plan = MarkPlan(work, document.builder.text, Declared(document.builder.marks, document.language), replace)
+    yield rewritten(*_content_and_encoding(source), _edits(document, plan))
 
 
-def _file(source: Source) -> tuple[bytes, str]:
-    """Its bytes and their encoding. An edit may have brought in a letter that the encoding lacks."""
+def _content_and_encoding(source: Source) -> tuple[bytes, str]:
+    """Returns the file's bytes and encoding. That is UTF-8 if an edit added a letter that its own lacks."""
     encoding = source.encoding or "utf-8"
     try:
         return source.original or source.text.encode(encoding), encoding
@@ -35,21 +36,21 @@ def _file(source: Source) -> tuple[bytes, str]:
         return source.text.encode(errors="replace"), "utf-8"
 
 
-def _edits(outline: Outline, wanted: Wanted) -> Iterator[Edit]:
-    settings, wraps = plan(wanted.text, outline.runs, wanted, wanted.background)
-    for element, language, whole in settings:
+def _edits(document: MarkdownDocument, plan: MarkPlan) -> Iterator[Edit]:
+    element_marks, wraps = place_marks(plan.text, document.runs, plan, plan.background)
+    for element, language, whole in element_marks:
         if element.declares:
-            yield from set_attributes(outline.markup, element, {"lang": language})
+            yield from attribute_edits(document.markup, element, {"lang": language})
         elif element.parent:
             wraps.append(Wrap(element.parent, language, whole, element.start, element.end))
-    ends = [run.end for run in outline.runs]
-    joined = _joined(sorted(wraps, key=lambda wrap: wrap.start), wanted.text, outline)
-    for block, group in groupby(joined, lambda wrap: outline.blocks[bisect_right(ends, wrap.start)]):
-        yield from _harmless(outline.masked, block, [_span(wrap, wanted) for wrap in group])
+    ends = [run.end for run in document.runs]
+    joined = _join_wraps(sorted(wraps, key=lambda wrap: wrap.start), plan.text, document)
+    for block, group in groupby(joined, lambda wrap: document.blocks[bisect_right(ends, wrap.start)]):
+        yield from _safe_edits(document.masked, block, [_span_edits(wrap, plan) for wrap in group])
 
 
-def _joined(wraps: list[Wrap], prose: str, outline: Outline) -> list[Wrap]:
-    """One span holds the emphasis, links, code and inline formulas within its stretch."""
+def _join_wraps(wraps: list[Wrap], prose: str, document: MarkdownDocument) -> list[Wrap]:
+    """Joins neighbouring wraps, so that one span holds a stretch's emphasis, links, code and formulas."""
     joined: list[Wrap] = []
     for wrap in wraps:
         while prose[wrap.end : wrap.end + 1] == "\xad":  # the rest of a reference such as &eacute;
@@ -57,8 +58,8 @@ def _joined(wraps: list[Wrap], prose: str, outline: Outline) -> list[Wrap]:
         last = joined[-1] if joined and joined[-1][:2] == wrap[:2] else None
         if last and not (
             LETTER.search(prose, last.end, wrap.start)
-            or _BLANK_LINE.search(outline.markup, last.end, wrap.start)
-            or any(each.kind != "inline" for each in outline.extensions_in(last.end, wrap.start))
+            or _BLANK_LINE.search(document.markup, last.end, wrap.start)
+            or any(each.kind != "inline" for each in document.extensions_in(last.end, wrap.start))
         ):
             joined[-1] = last._replace(end=wrap.end)
         else:
@@ -66,25 +67,28 @@ def _joined(wraps: list[Wrap], prose: str, outline: Outline) -> list[Wrap]:
     return joined
 
 
-def _span(wrap: Wrap, wanted: Wanted) -> list[Edit]:
-    against = direction_of(wrap.language) != direction_of(wanted.background) and wrap.whole
-    direction = f' dir="{direction_of(wrap.language)}"' if against else ""
+def _span_edits(wrap: Wrap, plan: MarkPlan) -> list[Edit]:
+    needs_direction = direction_of(wrap.language) != direction_of(plan.background) and wrap.whole
+    direction = f' dir="{direction_of(wrap.language)}"' if needs_direction else ""
     return [
         (wrap.start, wrap.start, f'<span lang="{wrap.language}"{direction}>'),
         (wrap.end, wrap.end, "</span>"),
     ]
 
 
-def _harmless(markup: str, block: tuple[int, int], spans: list[list[Edit]]) -> list[Edit]:
-    """The spans with which the block renders as it did. A tag can undo the "*" or the backslash beside it."""
+def _safe_edits(markup: str, block: tuple[int, int], spans: list[list[Edit]]) -> list[Edit]:
+    """Returns the edits of the `spans` that leave the rendering of `block` as it was.
+
+    A tag can undo the "*" or the backslash beside it. The spans that do so are found by bisection.
+    """
     start, end = block
     edits = [edit for span in spans for edit in span]
     after = edited(markup[start:end], [(first - start, last - start, new) for first, last, new in edits])
-    if _rendered(markup[start:end]) == _rendered(after):
+    if _render_without_spans(markup[start:end]) == _render_without_spans(after):
         return edits
     half = len(spans) // 2
-    return _harmless(markup, block, spans[:half]) + _harmless(markup, block, spans[half:]) if half else []
+    return _safe_edits(markup, block, spans[:half]) + _safe_edits(markup, block, spans[half:]) if half else []
 
 
-def _rendered(markup: str) -> str:
+def _render_without_spans(markup: str) -> str:
     return SPAN_TAG.sub("", pyromark.html(markup.encode(errors="replace").decode(), options=OPTIONS))

@@ -1,4 +1,4 @@
-"""Finds Markdown's span tags, which the tracker is not given."""
+"""Finds the `<span>` tags in Markdown, which are removed before tracking so that marks do not sway it."""
 
 import re
 
@@ -6,5 +6,8 @@ SPAN_TAG = re.compile(r"</?span\b[^<>\r\n]*>")
 
 
 def span_tags(markup: str, prose: str) -> list[tuple[int, int]]:
-    """The start and end of each span tag of `markup` that is blank in `prose`, and so is not quoted code."""
+    """Returns the range of each span tag in `markup`, except those that are quoted in code.
+
+    `prose` is the markup with its syntax blanked. A tag counts only if it is blank there.
+    """
     return [tag.span() for tag in SPAN_TAG.finditer(markup) if prose[tag.start() : tag.end()].isspace()]

@@ -1,1 +1,1 @@
-"""OpenDocument text: its words, and a copy with their proofing languages."""
+"""Reads OpenDocument text files, and writes copies with proofing languages."""

@@ -1,4 +1,7 @@
-"""Headers, the body with its tables, text boxes, notes, then footers. A paragraph is a line."""
+"""Reads an ODT file, a line for each paragraph.
+
+The order is headers, the body with its tables, text boxes, notes and footers.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
@@ -9,7 +12,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from langseam.formats.documents import xml_events
-from langseam.formats.documents.layout import Element, Layout, places
+from langseam.formats.documents.layout import Element, Layout, character_ranges
 from langseam.formats.documents.left_out import (
     COMMENTS,
     DELETIONS,
@@ -17,17 +20,18 @@ from langseam.formats.documents.left_out import (
     OBJECTS,
     RUBY,
     TITLES,
-    Unread,
-    with_unread,
+    LeftOutText,
+    with_left_out,
 )
 from langseam.formats.documents.odt.odt_styles import NAMESPACES, OdtStyles, TextFormat
-from langseam.formats.documents.proofing import WESTERN, by_family, claims
+from langseam.formats.documents.proofing import WESTERN, declared_languages, split_by_script_family
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import TextBuilder
 from langseam.formats.shared.archive import Archive, Node, open_archive
 from langseam.formats.source import Source
 
 _MANIFEST = "META-INF/manifest.xml"
+# The streams of text, in the order in which they are read.
 _HEADERS, _BODY, _BOXES, _NOTES, _FOOTERS = range(5)
 _PARAGRAPHS = ("text:p", "text:h")
 _WRAPPABLE = {*_PARAGRAPHS, "text:span", "text:a", "text:meta", "text:meta-field", "text:ruby-base"}
@@ -35,8 +39,8 @@ _SYNTAX = (
     "office:binary-data", "text:note-citation", "text:script", "text:number", "text:index-title-template",
     "dc:creator", "dc:date", "meta:date-string", "meta:creator-initials", "loext:sender-initials",
 )  # fmt: skip
-# With the place that each one's text is reported under, unless it is syntax.
-_UNSEEN = {
+# Elements whose text is not read, with the place that it is reported under. Syntax is not reported.
+_HIDDEN_ELEMENTS = {
     **dict.fromkeys(_SYNTAX, ""),
     **dict.fromkeys(("text:hidden-text", "text:hidden-paragraph", "table:covered-table-cell"), HIDDEN),
     **dict.fromkeys(("office:forms", "draw:object"), OBJECTS),
@@ -48,15 +52,16 @@ _UNSEEN = {
 
 
 def read(content: bytes, _encoding: str | None) -> Source:
+    """Reads the ODT file whose bytes are `content`. The format fixes its encoding."""
     with open_package(content) as archive:
         document = OdtDocument(archive)
-        passed_over = (each for part in document.parts.values() for each in part.unread)
-        unread = [*passed_over, *_other_parts(archive)]
-    return with_unread(replace(Source.built(document.builder), declared=document.declared), unread)
+        hidden = (each for part in document.parts.values() for each in part.left_out_texts)
+        left_out_texts = [*hidden, *_left_out_of_other_parts(archive)]
+    return with_left_out(replace(Source.built(document.builder), declared=document.declared), left_out_texts)
 
 
-def _other_parts(archive: Archive) -> Iterator[Unread]:
-    """The document's title, and the text of embedded charts and documents."""
+def _left_out_of_other_parts(archive: Archive) -> Iterator[LeftOutText]:
+    """Yields the document's title, and the text of embedded charts and documents."""
     for name in archive.names:
         with suppress(etree.XMLSyntaxError):  # the body can be read without them
             if name == "meta.xml":
@@ -67,11 +72,12 @@ def _other_parts(archive: Archive) -> Iterator[Unread]:
 
 
 def open_package(content: bytes) -> AbstractContextManager[Archive]:
+    """Opens the ODT file whose bytes are `content` as a zip archive."""
     return open_archive(content, "an ODT file")
 
 
 class OdtDocument:
-    """One walk through the file, for its reader and its marker."""
+    """The parsed ODT file in `archive`, for both the reader and the marker."""
 
     def __init__(self, archive: Archive) -> None:
         if _MANIFEST in archive and b"encryption-data" in archive.markup(_MANIFEST):
@@ -83,25 +89,37 @@ class OdtDocument:
         common = [each for root in roots.values() for each in root.iterfind("office:styles", NAMESPACES)]
         self.builder = TextBuilder()
         self.parts = {
-            name: Part(self.builder, archive.markup(name).decode("utf-8-sig"), root, common)
+            name: OdtPart(self.builder, archive.markup(name).decode("utf-8-sig"), root, common)
             for name, root in roots.items()
         }
         for stream in range(_FOOTERS + 1):
             for part in self.parts.values():
                 part.replay(stream)
         self.defaults = [tag for tag in self.parts["content.xml"].styles.default.languages if tag]
-        self.declared = claims(self.builder)
+        self.declared = declared_languages(self.builder)
 
 
 class _Context(NamedTuple):
+    """The state inside an open element."""
+
     element: Element
     format: TextFormat
     stream: int
     in_paragraph: bool
 
 
-class Part(Layout):
-    """A note stands in the middle of its sentence, so the events are sorted into streams, and replayed."""
+class OdtPart(Layout):
+    """One XML file of the package: content.xml, or styles.xml, which holds the headers and footers.
+
+    A note or a text box stands in the middle of its sentence in the XML. So the parser's events are first
+    sorted into streams (headers, body, boxes, notes and footers), and `replay` lays out one stream at a time.
+
+    Args:
+        builder: Receives the text.
+        markup: The file's XML.
+        root: The same XML as a tree, for its styles and namespaces.
+        common: The elements that hold the styles which all parts share.
+    """
 
     def __init__(self, builder: TextBuilder, markup: str, root: Node, common: list[Node]) -> None:
         super().__init__(builder, markup, Element("", None, ""))
@@ -112,15 +130,16 @@ class Part(Layout):
         self._usual = {own: prefix for prefix, own in self.prefixes.items()}
         self._streams: list[list[Callable[[], None]]] = [[] for _ in range(_FOOTERS + 1)]
         self._open = [_Context(self.element, self.styles.default, _BODY, False)]
-        xml_events.walk(markup, self._opened, self._closed, self._written)
+        xml_events.walk(markup, self._on_open, self._on_close, self._on_text)
 
     def replay(self, stream: int) -> None:
+        """Adds the text of one `stream`, such as the headers, to the builder."""
         self.end_line()
         for event in self._streams[stream]:
             event()
         self._streams[stream].clear()
 
-    def _opened(self, name: str, attributes: dict[str, str], _tag_end: int) -> None:
+    def _on_open(self, name: str, attributes: dict[str, str], _tag_end: int) -> None:
         prefix, _, local = name.rpartition(":")
         name = f"{self._usual.get(prefix, prefix)}:{local}"
         parent, format, stream, in_paragraph = self._open[-1]
@@ -140,41 +159,41 @@ class Part(Layout):
             stream, in_paragraph = max(stream, _NOTES if local == "note" else _BOXES), False
             element.hidden |= bool(format.hidden)
         element.wrappable, element.language = name in _WRAPPABLE, format.languages[WESTERN] or ""
-        element.hidden |= name in _UNSEEN or (
+        element.hidden |= name in _HIDDEN_ELEMENTS or (
             name == "text:section" and attributes.get(f"{text}:display") == "none"
         )
         if element.hidden:
-            element.unread_as = _UNSEEN.get(name, parent.unread_as if parent.hidden else HIDDEN)
+            element.left_out_as = _HIDDEN_ELEMENTS.get(name, parent.left_out_as if parent.hidden else HIDDEN)
         if prefix == "form":
-            self.unread += [
+            self.left_out_texts += [
                 (OBJECTS, attributes.get(each, "")) for each in ("form:label", "form:current-value")
             ]
         elif name == "text:hidden-text":
-            self.unread.append((HIDDEN, attributes.get(f"{text}:string-value", "")))
-            element.unread_as = ""  # its content repeats that value
+            self.left_out_texts.append((HIDDEN, attributes.get(f"{text}:string-value", "")))
+            element.left_out_as = ""  # its content repeats that value
         self._open.append(_Context(element, format, stream, in_paragraph))
         self._streams[stream].append(partial(self.open, element))
         if name in ("text:s", "text:tab"):
-            self._written(" ", None)
+            self._on_text(" ", None)
         elif name == "text:line-break" and not element.hidden and not format.hidden:
             self._streams[stream].append(self.end_line)
 
-    def _closed(self) -> None:
+    def _on_close(self) -> None:
         self._streams[self._open.pop().stream].append(self.close)
 
-    def _written(self, text: str, position: int | None) -> None:
+    def _on_text(self, text: str, position: int | None) -> None:
         element, format, stream, in_paragraph = self._open[-1]
         if element.hidden or (in_paragraph and format.hidden):
-            if place := element.unread_as if element.hidden else HIDDEN:
-                self.unread.append((place, text))
+            if place := element.left_out_as if element.hidden else HIDDEN:
+                self.left_out_texts.append((place, text))
             return
         if not in_paragraph:
             return
         events = self._streams[stream]
-        for piece, family in by_family(text):
+        for piece, family in split_by_script_family(text):
             inner = element.child(element.name)
             inner.language = format.languages[family] or ""
             events += [partial(self.open, inner), partial(self.add, piece, position), self.close]
             if position is not None and len(piece) < len(text):
-                found = [(position, position), *places(self.markup, position, piece)]
+                found = [(position, position), *character_ranges(self.markup, position, piece)]
                 position = found[-1][1] if len(found) > len(piece) else None

@@ -1,1 +1,1 @@
-"""PDF: its text layer, in reading order."""
+"""Reads the text layer of a PDF, in reading order."""

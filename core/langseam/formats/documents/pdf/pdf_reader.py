@@ -1,4 +1,4 @@
-"""PDF: the text layer, page by page, read with PDFium."""
+"""Reads the text layer of a PDF page by page, with PDFium."""
 
 import logging
 import re
@@ -12,7 +12,7 @@ from threading import Lock
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from langseam.formats.documents.left_out import TITLES, Unread, with_unread
+from langseam.formats.documents.left_out import TITLES, LeftOutText, with_left_out
 from langseam.formats.documents.pdf import forms, vertical_text
 from langseam.formats.documents.pdf.reading_order import Glyph, logical_lines
 from langseam.formats.errors import Unreadable
@@ -31,13 +31,14 @@ _HYPHEN_IN_TEXT, _HYPHEN_IN_LIST = "\ufffe", "\x02"
 
 
 def read(content: bytes, _encoding: str | None) -> Source:
+    """Reads the PDF whose bytes are `content`. Each page with text is a part."""
     try:
         with _PDFIUM, closing(pdfium.PdfDocument(content)) as document:
             if len(document) > MAX_PAGES:
                 raise Unreadable(f"it has more pages than the limit of {MAX_PAGES:,}")
             document.init_forms()
-            unread = [(TITLES, bookmark.get_title()) for bookmark in document.get_toc()]
-            pages = [_page(document, index, unread) for index in range(len(document))]
+            left_out_texts = [(TITLES, bookmark.get_title()) for bookmark in document.get_toc()]
+            pages = [_page_text(document, index, left_out_texts) for index in range(len(document))]
             attached = document.count_attachments()
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
@@ -54,11 +55,11 @@ def read(content: bytes, _encoding: str | None) -> Source:
             f"left out the files attached to it ({attached:,}): save them from a PDF viewer and open them",
         )
     source = Source("".join(texts.values())[:-1], parts=Parts.of(offsets, page=[*texts]), notes=notes)
-    return with_unread(source, unread)
+    return with_left_out(source, left_out_texts)
 
 
-def _page(document: pdfium.PdfDocument, index: int, unread: list[Unread]) -> str:
-    """The page's text. What is left out of it is added to `unread`."""
+def _page_text(document: pdfium.PdfDocument, index: int, left_out_texts: list[LeftOutText]) -> str:
+    """Returns the text of the page at `index`, and adds its comments and hidden text to `left_out_texts`."""
     with closing(document[index]) as page, closing(page.get_textpage()) as layer:
         text: str = layer.get_text_range()
         # PDFium reverses the English words of a line that also holds Arabic or Hebrew.
@@ -66,23 +67,23 @@ def _page(document: pdfium.PdfDocument, index: int, unread: list[Unread]) -> str
             left, _, right, _ = page.get_bbox()
             text = "\n".join(logical_lines(_passages(layer), (left + right) / 2))
         elif vertical_text.EAST_ASIAN.search(text) and not page.get_rotation():
-            text = "\n".join(vertical_text.in_reading_order(_lines(layer)))
-        entries, passed_over = forms.entries(page)
+            text = "\n".join(vertical_text.in_reading_order(_boxed_lines(layer)))
+        entries, left_out_of_forms = forms.read_annotations(page)
         text = "\n".join([text.strip(), *entries])
-        unread += passed_over
+        left_out_texts += left_out_of_forms
     # The list of characters holds each half of a surrogate pair apart.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text.replace("\r\n", "\n").replace(_HYPHEN_IN_TEXT, "\xad").replace("\0", "").strip()
 
 
 def _listed_lines(layer: pdfium.PdfTextPage) -> Iterator[re.Match[str]]:
-    """PDFium's lines, placed by its list of characters, which can differ from the page's text."""
+    """Yields PDFium's lines, as matches in its list of characters, which can differ from the page's text."""
     handle = layer.raw
     codes = [min(raw.FPDFText_GetUnicode(handle, index), 0x10FFFF) for index in range(layer.count_chars())]
     return re.finditer("[^\r\n]+", "".join(map(chr, codes)).replace(_HYPHEN_IN_LIST, _HYPHEN_IN_TEXT))
 
 
-def _lines(layer: pdfium.PdfTextPage) -> Iterator[vertical_text.Line]:
+def _boxed_lines(layer: pdfium.PdfTextPage) -> Iterator[vertical_text.Line]:
     for line in _listed_lines(layer):
         if words := line[0].strip():
             start = line.start() + line[0].index(words)
@@ -92,7 +93,10 @@ def _lines(layer: pdfium.PdfTextPage) -> Iterator[vertical_text.Line]:
 
 
 def _passages(layer: pdfium.PdfTextPage) -> Iterator[list[Glyph]]:
-    """The glyphs of each of PDFium's lines. One that is all left to right is sound, and stays whole."""
+    """Yields the glyphs of each of PDFium's lines.
+
+    A line with no right-to-left letter is already in order, and is given as one wide glyph.
+    """
     for line in _listed_lines(layer):
         if _RIGHT_TO_LEFT.search(line[0]):
             yield list(_glyphs(layer, line.start(), line[0]))

@@ -1,4 +1,4 @@
-"""From glyphs as they stand on a page to text in the order that it is read: the bidi algorithm, undone."""
+"""Puts glyphs from their visual order on a page into logical order, by undoing the bidi algorithm."""
 
 import re
 import unicodedata
@@ -10,15 +10,30 @@ from typing import NamedTuple
 _SPACE_WIDTH = 0.13  # of the font size: the least gap that parts two words
 _STOPS = ".!?؟۔"
 _LAM_ALEF = re.compile("ل[اأإآ]$")
-_CLASSES = {"L": "L", "R": "R", "AL": "R", "EN": "9", "AN": "9", "CS": ",", "ES": ",", "ET": "%", "NSM": "m"}
-_NUMBER = "%*9(?:,?9)*%*"
-# A line is spelt in those classes, with " " for the rest. These find the runs against its direction.
+# One sign for each bidi class: a left-to-right or right-to-left letter, a digit, a separator within a number,
+# a sign beside a number, or a combining mark. Any other character is " ".
+_BIDI_CLASSES = {
+    "L": "L",
+    "R": "R",
+    "AL": "R",
+    "EN": "9",
+    "AN": "9",
+    "CS": ",",
+    "ES": ",",
+    "ET": "%",
+    "NSM": "m",
+}
+_NUMBER = "%*9(?:,?9)*%*"  # such as 12:30 or $1,000
+# These search a line's string of classes for the runs against its direction. The first matches "Windows 11"
+# or a number alone.
 _LEFT_TO_RIGHT_RUN = re.compile(f"L(?:[^R]*L)?(?:[ ,]?{_NUMBER})?|{_NUMBER}")
 _RIGHT_TO_LEFT_RUN = re.compile("R(?:[^L]*R)?")
 _BRACKETS = {bracket: pair for pair in ("()", "[]", "{}", "«»") for bracket in pair}
 
 
 class Glyph(NamedTuple):
+    """A glyph on the page, with its font size and the characters that it stands for."""
+
     left: float
     right: float
     baseline: float  # rising up the page
@@ -27,25 +42,31 @@ class Glyph(NamedTuple):
 
 
 def logical_lines(passages: Iterable[list[Glyph]], middle: float) -> Iterator[str]:
-    """`passages` are in reading order, but may each be part of a line or several. `middle` is the page's."""
+    """Yields the text of each line of a page, in logical order.
+
+    Args:
+        passages: Groups of glyphs in reading order. Each may be part of a line, or several lines.
+        middle: The x coordinate of the page's middle. A line's alignment is a clue to its direction.
+    """
     for line in _lines(passages):
         if cells := _cells(line):
-            classes = "".join([_class(cell[0]) for cell in cells])
+            classes = "".join([_bidi_class(cell[0]) for cell in cells])
             centre = (min(glyph.left for glyph in line) + max(glyph.right for glyph in line)) / 2
             if _runs_right_to_left(cells, classes, (centre - middle) / (line[0].size or 1)):
-                cells = _reversed(cells, classes)
+                cells = _reverse_cells(cells, classes)
             else:
                 for run in _RIGHT_TO_LEFT_RUN.finditer(classes):
-                    cells[run.start() : run.end()] = _reversed(cells[run.start() : run.end()], run[0])
+                    cells[run.start() : run.end()] = _reverse_cells(cells[run.start() : run.end()], run[0])
             yield "".join(cells)
 
 
 @cache
-def _class(character: str) -> str:
-    return _CLASSES.get(unicodedata.bidirectional(character), " ")
+def _bidi_class(character: str) -> str:
+    return _BIDI_CLASSES.get(unicodedata.bidirectional(character), " ")
 
 
 def _lines(passages: Iterable[list[Glyph]]) -> Iterator[list[Glyph]]:
+    """Regroups the glyphs into lines, by their baselines."""
     line: list[Glyph] = []
     baseline = 0.0
     for passage in passages:
@@ -53,24 +74,24 @@ def _lines(passages: Iterable[list[Glyph]]) -> Iterator[list[Glyph]]:
             if line and abs(glyph.baseline - baseline) > 0.7 * max(glyph.size, line[0].size):
                 yield line
                 line = []
-            if not line or _class(glyph.text[0]) != "m":  # a mark may float above or below its line
+            if not line or _bidi_class(glyph.text[0]) != "m":  # a mark may float above or below its line
                 baseline = glyph.baseline
             line.append(glyph)
     yield line
 
 
 def _cells(line: list[Glyph]) -> list[str]:
-    """Each glyph's characters with their marks, and the spaces between words, from left to right."""
+    """Returns the line's cells from left to right. A cell is a glyph's text with its marks, or a space."""
     bases: list[Glyph] = []
     # By their middles, since some fonts start the two glyphs of lam-alef at one place.
     for glyph in sorted(line, key=lambda glyph: glyph.left + glyph.right):
-        if bases and bases[-1][:2] == glyph[:2] and _class(glyph.text[0]) != "m":
+        if bases and bases[-1][:2] == glyph[:2] and _bidi_class(glyph.text[0]) != "m":
             bases[-1] = glyph._replace(text=bases[-1].text + glyph.text)
-        elif _class(glyph.text[0]) != "m":
+        elif _bidi_class(glyph.text[0]) != "m":
             bases.append(glyph)
-    texts = [_ligature(glyph.text) if len(glyph.text) > 1 else glyph.text for glyph in bases]
+    texts = [_order_ligature(glyph.text) if len(glyph.text) > 1 else glyph.text for glyph in bases]
     lefts = [glyph.left for glyph in bases]
-    for mark in (glyph for glyph in line if bases and _class(glyph.text[0]) == "m"):
+    for mark in (glyph for glyph in line if bases and _bidi_class(glyph.text[0]) == "m"):
         texts[max(bisect(lefts, (mark.left + mark.right) / 2) - 1, 0)] += mark.text
 
     cells: list[str] = []
@@ -86,13 +107,21 @@ def _cells(line: list[Glyph]) -> list[str]:
     return cells
 
 
-def _ligature(text: str) -> str:
-    """PDFium reverses the letters that share a glyph, unless it spelt out a presentation form itself."""
-    return text[::-1] if _class(text[0]) == "R" and not _LAM_ALEF.match(text) and text != "الله" else text
+def _order_ligature(text: str) -> str:
+    """Returns the letters that share a glyph in logical order.
+
+    PDFium reverses them, unless it spelt out a presentation form itself.
+    """
+    return (
+        text[::-1] if _bidi_class(text[0]) == "R" and not _LAM_ALEF.match(text) and text != "الله" else text
+    )
 
 
-def _runs_right_to_left(cells: list[str], classes: str, lean: float) -> bool:
-    """`lean` is how far the line stands to the right of the page's middle, in font sizes."""
+def _runs_right_to_left(cells: list[str], classes: str, displacement: float) -> bool:
+    """Guesses a line's direction from its final stop, its outer letters, its alignment or its majority.
+
+    `displacement` is how far the line stands to the right of the page's middle, in font sizes.
+    """
     letters = re.sub("[^LR]", "", classes)
     if "R" not in letters:
         return False
@@ -101,11 +130,11 @@ def _runs_right_to_left(cells: list[str], classes: str, lean: float) -> bool:
         return stops_left
     if letters[0] == letters[-1]:
         return letters[0] == "R"
-    return lean > 0 if abs(lean) > 2 else letters.count("R") > letters.count("L")
+    return displacement > 0 if abs(displacement) > 2 else letters.count("R") > letters.count("L")
 
 
-def _reversed(cells: list[str], classes: str) -> list[str]:
-    """Read from the right, but for Latin words and numbers."""
+def _reverse_cells(cells: list[str], classes: str) -> list[str]:
+    """Returns the cells from right to left, except within left-to-right words and numbers."""
     cells = cells.copy()
     for run in _LEFT_TO_RIGHT_RUN.finditer(classes):
         cells[run.start() : run.end()] = cells[run.start() : run.end()][::-1]

@@ -1,4 +1,4 @@
-"""Chinese, Japanese and Korean set in columns, which are read downwards and from the right."""
+"""Orders vertical Chinese, Japanese and Korean text, whose columns are read downwards and from the right."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,14 +18,18 @@ class Line(NamedTuple):
 
     @property
     def is_column(self) -> bool:
+        """Whether it has several characters and is clearly taller than it is wide."""
         return len(self.text) > 1 and self.top - self.bottom > 1.5 * (self.right - self.left)
 
 
 def in_reading_order(lines: Iterable[Line]) -> Iterator[str]:
-    """Rows stay where they are. PDFium lists columns that start level with each other from the left."""
+    """Yields the text of `lines`, with the columns of each tier (a band across the page) from the right.
+
+    PDFium lists columns that start level with each other from the left. Horizontal lines keep their places.
+    """
     tier: list[Line] = []
     bottom = top = 0.0
-    for line in _joined(lines):
+    for line in _join_glyphs(lines):
         if not (line.is_column or len(line.text) == 1) or line.top < bottom or line.bottom > top:
             yield from _from_the_right(tier)
             tier = []
@@ -43,8 +47,8 @@ def _from_the_right(tier: list[Line]) -> list[str]:
     return [line.text for line in tier]
 
 
-def _joined(lines: Iterable[Line]) -> list[Line]:
-    """Some programs place each glyph of a column by itself."""
+def _join_glyphs(lines: Iterable[Line]) -> list[Line]:
+    """Joins the lines that continue a column, since some programs place each of its glyphs separately."""
     joined: list[Line] = []
     for line in lines:
         if joined and _continues(above := joined[-1], line):

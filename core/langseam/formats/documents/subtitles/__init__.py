@@ -1,1 +1,1 @@
-"""SRT and WebVTT: the words of the cues, a copy with `<lang>` spans, and a file for each language."""
+"""Reads SRT and WebVTT subtitles, marks WebVTT with `<lang>` spans, and splits either by language."""

@@ -8,19 +8,21 @@ from typing import NamedTuple
 from langseam.formats.corpora.chats.messages import AS_TEXT
 from langseam.formats.omissions import OmissionCounter
 
-# A file that has been through two conversions for Windows ends its lines with CR CR LF.
+# A line's text (group 1) and its end (2). A file that was converted for Windows twice has CR CR LF.
 LINE = re.compile(r"([^\r\n]*)(\r*\n|\r|\Z)")
 
-# Each cue is found by its timing line. pysubs2 takes WebVTT's notes and cue names for speech.
+# Each cue is found by its timing line, such as "00:00:01,500 --> 00:00:02,000". The groups of a time are its
+# hours, minutes, seconds and fraction. pysubs2 is not used, as it takes WebVTT's notes and cue names for
+# speech.
 _TIME = r"(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:[.,:](\d{1,3}))?"
 _TIMING = re.compile(rf"\s*{_TIME}\s*-+>\s*(?=\d+:\d)(?:{_TIME})?")
 _NOTE = re.compile(r"NOTE(?:\s|\Z)")
-_SETTING = re.compile(r"[\w-]+ ?[:=].*")
+_SETTING = re.compile(r"[\w-]+ ?[:=].*")  # in the header, such as "Kind: captions"
 _MACHINE_NOTE = re.compile(r"""\s*\w+: ?(?:["\d]\S*|[a-z]{2}-\w\w)\s*""")  # such as "Confidence: 0.9"
 
 
 class Cue(NamedTuple):
-    """Each line is a match of `LINE`."""
+    """One subtitle: its name, its timing line and its lines of text. Each of these is a match of `LINE`."""
 
     name: re.Match[str] | None  # its number, or in WebVTT its identifier
     timing: re.Match[str]
@@ -30,7 +32,13 @@ class Cue(NamedTuple):
 
 
 def find_cues(markup: str, webvtt: bool, left_out: OmissionCounter) -> Iterator[Cue]:
-    """The cues in order. A cue's `lines` are complete once the next cue has been yielded."""
+    """Yields the cues in order. A cue's `lines` are complete only once the next cue has been yielded.
+
+    Args:
+        markup: The file's text.
+        webvtt: Whether it is WebVTT, and not SRT.
+        left_out: Counts the words that are outside any cue.
+    """
     block: list[re.Match[str]] = []
     in_cue = after_spaces = last_follows_spaces = False
     for line in LINE.finditer(markup):
@@ -63,6 +71,7 @@ def _milliseconds(hours: str, minutes: str, seconds: str, fraction: str) -> int:
 
 
 def _count_outside(block: list[re.Match[str]], webvtt: bool, left_out: OmissionCounter) -> None:
+    """Counts the words of a `block` of lines that is not a cue, unless they are settings or styles."""
     lines = [line[1].strip() for line in block]
     if not lines or (webvtt and lines[0] in ("STYLE", "REGION")):
         return

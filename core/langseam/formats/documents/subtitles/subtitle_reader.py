@@ -1,4 +1,4 @@
-"""The words of each cue and who says them, without its number, times, tags or notes."""
+"""Reads the words and the speaker of each cue, without its number, times, tags or notes."""
 
 import html
 import re
@@ -16,9 +16,10 @@ from langseam.formats.parts import TextBuilder, clock
 from langseam.formats.source import Source
 from langseam.result import UNKNOWN
 
-_OTHER_MARKUP = r"|<\d+:[\d:.]+>|\{\\[^{}]*\}"
+_OTHER_MARKUP = r"|<\d+:[\d:.]+>|\{\\[^{}]*\}"  # or a word's time, or a code such as {\an8}
+# Both patterns give a tag's "/" (group 1), name (2) and annotation or attributes (3), as in <v.loud Ana>.
 _WEBVTT_TAG = re.compile(r"<(/?)([A-Za-z]+)(?:\.[^\s<>]*)?([^<>]*)>" + _OTHER_MARKUP)
-# SRT has no way to escape "<", so only what players know for a tag is one.
+# SRT has no way to escape "<", so only the tags that players know count, and "a<b and c>d" is text.
 _SRT_TAG = re.compile(
     r"""<(/?)([biusc]|br|em|strong|font|span|ruby|rt|lang|v)(?:\.[\w.-]+)?"""
     r"""((?:\s+[\w-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+))*\s*/?"""
@@ -26,18 +27,21 @@ _SRT_TAG = re.compile(
     re.IGNORECASE,
 )
 _LANGUAGE = re.compile(r"Language:\s*([\w-]+)", re.IGNORECASE)
-_BARE_TAG = re.compile(r"(?i:[biusc]|br|em|strong|font|span|ruby|rt)[\s/]*|[^=]*=.*")
-_LABEL = re.compile(r"([^\W_][^:<>!?]{0,59}): +")
+# The inside of a tag that hides no words: a known name alone, or anything with attributes.
+_WORDLESS_TAG = re.compile(r"(?i:[biusc]|br|em|strong|font|span|ruby|rt)[\s/]*|[^=]*=.*")
+_SPEAKER_LABEL = re.compile(r"([^\W_][^:<>!?]{0,59}): +")  # such as "Ana García: "
 
 
 def read(content: bytes, encoding: str | None) -> Source:
+    """Reads the subtitles whose bytes are `content`. If `encoding` is None, it is detected."""
     markup = plain.read(content, encoding)
-    film = Film(markup.text)
-    return Source.built(film.builder, film.language, encoding=markup.encoding)
+    subtitles = SubtitleFile(markup.text)
+    return Source.built(subtitles.builder, subtitles.language, encoding=markup.encoding)
 
 
 def lines(source: Source, offsets: list[int]) -> Iterator[int]:
-    return Film(plain.read(source.original or b"", source.encoding).text).lines(source.text, offsets)
+    """Yields the line number in the file of each of the ascending `offsets` into the text of `source`."""
+    return SubtitleFile(plain.read(source.original or b"", source.encoding).text).lines(source.text, offsets)
 
 
 class _Repeat:
@@ -55,6 +59,7 @@ class _Repeat:
         self._offsets, self._passed = offsets, 0
 
     def add(self, text: str, position: int, element: Element) -> None:
+        """Adds a run for `text`, which stands at `position` in the markup, inside `element`."""
         start = self._passed
         self._passed += len("".join(text.split()))
         if offsets := self._offsets[start : self._passed]:
@@ -62,8 +67,8 @@ class _Repeat:
             self.runs.append(Run(offsets[0], self.offset, position, element))
 
 
-class Film(Layout):
-    """One walk through the file, for its reader, its marker and its splitter."""
+class SubtitleFile(Layout):
+    """The parsed SRT or WebVTT `markup`, for the reader, the marker and the splitter."""
 
     def __init__(self, markup: str) -> None:
         super().__init__(TextBuilder(), markup, Element("", None, None, verbatim=True))
@@ -81,52 +86,56 @@ class Film(Layout):
         self._opens_part = False
         self._shown: list[list[tuple[int, str]]] = []  # the offset and text of each run, by line of the cue
 
-        labels = self._labels()
+        labels = self._speaker_labels()
         texts = [
-            [self._untagged(line, start) for line, start in _starts(cue, label)]
+            [self._strip_tags(line, start) for line, start in _line_starts(cue, label)]
             for cue, label in zip(self.cues, labels, strict=True)
         ]
         counts = repeated_lines(self.cues, texts)
         for each in zip(self.cues, labels, texts, counts, strict=True):
             self._add_cue(*each)
 
-    def _labels(self) -> list[re.Match[str] | None]:
-        """The "Name: " that opens each cue, if nearly all cues have one, as in Zoom's transcripts."""
-        found = [_LABEL.match(self.markup, *cue.lines[0].span(1)) if cue.lines else None for cue in self.cues]
+    def _speaker_labels(self) -> list[re.Match[str] | None]:
+        """Returns the "Name: " that opens each cue, if most cues have one, as in Zoom's transcripts."""
+        found = [
+            _SPEAKER_LABEL.match(self.markup, *cue.lines[0].span(1)) if cue.lines else None
+            for cue in self.cues
+        ]
         names = [label[1] for label in found if label]
         is_transcript = len(names) >= 0.7 * len(found) and mostly_recur(names) and are_people(names)
         speakers = speakers_among(names) if is_transcript else ()
         return [label if label and label[1] in speakers else None for label in found]
 
-    def _untagged(self, line: re.Match[str], start: int) -> str:
+    def _strip_tags(self, line: re.Match[str], start: int) -> str:
         return " ".join(html.unescape(self.tag.sub("", self.markup[start : line.end(1)])).split())
 
     def _add_cue(self, cue: Cue, label: re.Match[str] | None, texts: list[str], repeated: int) -> None:
+        """Adds the lines of `cue`, but for the first `repeated`, which only go into `repeats`."""
         root = self.element
         self.end_line()
         self._time, self._speaker, self._opens_part = clock(cue.start), label[1] if label else "", True
         self._shown = self._shown[-repeated:] if repeated else []
-        for index, (line, start) in enumerate(_starts(cue, label)):
+        for index, (line, start) in enumerate(_line_starts(cue, label)):
             if index < repeated:
                 repeat = _Repeat(self._shown[index])
-                self._walk(start, line.end(1), repeat)
+                self._add_line(start, line.end(1), repeat)
                 self.repeats.append(repeat.runs)
                 continue
             self.wrap_line()
             if texts[index].startswith(("-", "–", "—")):
                 self.end_line(TURN)
             self._shown.append([])
-            self._walk(start, line.end(1), None)
+            self._add_line(start, line.end(1), None)
         while self.element is not root:
             self.close()
 
-    def _walk(self, position: int, end: int, repeat: _Repeat | None) -> None:
+    def _add_line(self, position: int, end: int, repeat: _Repeat | None) -> None:
         for tag in self.tag.finditer(self.markup, position, end):
             self._add_text(position, tag.start(), repeat)
             position = tag.end()
             if tag[2]:
                 outer = self.element
-                self._take(tag)
+                self._apply_tag(tag)
                 if repeat and self.element.parent is outer:
                     self.element.start = repeat.offset
                 elif repeat and self.element is not outer:
@@ -149,7 +158,7 @@ class Film(Layout):
             if words:
                 self._shown[-1].append((self.runs[-1].start, words))
 
-    def _take(self, tag: re.Match[str]) -> None:
+    def _apply_tag(self, tag: re.Match[str]) -> None:
         name = tag[2].lower()
         if name == "br":
             self.wrap_line()
@@ -163,16 +172,16 @@ class Film(Layout):
             element.emphatic, element.hidden = name in ("i", "b", "u"), element.hidden or name == "rt"
             if name == "lang":
                 element.language, element.tag_end = tag[3].strip(), tag.end()
-                element.declares = element.kept = True
+                element.declares = element.by_author = True
             elif name == "v":
                 speaker = " ".join(html.unescape(tag[3]).split())
                 self._opens_part |= speaker != self._speaker
                 self._speaker = speaker
-            elif not _BARE_TAG.fullmatch(name + tag[3]):
+            elif not _WORDLESS_TAG.fullmatch(name + tag[3]):
                 self.builder.left_out.add(name + tag[3], "words in angle brackets", AS_TEXT)
             self.open(element)
 
 
-def _starts(cue: Cue, label: re.Match[str] | None) -> Iterator[tuple[re.Match[str], int]]:
-    """Each line of the cue, and where its words start in the markup."""
+def _line_starts(cue: Cue, label: re.Match[str] | None) -> Iterator[tuple[re.Match[str], int]]:
+    """Yields each line of the cue, with the position where its words start, after any speaker's label."""
     return ((line, max(line.start(), label.end() if label else 0)) for line in cue.lines)

@@ -1,4 +1,4 @@
-"""A subtitle file for each language, which holds its words with their cues' times and styling."""
+"""Splits subtitles into a file for each language, with the times and styling of the cues."""
 
 import re
 from bisect import bisect_right
@@ -7,86 +7,99 @@ from collections.abc import Iterator
 from itertools import chain, groupby
 
 from langseam.formats import plain
-from langseam.formats.documents.layout import Edges
-from langseam.formats.documents.mark_plan import LETTER, as_now_read
+from langseam.formats.documents.layout import RunLocator
+from langseam.formats.documents.mark_plan import LETTER, move_to_text
 from langseam.formats.documents.subtitles.cues import LINE, Cue
 from langseam.formats.documents.subtitles.rolling import WORD_TIME
-from langseam.formats.documents.subtitles.subtitle_reader import Film
-from langseam.formats.exports.batches import stretches
+from langseam.formats.documents.subtitles.subtitle_reader import SubtitleFile
+from langseam.formats.exports.batches import span_ranges
 from langseam.formats.parts import Mark
 from langseam.formats.shared.patching import Edit, edited, rewritten
 from langseam.formats.source import Work
 from langseam.result import NEUTRAL
 
-_EMPTY = re.compile(r"<([A-Za-z]+)[^<>]*>(\s*)(?:<rt>[^<]*</rt>)*</\1>")
+# An element that holds only white space (group 2) and ruby annotations, such as "<i> </i>".
+_EMPTY_ELEMENT = re.compile(r"<([A-Za-z]+)[^<>]*>(\s*)(?:<rt>[^<]*</rt>)*</\1>")
 
 
 def split(work: Work) -> dict[str, bytes]:
+    """Returns the bytes of a subtitle file for each language of `work`, by its tag."""
     content = work.source.original
     assert content is not None
     markup = plain.read(content, work.source.encoding)
-    film = Film(markup.text)
-    starts = [cue.timing.start() for cue in film.cues]
+    subtitles = SubtitleFile(markup.text)
+    starts = [cue.timing.start() for cue in subtitles.cues]
     shown: dict[str, list[tuple[Cue, list[Mark]]]] = defaultdict(list)
-    for index, group in groupby(_pieces(work, film), lambda piece: bisect_right(starts, piece.start) - 1):
+    for index, group in groupby(
+        _markup_ranges(work, subtitles), lambda piece: bisect_right(starts, piece.start) - 1
+    ):
         pieces = [*group]
         for language in dict.fromkeys(piece.language for piece in pieces):
-            shown[language].append((film.cues[index], [each for each in pieces if each.language != language]))
+            shown[language].append(
+                (subtitles.cues[index], [each for each in pieces if each.language != language])
+            )
     encoding = markup.encoding or "utf-8"
-    return {tag: rewritten(content, encoding, _edits(film, cues)) for tag, cues in shown.items()}
+    return {tag: rewritten(content, encoding, _edits(subtitles, cues)) for tag, cues in shown.items()}
 
 
-def _pieces(work: Work, film: Film) -> Iterator[Mark]:
-    """Ranges of the markup. What has no letter goes with the words after it on its line, or else before."""
-    text = film.builder.text
-    named = [Mark(*each) for each in stretches(work.corrected)]
-    named = as_now_read([each for each in named if each.language not in NEUTRAL] or named, work, text)
-    cuts = [_cut(text, each.start) for each in named]
-    runs = sorted(chain(film.runs, *film.repeats), key=lambda run: run.position or 0)
+def _markup_ranges(work: Work, subtitles: SubtitleFile) -> Iterator[Mark]:
+    """Yields the ranges of the markup that hold text, each with its language.
+
+    Text without a letter goes with the words after it on its line, or else with those before.
+    """
+    text = subtitles.builder.text
+    named = [Mark(*each) for each in span_ranges(work.corrected)]
+    named = move_to_text([each for each in named if each.language not in NEUTRAL] or named, work, text)
+    cuts = [_cut_offset(text, each.start) for each in named]
+    runs = sorted(chain(subtitles.runs, *subtitles.repeats), key=lambda run: run.position or 0)
     for run in runs if named else ():
-        edges, start = Edges(film.markup, run, text), run.start
+        locator, start = RunLocator(subtitles.markup, run, text), run.start
         while start < run.end:
             index = bisect_right(cuts, start)
             end = min(cuts[index], run.end) if index < len(cuts) else run.end
-            if found := edges.of(start, end):
+            if found := locator.locate(start, end):
                 yield Mark(*found, named[max(index - 1, 0)].language)
             start = end
 
 
-def _cut(text: str, offset: int) -> int:
+def _cut_offset(text: str, offset: int) -> int:
+    """Returns `offset`, or the start of its line if no letter precedes it there."""
     line_start = text.rfind("\n", 0, offset) + 1
     return offset if LETTER.search(text, line_start, offset) else line_start
 
 
-def _edits(film: Film, shown: list[tuple[Cue, list[Mark]]]) -> Iterator[Edit]:
-    """`shown` has each cue that stays, with the other languages' pieces of it."""
+def _edits(subtitles: SubtitleFile, shown: list[tuple[Cue, list[Mark]]]) -> Iterator[Edit]:
+    """Yields the edits that leave one language. `shown` has its cues, with the other languages' ranges."""
     others = {cue.timing.start(): pieces for cue, pieces in shown}
     number = 0
-    for cue in film.cues:
+    for cue in subtitles.cues:
         if cue.timing.start() not in others:
             end = (cue.lines or [cue.timing])[-1].end()
-            while (blank := LINE.match(film.markup, end)) and blank[0] and not blank[1].strip():
+            while (blank := LINE.match(subtitles.markup, end)) and blank[0] and not blank[1].strip():
                 end = blank.end()
             yield (cue.name or cue.timing).start(), end, ""
             continue
         number += 1
-        if cue.name and not film.webvtt:
+        if cue.name and not subtitles.webvtt:
             yield *cue.name.span(1), str(number)
         if pieces := others[cue.timing.start()]:
             start, end = cue.lines[0].start(), cue.lines[-1].end(1)
-            rest = edited(film.markup[start:end], [(a - start, b - start, "") for a, b, _ in pieces])
-            yield start, end, cue.timing[2].join(_tidied(film, rest))
+            rest = edited(subtitles.markup[start:end], [(a - start, b - start, "") for a, b, _ in pieces])
+            yield start, end, cue.timing[2].join(_tidy_lines(subtitles, rest))
 
 
-def _tidied(film: Film, rest: str) -> list[str]:
-    """A line that has lost its words goes, since an empty one would end the cue. Its open tags stay."""
+def _tidy_lines(subtitles: SubtitleFile, rest: str) -> list[str]:
+    """Returns the lines of a cue from `rest`, its markup after other languages were cut out.
+
+    A line that has lost its words is dropped, since an empty one would end the cue. Its unpaired tags stay.
+    """
     count = 1
     while count:
-        rest, count = _EMPTY.subn(r"\2", rest)
+        rest, count = _EMPTY_ELEMENT.subn(r"\2", rest)
     lines: list[str] = []
     carried = ""
     for line in (each[1].strip() for each in LINE.finditer(rest)):
-        if film.tag.sub("", line).strip():
+        if subtitles.tag.sub("", line).strip():
             lines.append(carried + re.sub("  +", " ", line))
             carried = ""
         else:

@@ -1,1 +1,1 @@
-"""HTML and XHTML: the visible text, and a copy with `lang` and `dir` where they are needed."""
+"""Reads the visible text of HTML and XHTML, and writes copies with `lang` and `dir` where they are needed."""

@@ -1,4 +1,4 @@
-"""The visible text of a page, with a line for each block, and the languages that it declares."""
+"""Reads the visible text of a page, with a line for each block, and the languages that it declares."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -9,28 +9,32 @@ from operator import itemgetter
 from langseam.formats import plain
 from langseam.formats.documents import mark_placement, xml_events
 from langseam.formats.documents.layout import Element, Layout
-from langseam.formats.documents.left_out import HIDDEN, RUBY, TEMPLATES, TITLES, with_unread
-from langseam.formats.documents.templates import blanked, quoted_phrases, template_tags
+from langseam.formats.documents.left_out import HIDDEN, RUBY, TEMPLATES, TITLES, with_left_out
+from langseam.formats.documents.templates import blank_out, quoted_phrases, template_tags
 from langseam.formats.documents.webpage import html_events
 from langseam.formats.parts import TextBuilder
 from langseam.formats.shared.patching import edited
 from langseam.formats.source import Source
 from langseam.profiles.names import core_language
 
+# The tags that may declare an encoding: <?xml ...> and <meta ...>. Comments and raw-text elements (group 1)
+# are matched too, so that a tag inside them is skipped.
 _DECLARATIONS = re.compile(
     rb"""<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1|\Z)|\A\s*<\?xml\s[^<>]*>|<meta[\s/][^<>]*>""",
     re.IGNORECASE | re.DOTALL,
 )
-_LABEL = re.compile(rb"""(?:charset|encoding)\s*=\s*["']?\s*([\w.:-]+)""", re.IGNORECASE)
-_OTHER_META = re.compile(rb"\s(?:name|property)\s*=", re.IGNORECASE)
+# As in charset="utf-8".
+_CHARSET = re.compile(rb"""(?:charset|encoding)\s*=\s*["']?\s*([\w.:-]+)""", re.IGNORECASE)
+_OTHER_META = re.compile(rb"\s(?:name|property)\s*=", re.IGNORECASE)  # as in <meta name="description">
+# The properties of a `style` attribute that matter here, with their values.
 _STYLE = re.compile(r"(?:^|;)\s*(display|visibility|font-style|direction)\s*:\s*([\w-]+)", re.IGNORECASE)
 
-_SHEET = re.compile(r"<(?:style|STYLE)[^<>]*>([^<]*)")
-_SLANT = re.compile(r"font-style\s*:\s*(?:italic|oblique)", re.IGNORECASE)
-_LAST_CLASS = re.compile(r"\.([\w-]+)\s*(?:,|$)")
+_STYLE_SHEET = re.compile(r"<(?:style|STYLE)[^<>]*>([^<]*)")
+_ITALIC = re.compile(r"font-style\s*:\s*(?:italic|oblique)", re.IGNORECASE)
+_LAST_CLASS = re.compile(r"\.([\w-]+)\s*(?:,|$)")  # "b" and "c" in the selectors ".a span.b, .c"
 
-# With the place that each one's text is reported under, unless it is code.
-_UNSEEN = {
+# Elements whose text is not read, with the place that it is reported under. Code is not reported.
+_HIDDEN_ELEMENTS = {
     **dict.fromkeys(("script", "style", "rp", "metadata"), ""),
     **dict.fromkeys(("template", "noscript", "iframe", "noembed", "noframes", "datalist"), HIDDEN),
     "title": TITLES,
@@ -54,21 +58,32 @@ _SECTIONS = {"div", "main", "article", "section"}
 
 
 def read(content: bytes, encoding: str | None, xml: bool = False) -> Source:
+    """Reads the page whose bytes are `content`, as XHTML if `xml`. If `encoding` is None, it is detected."""
     markup = decode(content, encoding)
-    page = Page.of(markup.text, xml)
-    return with_unread(Source.built(page.builder, page.language, encoding=markup.encoding), page.unread)
+    page = Page.parse(markup.text, xml)
+    return with_left_out(
+        Source.built(page.builder, page.language, encoding=markup.encoding), page.left_out_texts
+    )
 
 
 def read_xhtml(content: bytes, encoding: str | None) -> Source:
+    """Reads the XHTML page whose bytes are `content`. If `encoding` is None, it is detected."""
     return read(content, encoding, xml=True)
 
 
 def lines(source: Source, offsets: list[int]) -> Iterator[int]:
-    page = Page.of(decode(source.original or b"", source.encoding).text, source.kind == "xhtml", located=True)
+    """Yields the line number in the file of each of the ascending `offsets` into the text of `source`."""
+    page = Page.parse(
+        decode(source.original or b"", source.encoding).text, source.kind == "xhtml", located=True
+    )
     return page.lines(source.text, offsets)
 
 
 def decode(content: bytes, encoding: str | None) -> Source:
+    """Returns a source whose text is the markup in `content`.
+
+    If `encoding` is None, it is detected, with the help of the page's own declaration.
+    """
     return plain.decode(content, encoding or plain.detect(content, _declared_encoding(content)))
 
 
@@ -76,20 +91,23 @@ def _declared_encoding(content: bytes) -> str:
     for found in _DECLARATIONS.finditer(content):
         tag = found[0]
         if not (found[1] or tag.startswith(b"<!--") or _OTHER_META.search(tag)) and (
-            label := _LABEL.search(tag)
+            label := _CHARSET.search(tag)
         ):
             return label[1].decode()
     return ""
 
 
 def italic_classes(sheet: str) -> set[str]:
-    """Many programs write italics as spans of a class. Only a selector's last class is looked at."""
+    """Returns the classes that the style `sheet` sets in italics, as many programs write emphasis that way.
+
+    Only a selector's last class is looked at.
+    """
     rules = (rule.rpartition("{") for rule in sheet.split("}"))
-    return {name for head, _, body in rules if _SLANT.search(body) for name in _LAST_CLASS.findall(head)}
+    return {name for head, _, body in rules if _ITALIC.search(body) for name in _LAST_CLASS.findall(head)}
 
 
 def _titles(name: str, attributes: dict[str, str]) -> Iterator[str]:
-    """The values of an element's attributes that are shown or spoken to a reader."""
+    """Yields the values of an element's attributes that are shown or spoken to a reader."""
     if name == "meta" and attributes.get("name", "").lower() == "description":
         yield attributes.get("content", "")
     elif name == "input" and attributes.get("type", "").lower() not in _VALUE_NOT_SHOWN:
@@ -99,47 +117,65 @@ def _titles(name: str, attributes: dict[str, str]) -> Iterator[str]:
 
 
 class Page(Layout):
-    """`language` is the page's own. Without one it is `background`, that of the whole text."""
+    """One HTML or XHTML page, for both the reader and the marker. `walk` parses it.
+
+    Its `language` is the one that it declares, or else `background`.
+
+    Args:
+        builder: Receives the text. The chapters of a book share one.
+        markup: The page's source.
+        xml: Whether to parse it as XML.
+        background: The language of the whole text, such as a book's, or "" to take the page's own.
+    """
 
     def __init__(self, builder: TextBuilder, markup: str, xml: bool, background: str) -> None:
         super().__init__(builder, markup, Element("", None, None))
         self.xml, self.background = xml, background
         self.language = background
         self.roots: list[Element] = []  # <html> and <body>
-        self.italics = italic_classes("".join(_SHEET.findall(markup)))
+        self.italics = italic_classes("".join(_STYLE_SHEET.findall(markup)))
         self.templates: list[tuple[int, int]] = []  # the ranges of template tags, which are blank in `markup`
-        self._alone = not background
+        self._sets_background = not background
         self._undisplayed: Element | None = None
 
     @classmethod
-    def of(cls, markup: str, xml: bool, *, located: bool = False, background: str = "") -> "Page":
-        """One page alone. XHTML that is not sound is read as HTML, which never fails."""
-        tags = template_tags(markup)
-        markup = edited(markup, [(*tag.span(), blanked(tag[0])) for tag in tags])
+    def parse(cls, markup: str, xml: bool, *, located: bool = False, background: str = "") -> "Page":
+        """Parses a page that is a file by itself, with its template tags blanked.
 
-        def parsed(as_xml: bool) -> "Page":
+        Args:
+            markup: The page's source.
+            xml: Whether to try XML first. Malformed XHTML is read as HTML, which accepts any syntax.
+            located: Whether to find positions in HTML, which marking needs and reading does not.
+            background: As for the class.
+        """
+        tags = template_tags(markup)
+        markup = edited(markup, [(*tag.span(), blank_out(tag[0])) for tag in tags])
+
+        def parse_page(as_xml: bool) -> "Page":
             page = cls(TextBuilder(), markup, as_xml, background)
             page.templates = [tag.span() for tag in tags]
-            page.unread += [(TEMPLATES, quoted_phrases(tag[0])) for tag in tags if not tag["comment"]]
-            return page.walked(located)
+            page.left_out_texts += [(TEMPLATES, quoted_phrases(tag[0])) for tag in tags if not tag["comment"]]
+            return page.walk(located)
 
         if xml or markup.startswith("<?xml"):
             with suppress(xml_events.Malformed):
-                return parsed(as_xml=True)
-        return parsed(as_xml=False)
+                return parse_page(as_xml=True)
+        return parse_page(as_xml=False)
 
     def templates_in(self, start: int, end: int) -> list[tuple[int, int]]:
+        """Returns the ranges of the template tags that overlap the positions `start` to `end`."""
         first = bisect_right(self.templates, start, key=itemgetter(1))
         return self.templates[first : bisect_left(self.templates, end, key=itemgetter(0))]
 
-    def walked(self, located: bool = True) -> "Page":
+    def walk(self, located: bool = True) -> "Page":
+        """Parses the markup into the builder, and returns this page. `located` is as for `parse`."""
         if self.xml:
-            xml_events.walk(self.markup, self._opened, self._closed, self.add)
+            xml_events.walk(self.markup, self._on_open, self._on_close, self.add)
         else:
-            html_events.walk(self.markup, self._opened, self._closed, self.add, located=located)
+            html_events.walk(self.markup, self._on_open, self._on_close, self.add, located=located)
         return self
 
-    def _opened(self, name: str, attributes: dict[str, str], tag_end: int | None) -> None:
+    def _on_open(self, name: str, attributes: dict[str, str], tag_end: int | None) -> None:
         element = self.element.child(name)
         element.tag_end = tag_end
         if self.xml and ":" in name:
@@ -153,15 +189,17 @@ class Page(Layout):
             element.technical, element.language = True, ""
         if name in ("html", "body"):
             self.roots.append(element)
-        displayed = self._take(element, name, attributes) if attributes else True
-        if self._undisplayed is None and (name in _UNSEEN or not displayed):
+        displayed = self._apply_attributes(element, name, attributes) if attributes else True
+        if self._undisplayed is None and (name in _HIDDEN_ELEMENTS or not displayed):
             self._undisplayed = element
         if self._undisplayed is not None:
             element.hidden = True
         elif name == "br" or (element.hidden and element.block):  # an invisible block still takes up a line
             self.end_line()
         if element.hidden:
-            element.unread_as = _UNSEEN.get(name, element.unread_as if self.element.hidden else HIDDEN)
+            element.left_out_as = _HIDDEN_ELEMENTS.get(
+                name, element.left_out_as if self.element.hidden else HIDDEN
+            )
         if self.templates and tag_end and self._may_get_language_from_template(element):
             element.tag_end = None
         self.open(element)
@@ -174,23 +212,23 @@ class Page(Layout):
             return False
         values = [
             each.span(2)
-            for each in mark_placement.attributes(self.markup, element) or ()
+            for each in mark_placement.find_attributes(self.markup, element) or ()
             if each[1].lower() not in mark_placement.LANG and (each[2] or "").startswith(("'", '"'))
         ]
         return not all(any(first < each < last for first, last in values) for each, _ in inside)
 
-    def _closed(self) -> None:
+    def _on_close(self) -> None:
         if self.element is self._undisplayed:
             self._undisplayed = None
         self.close()
 
-    def _take(self, element: Element, name: str, attributes: dict[str, str]) -> bool:
-        """Apply the attributes, and say whether the element is displayed."""
+    def _apply_attributes(self, element: Element, name: str, attributes: dict[str, str]) -> bool:
+        """Applies the attributes to `element`, and returns whether it is displayed."""
         first, second = ("xml:lang", "lang") if self.xml else ("lang", "xml:lang")
         if (language := attributes.get(first, attributes.get(second))) is not None:
             self._declare(element, name, language.strip())
         if name in ("input", "meta") or not _TITLE_ATTRIBUTES.isdisjoint(attributes):
-            self.unread += [(TITLES, each) for each in _titles(name, attributes)]
+            self.left_out_texts += [(TITLES, each) for each in _titles(name, attributes)]
         if self.italics and "class" in attributes:
             element.emphatic |= not self.italics.isdisjoint(attributes["class"].split())
         style: dict[str, str] = {}
@@ -209,7 +247,7 @@ class Page(Layout):
         element.declares = True
         if name in ("html", "body"):
             self.language = language or self.language
-            if self._alone:
+            if self._sets_background:
                 self.background = self.language
             is_usual = core_language(self.language) == core_language(self.background)
             element.language = None if is_usual else self.language
@@ -217,4 +255,4 @@ class Page(Layout):
             element.language = language
             # Templates repeat the page's language round their content, which claims nothing new.
             repeated = name in _SECTIONS and core_language(language) == core_language(self.language)
-            element.kept = element.kept or not repeated
+            element.by_author = element.by_author or not repeated

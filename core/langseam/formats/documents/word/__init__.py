@@ -1,1 +1,1 @@
-"""Word files: read, and written with proofing languages."""
+"""Reads Word files, and writes copies with proofing languages."""

@@ -1,4 +1,4 @@
-"""The pages and plain texts that programs put into a Word file whole, as an `altChunk`."""
+"""Reads the web pages and plain texts that programs embed whole in a Word file, as an `altChunk`."""
 
 import email
 import re
@@ -7,13 +7,17 @@ from langseam.formats import plain
 from langseam.formats.documents.webpage import html_reader as webpage
 from langseam.formats.errors import Unreadable
 
-_MAIL = re.compile(rb"^MIME-Version:", re.IGNORECASE | re.MULTILINE)
+# A web page may be packed as a MIME message (.mht).
+_MIME_HEADER = re.compile(rb"^MIME-Version:", re.IGNORECASE | re.MULTILINE)
 
 
 def inserted_text(name: str, content: bytes) -> str | None:
-    """None for a file that cannot be read, such as RTF or Word's own XML."""
+    """Returns the text of the embedded file called `name`, whose bytes are `content`.
+
+    Returns None for a file that cannot be read, such as RTF or Word's own XML.
+    """
     try:
-        if _MAIL.search(content, 0, 2000):
+        if _MIME_HEADER.search(content, 0, 2000):
             for part in email.message_from_bytes(content).walk():
                 if part.get_content_type() == "text/html":
                     page = part.get_payload(decode=True)

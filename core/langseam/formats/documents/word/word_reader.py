@@ -1,6 +1,7 @@
-"""DOCX: headers, the body with its tables and text boxes, notes, then footers. A paragraph is a line.
+"""Reads a Word (.docx) file, a line for each paragraph.
 
-It uses lxml directly, since python-docx reaches neither notes nor text boxes, and rewrites every part.
+The order is headers, the body with its tables and text boxes, notes and footers. It uses lxml directly, since
+python-docx reaches neither notes nor text boxes, and rewrites every part.
 """
 
 import posixpath
@@ -19,10 +20,10 @@ from langseam.formats.documents.left_out import (
     OBJECTS,
     RUBY,
     TITLES,
-    Unread,
-    with_unread,
+    LeftOutText,
+    with_left_out,
 )
-from langseam.formats.documents.proofing import COMPLEX, WESTERN, by_family, claims
+from langseam.formats.documents.proofing import COMPLEX, WESTERN, declared_languages, split_by_script_family
 from langseam.formats.documents.word.inserts import inserted_text
 from langseam.formats.documents.word.word_styles import RunFormat, WordStyles, value_of
 from langseam.formats.errors import Unreadable
@@ -34,11 +35,12 @@ MAX_INSERT_DEPTH = 4
 
 _READING_ORDER = ("header", "document", "footnotes", "endnotes", "footer")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "‑", "softHyphen": "\xad"}
-# With the place that each one's text is reported under. Moved text is read where it was moved to.
-_UNSEEN = {"del": DELETIONS, "moveFrom": "", "rt": RUBY}
-_NOT_TEXT = ("pPr", *_UNSEEN)  # a paragraph's properties hold tab stops
+# Elements whose text is not read, with the place that it is reported under. Moved text is not reported, since
+# it is read where it was moved to.
+_HIDDEN_ELEMENTS = {"del": DELETIONS, "moveFrom": "", "rt": RUBY}
+_NOT_TEXT = ("pPr", *_HIDDEN_ELEMENTS)  # a paragraph's properties hold tab stops
 # The attributes that hold alt text, WordArt and links' tips, by element.
-_TITLES = {
+_TITLE_ATTRIBUTES = {
     "docPr": ("title", "descr"),
     "shape": ("alt",),
     "textpath": ("string",),
@@ -49,12 +51,12 @@ _TITLES = {
 # The second copy of a text box, for older programs.
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 
-# Each piece of its text, with the child of a run that holds it, if it can be marked.
+# A paragraph's pieces of text, each with its node (None if it cannot be marked) and its format.
 _Paragraph = list[tuple[Node | None, str, RunFormat]]
 
 
 class Piece(NamedTuple):
-    """Text of one node, in one family of scripts."""
+    """A range of the extracted text that comes from one XML node and is in one script family."""
 
     node: Node | None
     start: int
@@ -64,41 +66,48 @@ class Piece(NamedTuple):
 
 
 def read(content: bytes, _encoding: str | None) -> Source:
+    """Reads the Word file whose bytes are `content`. The format fixes its encoding."""
     with open_package(content) as archive:
         document = WordDocument(archive)
-        unread = [*document.unread_text()]
-    count = document.unread
+        left_out_texts = [*document.find_left_out()]
+    count = document.skipped_inserts
     notes = (
         (f"{count:,} inserted files in it were not read: open and save it in Word first",) if count else ()
     )
-    return with_unread(
-        replace(Source.built(document.builder, notes=notes), declared=document.declared), unread
+    return with_left_out(
+        replace(Source.built(document.builder, notes=notes), declared=document.declared), left_out_texts
     )
 
 
 def open_package(content: bytes, outer: Archive | None = None) -> AbstractContextManager[Archive]:
+    """Opens the Word file whose bytes are `content` as a zip archive. `outer` is the file that embeds it."""
     if content.startswith(COMPOUND_FILE):
         raise Unreadable("it is password-protected, or in the old .doc format: save a plain .docx copy")
     return open_archive(content, "a Word file", outer)
 
 
 def namespace(node: Node) -> str:
-    """The prefix of its tag, which differs between transitional and strict files."""
+    """Returns the "{namespace}" of the tag of `node`, which differs between transitional and strict files."""
     return node.tag[: node.tag.find("}") + 1]
 
 
 class WordDocument:
-    """One walk through the file, for its reader and its marker."""
+    """A parsed Word file, for both the reader and the marker.
+
+    Args:
+        archive: The file's zip archive.
+        depth: The number of Word files that this one is embedded in.
+    """
 
     def __init__(self, archive: Archive, depth: int = 0) -> None:
         self._archive, self._depth = archive, depth
         self.builder = TextBuilder()
         self.pieces: list[Piece] = []
         self.trees: dict[str, Node] = {}  # the parts that hold text
-        self.unread = 0
+        self.skipped_inserts = 0  # embedded files that could not be read
         self._started = False
-        self._passed_over: list[Unread] = []
-        self._unseen_notes: dict[tuple[str, str | None], str] = {}  # with the place of each one's reference
+        self._hidden_texts: list[LeftOutText] = []
+        self._hidden_notes: dict[tuple[str, str | None], str] = {}  # with the place of each one's reference
         main = (self._related("").get("officeDocument") or ["word/document.xml"])[0]
         related = self._related(main) | {"document": [main]}
         self._comment_parts = related.get("comments", [])
@@ -115,18 +124,19 @@ class WordDocument:
             for paragraph in self._paragraphs(name):
                 # Unused headers and the rules above notes are empty paragraphs that no reader sees.
                 if paragraph or name == main:
-                    self._add(paragraph)
-        self.declared = claims(self.builder)
+                    self._add_paragraph(paragraph)
+        self.declared = declared_languages(self.builder)
 
-    def unread_text(self) -> Iterator[Unread]:
-        yield from self._passed_over
+    def find_left_out(self) -> Iterator[LeftOutText]:
+        """Yields the text that is not tracked, such as deletions, comments, titles and alt text."""
+        yield from self._hidden_texts
         for name in filter(self._archive.__contains__, self._comment_parts):
             yield COMMENTS, _all_text(self._tree(name))
         for name in filter(self._archive.__contains__, self._related("").get("core-properties", [])):
             yield TITLES, self._tree(name).findtext("{*}title", "")
         for root in self.trees.values():
-            for node in root.iter(*(f"{{*}}{name}" for name in _TITLES)):
-                for name in _TITLES[etree.QName(node).localname]:
+            for node in root.iter(*(f"{{*}}{name}" for name in _TITLE_ATTRIBUTES)):
+                for name in _TITLE_ATTRIBUTES[etree.QName(node).localname]:
                     yield TITLES, node.get(name) or node.get(self._w + name, "")
             labels = root.iterfind(".//{*}strCache//{*}v") if root.tag.endswith("}chartSpace") else ()
             yield OBJECTS, " ".join(dict.fromkeys(each.text or "" for each in labels))
@@ -138,7 +148,7 @@ class WordDocument:
         return root
 
     def _links(self, part: str) -> Iterator[tuple[str, str, str]]:
-        """The key, kind and target of each link from a part to another."""
+        """Yields the id, kind and target of each relationship from `part` to another part of the file."""
         folder, name = posixpath.split(part)
         if (listing := posixpath.join(folder, "_rels", name + ".rels")) in self._archive:
             for link in self._tree(listing):
@@ -147,12 +157,13 @@ class WordDocument:
                     yield link.get("Id", ""), kind, entry_name(part, link.get("Target", ""))
 
     def _related(self, part: str) -> dict[str, list[str]]:
+        """Returns the parts that `part` links to, by kind, with header2.xml before header10.xml."""
         related: dict[str, list[str]] = {}
         for _, kind, target in sorted(self._links(part), key=lambda link: (len(link[2]), link[2])):
             related.setdefault(kind, []).append(target)
         return related
 
-    def _add(self, paragraph: _Paragraph) -> None:
+    def _add_paragraph(self, paragraph: _Paragraph) -> None:
         builder, emphasis = self.builder, None
         if self._started:
             builder.add("\n")
@@ -162,19 +173,19 @@ class WordDocument:
             if emphasis not in (None, format.emphasis):
                 builder.boundary(EMPHASIS)
             emphasis = format.emphasis
-            for piece, family in ((text, COMPLEX),) if format.complex else by_family(text):
-                # Word takes no text for a complex script unless it is told to.
-                told = (
+            for piece, family in ((text, COMPLEX),) if format.complex else split_by_script_family(text):
+                # Word uses the complex-script language only if the run is flagged complex or has its own.
+                applies = (
                     family != COMPLEX or format.complex or format.languages[COMPLEX] != self.defaults[COMPLEX]
                 )
-                language, start = format.languages[family if told else WESTERN], builder.length
+                language, start = format.languages[family if applies else WESTERN], builder.length
                 builder.add(piece, language)
                 self.pieces.append(Piece(node, start, builder.length, language, format))
             if text == "\n":
                 builder.boundary(PARAGRAPH)
 
     def _paragraphs(self, part: str) -> Iterator[_Paragraph]:
-        """A text box or a diagram follows the paragraph that holds it."""
+        """Yields the paragraphs of `part`. Those of a text box or diagram follow the one that holds it."""
         w, format = self._w, self._styles.plain
         targets = {key: target for key, _, target in self._links(part)}
         names = ("p", "r", "t", "sym", "tbl", "altChunk", "footnote", "endnote", *_CHARACTERS, *_NOT_TEXT)
@@ -215,26 +226,30 @@ class WordDocument:
             elif name in ("relIds", "chart", "altChunk"):
                 key = next((value for each, value in node.items() if str(each).endswith(("}dm", "}id"))), "")
                 if (target := targets.pop(str(key), "")) in self._archive:
-                    found += self._inserted(target) if name == "altChunk" else self._drawing(target)
+                    found += (
+                        self._inserted_paragraphs(target)
+                        if name == "altChunk"
+                        else self._drawing_paragraphs(target)
+                    )
             elif name in ("footnote", "endnote"):
-                if (note := (name, node.get(w + "id"))) in self._unseen_notes:
-                    self._skip(walk, node, self._unseen_notes[note])
-            elif name in _UNSEEN:
-                self._skip(walk, node, _UNSEEN[name])
+                if (note := (name, node.get(w + "id"))) in self._hidden_notes:
+                    self._skip(walk, node, self._hidden_notes[note])
+            elif name in _HIDDEN_ELEMENTS:
+                self._skip(walk, node, _HIDDEN_ELEMENTS[name])
             else:
                 walk.skip_subtree()
 
     def _skip(self, walk: etree.iterwalk, node: Node, place: str) -> None:
-        """Pass over text that is not seen, and later over its notes. It is reported under `place`, if any."""
+        """Skips `node`, and later the notes that it refers to. Their text is reported under any `place`."""
         walk.skip_subtree()
         if place:
-            self._passed_over.append((place, _all_text(node)))
+            self._hidden_texts.append((place, _all_text(node)))
         for kind in ("footnote", "endnote"):
             references = node.iter(f"{self._w}{kind}Reference")
-            self._unseen_notes |= {(kind, each.get(self._w + "id")): place for each in references}
+            self._hidden_notes |= {(kind, each.get(self._w + "id")): place for each in references}
 
-    def _drawing(self, part: str) -> Iterator[_Paragraph]:
-        """The words of SmartArt, or the titles of a chart."""
+    def _drawing_paragraphs(self, part: str) -> Iterator[_Paragraph]:
+        """Yields the paragraphs of SmartArt, or the titles of a chart."""
         if part in self.trees:
             return
         self.trees[part] = self._tree(part)
@@ -249,19 +264,20 @@ class WordDocument:
             if pieces:
                 yield pieces
 
-    def _inserted(self, part: str) -> Iterator[_Paragraph]:
-        """A file that Word will merge in when it opens the document."""
+    def _inserted_paragraphs(self, part: str) -> Iterator[_Paragraph]:
+        """Yields the paragraphs of an embedded file, which Word merges in when it opens the document."""
         content = self._archive.markup(part)
         if not content.startswith(b"PK"):
             text = inserted_text(part, content)
         elif self._depth < MAX_INSERT_DEPTH:
             with open_package(content, self._archive) as archive:
                 inner = WordDocument(archive, self._depth + 1)
-                self._passed_over += inner.unread_text()
-            text, self.unread = inner.builder.text, self.unread + inner.unread
+                self._hidden_texts += inner.find_left_out()
+            text = inner.builder.text
+            self.skipped_inserts += inner.skipped_inserts
         else:
             text = None
-        self.unread += text is None
+        self.skipped_inserts += text is None
         for line in (text or "").splitlines():
             yield [(None, line, self._styles.plain)]
 
@@ -272,7 +288,10 @@ def _all_text(node: Node) -> str:
 
 
 def _symbol(node: Node, w: str) -> str:
-    """The codes of a symbol font are not Unicode's, so they are kept in its private range, as Word does."""
+    """Returns the character of a `sym` element.
+
+    A symbol font's codes are not Unicode's, so they are put in the private use area, as Word does.
+    """
     try:
         code = int(node.get(w + "char", ""), 16)
     except ValueError:

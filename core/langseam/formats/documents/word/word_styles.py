@@ -1,4 +1,4 @@
-"""How a run of a Word file is formatted, through its own properties, its styles and the defaults."""
+"""Resolves the format of a run of a Word file from its own properties, its styles and the defaults."""
 
 from typing import NamedTuple
 
@@ -7,44 +7,53 @@ from langseam.formats.shared.archive import Node
 
 LANGUAGE_ATTRIBUTES = ("val", "eastAsia", "bidi")  # in the order of the families of scripts
 
-_SWITCHES = ("vanish", "i", "b", "u", "cs", "rtl")
+_FLAGS = ("vanish", "i", "b", "u", "cs", "rtl")
 _OFF = ("0", "false", "off", "none")
 
-_Properties = dict[str, str]  # a switch that is off has the value ""
+_Properties = dict[str, str]  # a flag that is off has the value ""
 
 
 class RunFormat(NamedTuple):
+    """The formatting of a run that bears on reading or marking it."""
+
     languages: tuple[str, ...] = ("", "", "")  # for each family of scripts
     hidden: bool = False
-    emphasis: tuple[bool, ...] = (False, False, False)
+    emphasis: tuple[bool, ...] = (False, False, False)  # italic, bold and underlined
     complex: bool = False  # whether Word takes all of the run for a complex script
-    complex_by_style: bool = False
+    complex_by_style: bool = False  # whether a style or the defaults say so
 
 
 class WordStyles:
+    """The styles of a Word file. `plain` is the format of a run that has no style or property of its own.
+
+    Args:
+        root: The root of styles.xml, or None if the file has none.
+        w: The file's "{namespace}".
+    """
+
     def __init__(self, root: Node | None, w: str) -> None:
         self._w = w
-        self._names = {w + name: name for name in (*_SWITCHES, "rStyle", "lang")}
+        self._names = {w + name: name for name in (*_FLAGS, "rStyle", "lang")}
         styles = [] if root is None else root.findall(w + "style")
         self._styles = {style.get(w + "styleId"): style for style in styles}
-        usual = (each for each in styles if each.get(w + "default", "0") not in _OFF)
-        self._usual = {style.get(w + "type"): style.get(w + "styleId") for style in usual}
-        self._defaults = self._own(
+        default_styles = (each for each in styles if each.get(w + "default", "0") not in _OFF)
+        self._default_styles = {style.get(w + "type"): style.get(w + "styleId") for style in default_styles}
+        self._defaults = self._read_properties(
             None if root is None else root.find(f"{w}docDefaults/{w}rPrDefault/{w}rPr")
         )
         self._formats: dict[object, RunFormat] = {}
         self.plain = self.format(None, None, None)
 
     def format(self, table: str | None, paragraph: str | None, properties: Node | None) -> RunFormat:
-        """`table` and `paragraph` name styles, and `properties` are the run's own."""
-        own = self._own(properties)
+        """Returns a run's format, from the ids of its `table` and `paragraph` styles and its `properties`."""
+        own = self._read_properties(properties)
         key = (table, paragraph, *own.items())
         if key not in self._formats:
-            names = (table, paragraph or self._usual.get("paragraph"), own.get("rStyle"))
-            self._formats[key] = self._combined([self._inherited(name) for name in names], own)
+            names = (table, paragraph or self._default_styles.get("paragraph"), own.get("rStyle"))
+            self._formats[key] = self._combine([self._style_properties(name) for name in names], own)
         return self._formats[key]
 
-    def _combined(self, styles: list[_Properties], own: _Properties) -> RunFormat:
+    def _combine(self, styles: list[_Properties], own: _Properties) -> RunFormat:
         found = self._defaults | styles[0] | styles[1] | styles[2]
         # These toggle: two styles that both set one undo each other (ECMA-376, 17.7.3).
         for name in ("vanish", "i", "b"):
@@ -61,17 +70,17 @@ class WordStyles:
             by_style,
         )
 
-    def _inherited(self, name: str | None) -> _Properties:
+    def _style_properties(self, name: str | None) -> _Properties:
         found: _Properties = {}
         seen = set()
         while name and name in self._styles and name not in seen:
             seen.add(name)
             style = self._styles[name]
-            found = self._own(style.find(self._w + "rPr")) | found
+            found = self._read_properties(style.find(self._w + "rPr")) | found
             name = value_of(style, self._w, "basedOn")
         return found
 
-    def _own(self, properties: Node | None) -> _Properties:
+    def _read_properties(self, properties: Node | None) -> _Properties:
         w = self._w
         found: _Properties = {}
         for child in () if properties is None else properties:
@@ -85,5 +94,6 @@ class WordStyles:
 
 
 def value_of(parent: Node | None, w: str, name: str) -> str | None:
+    """Returns the `val` attribute of the child of `parent` called `name`, in the namespace `w`, or None."""
     child = None if parent is None else next(parent.iterchildren(w + name), None)
     return None if child is None else child.get(w + "val")
