@@ -82,6 +82,12 @@ def test_ssml_reads_back(work_of, stretches):
     assert by_character((each.get(XML_LANG), each.text) for each in speak) == by_character(stretches)
 
 
+def test_an_ssml_mark_may_hold_quotation_marks(read_bytes, work_of):
+    source = read_bytes("a.vtt", 'WEBVTT\n\n00:01.000 --> 00:02.000\n<v Jo>one</v> <v Ana "Ani">two')
+    speak = ElementTree.fromstring(export_bytes(work_of([("en", source.text)], source), "ssml"))
+    assert speak.findall("{*}mark")[-1].get("name").endswith('Ana "Ani"')
+
+
 @given(texts)
 def test_a_new_word_document_reads_back(work_of, stretches):
     paragraphs = docx.Document(io.BytesIO(export_bytes(work_of(stretches), "docx"))).paragraphs

@@ -132,6 +132,24 @@ def test_where_a_mark_goes(mark_as, before, after):
     assert mark_as("a.html", f"<html lang=en>{before}", languages) == f"<html lang=en>{after}"
 
 
+@pytest.mark.parametrize(
+    ("phrase", "language"),
+    [("नमस्ते", "hi"), ("oui (merci)", "fr"), ("(oui) merci", "fr")],
+    ids=["combining mark", "closing bracket", "opening bracket"],
+)
+def test_a_span_holds_its_last_combining_mark_and_both_brackets(mark_as, phrase, language):
+    page = "<html lang=en><p>So it is, and so they said {} and left."
+    span = f'<span lang="{language}">{phrase}</span>'
+    assert mark_as("a.html", page.format(phrase), {re.escape(phrase): language}) == page.format(span)
+
+
+def test_marks_stay_in_place_after_text_that_is_moved_out_of_a_table(mark_as):
+    # The marker's parse loses the space after each ">", so its offsets differ from the reader's.
+    page = "<html lang=en><table>" + "a> </b>" * 4 + "</table><p>So it is {} and so on."
+    span = '<span lang="fr">oui</span>'
+    assert mark_as("a.html", page.format("oui"), {"oui": "fr"}) == page.format(span)
+
+
 def test_xhtml_gains_both_attributes(mark_as):
     page = '<html xml:lang="en"><body><p>So <i{0}>oui</i> <br/>and {1}oui{2}</p></body></html>'
     both = ' lang="fr" xml:lang="fr"'

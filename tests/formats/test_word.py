@@ -300,6 +300,11 @@ def test_proofing_languages_have_the_names_that_windows_knows(work_of, tag, wind
     assert runs_of(b"".join(render(work_of([(tag, "a")]), "docx")))[0][1]["lang"][0] == windows
 
 
+def test_the_windows_name_of_central_kurdish_is_not_read_as_northern_kurdish(read_bytes):
+    body = "<w:p>" + run("سڵاو", '<w:rtl/><w:lang w:bidi="ku-Arab-IQ"/>') + "</w:p>"
+    assert read_bytes("a.docx", package(body)).declared.background == "ckb"
+
+
 def test_english_cut_from_a_complex_run_is_not_complex(read_bytes, work_of):
     source = read_bytes("a.docx", package(f"<w:p>{run('สวัสดี hello', '<w:b/><w:cs/>')}</w:p>"))
     assert runs_of(b"".join(render(work_of([("th", "สวัสดี "), ("en", "hello")], source), "docx"))) == [

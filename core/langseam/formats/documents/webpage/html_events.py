@@ -1,8 +1,8 @@
 """Parses HTML as browsers do, with Lexbor, into events that carry their positions in the markup.
 
 Lexbor keeps no positions. To learn them, a comment that holds the position is put after every ">". Such a
-comment leaves the elements round it as they were, and is removed again where it lands in raw text. But text that
-stands directly in a table, outside any cell, can lose a space after a ">".
+comment leaves the elements round it as they were, and is removed again where it lands in raw text. But text
+that stands directly in a table, outside any cell, can lose a space after a ">".
 """
 
 import re
