@@ -1,3 +1,5 @@
+"""`Review`: which questions it asks, and which words an answer changes."""
+
 import re
 
 import pytest
@@ -39,7 +41,7 @@ def languages_of(words, texts, results):
 
 
 def other_than(words, review):
-    """A language of the novel that the words do not have now."""
+    """Returns a language of NOVEL that the words do not have now."""
     return "en" if languages_of(words, NOVEL, review.results())[0] == "fr" else "fr"
 
 
@@ -72,7 +74,7 @@ def letters_not_in(language, texts, results):
 
 @pytest.mark.parametrize("slip", ["de", "fr", "kpv", "Name", "Mixed"])
 @pytest.mark.parametrize("words", ["The", "which", "rope", "with the nets"])
-def test_one_slip_overturns_no_word_that_was_in_no_doubt_and_is_asked_about(words, slip):
+def test_one_slip_overturns_no_word_that_was_certain_and_is_asked_about(words, slip):
     review = Review([*HARBOUR, FRENCH, GERMAN])
     review.answer(about(HARBOUR, 0, words), slip)
     assert letters_not_in("en", HARBOUR, review.results()) == [words]
@@ -87,7 +89,7 @@ def test_one_slip_overturns_no_word_that_was_in_no_doubt_and_is_asked_about(word
 
 
 @pytest.mark.parametrize("word", ["which", "rope"])
-def test_a_second_answer_that_agrees_overturns_words_that_were_in_no_doubt(word):
+def test_a_second_answer_that_agrees_overturns_words_that_were_certain(word):
     review = Review([*HARBOUR, FRENCH])
     review.answer(about(HARBOUR, 0, word), "fr")
     review.answer(review.question(), "fr")
@@ -95,7 +97,7 @@ def test_a_second_answer_that_agrees_overturns_words_that_were_in_no_doubt(word)
 
 
 @pytest.mark.parametrize("language", ["cy", "fr-CA", "kpv"])
-def test_an_answer_may_bring_in_a_language_and_teaches_only_this_review(language):
+def test_an_answer_may_bring_in_a_language_and_affects_only_this_review(language):
     review = Review(NOVEL[:-3])
     for index in (1, 2):
         review.answer(about(NOVEL, index, "dinner"), language)
@@ -103,8 +105,8 @@ def test_an_answer_may_bring_in_a_language_and_teaches_only_this_review(language
     assert {*languages_of("dinner", NOVEL, Review(NOVEL).results())} == {"en"}
 
 
-def test_more_languages_than_there_are_shelves_are_learnt():
-    tags = [each.tag for each in langseam.languages() if each.script == "Latn" and len(each.tag) == 2][:40]
+def test_more_languages_are_learnt_than_there_was_room_for_at_first():
+    tags = [each.tag for each in langseam.languages() if each.script == "Latn" and len(each.tag) == 2][:20]
     words = [f"qu{vowel}{consonant}x{vowel}{consonant}" for vowel in "aeiou" for consonant in "bdkz"]
     texts = [f"They saw the {word} in the yard." for word in words * 3]
     review = Review(texts)
@@ -112,7 +114,7 @@ def test_more_languages_than_there_are_shelves_are_learnt():
         for place in (index, index + len(words)):
             review.answer(about(texts, place, word), tag)
         review.question()
-    assert [languages_of(word, texts, review.results())[2] for word in words] == tags[:20]
+    assert [languages_of(word, texts, review.results())[2] for word in words] == tags
 
 
 def test_a_corrected_phrase_changes_where_it_recurs_but_its_small_words_do_not():
@@ -136,7 +138,7 @@ def test_each_spelling_is_asked_once_and_the_questions_end():
     assert len(asked) == len({*asked}) > 0
 
 
-def test_nothing_is_in_doubt_in_plain_prose():
+def test_nothing_is_uncertain_in_plain_prose():
     assert Review(["The ferry left the harbour early, and nobody had slept very well."]).question() is None
 
 
@@ -169,7 +171,7 @@ def test_a_name_or_the_like_starts_no_switch_and_has_no_share(category):
     assert (result.switches, result.shares) == ([], {"en": 1.0})
 
 
-def test_a_name_spreads_to_its_own_word_and_not_to_others_that_are_in_doubt():
+def test_a_name_spreads_to_its_own_word_and_not_to_others_that_are_uncertain():
     texts = [
         f"Madame left her {word} in the {room}."
         for word in ("paletot", "estrade", "cahier")
@@ -185,7 +187,7 @@ def test_a_name_spreads_to_its_own_word_and_not_to_others_that_are_in_doubt():
     ] * 24
 
 
-def test_a_name_puts_no_other_word_in_doubt():
+def test_a_name_makes_no_other_word_uncertain():
     texts = [f"They found the old captain with Lucy in the {room} before dinner." for room in ROOMS]
     review = Review(texts)
     review.answer(about(texts, 0, "Lucy"), "Name")

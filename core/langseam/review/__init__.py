@@ -1,4 +1,4 @@
-"""A review that learns: it asks about doubtful words, and each answer changes others like them."""
+"""Active learning on a tracked text: it asks about uncertain words, and each answer changes similar words."""
 
 from collections.abc import Generator, Iterable
 from typing import NamedTuple, cast
@@ -18,7 +18,8 @@ from langseam.trackers.registry import DEFAULT_TRACKER
 
 
 class Question(NamedTuple):
-    """Which language has `texts[index][start:end]`? `guess` is the one that it has now."""
+    """Asks for the language of `texts[index][start:end]`. `guess` is the tag that those characters have now.
+    """
 
     index: int  # type: ignore[assignment]
     start: int
@@ -26,7 +27,7 @@ class Question(NamedTuple):
     guess: str
 
 
-def _outcome(steps: Generator[None, None, Evidence]) -> Evidence:
+def _run_to_end(steps: Generator[None, None, Evidence]) -> Evidence:
     try:
         while True:
             next(steps)
@@ -35,9 +36,36 @@ def _outcome(steps: Generator[None, None, Evidence]) -> Evidence:
 
 
 class Review:
-    """Tracks a collection as `track_many` does, with the same settings, and then learns from answers.
+    """Tracks a collection of texts as `track_many` does, and then improves the results from your answers.
 
-    What it learns holds for these texts alone.
+    Call `question` and `answer` in turn for as long as you like, and `results` at any time. An answer also
+    changes the same word, and words like it, elsewhere in these texts. No profile changes, and no other
+    review.
+
+    Args:
+        texts: The texts of the collection.
+        tracker: The name of the tracker.
+        languages: The tags or English names of the languages to choose among, or None for all.
+        **parameters: The tracker's parameters, such as `unit` and `sensitivity`, as for `track`.
+
+    Raises:
+        SettingsError: The tracker, a language or a parameter is unknown, or a value is out of range.
+
+    Example:
+        "captain" was certainly English, so the first answer changes no other word. The review asks about
+        another "captain" instead, and a second answer that agrees changes the third.
+
+        >>> texts = [f"The old captain was asleep in the {room}." for room in ("hall", "yard", "garden")]
+        >>> review = Review(texts)
+        >>> review.answer(Question(index=0, start=8, end=15, guess="en"), "French")
+        >>> [span.language for span in review.results()[2].spans]
+        ['en']
+        >>> question = review.question()
+        >>> texts[question.index][question.start : question.end]
+        'captain'
+        >>> review.answer(question, "fr")
+        >>> [span.language for span in review.results()[2].spans]
+        ['en', 'fr', 'en']
     """
 
     def __init__(
@@ -51,24 +79,45 @@ class Review:
         self._text, boundaries = as_one_text(texts)
         self._edges = np.append(boundaries.offsets, len(self._text))
         chunks = [*engine.chunks(self._text, settings, boundaries=boundaries)]
-        evidence = _outcome(gather(self._text, boundaries, settings, chunks))
-        self._learner = Learner(self._text, evidence, engine.join(chunks), Ranges(), settings)
+        evidence = _run_to_end(gather(self._text, boundaries, settings, chunks))
+        self._features = Learner(self._text, evidence, engine.join(chunks), Ranges(), settings)
         self._corrections = Corrections()
-        self._latest = Lesson(self._learner, self._corrections)
+        self._model = Lesson(self._features, self._corrections)
         self._passed: list[int] = []
 
     def question(self) -> Question | None:
-        """The one that would teach most, until it is answered. None when nothing is in doubt."""
-        if not (doubt := self._lesson().doubt(self._passed)):
+        """Returns the question whose answer should correct the most letters, or None if none is left.
+
+        The same question is returned until `answer` is called. It is about one word, or about a whole
+        sentence or paragraph if that is the `unit`.
+
+        >>> print(Review(["The ferry left the harbour early, and nobody had slept very well."]).question())
+        None
+        """
+        if not (found := self._current_model().doubt(self._passed)):
             return None
-        index = int(self._edges.searchsorted(doubt.start, "right")) - 1
+        index = int(self._edges.searchsorted(found.start, "right")) - 1
         start = self._edges.item(index)
-        return Question(index, doubt.start - start, doubt.end - start, doubt.guess)
+        return Question(index, found.start - start, found.end - start, found.guess)
 
     def answer(self, question: Question, language: str | None) -> None:
-        """Give any valid tag, an English name, or "Name", "Mixed" or "Ambiguous". None passes over it.
+        """Sets the language of the characters that a question is about, and learns from that.
 
-        The question may be of your own making, and a later answer replaces an earlier one.
+        A later answer about the same characters replaces an earlier one.
+
+        Args:
+            question: One that the method `question` returned, or one of your own. Its `guess` is ignored.
+            language: Any valid BCP 47 tag, a language's English name, "Name", "Mixed" or "Ambiguous". None
+                passes over the question, and its spelling is not asked about again.
+
+        Raises:
+            SettingsError: The question does not lie within the texts, or the language is not valid.
+
+        Example:
+            >>> review = Review(["We walked home slowly with Lucy after the long concert."])
+            >>> review.answer(Question(0, 27, 31, "en"), "Name")
+            >>> [span.language for span in review.results()[0].spans]
+            ['en', 'und-x-name', 'en']
         """
         index, start, end = question[:3]
         if not (
@@ -79,15 +128,19 @@ class Review:
         if language is None:
             self._passed.append(start)
         else:
-            extent = self._learner.widened(start, end)
+            extent = self._features.widened(start, end)
             self._corrections = self._corrections.with_language(*extent, checked_tag(language))
 
     def results(self) -> Results:
-        """As `track_many` gives, with the answers and all that they taught."""
-        taught = self._lesson().learnt.laid_over(self._learner.guess)
-        return Results(self._corrections.overlay(taught, self._text))
+        """Returns a result for each text, as `track_many` does, with the answers and all that was learnt.
 
-    def _lesson(self) -> Lesson:
-        if self._latest.corrections is not self._corrections:
-            self._latest = Lesson(self._learner, self._corrections)
-        return self._latest
+        >>> [result.shares for result in Review(["The ferry left the harbour early."]).results()]
+        [{'en': 1.0}]
+        """
+        learnt = self._current_model().learnt.laid_over(self._features.guess)
+        return Results(self._corrections.overlay(learnt, self._text))
+
+    def _current_model(self) -> Lesson:
+        if self._model.corrections is not self._corrections:
+            self._model = Lesson(self._features, self._corrections)
+        return self._model

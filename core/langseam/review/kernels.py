@@ -1,4 +1,8 @@
-"""The review's loops over words. Each is one step of a regression that docs/review.md describes."""
+"""The compiled loops of the review's multinomial logistic regression, which docs/review.md describes.
+
+A word's "guess" is the language that the tracker gave it. A "rival" is a language that it may change to. A
+"spelling" is a word type: all the words that are written alike.
+"""
 
 import math
 from typing import NamedTuple
@@ -19,86 +23,93 @@ Flags = NDArray[np.bool_]
 # The features of a rival language at a word, each stored as STEPS times its value.
 FEATURES = (
     *ReviewPrior._fields,
-    "prior",  # the log-odds that those features give before any answer, up to CAUTION
+    "prior",  # the log-odds that those features give before any answer, up to PRIOR_CAP
     "prior_excess",  # what they give beyond it
 )
 _SIZE = len(FEATURES)
-CAUTION = -0.35  # the most log-odds that a rival has before any answer, so that only answers change a word
-_LONGEST_GRAM, _LONGEST_WORD = 4, 24
-_SMOOTHING = 4  # spellings' worth of the language's usual share, in each n-gram
-# The log-odds that pass to a language from a neighbour that has changed to it: by learning, and by an answer.
-_LEARNT_SWAY, _ANSWERED_SWAY = 0.6, 1.3
-_BLOCK = 4096
-_FINENESS, _MARGINS = 32, 512  # of a table of chances: its entries to a nat, and in all
-_PASSES = 12
+PRIOR_CAP = -0.35  # the most log-odds that a rival has before any answer, so that only answers change a word
+_LONGEST_NGRAM, _LONGEST_WORD = 4, 24  # letters
+_SMOOTHING = 4  # pseudo-counts that pull each n-gram's share in a language towards the language's mean
+# The log-odds that a language gains at a word when a neighbour changes to it: by the model, or by an answer.
+_LEARNT_PULL, _ANSWERED_PULL = 0.6, 1.3
+_BLOCK = 4096  # words that are scored together
+_ENTRIES_PER_NAT, _ENTRIES = 32, 512  # of a look-up table of the logistic function
+_PASSES = 12  # over the examples, in one fit
 _LEAST_CURVATURE = 0.1
 
 
-class Grams(NamedTuple):
-    """The letter n-grams of each spelling."""
+class NGrams(NamedTuple):
+    """The letter n-grams of each spelling, numbered."""
 
-    firsts: NDArray[np.int64]  # where each spelling's start, and where the last's end
+    firsts: NDArray[np.int64]  # by spelling: where its n-grams start in `numbers`; one more entry ends them
     numbers: Numbers
-    spellings: Floats  # by n-gram: how many have it
+    spellings: Floats  # by n-gram: how often it occurs among the spellings
 
 
 class Guesses(NamedTuple):
-    """By word. Languages are numbered by kin."""
+    """What the tracker found, with an entry for each word."""
 
-    spellings: Numbers
-    languages: NDArray[np.int16]
-    linked: Flags  # the word before is of the same record; there is one more entry, for the end
-    roles: NDArray[np.uint8]
+    spellings: Numbers  # equal for words that are spelt alike
+    languages: NDArray[np.int16]  # the guessed language, as `ReviewFeatures.language_number` numbers it
+    linked: Flags  # whether the word before is in the same record; there is one more entry, for the end
+    roles: NDArray[np.uint8]  # plain word, name, opening word...: see text/context.py
 
 
 class Rivals(NamedTuple):
-    """The languages that a word may change to."""
+    """The languages that a word may change to, and their features at every word."""
 
     languages: NDArray[np.int16]
-    places: NDArray[np.int16]  # by language: its place among these, or -1
-    features: NDArray[np.int8]  # by shelf, feature and word
-    shelves: NDArray[np.int64]  # each one's place in `features`
+    indices: NDArray[np.int16]  # by language: its index in `languages`, or -1
+    features: NDArray[np.int8]  # by table, feature and word
+    tables: NDArray[np.int64]  # by rival: the index of its table in `features`
 
 
 class Coefficients(NamedTuple):
-    """What the answers have taught. All but `slopes` are by rival, last."""
+    """The weights that are fitted to the answers. Those of `guesses` to `phrases` have a column per rival."""
 
     slopes: Floats  # by feature
-    guesses: Floats
-    roles: Floats
-    spellings: Floats  # with those of their n-grams, once `spread`
-    phrases: Floats  # by place in a corrected phrase, from 1
-    places: Numbers  # by word: that place, if the phrase recurs there, or else 0
-    answered: Flags  # by word
+    guesses: Floats  # by guessed language
+    roles: Floats  # by role
+    spellings: Floats  # by spelling; `add_ngram_weights` adds the weights of its n-grams
+    phrases: Floats  # by position in a corrected phrase. Positions count from 1 through all the phrases.
+    phrase_positions: Numbers  # by word: its row of `phrases` if a corrected phrase recurs there, or else 0
+    answered: Flags  # by word: whether a correction covers it
 
 
 class Variances(NamedTuple):
-    """Of the weights' prior."""
+    """The variances of the Gaussian prior on each kind of weight. A larger one lets answers move it more."""
 
-    slopes: Floats
+    slopes: Floats  # by feature
     guess: float
     role: float
-    grams: float
+    ngrams: float
     phrase: float
 
 
-class Answers(NamedTuple):
+class Examples(NamedTuple):
+    """The corrected words that the regression is fitted to."""
+
     words: NDArray[np.int64]
-    answers: NDArray[np.int16]  # places among the rivals
-    weights: Floats
-    variances: Floats  # of the spelling's weight
+    answers: NDArray[np.int16]  # each word's right language, as an index among the rivals
+    weights: Floats  # how much each example counts
+    variances: Floats  # of the prior on the weight of each word's spelling
 
 
 @kernel
-def gram_keys(codes: Codes, ends: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
-    """For spellings that each lie between two spaces, the second at its end: `Grams.firsts`, and keys."""
-    firsts, keys = np.zeros(len(ends) + 1, np.int64), np.empty(2 * _LONGEST_GRAM * len(codes), np.uint64)
+def ngram_keys(codes: Codes, ends: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
+    """Hashes the letter n-grams of each spelling. Returns `NGrams.firsts`, and the hashes.
+
+    Args:
+        codes: The spellings as code points, with a space before, between and after them.
+        ends: The offset of the space after each spelling.
+    """
+    firsts, keys = np.zeros(len(ends) + 1, np.int64), np.empty(2 * _LONGEST_NGRAM * len(codes), np.uint64)
     count = start = 0
     for number in range(len(ends)):
         last = min(ends[number], start + _LONGEST_WORD)
         for first in range(start, last):
             key = np.uint64(0)
-            for place in range(first, min(first + _LONGEST_GRAM, last + 1)):
+            for place in range(first, min(first + _LONGEST_NGRAM, last + 1)):
                 key = (key + np.uint64(codes[place])) * MIX
                 keys[count] = key
                 count += place > start
@@ -107,27 +118,42 @@ def gram_keys(codes: Codes, ends: NDArray[np.int64]) -> tuple[NDArray[np.int64],
 
 
 @kernel
-def rate_letters(grams: Grams, shares: Floats, wanted: NDArray[np.int64]) -> Floats:
-    """How typical each wanted spelling's n-grams are of a language that has these shares of the others."""
-    found, rates, total = np.zeros(len(grams.spellings), np.float32), np.zeros(len(shares), np.float32), 0.0
+def score_ngrams(ngrams: NGrams, shares: Floats, wanted: NDArray[np.int64]) -> Floats:
+    """Returns, by spelling, how typical its n-grams are of a language, going by the text's other spellings.
+
+    The score is a sum of log-likelihood ratios, divided by the square root of their number.
+
+    Args:
+        ngrams: The n-grams of every spelling.
+        shares: By spelling, the share of its words that are in the language.
+        wanted: The spellings to score. The others get 0.
+    """
+    found, rates, total = np.zeros(len(ngrams.spellings), np.float32), np.zeros(len(shares), np.float32), 0.0
     for spelling in range(len(shares)):
         if shares[spelling]:
-            for place in range(grams.firsts[spelling], grams.firsts[spelling + 1]):
-                found[grams.numbers[place]] += shares[spelling]
+            for place in range(ngrams.firsts[spelling], ngrams.firsts[spelling + 1]):
+                found[ngrams.numbers[place]] += shares[spelling]
                 total += shares[spelling]
-    usual = (total + 1) / (len(grams.numbers) + 1)
+    usual = (total + 1) / (len(ngrams.numbers) + 1)
     for spelling in wanted:
-        first, last, ratio = grams.firsts[spelling], grams.firsts[spelling + 1], 1.0
-        for gram in grams.numbers[first:last]:
-            others = max(found[gram] - shares[spelling], 0) + _SMOOTHING * usual
-            ratio *= others / (grams.spellings[gram] - 1 + _SMOOTHING) / usual
+        first, last, ratio = ngrams.firsts[spelling], ngrams.firsts[spelling + 1], 1.0
+        for ngram in ngrams.numbers[first:last]:
+            others = max(found[ngram] - shares[spelling], 0) + _SMOOTHING * usual
+            ratio *= others / (ngrams.spellings[ngram] - 1 + _SMOOTHING) / usual
         rates[spelling] = math.log(min(max(ratio, 1e-300), 1e300)) / math.sqrt(last - first)
     return rates
 
 
 @kernel
 def add_features(features: NDArray[np.int8], slopes: Floats, start: int, totals: Floats) -> None:
-    """Add one rival's features, by their slopes, to the totals of the words from `start` on."""
+    """Adds the weighted sum of one rival's features to each word's total.
+
+    Args:
+        features: The rival's table, by feature and word.
+        slopes: The weight of each feature.
+        start: The word that the first total belongs to.
+        totals: The totals of consecutive words, changed in place.
+    """
     for feature in range(len(slopes)):
         if slopes[feature]:
             values, slope = (
@@ -139,43 +165,49 @@ def add_features(features: NDArray[np.int8], slopes: Floats, start: int, totals:
 
 
 @inner
-def _weigh(
+def _log_odds(
     word: int,
     guesses: Guesses,
     rivals: Rivals,
     weights: Coefficients,
-    around: NDArray[np.int16],
+    context: NDArray[np.int16],
     odds: Floats,
 ) -> None:
-    """Fill in each rival's log-odds against the guess, where the neighbours have the languages `around`."""
+    """Fills `odds` with each rival's log-odds against the word's guess.
+
+    A neighbour whose language in `context` is not its guess pulls the word towards its new language.
+    """
     guess, spelling, role = guesses.languages[word], guesses.spellings[word], guesses.roles[word]
     for rival in range(len(odds)):
         odds[rival] = (
             weights.spellings[spelling, rival] + weights.guesses[guess, rival] + weights.roles[role, rival]
         )
-        odds[rival] += weights.phrases[weights.places[word], rival]
+        odds[rival] += weights.phrases[weights.phrase_positions[word], rival]
     for neighbour in (word - guesses.linked[word], word + guesses.linked[word + 1]):
-        old, new = guesses.languages[neighbour], around[neighbour]
+        old, new = guesses.languages[neighbour], context[neighbour]
         if old != new and neighbour != word:
-            sway = _ANSWERED_SWAY if weights.answered[neighbour] else _LEARNT_SWAY
+            pull = _ANSWERED_PULL if weights.answered[neighbour] else _LEARNT_PULL
             for rival in range(len(odds)):
                 language = rivals.languages[rival]
-                odds[rival] += sway * (int(language == new) - int(language == old))
-                odds[rival] += sway * (old == guess and rivals.places[guess] < 0)
-    own = rivals.places[guess]
+                odds[rival] += pull * (int(language == new) - int(language == old))
+                odds[rival] += pull * (old == guess and rivals.indices[guess] < 0)
+    own = rivals.indices[guess]
     base = odds[own] if own >= 0 else np.float32(0)
     for rival in range(len(odds)):
         odds[rival] -= base
         if rival != own:
-            row, total = rivals.features[rivals.shelves[rival], :, word], np.float32(0)
+            row, total = rivals.features[rivals.tables[rival], :, word], np.float32(0)
             for feature in range(_SIZE):
                 total += weights.slopes[feature] * row[feature]
             odds[rival] += total / STEPS
 
 
 @inner
-def _to_chances(odds: Floats, has_guess: bool) -> np.float32:
-    """Turn log-odds into chances. Return that of a guess which is not among them."""
+def _softmax(odds: Floats, has_guess: bool) -> np.float32:
+    """Turns the rivals' log-odds into probabilities, in place.
+
+    Returns the guess's probability if it is not among the rivals (`has_guess` is false), and otherwise 0.
+    """
     top = np.float32(0)
     for each in odds:
         top = max(top, each)
@@ -191,18 +223,30 @@ def _to_chances(odds: Floats, has_guess: bool) -> np.float32:
 
 @kernel
 def fit(
-    examples: Answers,
+    examples: Examples,
     guesses: Guesses,
-    around: NDArray[np.int16],
-    grams: Grams,
+    context: NDArray[np.int16],
+    ngrams: NGrams,
     rivals: Rivals,
     variances: Variances,
     weights: Coefficients,
 ) -> Floats:
-    """Fill `weights` by dual coordinate ascent (Shalev-Shwartz and Zhang, 2013). Return the n-grams'."""
+    """Fits the regression by dual coordinate ascent (Shalev-Shwartz and Zhang, 2013).
+
+    Returns the n-grams' weights, by n-gram and rival. The other weights are written to `weights`.
+
+    Args:
+        examples: The corrected words.
+        guesses: The tracker's guess for each word.
+        context: Each word's language, as its neighbours should see it.
+        ngrams: The n-grams of every spelling.
+        rivals: The languages that a word may change to.
+        variances: The prior on the weights.
+        weights: The weights before any answer, changed in place.
+    """
     count = len(rivals.languages)
-    by_gram, duals = (
-        np.zeros((len(grams.spellings), count), np.float32),
+    by_ngram, duals = (
+        np.zeros((len(ngrams.spellings), count), np.float32),
         np.zeros((len(examples.words), count)),
     )
     odds, kept = np.empty(count, np.float32), np.empty(count, np.float32)
@@ -210,23 +254,23 @@ def fit(
         for number in range(len(examples.words)):
             word, weight = examples.words[number], examples.weights[number]
             spelling, guess = guesses.spellings[word], guesses.languages[word]
-            own = grams.numbers[grams.firsts[spelling] : grams.firsts[spelling + 1]]
-            place, scale = weights.places[word], len(own) ** -0.5
+            own = ngrams.numbers[ngrams.firsts[spelling] : ngrams.firsts[spelling + 1]]
+            place, scale = weights.phrase_positions[word], len(own) ** -0.5
             for rival in range(count):
                 kept[rival] = weights.spellings[spelling, rival]
-                for gram in own:
-                    weights.spellings[spelling, rival] += scale * by_gram[gram, rival]
-            _weigh(word, guesses, rivals, weights, around, odds)
-            _to_chances(odds, rivals.places[guess] >= 0)
+                for ngram in own:
+                    weights.spellings[spelling, rival] += scale * by_ngram[ngram, rival]
+            _log_odds(word, guesses, rivals, weights, context, odds)
+            _softmax(odds, rivals.indices[guess] >= 0)
             for rival in range(count):
-                row = rivals.features[rivals.shelves[rival], :, word]
+                row = rivals.features[rivals.tables[rival], :, word]
                 is_rival = rivals.languages[rival] != guess
-                reach = examples.variances[number] + variances.grams + variances.guess + variances.role
-                reach += variances.phrase * (place > 0)
+                variance = examples.variances[number] + variances.ngrams + variances.guess + variances.role
+                variance += variances.phrase * (place > 0)
                 for feature in range(_SIZE * is_rival):
-                    reach += variances.slopes[feature] * (row[feature] / STEPS) ** 2
+                    variance += variances.slopes[feature] * (row[feature] / STEPS) ** 2
                 # All the rivals move at once, so each takes half of Newton's step.
-                curvature = 2 * weight * reach * max(odds[rival] * (1 - odds[rival]), _LEAST_CURVATURE)
+                curvature = 2 * weight * variance * max(odds[rival] * (1 - odds[rival]), _LEAST_CURVATURE)
                 wanted = weight * ((examples.answers[number] == rival) - odds[rival])
                 step = (wanted - duals[number, rival]) / (1 + curvature)
                 duals[number, rival] += step
@@ -234,33 +278,49 @@ def fit(
                 weights.guesses[guess, rival] += step * variances.guess
                 weights.roles[guesses.roles[word], rival] += step * variances.role
                 weights.phrases[place, rival] += step * variances.phrase * (place > 0)
-                for gram in own:
-                    by_gram[gram, rival] += step * variances.grams * scale
+                for ngram in own:
+                    by_ngram[ngram, rival] += step * variances.ngrams * scale
                 for feature in range(_SIZE * is_rival):
                     weights.slopes[feature] += step * variances.slopes[feature] * row[feature] / STEPS
-    return by_gram
+    return by_ngram
 
 
 @kernel
-def spread(grams: Grams, by_gram: Floats, taught: Flags, by_spelling: Floats) -> None:
-    """Add to each spelling's weights those of its n-grams. Only the `taught` ones have any."""
+def add_ngram_weights(ngrams: NGrams, by_ngram: Floats, has_weight: Flags, by_spelling: Floats) -> None:
+    """Adds to each spelling's weights those of its n-grams, so that scoring need not visit the n-grams.
+
+    Args:
+        ngrams: The n-grams of every spelling.
+        by_ngram: The weights that `fit` returned.
+        has_weight: By n-gram, whether any example has it. The others are skipped.
+        by_spelling: `Coefficients.spellings`, changed in place.
+    """
     for spelling in range(len(by_spelling)):
-        first, last = grams.firsts[spelling], grams.firsts[spelling + 1]
+        first, last = ngrams.firsts[spelling], ngrams.firsts[spelling + 1]
         scale = np.float32(1 / math.sqrt(last - first))
-        for gram in grams.numbers[first:last]:
-            if taught[gram]:
-                for rival in range(by_gram.shape[1]):
-                    by_spelling[spelling, rival] += scale * by_gram[gram, rival]
+        for ngram in ngrams.numbers[first:last]:
+            if has_weight[ngram]:
+                for rival in range(by_ngram.shape[1]):
+                    by_spelling[spelling, rival] += scale * by_ngram[ngram, rival]
 
 
 @kernel
-def contest(guesses: Guesses, rivals: Rivals, weights: Coefficients) -> tuple[NDArray[np.int16], Floats]:
-    """Each word's best rival and its log-odds. It is `_weigh`, but blind to neighbours and phrases."""
+def best_rivals(guesses: Guesses, rivals: Rivals, weights: Coefficients) -> tuple[NDArray[np.int16], Floats]:
+    """Returns each word's best rival, and that rival's log-odds against the guess.
+
+    This is a fast form of `_log_odds` for all the words, which ignores changed neighbours and corrected
+    phrases. `reconsider` then rescores the few words where those matter.
+
+    Args:
+        guesses: The tracker's guess for each word.
+        rivals: The languages that a word may change to.
+        weights: The regression's weights.
+    """
     size, count = len(guesses.languages), len(rivals.languages)
     best, odds = np.zeros(size, np.int16), np.full(size, -np.inf, np.float32)
     totals, bases = np.empty((count + 1, _BLOCK), np.float32), np.empty(_BLOCK, np.float32)
     totals[-1] = 0  # for a guess that is no rival
-    by_spelling, by_guess, by_role, places = weights.spellings, weights.guesses, weights.roles, rivals.places
+    by_spelling, by_guess, by_role, places = weights.spellings, weights.guesses, weights.roles, rivals.indices
     for start in range(0, size, _BLOCK):
         end = min(start + _BLOCK, size)
         spellings, languages, roles = (
@@ -278,7 +338,7 @@ def contest(guesses: Guesses, rivals: Rivals, weights: Coefficients) -> tuple[ND
         leaders, leads = best[start:end], odds[start:end]
         for rival in range(count):
             own, language = totals[rival, : end - start], rivals.languages[rival]
-            add_features(rivals.features[rivals.shelves[rival]], weights.slopes, start, own)
+            add_features(rivals.features[rivals.tables[rival]], weights.slopes, start, own)
             for index in range(end - start):
                 lead = own[index] - bases[index]
                 wins = (languages[index] != language) & (lead > leads[index])
@@ -295,14 +355,24 @@ def reconsider(
     guesses: Guesses,
     rivals: Rivals,
     weights: Coefficients,
-    around: NDArray[np.int16],
+    context: NDArray[np.int16],
     best: NDArray[np.int16],
     odds: Floats,
 ) -> None:
-    """Put right what `contest` gave these words, with their neighbours."""
+    """Finds the best rival of some words again, now with their neighbours and corrected phrases.
+
+    Args:
+        words: The words to rescore.
+        guesses: The tracker's guess for each word.
+        rivals: The languages that a word may change to.
+        weights: The regression's weights.
+        context: Each word's language, as its neighbours should see it.
+        best: The languages that `best_rivals` returned, changed in place.
+        odds: The log-odds that it returned, changed in place.
+    """
     found = np.empty(len(rivals.languages), np.float32)
     for word in words:
-        _weigh(word, guesses, rivals, weights, around, found)
+        _log_odds(word, guesses, rivals, weights, context, found)
         odds[word] = -np.inf
         for rival in range(len(found)):
             if found[rival] > odds[word] and rivals.languages[rival] != guesses.languages[word]:
@@ -310,38 +380,56 @@ def reconsider(
 
 
 @kernel
-def chances(
+def probabilities(
     words: NDArray[np.int64],
     guesses: Guesses,
     rivals: Rivals,
     weights: Coefficients,
-    around: NDArray[np.int16],
+    context: NDArray[np.int16],
 ) -> Floats:
-    """By word and rival. The last column is for a guess that is no rival."""
+    """Returns each rival's probability, by word and rival. A last column is for a guess that is no rival.
+
+    Args:
+        words: The words to score.
+        guesses: The tracker's guess for each word.
+        rivals: The languages that a word may change to.
+        weights: The regression's weights.
+        context: Each word's language, as its neighbours should see it.
+    """
     found = np.empty((len(words), len(rivals.languages) + 1), np.float32)
     for number in range(len(words)):
         word, odds = words[number], found[number, :-1]
-        _weigh(word, guesses, rivals, weights, around, odds)
-        found[number, -1] = _to_chances(odds, rivals.places[guesses.languages[word]] >= 0)
+        _log_odds(word, guesses, rivals, weights, context, odds)
+        found[number, -1] = _softmax(odds, rivals.indices[guesses.languages[word]] >= 0)
     return found
 
 
 @kernel
-def tally_doubts(
-    spellings: Numbers, count: int, odds: Floats, strangeness: Floats, is_open: Flags
+def sum_uncertainty(
+    spellings: Numbers, count: int, odds: Floats, miss_probabilities: Floats, is_open: Flags
 ) -> tuple[Floats, Floats, NDArray[np.int64]]:
-    """By spelling: the sum of its open words' chances of being wrong, the greatest, and which word has it."""
+    """Sums the words' uncertainty, the probability that their present language is wrong, by spelling.
+
+    Returns three arrays by spelling: the sum, the greatest uncertainty, and the word that has it.
+
+    Args:
+        spellings: Each word's spelling.
+        count: The number of spellings.
+        odds: The log-odds of each word's best rival.
+        miss_probabilities: The least uncertainty of each word: see `ReviewFeatures`.
+        is_open: Whether each word may still change. The others are skipped.
+    """
     sums, greatest, words = (
         np.zeros(count, np.float32),
         np.zeros(count, np.float32),
         np.zeros(count, np.int64),
     )
-    by_margin = (1 / (1 + np.exp(np.arange(_MARGINS + 1) / _FINENESS))).astype(np.float32)
+    by_margin = (1 / (1 + np.exp(np.arange(_ENTRIES + 1) / _ENTRIES_PER_NAT))).astype(np.float32)
     for word in range(len(is_open)):
         if is_open[word]:
-            doubt = max(by_margin[int(min(abs(odds[word]) * _FINENESS, _MARGINS))], strangeness[word])
+            uncertainty = max(by_margin[int(min(abs(odds[word]) * _ENTRIES_PER_NAT, _ENTRIES))], miss_probabilities[word])
             spelling = spellings[word]
-            sums[spelling] += doubt
-            if doubt > greatest[spelling]:
-                greatest[spelling], words[spelling] = doubt, word
+            sums[spelling] += uncertainty
+            if uncertainty > greatest[spelling]:
+                greatest[spelling], words[spelling] = uncertainty, word
     return sums, greatest, words
