@@ -20,17 +20,20 @@ CONTENTS = FOLDER / "contents"
 
 
 def run_module(*arguments: object, **environment: str) -> None:
+    """Runs `python -m` with the `arguments`, and with the variables of `environment` added."""
     subprocess.run([sys.executable, "-m", *map(str, arguments)], env=os.environ | environment, check=True)
 
 
 def main() -> None:
+    """Builds the application's folder, compiles its kernels, adds the licences, and archives it in dist/."""
     places = "--workpath", BUILD, "--distpath", DIST
     run_module("PyInstaller", "--noconfirm", "--clean", "--log-level=WARN", *places, HERE / "langseam.spec")
-    for package in ("langseam", "langseam_app"):  # an archive need not keep the times that Python goes by
+    # Unpacking an archive may change the files' times, so the bytecode must not be checked against them.
+    for package in ("langseam", "langseam_app"):
         compileall.compile_dir(
             CONTENTS / package, quiet=1, invalidation_mode=PycInvalidationMode.UNCHECKED_HASH
         )
-    for kind in processors.runnable_kinds():  # compiling a kernel also runs it
+    for kind in processors.runnable_kinds():  # only those, because compiling a kernel also runs it
         processors.kernels_of(CONTENTS, kind).mkdir(parents=True)
         print(f"Compiling the kernels for {kind}", flush=True)
         run_module("langseam.warming", **processors.environment(CONTENTS, kind))

@@ -1,4 +1,4 @@
-"""What both of the application's programs run."""
+"""The entry point of the standalone application's two programs, `langseam` and `langseam-app`."""
 
 import multiprocessing
 import os
@@ -12,7 +12,10 @@ CONTENTS = Path(__file__).parent
 os.environ.update(environment(CONTENTS, best_kind(CONTENTS)))
 multiprocessing.freeze_support()
 
-if sys.argv[1:3] == ["-P", "-m"]:  # as the library and the window start a process of their own
+if sys.argv[1:3] == [
+    "-P",
+    "-m",
+]:  # stands in for `python -P -m MODULE`, by which langseam starts subprocesses
     del sys.argv[:3]
     runpy.run_module(sys.argv[0], run_name="__main__")
 elif Path(sys.executable).stem == "langseam-app":

@@ -1,6 +1,9 @@
-"""Each model's own alarm, raised from its forward estimate alone, and the flags placed afterwards.
+"""Measures how soon each tracker's online alarm detects a switch, and how well switches are then placed.
 
-python benchmarks/alarms.py FOLDER, where FOLDER holds spliced/same-script.jsonl.xz and the other sets.
+    python -m benchmarks.alarms SETS
+
+An alarm is raised from the text so far. A flag is a switch of the final result. SETS holds
+spliced/same-script.jsonl.xz and the other sets.
 """
 
 import argparse
@@ -13,8 +16,8 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from report import heading, row
-from scoring import read, switch_offsets
+from training.markdown_tables import heading, row
+from training.metrics import read, switch_offsets
 
 import langseam
 from langseam import engine
@@ -29,7 +32,7 @@ _WORD = re.compile(r"\S*\w\S*")
 
 
 def english_and_arabic(sets: list[list[dict]]) -> list[dict]:
-    """Thirty texts of six passages by turns, drawn with reuse from those of the sets."""
+    """Returns thirty documents of six alternating passages, drawn with replacement from the `sets`."""
     passages = {"en": [], "ar": []}
     for document in (document for each in sets for document in each):
         for start, end, tag in document["spans"]:
@@ -47,31 +50,44 @@ def english_and_arabic(sets: list[list[dict]]) -> list[dict]:
 
 
 def lanes_of(text: str, tracker: str) -> list[Lane]:
+    """Returns the plot lanes that `tracker` gives for all the chunks of `text`."""
     settings = Settings.of(tracker)
     return [lane for chunk in engine.chunks(text, settings) for lane in engine.lanes(text, settings, chunk)]
 
 
 def alarms_of(text: str, tracker: str) -> list[float]:
+    """Returns the offsets in `text` at which `tracker` raises an alarm."""
     return [alarm for lane in lanes_of(text, tracker) if lane.alarms is not None for alarm in lane.alarms]
 
 
 def flags_of(text: str, tracker: str) -> list[float]:
+    """Returns the offsets in `text` at which `tracker` finally places a switch."""
     return [switch.offset for switch in langseam.track(text, tracker).switches]
 
 
-def after_words(text: str, switch: int) -> int:
+def end_of_words(text: str, switch: int) -> int:
+    """Returns the offset in `text` at which the first WORDS words after `switch` end."""
     ends = [word.end() for word in _WORD.finditer(text, switch, switch + 100 * WORDS)]
     return ends[:WORDS][-1]
 
 
-def judged(
-    documents: list[dict], raised: Callable[[str], list[float]], early: int, last: Callable[[str, int], int]
+def score_marks(
+    documents: list[dict], marks_in: Callable[[str], list[float]], early: int, last: Callable[[str, int], int]
 ) -> list[str]:
-    """A switch is found by the first mark from `early` before it up to `last`, and before the next switch."""
+    """Returns the share of switches missed, false marks per 10,000 letters, and median delay.
+
+    A switch is found by the first mark in its window, which ends before the next switch's starts.
+
+    Args:
+        documents: The labelled documents.
+        marks_in: Returns the offsets of the alarms or flags in a text.
+        early: How many characters before a switch its window starts.
+        last: Returns the window's last offset, given the text and the switch.
+    """
     delays, switches, marked, letters = [], 0, 0, 0
     for document in documents:
         text, offsets = document["text"], switch_offsets(document["spans"])
-        marks = raised(text)
+        marks = marks_in(text)
         for switch, following in pairwise([*offsets, len(text) + early + 1]):
             end = min(last(text, switch), following - early - 1)
             found = marks[bisect_left(marks, switch - early) : bisect_right(marks, end)]
@@ -84,6 +100,7 @@ def judged(
 
 
 def share_of_words_right(documents: list[dict]) -> float:
+    """Returns the share of the `documents`' words at which the true language has the greatest weight."""
     right = []
     for document in documents:
         starts, tags = zip(*((start, tag) for start, _, tag in document["spans"]), strict=True)
@@ -96,6 +113,7 @@ def share_of_words_right(documents: list[dict]) -> float:
 
 
 def main() -> None:
+    """Runs the benchmark that the command line describes."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     spliced = parser.parse_args().folder / "spliced"
@@ -111,8 +129,8 @@ def main() -> None:
     for tracker in TRACKERS:
         for what, marks, early, reach in (("alarm", alarms_of, 0, REACH), ("flags", flags_of, NEAR, NEAR)):
             judge = partial(
-                judged,
-                raised=partial(marks, tracker=tracker),
+                score_marks,
+                marks_in=partial(marks, tracker=tracker),
                 early=early,
                 last=lambda _, at, reach=reach: at + reach,
             )
@@ -121,7 +139,7 @@ def main() -> None:
     print("\nThe language weights on same-script")
     heading("Texts", "Heaviest is right", f"Missed within {WORDS} words", "False", "Delay")
     for name, documents in (("All", same), ("The half not used to choose the constants", same[1::2])):
-        alarms = judged(documents, partial(alarms_of, tracker=DEFAULT_TRACKER), 0, after_words)
+        alarms = score_marks(documents, partial(alarms_of, tracker=DEFAULT_TRACKER), 0, end_of_words)
         row(name, f"{share_of_words_right(documents):.1%}", *alarms)
 
 

@@ -1,6 +1,8 @@
-"""Takes a publisher's marks out of an EPUB book, marks it anew, and compares. Then times the marking.
+"""Removes a publisher's language marks from an EPUB book, marks it again, and compares the two.
 
-python benchmarks/book.py BOOK.epub [--language fr] [--keep COPY.epub] [--speed]
+    python -m benchmarks.book BOOK.epub [--language fr] [--keep COPY.epub] [--speed]
+
+With `--speed` it times the marking instead.
 """
 
 import argparse
@@ -14,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 from lxml import etree
-from report import heading, row
+from training.markdown_tables import heading, row
 
 from langseam.boundaries import EMPHASIS, Boundaries
 from langseam.engine import decide_text
@@ -28,12 +30,14 @@ ATTRIBUTE = re.compile(rb' (?:xml:)?lang="[^"]*"')
 NOVEL_BYTES = 3_000_000
 
 
-def entries(content: bytes) -> dict[str, bytes]:
+def unzip(content: bytes) -> dict[str, bytes]:
+    """Returns the files of the ZIP archive `content`, by name."""
     with zipfile.ZipFile(io.BytesIO(content)) as book:
         return {name: book.read(name) for name in book.namelist()}
 
 
-def zipped(entries: dict[str, bytes]) -> bytes:
+def zip_entries(entries: dict[str, bytes]) -> bytes:
+    """Returns an EPUB archive of the `entries`, which are keyed by name."""
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as book:
         for name, content in entries.items():
@@ -41,13 +45,17 @@ def zipped(entries: dict[str, bytes]) -> bytes:
     return file.getvalue()
 
 
-def stripped(chapter: bytes) -> bytes:
-    """A span that was there only for its language goes too, or it would give the answer away."""
+def strip_marks(chapter: bytes) -> bytes:
+    """Removes the language attributes from the body of a `chapter`.
+
+    A `span` that had no other attribute is removed too, or it would give the answer away.
+    """
     head, body, rest = chapter.partition(b"<body")
     return head + body + ATTRIBUTE.sub(b"", OWN_SPAN.sub(rb"\1", rest))
 
 
 def marked_copy(content: bytes, emphasis: bool = True) -> bytes:
+    """Returns the book `content` as langseam marks it, with or without `emphasis` as evidence."""
     source, settings = parse(content, "a.epub"), Settings.of()
     if not emphasis:
         kept = source.boundaries.kinds != EMPHASIS
@@ -56,9 +64,9 @@ def marked_copy(content: bytes, emphasis: bool = True) -> bytes:
 
 
 def letters_in(content: bytes, language: str) -> np.ndarray:
-    """For each letter of the chapters, whether it is marked as this language. lxml reads them."""
+    """Returns whether each letter of the book `content` is marked as `language`, as lxml reads it."""
     found = []
-    for name, chapter in entries(content).items():
+    for name, chapter in unzip(content).items():
         if name.endswith("html"):
             for text in etree.fromstring(chapter).xpath("//*[local-name() = 'body']//text()"):
                 holder = text.getparent().getparent() if text.is_tail else text.getparent()
@@ -66,7 +74,8 @@ def letters_in(content: bytes, language: str) -> np.ndarray:
     return np.array(found)
 
 
-def score(published: bytes, bare: bytes, language: str) -> None:
+def print_scores(published: bytes, bare: bytes, language: str) -> None:
+    """Prints the recall and precision of marking `language` in the `bare` book, against the `published`."""
     truth = letters_in(published, language)
     heading("", "Of the publisher's letters, found", "Precision")
     for label, emphasis in (("With emphasis as evidence", True), ("Without", False)):
@@ -74,9 +83,12 @@ def score(published: bytes, bare: bytes, language: str) -> None:
         row(label, f"{(found & truth).sum() / truth.sum():.1%}", f"{(found & truth).sum() / found.sum():.1%}")
 
 
-def grown(bare: bytes, size: int, *, one_chapter: bool) -> bytes:
-    """A book of about this much markup, from the longer chapters of `bare`."""
-    chapters = [each for name, each in entries(bare).items() if name.endswith("html") and len(each) > 10_000]
+def grow_book(bare: bytes, size: int, *, one_chapter: bool) -> bytes:
+    """Returns a book of about `size` bytes of markup, by repeating the longer chapters of `bare`.
+
+    With `one_chapter`, they are joined into a single file.
+    """
+    chapters = [each for name, each in unzip(bare).items() if name.endswith("html") and len(each) > 10_000]
     chapters *= size // sum(map(len, chapters)) + 1
     chapters = chapters[: np.searchsorted(np.cumsum([*map(len, chapters)]), size) + 1]
     if one_chapter:
@@ -88,7 +100,7 @@ def grown(bare: bytes, size: int, *, one_chapter: bool) -> bytes:
         f'<item id="c{n}" href="{n}.xhtml" media-type="application/xhtml+xml"/><itemref idref="c{n}"/>'
         for n in range(len(chapters))
     )
-    return zipped(
+    return zip_entries(
         {
             "META-INF/container.xml": b'<container><rootfile full-path="package"/></container>',
             "package": f"<package><language>en</language>{items}</package>".encode(),
@@ -97,24 +109,29 @@ def grown(bare: bytes, size: int, *, one_chapter: bool) -> bytes:
     )
 
 
-def repacked(content: bytes) -> bytes:
-    return zipped({name: etree.tostring(etree.fromstring(each)) for name, each in entries(content).items()})
+def repack(content: bytes) -> bytes:
+    """Unzips, parses, serialises and zips the book `content`: the least that any marking must do."""
+    return zip_entries(
+        {name: etree.tostring(etree.fromstring(each)) for name, each in unzip(content).items()}
+    )
 
 
 def seconds(job: Callable[[bytes], object], content: bytes, runs: int) -> float:
+    """Returns the mean processor time of `job(content)` over so many `runs`."""
     start = time.process_time()
     for _ in range(runs):
         job(content)
     return (time.process_time() - start) / runs
 
 
-def speed(bare: bytes) -> None:
+def print_speed(bare: bytes) -> None:
+    """Prints the time to mark books of 3 MB and 30 MB that are made from `bare`."""
     heading("Book", "Unzip, parse and zip 3 MB", "Mark 3 MB", "Ratio", "Mark 30 MB", "Growth")
     for label, one_chapter in (("Many chapters", False), ("One chapter", True)):
-        small, large = (grown(bare, NOVEL_BYTES * times, one_chapter=one_chapter) for times in (1, 10))
+        small, large = (grow_book(bare, NOVEL_BYTES * times, one_chapter=one_chapter) for times in (1, 10))
         marked_copy(small)
         # The sizes take turns and do equal work, since a machine's speed drifts.
-        jobs = (repacked, small, 10), (marked_copy, small, 10), (marked_copy, large, 1)
+        jobs = (repack, small, 10), (marked_copy, small, 10), (marked_copy, large, 1)
         floor, short, long = np.min([[seconds(*job) for job in jobs] for _ in range(3)], axis=0)
         row(
             label,
@@ -127,6 +144,7 @@ def speed(bare: bytes) -> None:
 
 
 def main() -> None:
+    """Runs the benchmark that the command line describes."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("book", type=Path)
     parser.add_argument("--language", default="fr")
@@ -134,15 +152,18 @@ def main() -> None:
     parser.add_argument("--speed", action="store_true", help="time the marking, and do not score it")
     arguments = parser.parse_args()
     published = arguments.book.read_bytes()
-    bare = zipped(
-        {name: stripped(each) if name.endswith("html") else each for name, each in entries(published).items()}
+    bare = zip_entries(
+        {
+            name: strip_marks(each) if name.endswith("html") else each
+            for name, each in unzip(published).items()
+        }
     )
     if arguments.keep:
         arguments.keep.write_bytes(marked_copy(bare))
     if arguments.speed:
-        speed(bare)
+        print_speed(bare)
     else:
-        score(published, bare, arguments.language)
+        print_scores(published, bare, arguments.language)
 
 
 if __name__ == "__main__":

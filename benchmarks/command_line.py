@@ -1,6 +1,6 @@
 """Times the `langseam` command as a whole process, start-up included.
 
-python benchmarks/command_line.py SETS [--large {outputs,files,100MB,1GB}]
+python -m benchmarks.command_line SETS [--large {outputs,files,100MB,1GB}]
 
 SETS is the folder of labelled sets, whose texts are repeated only where a size needs more than they hold.
 """
@@ -15,8 +15,8 @@ from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
-from report import heading, row
-from scoring import read
+from training.markdown_tables import heading, row
+from training.metrics import read
 
 import langseam
 from langseam.runtime.parallel_compile import cores
@@ -36,6 +36,8 @@ OUTPUTS = (
 
 
 class Cost(NamedTuple):
+    """The wall-clock time and the peak memory of one process."""
+
     seconds: float
     megabytes: float
 
@@ -44,6 +46,7 @@ class Cost(NamedTuple):
 
 
 def run(*arguments: object, stdin: object = subprocess.DEVNULL) -> Cost:
+    """Runs `langseam` with the `arguments`, reading from `stdin`, and returns its cost."""
     start = time.perf_counter()
     with subprocess.Popen(
         [LANGSEAM, *map(str, arguments)], stdin=stdin, stdout=subprocess.DEVNULL
@@ -54,31 +57,35 @@ def run(*arguments: object, stdin: object = subprocess.DEVNULL) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
 
 
-def best(*arguments: object) -> Cost:
+def best_of_two(*arguments: object) -> Cost:
+    """Returns the cost of the faster of two runs with these `arguments`."""
     return min(run(*arguments) for _ in range(2))
 
 
-def write(path: Path, text: bytes, size: int) -> Path:
+def write_repeated(path: Path, text: bytes, size: int) -> Path:
+    """Fills the file at `path` with `size` bytes by repeating `text`, and returns the path."""
     with path.open("wb") as file:
         file.writelines([text] * (size // len(text)))
         file.write(text[: size % len(text)].decode(errors="ignore").encode())
     return path
 
 
-def by_tracker(folder: Path, text: bytes, sizes: dict[str, int]) -> None:
+def time_trackers(folder: Path, text: bytes, sizes: dict[str, int]) -> None:
+    """Prints each tracker's time on `text` at the named `sizes`, with files written in `folder`."""
     heading("Tracker", *sizes, "Peak memory")
-    paths = [write(folder / f"{size}.txt", text, size) for size in sizes.values()]
+    paths = [write_repeated(folder / f"{size}.txt", text, size) for size in sizes.values()]
     for tracker in TRACKERS:
         costs = [
-            (best if size < 1e6 else run)("track", path, "-f", "csv", "--tracker", tracker)
+            (best_of_two if size < 1e6 else run)("track", path, "-f", "csv", "--tracker", tracker)
             for path, size in zip(paths, sizes.values(), strict=True)
         ]
         row(tracker, *costs, f"{costs[-1].megabytes:.0f} MB")
 
 
-def beside_library(folder: Path, text: bytes, size: int) -> None:
-    path, costs = write(folder / "large.txt", text, size), []
-    for output in OUTPUTS:  # first, since a child's peak memory starts from its parent's
+def time_outputs(folder: Path, text: bytes, size: int) -> None:
+    """Prints the cost of each of OUTPUTS beside the library's, on `size` bytes of `text` in `folder`."""
+    path, costs = write_repeated(folder / "large.txt", text, size), []
+    for output in OUTPUTS:  # before this process grows: a child's peak memory includes its parent's
         with path.open("rb") as file:
             costs.append(
                 run("track", *(path if each == "FILE" else each for each in output.split()), stdin=file)
@@ -101,7 +108,8 @@ def beside_library(folder: Path, text: bytes, size: int) -> None:
         row(f"`track {output}`", cost, speed, ratio, f"{cost.megabytes:,.0f} MB")
 
 
-def many_files(folder: Path, text: bytes, count: int, size: int) -> None:
+def time_many_files(folder: Path, text: bytes, count: int, size: int) -> None:
+    """Prints the time on one core and on all, for `count` files in `folder` of `size` bytes of `text`."""
     (folder := folder / str(size)).mkdir()
     for number, start in zip(range(count), cycle(range(0, len(text) - size, size))):
         (folder / f"{number}.txt").write_bytes(text[start : start + size].decode(errors="ignore").encode())
@@ -111,6 +119,7 @@ def many_files(folder: Path, text: bytes, count: int, size: int) -> None:
 
 
 def main() -> None:
+    """Runs the benchmark that the command line describes."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", type=Path)
     parser.add_argument(
@@ -123,25 +132,25 @@ def main() -> None:
     ).encode()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        run("track", write(folder / "warm.txt", text, 100_000))
+        run("track", write_repeated(folder / "warm.txt", text, 100_000))
         if options.large == "outputs":
-            beside_library(folder, text, 100_000_000)
+            time_outputs(folder, text, 100_000_000)
             return
         if options.large == "100MB":
-            by_tracker(folder, text, {"100 MB": 100_000_000})
+            time_trackers(folder, text, {"100 MB": 100_000_000})
             return
         heading("Job", "Cost")
         if options.large == "1GB":
-            with write(folder / "huge.txt", text, 1_000_000_000).open("rb") as file:
+            with write_repeated(folder / "huge.txt", text, 1_000_000_000).open("rb") as file:
                 cost = run("track", "-", "-f", "csv", stdin=file)
             row("1 GB from standard input", f"{cost}, {cost.megabytes:.0f} MB")
         elif options.large == "files":
-            many_files(folder, text, 1000, 300_000)
+            time_many_files(folder, text, 1000, 300_000)
         else:
-            row("`langseam --help`", best("--help"))
-            many_files(folder, text, 1000, 3_000)
-            many_files(folder, text, 1000, 100_000)
-            by_tracker(folder, text, SIZES)
+            row("`langseam --help`", best_of_two("--help"))
+            time_many_files(folder, text, 1000, 3_000)
+            time_many_files(folder, text, 1000, 100_000)
+            time_trackers(folder, text, SIZES)
 
 
 if __name__ == "__main__":

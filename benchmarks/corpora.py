@@ -1,6 +1,6 @@
 """Times `langseam mark` on corpora: a million posts, and each format at two sizes.
 
-python benchmarks/corpora.py SETS [--posts N] [--turns N]
+python -m benchmarks.corpora SETS [--posts N] [--turns N]
 
 SETS is the folder of labelled sets. Its Spanish and English posts are repeated to make each size.
 """
@@ -16,15 +16,16 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 import xlsxwriter
-from command_line import run
-from report import heading, row
-from scoring import read
+from training.markdown_tables import heading, row
+from training.metrics import read
 
 import langseam
+from benchmarks.command_line import run
 from langseam_app.cli.commands import langseam as command
 
 
 def write_table(path: Path, posts: list[str]) -> None:
+    """Writes the `posts` to `path` as CSV or TSV, by its suffix."""
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter="\t" if path.suffix == ".tsv" else ",")
         writer.writerow(["id", "text"])
@@ -32,12 +33,13 @@ def write_table(path: Path, posts: list[str]) -> None:
 
 
 def write_workbook(path: Path, posts: list[str]) -> None:
+    """Writes the `posts` to `path` as an Excel workbook."""
     with xlsxwriter.Workbook(path, {"strings_to_urls": False, "strings_to_formulas": False}) as book:
         book.add_worksheet().write_column(0, 0, ["text", *posts])
 
 
 def as_texts(posts: list[str]) -> dict[str, str]:
-    """The content of a file in each format that is text."""
+    """Returns the `posts` as the content of a file in each text-based corpus format, by file name."""
     words = [re.findall(r"[^\W\d_]+", post) or ["a"] for post in posts]
     turns = [("AB"[number % 2], " ".join(each)) for number, each in enumerate(words)]
     annotations = "".join(
@@ -67,10 +69,11 @@ def as_texts(posts: list[str]) -> dict[str, str]:
     }
 
 
-def million(folder: Path, sample: list[str], count: int) -> None:
+def time_large_table(folder: Path, sample: list[str], count: int) -> None:
+    """Prints the cost of marking a CSV file in `folder` of `count` posts, repeated from `sample`."""
     heading("Posts in CSV", "`mark`, start-up included", "Peak memory", "`track_many`", "Speed beside it")
     sizes, costs = (count // 10, count), []
-    for size in (10, *sizes):  # first, since a child's peak memory starts from its parent's
+    for size in (10, *sizes):  # before this process grows: a child's peak memory includes its parent's
         write_table(folder / "posts.csv", [*islice(cycle(sample), size)])
         costs.append(run("mark", folder / "posts.csv", "-o", folder / "marked.csv"))
     langseam.track_many(sample[:10])
@@ -83,7 +86,8 @@ def million(folder: Path, sample: list[str], count: int) -> None:
         )
 
 
-def growth(folder: Path, sample: list[str], count: int) -> None:
+def time_formats(folder: Path, sample: list[str], count: int) -> None:
+    """Prints each format's time for `count` posts of `sample` and ten times as many, written in `folder`."""
     times: dict[str, list[float]] = {}
     for size in (10, count, 10 * count):  # the first only loads each format
         posts = [*islice(cycle(sample[:count]), size)]
@@ -102,6 +106,7 @@ def growth(folder: Path, sample: list[str], count: int) -> None:
 
 
 def seconds_to_mark(path: Path, folder: Path) -> float:
+    """Returns the processor time to mark `path` in this process, with the copy written under `folder`."""
     start = time.process_time()
     if command(["mark", str(path), "-o", f"{folder}/marked/"], standalone_mode=False):
         raise SystemExit(f"{path.name} was not marked")
@@ -109,6 +114,7 @@ def seconds_to_mark(path: Path, folder: Path) -> float:
 
 
 def main() -> None:
+    """Runs the benchmark that the command line describes."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", type=Path)
     parser.add_argument("--posts", type=int, default=1_000_000)
@@ -117,8 +123,8 @@ def main() -> None:
     documents = read(arguments.sets / "mixed" / "posts-es-en.jsonl.xz")
     sample = [line for document in documents for line in document["text"].splitlines() if line.strip()]
     with tempfile.TemporaryDirectory() as folder:
-        million(Path(folder), sample, arguments.posts)
-        growth(Path(folder), sample, arguments.turns)
+        time_large_table(Path(folder), sample, arguments.posts)
+        time_formats(Path(folder), sample, arguments.turns)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
-"""Time a symbol for each estimator, and time a character for the trackers built on them.
+"""Times each estimator per symbol, and the trackers that are built on them per character.
 
-python benchmarks/estimators.py FOLDER, where FOLDER holds spliced/same-script.jsonl.xz and the other sets.
-Each figure is the least processor time of five runs.
+    python -m benchmarks.estimators SETS
+
+SETS holds spliced/same-script.jsonl.xz and the other sets. Each figure is the least processor time of five
+runs.
 """
 
 import argparse
@@ -12,8 +14,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from report import heading, row
-from scoring import read
+from training.markdown_tables import heading, row
+from training.metrics import read
 
 import langseam
 from langseam import estimators
@@ -22,17 +24,26 @@ SHORT, LONG = 80_000, 800_000
 
 
 def seconds(*jobs: Callable[[], object]) -> list[float]:
-    """The jobs take turns, so that a slow spell of the machine does not fall on one alone."""
+    """Returns the least time of each of the `jobs`. They alternate, so a slow spell affects all alike."""
     timer = partial(timeit.timeit, timer=time.process_time, number=1)
     return np.min([[timer(job) for job in jobs] for _ in range(5)], axis=0).tolist()
 
 
 def per_symbol(make: Callable, alphabet: int, length: int = LONG, **options: object) -> str:
+    """Returns the nanoseconds per symbol of an estimator on a random stream, formatted.
+
+    Args:
+        make: Returns a new estimator.
+        alphabet: The number of different symbols.
+        length: The length of the stream.
+        **options: Passed to the estimator's `feed`.
+    """
     stream = np.random.default_rng(0).integers(alphabet, size=length)
     return f"{1e9 * seconds(lambda: make().feed(stream, **options))[0] / length:,.1f}"
 
 
 def time_estimators() -> None:
+    """Prints each estimator's time per symbol, for several sizes of alphabet."""
     print("Nanoseconds a symbol, with checks and random draws, reporting one probability after each")
     alphabets = (2, 4, 32, 65_536)
     heading("Estimator", *(f"{alphabet:,} symbols" for alphabet in alphabets))
@@ -57,6 +68,8 @@ def time_estimators() -> None:
 
 
 def time_trackers(spliced: Path) -> None:
+    """Prints the paper trackers' time per character, on texts from the folder of `spliced` sets."""
+
     def texts(name: str, language: str | None = None) -> list[str]:
         documents = read(spliced / f"{name}.jsonl.xz")
         return [each["text"] for each in documents if language in (None, each["spans"][0][2])]
@@ -81,6 +94,7 @@ def time_trackers(spliced: Path) -> None:
 
 
 def main() -> None:
+    """Runs the benchmark that the command line describes."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     spliced = parser.parse_args().folder / "spliced"

@@ -1,6 +1,6 @@
 """Times every reader and exporter on 1 MB and 10 MB of text, and the refusal of an oversized Word file.
 
-python benchmarks/formats.py [--pdf]
+python -m benchmarks.formats [--pdf]
 """
 
 import argparse
@@ -17,7 +17,7 @@ from pathlib import Path
 
 import pypdfium2
 from PySide6.QtGui import QGuiApplication, QPdfWriter, QTextDocument
-from report import heading, row
+from training.markdown_tables import heading, row
 
 from langseam import track
 from langseam.formats import EXPORTERS, Source, Work, export, read
@@ -39,7 +39,7 @@ except Exception as error:
 
 
 def seconds(job: Job, runs: int) -> float:
-    """The mean of `runs` runs, or of as many as start within five seconds."""
+    """Returns the mean processor time of `job` over so many `runs`, or those that start in five seconds."""
     start, done = time.process_time(), 0
     while done < runs and time.process_time() - start < 5:
         job()
@@ -48,7 +48,7 @@ def seconds(job: Job, runs: int) -> float:
 
 
 def both_sizes(small: Job, large: Job) -> tuple[float, float]:
-    """The sizes take turns and do equal work, since a machine's speed drifts."""
+    """Returns the least times of the `small` and `large` jobs, which alternate since speed drifts."""
     small()
     rounds = [(seconds(small, 10), seconds(large, 1))]
     while len(rounds) < 3 and rounds[0][1] < 1:
@@ -57,6 +57,7 @@ def both_sizes(small: Job, large: Job) -> tuple[float, float]:
 
 
 def write_pdf(path: Path, page: str, size: int) -> None:
+    """Writes a PDF to `path` that repeats the text of one `page` up to about `size` bytes."""
     QTextDocument(page).print_(QPdfWriter(str(path)))
     document = pypdfium2.PdfDocument.new()
     document.import_pages(pypdfium2.PdfDocument(path.read_bytes()), [0] * round(size / len(page.encode())))
@@ -64,6 +65,7 @@ def write_pdf(path: Path, page: str, size: int) -> None:
 
 
 def pdf_jobs(folder: Path, size: int) -> dict[str, Job]:
+    """Writes PDFs with `size` bytes of text in `folder`, and returns jobs that read them, by label."""
     write_pdf(folder / "a.pdf", LATIN, size)
     write_pdf(folder / "b.pdf", ARABIC, size)
     return {
@@ -73,6 +75,7 @@ def pdf_jobs(folder: Path, size: int) -> dict[str, Job]:
 
 
 def jobs(folder: Path, size: int) -> dict[str, Job]:
+    """Writes files with `size` bytes of text in `folder`. Returns the reading and export jobs, by label."""
     text = ARABIC * (size // len(ARABIC.encode()))
     work = Work(Source(text), Settings.of(), track(text))
     lines = [line for line in text.splitlines() if line]
@@ -100,7 +103,8 @@ def jobs(folder: Path, size: int) -> dict[str, Job]:
     }
 
 
-def refusal(folder: Path) -> str:
+def time_refusal(folder: Path) -> str:
+    """Writes an oversized Word file in `folder`, and describes the time and memory of its refusal."""
     file = io.BytesIO()
     with (
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
@@ -119,6 +123,7 @@ def refusal(folder: Path) -> str:
 
 
 def main() -> None:
+    """Runs the benchmark that the command line describes."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--pdf", action="store_true", help="time PDF instead, which alone takes over a minute"
@@ -135,7 +140,7 @@ def main() -> None:
             times = f"{short * 1e3:,.1f} ms", f"{long * 1e3:,.0f} ms"
             row(name, *times, f"{long / short:.1f}×", f"{SIZES[1] / 1e6 / long:.1f}")
         if not pdf:
-            print(f"\n{refusal(Path(folder))}")
+            print(f"\n{time_refusal(Path(folder))}")
 
 
 if __name__ == "__main__":

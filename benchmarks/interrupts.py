@@ -1,6 +1,6 @@
 """Interrupts the `langseam` command many times, and counts what goes wrong. It needs Linux.
 
-python benchmarks/interrupts.py [--runs 100] [--load N] [--start-method spawn] [--compiling]
+python -m benchmarks.interrupts [--runs 100] [--load N] [--start-method spawn] [--compiling]
 
 Each run is `track`, `mark` or `check` on a folder of large files. It is ended at a random moment by Ctrl-C
 (SIGINT to its process group), by SIGTERM, or by a reader that closes its pipe after one line.
@@ -54,6 +54,7 @@ LONGEST_START = 600  # seconds until the first line, which may have to wait for 
 
 
 def write_inputs(folder: Path) -> None:
+    """Fills `folder` with the texts, tables and pages that the commands read."""
     lines = [line for line in SAMPLES[2].path.read_text("utf-8").replace('"', "").splitlines() if line]
     lines *= FILE_BYTES // len("".join(lines).encode()) + 1
     contents = {
@@ -68,15 +69,15 @@ def write_inputs(folder: Path) -> None:
 
 
 def duration(folder: Path, arguments: str) -> float:
-    """The seconds that a run takes when it is left alone."""
+    """Returns the seconds that `langseam` takes with these `arguments` in `folder`, uninterrupted."""
     command, start = [sys.executable, "-m", "langseam_app.cli", *arguments.split()], time.monotonic()
     (folder / "out").mkdir(exist_ok=True)
     subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True, timeout=LONGEST_START)
     return time.monotonic() - start
 
 
-def living(group: int) -> list[str]:
-    """The processes of a group, apart from those that have ended and wait to be reaped."""
+def live_processes(group: int) -> list[str]:
+    """Returns the ids of the processes in a process `group`, apart from zombies."""
     found = []
     for path in Path("/proc").glob("[0-9]*/stat"):
         with suppress(OSError):
@@ -85,10 +86,18 @@ def living(group: int) -> list[str]:
     return found
 
 
-def interrupted(
+def interrupt_run(
     folder: Path, command: str, how: str, delay: float, options: argparse.Namespace
 ) -> list[str] | None:
-    """The faults of one run, or None if it finished before its signal."""
+    """Starts one run and interrupts it. Returns its FAULTS, or None if it finished before its signal.
+
+    Args:
+        folder: The working folder, which holds the inputs.
+        command: The arguments of `langseam`.
+        how: "SIGINT", "SIGTERM" or "pipe".
+        delay: The seconds from Python's start until the signal.
+        options: This benchmark's command line.
+    """
     for name in ("out", "tmp", "kernels"):
         shutil.rmtree(folder / name, ignore_errors=True)
         (folder / name).mkdir()
@@ -122,13 +131,13 @@ def interrupted(
         expected = (0,) if how == "pipe" else (128 + signal.Signals[how], -signal.Signals[how])
         faults += ["wrong exit statuses"] * (process.wait(PATIENCE) not in expected)
         deadline = time.monotonic() + 3
-        while living(process.pid) and time.monotonic() < deadline:
+        while live_processes(process.pid) and time.monotonic() < deadline:
             time.sleep(0.05)
-        faults += ["leftover processes"] * bool(living(process.pid))
+        faults += ["leftover processes"] * bool(live_processes(process.pid))
     except subprocess.TimeoutExpired:
         faults.append("hangs")
     finally:
-        if living(process.pid):
+        if live_processes(process.pid):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
     leftovers = [*folder.glob("tmp/*"), *folder.glob("out/**/*.tmp"), *folder.glob("kernels/*.tmp*")]
@@ -138,6 +147,7 @@ def interrupted(
 
 
 def main() -> None:
+    """Interrupts the runs, prints the counts of faults, and exits with 1 if there were any."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--runs", type=int, default=100)
     parser.add_argument("--load", type=int, default=os.cpu_count(), help="busy processes to run meanwhile")
@@ -145,7 +155,7 @@ def main() -> None:
     parser.add_argument("--compiling", action="store_true", help="start each run with no compiled kernels")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    chance, counts, done = random.Random(options.seed), Counter[str](), 0
+    rng, counts, done = random.Random(options.seed), Counter[str](), 0
     cases = [case for case in CASES if not (options.compiling and case[1] == "pipe")]
     with tempfile.TemporaryDirectory() as name, ExitStack() as busy:
         write_inputs(Path(name))
@@ -157,8 +167,8 @@ def main() -> None:
             each: COMPILING if options.compiling else duration(Path(name), each) for each in dict(cases)
         }
         for arguments, how in islice(cycle(cases), 2 * options.runs):  # some finish before their signal
-            delay = chance.uniform(0.02, 0.8 * latest[arguments])
-            faults = interrupted(Path(name), arguments, how, delay, options)
+            delay = rng.uniform(0.02, 0.8 * latest[arguments])
+            faults = interrupt_run(Path(name), arguments, how, delay, options)
             if faults is None:
                 latest[arguments] = delay  # the load has fallen
                 continue

@@ -1,6 +1,6 @@
-"""Time for `reproduce`, and from a change in the Lab to its new picture.
+"""Times `langseam reproduce`, and the redrawing of the Lab after a change.
 
-python benchmarks/lab.py
+python -m benchmarks.lab
 """
 
 import os
@@ -12,7 +12,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QApplication
-from report import heading, row
+from training.markdown_tables import heading, row
 
 from langseam.experiments import EXPERIMENTS
 from langseam.experiments.reproduce import reproduce
@@ -20,6 +20,7 @@ from langseam_app.desktop.lab import LabWindow
 
 
 def milliseconds(lab: LabWindow, change: Callable[[], object]) -> float:
+    """Returns the time from calling `change` until the `lab` has painted its new picture."""
     loop = QEventLoop()
     lab.redrawn.connect(loop.quit, Qt.ConnectionType.SingleShotConnection)
     start = time.perf_counter()
@@ -30,6 +31,7 @@ def milliseconds(lab: LabWindow, change: Callable[[], object]) -> float:
 
 
 def main() -> None:
+    """Prints the redrawing times of each experiment, and then the time of `reproduce`."""
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication([])
     lab = LabWindow()

@@ -1,19 +1,20 @@
-"""Each language's accuracy on the training text that was kept back.
+"""Measures each language's accuracy on the lines that were kept back from its profile's training.
 
-python benchmarks/languages.py TRAINING_FOLDER
+python -m benchmarks.languages TRAINING_FOLDER
 """
 
 import sys
 from collections import Counter
 from pathlib import Path
 
-from report import heading, row
+from training.markdown_tables import heading, row
 
 import langseam
 from langseam.profiles.building.corpus import material
 
 
 def main(folder: Path) -> None:
+    """Prints a row for each language, from the training text in `folder`."""
     heading("Tag", "Language", "Lines", "Right, %", "Most often taken for")
     for tag, name, *_ in langseam.languages():
         lines = [

@@ -1,6 +1,6 @@
 """Reads and marks every HTML file under a folder, and compares the outcome with html5lib's reading.
 
-python benchmarks/pages.py FOLDER [--keep FOLDER_FOR_THE_MARKED_COPIES]
+python -m benchmarks.pages FOLDER [--keep FOLDER_FOR_THE_MARKED_COPIES]
 """
 
 import argparse
@@ -8,9 +8,9 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from report import heading, row
-from visible import visible_words
+from training.markdown_tables import heading, row
 
+from benchmarks.visible_words import visible_words
 from langseam.engine import decide_text
 from langseam.formats import Work, check
 from langseam.formats.marking import marked
@@ -21,6 +21,7 @@ MARKS = re.compile(r' (?:xml:lang|lang|dir)="[\w-]*"|<span lang="[^>]*>|<span>|<
 
 
 def tracked(content, name, encoding):
+    """Parses the file `name` from its `content` in this `encoding`, and returns it tracked, as a `Work`."""
     source = parse(content, name, encoding)
     return Work(
         source, Settings.of(), source.tracked(lambda text, cuts: decide_text(text, Settings.of(), cuts))
@@ -28,6 +29,7 @@ def tracked(content, name, encoding):
 
 
 def main():
+    """Prints for how many of the pages each claim holds, and names the pages that fail one."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--keep", type=Path)

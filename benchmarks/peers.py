@@ -1,4 +1,7 @@
-"""The peers, each with its defaults and all its languages, as functions from a text to its spans."""
+"""The other language identifiers that langseam is compared with, as functions from a text to its spans.
+
+Each has its default settings and all its languages.
+"""
 
 from collections.abc import Callable
 from functools import cache, partial
@@ -30,18 +33,19 @@ def _tag(code: str) -> str:
 
 
 def fit_for_cld2(text: str) -> str:
-    """It refuses a text that has a control character or a noncharacter."""
+    """Returns `text` with spaces for the control characters and noncharacters, which CLD2 refuses."""
     return _REFUSED.sub(" ", text)
 
 
 def cld2_chunks(text: str) -> tuple:
-    """CLD2's own answer, with offsets in bytes."""
+    """Returns CLD2's own answer for `text`, whose offsets are in bytes."""
     import pycld2
 
     return pycld2.detect(text, isPlainText=True, returnVectors=True, bestEffort=True)[3]
 
 
 def cld2(text: str) -> Spans:
+    """Returns CLD2's spans for `text`."""
     text = fit_for_cld2(text)
     raw = text.encode()
     return [
@@ -58,7 +62,7 @@ def _heliport_identifier():
 
 
 def heliport(text: str) -> Spans:
-    """It gives one label a text, so it is run a sentence at a time."""
+    """Returns heliport's spans for `text`. It gives one label a call, so each sentence has a call."""
     cuts = sorted({0, len(text), *(found.end() for found in _SENTENCE_END.finditer(text))})
     return [
         (start, end, _tag(_heliport_identifier().identify(text[start:end], ignore_confidence=True)))
@@ -74,17 +78,22 @@ def _lingua_detector():
 
 
 def lingua(text: str, detector=None) -> Spans:
+    """Returns Lingua's spans for `text`, from `detector` or else from one with all its languages."""
     found = (detector or _lingua_detector()).detect_multiple_languages_of(text)
     return [(each.start_index, each.end_index, each.language.iso_code_639_1.name.lower()) for each in found]
 
 
 def lingua_whole(text: str, detector=None) -> Spans:
+    """Returns one span with Lingua's language for all of `text`, if any. `detector` is as for `lingua`."""
     language = (detector or _lingua_detector()).detect_language_of(text)
     return [(0, len(text), language.iso_code_639_1.name.lower())] if language else []
 
 
 def lingua_told(tags: list[str]) -> tuple[Callable[[str], Spans], ...] | None:
-    """Lingua among these languages: finding spans, and called once a word. None if it lacks one."""
+    """Returns two functions that run Lingua among the languages `tags`, or None if it lacks one.
+
+    The first uses Lingua's own spans, and the second calls it once a word.
+    """
     from lingua import Language, LanguageDetectorBuilder
 
     known = {each.iso_code_639_1.name.lower(): each for each in Language.all()}

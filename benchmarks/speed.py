@@ -1,9 +1,9 @@
-"""The library's speed and memory, beside CLD2's in the same run.
+"""Measures the library's speed and memory, beside CLD2's in the same run.
 
-    python benchmarks/speed.py FOLDER [--large]
+    python -m benchmarks.speed SETS [--large]
 
-FOLDER holds the labelled sets. Times are processor time. Each round runs in a new
-process, so that the tracker has seen none of the text before. --large adds 100 MB for every tracker.
+SETS holds the labelled sets. Times are processor time. Each round runs in a new process, so that the tracker
+has seen none of the text before. --large adds 100 MB for every tracker.
 """
 
 import multiprocessing
@@ -16,11 +16,11 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from peers import cld2_chunks, fit_for_cld2
-from report import heading, row
-from scoring import read
+from training.markdown_tables import heading, row
+from training.metrics import read
 
 import langseam
+from benchmarks.peers import cld2_chunks, fit_for_cld2
 from langseam.trackers.registry import TRACKERS
 
 # Each group's sets, and whether they go through `track_many`.
@@ -40,10 +40,12 @@ WARM_UP = "The first call loads the profiles. Le premier appel charge les profil
 
 
 def texts_of(folder: Path, name: str) -> list[str]:
+    """Returns the texts of the set `name` under `folder`, without the characters that CLD2 refuses."""
     return [fit_for_cld2(each["text"]) for each in read(next(folder.glob(f"**/{name}.jsonl.xz")))]
 
 
 def seconds(function, texts: list[str]) -> float:
+    """Returns the processor time of calling `function` on each of the `texts`."""
     began = time.process_time()
     for text in texts:
         function(text)
@@ -51,11 +53,13 @@ def seconds(function, texts: list[str]) -> float:
 
 
 def in_new_process(function, *arguments):
+    """Returns `function(*arguments)`, computed in a newly spawned process."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
 
 
 def one_round(groups: dict[str, list[str]], ours_first: bool) -> dict[str, list[float]]:
+    """Returns langseam's and CLD2's time on each of the `groups` of texts. `ours_first` sets the order."""
     order, times = 1 if ours_first else -1, {}
     langseam.track_many([WARM_UP])
     cld2_chunks(WARM_UP)
@@ -66,6 +70,7 @@ def one_round(groups: dict[str, list[str]], ours_first: bool) -> dict[str, list[
 
 
 def print_ratios(folder: Path) -> None:
+    """Prints langseam's and CLD2's speed on each of GROUPS, from the sets in `folder`."""
     groups = {
         group: [text for name in names for text in texts_of(folder, name)]
         for group, (names, _) in GROUPS.items()
@@ -80,13 +85,14 @@ def print_ratios(folder: Path) -> None:
         row(group, *speeds, f"{median(ratios):.2f}", f"{ratios[0]:.2f} to {ratios[-1]:.2f}")
 
 
-def shuffled(pieces: list[str], joint: str, size: int) -> str:
-    """About `size` bytes of pieces drawn at random."""
+def random_text(pieces: list[str], joint: str, size: int) -> str:
+    """Returns about `size` bytes of `pieces`, drawn at random and joined by `joint`."""
     count = size * len(pieces) // len(joint.join(pieces).encode())
     return joint.join(random.Random(size).choices(pieces, k=count))
 
 
 def print_growth(folder: Path) -> None:
+    """Prints how each tracker's time grows with the length of hard texts made from the sets in `folder`."""
     words = " ".join(texts_of(folder, "monolingual")).split()
     kinds = {
         "70 languages": (texts_of(folder, "paragraphs"), "\n"),
@@ -100,31 +106,36 @@ def print_growth(folder: Path) -> None:
         track(WARM_UP)
         ratios = []
         for pieces, joint in kinds.values():
-            texts = [shuffled(pieces, joint, 200_000 + each) for each in range(10)]
+            texts = [random_text(pieces, joint, 200_000 + each) for each in range(10)]
             whole = ["".join(texts)]
-            seconds(track, texts[:2])  # so that neither size pays for meeting the words first
+            seconds(track, texts[:2])  # so that neither size pays for filling the word cache
             ratios.append(median(10 * seconds(track, whole) / seconds(track, texts) for _ in range(3)))
         row(tracker, *(f"{ratio:.1f}" for ratio in ratios))
 
 
-def sizes(folder: Path, tracker: str, large: bool) -> list[str]:
+def time_sizes(folder: Path, tracker: str, large: bool) -> list[str]:
+    """Returns the cells of a `tracker`'s row: its time at each size, and its peak memory.
+
+    The texts come from the sets in `folder`, and `large` adds 100 MB.
+    """
     track = cld2_chunks if tracker == "CLD2" else partial(langseam.track, tracker=tracker)
     track(WARM_UP)
     tweets, pages = texts_of(folder, "tweets-ga-en"), texts_of(folder, "same-script")
     cells = [f"{1e6 * seconds(track, texts) / len(texts):,.0f} µs" for texts in (tweets, pages)]
     pieces = texts_of(folder, "paragraphs") + texts_of(folder, "monolingual")
     for size in (10**7, 10**8)[: 1 + large]:
-        text = shuffled(pieces, "\n", size)
+        text = random_text(pieces, "\n", size)
         cells.append(f"{seconds(track, [text]):.2f} s")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return [*cells, f"{(peak - sys.getsizeof(text)) / 1e6:.0f} MB"]
 
 
 def main(folder: Path, large: bool) -> None:
+    """Prints all the tables for the sets in `folder`. `large` adds a column for 100 MB."""
     print_ratios(folder)
     heading("Tracker", "Tweet", "Page", "10 MB", *["100 MB"] * large, "Peak beyond the text")
     for tracker in (*TRACKERS, "CLD2"):
-        row(tracker, *in_new_process(sizes, folder, tracker, large))
+        row(tracker, *in_new_process(time_sizes, folder, tracker, large))
     print_growth(folder)
 
 

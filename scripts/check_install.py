@@ -12,11 +12,13 @@ from langseam_app.samples import SAMPLES
 
 
 def langseam(*arguments: object) -> bytes:
+    """Runs the installed `langseam` command with the `arguments`, and returns its output."""
     command = [Path(sys.executable).with_name("langseam"), *map(str, arguments)]
     return subprocess.run(command, stdout=subprocess.PIPE, check=True, timeout=300).stdout
 
 
 def check_command_line(folder: Path) -> None:
+    """Exports a sample to `folder` in every format, and checks that some of the exports read back."""
     paths = [SAMPLES[0].path]
     for extension in {each.extensions[0] for each in EXPORTERS.values()}:
         langseam("track", SAMPLES[0].path, "-o", folder / f"sample{extension}")
@@ -27,7 +29,7 @@ def check_command_line(folder: Path) -> None:
 
 
 def check_window() -> None:
-    """Start the window as its command does, and close it once it shows the sample."""
+    """Starts the window as its command does, and exits after five seconds: with 0 if it shows the sample."""
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication

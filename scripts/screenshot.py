@@ -20,12 +20,12 @@ from langseam_app.samples import SAMPLES
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 SIZE = 1100, 740
-PLAYED = range(240, 1000, 4)  # where each frame stands: three switches
+PLAYED = range(240, 1000, 4)  # the offset that each frame has played to; they pass three switches
 FRAME = 60  # milliseconds
 
 
-def picture(window: Window) -> Image.Image:
-    """Once the trackers have finished."""
+def grab_when_idle(window: Window) -> Image.Image:
+    """Waits until the background jobs of the `window` have finished, and returns a picture of it."""
     while True:
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -38,27 +38,31 @@ def picture(window: Window) -> Image.Image:
     )
 
 
-def settled(window: Window) -> Image.Image:
-    """The inspector asks for its workings when it is painted, and the table repaints a moment late."""
+def grab_when_settled(window: Window) -> Image.Image:
+    """Returns a picture of the `window` after several rounds of waiting and painting.
+
+    One round is too few: painting the inspector starts another job, and the table repaints a moment late.
+    """
     for _ in range(5):
-        picture(window)
+        grab_when_idle(window)
         time.sleep(0.1)
-    return picture(window)
+    return grab_when_idle(window)
 
 
 def show_review(window: Window, folder: Path) -> None:
-    """The samples as a collection, with a question and a phrase chosen."""
+    """Copies the samples to `folder`, and opens it in `window` with a question and a phrase chosen."""
     shutil.copytree(SAMPLES[0].path.parent, folder)
     window.begin(str(folder))
-    settled(window)
+    grab_when_settled(window)
     window.docks["phrases"].toggleViewAction().trigger()
     window.next_question()
-    settled(window)
+    grab_when_settled(window)
     window.phrases.language_filter.setCurrentText("French")
     window.phrases.view.selectRow(0)
 
 
 def main() -> None:
+    """Writes window.png, review.png and play.gif to the manual's images."""
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(LANGSEAM_HOME=home)
         QApplication([])
@@ -68,27 +72,27 @@ def main() -> None:
         window.show()
         window.begin(str(SAMPLES[2].path))
         window.plot_pane.tabs.setCurrentIndex(1)
-        picture(window)
+        grab_when_idle(window)
         window.session.select(window.session.document.text.index("wollte wissen"))
         window.text.view.clearFocus()
-        settled(window).save(IMAGES / "window.png", optimize=True)
+        grab_when_settled(window).save(IMAGES / "window.png", optimize=True)
 
         show_review(window, Path(home, "samples"))
-        settled(window).save(IMAGES / "review.png", optimize=True)
+        grab_when_settled(window).save(IMAGES / "review.png", optimize=True)
         window.docks["phrases"].hide()
 
         window.resize(*SIZE)
         window.plot_pane.tabs.setCurrentIndex(0)
         window.begin(str(SAMPLES[0].path))
-        settled(window)
+        grab_when_settled(window)
         window.plot.set_view(0, 1100)
         window.plot.setFocus()
         window.session.play_to(PLAYED[0])
-        settled(window)
+        grab_when_settled(window)
         frames = []
         for stop in PLAYED:
             window.session.play_to(stop)
-            frames.append(picture(window))
+            frames.append(grab_when_idle(window))
         # One palette for all frames lets each store only what has changed.
         palette = frames[-1].quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
         first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)

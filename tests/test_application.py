@@ -1,3 +1,5 @@
+"""The standalone application's choice among its precompiled kernels."""
+
 import pytest
 from application import processors
 
@@ -14,7 +16,9 @@ AVX512 = AVX2 + processors._X86["x86-64-v4"]
         (AVX2, (), "x86-64"),
     ],
 )
-def test_it_takes_the_best_kernels_that_both_processors_can_run(builder, user, kind, tmp_path, monkeypatch):
+def test_the_application_takes_the_best_kernels_that_both_processors_can_run(
+    builder, user, kind, tmp_path, monkeypatch
+):
     def having(features):
         monkeypatch.setattr("llvmlite.binding.get_host_cpu_features", lambda: dict.fromkeys(features, True))
 

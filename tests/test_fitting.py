@@ -1,13 +1,17 @@
+"""The fitters in `training/`, and the weights file that they write."""
+
 import json
+import re
 from pathlib import Path
 
 import lightgbm
 import numpy as np
 import pytest
-from scoring import read, score
-from training import fitting
+from training import fitting, review_prior
 from training.examples import Examples
 from training.forests import as_forest, fit_forest
+from training.metrics import UNSEEN_CASES, read_cases, score
+from training.review_set import ReviewSet
 from training.trials import ALONE, TOGETHER, Trial
 
 import langseam
@@ -19,11 +23,11 @@ from langseam.trackers.default.language_classifier.presence import REAL
 from langseam.trackers.default.tracker import DefaultTracker
 from langseam.trackers.default.word_classifier.posteriors import RARER
 
-CASES = read(Path(__file__).parent / "unseen_cases.jsonl")
+CASES = read_cases(UNSEEN_CASES)
 
 
 def odds(forest, features):
-    """As the tracker's kernel gives them."""
+    """Returns the forest's log-odds for each row of features, as the tracker's kernel computes them."""
     layout = [(name, array.dtype, array.shape) for name, array in forest._asdict().items()]
     rows = np.pad(features, ((0, -len(features) % LANES), (0, 0)))
     blocks = np.zeros(len(rows) // LANES, block_of(("all", features.shape[1])))
@@ -44,7 +48,7 @@ def test_the_kernel_gives_the_odds_that_lightgbm_does(leaves):
     assert odds(as_forest(booster, 10), FEATURES) == pytest.approx(expected, abs=rounding)
 
 
-def test_a_forest_learns_what_no_line_can_and_the_same_way_twice():
+def test_a_forest_learns_a_nonlinear_rule_and_the_same_way_twice():
     examples = Examples(FEATURES, TARGETS[:, None], np.ones(len(TARGETS)), np.zeros((len(TARGETS), 2)))
     first, second = (fit_forest(examples, 0, 10, feature_fraction=1) for _ in range(2))
     assert ((odds(first, FEATURES) > 0) == TARGETS).mean() > 0.95
@@ -83,3 +87,20 @@ def test_weights_whose_review_features_are_not_those_of_the_code_are_refused(tmp
     (tmp_path / "weights.json").write_text(json.dumps(stored))
     with pytest.raises(FileError, match="differ in lead, renamed"):
         weights.load(tmp_path / "weights.json")
+
+
+def test_the_review_prior_is_fitted_and_written_with_the_trackers_weights_unchanged(tmp_path, monkeypatch):
+    path = Path(fitting.__file__).with_name("cases") / "more_cases.jsonl"
+    monkeypatch.setattr(review_prior, "ReviewSet", lambda *_: ReviewSet(path))
+    monkeypatch.setattr("sys.argv", ["review_prior", "sets", "--output", str(tmp_path / "weights.json")])
+    review_prior.main()
+    before, after = (json.loads(each.read_bytes()) for each in (weights.SHIPPED, tmp_path / "weights.json"))
+    old, new = before.pop("review"), after.pop("review")
+    assert after == before
+    assert new != old and new.keys() == old.keys() and new["impossibility"] == old["impossibility"]
+    assert new["constant"] < 0 < new["lead"]
+
+
+def test_training_imports_nothing_from_the_benchmarks_or_the_tests():
+    for path in Path(fitting.__file__).parent.rglob("*.py"):
+        assert not re.search(r"^\s*(from|import) (benchmarks|tests)\b", path.read_text("utf-8"), re.MULTILINE)

@@ -248,3 +248,17 @@ def test_the_answers_stand_and_the_spans_tile_each_text(answers):
 def test_a_wrong_answer_is_refused_with_its_cause(question, language, cause):
     with pytest.raises(langseam.SettingsError, match=cause):
         Review(POSTS).answer(question, language)
+
+
+def test_the_questions_come_in_order_of_how_many_letters_they_could_correct():
+    counts = {"estrade": 2, "pensionnat": 8, "paletot": 4}
+    texts = [
+        f"They put the old {word} beside the {room}, and nobody said a word."
+        for word, count in counts.items()
+        for room in ROOMS[:count]
+    ]
+    review, asked = Review([*texts, FRENCH], sensitivity=0), []
+    for question in iter(review.question, None):
+        asked.append([*texts, FRENCH][question.index][question.start : question.end])
+        review.answer(question, None)
+    assert [word for word in asked if word in counts] == ["pensionnat", "paletot", "estrade"]

@@ -1,1 +1,1 @@
-"""Fits the default tracker's weights. It is not shipped. See README.md."""
+"""Fits the weights in `core/langseam/weights.json`. It is not shipped. See "Refitting" in docs/tracker.md."""

@@ -1,14 +1,14 @@
-"""Scores the shipped weights on woven text that they were not fitted to: romanised, and in missing languages.
+"""Scores the shipped weights on romanised, missing and taught languages, for docs/accuracy.md.
 
-python -m training.report SETS TRAINING_FOLDER
+    python -m training.report SETS TRAINING_FOLDER
+
+It uses the odd half of each source, which the weights were not fitted to.
 """
 
 import sys
 from collections import Counter
 from itertools import cycle
 from pathlib import Path
-
-from benchmarks.report import heading, row
 
 from langseam import weights
 from langseam.boundaries import NO_BOUNDARIES
@@ -20,40 +20,51 @@ from langseam.profiles.taught import Taught
 from langseam.trackers.default.tracker import DefaultTracker
 
 from . import left_out, trials
+from .markdown_tables import heading, row
+from .synthetic import Loom, document, sentences
 from .trials import ALONE, TOGETHER, Trial
-from .woven import Loom, document, sentences
 
-_RATE = 0.12  # of English insertions, a word
-_WEAVES = 3  # of each line
+_RATE = 0.12  # English insertions per word
+_COPIES = 3  # how many times each line is mixed
 _TAUGHT = ("cy", "eu", "mi", "so", "sq")
-_SIZES = (2_000, 5_000, 20_000)  # bytes
+_SIZES = (2_000, 5_000, 20_000)  # bytes of text that a language is taught from
 
 
-def print_romanised(loom: Loom) -> None:
+def print_romanised(synthetic: Loom) -> None:
+    """Prints the scores on each romanised language, with English mixed in by the `synthetic` generator."""
     tracker = DefaultTracker(None)
     heading("Language", "Spelt by", "Lines", "Together", "Alone")
     for tag in sorted(romanised.TAGS):
-        sources = loom.sources[tag]
+        sources = synthetic.sources[tag]
         typed = [line for name, lines in sources.items() if name != "romanised" for line in lines]
         for label, lines in (("people", typed), ("program", sources.get("romanised", []))):
             if len(lines) >= 5:
-                documents = [document(loom.mixed_line(tag, "en", _RATE, line)) for line in lines * _WEAVES]
+                documents = [
+                    document(synthetic.mixed_line(tag, "en", _RATE, line)) for line in lines * _COPIES
+                ]
                 scores = (Trial(tag, documents, way).score(tracker) for way in (TOGETHER, ALONE))
                 name = language_name(tag).partition(" (")[0]
                 row(name, label, len(lines), *(f"{error:.1f} / {f1:.0f}" for error, f1, _ in scores))
 
 
-def _fates(tracker: DefaultTracker, texts: list[str]) -> list[float]:
-    """The percentages of the characters that are `und`, and that are named at 0.9 or more."""
+def _outcome_shares(tracker: DefaultTracker, texts: list[str]) -> list[float]:
+    """Returns the percentages of characters that are `und`, and that get a language at 0.9 or more."""
     sizes: Counter = Counter()
     for text in texts:
         result = join([*chunks_by(tracker, text, NO_BOUNDARIES, Checkpoint(), len(text))])
         for start, end, language, confidence in result.spans:
             sizes[language if language in ("und", "zxx") else confidence >= 0.9] += end - start
-    return [100 * sizes[fate] / sizes.total() for fate in ("und", True)]
+    return [100 * sizes[outcome] / sizes.total() for outcome in ("und", True)]
 
 
-def print_missing(folder: Path, loom: Loom, news: dict[str, list[str]]) -> None:
+def print_missing(folder: Path, synthetic: Loom, news: dict[str, list[str]]) -> None:
+    """Prints what becomes of text in languages whose profiles are left out.
+
+    Args:
+        folder: The profiles' training text.
+        synthetic: Supplies lines for a language with too little news.
+        news: Sentences of news, by tag.
+    """
     tracker = DefaultTracker(
         None, model=left_out.model_without(folder, left_out.TESTED, weights.shipped().scoring)
     )
@@ -61,18 +72,24 @@ def print_missing(folder: Path, loom: Loom, news: dict[str, list[str]]) -> None:
         f"With {len(left_out.TESTED)} languages left out", "`und`, %", "Named at 0.9 or more, %", "The worst"
     )
     for label, size in (("One sentence", 1), ("Five", 5), ("Twenty", 20)):
-        fates = {}
+        outcomes = {}
         for tag in left_out.TESTED:
-            lines = (news[tag] if len(news.get(tag, ())) >= 20 else loom.lines[tag])[:100]
-            fates[tag] = _fates(
+            lines = (news[tag] if len(news.get(tag, ())) >= 20 else synthetic.lines[tag])[:100]
+            outcomes[tag] = _outcome_shares(
                 tracker, [" ".join(lines[first : first + size]) for first in range(0, len(lines), size)]
             )
-        worst = max(fates, key=lambda tag: fates[tag][1])
-        means = (sum(column) / len(fates) for column in zip(*fates.values(), strict=True))
-        row(label, *(f"{mean:.1f}" for mean in means), f"{language_name(worst)}, {fates[worst][1]:.0f}%")
+        worst = max(outcomes, key=lambda tag: outcomes[tag][1])
+        means = (sum(column) / len(outcomes) for column in zip(*outcomes.values(), strict=True))
+        row(label, *(f"{mean:.1f}" for mean in means), f"{language_name(worst)}, {outcomes[worst][1]:.0f}%")
 
 
 def print_taught(folder: Path, news: dict[str, list[str]]) -> None:
+    """Prints the error on languages that are left out and then taught from samples of several sizes.
+
+    Args:
+        folder: The profiles' training text.
+        news: Sentences of news, by tag.
+    """
     heading("Error after teaching", *map(language_name, _TAUGHT))
     samples = {tag: "\n".join(corpus.material(folder, tag).texts["flores"]).encode() for tag in _TAUGHT}
     for size in _SIZES:

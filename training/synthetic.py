@@ -1,6 +1,7 @@
-"""Labelled text made by program from the lines that the profiles were not trained on.
+"""Generates labelled mixed-language text from lines that the profiles were not trained on.
 
-It adds hundreds of language pairs to the few that people have labelled, and short texts of every kind.
+It adds hundreds of language pairs to the few that people have labelled, and short texts of many kinds. The
+"matrix" language is that of a line, and the "embedded" one is mixed into it.
 """
 
 import math
@@ -11,32 +12,34 @@ from operator import itemgetter
 from pathlib import Path
 from random import Random
 
-from benchmarks.scoring import pooled
-
 from langseam.profiles.building import corpus, romanised
 from langseam.profiles.model import Model
 
+from .metrics import pooled
 from .trials import ALONE, TOGETHER, TOLD, Trial
 
 Piece = tuple[str, str | None]  # text, and its language if it is labelled
 _UNSPACED = ("Hani", "Thai", "Laoo", "Khmr", "Mymr")
-_LENDERS = ("fr", "es", "de", "it", "pt", "ru", "ar", "id", "nl", "la", "tr", "sw", "ja", "zh", "hi")
+# Languages that others often borrow from, the commonest first.
+_DONORS = ("fr", "es", "de", "it", "pt", "ru", "ar", "id", "nl", "la", "tr", "sw", "ja", "zh", "hi")
 _QUOTES = (('"', '"'), ("“", "”"), ("« ", " »"), ("(", ")"), ("'", "'"), ("„", "“"))
 _PUNCTUATION = " .,;:!?\"'“”«»()¿¡。，、！？-–—"
+# The labelled sets whose sentences are each in one language.
 _UNMIXED = ("spliced/monolingual", "spliced/paragraphs", "spliced/sentences", "spliced/wide", "web/")
 _OFTEN_QUOTED = (("zh", "ja"), ("en", "fr"), ("en", "es"), ("en", "de"), ("en", "it"), ("en", "la"))
 _PAIRS, _SHORT_TEXTS = 900, 9000
-# The ways in which people switch (Muysken, 2000), and how often.
+# The kinds of switch that people make (Muysken, 2000), and the share of each.
 _WORD, _PHRASE, _INTERJECTION, _CLAUSE = range(4)
-_WAYS = (0.45, 0.2, 0.1, 0.25)
+_KIND_SHARES = (0.45, 0.2, 0.1, 0.25)
 _CLAUSE_ENDS = tuple(f"{mark} " for mark in ",.;:!?")
-_SUBSTANTIAL = 4  # bytes
+_CONTENT_WORD = 4  # the fewest bytes in a word that is taken for a content word
 _VOWELS = "aeiou"
 _SOUNDS = (*_VOWELS, *(rf"{vowel}\b" for vowel in _VOWELS), r"[nrst]\b", r"\b[aeh]", r"[^\W -~]")
 _FILLERS = [*(vowel + end for vowel in _VOWELS for end in ("h", "m", "hm", "ha", "y")), "mm", "hm", "mhm"]
 
 
 def document(pieces: Iterable[Piece]) -> dict:
+    """Joins `pieces` into a labelled document, in the format of `metrics.py`."""
     text, spans = "", []
     for piece, tag in pieces:
         if tag and piece:
@@ -45,12 +48,13 @@ def document(pieces: Iterable[Piece]) -> dict:
     return {"text": text, "spans": spans}
 
 
-def _clause(words: list[Piece]) -> int:
-    """How many of the words make the first clause."""
+def _first_clause_size(words: list[Piece]) -> int:
+    """Returns the number of words in the first clause."""
     return next((size for size, (word, _) in enumerate(words, 1) if word.endswith(_CLAUSE_ENDS)), len(words))
 
 
 def sentences(trials: Iterable[Trial]) -> dict[str, list[str]]:
+    """Returns the distinct one-language sentences of the labelled `trials`, by tag."""
     found: dict[str, list[str]] = {}
     for trial in trials:
         for each in trial.documents if trial.way == ALONE and trial.name.startswith(_UNMIXED) else ():
@@ -63,10 +67,17 @@ def sentences(trials: Iterable[Trial]) -> dict[str, list[str]]:
 
 
 class Loom:
-    """Weaves every second kept-back line, from number `half`, and the `labelled` news and posts."""
+    """A seeded generator of synthetic documents.
+
+    Args:
+        folder: The profiles' training text, whose kept-back lines are the raw material.
+        model: The profiles.
+        half: 0 for the even kept-back lines, or 1 for the odd ones. It is also the seed.
+        labelled: Trials whose news and posts are further raw material.
+    """
 
     def __init__(self, folder: Path, model: Model, half: int, labelled: Iterable[Trial] = ()) -> None:
-        self.chance = Random(half)
+        self.random = Random(half)
         self.profiles = {profile.tag: profile for profile in model.profiles.values()}
         self.sources = {
             tag: {name: lines[half::2] for name, lines in corpus.kept_back(folder, tag).items() if lines}
@@ -76,50 +87,58 @@ class Loom:
             tag: [line for lines in found.values() for line in lines] for tag, found in self.sources.items()
         }
         self.tags = [tag for tag, lines in self.lines.items() if len(lines) >= 20]
-        self.foreign_lines = sentences(labelled)  # unlike the training text, as users' text is
+        self.set_lines = sentences(labelled)  # these differ from the profiles' text, as users' text does
 
-    def any_lines(self, tag: str) -> list[str]:
-        others = self.foreign_lines.get(tag, [])
-        return others if len(others) >= 20 and self.chance.random() < 0.7 else self.lines[tag]
+    def pick_lines(self, tag: str) -> list[str]:
+        """Returns lines in the language `tag`: usually those of the labelled sets, if it has enough."""
+        others = self.set_lines.get(tag, [])
+        return others if len(others) >= 20 and self.random.random() < 0.7 else self.lines[tag]
 
-    def common_tag(self) -> str:
+    def pick_common_tag(self) -> str:
+        """Draws a language, favouring those with many writers and much training text."""
         weights = [
             max(self.profiles[tag].writers, 3e5) ** 0.5 / (1 + self.profiles[tag].thinness)
             for tag in self.tags
         ]
-        return self.chance.choices(self.tags, weights)[0]
+        return self.random.choices(self.tags, weights)[0]
 
     def kinship(self, tag: str) -> float:
-        """With its closest relative."""
+        """Returns the similarity of the language `tag` to its closest relative."""
         shares = (
             min(share, self.profiles[other].kin.get(tag, 0))
             for other, share in self.profiles[tag].kin.items()
         )
         return max(shares, default=0)
 
-    def partner(self, host: str) -> str:
+    def pick_embedded(self, matrix: str) -> str:
+        """Draws a language to mix into `matrix`: English, a usual donor, a relative or any other."""
         while True:
-            kin = [
-                tag for tag in self.profiles[host].kin if tag in self.tags and self.profiles[tag].thinness < 1
+            relatives = [
+                tag
+                for tag in self.profiles[matrix].kin
+                if tag in self.tags and self.profiles[tag].thinness < 1
             ]
             choices = [
                 ["en"],
                 ["en"],
-                _LENDERS[:6],
-                _LENDERS,
-                kin or _LENDERS,
-                kin or ["en"],
-                [self.common_tag()],
+                _DONORS[:6],
+                _DONORS,
+                relatives or _DONORS,
+                relatives or ["en"],
+                [self.pick_common_tag()],
             ]
-            guest = self.chance.choice(self.chance.choice(choices))
-            # Two scripts are told apart with ease, and teach little.
-            is_hard = self.profiles[guest].script == self.profiles[host].script
-            if pooled(guest) != pooled(host) and (is_hard or self.chance.random() < 0.3):
-                return guest
+            embedded = self.random.choice(self.random.choice(choices))
+            # Two scripts are told apart with ease, and so make poor examples.
+            is_hard = self.profiles[embedded].script == self.profiles[matrix].script
+            if pooled(embedded) != pooled(matrix) and (is_hard or self.random.random() < 0.3):
+                return embedded
 
     def words(self, tag: str, line: str | None = None) -> list[Piece]:
-        """A line's words, each with what follows it. Those that people mixed in from English get no label."""
-        line = line or self.chance.choice(self.any_lines(tag))
+        """Splits a `line`, or a random line in the language `tag`, into words with what follows each.
+
+        Words that the line's writer seems to have mixed in from English get no label.
+        """
+        line = line or self.random.choice(self.pick_lines(tag))
         if self.profiles[tag].script in _UNSPACED:
             return [
                 (piece, None if piece.isascii() else tag) for piece in re.findall(r"[ -~]+|[^ -~]{1,3}", line)
@@ -133,10 +152,16 @@ class Loom:
         return pieces
 
     def phrase(self, tag: str, size: int, *, opening: bool = False) -> list[Piece]:
-        """A few words in a row, with no name among them, and no punctuation."""
+        """Draws consecutive words with no name or punctuation among them. Returns one piece, or none.
+
+        Args:
+            tag: Their language.
+            size: The most words to take.
+            opening: Whether they must start a line.
+        """
         for _ in range(30):
             words = self.words(tag)
-            first = 0 if opening else self.chance.randrange(max(len(words) - size + 1, 1))
+            first = 0 if opening else self.random.randrange(max(len(words) - size + 1, 1))
             bare = [word.strip(_PUNCTUATION) for word, _ in words[first : first + size]]
             has_name = (
                 any(word[:1].isupper() for word in bare[opening:]) and self.profiles[tag].capitals < 0.18
@@ -150,15 +175,18 @@ class Loom:
         return []
 
     def insertion(self, tag: str, size: int) -> str:
-        """A phrase that ends in a word of substance, as nearly all that people borrow do."""
+        """Draws a phrase of up to `size` words in the language `tag`, or "" if none is found.
+
+        It ends in a content word, as nearly all borrowed phrases do.
+        """
         for _ in range(10):
             for phrase, _ in self.phrase(tag, size):
-                if len(phrase.split()[-1].encode()) >= _SUBSTANTIAL:
+                if len(phrase.split()[-1].encode()) >= _CONTENT_WORD:
                     return phrase
         return ""
 
     def interjection(self, tag: str) -> str:
-        """What opens a line, and is set off from the rest if any line has such a thing."""
+        """Draws the first word of a line in the language `tag`, preferring one that "," or "!" follows."""
         for _ in range(20):
             word = self.words(tag)[0][0]
             if word.endswith((", ", "! ")):
@@ -166,36 +194,49 @@ class Loom:
         return word.strip(_PUNCTUATION).lower()
 
     def mixed_line(
-        self, host: str, guest: str, rate: float, line: str | None = None, ways: Sequence[float] = _WAYS
+        self,
+        matrix: str,
+        embedded: str,
+        rate: float,
+        line: str | None = None,
+        shares: Sequence[float] = _KIND_SHARES,
     ) -> list[Piece]:
-        """A line that turns to the guest at this rate a word. It keeps its own capitals and punctuation."""
-        words, pieces = self.words(host, line)[: self.chance.choice((4, 8, 16, 30, 30))], []
+        """Returns a line with parts replaced by another language. It keeps its capitals and punctuation.
+
+        Args:
+            matrix: The language of the line.
+            embedded: The language that is mixed in.
+            rate: About how many switches to the embedded language there are per word.
+            line: The line, or None for a random one.
+            shares: The relative frequencies of switched words, phrases, interjections and clauses.
+        """
+        words, pieces = self.words(matrix, line)[: self.random.choice((4, 8, 16, 30, 30))], []
         opens_clause = is_free = True
         while words:
-            (way,) = self.chance.choices(range(len(ways)), ways)
-            # Interjections can stand in few places, and clauses start more often where one has ended.
-            boost = (1, 1, 6 * opens_clause, 0.6 + 3 * opens_clause)[way]
+            (kind,) = self.random.choices(range(len(shares)), shares)
+            # An interjection can only open a clause, and a switched clause most often starts there too.
+            boost = (1, 1, 6 * opens_clause, 0.6 + 3 * opens_clause)[kind]
             first, size, text = words[0][0], 1, ""
-            if is_free and self.chance.random() < rate * boost:
-                if way == _INTERJECTION:
-                    size, text = 0, self.interjection(guest)
-                elif way == _CLAUSE:
-                    size, taken = _clause(words), self.words(guest)
-                    taken = taken[: _clause(taken)]
-                    taken = taken[0 if opens_clause else self.chance.randrange(len(taken)) :][:14]
+            if is_free and self.random.random() < rate * boost:
+                if kind == _INTERJECTION:
+                    size, text = 0, self.interjection(embedded)
+                elif kind == _CLAUSE:
+                    size, taken = _first_clause_size(words), self.words(embedded)
+                    taken = taken[: _first_clause_size(taken)]
+                    taken = taken[0 if opens_clause else self.random.randrange(len(taken)) :][:14]
                     text = "".join(word for word, _ in taken).strip(_PUNCTUATION) * all(t for _, t in taken)
                 else:
-                    size = 1 if way == _WORD else self.chance.choice((2, 2, 2, 3, 3, 4))
-                    text = self.insertion(guest, size)
+                    size = 1 if kind == _WORD else self.random.choice((2, 2, 2, 3, 3, 4))
+                    text = self.insertion(embedded, size)
             if text:
-                last = words[:size][-1][0] if size else self.chance.choice((", ", " ", "! "))
+                last = words[:size][-1][0] if size else self.random.choice((", ", " ", "! "))
                 opens, closes = "", last[len(last.rstrip(_PUNCTUATION)) :]
-                if way <= _PHRASE and self.chance.random() < 0.08:
-                    opens, quote = self.chance.choice(_QUOTES)
+                if kind <= _PHRASE and self.random.random() < 0.08:
+                    opens, quote = self.random.choice(_QUOTES)
                     closes = quote + closes
                 if opens_clause and first[:1].isupper():
                     text = text[0].upper() + text[1:]
-                pieces += [(opens, None), (text, guest), (closes, None)]
+                pieces += [(opens, None), (text, embedded), (closes, None)]
                 del words[:size]
             else:
                 pieces.append(words.pop(0))
@@ -203,104 +244,111 @@ class Loom:
         return pieces
 
     def dialect(self, tag: str) -> Callable[[list[Piece]], list[Piece]]:
-        """Respells a language's words by a few made-up sound changes, and adds the noises of speech."""
+        """Returns a function that makes pieces in the language `tag` look like transcribed dialect.
+
+        It respells words by a few made-up sound changes, and adds fillers such as "mhm".
+        """
         changes = [
             (
-                re.compile(self.chance.choice(_SOUNDS)),
-                self.chance.choice(("", *_VOWELS, *_VOWELS, *"àèìòùáéíóú")),
+                re.compile(self.random.choice(_SOUNDS)),
+                self.random.choice(("", *_VOWELS, *_VOWELS, *"àèìòùáéíóú")),
             )
-            for _ in range(self.chance.randint(0, 3))
+            for _ in range(self.random.randint(0, 3))
         ]
-        fillers, rate = self.chance.sample(_FILLERS, 5), self.chance.choice((0, 0.03, 0.08))
-        assent, assents = "".join(self.chance.sample(_VOWELS + "yshn", 2)), self.chance.choice((0, 0.1, 0.3))
+        fillers, rate = self.random.sample(_FILLERS, 5), self.random.choice((0, 0.03, 0.08))
+        assent, assents = "".join(self.random.sample(_VOWELS + "yshn", 2)), self.random.choice((0, 0.1, 0.3))
 
         def respell(pieces: list[Piece]) -> list[Piece]:
-            spoken: list[Piece] = [(f"{assent}. ", tag)] * (self.chance.random() < assents)
+            spoken: list[Piece] = [(f"{assent}. ", tag)] * (self.random.random() < assents)
             for piece, language in pieces:
-                is_changed = language == tag and len(piece) > 3 and self.chance.random() < 0.4
+                is_changed = language == tag and len(piece) > 3 and self.random.random() < 0.4
                 for sound, replacement in changes if is_changed else ():
                     piece = sound.sub(replacement, piece, 1)
                 spoken.append((piece, language))
-                if language == tag and piece.endswith(" ") and self.chance.random() < rate:
-                    spoken.append((self.chance.choice(fillers) + self.chance.choice((" ", ", ")), tag))
+                if language == tag and piece.endswith(" ") and self.random.random() < rate:
+                    spoken.append((self.random.choice(fillers) + self.random.choice((" ", ", ")), tag))
             return spoken
 
         return respell
 
     def bilingual(self) -> tuple[frozenset[str], list[dict]]:
-        hosts = (
-            self.common_tag() if self.chance.random() < 0.4 else self.chance.choice(self.tags)
+        """Draws a pair of languages and a style of mixing. Returns the pair, and up to 120 such lines."""
+        matrices = (
+            self.pick_common_tag() if self.random.random() < 0.4 else self.random.choice(self.tags)
             for _ in count()
         )
-        host = next(tag for tag in hosts if self.profiles[tag].script == "Latn" or self.chance.random() < 0.4)
-        guest, lines = self.partner(host), self.any_lines(host)
-        rate = math.exp(self.chance.uniform(math.log(0.004), math.log(0.25)))
-        ways = [self.chance.gammavariate(8 * share, 1) for share in _WAYS]
-        turns, is_casual = self.chance.choice((0, 0, 0.05, 0.2, 0.5)), self.chance.random() < 0.3
-        has_hashtags = self.chance.random() < 0.2
-        is_spoken = self.profiles[host].script == "Latn" and self.chance.random() < 0.5
-        respell, documents = self.dialect(host) if is_spoken else list, []
-        for line in self.chance.sample(lines, min(len(lines), 120)):
-            is_guests = self.chance.random() < turns
+        matrix = next(
+            tag for tag in matrices if self.profiles[tag].script == "Latn" or self.random.random() < 0.4
+        )
+        embedded, lines = self.pick_embedded(matrix), self.pick_lines(matrix)
+        rate = math.exp(self.random.uniform(math.log(0.004), math.log(0.25)))
+        shares = [self.random.gammavariate(8 * share, 1) for share in _KIND_SHARES]
+        turns, is_casual = self.random.choice((0, 0, 0.05, 0.2, 0.5)), self.random.random() < 0.3
+        has_hashtags = self.random.random() < 0.2
+        is_spoken = self.profiles[matrix].script == "Latn" and self.random.random() < 0.5
+        respell, documents = self.dialect(matrix) if is_spoken else list, []
+        for line in self.random.sample(lines, min(len(lines), 120)):
+            is_swapped = self.random.random() < turns
             pieces = self.mixed_line(
-                *((guest, host, rate, None) if is_guests else (host, guest, rate, line)), ways
+                *((embedded, matrix, rate, None) if is_swapped else (matrix, embedded, rate, line)), shares
             )
-            if has_hashtags and self.chance.random() < 0.4:
-                tag = self.chance.choice((host, host, guest))
+            if has_hashtags and self.random.random() < 0.4:
+                tag = self.random.choice((matrix, matrix, embedded))
                 pieces += [
                     (" #", None),
-                    (self.insertion(tag, self.chance.choice((1, 2))).replace(" ", ""), tag),
+                    (self.insertion(tag, self.random.choice((1, 2))).replace(" ", ""), tag),
                 ]
             if is_casual:
                 pieces = [(re.sub(r"[.,;:!?]", "", piece).lower(), tag) for piece, tag in pieces]
             documents.append(document(respell(pieces)))
-        return frozenset(map(pooled, (host, guest))), documents
+        return frozenset(map(pooled, (matrix, embedded))), documents
 
-    def quoting_pair(self) -> tuple[str, str]:
-        host = "en" if self.chance.random() < 0.35 else self.common_tag()
-        guest = self.partner(host) if host != "en" else self.common_tag()
-        is_usual = pooled(guest) == pooled(host) or self.chance.random() < 0.1
-        return self.chance.choice(_OFTEN_QUOTED) if is_usual else (host, guest)
+    def pick_quoting_pair(self) -> tuple[str, str]:
+        """Draws the language of a text, and that of a quotation in it."""
+        matrix = "en" if self.random.random() < 0.35 else self.pick_common_tag()
+        embedded = self.pick_embedded(matrix) if matrix != "en" else self.pick_common_tag()
+        is_usual = pooled(embedded) == pooled(matrix) or self.random.random() < 0.1
+        return self.random.choice(_OFTEN_QUOTED) if is_usual else (matrix, embedded)
 
     def long_text(self) -> dict:
-        """Many lines, with one quotation of a few words in another language."""
-        host, guest = self.quoting_pair()
-        words = [word for _ in range(self.chance.choice((4, 10, 30, 100))) for word in self.words(host)]
-        quoted = self.phrase(guest, self.chance.randint(3, 8), opening=self.chance.random() < 0.7)
-        cut, (opens, closes) = self.chance.randrange(len(words)), self.chance.choice(_QUOTES)
-        closes = self.chance.choice(("", ".", "!", "?", ",")) + closes + " "
+        """Returns a document of many lines, with one quotation of a few words in another language."""
+        matrix, embedded = self.pick_quoting_pair()
+        words = [word for _ in range(self.random.choice((4, 10, 30, 100))) for word in self.words(matrix)]
+        quoted = self.phrase(embedded, self.random.randint(3, 8), opening=self.random.random() < 0.7)
+        cut, (opens, closes) = self.random.randrange(len(words)), self.random.choice(_QUOTES)
+        closes = self.random.choice(("", ".", "!", "?", ",")) + closes + " "
         return document([*words[:cut], (opens, None), *quoted, (closes, None), *words[cut:]])
 
     def short_text(self) -> dict:
-        """A line with a quotation, a greeting or a clause in another language, or a list in two."""
-        host, guest = self.quoting_pair()
-        words, kind = self.words(host)[: self.chance.randint(4, 18)], max(self.chance.randrange(-1, 6), 0)
-        cut, size = self.chance.randint(1, max(len(words) - 1, 1)), self.chance.choice((1, 1, 2, 3, 4, 6))
-        space: Piece = ("" if self.profiles[host].script in _UNSPACED else " ", None)
+        """Returns a line with a quotation, greeting or clause in another language, or a bilingual list."""
+        matrix, embedded = self.pick_quoting_pair()
+        words, kind = self.words(matrix)[: self.random.randint(4, 18)], max(self.random.randrange(-1, 6), 0)
+        cut, size = self.random.randint(1, max(len(words) - 1, 1)), self.random.choice((1, 1, 2, 3, 4, 6))
+        space: Piece = ("" if self.profiles[matrix].script in _UNSPACED else " ", None)
         if kind < 2:
-            quoted = self.phrase(guest, size, opening=self.chance.random() < 0.3)
-            opens, closes = self.chance.choice(_QUOTES) if kind else ("", "")
-            quoted = quoted if kind or size > 1 else [(self.insertion(guest, 1), guest)]
+            quoted = self.phrase(embedded, size, opening=self.random.random() < 0.3)
+            opens, closes = self.random.choice(_QUOTES) if kind else ("", "")
+            quoted = quoted if kind or size > 1 else [(self.insertion(embedded, 1), embedded)]
             return document([*words[:cut], (opens, None), *quoted, (closes, None), space, *words[cut:]])
         if kind < 4:
-            greeting = self.phrase(guest, min(size, 3), opening=True)
-            mark = self.chance.choice(("! ", ", ", ". "))
+            greeting = self.phrase(embedded, min(size, 3), opening=True)
+            mark = self.random.choice(("! ", ", ", ". "))
             ended = [*words[:-1], (words[-1][0].rstrip(_PUNCTUATION), words[-1][1]), (". ", None)]
             return document(
                 [*greeting, (mark, None), *words] if kind == 2 else [*ended, *greeting, (mark[0], None)]
             )
         if kind == 4:
-            ending = (words[-1][0].rstrip(_PUNCTUATION) + self.chance.choice((", ", " ", "? ")), words[-1][1])
-            return document([*words[:-1], ending, *self.words(guest)[: self.chance.randint(3, 10)]])
+            ending = (words[-1][0].rstrip(_PUNCTUATION) + self.random.choice((", ", " ", "? ")), words[-1][1])
+            return document([*words[:-1], ending, *self.words(embedded)[: self.random.randint(3, 10)]])
         lead, joint, items = (
-            self.chance.choice(("", "- ")),
-            self.chance.choice("\n\t"),
-            self.chance.randint(2, 4),
+            self.random.choice(("", "- ")),
+            self.random.choice("\n\t"),
+            self.random.randint(2, 4),
         )
         order = (
-            [host, guest] * items
-            if joint == "\t" or self.chance.random() < 0.5
-            else [host] * items + [guest] * items
+            [matrix, embedded] * items
+            if joint == "\t" or self.random.random() < 0.5
+            else [matrix] * items + [embedded] * items
         )
         pieces: list[Piece] = []
         for index, tag in enumerate(order):
@@ -308,24 +356,27 @@ class Loom:
         return document(pieces)
 
     def plain(self, tag: str, lines: int) -> dict:
+        """Returns a document of so many random `lines`, all in the language `tag`."""
         return document([piece for _ in range(lines) for piece in self.words(tag)])
 
     def gibberish(self) -> dict:
+        """Returns a document of random letters, labelled `und`."""
         letters = sorted(
             {
                 *filter(
                     str.isalpha,
-                    self.chance.choice(self.lines[self.chance.choice(("en", "ru", "ar"))]).lower(),
+                    self.random.choice(self.lines[self.random.choice(("en", "ru", "ar"))]).lower(),
                 )
             }
         )
         words = (
-            "".join(self.chance.choices(letters, k=self.chance.randint(3, 10)))
-            for _ in range(self.chance.choice((3, 6, 12, 40)))
+            "".join(self.random.choices(letters, k=self.random.randint(3, 10)))
+            for _ in range(self.random.choice((3, 6, 12, 40)))
         )
         return document([(" ".join(words), "und")])
 
     def trials(self) -> list[Trial]:
+        """Returns all the synthetic trials that the weights are fitted to."""
         trials = []
         for number in range(_PAIRS):
             pair, documents = self.bilingual()
@@ -336,9 +387,11 @@ class Loom:
             elif number % 4 == 0:
                 trials.append(Trial("woven/posts", documents[:50], TOLD if number % 8 else ALONE, 0.3, pair))
             trials.append(Trial("woven/pairs", documents, ALONE if number % 2 else TOGETHER, 0.2, pair))
-        lines = [self.plain(tag, self.chance.choice((1, 1, 1, 3))) for tag in self.tags for _ in range(14)]
-        lines += [self.plain(self.common_tag(), 1) for _ in range(6000)]
-        scraps = [document(self.phrase(self.common_tag(), self.chance.randint(1, 3))) for _ in range(6000)]
+        lines = [self.plain(tag, self.random.choice((1, 1, 1, 3))) for tag in self.tags for _ in range(14)]
+        lines += [self.plain(self.pick_common_tag(), 1) for _ in range(6000)]
+        scraps = [
+            document(self.phrase(self.pick_common_tag(), self.random.randint(1, 3))) for _ in range(6000)
+        ]
         return [
             *trials,
             Trial("woven/short", [self.short_text() for _ in range(_SHORT_TEXTS)], ALONE, 0.8),
@@ -350,10 +403,11 @@ class Loom:
         ]
 
 
-def _pieces(made: dict) -> list[Piece]:
+def _pieces(labelled: dict) -> list[Piece]:
+    """The inverse of `document`."""
     pieces: list[Piece] = []
     reached = 0
-    for start, end, tag in made["spans"]:
-        pieces += [(made["text"][reached:start], None), (made["text"][start:end], tag)]
+    for start, end, tag in labelled["spans"]:
+        pieces += [(labelled["text"][reached:start], None), (labelled["text"][start:end], tag)]
         reached = end
-    return [*pieces, (made["text"][reached:], None)]
+    return [*pieces, (labelled["text"][reached:], None)]

@@ -1,4 +1,4 @@
-"""A trial is a labelled set and a way to track it. It is scored as in `benchmarks/scoring.py`."""
+"""A trial is a labelled set together with a way of tracking it. The fitters learn from and score trials."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from benchmarks.scoring import Score, pair_of, pooled, read, score_letters
 
 from langseam.boundaries import NO_BOUNDARIES, RECORD, Boundaries
 from langseam.engine import Checkpoint, chunks_by
@@ -14,8 +13,13 @@ from langseam.profiles.model import Model
 from langseam.text.codes import code_points
 from langseam.trackers.base import Tracker
 
+from .metrics import Score, pair_of, pooled, read, score_letters
+
+# The ways to track a set: as one collection; a document at a time, told its languages; or untold.
 TOGETHER, TOLD, ALONE = "together", "told", "alone"
 UNLABELLED = 0
+# The weight of a set's training examples, by its name or else its kind. Noisy labels count for less. Small or
+# easy sets, which yield few ambiguous words, count for more.
 _WEIGHTS = {
     "mixed": 2,
     "web": 30,
@@ -34,30 +38,34 @@ _NUMBERS = {"": UNLABELLED}
 
 
 def number(tag: str) -> int:
-    """One number for all the tags that count as one language. Gibberish is labelled `und`."""
+    """Returns a number for the language that `tag` is scored as. Gibberish, labelled `und`, has its own."""
     return _NUMBERS.setdefault(tag if tag == "und" else pooled(tag), len(_NUMBERS))
 
 
 @dataclass(eq=False)
 class Trial:
+    """Labelled documents, and the way in which they are tracked: TOGETHER, TOLD or ALONE."""
+
     name: str
     documents: list[dict]
     way: str = ALONE
-    weight: float = 1  # of each example
-    pair: frozenset[str] = frozenset()  # the two languages that it mixes, pooled
-    model: Model | None = None  # if it is tracked with some profiles left out
+    weight: float = 1  # of each training example from it
+    pair: frozenset[str] = frozenset()  # the two languages that it mixes, as `pooled` names them
+    model: Model | None = None  # the profiles to track it with, if some are left out
 
     @cached_property
     def text(self) -> str:
+        """All the documents, each followed by a line break."""
         return "".join(document["text"] + "\n" for document in self.documents)
 
     @cached_property
     def starts(self) -> np.ndarray:
+        """Each document's offset in `text`, and then the length of `text`."""
         return np.cumsum([0, *(len(document["text"]) + 1 for document in self.documents)])
 
     @cached_property
     def truth(self) -> np.ndarray:
-        """Each code point's language, if it is a labelled letter."""
+        """The language number of each code point of `text`, or UNLABELLED if it is not a labelled letter."""
         truth = np.zeros(len(self.text), np.int16)
         for offset, document in zip(self.starts.tolist(), self.documents, strict=False):
             for start, end, tag in document["spans"]:
@@ -66,13 +74,19 @@ class Trial:
 
     @cached_property
     def named(self) -> tuple[str, ...] | None:
+        """The tags that the tracker is told to choose among, or None unless the way is TOLD."""
         tags = (span[2] for document in self.documents for span in document["spans"])
         return tuple(sorted({tag for tag in tags if pooled(tag) in self.pair})) if self.way == TOLD else None
 
     def run(
         self, tracker: Tracker, on_text: Callable[[int], None] = lambda _: None
     ) -> Iterator[tuple[int, np.ndarray]]:
-        """Each chunk's rows, with the offset in `text` that they count from. `on_text` hears that first."""
+        """Yields each chunk's span rows, after the offset in `text` that they count from.
+
+        Args:
+            tracker: The tracker to run.
+            on_text: Called with that offset before each text is tracked.
+        """
         if self.way == TOGETHER:
             records = Boundaries(self.starts[:-1], np.full(len(self.documents), RECORD, np.uint8))
             parts = [(0, self.text, records)]
@@ -86,10 +100,12 @@ class Trial:
 
     @cached_property
     def _judged(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The offset, true language and document of each labelled letter."""
         offsets = np.flatnonzero(self.truth)
         return offsets, self.truth[offsets], np.searchsorted(self.starts, offsets, "right")
 
     def score(self, tracker: Tracker) -> Score:
+        """Runs `tracker` on the documents, and scores its spans."""
         offsets, parts = zip(*self.run(tracker), strict=True)
         rows = np.frombuffer(b"".join(parts), parts[0].dtype)
         starts = rows["start"] + np.repeat(offsets, [*map(len, parts)])
@@ -102,12 +118,16 @@ class Trial:
 
 
 def labelled(folder: Path, half: int) -> list[Trial]:
-    """All of `mixed/` in each way, and every second document of the other sets, from number `half`."""
+    """Returns trials of the labelled sets: each set in every way of tracking that suits it.
+
+    Args:
+        folder: Holds the sets, as KIND/NAME.jsonl.xz.
+        half: 0 for the even documents, or 1 for the odd ones. The sets of `mixed/` are always whole.
+    """
     trials = []
     for path in sorted(folder.glob("*/*.jsonl.xz")):
         kind, stem = path.parent.name, path.name.partition(".")[0]
         documents = read(path) if kind == "mixed" else read(path)[half::2]
-        # Noisy labels count for less, and small or clear sets, which hold few doubts, for more.
         weight = _WEIGHTS.get(stem) or _WEIGHTS[kind]
         is_short = len(documents) > 100
         ways = (TOGETHER, TOLD, ALONE) if kind == "mixed" else (TOGETHER, ALONE) if is_short else (ALONE,)

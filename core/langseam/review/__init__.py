@@ -18,8 +18,7 @@ from langseam.trackers.registry import DEFAULT_TRACKER
 
 
 class Question(NamedTuple):
-    """Asks for the language of `texts[index][start:end]`. `guess` is the tag that those characters have now.
-    """
+    """Asks for the language of `texts[index][start:end]`. `guess` is the tag that it has now."""
 
     index: int  # type: ignore[assignment]
     start: int

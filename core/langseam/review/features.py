@@ -15,7 +15,7 @@ from langseam.ranges import Ranges
 from langseam.result import CATEGORIES, NEW_RECORD, NO_LANGUAGE, UNKNOWN, Result
 from langseam.review import kernels
 from langseam.review.evidence import Evidence, Numbering
-from langseam.review.kernels import PRIOR_CAP, FEATURES, Flags, Floats, NGrams, Guesses, Rivals
+from langseam.review.kernels import FEATURES, PRIOR_CAP, Flags, Floats, Guesses, NGrams, Rivals
 from langseam.settings import Settings
 from langseam.text.codes import code_points
 from langseam.text.context import NAME, OPENING, PLAIN
@@ -240,7 +240,9 @@ class Learner:
                 (costs, ngram_scores, _), found = self._language_scores(language, words, everywhere=False)
                 spelt = spellings[words]
                 own.costs[words], own.ngram_scores[words] = costs[spelt], ngram_scores[spelt]
-                own.usage[words] = _in_steps(np.log(np.maximum(found - 0.5, 0.5)))[spelt]  # without the word itself
+                own.usage[words] = _in_steps(np.log(np.maximum(found - 0.5, 0.5)))[
+                    spelt
+                ]  # without the word itself
         return own
 
     def _neighbours_in(self, languages: NDArray[np.int16] | int) -> NDArray[np.int8]:
@@ -252,7 +254,11 @@ class Learner:
 
     def _table_of(self, language: int) -> int:
         """Returns the index of a language's table of features, which is filled on first use."""
-        key = language if language in self._slot_languages or language in self._guessed[self._is_used] else _NO_EVIDENCE
+        key = (
+            language
+            if language in self._slot_languages or language in self._guessed[self._is_used]
+            else _NO_EVIDENCE
+        )
         if key not in self._tables:
             table = len(self._tables)
             if table == len(self._features):
@@ -269,7 +275,9 @@ class Learner:
         if language == _NO_EVIDENCE:  # only the weights that answers give it can make it win
             rows["prior"][:] = _NO_EVIDENCE_ODDS * STEPS
             return
-        scores, _ = self._language_scores(language, np.flatnonzero(guesses.languages == language), everywhere=True)
+        scores, _ = self._language_scores(
+            language, np.flatnonzero(guesses.languages == language), everywhere=True
+        )
         costs, ngram_scores, usage = (each.take(guesses.spellings) for each in scores)
         lead = self._of_guess.costs - costs
         capped = lead.clip(np.int16(-8 * STEPS), np.int16(8 * STEPS))
@@ -305,7 +313,10 @@ class Learner:
         slots, guesses = self.evidence.words["slots"], self.guesses.languages
         words = np.flatnonzero((slots[:, 1] >= 0) | (self._slot_languages[slots[:, 0]] != guesses))
         option_languages = np.where(slots[words] >= 0, self._slot_languages[slots[words]], np.int16(-1))
-        costs, is_guess = self.evidence.words["costs"][words].astype(np.int16), option_languages == guesses[words, None]
+        costs, is_guess = (
+            self.evidence.words["costs"][words].astype(np.int16),
+            option_languages == guesses[words, None],
+        )
         costs -= np.where(is_guess.any(axis=1), (costs * is_guess).max(axis=1, initial=0), STEPS)[:, None]
         return words, np.where(is_guess, np.int16(-1), option_languages), costs
 
@@ -316,7 +327,9 @@ class Learner:
         leading ones needs a greater lead.
         """
         guesses, (words, option_languages, costs), own = self.guesses, self._options, self._of_guess.costs
-        leading = self._least_costs(np.flatnonzero(np.isin(self._slot_languages, self.leading)))[guesses.spellings]
+        leading = self._least_costs(np.flatnonzero(np.isin(self._slot_languages, self.leading)))[
+            guesses.spellings
+        ]
         by_lead = _MOST_MISS_PROBABILITY / (1 + np.exp(4.8 - 0.6 * np.arange(256, dtype=np.float32) / STEPS))
         found = by_lead[np.maximum(own - np.minimum(leading, 3 * STEPS), 0)] * (guesses.roles != NAME)
         counted = (option_languages >= 0) & ~np.isin(option_languages, self.leading)

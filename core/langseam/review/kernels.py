@@ -427,7 +427,9 @@ def sum_uncertainty(
     by_margin = (1 / (1 + np.exp(np.arange(_ENTRIES + 1) / _ENTRIES_PER_NAT))).astype(np.float32)
     for word in range(len(is_open)):
         if is_open[word]:
-            uncertainty = max(by_margin[int(min(abs(odds[word]) * _ENTRIES_PER_NAT, _ENTRIES))], miss_probabilities[word])
+            uncertainty = max(
+                by_margin[int(min(abs(odds[word]) * _ENTRIES_PER_NAT, _ENTRIES))], miss_probabilities[word]
+            )
             spelling = spellings[word]
             sums[spelling] += uncertainty
             if uncertainty > greatest[spelling]:

@@ -12,8 +12,8 @@ from langseam.ranges import Ranges
 from langseam.result import CATEGORIES, NO_LANGUAGE, UNKNOWN
 from langseam.result import NAME as NAME_TAG
 from langseam.review import kernels
-from langseam.review.features import Learner, by_feature, kin_of, indices_in_ranges
-from langseam.review.kernels import FEATURES, Examples, Coefficients, Flags, Floats, Variances
+from langseam.review.features import Learner, by_feature, indices_in_ranges, kin_of
+from langseam.review.kernels import FEATURES, Coefficients, Examples, Flags, Floats, Variances
 from langseam.text.context import NAME, PLAIN, ROLES
 
 # These hyperparameters are not fitted: they were chosen by the learning curves of benchmarks/review.py.
@@ -110,7 +110,9 @@ class Lesson:
         won, held_back = self._decide()
         self.learnt = self._changes(won)
         spellings, counts = np.unique(self._answered, return_counts=True)
-        self.unconfirmed = held_back[~np.isin(guesses.spellings[held_back], spellings[counts >= _CONFIRMING_ANSWERS])]
+        self.unconfirmed = held_back[
+            ~np.isin(guesses.spellings[held_back], spellings[counts >= _CONFIRMING_ANSWERS])
+        ]
 
     def changes_since(self, earlier: Ranges) -> tuple[Offsets, Offsets]:
         """Returns the starts and ends of the words whose language differs from an earlier model's.
@@ -131,7 +133,10 @@ class Lesson:
         about.
         """
         features, (utilities, words) = self.learner, self._utilities
-        utilities, skipped = utilities.copy(), features.ends.searchsorted(np.array([*passed], np.int64), "right")
+        utilities, skipped = (
+            utilities.copy(),
+            features.ends.searchsorted(np.array([*passed], np.int64), "right"),
+        )
         skipped = skipped[skipped < len(features.ends)]
         utilities[features.guesses.spellings[skipped]] = 0
         if features.units is not None:
@@ -151,7 +156,12 @@ class Lesson:
 
     def _initial_weights(self) -> Coefficients:
         """Returns the weights before any answer, under which a rival's log-odds are its "prior" feature."""
-        sizes = len(self._rivals.indices), len(ROLES), len(self.learner.counts), 1 + _LONGEST_PHRASE * _MOST_EXAMPLES
+        sizes = (
+            len(self._rivals.indices),
+            len(ROLES),
+            len(self.learner.counts),
+            1 + _LONGEST_PHRASE * _MOST_EXAMPLES,
+        )
         by_guess, by_role, by_spelling, by_place = (
             np.zeros((size, len(self._rivals.languages)), np.float32) for size in sizes
         )
@@ -230,7 +240,9 @@ class Lesson:
         prior = Variances(slopes * np.float32(trust), guess * trust, role * trust, *rest)
         by_ngram = kernels.fit(examples, guesses, context, ngrams, self._rivals, prior, self._weights)
         spellings, has_weight = guesses.spellings[words], np.zeros(len(by_ngram), np.bool_)
-        has_weight[ngrams.numbers[indices_in_ranges(ngrams.firsts[spellings], ngrams.firsts[spellings + 1])]] = True
+        has_weight[
+            ngrams.numbers[indices_in_ranges(ngrams.firsts[spellings], ngrams.firsts[spellings + 1])]
+        ] = True
         kernels.add_ngram_weights(ngrams, by_ngram, has_weight, self._weights.spellings)
         # Calling "Will" a Name says nothing of "will", unless a word without a capital was called one too.
         is_named = answers[chosen] == (name := features.language_number(NAME_TAG))
@@ -289,7 +301,11 @@ class Lesson:
 
     def _changes(self, words: Offsets) -> Ranges:
         """Returns the ranges in which these words have their best rivals' tags."""
-        features, languages, confidence = self.learner, self._best[words], 1 / (1 + np.exp(-self._odds[words]))
+        features, languages, confidence = (
+            self.learner,
+            self._best[words],
+            1 / (1 + np.exp(-self._odds[words])),
+        )
         if features.units is not None:
             words, languages, confidence = self._by_units(words, languages, confidence)
         numbers, tags = np.zeros(len(words), np.int64), list[str]()
@@ -336,11 +352,22 @@ class Lesson:
         """By spelling: a score for how many letters an answer would correct, and the word to ask about."""
         features, odds = self.learner, self._odds.copy()
         odds[self.unconfirmed] = 0
-        given = features.guesses.spellings, len(features.counts), odds, features.miss_probabilities, self._is_open
+        given = (
+            features.guesses.spellings,
+            len(features.counts),
+            odds,
+            features.miss_probabilities,
+            self._is_open,
+        )
         sums, greatest, words = kernels.sum_uncertainty(*given)
-        letters, counts = np.minimum(features.ends[words] - features.starts[words], _LONG_WORD), features.counts
+        letters, counts = (
+            np.minimum(features.ends[words] - features.starts[words], _LONG_WORD),
+            features.counts,
+        )
         # The word asked about is discounted: its own correction is no gain from learning.
-        utilities = sums * (1 - 0.7 / counts) * (sums / counts) ** 0.8 * letters * (greatest >= LEAST_UNCERTAINTY)
+        utilities = (
+            sums * (1 - 0.7 / counts) * (sums / counts) ** 0.8 * letters * (greatest >= LEAST_UNCERTAINTY)
+        )
         utilities[features.guesses.roles[words] == NAME] *= 0.65
         utilities[np.setdiff1d(self._answered, features.guesses.spellings[self.unconfirmed])] = 0
         return utilities, words
