@@ -262,3 +262,13 @@ def test_the_questions_come_in_order_of_how_many_letters_they_could_correct():
         asked.append([*texts, FRENCH][question.index][question.start : question.end])
         review.answer(question, None)
     assert [word for word in asked if word in counts] == ["pensionnat", "paletot", "estrade"]
+
+
+@pytest.mark.parametrize("pair", ["grand parole", "bon dame", "chef carte"])
+def test_an_answer_pulls_an_uncertain_neighbour_along_but_not_that_word_elsewhere(pair):
+    first, second = pair.split()
+    texts = [f"They found the {pair} there before dinner.", f"We all spoke of the {second} and went home."]
+    review = Review([*texts, FRENCH, FRENCH])
+    assert letters_not_in("en", texts, review.results()) == []
+    review.answer(about(texts, 0, first), "fr")
+    assert letters_not_in("en", texts, review.results()) == [pair]

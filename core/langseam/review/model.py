@@ -110,9 +110,8 @@ class Lesson:
         won, held_back = self._decide()
         self.learnt = self._changes(won)
         spellings, counts = np.unique(self._answered, return_counts=True)
-        self.unconfirmed = held_back[
-            ~np.isin(guesses.spellings[held_back], spellings[counts >= _CONFIRMING_ANSWERS])
-        ]
+        settled = spellings[counts >= _CONFIRMING_ANSWERS]
+        self.unconfirmed = held_back[~np.isin(guesses.spellings[held_back], settled)]
 
     def changes_since(self, earlier: Ranges) -> tuple[Offsets, Offsets]:
         """Returns the starts and ends of the words whose language differs from an earlier model's.
@@ -129,14 +128,11 @@ class Lesson:
     def doubt(self, passed: Collection[int] = ()) -> Doubt | None:
         """Returns the question whose answer should correct the most letters, or None if none is left.
 
-        `passed` holds the offsets of words that the user has passed over. Their spellings are not asked
-        about.
+        `passed` holds the offsets of words that the user has passed over. Their spellings are skipped.
         """
         features, (utilities, words) = self.learner, self._utilities
-        utilities, skipped = (
-            utilities.copy(),
-            features.ends.searchsorted(np.array([*passed], np.int64), "right"),
-        )
+        utilities = utilities.copy()
+        skipped = features.ends.searchsorted(np.array([*passed], np.int64), "right")
         skipped = skipped[skipped < len(features.ends)]
         utilities[features.guesses.spellings[skipped]] = 0
         if features.units is not None:
@@ -162,7 +158,7 @@ class Lesson:
             len(self.learner.counts),
             1 + _LONGEST_PHRASE * _MOST_EXAMPLES,
         )
-        by_guess, by_role, by_spelling, by_place = (
+        by_guess, by_role, by_spelling, by_position = (
             np.zeros((size, len(self._rivals.languages)), np.float32) for size in sizes
         )
         places = np.zeros(len(self._is_open), np.int32)
@@ -171,7 +167,7 @@ class Lesson:
             by_guess,
             by_role,
             by_spelling,
-            by_place,
+            by_position,
             places,
             np.zeros(len(places), np.bool_),
         )
