@@ -272,3 +272,34 @@ def test_an_answer_pulls_an_uncertain_neighbour_along_but_not_that_word_elsewher
     assert letters_not_in("en", texts, review.results()) == []
     review.answer(about(texts, 0, first), "fr")
     assert letters_not_in("en", texts, review.results()) == [pair]
+
+
+@pytest.mark.parametrize(("phrase", "neighbour"), [("very chef", "carte"), ("very salon", "parole")])
+def test_a_corrected_phrase_ends_where_it_was_told_to(phrase, neighbour):
+    texts = [f"They found the {phrase} {neighbour} there before dinner."]
+    review = Review([*texts, FRENCH, FRENCH])
+    review.answer(about(texts, 0, phrase), "fr")
+    assert letters_not_in("en", texts, review.results()) == [phrase]
+
+
+def test_names_do_not_change_the_language_of_the_word_between_them():
+    texts = ["They gave Lucy chambre Mary before dinner."]
+    review = Review([*texts, FRENCH, FRENCH], sensitivity=0)
+    for name in ("Lucy", "Mary"):
+        review.answer(about(texts, 0, name), "Name")
+    assert letters_not_in("en", texts, review.results()) == ["Lucy", "Mary"]
+
+
+def test_answers_about_part_of_a_word_do_not_change_the_whole_word_elsewhere():
+    review = Review([*HARBOUR[:3], FRENCH, FRENCH])
+    for index in (0, 1):
+        review.answer(about(HARBOUR, index, "rop"), "fr")
+    assert letters_not_in("en", HARBOUR[:3], review.results()) == ["rop", "rop"]
+
+
+def test_a_sentence_changes_only_if_most_of_its_letters_would():
+    texts = [*HARBOUR[:3], "A rope."]
+    review = Review([*texts, FRENCH, FRENCH], unit="sentence")
+    for index in (0, 1):
+        review.answer(about(texts, index, "rope"), "fr")
+    assert letters_not_in("en", texts, review.results()) == ["rope", "rope", "A rope"]
