@@ -15,7 +15,7 @@ from typing import TypeVar
 from langseam.runtime import parallel_compile
 
 Item = TypeVar("Item")
-Output = TypeVar("Made")
+Output = TypeVar("Output")
 
 _AHEAD = 2  # items that may be queued for the tracking thread
 _SWITCH_INTERVAL = 1e-4  # seconds

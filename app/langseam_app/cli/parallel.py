@@ -16,7 +16,7 @@ from langseam.runtime.cleanup import cleaning_up
 from langseam_app.cli.input.files import Input
 from langseam_app.cli.workers import WorkerLost, Workers
 
-Output = TypeVar("Done")
+Output = TypeVar("Output")
 
 _BATCH_BYTES = 200_000  # small files are sent together, since a call to a worker costs as much as a page
 _BATCH_FILES = 32

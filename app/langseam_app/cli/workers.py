@@ -20,7 +20,7 @@ from typing import Any, TypeVar, cast
 
 from langseam.runtime.cleanup import GRACE, STOP_SIGNALS, exit_now, exit_on_signals
 
-Output = TypeVar("Done")
+Output = TypeVar("Output")
 
 
 class WorkerLost(Exception):
