@@ -180,7 +180,7 @@ def test_an_alarm_appears_as_it_fires_with_its_delay(lecturer):
     def alarms():
         lecturer.wait()
         section = lecturer.window.plot.scene.sections[1]
-        return [*zip(section.alarms.tolist(), section.delays().tolist(), strict=True)]
+        return [*zip(section.alarms.tolist(), section.get_delays().tolist(), strict=True)]
 
     whole = alarms()
     assert [alarm - delay for alarm, delay in whole] == lecturer.offsets

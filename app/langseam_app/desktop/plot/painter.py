@@ -167,7 +167,7 @@ class PlotPainter:
         canvas.write_in_margin(row.center().y(), "alarms")
         if self._paint_ticks_if_crowded(placed.alarms, row, colour):
             return
-        xs, delays = canvas.xs(placed.alarms).tolist(), placed.delays()
+        xs, delays = canvas.xs(placed.alarms).tolist(), placed.get_delays()
         lefts = canvas.xs(placed.alarms - np.nan_to_num(delays)).tolist()
         tip, base = row.top() + 3, row.top() + 13
         painter.save()

@@ -62,7 +62,7 @@ class PlacedSection(NamedTuple):
         lanes: The lanes that are shown.
         alarm_row: The box of the row of alarms.
         alarms: The offsets of the visible alarms.
-        delays: Computes those alarms' delays. It is lazy because a crowded row is drawn without them.
+        get_delays: Computes those alarms' delays. It is lazy because a crowded row is drawn without them.
     """
 
     section: Section
@@ -71,7 +71,7 @@ class PlacedSection(NamedTuple):
     lanes: list[PlacedLane]
     alarm_row: QRectF
     alarms: Positions
-    delays: Callable[[], Positions]
+    get_delays: Callable[[], Positions]
 
 
 class Scene(NamedTuple):

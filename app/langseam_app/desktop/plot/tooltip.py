@@ -72,6 +72,6 @@ def _describe_alarm(section: PlacedSection, offset: int, reach: float) -> str:
     distances = np.abs(section.alarms - offset)
     if distances.min(initial=np.inf) > reach:
         return "<p><i>A model raises an alarm from the text so far, with no look ahead.</i></p>"
-    alarm, delay = section.alarms[distances.argmin()], section.delays()[distances.argmin()]
+    alarm, delay = section.alarms[distances.argmin()], section.get_delays()[distances.argmin()]
     cause = "with no switch just before it" if isnan(delay) else f"{delay:.0f} characters after the switch"
     return f"<p><b>Alarm</b> at {alarm:,.0f}, {cause}</p>"
