@@ -18,7 +18,7 @@ import langseam
 from langseam import weights
 from langseam.errors import FileError
 from langseam.profiles.current import current_model
-from langseam.trackers.default.boosted_trees import LANES, block_of, run_forests
+from langseam.trackers.default.boosted_trees import LANES, run_forests
 from langseam.trackers.default.language_classifier.presence import REAL
 from langseam.trackers.default.tracker import DefaultTracker
 from langseam.trackers.default.word_classifier.posteriors import RARER
@@ -30,7 +30,7 @@ def odds(forest, features):
     """Returns the forest's log-odds for each row of features, as the tracker's kernel computes them."""
     layout = [(name, array.dtype, array.shape) for name, array in forest._asdict().items()]
     rows = np.pad(features, ((0, -len(features) % LANES), (0, 0)))
-    blocks = np.zeros(len(rows) // LANES, block_of(("all", features.shape[1])))
+    blocks = np.zeros(len(rows) // LANES, [("all", np.uint8, (features.shape[1], LANES))])
     blocks["all"] = rows.reshape(len(blocks), LANES, -1).swapaxes(1, 2)
     return run_forests(np.array([tuple(forest)], layout), blocks)[0, : len(features)]
 
@@ -69,13 +69,16 @@ def test_the_examples_are_labelled_the_way_that_the_forests_answer(part, output)
     ((_, found),) = fitting.gather(
         [Trial("cases", CASES)], current_model(), shipped, of_members=part == "rater"
     )
-    targets, answers = found.targets[:, output], odds(getattr(shipped, part)[output], found.features) > 0
+    targets, answers = (
+        found.targets[:, output],
+        odds(getattr(shipped, part).forests[output], found.features) > 0,
+    )
     assert min(answers[targets == 1].mean(), 1 - answers[targets == 0].mean()) > 0.6
 
 
-def test_the_weights_are_numbers_alone_and_are_saved_as_they_were_loaded(tmp_path):
+def test_the_weights_are_numbers_and_feature_names_and_are_saved_as_they_were_loaded(tmp_path):
     stored = json.loads(weights.SHIPPED.read_bytes())
-    groups = [group for each in stored.values() for group in (each if isinstance(each, list) else [each])]
+    groups = [group for each in stored.values() for group in each.get("forests", [each])]
     assert all(np.array(value).dtype.kind in "if" for group in groups for value in group.values())
     fitting.save(weights.shipped(), tmp_path / "weights.json")
     assert json.loads((tmp_path / "weights.json").read_bytes()) == stored

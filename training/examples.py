@@ -1,4 +1,4 @@
-"""The examples that the forests learn from, made by the tracker's own stages."""
+"""Makes the training examples of the two classifiers, by running the tracker's own stages."""
 
 from copy import copy
 from typing import NamedTuple
@@ -9,119 +9,147 @@ from langseam.profiles.hash_table import STEPS
 from langseam.trackers.base import Passage, State
 from langseam.trackers.default.boosted_trees import LANES
 from langseam.trackers.default.language_classifier.statistics import CLAIMED
-from langseam.trackers.default.pipeline import Workings
+from langseam.trackers.default.pipeline import StageOutputs
 from langseam.trackers.default.tracker import DefaultTracker
 from langseam.trackers.default.word_classifier.features import EVEN, UNLISTED
 from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, OPTIONS
 
 from .trials import ALONE, TOGETHER, UNLABELLED, Trial, number
 
-_GUESSED = 0.3  # the weight of an unlabelled name between two words of one language
-_OF_COLLECTIONS = 3
-_PLAIN_LEAD = 5 * STEPS
-_LONG_WORD, _FOREIGN_LEAD = 6, 8  # letters, and nats a word
+_INFERRED_WEIGHT = 0.3  # the weight of an unlabelled name between two words of one language
+_COLLECTION_BOOST = 3  # a factor on the language classifier's examples from mixed collections
+_PLAIN_LEAD = 5 * STEPS  # a lead that makes a synthetic label doubtful
+_LONG_WORD, _FOREIGN_LEAD = 6, 8  # letters, and nats per word
 
 
 class Examples(NamedTuple):
+    """Weighted training examples for one classifier. Each array has a row for each example."""
+
     features: np.ndarray
-    targets: np.ndarray  # a column for each output; NaN where that is not asked
+    targets: np.ndarray  # a column for each output; NaN where the example says nothing of that output
     weights: np.ndarray
-    pairs: np.ndarray  # the numbers of two languages, the lower first: those that it is about
+    pairs: np.ndarray  # the numbers of the two languages that the example compares, the lower first
 
     @classmethod
-    def joined(cls, parts: list["Examples"]) -> "Examples":
+    def concatenate(cls, parts: list["Examples"]) -> "Examples":
+        """Returns the examples of all the `parts`, in order."""
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def chosen(self, mask: np.ndarray) -> "Examples":
+    def select(self, mask: np.ndarray) -> "Examples":
+        """Returns the examples at which `mask` is true."""
         return Examples(*(array[mask] for array in self))
 
 
 def _rows(blocks: np.ndarray, count: int) -> np.ndarray:
+    """Returns the first `count` rows of feature blocks, as a matrix with a column for each feature."""
     by_lane = blocks.view(np.uint8).reshape(len(blocks), -1, LANES).swapaxes(1, 2)
     return by_lane.reshape(LANES * len(blocks), -1)[:count]
 
 
-class _Labelled(NamedTuple):
-    """A chunk's workings, and the truth about them."""
+class _LabelledChunk(NamedTuple):
+    """The stages' outputs for a chunk, with the true languages, as `trials.number` numbers them."""
 
-    work: Workings
+    outputs: StageOutputs
     truth: np.ndarray  # by word
-    answers: np.ndarray  # by word: the truth, or that on both sides of a word that has none
-    numbers: np.ndarray  # by member
-    is_present: np.ndarray  # by member: its text has its language, or its whole collection mixes that
+    answers: np.ndarray  # by word: the truth, or for an unlabelled word the language on both its sides
+    numbers: np.ndarray  # by candidate: its language
+    is_present: np.ndarray  # by candidate: its language is in its text, or in the pair that its set mixes
 
 
-def _labelled(work: Workings, truth: np.ndarray, numbers: np.ndarray, mixed: list[int]) -> _Labelled:
+def _label_chunk(
+    outputs: StageOutputs, truth: np.ndarray, numbers: np.ndarray, mixed: list[int]
+) -> _LabelledChunk:
     truth = np.where(np.isin(truth, [UNLABELLED, *numbers]), truth, number("und"))
     known, places = np.flatnonzero(truth), np.arange(len(truth))
     before = np.append(0, truth[known])[np.searchsorted(known, places, "right")]
     after = np.append(truth[known], 0)[np.searchsorted(known, places)]
-    numbers, texts = numbers[work.cast.members["slot"]], np.arange(len(work.texts)) << 16
-    of_words, of_members = (
-        texts.repeat(work.texts["last"] - work.texts["first"]),
-        texts.repeat(np.diff(work.cast.firsts)),
+    numbers, texts = numbers[outputs.selection.candidates["slot"]], np.arange(len(outputs.texts)) << 16
+    of_words = texts.repeat(outputs.texts["last"] - outputs.texts["first"])
+    of_candidates = texts.repeat(np.diff(outputs.selection.firsts))
+    is_present = np.isin(of_candidates + numbers, of_words + truth) | np.isin(numbers, mixed)
+    return _LabelledChunk(outputs, truth, np.where(before == after, before, UNLABELLED), numbers, is_present)
+
+
+def _word_examples(chunk: _LabelledChunk, is_synthetic: bool) -> Examples:
+    """Returns the ambiguities whose two languages are both present, and of which one is right.
+
+    Whether a language is present is left to the language classifier.
+    """
+    ambiguities, words = chunk.outputs.ambiguities, chunk.outputs.words[chunk.outputs.ambiguities["word"]]
+    features = chunk.outputs.word_features
+    candidates = chunk.outputs.selection.firsts[ambiguities["text"]] + np.array(
+        [ambiguities["majority"], ambiguities["minority"]]
     )
-    is_present = np.isin(of_members + numbers, of_words + truth) | np.isin(numbers, mixed)
-    return _Labelled(work, truth, np.where(before == after, before, UNLABELLED), numbers, is_present)
-
-
-def _of_doubts(chunk: _Labelled, is_woven: bool) -> Examples:
-    """The doubts between two languages that are both present. The others are the rater's to settle."""
-    doubts, words = chunk.work.doubts, chunk.work.words[chunk.work.doubts["word"]]
-    features = chunk.work.doubt_features
-    members = chunk.work.cast.firsts[doubts["text"]] + np.array([doubts["commoner"], doubts["rarer"]])
-    (commoner, rarer), answers = chunk.numbers[members], chunk.answers[doubts["word"]]
-    weights = np.where(chunk.truth[doubts["word"]], 1, _GUESSED * (words["capitals"] > 0))
+    (majority, minority), answers = chunk.numbers[candidates], chunk.answers[ambiguities["word"]]
+    weights = np.where(chunk.truth[ambiguities["word"]], 1, _INFERRED_WEIGHT * (words["capitals"] > 0))
     weights *= np.sqrt((words["end"] - words["start"]).clip(2, 10) / 5)
-    seams = np.pad(
+    switch_probs = np.pad(
         np.where(chunk.answers[1:] * chunk.answers[:-1].astype(int), np.diff(chunk.answers) != 0, np.nan), 1
     )
-    seams[chunk.work.texts["first"]] = seams[-1] = np.nan
-    if is_woven:  # its lines may have held words of the other language before any were put in
-        leads, rarities, names = (
-            blocks.ravel()[: len(doubts)]
-            for blocks in (features["exact_lead"], features["rarity"][:, 1], features["is_name"])
+    switch_probs[chunk.outputs.texts["first"]] = switch_probs[-1] = np.nan
+    if is_synthetic:  # a line may have held words of the other language before any were inserted
+        leads, neg_log_freqs, names = (
+            blocks.ravel()[: len(ambiguities)]
+            for blocks in (features["exact_lead"], features["neg_log_freq"][:, 1], features["is_name"])
         )
-        weights *= (answers == rarer) | (leads <= EVEN + _PLAIN_LEAD) | (rarities == UNLISTED) | (names > 0)
-    pairs = np.sort(chunk.numbers[members].T, axis=1)
+        weights *= (
+            (answers == minority) | (leads <= EVEN + _PLAIN_LEAD) | (neg_log_freqs == UNLISTED) | (names > 0)
+        )
+    pairs = np.sort(chunk.numbers[candidates].T, axis=1)
     found = Examples(
-        _rows(features, len(doubts)),
-        np.column_stack([answers == rarer, seams[doubts["word"]], seams[doubts["word"] + 1]]),
+        _rows(features, len(ambiguities)),
+        np.column_stack(
+            [answers == minority, switch_probs[ambiguities["word"]], switch_probs[ambiguities["word"] + 1]]
+        ),
         weights,
         pairs,
     )
-    return found.chosen(
-        ((answers == commoner) != (answers == rarer)) & chunk.is_present[members].all(axis=0) & (weights > 0)
+    return found.select(
+        ((answers == majority) != (answers == minority))
+        & chunk.is_present[candidates].all(axis=0)
+        & (weights > 0)
     )
 
 
-def _is_plainly_foreign(tally: np.void, language: int) -> bool:
-    """Labels often pass over such words, which users want found. English ones are mostly loans."""
-    are_long_and_listed = tally["letters"] >= _LONG_WORD * tally["plain"] > 0 == tally["unlisted"]
+def _is_plainly_foreign(stats: np.void, language: int) -> bool:
+    """Whether a candidate's words are long, listed and far likelier in it than in its host.
+
+    Corpora often leave such words unmarked, though users want them found. English is excepted, since its
+    words are mostly loans.
+    """
+    are_long_and_listed = stats["letters"] >= _LONG_WORD * stats["plain"] > 0 == stats["unlisted"]
     return (
-        are_long_and_listed and tally["lead"] > _FOREIGN_LEAD * tally["sampled"] and language != number("en")
+        are_long_and_listed and stats["lead"] > _FOREIGN_LEAD * stats["sampled"] and language != number("en")
     )
 
 
-def _of_members(chunk: _Labelled) -> Examples:
-    work, rows = chunk.work, []
-    slots, chances = work.verdicts["slots"][:, :OPTIONS], work.verdicts["chances"]
-    is_claimed = np.logical_and.accumulate(slots != NO_OPTION, axis=1) & (chances >= CLAIMED)
-    sizes = (work.words["end"] - work.words["start"]) * np.where(chunk.truth, 1, _GUESSED)
-    for member in np.flatnonzero(work.tallies["words"]):
-        text = np.searchsorted(work.cast.firsts, member, "right") - 1
-        part = slice(work.texts["first"][text], work.texts["last"][text])
-        claimed = (is_claimed[part] & (slots[part] == work.cast.members["slot"][member])).any(axis=1)
-        answers, own = chunk.answers[part][claimed], chunk.numbers[member]
+def _language_examples(chunk: _LabelledChunk) -> Examples:
+    """Returns an example for each candidate that claims a labelled word."""
+    outputs, rows = chunk.outputs, []
+    slots, probs = outputs.posteriors["slots"][:, :OPTIONS], outputs.posteriors["probs"]
+    is_claimed = np.logical_and.accumulate(slots != NO_OPTION, axis=1) & (probs >= CLAIMED)
+    sizes = (outputs.words["end"] - outputs.words["start"]) * np.where(chunk.truth, 1, _INFERRED_WEIGHT)
+    for candidate in np.flatnonzero(outputs.statistics["words"]):
+        text = np.searchsorted(outputs.selection.firsts, candidate, "right") - 1
+        part = slice(outputs.texts["first"][text], outputs.texts["last"][text])
+        claimed = (is_claimed[part] & (slots[part] == outputs.selection.candidates["slot"][candidate])).any(
+            axis=1
+        )
+        answers, own = chunk.answers[part][claimed], chunk.numbers[candidate]
         letters = np.bincount(answers, sizes[part][claimed], 1)
         letters[UNLABELLED] = 0
-        mostly, fellows = letters.argmax(), chunk.numbers[work.cast.firsts[text] : work.cast.firsts[text + 1]]
-        is_real = chunk.is_present[member] or mostly not in fellows
-        is_right = mostly == own or (chunk.is_present[member] and mostly in fellows)
-        # Members with many words and switches are few, and matter most.
-        size = np.clip(claimed.sum(), 4, 100) / 4 * min(work.tallies["claims"][member], 40)
+        mostly, text_languages = (
+            letters.argmax(),
+            chunk.numbers[outputs.selection.firsts[text] : outputs.selection.firsts[text + 1]],
+        )
+        is_real = chunk.is_present[candidate] or mostly not in text_languages
+        is_right = mostly == own or (chunk.is_present[candidate] and mostly in text_languages)
+        # Candidates with many words and switches are few, and matter most.
+        size = np.clip(claimed.sum(), 4, 100) / 4 * min(outputs.statistics["claims"][candidate], 40)
         weight = (
-            bool(mostly) * np.sqrt(size) * (is_real or not _is_plainly_foreign(work.tallies[member], own))
+            bool(mostly)
+            * np.sqrt(size)
+            * (is_real or not _is_plainly_foreign(outputs.statistics[candidate], own))
         )
         rows.append(
             (
@@ -130,54 +158,65 @@ def _of_members(chunk: _Labelled) -> Examples:
                 mostly == number("und"),
                 weight,
                 own,
-                chunk.numbers[work.tallies["host"][member]],
+                chunk.numbers[outputs.statistics["host"][candidate]],
             )
         )
     table = np.array(rows, np.float32)
     found = Examples(
-        _rows(work.member_features, len(rows)),
+        _rows(outputs.language_features, len(rows)),
         table[:, :3],
         table[:, 3],
         np.sort(table[:, 4:].astype(np.int16), axis=1),
     )
-    return found.chosen(found.weights > 0)
+    return found.select(found.weights > 0)
 
 
 class _Recorder:
+    """A tracker that wraps the default one, and keeps the examples of each chunk in `found`."""
+
     def __init__(self, tracker: DefaultTracker, trial: Trial, of_members: bool) -> None:
         self.tags, self.offset, self.found = tracker.tags, 0, []
         self._tracker, self._truth, self._of_members = tracker, trial.truth, of_members
         self._numbers = np.array([*map(number, tracker.tags)], np.int16)
-        self._is_woven = trial.name.startswith("woven/")
+        self._is_synthetic = trial.name.startswith("woven/")
         self._mixed = [] if trial.way == ALONE else [*map(number, trial.pair)]
-        # The rater judges the labeller's own verdicts, so it must not have discounted them.
-        self._trusting = copy(tracker)
-        self._trusting.rules = tracker.rules.copy()
-        self._trusting.rules["credulity"] = np.inf
+        # The language classifier learns from the posteriors as they are before it has discounted them.
+        self._undiscounted = copy(tracker)
+        self._undiscounted.params = tracker.params.copy()
+        self._undiscounted.params["labelling"]["presence_bias"] = np.inf
 
     def decide(self, passage: Passage, state: State) -> tuple[np.ndarray, State]:
-        with self._trusting.workings(passage, state) as (work, _):
-            if len(work.words if self._of_members else work.doubts):
-                starts = self.offset + passage.offset + work.words["start"]
+        """Records the examples of the `passage`, then decides it from the `state` as the tracker does."""
+        with self._undiscounted.stage_outputs(passage, state) as (outputs, _):
+            if len(outputs.words if self._of_members else outputs.ambiguities):
+                starts = self.offset + passage.offset + outputs.words["start"]
                 truth = np.maximum(
                     self._truth[starts],
-                    self._truth[starts + 1] * (work.words["end"] > work.words["start"] + 1),
+                    self._truth[starts + 1] * (outputs.words["end"] > outputs.words["start"] + 1),
                 )
-                chunk = _labelled(work, truth, self._numbers, self._mixed)
+                chunk = _label_chunk(outputs, truth, self._numbers, self._mixed)
                 self.found.append(
-                    _of_members(chunk) if self._of_members else _of_doubts(chunk, self._is_woven)
+                    _language_examples(chunk)
+                    if self._of_members
+                    else _word_examples(chunk, self._is_synthetic)
                 )
         return self._tracker.decide(passage, state)
 
 
-def examples(trial: Trial, tracker: DefaultTracker, *, of_members: bool) -> list[Examples]:
-    """The labeller's examples in the trial, or else the rater's; nothing if there are none."""
+def collect_examples(trial: Trial, tracker: DefaultTracker, *, of_members: bool) -> list[Examples]:
+    """Tracks a trial and returns its examples, as a list of one `Examples` or an empty list.
+
+    Args:
+        trial: The labelled documents, and the way to track them.
+        tracker: The tracker whose stages compute the features.
+        of_members: Whether the examples are for the language classifier, and not the word classifier.
+    """
     recorder = _Recorder(tracker, trial, of_members)
     for _ in trial.run(recorder, lambda offset: setattr(recorder, "offset", offset)):
         pass
     if not recorder.found:
         return []
-    found = Examples.joined(recorder.found)
-    # Else the many lone texts teach the rater to doubt a language that a whole collection bears out.
-    boost = _OF_COLLECTIONS if of_members and trial.pair and trial.way == TOGETHER else 1
+    found = Examples.concatenate(recorder.found)
+    # Otherwise the many lone texts make the classifier distrust a language that a whole collection supports.
+    boost = _COLLECTION_BOOST if of_members and trial.pair and trial.way == TOGETHER else 1
     return [found._replace(weights=boost * trial.weight * found.weights)]

@@ -1,4 +1,4 @@
-"""Fits each part of the weights, given the others."""
+"""Fits each part of the default tracker's weights while the other parts are held fixed."""
 
 import json
 import math
@@ -10,25 +10,33 @@ from pathlib import Path
 import numpy as np
 
 from langseam.profiles.model import Model, set_scoring
-from langseam.trackers.default.boosted_trees import LANES
-from langseam.trackers.default.language_classifier.features import MEMBER_FEATURES
+from langseam.trackers.default.boosted_trees import LANES, feature_names
+from langseam.trackers.default.language_classifier.features import LANGUAGE_FEATURES
 from langseam.trackers.default.language_classifier.presence import REAL, RIGHT, UNKNOWN
 from langseam.trackers.default.tracker import DefaultTracker
+from langseam.trackers.default.word_classifier.features import WORD_FEATURES
 from langseam.trackers.default.word_classifier.posteriors import RARER, SWITCH_AFTER, SWITCH_BEFORE
-from langseam.weights import Forest, Weights
+from langseam.weights import Classifier, Forest, Weights
 
-from .examples import Examples, examples
+from .examples import Examples, collect_examples
 from .forests import fit_forest
 from .trials import Trial, number
 
 Gathered = list[tuple[Trial, Examples]]
-Forests = dict[str, list[Forest]]  # the labeller and the rater
-Blind = Mapping[str, Forests]  # by the name of a set, those that were fitted without its pair
-_SAME: Forests = {}
-_NUMBERS = ("casting", "gaps", "deciding", "scoring")
+Classifiers = dict[str, Classifier]  # by their names in `Weights`
+Blind = Mapping[str, Classifiers]  # by a set's name: classifiers fitted without its pair of languages
+_SAME: Classifiers = {}
+_SECTIONS = ("selection", "gaps", "labelling", "scoring")
 # These trade speed for accuracy, so a search for accuracy alone would only push them to their ends.
-_EFFORT = ("open_lead", "open_misfit", "open_misfit_lead", "doubt", "collection_doubt")
+_SPEED_PARAMETERS = (
+    "uncertain_lead",
+    "uncertain_misfit",
+    "uncertain_misfit_slack",
+    "ambiguity_margin",
+    "collection_ambiguity_margin",
+)
 _UNSCORED = ("urdu_handicap",)  # the measures count Hindi and Urdu as one
+# Each set's weight in the loss, by the start of its name. The others have 1.
 _IMPORTANCE = {
     "woven/pairs": 2,
     "real/": 1.5,
@@ -37,11 +45,12 @@ _IMPORTANCE = {
     "mixed/": 0.8,
     "woven/gibberish": 0.2,
 }
-# More evidence never lowers the trust in a member. Without that, a new pair of languages can lose its guest.
-_TRUST_SLOPES = {"peak": -1, "prior": -1} | dict.fromkeys(
+# Monotone constraints: more evidence never makes a candidate less likely to be present. Without them, the
+# minority language of a new pair can be dropped.
+_PRESENCE_SLOPES = {"peak": -1, "prior": -1} | dict.fromkeys(
     (
-        *("words", "longest", "claims", "certainty", "spellings", "run_words", "common_words", "named"),
-        *("lead", "top_lead", "margin", "guest_words", "guest_certainty", "guest_spellings"),
+        *("words", "longest", "claims", "certainty", "spellings", "run_words", "common_words", "is_named"),
+        *("lead", "top_lead", "margin", "pooled_words", "pooled_certainty", "pooled_spellings"),
     ),
     1,
 )
@@ -49,29 +58,63 @@ _ARRAY = re.compile(r"\[[-\d\s,[\]]+\]")  # of numbers
 _LEAST_GAIN = 0.04  # of the loss; a smaller one is likely to be chance
 
 
+def renumber_features(classifier: Classifier, names: tuple[str, ...]) -> Classifier:
+    """Returns the `classifier` with its features matched by name to `names`, which the code now computes.
+
+    A refit starts from the old weights, which the tracker would refuse once a feature has been added, moved
+    or removed. A node whose feature is gone always takes its first branch.
+    """
+    indices = np.array([names.index(name) if name in names else -1 for name in classifier.features])
+    forests = []
+    for features, thresholds, leaves in classifier.forests:
+        moved = indices[features]
+        forests.append(Forest(moved.clip(0).astype(np.uint8), np.where(moved < 0, 255, thresholds), leaves))
+    return Classifier(names, forests)
+
+
 def trackers(
     trials: list[Trial], model: Model, weights: Weights, blind: Blind | None = None
 ) -> Iterator[tuple[Trial, DefaultTracker]]:
+    """Yields each trial with a tracker for it. This puts the weights' scoring in force in the models.
+
+    Args:
+        trials: The labelled sets, and the ways to track them.
+        model: The profiles, for the trials that have none of their own.
+        weights: The weights to track with.
+        blind: Classifiers that replace those of the weights, for some sets.
+    """
+    weights = weights._replace(
+        labeller=renumber_features(weights.labeller, feature_names(WORD_FEATURES)),
+        rater=renumber_features(weights.rater, feature_names(LANGUAGE_FEATURES)),
+    )
     made: dict[tuple, DefaultTracker] = {}
     for used in {id(each): each for each in (trial.model or model for trial in trials)}.values():
         set_scoring(used, weights.scoring)
     for trial in trials:
-        used, forests = trial.model or model, blind.get(trial.name, _SAME) if blind else _SAME
-        if (key := (id(used), id(forests), trial.named)) not in made:
-            made[key] = DefaultTracker(trial.named, model=used, fitted=weights._replace(**forests))
+        used, classifiers = trial.model or model, blind.get(trial.name, _SAME) if blind else _SAME
+        if (key := (id(used), id(classifiers), trial.named)) not in made:
+            made[key] = DefaultTracker(trial.named, model=used, fitted=weights._replace(**classifiers))
         yield trial, made[key]
 
 
 def gather(trials: list[Trial], model: Model, weights: Weights, *, of_members: bool) -> Gathered:
+    """Returns each trial that has examples for one of the classifiers, with those examples.
+
+    Args:
+        trials: The labelled sets, and the ways to track them.
+        model: The profiles, for the trials that have none of their own.
+        weights: The weights to track with.
+        of_members: Whether they are for the language classifier, and not the word classifier.
+    """
     return [
         (trial, found)
         for trial, tracker in trackers(trials, model, weights)
-        for found in examples(trial, tracker, of_members=of_members)
+        for found in collect_examples(trial, tracker, of_members=of_members)
     ]
 
 
 def thinned(trials: list[Trial]) -> list[Trial]:
-    """Enough of each kind to steer by: half of each mixed set, and a part of the woven text."""
+    """Returns a quicker sample of the `trials`: half of each mixed set, and part of the synthetic text."""
     kept = []
     for index, trial in enumerate(trials):
         if trial.name.startswith("mixed/"):
@@ -84,37 +127,72 @@ def thinned(trials: list[Trial]) -> list[Trial]:
 
 
 def _without(gathered: Gathered, pairs: Collection[frozenset[str]]) -> Examples:
-    """No set that mixes one of these pairs, and no doubt between such a pair in any other set."""
-    kept = Examples.joined([found for trial, found in gathered if trial.pair not in pairs])
+    """Returns the examples, less the sets that mix one of the `pairs` and any example on such a pair."""
+    kept = Examples.concatenate([found for trial, found in gathered if trial.pair not in pairs])
     for pair in pairs:
-        kept = kept.chosen((kept.pairs != sorted(map(number, pair))).any(axis=1))
+        kept = kept.select((kept.pairs != sorted(map(number, pair))).any(axis=1))
     return kept
 
 
-def fit_labeller(gathered: Gathered, pairs_left_out: Collection[frozenset[str]] = ()) -> list[Forest]:
+def fit_labeller(gathered: Gathered, pairs_left_out: Collection[frozenset[str]] = ()) -> Classifier:
+    """Fits the word classifier.
+
+    Args:
+        gathered: The examples, from `gather`.
+        pairs_left_out: Pairs of languages whose examples are not used.
+    """
     kept = _without(gathered, pairs_left_out)
-    return [fit_forest(kept, output, 128) for output in (RARER, SWITCH_BEFORE, SWITCH_AFTER)]
+    forests = [fit_forest(kept, output, 128) for output in (RARER, SWITCH_BEFORE, SWITCH_AFTER)]
+    return Classifier(feature_names(WORD_FEATURES), forests)
 
 
-def fit_rater(gathered: Gathered, pairs_left_out: Collection[frozenset[str]] = ()) -> list[Forest]:
+def fit_rater(gathered: Gathered, pairs_left_out: Collection[frozenset[str]] = ()) -> Classifier:
+    """Fits the language classifier.
+
+    Args:
+        gathered: The examples, from `gather`.
+        pairs_left_out: Pairs of languages whose examples are not used.
+    """
     kept = _without(gathered, pairs_left_out)
     slopes = [0] * kept.features.shape[1]
-    for name, slope in _TRUST_SLOPES.items():
-        slopes[MEMBER_FEATURES.fields[name][1] // LANES] = slope
-    real = fit_forest(kept, REAL, 128, learning_rate=0.12, monotone_constraints=slopes)
-    return [real, *(fit_forest(kept, output, 128, learning_rate=0.12) for output in (RIGHT, UNKNOWN))]
+    for name, slope in _PRESENCE_SLOPES.items():
+        slopes[LANGUAGE_FEATURES.fields[name][1] // LANES] = slope
+    present = fit_forest(kept, REAL, 128, learning_rate=0.12, monotone_constraints=slopes)
+    others = (fit_forest(kept, output, 128, learning_rate=0.12) for output in (RIGHT, UNKNOWN))
+    return Classifier(feature_names(LANGUAGE_FEATURES), [present, *others])
 
 
-def blind_forests(doubts: Gathered, members: Gathered, mixed: list[Trial], folds: int) -> Blind:
+def blind_forests(of_words: Gathered, of_languages: Gathered, mixed: list[Trial], folds: int) -> Blind:
+    """Returns, for each mixed set, classifiers that were fitted without its pair of languages.
+
+    Args:
+        of_words: The word classifier's examples.
+        of_languages: The language classifier's examples.
+        mixed: The trials of the mixed sets.
+        folds: How many groups of pairs are left out in turn.
+    """
     pairs, found = [*dict.fromkeys(trial.pair for trial in mixed)], {}
     for left_out in (pairs[fold::folds] for fold in range(folds)):
-        forests = {"labeller": fit_labeller(doubts, left_out), "rater": fit_rater(members, left_out)}
-        found |= {trial.name: forests for trial in mixed if trial.pair in left_out}
+        classifiers = {
+            "labeller": fit_labeller(of_words, left_out),
+            "rater": fit_rater(of_languages, left_out),
+        }
+        found |= {trial.name: classifiers for trial in mixed if trial.pair in left_out}
     return found
 
 
 def loss(trials: list[Trial], model: Model, weights: Weights, blind: Blind) -> float:
-    """The logarithms of each kind of trial's error and wrong switches, by its importance."""
+    """Returns the loss that `fit_numbers` minimises.
+
+    Each set adds the logarithm of its error and that of its shortfall in switch F1, times its importance.
+    Where F1 is 0, as in a set with no switches, the false switches count instead.
+
+    Args:
+        trials: The labelled sets, and the ways to track them.
+        model: The profiles, for the trials that have none of their own.
+        weights: The weights to track with.
+        blind: Classifiers that replace those of the weights, for some sets.
+    """
     scores: dict[tuple[str, str], list] = {}
     for trial, tracker in trackers(trials, model, weights, blind):
         scores.setdefault((trial.name, trial.way), []).append(trial.score(tracker))
@@ -127,10 +205,20 @@ def loss(trials: list[Trial], model: Model, weights: Weights, blind: Blind) -> f
 
 
 def fit_numbers(trials: list[Trial], model: Model, weights: Weights, blind: Blind, step: float) -> Weights:
-    """One sweep of coordinate search: each number moves by this share of itself for as long as that pays."""
+    """Returns the weights after one sweep of coordinate search over the scalar parameters.
+
+    Args:
+        trials: The labelled sets, and the ways to track them.
+        model: The profiles, for the trials that have none of their own.
+        weights: The weights to track with.
+        blind: Classifiers that replace those of the weights, for some sets.
+        step: Each parameter moves by this share of itself, for as long as that lowers the loss.
+    """
     best = loss(trials, model, weights, blind)
-    for group in _NUMBERS:
-        for name in (each for each in getattr(weights, group)._fields if each not in _EFFORT + _UNSCORED):
+    for group in _SECTIONS:
+        for name in (
+            each for each in getattr(weights, group)._fields if each not in _SPEED_PARAMETERS + _UNSCORED
+        ):
             for factor in (1 + step, 1 / (1 + step)):
                 earlier = best
                 while True:
@@ -150,12 +238,13 @@ def fit_numbers(trials: list[Trial], model: Model, weights: Weights, blind: Blin
 
 
 def save(weights: Weights, path: Path) -> None:
-    """A line for each number, and for each array of a forest."""
-    stored = {
-        name: [{part: array.tolist() for part, array in forest._asdict().items()} for forest in group]
-        if isinstance(group, list)
-        else group._asdict()
-        for name, group in weights._asdict().items()
-    }
+    """Writes the `weights` to `path` as JSON, with a line for each number, name and array of a forest."""
+    stored = {name: section._asdict() for name, section in weights._asdict().items()}
+    for section in stored.values():
+        if "forests" in section:
+            section["forests"] = [
+                {part: array.tolist() for part, array in forest._asdict().items()}
+                for forest in section["forests"]
+            ]
     text = json.dumps(stored, indent=1)
     path.write_text(_ARRAY.sub(lambda array: "".join(array[0].split()), text) + "\n")

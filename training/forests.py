@@ -1,4 +1,4 @@
-"""Fits a forest with LightGBM, and lays its trees out as the tracker runs them."""
+"""Fits a forest with LightGBM, and converts its trees to the complete trees that the tracker runs."""
 
 import lightgbm
 import numpy as np
@@ -7,7 +7,7 @@ from langseam.weights import DEPTH, FORKS, LEAF_STEPS, Forest
 
 from .examples import Examples
 
-_DRAWS = 400_000  # of examples, by their weights
+_DRAWS = 400_000  # examples are drawn this many times, in proportion to their weights
 _SETTINGS = {
     "objective": "binary",
     "boost_from_average": False,
@@ -25,7 +25,7 @@ _SETTINGS = {
 
 
 def _lay_out(node: dict, place: int, tree: Forest) -> None:
-    """A leaf that comes early stands for all those below it."""
+    """Writes a LightGBM node and its subtree at `place`. A shallow leaf is copied to all leaves below it."""
     if place >= FORKS:
         tree.leaves[place - FORKS] = np.clip(round(LEAF_STEPS * node["leaf_value"]), -127, 127)
         return
@@ -35,7 +35,7 @@ def _lay_out(node: dict, place: int, tree: Forest) -> None:
 
 
 def as_forest(booster: lightgbm.Booster, trees: int) -> Forest:
-    """If it has fewer trees, the rest add nothing."""
+    """Returns the `booster` as a forest of so many `trees`. Any that it lacks have leaves of 0."""
     forest = Forest(*np.zeros((2, trees, FORKS), np.uint8), np.zeros((trees, FORKS + 1), np.int8))
     for number, tree in enumerate(booster.dump_model()["tree_info"]):
         _lay_out(tree["tree_structure"], 0, Forest(*(array[number] for array in forest)))
@@ -43,8 +43,16 @@ def as_forest(booster: lightgbm.Booster, trees: int) -> Forest:
 
 
 def fit_forest(examples: Examples, output: int, trees: int, **settings: object) -> Forest:
-    asked = examples.chosen(~np.isnan(examples.targets[:, output]))
-    drawn = np.random.default_rng(0).choice(len(asked.weights), _DRAWS, p=asked.weights / asked.weights.sum())
+    """Fits a forest to one output of a classifier. The same examples give the same forest.
+
+    Args:
+        examples: The training examples.
+        output: The column of their targets to learn.
+        trees: The number of trees.
+        settings: LightGBM parameters that replace the defaults.
+    """
+    known = examples.select(~np.isnan(examples.targets[:, output]))
+    drawn = np.random.default_rng(0).choice(len(known.weights), _DRAWS, p=known.weights / known.weights.sum())
     rows, counts = np.unique(drawn, return_counts=True)
-    data = lightgbm.Dataset(asked.features[rows], asked.targets[rows, output], weight=counts)
+    data = lightgbm.Dataset(known.features[rows], known.targets[rows, output], weight=counts)
     return as_forest(lightgbm.train(_SETTINGS | settings, data, trees), trees)

@@ -1,4 +1,4 @@
-"""Leaves languages out of the profiles, to see what becomes of text in a language that has none."""
+"""Leaves languages out of the profiles, to train and test on text in a language that has no profile."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,24 +17,31 @@ from langseam.profiles.taught import Taught
 from langseam.result import NO_LANGUAGE
 from langseam.weights import Scoring
 
+from .synthetic import Loom
 from .trials import ALONE, Trial
-from .woven import Loom
 
-GROUP = 30
+GROUP = 30  # languages that are left out at once
 NEWS = ("spliced/monolingual", "spliced/paragraphs", "spliced/wide")
-# They are of many families and four scripts, and are never left out in a fit.
+# The languages left out for testing, from many families and four scripts. No fit leaves them out.
 TESTED = (
     "cy", "eu", "mi", "so", "sq", "hu", "fi", "lv", "mt", "is", "sw", "yo", "ha", "ig", "zu",
     "mg", "sm", "tl", "ht", "qu", "gn", "az", "tk", "wo", "om", "kk", "mn", "tg", "ps", "ne",
 )  # fmt: skip
-_TWINS = 0.45  # no text shows that a language is missing if it has kin as close as this
+_MAX_SIMILARITY = 0.45  # no text shows that a language is missing if another is as similar to it as this
 _MOST_WRITERS = 60_000_000  # a larger language is never missing
 
 
 def model_without(
     folder: Path, tags: tuple[str, ...], scoring: Scoring, taught: Sequence[Taught] = ()
 ) -> Model:
-    """Their words are taken out of the table, and their slots are left empty."""
+    """Returns the shipped profiles without some languages, whose slots are left empty.
+
+    Args:
+        folder: The text that the profiles were built from. It tells which words to take out of the table.
+        tags: The languages to leave out.
+        scoring: The numbers to score words with.
+        taught: Languages to add, as a user would teach them.
+    """
     whole = bundle.load(SHIPPED)
     scripts, profiles = whole.header
     dropped = []
@@ -50,8 +57,8 @@ def model_without(
             )
     postings = unpack(whole.table)
     kept = postings[~np.isin((postings >> 16) * PLACES + postings % PLACES, np.concatenate(dropped))]
-    thinned = whole._replace(table=pack(kept))
-    model = lay_out(with_taught(thinned, [*taught]) if taught else thinned, scoring)
+    reduced = whole._replace(table=pack(kept))
+    model = lay_out(with_taught(reduced, [*taught]) if taught else reduced, scoring)
     model = model._replace(
         tags=tuple(NO_LANGUAGE if tag in tags else tag for tag in model.tags),
         profiles={slot: profile for slot, profile in model.profiles.items() if profile.tag not in tags},
@@ -61,12 +68,21 @@ def model_without(
 
 
 def trials(folder: Path, loom: Loom, news: list[dict], scoring: Scoring, groups: int = 3) -> list[Trial]:
-    """Kept-back lines, and the labelled `news`, in groups of languages that are left out in turn."""
+    """Returns a trial for each of several groups of languages, with a model that lacks that group.
+
+    Args:
+        folder: The text that the profiles were built from.
+        loom: Supplies lines that were held out of the profiles' training.
+        news: Labelled documents. Each trial takes those that have a language of its group.
+        scoring: The numbers to score words with.
+        groups: How many groups to make.
+    """
     tags = [
         tag
         for tag in loom.tags
         if tag not in TESTED and "-" not in tag and loom.profiles[tag].writers < _MOST_WRITERS
-        if loom.kinship(tag) < _TWINS and loom.profiles[tag].script in ("Latn", "Cyrl", "Arab", "Deva")
+        if loom.kinship(tag) < _MAX_SIMILARITY
+        and loom.profiles[tag].script in ("Latn", "Cyrl", "Arab", "Deva")
     ]
     Random(0).shuffle(tags)
     found = []

@@ -1,13 +1,15 @@
-"""The default tracker's fitted numbers. They are data, in `weights.json`, which `training/` writes.
+"""The fitted numbers of the default tracker and the review. `training/` writes them to `weights.json`.
 
-Costs are in nats. A word's rarity is minus the logarithm of its frequency. A language's thinness is the
-logarithm of how many times less training text it had than the best-fed ones.
+Costs are in nats. A word's negative log frequency in a language is minus the logarithm of its share of that
+language's words. A language's data deficit is the logarithm of how many times less training text it had than
+the languages with most. `docs/tracker.md` describes the stages that use these numbers.
 """
 
 import json
 from functools import cache
+from itertools import zip_longest
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,48 +18,49 @@ from langseam.errors import FileError
 
 SHIPPED = Path(__file__).with_name("weights.json")
 DEPTH = 4  # of a tree
-FORKS = 2**DEPTH - 1
-LEAF_STEPS = 100  # to a nat
+FORKS = 2**DEPTH - 1  # its inner nodes
+LEAF_STEPS = 100  # a leaf's units to one nat
 
 
 class Scoring(NamedTuple):
-    """How a word's probabilities become its cost in each language."""
+    """The numbers that turn a word's probabilities into its cost in each language. `profiles/` uses them."""
 
-    # The rarity of a word in a language that does not list it, where another does.
+    # The guessed negative log frequency of a word in a language that does not list it, where another does.
     unlisted_rarity: float
     unlisted_rarity_per_letter: float
-    unlisted_slope: float  # times its least rarity anywhere...
-    unlisted_gap: float  # ...which it exceeds by at least this
-    kin_bonus: float  # times the logarithm of kinship over the least
+    unlisted_slope: float  # times the word's least negative log frequency in any language
+    unlisted_gap: float  # the guess exceeds that least value by at least this
+    # A language that is similar to the word's main language gets a better guess.
+    kin_bonus: float  # times the logarithm of their similarity over the least that counts
     least_kinship: float
 
     # Added to a language's log-probabilities.
-    chain_offset: float
-    chain_per_unlisted: float  # times the logarithm of the share of words that its list lacks
-    listed_per_size: float  # times minus its thinness
-    urdu_handicap: float  # in Latin letters it was learnt from chat, and so would take Hindi's chat too
+    chain_offset: float  # for a word that is not taken from its list
+    chain_per_unlisted: float  # likewise, times the logarithm of the share of words that its list lacks
+    listed_per_size: float  # for a word in its list, times minus its data deficit
+    urdu_handicap: float  # subtracted: romanised Urdu was learnt from chat, and would take Hindi's chat too
 
-    # From log-probabilities to costs.
-    scale: float
-    spelt_scale: float  # for words that go through the chains
-    damping_per_letter: float  # past the eighth
+    # Factors that turn differences of log-probability into costs.
+    scale: float  # for a word that some language lists
+    spelt_scale: float  # for a word that the character models score
+    damping_per_letter: float  # lowers either factor, for each letter past the eighth
     han_letters: float  # how many letters a Han character is worth
 
     # The most that one word can cost.
     cap: float
     cap_per_letter: float
-    obscurity_per_size: float  # raises the cap by the best language's thinness
-    english_cap: float  # above its cost in English, whose words turn up everywhere
+    obscurity_per_size: float  # raises the cap where the word's best language has a data deficit
+    english_cap: float  # above the word's cost in English, because English words turn up everywhere
     english_cap_per_letter: float
 
-    # A word in a language of another script.
-    latin_abroad: float
+    # The cost of a word in a language of another script.
+    latin_abroad: float  # for a word in Latin letters
     other_abroad: float
     abroad_per_letter: float
-    latin_name_abroad: float  # times its role's cap
+    latin_name_abroad: float  # for a name or the like: a factor on its role's cap
     other_name_abroad: float
 
-    # A scale and a cap for each role that weakens a word's evidence.
+    # A scale and a cap for each role that weakens a word's evidence. `text/context.py` defines the roles.
     opening_scale: float
     opening_cap: float
     name_scale: float
@@ -70,96 +73,132 @@ class Scoring(NamedTuple):
     figure_cap: float
     noun_scale: float
     noun_cap: float
-    name_rarity: float  # a commoner word is less likely to be a name, so its cap and scale are higher
+    # A common word is less likely to be a name, so its cap and scale are raised. Its commonness is how far
+    # its negative log frequency is below the first of these numbers.
+    name_rarity: float
     name_cap_per_commonness: float
     name_scale_per_commonness: float
 
-    # `und` costs this much more than a word's best language...
+    # How much more a word costs in `und` than in its best language.
     unknown: float
     unknown_per_letter: float
-    unknown_obscurity: float
-    # ...or takes the letters for noise, at this much above their entropy.
+    unknown_obscurity: float  # times the rise in the cap that a data deficit causes
+    # If it is cheaper, `und` treats the word as random letters, which cost this much above their entropy.
     noise_per_letter: float
-    noise_per_long_letter: float
+    noise_per_long_letter: float  # past the tenth, and twice for each in a script without spaces
 
 
 class Gaps(NamedTuple):
-    """The cost of a switch at each kind of gap, before a text's own habits are known."""
+    """The prior cost of a switch at each kind of gap between words, in the order of `text.context.GAPS`."""
 
-    joined: float
+    joined: float  # no space, as at a hyphen or an apostrophe
     space: float
-    pause: float
-    colon: float
+    pause: float  # a comma or the like
+    colon: float  # a colon, a dash or the like
     quote: float
     sentence: float
     quoted_sentence: float
     line: float
-    script: float
-    kana: float
+    script: float  # the script changes within a sentence
+    kana: float  # between kana and Han
 
 
-class Casting(NamedTuple):
-    """What a language must show to join a text's cast."""
+class SelectionParameters(NamedTuple):
+    """The numbers that decide which languages become a text's candidates."""
 
-    # How much less likely than English a language is.
+    # A language's prior cost: how much less likely than English it is, before any word is read.
     prior_not_english: float
-    prior_per_writers: float  # times the logarithm of how many times fewer they are
-    prior_per_size: float  # times its thinness
-    prior_unknown: float
-    named_prior: float  # a factor on those, among languages that the user has named
+    prior_per_writers: float  # times the logarithm of how many times fewer writers it has
+    prior_per_data_deficit: float
+    prior_unknown: float  # the whole prior cost of `und`
+    named_prior_scale: float  # a factor on the first three, if the user has named the languages
 
-    # A language is as likely as English once it has had so many words, plus this share of all the words.
+    # A language becomes as likely as English once it has had so many words, plus this share of all words.
     familiar_words: float
     familiar_share: float
-    familiar_power: float  # how steeply its odds rise with more
-    retention: float  # the share of those words that is remembered a chunk later
+    familiar_power: float  # how steeply its odds rise with its words
+    retention: float  # the share of a language's words that still counts one chunk later
 
-    # By runs of words.
+    # Selection by runs.
     proposal_scale: float  # a factor on the costs of switches
-    admission_per_length: float  # times the logarithm of the number of words...
-    admission_length: float  # ...up to this many, so that a clear quotation is found in any book
-    admission_beyond: float  # times the logarithm of how many times longer the text is
-    admission_prior: float  # times its prior
-    admission_per_run: float
-    admission_run_prior: float  # for each run, times its prior
+    # A language's runs must together save a threshold, which is the sum of three terms.
+    runs_per_log_length: float  # times the logarithm of the text's number of words
+    runs_max_length: float  # a cap on that number, so that a clear quotation is found in a book of any length
+    runs_per_log_excess: float  # times the logarithm of how many times longer than the cap the text is
+    runs_prior_scale: float  # times the language's prior cost
+    # The part of each run's saving that does not count.
+    run_allowance: float
+    run_allowance_prior_scale: float  # times the language's prior cost
 
-    # By scattered words: many that each lead by a little...
-    common_hinge: float
-    common_per_word: float  # of the text...
-    common_familiarity: float  # ...which is halved for a language that has had this many words
-    # ...or a few that lead by much.
-    rare_hinge: float  # times the logarithm of the number of words
-    rare_fee: float
-    guest_prior: float  # times its prior
+    # Selection by scattered words. The first test looks for many words that each fit a little better.
+    frequent_hinge: float  # only the part of a word's lead above this counts
+    frequent_cost_per_word: float  # charged for each word of the text
+    frequent_halving_words: float  # that charge is halved for a language that has had this many words
+    # The second test looks for a few words that fit much better.
+    rare_hinge: float  # times the logarithm of the text's number of words
+    rare_threshold: float
+    scattered_prior_scale: float  # both tests also charge this times the language's prior cost
 
 
-class Deciding(NamedTuple):
-    """How each word's language is chosen among the cast."""
+class LabellingParameters(NamedTuple):
+    """The numbers that decide each word's language among the candidates."""
 
-    open_lead: float  # a word is open to question if a member leads by this times its rarity...
-    open_misfit: float  # ...or if it costs this much...
-    open_misfit_lead: float  # ...and the member falls short of that by less than this
-    evidence: float  # a factor on the words' costs
-    rate_scale: float  # a factor on the costs of switches, which gives their first rates
-    # How many switches the expected ones are worth against those seen.
-    regime_weight: float  # in the whole chunk
-    habit_weight: float  # at one kind of gap
-    # How many words each member is given besides its own.
+    # The HMM runs only near words at which another candidate competes with that of the word's run.
+    uncertain_lead: float  # the lead that the other needs, times minus the logarithm of its share
+    uncertain_misfit: float  # a word that costs more than this in its run's language fits badly
+    uncertain_misfit_slack: float  # for such a word, the lead that is needed is less by this
+
+    # The HMM.
+    cost_scale: float  # a factor on the words' costs, which gives the emission probabilities
+    rate_scale: float  # a factor on the costs of switches, which gives the prior switch rates
+    # Pseudo-counts of switches, which hold the fitted rates near the prior ones.
+    overall_rate_prior: float  # for all kinds of gap together
+    gap_rate_prior: float  # for one kind
+    # Pseudo-counts of words, which smooth each candidate's share of a text.
     share_floor: float
-    share_pull: float  # times its share of the collection
-    doubt: float  # the labeller weighs a rarer rival that trails by less than this, or twice for a commoner
-    collection_doubt: float  # the same among many texts, whose habits are surer
-    eagerness: float  # added to the log-odds of the rarer member
-    credulity: float  # added to the log-odds that a member is no mirage
-    search_scale: float  # a switch's cost in the last search, over the square of its surprise
+    share_pull: float  # times its share of the collection's other texts
+
+    # The word classifier is asked about a rival whose log-probability trails the leader's by less than this,
+    # or by less than twice this if the rival has the larger share of the text.
+    ambiguity_margin: float
+    collection_ambiguity_margin: float  # the same in a chunk of many texts, where the HMM is fitted better
+    minority_bias: float  # added to the word classifier's log-odds of the minority candidate
+    presence_bias: float  # added to the language classifier's log-odds that a candidate is present
+    switch_cost_scale: float  # in decoding, a switch costs this times the square of its surprisal
 
 
 class Forest(NamedTuple):
-    """A row for each tree. Fork n leads to node 2n + 1, or to 2n + 2 if its feature exceeds its threshold."""
+    """Boosted trees of depth DEPTH that give one log-odds. Each array has a row for each tree.
 
-    features: NDArray[np.uint8]
+    Inner node n leads to node 2n + 1, or to 2n + 2 if its feature exceeds its threshold.
+    """
+
+    features: NDArray[np.uint8]  # by inner node: an index into the classifier's features
     thresholds: NDArray[np.uint8]
-    leaves: NDArray[np.int8]  # the nodes after the forks; their sum is the log-odds
+    leaves: NDArray[np.int8]  # the nodes from FORKS on; the trees' leaves add up to the log-odds
+
+
+class Classifier(NamedTuple):
+    """A fitted classifier: the names of its features in order, and a forest for each of its outputs."""
+
+    features: tuple[str, ...]
+    forests: list[Forest]
+
+    def check_features(self, title: str, computed: tuple[str, ...]) -> None:
+        """Raises `FileError` unless the forests were fitted to the features that the code computes.
+
+        Args:
+            title: What to call the classifier in the message.
+            computed: The names of the code's features, in order.
+        """
+        if self.features == computed:
+            return
+        for index, (stored, wanted) in enumerate(zip_longest(self.features, computed, fillvalue="nothing")):
+            if stored != wanted:
+                raise FileError(
+                    f"the weights do not match this version: the {title}'s feature {index} is {stored} "
+                    f"in the weights, but {wanted} in the code"
+                )
 
 
 class ReviewPrior(NamedTuple):
@@ -187,12 +226,14 @@ class ReviewPrior(NamedTuple):
 
 
 class Weights(NamedTuple):
+    """Everything in a file of weights. Each field is a section of the file."""
+
     scoring: Scoring
     gaps: Gaps
-    casting: Casting
-    deciding: Deciding
-    labeller: list[Forest]  # a forest for each output
-    rater: list[Forest]
+    selection: SelectionParameters
+    labelling: LabellingParameters
+    labeller: Classifier
+    rater: Classifier
     review: ReviewPrior
 
 
@@ -200,26 +241,37 @@ def _forest(features: list[list[int]], thresholds: list[list[int]], leaves: list
     return Forest(np.array(features, np.uint8), np.array(thresholds, np.uint8), np.array(leaves, np.int8))
 
 
-def _review_prior(stored: dict[str, float], path: Path) -> ReviewPrior:
-    if differing := stored.keys() ^ {*ReviewPrior._fields}:
-        names = ", ".join(sorted(differing))
-        raise FileError(f"{path} does not match this version: the review's features differ in {names}")
-    return ReviewPrior(**stored)
+def _check_names(stored: dict[str, Any], names: tuple[str, ...], what: str, path: Path) -> None:
+    if differing := stored.keys() ^ {*names}:
+        raise FileError(
+            f"{path} does not match this version: {what} differ in {', '.join(sorted(differing))}"
+        )
 
 
 def load(path: Path) -> Weights:
+    """Reads the file of weights at `path`.
+
+    The classifiers' features are checked later, by the tracker that is given these weights, because only
+    the tracker knows which features it computes.
+
+    Raises:
+        FileError: The file lacks a section or a parameter that the code has, or has one that the code lacks.
+    """
     stored = json.loads(path.read_bytes())
-    return Weights(
-        Scoring(**stored["scoring"]),
-        Gaps(**stored["gaps"]),
-        Casting(**stored["casting"]),
-        Deciding(**stored["deciding"]),
-        [_forest(**each) for each in stored["labeller"]],
-        [_forest(**each) for each in stored["rater"]],
-        _review_prior(stored.get("review", {}), path),
-    )
+    _check_names(stored, Weights._fields, "the sections", path)
+    sections: dict[str, Any] = {}
+    for name, kind in Weights.__annotations__.items():
+        section = stored[name]
+        _check_names(section, kind._fields, f"the names under '{name}'", path)
+        if kind is Classifier:
+            forests = [_forest(**each) for each in section["forests"]]
+            sections[name] = Classifier(tuple(section["features"]), forests)
+        else:
+            sections[name] = kind(**section)
+    return Weights(**sections)
 
 
 @cache
 def shipped() -> Weights:
+    """Returns the weights that come with the package."""
     return load(SHIPPED)

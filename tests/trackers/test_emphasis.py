@@ -1,3 +1,5 @@
+"""A short phrase in italics takes the candidate language that its own words fit best."""
+
 import pytest
 
 from langseam.engine import decide_text

@@ -1,3 +1,5 @@
+"""The plotted language weights of the default tracker, and a word's posterior as users see it."""
+
 import numpy as np
 import pytest
 
@@ -31,9 +33,9 @@ def test_the_heaviest_weight_names_each_paragraph_and_an_alarm_follows_each_swit
 
 
 def test_the_weights_heed_neither_the_decided_labels_nor_later_words():
-    cast = {"languages": ["en", "fr", "de"]}
-    whole, coarse = weights(TEXT, **cast), weights(TEXT, unit="paragraph", **cast)
-    early = weights(TEXT[: ENGLISH - 2], **cast)
+    named = {"languages": ["en", "fr", "de"]}
+    whole, coarse = weights(TEXT, **named), weights(TEXT, unit="paragraph", **named)
+    early = weights(TEXT[: ENGLISH - 2], **named)
     for each, same, start in zip(whole.curves, coarse.curves, early.curves, strict=True):
         np.testing.assert_array_equal(each.values, same.values)
         np.testing.assert_array_equal(each.values[: len(start.values)], start.values)
@@ -51,9 +53,9 @@ def test_text_in_no_language_has_no_weights(text):
     assert not lane.curves and not len(lane.alarms)
 
 
-def test_a_words_chances_in_its_context():
+def test_a_words_posterior_in_its_context():
     passage = Passage(code_points(TEXT), 0, len(TEXT), 0)
     for words, tag in (("marché", "fr"), ("Brücke", "de")):
-        chances = chances_in_context(DefaultTracker(None), passage, None, TEXT.index(words) + 1)
-        assert chances[0][0] == tag and sum(chance for _, chance in chances) == pytest.approx(1, abs=0.02)
+        probs = chances_in_context(DefaultTracker(None), passage, None, TEXT.index(words) + 1)
+        assert probs[0][0] == tag and sum(prob for _, prob in probs) == pytest.approx(1, abs=0.02)
     assert chances_in_context(DefaultTracker(None), passage, None, TEXT.index(" ")) == []

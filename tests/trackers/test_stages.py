@@ -1,4 +1,4 @@
-"""Each stage of the default tracker alone, on made-up scores, against a plain oracle."""
+"""Each stage of the default tracker alone, on made-up costs, against a plain oracle."""
 
 from itertools import groupby, pairwise, product
 
@@ -12,26 +12,27 @@ from langseam.profiles.word_cache import new_lexicon
 from langseam.text.context import SPACED
 from langseam.text.word_stage import TEXT
 from langseam.text.words import WORD
-from langseam.trackers.default.candidates.selection import MEMBER, Cast, find_cast
+from langseam.trackers.default.candidates.selection import CANDIDATE, Selection, select_candidates
 from langseam.trackers.default.decoding.confidence import find_runs
-from langseam.trackers.default.decoding.viterbi import search
-from langseam.trackers.default.hmm import fit_habits
-from langseam.trackers.default.language_classifier.presence import RATING, discount_verdicts
-from langseam.trackers.default.language_classifier.statistics import tally
+from langseam.trackers.default.decoding.viterbi import decode
+from langseam.trackers.default.hmm import fit_hmm
+from langseam.trackers.default.language_classifier.presence import PRESENCE, discount_posteriors
+from langseam.trackers.default.language_classifier.statistics import collect_statistics
+from langseam.trackers.default.scored_chunk import ScoredChunk
 from langseam.trackers.default.tracker import DefaultTracker
-from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, VERDICT, find_doubts
+from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, POSTERIOR, find_ambiguities
 
 FOREIGN = 12 * STEPS
 
 
-class Stage:
+class MadeUpChunk:
     """Words that cost what a test says in English, French and German, and much in every other language."""
 
     def __init__(self):
         tracker = DefaultTracker(None)
-        self.tags, self.rules, self.memory = tracker.tags, tracker.rules[0], tracker.blank[0]
+        self.tags, self.params, self.state = tracker.tags, tracker.params[0], tracker.initial_state[0]
         self.slots = [tracker.tags.index(tag) for tag in ("en", "fr", "de")]
-        self.lexicon = new_lexicon(tracker.model.slots)[0]
+        self.cache = new_lexicon(tracker.model.slots)[0]
 
     def given(self, costs, sizes=None):
         count, edges = len(costs), np.cumsum([0, *(sizes or [len(costs)])])
@@ -39,99 +40,105 @@ class Stage:
         self.words["gap"], self.words["key"] = SPACED, np.random.default_rng(0).integers(2**63, size=count)
         self.texts["first"], self.texts["last"], self.texts["is_record"] = edges[:-1], edges[1:], True
         self.scored = np.arange(1, count + 1, dtype=np.uint16)
-        self.lexicon["costs"][self.scored] = FOREIGN
-        self.lexicon["costs"][self.scored[:, None], self.slots] = costs
+        self.cache["costs"][self.scored] = FOREIGN
+        self.cache["costs"][self.scored[:, None], self.slots] = costs
+        self.chunk = ScoredChunk(self.words, self.texts, self.scored, self.cache)
 
-    def cast(self):
-        return find_cast(self.words, self.texts, self.scored, self.memory, self.lexicon, self.rules)
+    def selection(self):
+        return select_candidates(self.chunk, self.state, self.params)
 
-    def members(self):
-        cast = self.cast()
-        return [[self.tags[slot] for slot in cast.members["slot"][a:b]] for a, b in pairwise(cast.firsts)]
+    def candidates(self):
+        selection = self.selection()
+        return [
+            [self.tags[slot] for slot in selection.candidates["slot"][a:b]]
+            for a, b in pairwise(selection.firsts)
+        ]
 
-    def cast_of_three(self, proposed):
-        members = np.zeros(3, MEMBER)
-        members["slot"], members["words"] = self.slots, np.bincount(proposed, minlength=3)
-        firsts, prior = np.array([0, 3], np.int32), self.rules["prior"].copy()
-        return Cast(members, firsts, np.array(proposed, np.int16), prior, float(len(proposed)))
+    def selection_of_three(self, proposed):
+        candidates = np.zeros(3, CANDIDATE)
+        candidates["slot"], candidates["words"] = self.slots, np.bincount(proposed, minlength=3)
+        firsts, prior = np.array([0, 3], np.int32), self.params["prior"].copy()
+        return Selection(candidates, firsts, np.array(proposed, np.int16), prior, float(len(proposed)))
 
-    def verdicts(self, french):
-        """From each word's chance of French, as against English. Also as a dictionary a word."""
+    def posteriors(self, french):
+        """Returns posteriors from each word's probability of French against English, and a dict for each."""
         self.given([ENGLISH] * len(french))
-        verdicts = np.zeros(len(french), VERDICT)
-        verdicts["slots"] = NO_OPTION
+        posteriors = np.zeros(len(french), POSTERIOR)
+        posteriors["slots"] = NO_OPTION
         options = [
             {slot: p for slot, p in zip(self.slots, (1 - each, each), strict=False) if p} for each in french
         ]
-        for verdict, own in zip(verdicts, options, strict=True):
-            verdict["slots"][: len(own)], verdict["chances"][: len(own)] = [*own], [*own.values()]
-        return verdicts, options
+        for posterior, own in zip(posteriors, options, strict=True):
+            posterior["slots"][: len(own)], posterior["probs"][: len(own)] = [*own], [*own.values()]
+        return posteriors, options
 
-    def ratings(self, trusts=(1, 1, 1), confidences=(1, 1, 1)):
-        return np.array([*zip(trusts, confidences, self.slots, strict=True)], RATING)
+    def presences(self, probs_present=(1, 1, 1), confidences=(1, 1, 1)):
+        return np.array([*zip(probs_present, confidences, self.slots, strict=True)], PRESENCE)
 
-    def habits(self, cast):
-        return fit_habits(self.words, self.texts, self.scored, cast, self.memory, self.lexicon, self.rules)
+    def hmm(self, selection):
+        return fit_hmm(self.chunk, selection, self.state, self.params)
 
 
 @pytest.fixture(scope="module")
 def stage():
-    return Stage()
+    return MadeUpChunk()
 
 
 ENGLISH, FRENCH, GERMAN = FOREIGN * (1 - np.eye(3, dtype=int))
 FAINTLY_FRENCH = (4 * STEPS, 0, FOREIGN)
 
 
-def test_a_language_joins_the_cast_by_one_run_or_by_many_scattered_words(stage):
+def test_a_language_is_selected_by_one_run_or_by_many_scattered_words(stage):
     stage.given([ENGLISH] * 400 + [GERMAN] * 12 + [ENGLISH] * 400)
-    assert stage.members() == [["en", "de"]]
+    assert stage.candidates() == [["en", "de"]]
     stage.given(([ENGLISH] * 5 + [FAINTLY_FRENCH]) * 130)
-    assert stage.members() == [["en", "fr"]]
+    assert stage.candidates() == [["en", "fr"]]
     stage.given(([ENGLISH] * 260 + [FAINTLY_FRENCH]) * 3)
-    assert stage.members() == [["en"]]
+    assert stage.candidates() == [["en"]]
 
 
-def test_a_collections_partner_joins_a_text_that_shows_nothing_of_it(stage):
+def test_a_collections_shared_language_is_a_candidate_in_a_text_that_shows_nothing_of_it(stage):
     stage.given(([ENGLISH] * 5 + [FAINTLY_FRENCH]) * 130 + [ENGLISH] * 6, [6] * 131)
-    assert stage.members()[-1] == ["en", "fr"]
+    assert stage.candidates()[-1] == ["en", "fr"]
 
 
 @given(st.lists(st.tuples(*[st.integers(0, 40)] * 3), min_size=2, max_size=6))
-def test_the_chances_are_those_of_summing_over_every_path(stage, costs):
+def test_the_hmm_gives_the_probabilities_of_summing_over_every_path(stage, costs):
     stage.given(costs)
-    cast = stage.cast_of_three(np.arange(len(costs)) % 2)  # which opens every word
-    rules = np.array([stage.rules])[0]
-    rules["regime_weight"] = rules["habit_weight"] = 1e9  # so that the rates stay as they start
-    habits = fit_habits(stage.words, stage.texts, stage.scored, cast, stage.memory, stage.lexicon, rules)
+    selection = stage.selection_of_three(np.arange(len(costs)) % 2)  # so that every word is uncertain
+    params = np.array([stage.params])[0]
+    params["labelling"]["overall_rate_prior"] = params["labelling"]["gap_rate_prior"] = (
+        1e9  # so that the rates stay as they start
+    )
+    hmm = fit_hmm(stage.chunk, selection, stage.state, params)
 
-    rate, shares, expected = rules["rate"][SPACED], habits.shares, np.zeros((len(costs), 3))
-    seams = np.zeros(len(costs) - 1)
+    rate, shares, expected = params["rates"][SPACED], hmm.shares, np.zeros((len(costs), 3))
+    switch_probs = np.zeros(len(costs) - 1)
     for path in product(range(3), repeat=len(costs)):
-        chance = shares[path[0]] * np.prod(
+        prob = shares[path[0]] * np.prod(
             [(1 - rate) * (a == b) + rate * shares[b] for a, b in pairwise(path)]
         )
-        cost = sum(word[member] for word, member in zip(costs, path, strict=True))
-        chance *= np.exp(-stage.rules["evidence"] * cost / STEPS)
-        expected[range(len(costs)), path] += chance
-        seams += chance * (np.diff(path) != 0)
-    assert habits.seams[1 : len(costs)] == pytest.approx(seams / expected[0].sum(), abs=1e-4)
-    assert habits.chances == pytest.approx(expected / expected.sum(axis=1, keepdims=True), abs=1e-4)
+        cost = sum(word[candidate] for word, candidate in zip(costs, path, strict=True))
+        prob *= np.exp(-stage.params["labelling"]["cost_scale"] * cost / STEPS)
+        expected[range(len(costs)), path] += prob
+        switch_probs += prob * (np.diff(path) != 0)
+    assert hmm.switch_probs[1 : len(costs)] == pytest.approx(switch_probs / expected[0].sum(), abs=1e-4)
+    assert hmm.probs == pytest.approx(expected / expected.sum(axis=1, keepdims=True), abs=1e-4)
 
 
-def test_the_habits_learn_how_often_a_text_switches(stage):
+def test_the_hmm_learns_how_often_a_text_switches(stage):
     densities = []
     for run in (40, 2):
         stage.given(([ENGLISH] * run + [FRENCH] * run) * (400 // run))
-        densities.append(stage.habits(stage.cast()).density)
+        densities.append(stage.hmm(stage.selection()).switch_density)
     assert densities == pytest.approx([1 / 40, 1 / 2], rel=0.1)
 
 
-def test_only_words_at_an_unclear_switch_are_in_doubt(stage):
+def test_only_words_at_an_unclear_switch_are_ambiguous(stage):
     stage.given([ENGLISH] * 30 + [(0, 0, FOREIGN)] + [FRENCH] * 30)
-    cast = stage.cast()
-    doubts, _ = find_doubts(stage.texts, stage.scored, cast, stage.habits(cast), stage.lexicon, stage.rules)
-    assert {30} <= set(doubts["word"]) <= {29, 30, 31}
+    selection = stage.selection()
+    ambiguities, _ = find_ambiguities(stage.chunk, selection, stage.hmm(selection), stage.params)
+    assert {30} <= set(ambiguities["word"]) <= {29, 30, 31}
 
 
 CHANCES = st.lists(
@@ -140,42 +147,50 @@ CHANCES = st.lists(
 
 
 @given(CHANCES, st.lists(st.sampled_from([0, 0.5, 3]), min_size=8, max_size=8))
-def test_the_search_finds_the_best_of_all_paths(stage, french, surprises):
-    (verdicts, options), rates = stage.verdicts(french), stage.rules["rate"] / 10
-    verdicts["surprise"] = surprises[: len(french)]
-    costs = [stage.rules["search_scale"] * (each or np.log(rates[SPACED])) ** 2 for each in surprises[1:]]
+def test_decoding_finds_the_best_of_all_paths(stage, french, surprisals):
+    (posteriors, options), rates = stage.posteriors(french), stage.params["rates"] / 10
+    posteriors["surprisal"] = surprisals[: len(french)]
+    costs = [
+        stage.params["labelling"]["switch_cost_scale"] * (each or np.log(rates[SPACED])) ** 2
+        for each in surprisals[1:]
+    ]
 
-    def worth(path):
+    def score(path):
         switches = (cost for cost, (a, b) in zip(costs, pairwise(path), strict=False) if a != b)
         return sum(map(dict.get, options, path)) - sum(switches)
 
-    labels = search(stage.words, stage.texts, verdicts, rates, stage.rules)
-    assert worth(labels.tolist()) == pytest.approx(max(map(worth, product(*options))), abs=1e-5)
+    labels = decode(stage.words, stage.texts, posteriors, rates, stage.params)
+    assert score(labels.tolist()) == pytest.approx(max(map(score, product(*options))), abs=1e-5)
 
 
 @given(CHANCES)
-def test_a_member_is_credited_with_the_words_that_it_may_well_have(stage, french):
-    (verdicts, _), cast = stage.verdicts(french), stage.cast_of_three([0] * len(french))
-    own = tally(stage.words, stage.texts, stage.scored, cast, verdicts, stage.lexicon)[1]
+def test_a_candidate_claims_the_words_on_which_it_is_probable(stage, french):
+    (posteriors, _), selection = stage.posteriors(french), stage.selection_of_three([0] * len(french))
+    own = collect_statistics(stage.chunk, selection, posteriors)[1]
     claims = [len([*words]) for is_claimed, words in groupby(each >= 0.3 for each in french) if is_claimed]
     assert (own["words"], own["claims"], own["longest"]) == (sum(claims), len(claims), max(claims, default=0))
 
 
 @given(CHANCES, st.floats(0, 1))
-def test_what_a_doubted_member_loses_goes_to_the_trusted_one(stage, french, trust):
-    (verdicts, _), cast = stage.verdicts(french), stage.cast_of_three([0] * len(french))
-    discount_verdicts(stage.texts, cast, stage.ratings(trusts=(1, trust, 0)), verdicts)
+def test_what_a_possibly_spurious_candidate_loses_goes_to_the_certain_one(stage, french, prob_present):
+    (posteriors, _), selection = stage.posteriors(french), stage.selection_of_three([0] * len(french))
+    discount_posteriors(
+        stage.texts, selection, stage.presences(probs_present=(1, prob_present, 0)), posteriors
+    )
     for slot, expected in zip(
-        stage.slots, (1 - trust * np.array(french), trust * np.array(french)), strict=False
+        stage.slots, (1 - prob_present * np.array(french), prob_present * np.array(french)), strict=False
     ):
-        assert (verdicts["chances"] * (verdicts["slots"][:, :-1] == slot)).sum(axis=1) == pytest.approx(
+        assert (posteriors["probs"] * (posteriors["slots"][:, :-1] == slot)).sum(axis=1) == pytest.approx(
             expected, abs=1e-6
         )
 
 
-def test_a_runs_confidence_is_its_words_chances_times_that_of_its_name(stage):
-    (verdicts, _), cast = stage.verdicts([0, 0, 0.9, 0.7, 0, 0.4, 0]), stage.cast_of_three([0] * 7)
+def test_a_runs_confidence_is_its_words_mean_probability_times_its_languages_confidence(stage):
+    (posteriors, _), selection = (
+        stage.posteriors([0, 0, 0.9, 0.7, 0, 0.4, 0]),
+        stage.selection_of_three([0] * 7),
+    )
     labels = np.array(stage.slots, np.int16)[[0, 0, 1, 1, 0, 0, 0]]
-    runs = find_runs(stage.texts, cast, stage.ratings(confidences=(1, 0.5, 1)), verdicts, labels)
+    runs = find_runs(stage.texts, selection, stage.presences(confidences=(1, 0.5, 1)), posteriors, labels)
     assert runs[["first", "last"]].tolist() == [(0, 2), (2, 4), (4, 7)]
     assert runs["confidence"] == pytest.approx([0.999, 0.5 * (0.9 + 0.7) / 2, 2.6 / 3])

@@ -1,3 +1,5 @@
+"""Where exactly a switch is placed: before a list marker, and never inside an address."""
+
 import re
 
 import pytest

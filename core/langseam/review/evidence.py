@@ -1,7 +1,7 @@
-"""What the default tracker knows of each word of a text. The review takes nothing else from it."""
+"""Collects the default tracker's costs and posteriors for every word of a text, for the review to use."""
 
 from collections.abc import Callable, Generator, Iterable
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,77 +11,90 @@ from langseam.boundaries import Boundaries
 from langseam.engine import CONTEXT, Chunk, tracker_for
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.word_cache import ECHO, Scored
-from langseam.runtime.jit import Struct, as_int, inner, kernel
+from langseam.runtime.jit import as_int, inner, kernel
+from langseam.runtime.records import (
+    Array,
+    Int32,
+    Record,
+    UInt8,
+    dtype_of,
+)
 from langseam.settings import Settings
 from langseam.text.codes import Codes, code_points
 from langseam.text.context import JOINED, opening
 from langseam.text.words import MIX, Words
 from langseam.trackers.base import Passage
 from langseam.trackers.default.tracker import DefaultTracker
-from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, Verdicts
+from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, Posterior, Posteriors
 from langseam.trackers.registry import DEFAULT_TRACKER
 
 OPTIONS = 3
-# Unlike the tracker's, such a word runs on over hyphens and apostrophes.
-WORD = np.dtype(
-    [
-        ("start", np.int32),
-        ("end", np.int32),
-        ("edge", np.int32),  # where a switch to it would stand: before its opening quote
-        ("spelling", np.int32),
-        ("slots", np.int16, OPTIONS),  # the languages that the labeller weighed, up to any NO_OPTION
-        ("costs", np.uint8, OPTIONS),  # of those, in the word's context
-        ("gap", np.uint8),
-        ("level", np.uint8),
-        ("role", np.uint8),
-    ],
-    align=True,
-)
-_MOST_JOINED = 4  # of the tracker's words
+
+
+class ReviewWord(Record):
+    """A word as the review sees it. Unlike the tracker's words, it runs on over hyphens and apostrophes."""
+
+    start: Int32
+    end: Int32
+    edge: Int32  # where a switch to it would be placed: before any opening quote
+    spelling: Int32  # a number that all words with the same letters share
+    slots: Annotated[Array, np.int16, OPTIONS]  # the languages of its posterior, ended by any NO_OPTION
+    costs: Annotated[Array, np.uint8, OPTIONS]  # minus the logarithm of each one's probability
+    gap: UInt8  # this and the rest are as in the tracker's `Word`
+    level: UInt8
+    role: UInt8
+
+
+WORD = dtype_of(ReviewWord, align=True)
+_MAX_PIECES = 4  # the most of the tracker's words that are joined into one
 
 
 class Evidence(NamedTuple):
-    """Costs count STEPS to a nat. A slot is a place in `tags`."""
+    """The tracker's evidence on a whole text. Costs count STEPS to a nat, and a slot indexes `tags`."""
 
-    words: NDArray[np.void]
+    words: NDArray[np.void]  # of WORD
     firsts: NDArray[np.int32]  # by spelling: its first word
     costs: NDArray[np.uint8]  # by spelling and slot: out of context, above its best language
     tags: tuple[str, ...]
     priors: NDArray[np.int16]  # by slot: its cost before any word is read
 
     def move(self, offsets_of: Callable[[NDArray[np.int32]], NDArray[np.int32]]) -> None:
-        """Place the words in another text, given the offset there of each of this text's characters."""
+        """Moves the words to another text. `offsets_of` maps offsets in this text to offsets in that one."""
         words = self.words
         words["start"], words["edge"] = offsets_of(words["start"]), offsets_of(words["edge"])
         words["end"] = offsets_of(words["end"] - 1) + 1
 
 
 @inner
-def _weigh(verdict: Struct, word: Struct) -> None:
+def _copy_posterior(posterior: Posterior, word: ReviewWord) -> None:
     for option in range(OPTIONS):
         word.slots[option] = NO_OPTION
     for option in range(OPTIONS):
-        if verdict.slots[option] == NO_OPTION:
+        if posterior.slots[option] == NO_OPTION:
             break
-        word.slots[option] = verdict.slots[option]
-        word.costs[option] = min(-STEPS * np.log(verdict.chances[option] + 1e-13) + 0.5, 255)
+        word.slots[option] = posterior.slots[option]
+        word.costs[option] = min(-STEPS * np.log(posterior.probs[option] + 1e-13) + 0.5, 255)
 
 
 @kernel
-def _join(
+def _join_pieces(
     codes: Codes,
     entries: NDArray[np.uint32],
     pieces: Words,
-    verdicts: Verdicts,
+    posteriors: Posteriors,
     words: NDArray[np.void],
     keys: NDArray[np.uint64],
     longest: NDArray[np.int32],
 ) -> int:
-    """Fill `words`, with each one's key and longest piece, which speaks for it. Return their number."""
+    """Joins the tracker's words (`pieces`) across hyphens and apostrophes, and returns the new count.
+
+    For each joined word it fills `words`, `keys` with a hash of the spelling, and `longest` with the index of
+    the longest piece, whose posterior the word takes.
+    """
     count = joined = reached = 0
     for index in range(len(pieces)):
         piece = pieces[index]
-        if count and piece.gap == JOINED and piece.start == reached + 1 and joined < _MOST_JOINED:
+        if count and piece.gap == JOINED and piece.start == reached + 1 and joined < _MAX_PIECES:
             word, leader = words[count - 1], pieces[longest[count - 1]]
             keys[count - 1], joined = (keys[count - 1] + np.uint64(1)) * MIX ^ piece.key, joined + 1
             if piece.end - piece.start > leader.end - leader.start:
@@ -93,15 +106,15 @@ def _join(
             count += 1
         word.end = reached = as_int(piece.end)
     for index in range(count):
-        _weigh(verdicts[longest[index]], words[index])
+        _copy_posterior(posteriors[longest[index]], words[index])
     return count
 
 
 @kernel
-def _number(
+def _number_keys(
     keys: NDArray[np.uint64], table: NDArray[np.uint64], numbers: NDArray[np.int32], known: int
 ) -> NDArray[np.int32]:
-    """Each key's number in a hash table that holds `known` keys. New ones are numbered in turn."""
+    """Returns each key's number in a hash table that holds `known` keys. New keys get the next numbers."""
     found, mask = np.empty(len(keys), np.int32), np.uint64(len(table) - 1)
     for index in range(len(keys)):
         key = keys[index] | np.uint64(1)
@@ -116,7 +129,7 @@ def _number(
 
 
 class Numbering:
-    """Numbers keys in the order in which they come."""
+    """Gives consecutive numbers to distinct hash keys, in the order in which they are first seen."""
 
     def __init__(self) -> None:
         self._keys: list[NDArray[np.uint64]] = []
@@ -124,12 +137,12 @@ class Numbering:
         self._count = 0
 
     def number(self, keys: NDArray[np.uint64]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
-        """Each key's number, and where each new one first comes."""
+        """Returns the number of each of the `keys`, and the index at which each new key first occurs."""
         if 2 * (needed := self._count + len(keys)) >= len(self._table):
             size = 4 << needed.bit_length()
             self._table, self._numbers = np.zeros(size, np.uint64), np.zeros(size, np.int32)
-            _number(np.concatenate([keys[:0], *self._keys]), self._table, self._numbers, 0)
-        numbers = _number(keys, self._table, self._numbers, self._count)
+            _number_keys(np.concatenate([keys[:0], *self._keys]), self._table, self._numbers, 0)
+        numbers = _number_keys(keys, self._table, self._numbers, self._count)
         new = np.flatnonzero(np.diff(np.maximum.accumulate(np.append(self._count - 1, numbers))))
         self._keys.append(keys[new])
         self._count += len(new)
@@ -139,8 +152,18 @@ class Numbering:
 def gather(
     text: str, boundaries: Boundaries, settings: Settings, chunks: Iterable[Chunk]
 ) -> Generator[None, None, Evidence]:
-    """`chunks` are those of the text and settings. It yields for each, as a place to cancel."""
-    if settings.tracker != DEFAULT_TRACKER:  # only that one weighs words
+    """Runs the default tracker's stages over a text again, and returns the evidence.
+
+    This generator yields after each chunk, so that the caller can cancel it.
+
+    Args:
+        text: The whole text.
+        boundaries: Those that its reader found.
+        settings: The settings that it was tracked with. If they name another tracker, the text is tracked
+            anew with the default one.
+        chunks: The chunks that tracking gave, each of which holds the state to start from.
+    """
+    if settings.tracker != DEFAULT_TRACKER:  # only the default tracker gives posteriors for words
         settings = Settings(DEFAULT_TRACKER, settings.languages, Settings.of().parameters)
         chunks = engine.chunks(text, settings, boundaries=boundaries)
     tracker = tracker_for(settings)
@@ -152,14 +175,14 @@ def gather(
         first, last = max(start - CONTEXT, 0), end + CONTEXT
         codes = code_points(text[first:last])
         passage = Passage(codes, start - first, end - first, first, boundaries.between(first, last))
-        with tracker.workings(passage, chunk.start.state) as (work, lexicon):
-            size = len(work.words)
+        with tracker.stage_outputs(passage, chunk.start.state) as (outputs, cache):
+            size = len(outputs.words)
             words, keys, longest = np.zeros(size, WORD), np.empty(size, np.uint64), np.empty(size, np.int32)
-            size = _join(codes, entries, work.words, work.verdicts, words, keys, longest)
+            size = _join_pieces(codes, entries, outputs.words, outputs.posteriors, words, keys, longest)
             own = slice(*words["start"][:size].searchsorted((passage.start, passage.end)))
             words = words[own]
             words["spelling"], new = spellings.number(keys[own])
-            costs.append(lexicon["costs"][_unechoed(work.scored)[longest[own][new]]])
+            costs.append(cache["costs"][_resolve_repeats(outputs.scored)[longest[own][new]]])
         for field in ("start", "end", "edge"):
             words[field] += first
         parts.append(words.view(np.uint8))
@@ -171,10 +194,10 @@ def gather(
         np.concatenate(firsts).astype(np.int32),
         np.concatenate(costs),
         tracker.tags,
-        tracker.rules["prior"][0, : len(tracker.tags)],
+        tracker.params["prior"][0, : len(tracker.tags)],
     )
 
 
-def _unechoed(scored: Scored) -> Scored:
-    """A word that is said again has the entry of its first saying."""
+def _resolve_repeats(scored: Scored) -> Scored:
+    """Returns `scored`, with each immediately repeated word given the entry of its first occurrence."""
     return scored[np.maximum.accumulate(np.where(scored == ECHO, 0, np.arange(len(scored))))]

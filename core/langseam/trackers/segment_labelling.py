@@ -1,4 +1,7 @@
-"""Makes a tracker of a seam finder: the finder places the switches, and the profiles name the stretches."""
+"""Makes a tracker from a change-point finder, which places switches but knows no languages.
+
+The segments between the change points are labelled with the default tracker's selection by runs.
+"""
 
 from itertools import pairwise
 
@@ -14,48 +17,53 @@ from langseam.runtime.jit import lean_kernel
 from langseam.text.codes import Codes
 from langseam.text.context import opening
 from langseam.text.tokens import address_ranges
-from langseam.text.word_stage import read_words
+from langseam.text.word_stage import Texts, read_words
 from langseam.text.words import Words
 from langseam.trackers.base import Lane, Passage, SeamFinder, Seams, State
-from langseam.trackers.default.candidates.selection import find_cast
+from langseam.trackers.default.candidates.selection import select_candidates
 from langseam.trackers.default.parameters import UNITS
 from langseam.trackers.default.pipeline import BEHIND
+from langseam.trackers.default.scored_chunk import ScoredChunk
 from langseam.trackers.default.tracker import DefaultTracker
 
-_DOUBT = 3  # letters that vote for no language, so that a short stretch is never sure
+_ABSTAINING = 3  # letters added to each vote's total, so that a short segment is never certain
 
 
 @lean_kernel
 def _move_to_openings(codes: Codes, entries: NDArray[np.uint32], offsets: Offsets, first: int) -> None:
+    """Moves each offset back before the quotes or list marker that open its word, keeping their order."""
     for index in range(len(offsets)):
         offsets[index], first = opening(codes, entries, offsets[index], first), offsets[index] + 1
 
 
-def _outside_addresses(seams: Seams, passage: Passage) -> Seams:
-    """Move each seam inside a link, a handle or an e-mail address to its start, or drop it if it cannot."""
-    if not len(seams.offsets):
-        return seams
-    offsets = seams.offsets.copy()
+def _move_out_of_addresses(points: Seams, passage: Passage) -> Seams:
+    """Moves each change point inside a link, a handle or an e-mail address to the address's start.
+
+    A point is dropped if that start lies before the chunk, or is the start of the text.
+    """
+    if not len(points.offsets):
+        return points
+    offsets = points.offsets.copy()
     for start, end in address_ranges(passage.codes.tobytes().decode("utf-32-le", "surrogatepass")):
         offsets[offsets.searchsorted(start) : offsets.searchsorted(end)] = start
     offsets, firsts = np.unique(offsets, return_index=True)
     inside = offsets >= passage.start + (passage.offset + passage.start == 0)
-    return Seams(offsets[inside], seams.strengths[firsts[inside]], seams.state)
+    return Seams(offsets[inside], points.strengths[firsts[inside]], points.state)
 
 
-def _snapped(seams: Seams, passage: Passage, words: Words, level: int) -> Seams:
-    """Move each seam to the chunk's nearest start of a unit. Of those that meet, the first stays."""
+def _snap_to_units(points: Seams, passage: Passage, words: Words, level: int) -> Seams:
+    """Moves each change point to the chunk's nearest start of a unit. Where several meet, one is kept."""
     starts = words["start"][1:][words["level"][1:] >= level].astype(np.int64)
     starts = starts[(starts >= passage.start) & (starts < passage.end)]
     if not len(starts):
-        return Seams(starts, seams.strengths[:0], seams.state)
-    nearest = starts[np.searchsorted((starts[1:] + starts[:-1]) / 2, seams.offsets)]
+        return Seams(starts, points.strengths[:0], points.state)
+    nearest = starts[np.searchsorted((starts[1:] + starts[:-1]) / 2, points.offsets)]
     offsets, firsts = np.unique(nearest, return_index=True)
-    return Seams(offsets, seams.strengths[firsts], seams.state)
+    return Seams(offsets, points.strengths[firsts], points.state)
 
 
-def _name(rows: Rows, words: Words, slots: NDArray[np.int32], end: int) -> None:
-    """Give each row the language of most of its words' letters, with that share as its confidence.
+def _label_rows(rows: Rows, words: Words, slots: NDArray[np.int32], end: int) -> None:
+    """Gives each row the language of most of its words' letters, with about that share as its confidence.
 
     The last row runs on past `end`, so the words after it vote too, up to their first change of language.
     """
@@ -69,21 +77,32 @@ def _name(rows: Rows, words: Words, slots: NDArray[np.int32], end: int) -> None:
     votes = votes.reshape(len(rows), -1)
     totals = votes.sum(axis=1)
     rows["language"] = np.where(totals, languages[votes.argmax(axis=1)], NO_LANGUAGE_SLOT)
-    rows["confidence"] = np.where(totals, votes.max(axis=1) / (totals + _DOUBT), 1)
+    rows["confidence"] = np.where(totals, votes.max(axis=1) / (totals + _ABSTAINING), 1)
     rows["letters"] = np.bincount(row[: last - first], sizes[: last - first], len(rows))
 
 
 class NamedSeams:
-    """Its state is the finder's, with the language and confidence of the stretch that is still open."""
+    """A tracker that takes its switches from a change-point finder, and labels the segments between them.
+
+    Its state is the finder's state, with the language and confidence of the segment that is still open.
+
+    Args:
+        finder: Places the change points.
+        languages: The tags to choose among, or None for all.
+        unit: "word", or "sentence" or "paragraph" to move each change point to the start of one.
+    """
 
     def __init__(self, finder: SeamFinder, languages: tuple[str, ...] | None, unit: str) -> None:
         self._finder = finder
-        self._namer = DefaultTracker(languages)
+        self._labeller = DefaultTracker(languages)
         self._level = UNITS.index(unit)
-        self.tags = self._namer.tags
+        self.tags = self._labeller.tags
 
     def decide(self, passage: Passage, state: State) -> tuple[Rows, State]:
-        """The finder starts afresh at each record."""
+        """Returns the rows that tile the `passage`'s chunk and the next state, given the `state` before it.
+
+        The finder starts afresh at each record.
+        """
         codes, start, end, offset, boundaries = passage
         records, parts = boundaries.records.tolist(), []
         for first, last in pairwise(sorted({0, *records, len(codes)})):
@@ -99,39 +118,45 @@ class NamedSeams:
                 parts.append(rows)
         return np.concatenate(parts), state
 
-    def _proposed(self, passage: Passage, words: Words, texts: NDArray[np.void]) -> NDArray[np.int32]:
-        """Each word's slot, by the runs of the cast."""
-        model = self._namer.model
-        with borrowed(model) as lexicon:
-            scored = score_words(passage.codes, words, model.struct[0], model.table, lexicon)
-            cast = find_cast(words, texts, scored, self._namer.blank[0], lexicon, self._namer.rules[0])
-        return cast.members["slot"].take(cast.proposed)
+    def _propose_slots(self, passage: Passage, words: Words, texts: Texts) -> NDArray[np.int32]:
+        """Returns each word's slot, from the runs that candidate selection proposes."""
+        model = self._labeller.model
+        with borrowed(model) as cache:
+            scored = score_words(passage.codes, words, model.struct[0], model.table, cache)
+            chunk = ScoredChunk(words, texts, scored, cache)
+            selection = select_candidates(chunk, self._labeller.initial_state[0], self._labeller.params[0])
+        return selection.candidates["slot"].take(selection.proposed)
 
     def _decide_text(self, passage: Passage, state: State) -> tuple[Rows, State]:
         finder_state, language, confidence = state or (None, NO_LANGUAGE_SLOT, 1.0)
-        seams, model = self._finder.find(passage, finder_state), self._namer.model.struct[0]
+        points, model = self._finder.find(passage, finder_state), self._labeller.model.struct[0]
         read_from = max(passage.start - BEHIND, 0)
         words, texts = read_words(passage.codes, read_from, len(passage.codes), *passage.boundaries, model)
         if self._level:
-            seams = _snapped(seams, passage, words, self._level)
-        seams = _outside_addresses(seams, passage)
-        offsets = seams.offsets.copy()
+            points = _snap_to_units(points, passage, words, self._level)
+        points = _move_out_of_addresses(points, passage)
+        offsets = points.offsets.copy()
         first = passage.start + (passage.offset + passage.start == 0)
         _move_to_openings(passage.codes, model["entries"], offsets, first)
         continued = int(passage.start not in offsets[:1])
         rows = np.zeros(continued + len(offsets), ROW)
         rows["start"][0], rows["start"][continued:] = passage.start, offsets
-        is_named = language != NO_LANGUAGE_SLOT and not len(offsets)
-        slots = np.full(len(words), language, np.int32) if is_named else self._proposed(passage, words, texts)
-        _name(rows, words, slots, passage.end)
+        is_labelled = language != NO_LANGUAGE_SLOT and not len(offsets)
+        slots = (
+            np.full(len(words), language, np.int32)
+            if is_labelled
+            else self._propose_slots(passage, words, texts)
+        )
+        _label_rows(rows, words, slots, passage.end)
         if len(offsets):  # a switch has a language on each side
             rows["language"][rows["language"] == NO_LANGUAGE_SLOT] = UNKNOWN_SLOT
         if continued and language != NO_LANGUAGE_SLOT:
             rows["language"][0], rows["confidence"][0] = language, confidence
         rows["before"][1:] = rows["language"][:-1]
         rows["before"][0] = NO_SWITCH if continued or language == NO_LANGUAGE_SLOT else language
-        rows["switch_confidence"][continued:] = seams.strengths
-        return rows, (seams.state, int(rows["language"][-1]), float(rows["confidence"][-1]))
+        rows["switch_confidence"][continued:] = points.strengths
+        return rows, (points.state, int(rows["language"][-1]), float(rows["confidence"][-1]))
 
     def lanes(self, passage: Passage, state: State) -> list[Lane]:
+        """Returns the finder's curves for the `passage`'s chunk, given the `state` before it."""
         return self._finder.lanes(passage, state and state[0])

@@ -1,11 +1,12 @@
-"""Runs gradient-boosted trees (Friedman, 2001) on rows of features, 64 rows at a time.
+"""Evaluates gradient-boosted trees (Friedman, 2001) on 64 rows of features at a time.
 
-A feature is a byte. A block is a record with a field for each feature, which has a lane for each row.
+Every feature is quantised to a byte, its *level*. A *block* is a record that holds 64 rows: it has a field
+for each feature, and each row is one SIMD lane of that field.
 """
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from llvmlite import ir
@@ -14,33 +15,53 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from langseam.runtime.jit import Struct, as_int, inner, kernel
+from langseam.runtime.jit import as_int, inner, kernel
+from langseam.runtime.records import (
+    Array,
+    Record,
+)
 from langseam.weights import FORKS, LEAF_STEPS
 
 LANES = 64
 Blocks = NDArray[np.void]
-MAGNITUDES_A_NAT = 8 / math.log(2)
+LOG_LEVELS_PER_NAT = 8 / math.log(2)
 
 
-def block_of(*features: str | tuple[str, int]) -> np.dtype[np.void]:
-    """From the features' names. One that stands several times comes with that number."""
-    shapes = ((each, LANES) if isinstance(each, str) else (each[0], (each[1], LANES)) for each in features)
-    return np.dtype([(name, np.uint8, shape) for name, shape in shapes])
+# The types of a block's fields: a single feature, and a feature that is given for two or four things.
+Feature = Annotated[Array, np.uint8, LANES]
+TwoFeatures = Annotated[Array, np.uint8, 2, LANES]
+FourFeatures = Annotated[Array, np.uint8, 4, LANES]
+
+
+def feature_names(block: np.dtype[np.void]) -> tuple[str, ...]:
+    """Returns the names of a `block` type's features, in the order in which the trees number them.
+
+    A field that holds several features gives `name[0]`, `name[1]` and so on.
+    """
+    names: list[str] = []
+    for name in block.names or ():
+        count = block[name].itemsize // LANES
+        names += [name] if count == 1 else [f"{name}[{index}]" for index in range(count)]
+    return tuple(names)
 
 
 @inner
-def level(number: int) -> int:
+def clip_level(number: int) -> int:
+    """Returns `number`, clipped to the range of a byte."""
     return min(max(number, 0), 255)
 
 
 @inner
-def magnitude(number: float | np.float32) -> int:
-    """128 and about eight steps for each doubling. A float's bits grow as its logarithm does."""
+def log_level(number: float | np.float32) -> int:
+    """Returns about 128 + 8 log2(`number`), unclipped. It reads the logarithm off the float's bits."""
     return as_int(np.float32(number).view(np.int32) >> 20) - 8 * 127 + 128
 
 
 def _add_trees(_: object, forest: Any, block: Any, sums: Any) -> Any:
-    """Numba cannot tell that the features and sums do not overlap, so the vectors are written out here."""
+    """Generates the LLVM code of `add_trees`, which evaluates every node and selects among the leaves.
+
+    Numba would not vectorise this, because it cannot tell that the features and the sums do not overlap.
+    """
 
     def generate(context: Any, builder: Any, _: object, arguments: Any) -> None:
         byte, index = ir.IntType(8), ir.IntType(32)
@@ -56,18 +77,18 @@ def _add_trees(_: object, forest: Any, block: Any, sums: Any) -> Any:
                     builder.gep(trees, [builder.add(start, index(forest.offset(field) + place))])
                 )
 
-            def spread(value: Any) -> Any:
+            def broadcast(value: Any) -> Any:
                 first = builder.insert_element(lanes(None), value, index(0))
                 return builder.shuffle_vector(first, first, ir.VectorType(index, LANES)([0] * LANES))
 
             def value_of(node: int) -> Any:
                 if node >= FORKS:
-                    return spread(entry("leaves", node - FORKS))
+                    return broadcast(entry("leaves", node - FORKS))
                 start = builder.mul(builder.zext(entry("features", node), index), index(LANES))
                 feature = builder.load(
                     builder.bitcast(builder.gep(features, [start]), lanes.as_pointer()), align=1
                 )
-                is_above = builder.icmp_unsigned(">", feature, spread(entry("thresholds", node)))
+                is_above = builder.icmp_unsigned(">", feature, broadcast(entry("thresholds", node)))
                 return builder.select(is_above, value_of(2 * node + 2), value_of(2 * node + 1))
 
             builder.store(builder.add(builder.load(total), builder.sext(value_of(0), wide)), total)
@@ -77,13 +98,20 @@ def _add_trees(_: object, forest: Any, block: Any, sums: Any) -> Any:
     return types.void(forest, block, sums), generate
 
 
-# In a kernel, fills an array of 16-bit numbers with each lane's sum of leaves.
-add_trees: Callable[[Struct, Struct, NDArray[np.int16]], None] = intrinsic(_add_trees)
+# In a kernel, `add_trees(forest, block, sums)` sets `sums` to each lane's sum of leaves.
+add_trees: Callable[[Record, Record, NDArray[np.int16]], None] = intrinsic(_add_trees)
 
 
 @kernel
 def run_forests(forests: NDArray[np.void], blocks: Blocks) -> NDArray[np.float32]:
-    """The log-odds that each forest gives to each row, the last block's spare lanes included."""
+    """Returns the log-odds that each forest gives to each row, indexed by forest and row.
+
+    The last block's unused lanes are included, and their values mean nothing.
+
+    Args:
+        forests: A record for each forest, with the fields of `weights.Forest`.
+        blocks: The rows of features.
+    """
     odds, sums = np.empty((len(forests), LANES * len(blocks)), np.float32), np.empty(LANES, np.int16)
     for number in range(len(forests)):
         for block in range(len(blocks)):

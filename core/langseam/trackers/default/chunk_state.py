@@ -1,35 +1,56 @@
-"""What one chunk leaves for the next. It fades towards the priors, so a stream can change its cast."""
+"""The state that one chunk passes to the next. It fades, so that a stream can change its languages."""
+
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.runtime.jit import Struct, inner
+from langseam.runtime.jit import inner
+from langseam.runtime.records import (
+    Array,
+    Int64,
+    Record,
+    dtype_of,
+)
 from langseam.text.context import GAPS
-from langseam.trackers.default.decoding.confidence import Runs
-from langseam.trackers.default.hmm import Habits
+from langseam.trackers.default.parameters import Parameters
 
-NOTHING = -1  # the language before a text's first word
-_FADING = 0.02  # the share by which the rates go back to their first values
+NO_SLOT = -1  # stands for the language before a text's first word
+_FADING = 0.02  # the share by which the switch rates return to their priors after each chunk
 
 
-def blank_memory(rules: Struct) -> NDArray[np.void]:
-    """An array of one record, for the start of a text."""
-    layout = [
-        ("words", np.float32, len(rules["prior"])),
-        ("rates", np.float32, len(GAPS)),
-        ("language", np.int64),
-    ]
-    memory = np.zeros(1, layout)
-    memory["rates"], memory["language"] = rules["rate"], NOTHING
-    return memory
+class ChunkState(Record):
+    """What the text so far has shown about its languages and its switching."""
+
+    words: Annotated[Array, np.float32, "slots"]  # seen in each language; older chunks count for less
+    rates: Annotated[Array, np.float32, len(GAPS)]  # the HMM's switch rate at each kind of gap
+    language: Int64  # the slot of the last word, or NO_SLOT
+
+
+def initial_state(params: NDArray[np.void]) -> NDArray[np.void]:
+    """Returns the state at the start of a text, given the `params`. Both are arrays of one record."""
+    state = np.zeros(1, dtype_of(ChunkState, slots=params["prior"].shape[1]))
+    state["rates"], state["language"] = params["rates"], NO_SLOT
+    return state
 
 
 @inner
-def remember(memory: Struct, runs: Runs, habits: Habits, language: int, rules: Struct) -> None:
-    memory.language = language
-    for slot in range(memory.words.shape[0]):
-        memory.words[slot] = rules.retention * memory.words[slot] if memory.words[slot] > 1 else 0
+def update_state(
+    state: ChunkState, runs: NDArray[np.void], rates: NDArray[np.float32], language: int, params: Parameters
+) -> None:
+    """Adds what a chunk has shown to the state.
+
+    Args:
+        state: The state before the chunk, which is changed in place.
+        runs: The chunk's decided runs.
+        rates: The switch rates that the HMM fitted to the chunk.
+        language: The slot of the chunk's last word.
+        params: The weights and settings.
+    """
+    state.language = language
+    for slot in range(state.words.shape[0]):
+        state.words[slot] = params.selection.retention * state.words[slot] if state.words[slot] > 1 else 0
     for run in runs:
-        memory.words[run.slot] += run.last - run.first
-    for kind in range(memory.rates.shape[0]):
-        memory.rates[kind] = (1 - _FADING) * habits.rates[kind] + _FADING * rules.rate[kind]
+        state.words[run.slot] += run.last - run.first
+    for kind in range(state.rates.shape[0]):
+        state.rates[kind] = (1 - _FADING) * rates[kind] + _FADING * params.rates[kind]

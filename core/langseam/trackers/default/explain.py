@@ -1,4 +1,4 @@
-"""The leading languages of a single word, alone and in its context, for showing to a user."""
+"""The likeliest languages of a single word, alone and in its context, for showing to a user."""
 
 from collections.abc import Iterable
 from itertools import takewhile
@@ -17,14 +17,23 @@ from langseam.trackers.base import Passage, State
 from langseam.trackers.default.tracker import DefaultTracker
 from langseam.trackers.default.word_classifier.posteriors import NO_OPTION
 
-_AROUND = 200
-_SHOWN, _LEAST_SHOWN = 5, 0.005
+_AROUND = 200  # code points that are read on either side of the offset
+_MAX_SHOWN, _MIN_PROB = 5, 0.005
 
 
 def leading_languages(
     text: str, offset: int, languages: Iterable[str] | None = None
 ) -> tuple[str, list[tuple[str, float]]] | None:
-    """The word at `offset`, and its likeliest languages if it stood alone. None if no word is there."""
+    """Identifies the language of one word, out of context.
+
+    Args:
+        text: The whole text.
+        offset: The position of any of the word's letters.
+        languages: Tags or names to choose among, or None for all.
+
+    Returns:
+        The word and its likeliest tags with their probabilities, best first. None if no word is there.
+    """
     tracker = DefaultTracker(None if languages is None else resolve(languages))
     model, first = tracker.model, max(offset - _AROUND, 0)
     around = text[first : offset + _AROUND]
@@ -33,30 +42,39 @@ def leading_languages(
     found = words[(words["start"] <= offset - first) & (offset - first < words["end"])]
     if not len(found):
         return None
-    found["role"] = PLAIN  # it is judged in full, though it may be a name
-    with borrowed(model) as lexicon:
-        (entry,) = score_words(codes, found, model.struct[0], model.table, lexicon)
-        costs = lexicon["costs"][entry] + tracker.rules["prior"][0]
+    found["role"] = PLAIN  # so that its evidence is not weakened, even if it may be a name
+    with borrowed(model) as cache:
+        (entry,) = score_words(codes, found, model.struct[0], model.table, cache)
+        costs = cache["costs"][entry] + tracker.params["prior"][0]
     odds = np.exp((costs.min() - costs) / STEPS)
     shares = odds / odds.sum()
-    leading = np.argsort(-shares)[:_SHOWN]
+    leading = np.argsort(-shares)[:_MAX_SHOWN]
     return around[found["start"][0] : found["end"][0]], [
-        (tracker.tags[slot], float(shares[slot])) for slot in leading if shares[slot] > _LEAST_SHOWN
+        (tracker.tags[slot], float(shares[slot])) for slot in leading if shares[slot] > _MIN_PROB
     ]
 
 
 def chances_in_context(
     tracker: DefaultTracker, passage: Passage, state: State, offset: int
 ) -> list[tuple[str, float]]:
-    """What the labeller makes of the word at `offset` of the whole text, which the search may overrule."""
+    """Returns a word's posterior as tags with their probabilities, best first. Decoding may overrule it.
+
+    The list is empty if no word is at the offset.
+
+    Args:
+        tracker: The tracker, with the user's settings.
+        passage: The chunk that holds the word.
+        state: The tracker's state before that chunk.
+        offset: The position of any of the word's letters in the whole text.
+    """
     place = offset - passage.offset
-    with tracker.workings(passage, state) as (work, _):
-        verdicts = work.verdicts[(work.words["start"] <= place) & (place < work.words["end"])]
+    with tracker.stage_outputs(passage, state) as (outputs, _):
+        posteriors = outputs.posteriors[(outputs.words["start"] <= place) & (place < outputs.words["end"])]
     options = [
-        each for verdict in verdicts for each in zip(verdict["slots"], verdict["chances"], strict=False)
+        each for posterior in posteriors for each in zip(posterior["slots"], posterior["probs"], strict=False)
     ]
     named = [
-        (tracker.tags[slot], float(chance))
-        for slot, chance in takewhile(lambda each: each[0] != NO_OPTION, options)
+        (tracker.tags[slot], float(prob))
+        for slot, prob in takewhile(lambda each: each[0] != NO_OPTION, options)
     ]
-    return sorted((each for each in named if each[1] > _LEAST_SHOWN), key=lambda each: -each[1])
+    return sorted((each for each in named if each[1] > _MIN_PROB), key=lambda each: -each[1])

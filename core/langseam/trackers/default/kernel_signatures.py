@@ -1,4 +1,7 @@
-"""The types that the stages are called with, so that all of them can be compiled at once."""
+"""Lists the argument types of every stage, so that the stages can be compiled in parallel.
+
+A change to a stage's arguments must be repeated here. A test checks that the two agree.
+"""
 
 from typing import Any
 
@@ -9,17 +12,27 @@ from langseam.profiles.scoring import detail_words, score_words
 from langseam.runtime.parallel_compile import Job
 from langseam.text.word_stage import TEXT, read_words
 from langseam.text.words import WORD
-from langseam.trackers.default.candidates.selection import MEMBER, Cast, find_cast
+from langseam.trackers.default.candidates.selection import CANDIDATE, Selection, select_candidates
 from langseam.trackers.default.decoding.confidence import RUN, find_runs
 from langseam.trackers.default.decoding.emphasis import weigh_emphasis
-from langseam.trackers.default.decoding.spans import write_rows
-from langseam.trackers.default.decoding.viterbi import search
-from langseam.trackers.default.hmm import Habits, fit_habits
-from langseam.trackers.default.language_classifier.features import describe_members
-from langseam.trackers.default.language_classifier.presence import RATING, discount_verdicts, rate_members
-from langseam.trackers.default.language_classifier.statistics import TALLY, tally
-from langseam.trackers.default.word_classifier.features import describe_doubts
-from langseam.trackers.default.word_classifier.posteriors import DOUBT, VERDICT, find_doubts, settle_doubts
+from langseam.trackers.default.decoding.spans import LabelledText, write_rows
+from langseam.trackers.default.decoding.viterbi import decode
+from langseam.trackers.default.hmm import HmmFit, fit_hmm
+from langseam.trackers.default.language_classifier.features import describe_candidates
+from langseam.trackers.default.language_classifier.presence import (
+    PRESENCE,
+    discount_posteriors,
+    estimate_presence,
+)
+from langseam.trackers.default.language_classifier.statistics import STATISTICS, collect_statistics
+from langseam.trackers.default.scored_chunk import ScoredChunk
+from langseam.trackers.default.word_classifier.features import describe_ambiguities
+from langseam.trackers.default.word_classifier.posteriors import (
+    AMBIGUITY,
+    POSTERIOR,
+    find_ambiguities,
+    update_posteriors,
+)
 
 
 def _array(layout: Any, dimensions: int = 1) -> Any:
@@ -27,30 +40,38 @@ def _array(layout: Any, dimensions: int = 1) -> Any:
 
 
 def stage_jobs(arguments: tuple[Any, ...]) -> list[Job]:
-    """From the types of `decide`'s arguments. The slowest to compile come first."""
-    codes, number, _, offsets, kinds, memories, models, table, lexicons, all_rules = arguments
-    memory, model, lexicon, rules = (each.dtype for each in (memories, models, lexicons, all_rules))
-    words, texts, doubts, verdicts = map(_array, (WORD, TEXT, DOUBT, VERDICT))
-    members, tallies, ratings, runs = map(_array, (MEMBER, TALLY, RATING, RUN))
+    """Returns each stage with its argument types, the slowest to compile first.
+
+    Args:
+        arguments: The Numba types of the arguments of `pipeline.decide`.
+    """
+    codes, number, _, offsets, kinds, state_array, model_array, table, cache_array, params_array = arguments
+    state, model, cache, params = (
+        each.dtype for each in (state_array, model_array, cache_array, params_array)
+    )
+    words, texts, ambiguities, posteriors = map(_array, (WORD, TEXT, AMBIGUITY, POSTERIOR))
+    candidates, statistics, presences, runs = map(_array, (CANDIDATE, STATISTICS, PRESENCE, RUN))
     flags, scored, slots, indices, floats = map(_array, (np.uint8, np.uint16, np.int16, np.int32, np.float32))
     grid = _array(np.float32, 2)
-    cast = types.NamedTuple((members, indices, slots, slots, types.float64), Cast)
-    habits = types.NamedTuple((flags, grid, floats, floats, floats, types.float64), Habits)
+    selection = types.NamedTuple((candidates, indices, slots, slots, types.float64), Selection)
+    hmm = types.NamedTuple((flags, grid, floats, floats, floats, types.float64), HmmFit)
+    chunk = types.NamedTuple((words, texts, scored, cache), ScoredChunk)
+    labelled = types.NamedTuple((codes, words, texts, runs), LabelledText)
     return [
         (read_words, codes, number, number, offsets, kinds, model),
-        (find_cast, words, texts, scored, memory, lexicon, rules),
-        (score_words, codes, words, model, table, lexicon),
-        (detail_words, codes, words, scored, indices, model, table, lexicon),
-        (fit_habits, words, texts, scored, cast, memory, lexicon, rules),
-        (describe_doubts, words, texts, scored, cast, habits, doubts, model, lexicon, rules),
-        (describe_members, texts, cast, tallies, model, rules),
-        (tally, words, texts, scored, cast, verdicts, lexicon),
-        (write_rows, codes, number, number, words, texts, runs, number, model, rules),
-        (search, words, texts, verdicts, floats, rules),
-        (find_doubts, texts, scored, cast, habits, lexicon, rules),
-        (settle_doubts, doubts, grid, scored, cast, rules, verdicts),
-        (find_runs, texts, cast, ratings, verdicts, slots),
-        (weigh_emphasis, words, texts, scored, cast, lexicon, rules, verdicts, slots),
-        (discount_verdicts, texts, cast, ratings, verdicts),
-        (rate_members, cast, tallies, grid, model, rules),
+        (select_candidates, chunk, state, params),
+        (score_words, codes, words, model, table, cache),
+        (detail_words, codes, words, scored, indices, model, table, cache),
+        (fit_hmm, chunk, selection, state, params),
+        (describe_ambiguities, chunk, selection, hmm, ambiguities, model, params),
+        (describe_candidates, texts, selection, statistics, model, params),
+        (collect_statistics, chunk, selection, posteriors),
+        (write_rows, labelled, number, number, number, model, params),
+        (decode, words, texts, posteriors, floats, params),
+        (find_ambiguities, chunk, selection, hmm, params),
+        (update_posteriors, ambiguities, grid, scored, selection, params, posteriors),
+        (find_runs, texts, selection, presences, posteriors, slots),
+        (weigh_emphasis, chunk, selection, params, posteriors, slots),
+        (discount_posteriors, texts, selection, presences, posteriors),
+        (estimate_presence, selection, statistics, grid, model, params),
     ]

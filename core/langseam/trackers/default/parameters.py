@@ -1,7 +1,8 @@
-"""What the stages are given: the fitted weights and the user's settings, in one record."""
+"""Combines the fitted weights and the user's settings into the one record that the stages read."""
 
 import math
 from collections.abc import Collection
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,101 +10,133 @@ from numpy.typing import NDArray
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.model import UNKNOWN_SLOT, Model
 from langseam.runtime.jit import new_struct
+from langseam.runtime.records import (
+    Array,
+    Int64,
+    Record,
+    dtype_of,
+)
 from langseam.text.context import GAPS
-from langseam.trackers.default.candidates.run_proposal import FARTHEST
-from langseam.weights import Casting, Deciding, Forest, Weights
+from langseam.weights import Forest, LabellingParameters, SelectionParameters, Weights
 
 UNITS = ("word", "sentence", "paragraph")
 NEVER = 10_000  # a cost that no evidence outweighs, and that fits 16 bits three times over
-MOST_PARTNERS = 4  # languages that join every text of a chunk
-# No sentence tells those of a group apart, so no switch is made between them unless the user names them.
+MAX_BEHIND = 255  # the most that a language can trail while runs are proposed, which is done in bytes
+MAX_SHARED = 4  # the most languages that are made candidates of every text in a chunk
+# A sentence cannot tell a group's languages apart, so the tracker switches between them only if the user
+# has named the languages.
 _ALIKE = (("bs", "hr", "sr-Latn"), ("hi-Latn", "ur-Latn"))
 _FEWEST_WRITERS = 300_000  # Latin and Esperanto are written more than their counts of writers suggest
-_NAMED_WORDS = 120  # naming a few languages counts as having met this many of their words
-_EAGERNESS = 10  # nats that the rarer language of a word gains, from the least sensitivity to the most
-_CREDULITY = 6  # and that a member's trust gains
+_NAMED_WORDS = 120  # the languages that the user names are together credited with this many words
+# How far the two classifiers' biases move from the least sensitivity to the most, in nats.
+_MINORITY_BIAS_RANGE, _PRESENCE_BIAS_RANGE = 10, 6
+# The thresholds of candidate selection that a higher sensitivity lowers.
+_SCALED_BY_CAUTION = (
+    "runs_per_log_length",
+    "run_allowance",
+    "frequent_cost_per_word",
+    "rare_hinge",
+    "scattered_prior_scale",
+)
 
 
-def _forests_field(name: str, forests: list[Forest]) -> tuple[str, np.dtype[np.void], int]:
-    return (
-        name,
-        np.dtype([(part, array.dtype, array.shape) for part, array in forests[0]._asdict().items()]),
-        len(forests),
-    )
+class Parameters(Record):
+    """The fitted weights and the user's settings, as the kernels read them. Costs count STEPS to a nat."""
+
+    prior: Annotated[Array, np.int16, "slots"]  # each language's cost before any word is read, or NEVER
+    floor: Annotated[Array, np.uint8, "slots"]  # the least cost of a word; keeps an excluded language behind
+    group: Annotated[
+        Array, np.int16, "slots"
+    ]  # equal for the languages of a group of _ALIKE, and otherwise 0
+    named_words: Annotated[Array, np.float32, "slots"]  # words credited to a language that the user named
+    word_forests: Annotated[Array, "word_forest", "word_outputs"]
+    language_forests: Annotated[Array, "language_forest", "language_outputs"]
+    likelihood: Annotated[Array, np.float32, 256]  # the HMM's emission probability for each cost of a word
+    switch_costs: Annotated[Array, np.int32, len(GAPS)]  # by kind of gap, for proposing runs
+    rates: Annotated[Array, np.float32, len(GAPS)]  # the HMM's prior switch rates, by kind of gap
+    named: Annotated[Array, np.int16, MAX_SHARED]  # the named languages' slots, if they fit; 0 for none
+    unit: Int64  # an index into UNITS
+    selection: Annotated[SelectionParameters, "selection"]
+    labelling: Annotated[LabellingParameters, "labelling"]
 
 
-def _layout(slots: int, weights: Weights) -> np.dtype[np.void]:
-    return np.dtype(
-        [
-            # By slot.
-            ("prior", np.int16, slots),
-            ("floor", np.uint8, slots),  # keeps a language that was not chosen from ever leading
-            ("group", np.int16, slots),  # shared by languages that are alike, and otherwise 0
-            ("named_words", np.float32, slots),
-            _forests_field("labeller", weights.labeller),
-            _forests_field("rater", weights.rater),
-            ("likelihood", np.float32, 256),  # by cost
-            # By kind of gap.
-            ("switch", np.int32, len(GAPS)),
-            ("rate", np.float32, len(GAPS)),
-            ("named", np.int16, MOST_PARTNERS),  # slots, if the user named so few; 0 for none
-            ("unit", np.int64),
-            *((name, np.float32) for name in (*Casting._fields, *Deciding._fields)),
-        ],
+def _forest_dtype(forest: Forest) -> np.dtype[np.void]:
+    return np.dtype([(name, array.dtype, array.shape) for name, array in forest._asdict().items()])
+
+
+def _dtype(slots: int, weights: Weights) -> np.dtype[np.void]:
+    word_forests, language_forests = weights.labeller.forests, weights.rater.forests
+    return dtype_of(
+        Parameters,
         align=True,
+        slots=slots,
+        word_forest=_forest_dtype(word_forests[0]),
+        word_outputs=len(word_forests),
+        language_forest=_forest_dtype(language_forests[0]),
+        language_outputs=len(language_forests),
+        selection=[(name, np.float32) for name in SelectionParameters._fields],
+        labelling=[(name, np.float32) for name in LabellingParameters._fields],
     )
 
 
-def _priors(model: Model, casting: Casting, named: Collection[str] | None) -> dict[int, float]:
-    """How much less likely than English each slot's language is, before any word is read."""
+def _priors(model: Model, selection: SelectionParameters, named: Collection[str] | None) -> dict[int, float]:
+    """Returns each allowed slot's prior cost in nats: how much less likely than English it is."""
     english = model.profiles[model.tags.index("en")]
-    weight = 1 if named is None else casting.named_prior
-    return {UNKNOWN_SLOT: casting.prior_unknown} | {
+    weight = 1 if named is None else selection.named_prior_scale
+    return {UNKNOWN_SLOT: selection.prior_unknown} | {
         slot: weight
         * (
-            casting.prior_per_writers * math.log(english.writers / max(profile.writers, _FEWEST_WRITERS))
-            + casting.prior_per_size * profile.thinness * (not profile.taught)
-            + casting.prior_not_english * (profile.tag != "en")
+            selection.prior_per_writers * math.log(english.writers / max(profile.writers, _FEWEST_WRITERS))
+            + selection.prior_per_data_deficit * profile.thinness * (not profile.taught)
+            + selection.prior_not_english * (profile.tag != "en")
         )
         for slot, profile in model.profiles.items()
         if model.struct["owner"][0, slot] == slot and (named is None or profile.tag in named)
     }
 
 
-def make_rules(
+def make_parameters(
     model: Model,
     weights: Weights,
     named: Collection[str] | None = None,
     unit: str = "word",
     sensitivity: float = 0.5,
 ) -> NDArray[np.void]:
-    record = new_struct(_layout(model.slots, weights))
-    rules = record[0]
-    for name, value in (weights.casting._asdict() | weights.deciding._asdict()).items():
-        rules[name] = value
-    rules["labeller"], rules["rater"] = weights.labeller, weights.rater
-    rules["likelihood"] = np.exp(-weights.deciding.evidence * np.arange(256) / STEPS)
-    rules["unit"] = UNITS.index(unit)
+    """Returns an array of one `Parameters` record.
 
-    priors = _priors(model, weights.casting, named)
-    rules["prior"], rules["floor"] = NEVER, FARTHEST
-    rules["prior"][[*priors]], rules["floor"][[*priors]] = np.round(STEPS * np.array([*priors.values()])), 0
+    Args:
+        model: The language profiles.
+        weights: The fitted numbers.
+        named: The tags that the user has limited the choice to, or None for all.
+        unit: The smallest stretch that gets one language: one of UNITS.
+        sensitivity: From 0 to 1. A higher one finds fainter switches. The weights were fitted at 0.5.
+    """
+    array = new_struct(_dtype(model.slots, weights))
+    params = array[0]
+    params["selection"], params["labelling"] = weights.selection, weights.labelling
+    params["word_forests"], params["language_forests"] = weights.labeller.forests, weights.rater.forests
+    params["likelihood"] = np.exp(-weights.labelling.cost_scale * np.arange(256) / STEPS)
+    params["unit"] = UNITS.index(unit)
+
+    priors = _priors(model, weights.selection, named)
+    params["prior"], params["floor"] = NEVER, MAX_BEHIND
+    params["prior"][[*priors]], params["floor"][[*priors]] = np.round(STEPS * np.array([*priors.values()])), 0
     if named is None:
         for number, tags in enumerate(_ALIKE, 1):
-            rules["group"][[slot for slot, tag in enumerate(model.tags) if tag in tags]] = number
+            params["group"][[slot for slot, tag in enumerate(model.tags) if tag in tags]] = number
     elif slots := [*priors][1:]:
-        rules["named_words"][slots] = _NAMED_WORDS / len(slots)
-        if len(slots) <= MOST_PARTNERS:
-            rules["named"][: len(slots)] = slots
+        params["named_words"][slots] = _NAMED_WORDS / len(slots)
+        if len(slots) <= MAX_SHARED:
+            params["named"][: len(slots)] = slots
 
     costs, caution = np.array(weights.gaps), 4 ** (0.5 - sensitivity)
-    rules["switch"] = np.round(STEPS * weights.casting.proposal_scale * caution * costs)
-    rules["rate"] = np.exp(-weights.deciding.rate_scale * costs)
-    rules["search_scale"] *= caution**2
-    for name in ("admission_per_length", "admission_per_run", "common_per_word", "rare_hinge", "guest_prior"):
-        rules[name] *= caution
-    rules["eagerness"] += _EAGERNESS * (sensitivity - 0.5)
-    rules["credulity"] += _CREDULITY * (sensitivity - 0.5)
-    for name in ("doubt", "collection_doubt"):
-        rules[name] += _EAGERNESS * max(sensitivity - 0.5, 0)
-    return record
+    params["switch_costs"] = np.round(STEPS * weights.selection.proposal_scale * caution * costs)
+    params["rates"] = np.exp(-weights.labelling.rate_scale * costs)
+    params["labelling"]["switch_cost_scale"] *= caution**2
+    for name in _SCALED_BY_CAUTION:
+        params["selection"][name] *= caution
+    params["labelling"]["minority_bias"] += _MINORITY_BIAS_RANGE * (sensitivity - 0.5)
+    params["labelling"]["presence_bias"] += _PRESENCE_BIAS_RANGE * (sensitivity - 0.5)
+    for name in ("ambiguity_margin", "collection_ambiguity_margin"):
+        params["labelling"][name] += _MINORITY_BIAS_RANGE * max(sensitivity - 0.5, 0)
+    return array

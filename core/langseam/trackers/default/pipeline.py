@@ -1,4 +1,14 @@
-"""The stages in their order. They meet in the arrays of `Workings`, and share nothing else."""
+"""Runs the default tracker's stages on one chunk, in order.
+
+1. `read_words` and `score_words` find the words, and each one's cost in every language.
+2. `candidates/` narrows each text's languages down to a few candidates.
+3. `hmm.py` fits how the text switches, and gives each word's probability of each candidate.
+4. `word_classifier/` refines those probabilities for the ambiguous words.
+5. `language_classifier/` discounts the candidates that are probably not in the text at all.
+6. `decoding/` picks a language for each word, and writes the spans with their confidences.
+
+The stages share only the arrays of `StageOutputs`, so each can be called and tested alone.
+"""
 
 from typing import NamedTuple
 
@@ -6,89 +16,115 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.profiles.hash_table import Entries
+from langseam.profiles.model import ProfileModel
 from langseam.profiles.scoring import detail_words, score_words
-from langseam.profiles.word_cache import Scored
+from langseam.profiles.word_cache import Scored, WordCache
 from langseam.result import Rows
-from langseam.runtime.jit import Struct, inlined, kernel_calling
+from langseam.runtime.jit import inlined, kernel_calling
 from langseam.text.codes import Codes
 from langseam.text.word_stage import Texts, read_words
 from langseam.text.words import Words
 from langseam.trackers.default.boosted_trees import Blocks, run_forests
-from langseam.trackers.default.candidates.selection import Cast, find_cast
-from langseam.trackers.default.chunk_state import remember
+from langseam.trackers.default.candidates.selection import Selection, select_candidates
+from langseam.trackers.default.chunk_state import ChunkState, update_state
 from langseam.trackers.default.decoding.confidence import Runs, find_runs
 from langseam.trackers.default.decoding.emphasis import weigh_emphasis
-from langseam.trackers.default.decoding.spans import write_rows
-from langseam.trackers.default.decoding.viterbi import Labels, search
-from langseam.trackers.default.hmm import Habits, fit_habits
+from langseam.trackers.default.decoding.spans import LabelledText, write_rows
+from langseam.trackers.default.decoding.viterbi import Labels, decode
+from langseam.trackers.default.hmm import HmmFit, fit_hmm
 from langseam.trackers.default.kernel_signatures import stage_jobs
-from langseam.trackers.default.language_classifier.features import describe_members
-from langseam.trackers.default.language_classifier.presence import Ratings, discount_verdicts, rate_members
-from langseam.trackers.default.language_classifier.statistics import Tallies, tally
-from langseam.trackers.default.word_classifier.features import describe_doubts
-from langseam.trackers.default.word_classifier.posteriors import Doubts, Verdicts, find_doubts, settle_doubts
+from langseam.trackers.default.language_classifier.features import describe_candidates
+from langseam.trackers.default.language_classifier.presence import (
+    Presences,
+    discount_posteriors,
+    estimate_presence,
+)
+from langseam.trackers.default.language_classifier.statistics import StatisticsArray, collect_statistics
+from langseam.trackers.default.parameters import Parameters
+from langseam.trackers.default.scored_chunk import ScoredChunk
+from langseam.trackers.default.word_classifier.features import describe_ambiguities
+from langseam.trackers.default.word_classifier.posteriors import (
+    Ambiguities,
+    Posteriors,
+    find_ambiguities,
+    update_posteriors,
+)
 
 BEHIND, AHEAD = 200, 300  # code points read on either side of a chunk
 
 
-class Workings(NamedTuple):
+class StageOutputs(NamedTuple):
+    """What each stage made of a chunk. The plots, the review and the fitter read these too."""
+
     words: Words
     texts: Texts
     scored: Scored
-    cast: Cast
-    habits: Habits
-    doubts: Doubts
-    doubt_features: Blocks
-    tallies: Tallies
-    member_features: Blocks
-    ratings: Ratings
-    verdicts: Verdicts
+    selection: Selection
+    hmm: HmmFit
+    ambiguities: Ambiguities
+    word_features: Blocks
+    statistics: StatisticsArray
+    language_features: Blocks
+    presences: Presences
+    posteriors: Posteriors  # after both classifiers and the emphasis rule
     labels: Labels
     runs: Runs
 
 
 @inlined
-def work_through(
+def run_stages(
     codes: Codes,
     start: int,
     end: int,
     offsets: NDArray[np.int64],
     kinds: NDArray[np.uint8],
-    memory: Struct,
-    model: Struct,
+    state: ChunkState,
+    model: ProfileModel,
     table: Entries,
-    lexicon: Struct,
-    rules: Struct,
-) -> Workings:
+    cache: WordCache,
+    params: Parameters,
+) -> StageOutputs:
+    """Runs every stage up to the runs of one language, and returns all their outputs.
+
+    The arguments are those of `decide`, with each record taken out of its array. `DefaultTracker` also runs
+    this function uncompiled, where a record's fields can be read only by index.
+    """
     first, last = max(start - BEHIND, 0), min(end + AHEAD, len(codes))
     words, texts = read_words(codes, first, last, offsets, kinds, model)
-    scored = score_words(codes, words, model, table, lexicon)
-    cast = find_cast(words, texts, scored, memory, lexicon, rules)
-    habits = fit_habits(words, texts, scored, cast, memory, lexicon, rules)
-    doubts, verdicts = find_doubts(texts, scored, cast, habits, lexicon, rules)
-    detail_words(codes, words, scored, doubts["word"].copy(), model, table, lexicon)
-    doubt_features = describe_doubts(words, texts, scored, cast, habits, doubts, model, lexicon, rules)
-    settle_doubts(doubts, run_forests(rules["labeller"], doubt_features), scored, cast, rules, verdicts)
-    tallies = tally(words, texts, scored, cast, verdicts, lexicon)
-    member_features = describe_members(texts, cast, tallies, model, rules)
-    ratings = rate_members(cast, tallies, run_forests(rules["rater"], member_features), model, rules)
-    discount_verdicts(texts, cast, ratings, verdicts)
-    labels = search(words, texts, verdicts, habits.rates, rules)
+    scored = score_words(codes, words, model, table, cache)
+    chunk = ScoredChunk(words, texts, scored, cache)
+
+    selection = select_candidates(chunk, state, params)
+    hmm = fit_hmm(chunk, selection, state, params)
+
+    ambiguities, posteriors = find_ambiguities(chunk, selection, hmm, params)
+    detail_words(codes, words, scored, ambiguities["word"].copy(), model, table, cache)
+    word_features = describe_ambiguities(chunk, selection, hmm, ambiguities, model, params)
+    word_log_odds = run_forests(params["word_forests"], word_features)  # type: ignore[index]
+    update_posteriors(ambiguities, word_log_odds, scored, selection, params, posteriors)
+
+    statistics = collect_statistics(chunk, selection, posteriors)
+    language_features = describe_candidates(texts, selection, statistics, model, params)
+    language_log_odds = run_forests(params["language_forests"], language_features)  # type: ignore[index]
+    presences = estimate_presence(selection, statistics, language_log_odds, model, params)
+    discount_posteriors(texts, selection, presences, posteriors)
+
+    labels = decode(words, texts, posteriors, hmm.rates, params)
     if len(offsets):
-        weigh_emphasis(words, texts, scored, cast, lexicon, rules, verdicts, labels)
-    runs = find_runs(texts, cast, ratings, verdicts, labels)
-    return Workings(
+        weigh_emphasis(chunk, selection, params, posteriors, labels)
+    runs = find_runs(texts, selection, presences, posteriors, labels)
+    return StageOutputs(
         words,
         texts,
         scored,
-        cast,
-        habits,
-        doubts,
-        doubt_features,
-        tallies,
-        member_features,
-        ratings,
-        verdicts,
+        selection,
+        hmm,
+        ambiguities,
+        word_features,
+        statistics,
+        language_features,
+        presences,
+        posteriors,
         labels,
         runs,
     )
@@ -101,17 +137,35 @@ def decide(
     end: int,
     offsets: NDArray[np.int64],
     kinds: NDArray[np.uint8],
-    memories: NDArray[np.void],
-    models: NDArray[np.void],
+    state_array: NDArray[np.void],
+    model_array: NDArray[np.void],
     table: Entries,
-    lexicons: NDArray[np.void],
-    all_rules: NDArray[np.void],
+    cache_array: NDArray[np.void],
+    params_array: NDArray[np.void],
 ) -> tuple[Rows, NDArray[np.void]]:
-    """The chunk's rows, and the memory that it leaves. Arrays of one record are quick to pass."""
-    model, rules, memory, left = models[0], all_rules[0], memories[0], memories.copy()
-    work = work_through(codes, start, end, offsets, kinds, memory, model, table, lexicons[0], rules)
-    rows, language = write_rows(
-        codes, start, end, work.words, work.texts, work.runs, memory.language, model, rules
-    )
-    remember(left[0], work.runs, work.habits, language, rules)
-    return rows, left
+    """Decides one chunk.
+
+    The arguments are separate, and each record comes in an array of one, because Python passes those to a
+    kernel fastest.
+
+    Args:
+        codes: The code points of the chunk and the text on either side.
+        start: Where the chunk starts in `codes`.
+        end: Where it ends.
+        offsets: The positions of the boundaries that a reader found, such as those between records.
+        kinds: The kind of each boundary.
+        state_array: The `ChunkState` before the chunk, which is not changed.
+        model_array: The `ProfileModel`.
+        table: The entries of the profiles' hash table.
+        cache_array: A `WordCache` that no other thread is using.
+        params_array: The `Parameters`.
+
+    Returns:
+        The rows that tile the chunk, and the state for the next chunk.
+    """
+    model, params, state, next_state = model_array[0], params_array[0], state_array[0], state_array.copy()
+    outputs = run_stages(codes, start, end, offsets, kinds, state, model, table, cache_array[0], params)
+    labelled = LabelledText(codes, outputs.words, outputs.texts, outputs.runs)
+    rows, language = write_rows(labelled, start, end, state.language, model, params)
+    update_state(next_state[0], outputs.runs, outputs.hmm.rates, language, params)
+    return rows, next_state

@@ -1,4 +1,4 @@
-"""The default tracker, as the engine sees it."""
+"""The default tracker as a `Tracker`, the interface that the engine calls."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,16 +9,35 @@ from langseam.profiles.current import current_model
 from langseam.profiles.model import Model
 from langseam.profiles.word_cache import borrow, borrowed
 from langseam.result import Rows
-from langseam.runtime.jit import Struct
 from langseam.trackers.base import Lane, Passage, State
-from langseam.trackers.default.chunk_state import blank_memory
+from langseam.trackers.default.boosted_trees import feature_names
+from langseam.trackers.default.chunk_state import initial_state
 from langseam.trackers.default.curves import score_lane, share_lane, weight_lane
-from langseam.trackers.default.parameters import make_rules
-from langseam.trackers.default.pipeline import Workings, decide, work_through
+from langseam.trackers.default.language_classifier.features import LANGUAGE_FEATURES
+from langseam.trackers.default.parameters import make_parameters
+from langseam.trackers.default.pipeline import StageOutputs, decide, run_stages
+from langseam.trackers.default.word_classifier.features import WORD_FEATURES
+
+_WORD_FEATURE_NAMES, _LANGUAGE_FEATURE_NAMES = map(feature_names, (WORD_FEATURES, LANGUAGE_FEATURES))
 
 
 class DefaultTracker:
-    """Its state is what it remembers. It may be used from several threads."""
+    """Labels each word with the help of the language profiles. It may be used from several threads.
+
+    The state that it passes from chunk to chunk is an array of one `ChunkState`.
+
+    Args:
+        languages: The tags to choose among, or None for all.
+        unit: The smallest stretch that gets one language: "word", "sentence" or "paragraph".
+        sensitivity: From 0 to 1. A higher one finds fainter switches.
+        memory: The resolution N of the plotted shares of words. It does not affect the result.
+        retention: The forgetting factor λ of the plotted language weights. Nor does this.
+        model: The language profiles, if not those in force.
+        fitted: The weights, if not the shipped ones.
+
+    Raises:
+        FileError: The weights were fitted to other features than the code computes.
+    """
 
     def __init__(
         self,
@@ -33,34 +52,42 @@ class DefaultTracker:
     ) -> None:
         self.model = model or current_model()
         self.tags = self.model.tags
-        self.rules = make_rules(self.model, fitted or weights.shipped(), languages, unit, sensitivity)
-        self.blank = blank_memory(self.rules[0])
+        fitted = fitted or weights.shipped()
+        fitted.labeller.check_features("word classifier", _WORD_FEATURE_NAMES)
+        fitted.rater.check_features("language classifier", _LANGUAGE_FEATURE_NAMES)
+        self.params = make_parameters(self.model, fitted, languages, unit, sensitivity)
+        self.initial_state = initial_state(self.params)
         self._plotted_words, self._retention = memory, retention
 
     def decide(self, passage: Passage, state: State) -> tuple[Rows, State]:
+        """Returns the rows of the `passage`'s chunk and the next state, given the `state` before it."""
         codes, start, end, _, (offsets, kinds) = passage
-        model, memory = self.model, self.blank if state is None else state
-        lexicon = borrow(model)
-        rows, memory = decide(
-            codes, start, end, offsets, kinds, memory, model.struct, model.table, lexicon, self.rules
+        model, state = self.model, self.initial_state if state is None else state
+        cache = borrow(model)
+        rows, state = decide(
+            codes, start, end, offsets, kinds, state, model.struct, model.table, cache, self.params
         )
-        model.idle.append(lexicon)
-        return rows, memory
+        model.idle.append(cache)
+        return rows, state
 
     @contextmanager
-    def workings(self, passage: Passage, state: State) -> Iterator[tuple[Workings, Struct]]:
-        """What each stage makes of the passage, and on loan the lexicon that holds its words' scores."""
+    def stage_outputs(self, passage: Passage, state: State) -> Iterator[tuple[StageOutputs, Any]]:
+        """Yields what each stage makes of the `passage` from the given `state`, and the word cache.
+
+        The cache holds the words' costs, and may be read only inside the `with` block.
+        """
         codes, start, end, _, boundaries = passage
-        (memory,) = self.blank if state is None else state
-        stages: Any = work_through
-        with borrowed(self.model) as lexicon:
-            given = memory, self.model.struct[0], self.model.table, lexicon, self.rules[0]
-            yield stages.py_func(codes, start, end, *boundaries, *given), lexicon
+        (record,) = self.initial_state if state is None else state
+        stages: Any = run_stages
+        with borrowed(self.model) as cache:
+            given = record, self.model.struct[0], self.model.table, cache, self.params[0]
+            yield stages.py_func(codes, start, end, *boundaries, *given), cache
 
     def lanes(self, passage: Passage, state: State) -> list[Lane]:
-        with self.workings(passage, state) as (work, lexicon):
+        """Returns the curves to plot for the `passage`'s chunk, given the `state` before it."""
+        with self.stage_outputs(passage, state) as (outputs, cache):
             return [
-                weight_lane(passage, work, self.model, lexicon, self._retention),
-                share_lane(passage, work, self.tags, self._plotted_words),
-                score_lane(passage, work),
+                weight_lane(passage, outputs, self.model, cache, self._retention),
+                share_lane(passage, outputs, self.tags, self._plotted_words),
+                score_lane(passage, outputs),
             ]

@@ -1,4 +1,8 @@
-"""The door for languages that come in runs: each must gain more than a fee, or its runs go to the others."""
+"""Selects candidate languages that occur in runs.
+
+A proposed language stays only if its runs save more than a threshold, compared with giving them to the other
+proposed languages. The threshold grows with the text's length and the language's prior cost.
+"""
 
 import math
 
@@ -6,96 +10,133 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.profiles.hash_table import STEPS
-from langseam.profiles.word_cache import Scored
-from langseam.runtime.jit import Struct, as_int, inner, part
+from langseam.profiles.word_cache import Scored, WordCache
+from langseam.runtime.jit import as_int, inner, part
+from langseam.runtime.records import (
+    Float64,
+    Int32,
+    Int64,
+    Record,
+    dtype_of,
+)
 from langseam.text.words import Words
+from langseam.trackers.default.parameters import Parameters
 
-# A run's words start at `start`. It spans the rows of `totals` from `edge` to the next run's.
-_RUN = np.dtype([(name, np.int32) for name in ("start", "edge", "candidate", "heir", "entry")])
-_CANDIDATE = np.dtype([("slot", np.int64), ("gain", np.float64), ("allowance", np.float64)])
+
+class _Run(Record):
+    """Consecutive words that the path gives to one language."""
+
+    start: Int32  # its first word
+    edge: Int32  # its first row in `totals`; it ends at the next run's
+    language: Int32  # an index into the path's languages
+    replacement: Int32  # the other language that would cost least here
+    switch_cost: Int32  # at its start
+
+
+class _Language(Record):
+    """A language that has a run in the path."""
+
+    slot: Int64  # or _DROPPED
+    gain: Float64  # what its runs save, less its threshold
+    allowance: Float64  # the part of each run's saving that does not count
+
+
+_RUN, _LANGUAGE = dtype_of(_Run), dtype_of(_Language)
 _DROPPED = -1
 
 
 @inner
 def _weigh_runs(
-    runs: NDArray[np.void], count: int, candidates: NDArray[np.void], totals: NDArray[np.int32]
+    runs: NDArray[np.void], count: int, languages: NDArray[np.void], totals: NDArray[np.int32]
 ) -> None:
-    """Find the heir that would best take over each run, and credit the run's own with what it saves."""
+    """Finds each run's best replacement, and adds what the run saves over it to its language's gain."""
     for index in range(count):
         run, following = runs[index], runs[index + 1]
-        before = runs[index - 1].candidate if index else _DROPPED
+        before = runs[index - 1].language if index else _DROPPED
         least = own = math.inf
-        for each in range(len(candidates)):
+        for each in range(len(languages)):
             cost = totals[following.edge, each] - totals[run.edge, each]
-            cost -= run.entry * (each == before) + following.entry * (each == following.candidate)
-            if each == run.candidate:
+            cost -= run.switch_cost * (each == before) + following.switch_cost * (each == following.language)
+            if each == run.language:
                 own = cost
-            elif cost < least and candidates[each].slot != _DROPPED:
-                run.heir, least = each, cost
+            elif cost < least and languages[each].slot != _DROPPED:
+                run.replacement, least = each, cost
         # Many faint runs, such as those of one stray word, do not add up to a language.
-        candidates[run.candidate].gain += max(least - own - candidates[run.candidate].allowance, 0)
+        languages[run.language].gain += max(least - own - languages[run.language].allowance, 0)
 
 
 @part
-def admit(
+def drop_weak_languages(
     words: Words,
     scored: Scored,
     prior: NDArray[np.int16],
-    lexicon: Struct,
-    rules: Struct,
+    cache: WordCache,
+    params: Parameters,
     path: NDArray[np.int16],
 ) -> None:
-    """Drop languages from `path`, weakest first, while one gains less than its fee."""
-    runs, candidates = np.empty(len(words) + 1, _RUN), np.empty(len(prior), _CANDIDATE)
+    """Drops the languages that save less than their thresholds from one text's path, weakest first.
+
+    Args:
+        words: The text's words.
+        scored: Each word's entry in the cache.
+        prior: Each slot's prior cost.
+        cache: Holds the words' costs.
+        params: The weights and settings.
+        path: Each word's slot. A dropped language's runs are given to their best replacements, in place.
+    """
+    runs, languages = np.empty(len(words) + 1, _RUN), np.empty(len(prior), _LANGUAGE)
     count = size = 0
     for index in range(len(words)):
         if index == 0 or path[index] != path[index - 1]:
-            candidates[size].slot, candidate = path[index], 0
-            while candidates[candidate].slot != path[index]:
-                candidate += 1
-            size += candidate == size
+            languages[size].slot, language = path[index], 0
+            while languages[language].slot != path[index]:
+                language += 1
+            size += language == size
             run = runs[count]
-            run.start, run.edge, run.candidate, run.entry = (
-                index,
-                count,
-                candidate,
-                rules.switch[words[index].gap],
-            )
+            run.start, run.edge, run.language = index, count, language
+            run.switch_cost = params.switch_costs[words[index].gap]
             count += 1
-    runs[count].start, runs[count].edge, runs[count].candidate = len(words), count, _DROPPED
-    candidates = candidates[:size]
-    totals = np.empty((count + 1, size), np.int32)  # each candidate's cost before each run
+    runs[count].start, runs[count].edge, runs[count].language = len(words), count, _DROPPED
+    languages = languages[:size]
+    totals = np.empty((count + 1, size), np.int32)  # each language's total cost up to each run
     for each in range(size):
-        slot, total = np.uint64(candidates[each].slot), 0
-        candidates[each].allowance = STEPS * rules.admission_per_run + rules.admission_run_prior * prior[slot]
+        slot, total = np.uint64(languages[each].slot), 0
+        languages[each].allowance = (
+            STEPS * params.selection.run_allowance + params.selection.run_allowance_prior_scale * prior[slot]
+        )
         for edge in range(count):
             totals[edge, each] = total
             for index in range(np.uint64(runs[edge].start), np.uint64(runs[edge + 1].start)):
-                total += lexicon.costs[scored[index], slot]
+                total += cache.costs[scored[index], slot]
         totals[count, each] = total
 
-    length = min(len(words), rules.admission_length)
-    fee = STEPS * (
-        rules.admission_per_length * math.log(length) + rules.admission_beyond * math.log(len(words) / length)
+    length = min(len(words), params.selection.runs_max_length)
+    threshold = STEPS * (
+        params.selection.runs_per_log_length * math.log(length)
+        + params.selection.runs_per_log_excess * math.log(len(words) / length)
     )
     for _ in range(size - 1):
         for each in range(size):
-            own = candidates[each]
-            own.gain = math.inf if own.slot == _DROPPED else -fee - rules.admission_prior * prior[own.slot]
-        _weigh_runs(runs, count, candidates, totals)
+            own = languages[each]
+            own.gain = (
+                math.inf
+                if own.slot == _DROPPED
+                else -threshold - params.selection.runs_prior_scale * prior[own.slot]
+            )
+        _weigh_runs(runs, count, languages, totals)
         weakest = 0
         for each in range(size):
-            weakest = each if candidates[each].gain < candidates[weakest].gain else weakest
-        if candidates[weakest].gain >= 0:
+            weakest = each if languages[each].gain < languages[weakest].gain else weakest
+        if languages[weakest].gain >= 0:
             break
-        candidates[weakest].slot, kept = _DROPPED, 0
+        languages[weakest].slot, kept = _DROPPED, 0
         for index in range(count + 1):
-            if runs[index].candidate == weakest:
-                runs[index].candidate = runs[index].heir
-            if kept == 0 or runs[index].candidate != runs[kept - 1].candidate:
+            if runs[index].language == weakest:
+                runs[index].language = runs[index].replacement
+            if kept == 0 or runs[index].language != runs[kept - 1].language:
                 runs[kept] = runs[index]
                 kept += 1
         count = kept - 1
     for each in range(count):
         for index in range(np.uint64(runs[each].start), np.uint64(runs[each + 1].start)):
-            path[index] = as_int(candidates[runs[each].candidate].slot)
+            path[index] = as_int(languages[runs[each].language].slot)

@@ -1,7 +1,8 @@
-"""Finds each text's cast: the few languages that it uses.
+"""Selects each text's candidates: the few languages that the later stages choose among.
 
-A language joins by its runs (`proposal.py`, `admission.py`) or by its scattered words (`guests.py`). What the
-chunk's other texts and the earlier chunks use is likelier, so a book remembers its French.
+A language is selected by its runs (`run_proposal.py`, then `by_runs.py`) or by its scattered words
+(`by_scattered_words.py`). A language that the chunk's other texts or the earlier chunks use has a lower prior
+cost. So once a book has had some French, a short French phrase is enough.
 """
 
 import math
@@ -11,255 +12,292 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.profiles.hash_table import STEPS
-from langseam.profiles.word_cache import Scored
-from langseam.runtime.jit import Struct, as_int, inner, kernel, scratch_bytes
-from langseam.text.word_stage import Texts
-from langseam.text.words import Words
-from langseam.trackers.default.candidates.by_runs import admit
+from langseam.profiles.word_cache import Scored, WordCache
+from langseam.runtime.jit import as_int, inner, kernel, scratch_bytes
+from langseam.runtime.records import (
+    Float32,
+    Int32,
+    Record,
+    dtype_of,
+)
+from langseam.trackers.default.candidates.by_runs import drop_weak_languages
 from langseam.trackers.default.candidates.by_scattered_words import (
-    NO_GUEST,
-    Door,
-    best_guest,
-    new_door,
-    set_prices,
+    NONE_FOUND,
+    ScatterTest,
+    best_scattered_language,
+    new_scatter_test,
+    set_thresholds,
 )
-from langseam.trackers.default.candidates.run_proposal import FARTHEST, STEP, propose
-from langseam.trackers.default.parameters import MOST_PARTNERS, NEVER
-
-MEMBER = np.dtype(
-    [
-        ("slot", np.int32),
-        ("words", np.int32),  # in its runs
-        ("gain", np.float32),  # from scattered words, in nats
-        ("prior", np.float32),  # in nats, given the chunk and those before
-        ("met", np.float32),  # its words in the chunk and those before
-        ("is_partner", np.int32),  # it is a guest of all the chunk's texts
-    ]
-)
-_NATS_A_WORD = 5  # about what a guest gains from each of its words
-_SURPRISE = STEPS  # a change of prior that has a text proposed again
+from langseam.trackers.default.candidates.run_proposal import STEP, ProposalScratch, propose_runs
+from langseam.trackers.default.chunk_state import ChunkState
+from langseam.trackers.default.parameters import MAX_BEHIND, MAX_SHARED, NEVER, Parameters
+from langseam.trackers.default.scored_chunk import ScoredChunk
 
 
-class Cast(NamedTuple):
-    members: NDArray[np.void]
-    firsts: NDArray[np.int32]  # where each text's members start, and where the last's end
-    proposed: NDArray[np.int16]  # for each word, the member of its run, counted within its text
+class Candidate(Record):
+    """A language that one text may use."""
+
+    slot: Int32
+    words: Int32  # in its proposed runs
+    gain: Float32  # from scattered words, in nats
+    prior: Float32  # its prior cost in nats, given this chunk and the earlier ones
+    words_seen: Float32  # in this language, in this chunk and the earlier ones
+    is_shared: Int32  # whether all the chunk's texts, if there are several, have it as a candidate
+
+
+CANDIDATE = dtype_of(Candidate)
+_NATS_PER_WORD = 5  # about what a language gains from each of its scattered words
+_PRIOR_SHIFT = STEPS  # a change of prior cost that is worth proposing a text's runs again
+
+
+class Selection(NamedTuple):
+    """The candidates of all the texts in a chunk."""
+
+    candidates: NDArray[np.void]  # of CANDIDATE, text after text
+    firsts: NDArray[np.int32]  # text n has `candidates[firsts[n] : firsts[n + 1]]`
+    proposed: NDArray[np.int16]  # for each word, the candidate of its run, numbered within its text
+    prior: NDArray[np.int16]  # each slot's prior cost, given this chunk and the earlier ones
+    words_seen: float  # in all languages, in this chunk and the earlier ones
+
+
+class _Proposal(NamedTuple):
+    """The proposed runs, and the priors that follow from them."""
+
+    path: NDArray[np.int16]  # each word's slot
+    words_seen: NDArray[np.float32]  # by slot
     prior: NDArray[np.int16]  # by slot
-    met: float  # the words of all languages
+
+
+class _RunCandidates(NamedTuple):
+    """The candidates that were selected by their runs."""
+
+    candidates: NDArray[np.void]
+    firsts: NDArray[np.int32]  # as in `Selection`
+    least_costs: NDArray[np.uint8]  # each word's least cost among the languages selected so far
 
 
 @inner
-def _adapt(met: NDArray[np.float32], rules: Struct, prior: NDArray[np.int16]) -> float:
-    """Fill `prior`, given the words `met` in each language. Return their total."""
-    slots, total, most = rules.prior.shape[0], np.float32(0), np.float32(0)
+def _adapt_priors(words_seen: NDArray[np.float32], params: Parameters, prior: NDArray[np.int16]) -> float:
+    """Fills `prior`, favouring the languages with many `words_seen`. Returns the total of those words."""
+    slots, total, most = params.prior.shape[0], np.float32(0), np.float32(0)
     for slot in range(slots):
-        if met[slot]:
-            total, most = total + met[slot], max(most, met[slot])
-    enough = rules.familiar_words + rules.familiar_share * total
-    lead = math.log(1 + (most / enough) ** rules.familiar_power) if most >= enough / 2 else 0.0
+        if words_seen[slot]:
+            total, most = total + words_seen[slot], max(most, words_seen[slot])
+    enough = params.selection.familiar_words + params.selection.familiar_share * total
+    lead = math.log(1 + (most / enough) ** params.selection.familiar_power) if most >= enough / 2 else 0.0
     lift = np.int16(STEPS * lead)
     for slot in range(slots):
-        prior[slot] = min(np.int16(rules.prior[slot] + lift), np.int16(NEVER))
+        prior[slot] = min(np.int16(params.prior[slot] + lift), np.int16(NEVER))
     for slot in range(slots if lead else 0):
-        if met[slot] and prior[slot] < NEVER:
-            odds = math.exp(-rules.prior[slot] / STEPS) + (met[slot] / enough) ** rules.familiar_power
+        if words_seen[slot] and prior[slot] < NEVER:
+            odds = (
+                math.exp(-params.prior[slot] / STEPS)
+                + (words_seen[slot] / enough) ** params.selection.familiar_power
+            )
             prior[slot] = STEPS * max(lead - math.log(odds), 0)
     return np.float64(total)
 
 
 @inner
-def _count(path: NDArray[np.int16], memory: Struct, rules: Struct, met: NDArray[np.float32]) -> None:
-    for slot in range(rules.prior.shape[0]):
-        met[slot] = memory.words[slot] + rules.named_words[slot]
+def _count_words(
+    path: NDArray[np.int16], state: ChunkState, params: Parameters, words_seen: NDArray[np.float32]
+) -> None:
+    """Sets each slot's `words_seen` from the `path`, the earlier chunks and the user's named languages."""
+    for slot in range(params.prior.shape[0]):
+        words_seen[slot] = state.words[slot] + params.named_words[slot]
     start = 0
     for index in range(1, len(path) + 1):
         if index == len(path) or path[index] != path[start]:
-            met[path[start]] += index - start
+            words_seen[path[start]] += index - start
             start = index
 
 
 @inner
-def _merge_alike(path: NDArray[np.int16], memory: Struct, goes_on: bool, rules: Struct) -> None:
-    """Of languages that are alike, keep the one that the text had before, or else the one with most words."""
+def _merge_alike(path: NDArray[np.int16], state: ChunkState, is_continued: bool, params: Parameters) -> None:
+    """Replaces each group of near-identical languages in `path` by one of them.
+
+    That is the one that the text had in earlier chunks, or else the one with most words.
+    """
     settled = 0
     for index in range(len(path)):
-        group = rules.group[path[index]]
+        group = params.group[path[index]]
         if group and not settled >> group & 1:
             settled |= 1 << group
             winner, most = path[index], 0.0
-            for slot in range(rules.prior.shape[0]):
-                if rules.group[slot] == group:
-                    size = len(path) * memory.words[slot] * goes_on
+            for slot in range(params.prior.shape[0]):
+                if params.group[slot] == group:
+                    size = len(path) * state.words[slot] * is_continued
                     for each in path:
                         size += each == slot
                     winner, most = (slot, size) if size > most else (winner, most)
             for each in range(len(path)):
-                path[each] = winner if rules.group[path[each]] == group else path[each]
+                path[each] = winner if params.group[path[each]] == group else path[each]
 
 
 @inner
-def _place(members: NDArray[np.void], first: int, count: int, slot: int, rules: Struct) -> int:
-    """Where the language, or one alike, is in `members[first:count]`. Else it is put at `count`."""
+def _find_or_add(candidates: NDArray[np.void], first: int, count: int, slot: int, params: Parameters) -> int:
+    """Returns the index in `candidates[first:count]` of the language, or of another in its group.
+
+    If there is none, the language is written at `count`, and that index is returned.
+    """
     for index in range(first, count):
-        other = members[index].slot
-        if other == slot or (rules.group[slot] and rules.group[other] == rules.group[slot]):
+        other = candidates[index].slot
+        if other == slot or (params.group[slot] and params.group[other] == params.group[slot]):
             return index
-    member = members[count]
-    member.slot, member.words, member.gain, member.is_partner = slot, 0, 0, False
+    candidate = candidates[count]
+    candidate.slot, candidate.words, candidate.gain, candidate.is_shared = slot, 0, 0, False
     return count
 
 
 @inner
-def _fit(scored: Scored, slot: int, lexicon: Struct, fits: NDArray[np.uint8]) -> None:
+def _lower_least_costs(scored: Scored, slot: int, cache: WordCache, least_costs: NDArray[np.uint8]) -> None:
     for index in range(len(scored)):
-        fits[index] = min(fits[index], lexicon.costs[scored[index], np.uint64(slot)])
+        least_costs[index] = min(least_costs[index], cache.costs[scored[index], np.uint64(slot)])
 
 
 @inner
 def _propose_all(
-    words: Words,
-    texts: Texts,
-    scored: Scored,
-    memory: Struct,
-    lexicon: Struct,
-    rules: Struct,
-    scratch: NDArray[np.uint8],
+    chunk: ScoredChunk,
+    state: ChunkState,
+    params: Parameters,
+    by_slot: NDArray[np.uint8],
     steps: NDArray[np.void],
-    met: NDArray[np.float32],
-    prior: NDArray[np.int16],
-    path: NDArray[np.int16],
+    proposal: _Proposal,
 ) -> float:
-    """Fill `path`, and `met` and `prior` to suit it. Return all the words met.
+    """Proposes runs for every text and adapts the priors to them. Returns the number of words seen.
 
-    In a collection, the texts that the others give a reason to doubt are proposed a second time.
+    In a collection, a text is proposed again if the adapted priors may change its runs. `by_slot` and `steps`
+    are scratch.
     """
-    slots = rules.prior.shape[0]
-    tolls, earlier, behind = scratch[:slots], scratch[slots : 2 * slots], scratch[2 * slots :]
-    _count(path[:0], memory, rules, met)
-    total = _adapt(met, rules, prior)
+    (words, texts, scored, cache), (path, words_seen, prior) = chunk, proposal
+    slots = params.prior.shape[0]
+    entry_costs, earlier = by_slot[:slots], by_slot[slots : 2 * slots]
+    scratch = ProposalScratch(by_slot[2 * slots :], steps)
+    _count_words(path[:0], state, params, words_seen)
+    total = _adapt_priors(words_seen, params, prior)
     for turn in range(2 if len(texts) > 1 else 1):
         is_new = turn == 0
         for slot in range(slots * turn):
-            is_new |= prior[slot] < _SURPRISE and tolls[slot] > prior[slot] + 2 * _SURPRISE
+            is_new |= prior[slot] < _PRIOR_SHIFT and entry_costs[slot] > prior[slot] + 2 * _PRIOR_SHIFT
         for slot in range(slots):
-            earlier[slot], tolls[slot] = tolls[slot], min(prior[slot], FARTHEST)
+            earlier[slot], entry_costs[slot] = entry_costs[slot], min(prior[slot], MAX_BEHIND)
         for text in texts:
-            own, is_doubted = slice(text.first, text.last), is_new
+            own, is_stale = slice(text.first, text.last), is_new
             for slot in path[own][: 0 if is_new else len(path)]:
-                is_doubted |= tolls[np.uint16(slot)] > earlier[np.uint16(slot)] + _SURPRISE
-            if is_doubted and text.first < text.last:
-                propose(words[own], scored[own], tolls, lexicon, rules, behind, steps, path[own])
-        _count(path, memory, rules, met)
-        total = _adapt(met, rules, prior)
+                is_stale |= entry_costs[np.uint16(slot)] > earlier[np.uint16(slot)] + _PRIOR_SHIFT
+            if is_stale and text.first < text.last:
+                propose_runs(words[own], scored[own], entry_costs, cache, params, scratch, path[own])
+        _count_words(path, state, params, words_seen)
+        total = _adapt_priors(words_seen, params, prior)
     return total
 
 
 @inner
-def _seat_runners(
-    texts: Texts,
-    scored: Scored,
-    lexicon: Struct,
-    rules: Struct,
-    path: NDArray[np.int16],
-    runners: NDArray[np.void],
-    firsts: NDArray[np.int32],
-    fits: NDArray[np.uint8],
+def _list_run_candidates(
+    chunk: ScoredChunk, params: Parameters, path: NDArray[np.int16], found: _RunCandidates
 ) -> None:
-    """List each text's members by runs, turn the slots of `path` into those, and fill `fits`."""
+    """Fills `found` from the `path`, and turns the path's slots into each text's numbers of candidates."""
+    (_, texts, scored, cache), (by_runs, firsts, least_costs) = chunk, found
     firsts[0] = count = as_int(0)
     for number in range(len(texts)):
-        own, start, slot, member = slice(texts[number].first, texts[number].last), count, -1, -1
+        own, start, slot, candidate = slice(texts[number].first, texts[number].last), count, -1, -1
         for index in range(np.uint64(own.start), np.uint64(own.stop)):
             if path[index] != slot:
                 slot = path[index]
-                member = _place(runners, start, count, as_int(slot), rules)
-                count += member == count
-            runners[np.uint64(member)].words += 1
-            path[index], fits[index] = member - start, 255
+                candidate = _find_or_add(by_runs, start, count, as_int(slot), params)
+                count += candidate == count
+            by_runs[np.uint64(candidate)].words += 1
+            path[index], least_costs[index] = candidate - start, 255
         for each in range(start, count):
-            _fit(scored[own], as_int(runners[each].slot), lexicon, fits[own])
+            _lower_least_costs(scored[own], as_int(by_runs[each].slot), cache, least_costs[own])
         firsts[number + 1] = count
 
 
 @inner
-def _seat_guests(
-    words: Words,
-    texts: Texts,
-    scored: Scored,
-    fits: NDArray[np.uint8],
-    runners: NDArray[np.void],
-    partners: NDArray[np.void],
-    door: Door,
-    lexicon: Struct,
-    rules: Struct,
-    members: NDArray[np.void],
-    firsts: NDArray[np.int32],
+def _add_scattered_candidates(
+    chunk: ScoredChunk,
+    found: _RunCandidates,
+    shared: NDArray[np.void],
+    test: ScatterTest,
+    params: Parameters,
+    candidates: NDArray[np.void],
 ) -> None:
-    """Each text's members are its runners, the partners and a guest of its own. `firsts` moves to suit."""
-    count = seated = as_int(0)
+    """Fills `candidates` with each text's final list, and updates `found.firsts` to index it.
+
+    A text has its candidates by runs and the `shared` ones. In a collection, it may also have one language
+    that its own scattered words select.
+    """
+    (words, texts, scored, cache), (by_runs, firsts, least_costs) = chunk, found
+    count = copied = as_int(0)
     for number in range(len(texts)):
         own, start = slice(texts[number].first, texts[number].last), count
-        for each in range(seated, firsts[number + 1]):
-            members[count] = runners[each]
+        for each in range(copied, firsts[number + 1]):
+            candidates[count] = by_runs[each]
             count += 1
-        seated = as_int(firsts[number + 1])
-        for each in range(len(partners) + (len(texts) > 1) if count > start else 0):
-            if each < len(partners):
-                slot, gain = (
-                    as_int(partners[each].slot),
-                    partners[each].gain * (own.stop - own.start) / len(words),
-                )
+        copied = as_int(firsts[number + 1])
+        for each in range(len(shared) + (len(texts) > 1) if count > start else 0):
+            if each < len(shared):
+                slot = as_int(shared[each].slot)
+                gain = shared[each].gain * (own.stop - own.start) / len(words)
             else:
-                stamp = MOST_PARTNERS + 1 + number
-                slot, gain = best_guest(words[own], scored[own], fits[own], door, stamp, lexicon, rules)
-            if slot != NO_GUEST:
-                member = _place(members, start, count, slot, rules)
-                members[member].gain, members[member].is_partner = (
-                    gain,
-                    each < len(partners) and len(texts) > 1,
+                salt = MAX_SHARED + 1 + number
+                slot, gain = best_scattered_language(
+                    words[own], scored[own], least_costs[own], test, salt, cache, params
                 )
-                count += member == count
+            if slot != NONE_FOUND:
+                candidate = _find_or_add(candidates, start, count, slot, params)
+                candidates[candidate].gain = gain
+                candidates[candidate].is_shared = each < len(shared) and len(texts) > 1
+                count += candidate == count
         firsts[number + 1] = count
 
 
 @kernel
-def find_cast(
-    words: Words, texts: Texts, scored: Scored, memory: Struct, lexicon: Struct, rules: Struct
-) -> Cast:
-    slots, size = rules.prior.shape[0], len(words)
-    path, prior, met = np.empty(size, np.int16), np.empty(slots, np.int16), np.empty(slots, np.float32)
-    scratch, steps = scratch_bytes(3 * slots), np.empty(size, STEP)
-    total = _propose_all(words, texts, scored, memory, lexicon, rules, scratch, steps, met, prior, path)
+def select_candidates(chunk: ScoredChunk, state: ChunkState, params: Parameters) -> Selection:
+    """Selects the candidate languages of each text in a chunk.
+
+    Args:
+        chunk: The words and their costs.
+        state: What the earlier chunks have shown.
+        params: The weights and settings.
+    """
+    words, texts, scored, cache = chunk
+    slots, size = params.prior.shape[0], len(words)
+    # Propose runs over all languages, and keep the languages whose runs save enough.
+    path, prior, words_seen = np.empty(size, np.int16), np.empty(slots, np.int16), np.empty(slots, np.float32)
+    by_slot, steps = scratch_bytes(3 * slots), np.empty(size, STEP)
+    total = _propose_all(chunk, state, params, by_slot, steps, _Proposal(path, words_seen, prior))
     for text in texts:
         own, is_mixed, is_grouped = slice(text.first, text.last), False, False
         for index in range(np.uint64(text.first), np.uint64(text.last)):
             is_mixed |= path[index] != path[np.uint64(text.first)]
-            is_grouped |= rules.group[np.uint16(path[index])] != 0
+            is_grouped |= params.group[np.uint16(path[index])] != 0
         if is_grouped:
-            _merge_alike(path[own], memory, not text.is_record, rules)
+            _merge_alike(path[own], state, not text.is_record, params)
         if is_mixed:
-            admit(words[own], scored[own], prior, lexicon, rules, path[own])
+            drop_weak_languages(words[own], scored[own], prior, cache, params, path[own])
 
-    runners, firsts = np.empty(size + 1, MEMBER), np.empty(len(texts) + 1, np.int32)
-    fits = np.empty(size, np.uint8)  # each word's least cost among the cast
-    _seat_runners(texts, scored, lexicon, rules, path, runners, firsts, fits)
+    firsts, least_costs = np.empty(len(texts) + 1, np.int32), np.empty(size, np.uint8)
+    found = _RunCandidates(np.empty(size + 1, CANDIDATE), firsts, least_costs)
+    _list_run_candidates(chunk, params, path, found)
 
-    door, partners, count = new_door(slots, size), np.empty(MOST_PARTNERS + 1, MEMBER), as_int(0)
-    set_prices(door, prior, met, rules)
-    for turn in range(MOST_PARTNERS if size else 0):
-        slot, gain = as_int(rules.named[turn]), 0.0
+    # The whole chunk shares the languages that the user named, or that its scattered words select.
+    test, shared, count = new_scatter_test(slots, size), np.empty(MAX_SHARED + 1, CANDIDATE), as_int(0)
+    set_thresholds(test, prior, words_seen, params)
+    for turn in range(MAX_SHARED if size else 0):
+        slot, gain = as_int(params.named[turn]), 0.0
         if not slot:
-            slot, gain = best_guest(words, scored, fits, door, turn + 1, lexicon, rules)
-        if slot == NO_GUEST:
+            slot, gain = best_scattered_language(words, scored, least_costs, test, turn + 1, cache, params)
+        if slot == NONE_FOUND:
             break
-        if _place(partners, as_int(0), count, slot, rules) == count:
-            partners[count].gain, count = gain, count + 1
-            met[slot] += gain / _NATS_A_WORD
-            set_prices(door, prior, met, rules)
-        _fit(scored, slot, lexicon, fits)
+        if _find_or_add(shared, as_int(0), count, slot, params) == count:
+            shared[count].gain, count = gain, count + 1
+            words_seen[slot] += gain / _NATS_PER_WORD
+            set_thresholds(test, prior, words_seen, params)
+        _lower_least_costs(scored, slot, cache, least_costs)
 
-    members = np.empty(firsts[-1] + (count + 1) * len(texts) + 1, MEMBER)
-    _seat_guests(words, texts, scored, fits, runners, partners[:count], door, lexicon, rules, members, firsts)
-    for member in members[: firsts[-1]]:
-        member.prior, member.met = prior[member.slot] / STEPS, met[member.slot]
-    return Cast(members[: firsts[-1]], firsts, path, prior, total)
+    candidates = np.empty(firsts[-1] + (count + 1) * len(texts) + 1, CANDIDATE)
+    _add_scattered_candidates(chunk, found, shared[:count], test, params, candidates)
+    for candidate in candidates[: firsts[-1]]:
+        candidate.prior, candidate.words_seen = prior[candidate.slot] / STEPS, words_seen[candidate.slot]
+    return Selection(candidates[: firsts[-1]], firsts, path, prior, total)

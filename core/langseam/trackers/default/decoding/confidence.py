@@ -1,67 +1,90 @@
-"""Gathers the words into runs of one language, and says how likely each run and switch is to be right."""
+"""Groups the labelled words into runs of one language, and gives each run and switch a confidence."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.runtime.jit import Struct, as_int, inner, kernel
-from langseam.text.word_stage import Texts
-from langseam.trackers.default.candidates.selection import Cast
-from langseam.trackers.default.decoding.viterbi import Labels
-from langseam.trackers.default.language_classifier.presence import Ratings
-from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, Verdicts
-
-RUN = np.dtype(
-    [
-        ("first", np.int32),  # in words
-        ("last", np.int32),  # exclusive
-        ("text", np.int32),
-        ("slot", np.int32),
-        ("confidence", np.float32),
-        ("switch_confidence", np.float32),  # of the switch into it
-    ]
+from langseam.runtime.jit import as_int, inner, kernel
+from langseam.runtime.records import (
+    Float32,
+    Int32,
+    Record,
+    dtype_of,
 )
+from langseam.text.word_stage import Texts
+from langseam.trackers.default.candidates.selection import Selection
+from langseam.trackers.default.decoding.viterbi import Labels
+from langseam.trackers.default.language_classifier.presence import Presences
+from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, Posterior, Posteriors
+
+
+class Run(Record):
+    """Consecutive words of one text that were given the same language."""
+
+    first: Int32  # its first word
+    last: Int32  # exclusive
+    text: Int32
+    slot: Int32
+    confidence: Float32
+    switch_confidence: Float32  # of the switch at its start
+
+
+RUN = dtype_of(Run)
 Runs = NDArray[np.void]
-_SURE = 0.999
-_PASSED_OVER = 0.1  # the most confidence that one doubtful word takes from a long run
+_MAX_CONFIDENCE = 0.999
+_OVERRULED_PENALTY = 0.1  # the most confidence that one improbable word takes from a long run
 
 
 @inner
-def _chance(verdict: Struct, slot: int) -> np.float32:
+def _prob_of(posterior: Posterior, slot: int) -> np.float32:
     option = 0
-    while verdict.slots[option] != NO_OPTION:
-        if verdict.slots[option] == slot:
-            return np.float32(verdict.chances[option])
+    while posterior.slots[option] != NO_OPTION:
+        if posterior.slots[option] == slot:
+            return np.float32(posterior.probs[option])
         option += 1
     return np.float32(0)
 
 
 @kernel
-def find_runs(texts: Texts, cast: Cast, ratings: Ratings, verdicts: Verdicts, labels: Labels) -> Runs:
-    """A run's confidence is the share of its words that are expected to be right."""
-    runs, count, member_of = np.empty(len(labels), RUN), 0, np.empty(len(cast.prior), np.int32)
+def find_runs(
+    texts: Texts, selection: Selection, presences: Presences, posteriors: Posteriors, labels: Labels
+) -> Runs:
+    """Returns the runs of words in one language, in order.
+
+    A run's confidence is the share of its words that are expected to be right, with a lower ceiling if any
+    one word is improbable. A switch's confidence is the product of the probabilities of the words on its two
+    sides, and at most the confidence of either run.
+
+    Args:
+        texts: The chunk's texts.
+        selection: Each text's candidates.
+        presences: Each candidate's presence.
+        posteriors: Each word's posterior.
+        labels: Each word's slot.
+    """
+    runs, count, candidate_of = np.empty(len(labels), RUN), 0, np.empty(len(selection.prior), np.int32)
     for number in range(len(texts)):
-        for each in range(cast.firsts[number], cast.firsts[number + 1]):
-            member_of[cast.members[each].slot] = each
-        index, last, closing = as_int(texts[number].first), texts[number].last, np.float32(1)
+        for each in range(selection.firsts[number], selection.firsts[number + 1]):
+            candidate_of[selection.candidates[each].slot] = each
+        index, last, last_prob = as_int(texts[number].first), texts[number].last, np.float32(1)
         while index < last:
-            run, earlier = runs[count], closing
-            run.first, run.text, run.slot = index, number, ratings[member_of[labels[index]]].slot
-            total, least, opening = (
-                np.float32(0),
-                np.float32(1),
-                _chance(verdicts[index], as_int(labels[index])),
-            )
+            run, prob_before = runs[count], last_prob
+            run.first, run.text, run.slot = index, number, presences[candidate_of[labels[index]]].slot
+            total, least = np.float32(0), np.float32(1)
+            first_prob = _prob_of(posteriors[index], as_int(labels[index]))
             while index < last:
                 slot = as_int(labels[np.uint64(index)])
-                rating = ratings[member_of[np.uint64(slot)]]
-                if rating.slot != run.slot:
+                presence = presences[candidate_of[np.uint64(slot)]]
+                if presence.slot != run.slot:
                     break
-                chance = _chance(verdicts[np.uint64(index)], slot)
-                total, least, index = total + chance * rating.confidence, min(least, chance), index + 1
-                closing = chance
-            run.last, ceiling = index, _SURE - _PASSED_OVER * min(np.float64(4 - 4 * least), 1.0)
+                prob = _prob_of(posteriors[np.uint64(index)], slot)
+                total, least, index = total + prob * presence.confidence, min(least, prob), index + 1
+                last_prob = prob
+            run.last, ceiling = (
+                index,
+                _MAX_CONFIDENCE - _OVERRULED_PENALTY * min(np.float64(4 - 4 * least), 1.0),
+            )
             run.confidence = min(total / (index - run.first), ceiling)
             before = runs[max(count - 1, 0)]
-            run.switch_confidence = min(run.confidence, before.confidence, opening * earlier)
+            run.switch_confidence = min(run.confidence, before.confidence, first_prob * prob_before)
             count += 1
     return runs[:count]

@@ -1,6 +1,7 @@
-"""Writers set foreign phrases in italics, so a short phrase between two changes of emphasis stands alone.
+"""Relabels short emphasised phrases, because writers set foreign phrases in italics.
 
-Its own words choose its language from the cast, with no cost for switching and no say for its neighbours.
+A short phrase between two changes of emphasis takes the candidate that its own words fit best. It pays
+nothing for switching, and the neighbouring words have no influence.
 """
 
 import math
@@ -8,54 +9,58 @@ import math
 import numpy as np
 
 from langseam.profiles.hash_table import STEPS
-from langseam.profiles.word_cache import Scored
-from langseam.runtime.jit import Struct, as_int, inner, kernel
-from langseam.text.word_stage import Texts
-from langseam.text.words import EMPHASIS_EDGE, Words
-from langseam.trackers.default.candidates.selection import Cast
+from langseam.profiles.word_cache import Scored, WordCache
+from langseam.runtime.jit import as_int, inner, kernel
+from langseam.text.words import EMPHASIS_EDGE
+from langseam.trackers.default.candidates.selection import Selection
 from langseam.trackers.default.decoding.viterbi import Labels
-from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, Verdicts
+from langseam.trackers.default.parameters import Parameters
+from langseam.trackers.default.scored_chunk import ScoredChunk
+from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, Posteriors
 
 _LONGEST = 8  # words
-_LEAD = 1  # nats
+_LEAD = 1  # nats by which the best candidate must beat the language of the word after the phrase
 
 
 @inner
-def _cost(scored: Scored, slot: int, lexicon: Struct) -> int:
+def _cost(scored: Scored, slot: int, cache: WordCache) -> int:
     total = 0
     for entry in scored:
-        total += lexicon.costs[entry][slot]
+        total += cache.costs[entry][slot]
     return total
 
 
 @kernel
 def weigh_emphasis(
-    words: Words,
-    texts: Texts,
-    scored: Scored,
-    cast: Cast,
-    lexicon: Struct,
-    rules: Struct,
-    verdicts: Verdicts,
-    labels: Labels,
+    chunk: ScoredChunk, selection: Selection, params: Parameters, posteriors: Posteriors, labels: Labels
 ) -> None:
-    for number in range(0 if rules.unit else len(texts)):
-        members, start = cast.members[cast.firsts[number] : cast.firsts[number + 1]], -1
+    """Relabels the emphasised phrases that fit another candidate clearly better, if the unit is the word.
+
+    Args:
+        chunk: The words and their costs.
+        selection: Each text's candidates.
+        params: The weights and settings.
+        posteriors: Each word's posterior, which is changed in place.
+        labels: Each word's slot, which is changed in place.
+    """
+    words, texts, scored, cache = chunk
+    for number in range(0 if params.unit else len(texts)):
+        candidates, start = selection.candidates[selection.firsts[number] : selection.firsts[number + 1]], -1
         for end in range(as_int(texts[number].first), texts[number].last):
             if not words[np.uint64(end)].between & EMPHASIS_EDGE:
                 continue
             if start >= 0 and end - start <= _LONGEST:
                 around = best = as_int(labels[end])
-                usual = least = _cost(scored[start:end], around, lexicon)
-                for member in members:
-                    cost = _cost(scored[start:end], as_int(member.slot), lexicon)
-                    if member.slot and cost < least:
-                        best, least = as_int(member.slot), cost
+                usual = least = _cost(scored[start:end], around, cache)
+                for candidate in candidates:
+                    cost = _cost(scored[start:end], as_int(candidate.slot), cache)
+                    if candidate.slot and cost < least:
+                        best, least = as_int(candidate.slot), cost
                 if usual - least > _LEAD * STEPS:
-                    chance = 1 / (1 + math.exp((least - usual) / STEPS))
+                    prob = 1 / (1 + math.exp((least - usual) / STEPS))
                     for index in range(start, end):
-                        verdict = verdicts[index]
-                        labels[index] = verdict.slots[0] = best
-                        verdict.slots[1], verdict.slots[2] = around, NO_OPTION
-                        verdict.chances[0], verdict.chances[1] = chance, 1 - chance
+                        posterior = posteriors[index]
+                        labels[index] = posterior.slots[0] = best
+                        posterior.slots[1], posterior.slots[2] = around, NO_OPTION
+                        posterior.probs[0], posterior.probs[1] = prob, 1 - prob
             start = end

@@ -1,30 +1,45 @@
-"""Writes the runs of words as rows of text, with the stretches of no language between them."""
+"""Turns runs of words into the rows of a result, which cover every character of the chunk.
+
+A long stretch without words, such as a table of numbers, gets a row of no language (`zxx`).
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.profiles.model import NO_LANGUAGE_SLOT
+from langseam.profiles.model import NO_LANGUAGE_SLOT, ProfileModel
 from langseam.result import NEW_RECORD, NO_SWITCH, ROW, Rows
-from langseam.runtime.jit import Struct, as_int, inner, kernel
+from langseam.runtime.jit import as_int, inner, kernel
 from langseam.text.alphabet import FIRST_MARK, SPACE
 from langseam.text.codes import Codes
 from langseam.text.context import opening
 from langseam.text.entries import entry_at
-from langseam.text.word_stage import Texts
+from langseam.text.word_stage import TextRecord, Texts
 from langseam.text.words import HOLDS_LINK, Words
-from langseam.trackers.default.chunk_state import NOTHING
+from langseam.trackers.default.chunk_state import NO_SLOT
 from langseam.trackers.default.decoding.confidence import Runs
+from langseam.trackers.default.parameters import Parameters
 
 # Printed characters between two words that make a stretch of no language. Links are often long.
 _WORDLESS, _WORDLESS_WITH_LINK = 60, 250
 _LONGEST_TRAIL = 10  # of punctuation that stays with the word before
 
 
+class LabelledText(NamedTuple):
+    """The characters, the words and the decided runs that rows are written from."""
+
+    codes: Codes
+    words: Words
+    texts: Texts
+    runs: Runs
+
+
 @inner
 def _wordless_start(
     codes: Codes, entries: NDArray[np.uint32], first: int, last: int, roles: int, after_word: bool
 ) -> int:
-    """Where a stretch of no language starts in `codes[first:last]`, or -1 if there is none."""
+    """Returns where a stretch of no language starts in `codes[first:last]`, or -1 if there is none."""
     printed, start = 0, -1
     for position in range(first, last):
         entry = entry_at(codes, entries, position)
@@ -39,7 +54,7 @@ def _wordless_start(
 
 @inner
 def _add_row(rows: Rows, count: int, start: int, language: int, confidence: float) -> int:
-    """Add a row that starts with no switch, in place of the last if that would be left empty."""
+    """Adds a row with no switch, or overwrites the last if it would be empty. Returns the new count."""
     if count == 0 or rows[count - 1].start < start:
         rows[count].before, rows[count].switch_confidence, rows[count].letters = NO_SWITCH, 0, 0
         count += 1
@@ -50,18 +65,19 @@ def _add_row(rows: Rows, count: int, start: int, language: int, confidence: floa
 
 @inner
 def _write_text(
-    codes: Codes,
+    labelled: LabelledText,
     entries: NDArray[np.uint32],
-    words: Words,
-    text: Struct,
-    runs: Runs,
-    start: int,
-    end: int,
+    text: TextRecord,
+    bounds: tuple[int, int],
     language: int,
     carried_level: int,
     rows: Rows,
 ) -> tuple[int, int]:
-    """Write the rows of the text within `start:end`. Return their number, and its last language there."""
+    """Writes the rows of one text between the offsets `bounds`. Returns their number and the last slot.
+
+    `language` is the slot before the bounds. It is kept until a word starts a unit of `carried_level`.
+    """
+    (codes, words, _, runs), (start, end) = labelled, bounds
     no_language = as_int(NO_LANGUAGE_SLOT)
     count, reached = _add_row(rows, as_int(0), start, no_language, 1.0), as_int(text.start)
     for run in runs:
@@ -72,10 +88,10 @@ def _write_text(
                 continue
             # A unit that began before the chunk keeps its language.
             carried_level *= word.level < carried_level
-            slot = language if carried_level and language != NOTHING else as_int(run.slot)
+            slot = language if carried_level and language != NO_SLOT else as_int(run.slot)
             if rows[np.uint64(count - 1)].language == no_language and count == 1:
                 _add_row(
-                    rows, count, start, slot if language == NOTHING else language, np.float64(run.confidence)
+                    rows, count, start, slot if language == NO_SLOT else language, np.float64(run.confidence)
                 )
             wordless = -1
             if word.start - reached >= _WORDLESS and word.start > start:
@@ -86,15 +102,13 @@ def _write_text(
                     count = _add_row(rows, count, max(wordless, start), no_language, 1.0)
             if word.start >= end:
                 return count, language
-            switches = slot != language and language != NOTHING
+            switches = slot != language and language != NO_SLOT
             if switches or wordless >= 0:
                 place = opening(codes, entries, as_int(word.start), max(reached, start))
                 count = _add_row(rows, count, place, slot, np.float64(run.confidence))
                 if switches:
-                    rows[count - 1].before, rows[count - 1].switch_confidence = (
-                        language,
-                        run.switch_confidence,
-                    )
+                    rows[count - 1].before = language
+                    rows[count - 1].switch_confidence = run.switch_confidence
             rows[np.uint64(count - 1)].letters += word.end - word.start
             language, reached = slot, as_int(word.end)
     if text.end - reached >= _WORDLESS and rows[count - 1].language != no_language:
@@ -108,17 +122,15 @@ def _write_text(
 
 @inner
 def _write_texts(
-    codes: Codes,
+    labelled: LabelledText,
     start: int,
     end: int,
-    words: Words,
-    texts: Texts,
-    runs: Runs,
     language: int,
-    model: Struct,
-    rules: Struct,
+    model: ProfileModel,
+    params: Parameters,
     rows: Rows,
 ) -> tuple[int, int]:
+    codes, words, texts, runs = labelled
     count = last = 0
     for number in range(len(texts)):
         text, first = texts[number], last
@@ -127,10 +139,10 @@ def _write_texts(
         if text.end <= start or text.start >= end:
             continue
         opens = text.is_record and text.start >= start
-        added, language = _write_text(
-            codes, model.entries, words, text, runs[first:last], max(as_int(text.start), start),
-            min(as_int(text.end), end), as_int(NOTHING) if opens else language, rules.unit, rows[count:],
-        )  # fmt: skip
+        own = LabelledText(codes, words, texts, runs[first:last])
+        bounds = max(as_int(text.start), start), min(as_int(text.end), end)
+        before = as_int(NO_SLOT) if opens else language
+        added, language = _write_text(own, model.entries, text, bounds, before, params.unit, rows[count:])
         if opens:
             rows[count].before = NEW_RECORD
         count += added
@@ -139,17 +151,19 @@ def _write_texts(
 
 @kernel
 def write_rows(
-    codes: Codes,
-    start: int,
-    end: int,
-    words: Words,
-    texts: Texts,
-    runs: Runs,
-    language: int,
-    model: Struct,
-    rules: Struct,
+    labelled: LabelledText, start: int, end: int, language: int, model: ProfileModel, params: Parameters
 ) -> tuple[Rows, int]:
-    """The rows that tile `codes[start:end]`, given the language before it, and its last language."""
+    """Returns the rows that tile the chunk, and the slot of its last word.
+
+    Args:
+        labelled: The chunk with the text on either side, and its runs.
+        start: Where the chunk starts in the code points.
+        end: Where it ends.
+        language: The slot of the last word before the chunk, or NO_SLOT.
+        model: The language profiles.
+        params: The weights and settings.
+    """
+    codes, _, texts, runs = labelled
     rows = np.empty(len(runs) + 2 * len(texts) + 2 * (len(codes) // _WORDLESS) + 2, ROW)
-    count, language = _write_texts(codes, start, end, words, texts, runs, language, model, rules, rows)
+    count, language = _write_texts(labelled, start, end, language, model, params, rows)
     return rows[:count].copy(), language

@@ -1,6 +1,7 @@
-"""Fitted forests rate each member of a cast, as the labeller takes all their languages to be present.
+"""Applies the language classifier's output to the candidates and the words' posteriors.
 
-A member may be a mirage, whose words are another member's. Or it may stand in for a language with no profile.
+The word classifier assumes that every candidate is present. But a candidate may be *spurious*: its words
+really belong to another candidate. Or it may only be the nearest match to a language that has no profile.
 """
 
 import math
@@ -8,97 +9,146 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.profiles.model import UNKNOWN_SLOT
-from langseam.runtime.jit import Struct, as_int, inner, kernel
-from langseam.text.word_stage import Texts
-from langseam.trackers.default.candidates.selection import Cast
-from langseam.trackers.default.hmm import Floats
-from langseam.trackers.default.language_classifier.statistics import Tallies
-from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, OPTIONS, Verdicts
-
-RATING = np.dtype(
-    [
-        ("trust", np.float32),  # the chance that it is no mirage
-        ("confidence", np.float32),  # in its name, if it is none
-        ("slot", np.int32),  # its name
-    ]
+from langseam.profiles.model import UNKNOWN_SLOT, ProfileModel
+from langseam.runtime.jit import as_int, inner, kernel
+from langseam.runtime.records import (
+    Float32,
+    Int32,
+    Record,
+    dtype_of,
 )
-Ratings = NDArray[np.void]
-REAL, RIGHT, UNKNOWN = range(3)  # the rater's outputs
-_FEWEST_UNKNOWN = 8  # words
-_UNKNOWN_ODDS = 2.0  # from which so many words lose their name
-_FULL_TRUST = 0.97
+from langseam.text.word_stage import Texts
+from langseam.trackers.default.candidates.selection import Selection
+from langseam.trackers.default.hmm import Floats
+from langseam.trackers.default.language_classifier.statistics import StatisticsArray
+from langseam.trackers.default.parameters import Parameters
+from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, OPTIONS, Posterior, Posteriors
+
+
+class Presence(Record):
+    """The language classifier's conclusion about one candidate of one text."""
+
+    prob_present: Float32  # that it is not spurious
+    confidence: Float32  # that `slot` is the right language, if it is not spurious
+    slot: Int32  # the language to report: its own, or `und`
+
+
+PRESENCE = dtype_of(Presence)
+Presences = NDArray[np.void]
+# The classifier's outputs: the log-odds that a candidate is not spurious, that it is the right language for
+# its words, and that they are in a language with no profile.
+REAL, RIGHT, UNKNOWN = range(3)
+# A candidate is reported as `und` if it has at least so many words, and those log-odds exceed this.
+_FEWEST_UNKNOWN, _UNKNOWN_ODDS = 8, 2.0
+_CERTAIN = 0.97  # a higher probability of presence is rounded up to 1
 
 
 @inner
-def _chance(odds: float) -> float:
-    return 1 / (1 + math.exp(min(-odds, 30)))
+def _sigmoid(log_odds: float) -> float:
+    return 1 / (1 + math.exp(min(-log_odds, 30)))
 
 
 @kernel
-def rate_members(cast: Cast, tallies: Tallies, odds: Floats, model: Struct, rules: Struct) -> Ratings:
-    """From the rater's log-odds. The most trusted member of each text has full trust."""
-    ratings, row = np.empty(len(tallies), RATING), 0
-    for number in range(len(cast.firsts) - 1):
-        anchor = cast.firsts[number]
-        for each in range(anchor, cast.firsts[number + 1]):
-            rating = ratings[each]
-            rating.slot, rating.trust, rating.confidence = cast.members[each].slot, 0, 0.5
-            if tallies[each].words:
-                own, row = odds[:, row], row + 1
-                rating.trust = _chance(own[REAL] + rules.credulity)
-                rating.confidence = _chance(own[RIGHT])
-                is_long = tallies[each].words >= _FEWEST_UNKNOWN
-                if own[UNKNOWN] > _UNKNOWN_ODDS and is_long and not model.is_taught[rating.slot]:
-                    rating.slot, rating.confidence = UNKNOWN_SLOT, _chance(own[UNKNOWN])
-                # No language can take over a script that none has.
-                is_unread = rating.slot == UNKNOWN_SLOT and not model.script_size[tallies[each].script]
-                if rating.trust > _FULL_TRUST or is_unread:
-                    rating.trust = 1
-                anchor = each if rating.trust > ratings[anchor].trust else anchor
-        if anchor < cast.firsts[number + 1]:
-            ratings[anchor].trust = 1
-    return ratings
+def estimate_presence(
+    selection: Selection,
+    statistics: StatisticsArray,
+    log_odds: Floats,
+    model: ProfileModel,
+    params: Parameters,
+) -> Presences:
+    """Returns a `Presence` for each candidate. Each text's likeliest candidate is taken to be present.
+
+    Args:
+        selection: Each text's candidates.
+        statistics: Each candidate's statistics.
+        log_odds: The language classifier's, by output and candidate that claims a word.
+        model: The language profiles.
+        params: The weights and settings.
+    """
+    presences, row = np.empty(len(statistics), PRESENCE), 0
+    for number in range(len(selection.firsts) - 1):
+        anchor = selection.firsts[number]
+        for each in range(anchor, selection.firsts[number + 1]):
+            presence = presences[each]
+            presence.slot, presence.prob_present, presence.confidence = (
+                selection.candidates[each].slot,
+                0,
+                0.5,
+            )
+            if statistics[each].words:
+                own, row = log_odds[:, row], row + 1
+                presence.prob_present = _sigmoid(own[REAL] + params.labelling.presence_bias)
+                presence.confidence = _sigmoid(own[RIGHT])
+                is_long = statistics[each].words >= _FEWEST_UNKNOWN
+                if own[UNKNOWN] > _UNKNOWN_ODDS and is_long and not model.is_taught[presence.slot]:
+                    presence.slot, presence.confidence = UNKNOWN_SLOT, _sigmoid(own[UNKNOWN])
+                # Words in a script that no profile has cannot belong to another candidate.
+                has_unknown_script = (
+                    presence.slot == UNKNOWN_SLOT and not model.script_size[statistics[each].script]
+                )
+                if presence.prob_present > _CERTAIN or has_unknown_script:
+                    presence.prob_present = 1
+                anchor = each if presence.prob_present > presences[anchor].prob_present else anchor
+        if anchor < selection.firsts[number + 1]:
+            presences[anchor].prob_present = 1
+    return presences
 
 
 @inner
-def _discount(verdict: Struct, neighbour: int, trusts: Floats) -> None:
-    """What a member loses goes to the word's likeliest more trusted one, or else to the neighbour's."""
+def _discount(posterior: Posterior, neighbour: int, probs_present: Floats) -> None:
+    """Scales one word's probabilities by each language's probability of presence.
+
+    What a language loses goes to the word's likeliest language among those more surely present. If the word
+    has none, it goes to the slot `neighbour`.
+    """
     size = 1
-    while verdict.slots[size] != NO_OPTION:
+    while posterior.slots[size] != NO_OPTION:
         size += 1
     for option in range(size):
-        trust, heir = trusts[verdict.slots[option]], size
-        if trust == 1:
+        prob_present, receiver = probs_present[posterior.slots[option]], size
+        if prob_present == 1:
             continue
         for other in range(size):
-            if trusts[verdict.slots[other]] > trust and (
-                heir == size or verdict.chances[other] > verdict.chances[heir]
+            if probs_present[posterior.slots[other]] > prob_present and (
+                receiver == size or posterior.probs[other] > posterior.probs[receiver]
             ):
-                heir = other
-        if heir == size:
+                receiver = other
+        if receiver == size:
             if size == OPTIONS:
                 continue
-            verdict.slots[size], verdict.slots[size + 1], verdict.chances[size] = neighbour, NO_OPTION, 0
+            posterior.slots[size], posterior.slots[size + 1], posterior.probs[size] = neighbour, NO_OPTION, 0
             size += 1
-        verdict.chances[heir] += (1 - trust) * verdict.chances[option]
-        verdict.chances[option] *= trust
+        posterior.probs[receiver] += (1 - prob_present) * posterior.probs[option]
+        posterior.probs[option] *= prob_present
 
 
 @kernel
-def discount_verdicts(texts: Texts, cast: Cast, ratings: Ratings, verdicts: Verdicts) -> None:
-    """Multiply each member's chances by its trust."""
-    trusts = np.empty(len(cast.prior), np.float32)
+def discount_posteriors(
+    texts: Texts, selection: Selection, presences: Presences, posteriors: Posteriors
+) -> None:
+    """Moves probability from the candidates that may be spurious to the others, in place.
+
+    Args:
+        texts: The chunk's texts.
+        selection: Each text's candidates.
+        presences: Each candidate's presence.
+        posteriors: Each word's posterior.
+    """
+    probs_present = np.empty(len(selection.prior), np.float32)
     for number in range(len(texts)):
-        neighbour, is_doubted = as_int(0), False  # the neighbour is the last language in full trust
-        for each in range(cast.firsts[number + 1] - 1, cast.firsts[number] - 1, -1):
-            slot = as_int(cast.members[each].slot)
-            trusts[slot] = trust = ratings[each].trust
-            neighbour, is_doubted = slot if trust == 1 else neighbour, is_doubted or trust < 1
-        for index in range(np.uint64(texts[number].first), np.uint64(texts[number].last * is_doubted)):
-            verdict = verdicts[index]
-            if trusts[np.uint16(verdict.slots[0])] == 1:
-                neighbour = as_int(verdict.slots[0])
-                if verdict.slots[1] == NO_OPTION:
+        # The neighbour is the most recent language that is certainly present.
+        neighbour, has_uncertain = as_int(0), False
+        for each in range(selection.firsts[number + 1] - 1, selection.firsts[number] - 1, -1):
+            slot = as_int(selection.candidates[each].slot)
+            probs_present[slot] = prob_present = presences[each].prob_present
+            neighbour, has_uncertain = (
+                slot if prob_present == 1 else neighbour,
+                has_uncertain or prob_present < 1,
+            )
+        for index in range(np.uint64(texts[number].first), np.uint64(texts[number].last * has_uncertain)):
+            posterior = posteriors[index]
+            if probs_present[np.uint16(posterior.slots[0])] == 1:
+                neighbour = as_int(posterior.slots[0])
+                if posterior.slots[1] == NO_OPTION:
                     continue
-            _discount(verdict, neighbour, trusts)
+            _discount(posterior, neighbour, probs_present)

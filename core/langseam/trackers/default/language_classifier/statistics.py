@@ -1,136 +1,184 @@
-"""Sums up what the labeller gave to each member of each text's cast."""
+"""Collects statistics on the words that the word classifier gave to each candidate.
+
+A candidate *claims* the words on which its probability is at least CLAIMED. Its *host* is the other candidate
+of the same text that claims most words.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.store import COMMON
-from langseam.profiles.word_cache import ECHO, Scored
-from langseam.runtime.jit import Struct, as_int, inner, kernel, scratch_bytes
+from langseam.profiles.word_cache import ECHO, WordCache
+from langseam.runtime.jit import as_int, inner, kernel, scratch_bytes
+from langseam.runtime.records import (
+    Float32,
+    Int32,
+    Record,
+    UInt64,
+    dtype_of,
+)
 from langseam.text.alphabet import HAN, LAST_UNSPACED
 from langseam.text.context import BROKEN, OPENING, PAUSED, QUOTED, QUOTED_SENTENCE, SPACED
-from langseam.text.word_stage import Texts
-from langseam.text.words import Words
-from langseam.trackers.default.boosted_trees import magnitude
-from langseam.trackers.default.candidates.selection import Cast
+from langseam.text.word_stage import TextRecord
+from langseam.text.words import Word, Words
+from langseam.trackers.default.boosted_trees import log_level
+from langseam.trackers.default.candidates.selection import Selection
 from langseam.trackers.default.parameters import NEVER
-from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, OPTIONS, Verdicts
+from langseam.trackers.default.scored_chunk import ScoredChunk
+from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, OPTIONS, Posteriors
 
-CLAIMED = 0.3  # the chance from which a member claims a word
-_SAMPLE = 96  # words that are enough to tell a language by
-# Words in a row that one member claims.
-_CLAIM = np.dtype([("first", np.int32), ("last", np.int32), ("member", np.int32), ("peak", np.float32)])
-TALLY = np.dtype(
-    [
-        ("spellings", np.uint64),  # a bit for each, by its hash
-        ("host", np.int32),  # the other member with most words, or itself if there is none
-        ("latest", np.int32),  # its last claim
-        ("script", np.int32),  # of its last word in the sample
-        *(
-            (name, np.float32)
-            for name in (
-                *("words", "claims", "longest", "peak", "certainty"),
-                *("bare_edges", "paused_edges", "quoted_edges"),
-                # Of a sample of its words. Leads and costs are in nats.
-                *("sampled", "lead", "top_lead", "margin", "near_rivals"),
-                "peers",  # the languages that fit it as well, however rare they are
-                # Of those in the sample that are no names.
-                *("plain", "cost", "misfits", "unlisted", "common", "foreign", "letters", "unspaced"),
-            )
-        ),
-    ],
-    align=True,
-)
-Tallies = NDArray[np.void]
+CLAIMED = 0.3
+_SAMPLE = 96  # the most words to sample, which is enough to identify a language
+
+
+class _Claim(Record):
+    """Consecutive words that one candidate claims."""
+
+    first: Int32
+    last: Int32  # exclusive
+    candidate: Int32  # numbered within the text
+    peak: Float32  # the candidate's highest probability on any of the words
+
+
+class Statistics(Record):
+    """What the words that a candidate claims in one text show about it. Leads and costs are in nats."""
+
+    spellings: UInt64  # a bit for each distinct word of the sample, by its hash
+    host: Int32  # the text's other candidate with most words, or itself if there is none
+    latest: Int32  # the index of its last claim
+    script: Int32  # of the last word in the sample
+
+    # Of all its claims.
+    words: Float32
+    claims: Float32
+    longest: Float32  # in words
+    peak: Float32  # its highest probability on any word
+    certainty: Float32  # a sum over the claims, which grows as their peaks come near 1
+    bare_edges: Float32  # ends of claims with at most a space there
+    paused_edges: Float32  # at punctuation within a sentence
+    quoted_edges: Float32  # at a quotation mark
+
+    # Of an evenly spaced sample of its words.
+    sampled: Float32
+    lead: Float32  # how much less they cost in it than in the host
+    top_lead: Float32  # the largest lead of one word
+    margin: Float32  # how much less they cost in it than in the best other language, priors included
+    near_rivals: Float32  # other languages that come within 3 nats, priors included
+    peers: Float32  # other languages that come within 2 nats, however unlikely they are
+
+    # Of the sample's plain words, which leaves out names, hashtags and the like.
+    plain: Float32
+    cost: Float32
+    misfits: Float32  # words that cost more than 5 nats
+    unlisted: Float32  # words that no language lists
+    common: Float32  # words that are common in this language
+    foreign: Float32  # words that are common in another language and cost more than 6 nats in this one
+    letters: Float32
+    unspaced: Float32  # words in a script without spaces
+
+
+_CLAIM, STATISTICS = dtype_of(_Claim), dtype_of(Statistics, align=True)
+StatisticsArray = NDArray[np.void]
 
 
 @inner
 def _find_claims(
-    text: Struct, verdicts: Verdicts, member_of: NDArray[np.int16], tallies: Tallies, claims: NDArray[np.void]
+    text: TextRecord,
+    posteriors: Posteriors,
+    candidate_of: NDArray[np.int16],
+    statistics: StatisticsArray,
+    claims: NDArray[np.void],
 ) -> int:
+    """Fills `claims` for one text, counts each candidate's words, and returns the number of claims."""
     count, index = 0, as_int(text.first)
     while index < text.last:
-        verdict, option, end = verdicts[np.uint64(index)], 0, index + 1
-        while verdict.slots[1] == NO_OPTION and end < text.last:  # words in no doubt go in one step
-            following = verdicts[np.uint64(end)]
-            if following.slots[0] != verdict.slots[0] or following.slots[1] != NO_OPTION:
+        posterior, option, end = posteriors[np.uint64(index)], 0, index + 1
+        while posterior.slots[1] == NO_OPTION and end < text.last:  # take unambiguous words in one step
+            following = posteriors[np.uint64(end)]
+            if following.slots[0] != posterior.slots[0] or following.slots[1] != NO_OPTION:
                 break
             end += 1
-        while verdict.slots[option] != NO_OPTION:
-            if verdict.chances[option] >= CLAIMED:
-                member = member_of[verdict.slots[option]]
-                own = tallies[member]
-                if not own.words or claims[own.latest].last != index:
-                    own.latest, count = count, count + 1
-                    claims[own.latest].first, claims[own.latest].member = index, member
-                    claims[own.latest].peak = 0
-                claim = claims[own.latest]
-                claim.last, claim.peak = end, max(claim.peak, verdict.chances[option])
-                own.words += end - index
+        while posterior.slots[option] != NO_OPTION:
+            if posterior.probs[option] >= CLAIMED:
+                candidate = candidate_of[posterior.slots[option]]
+                stats = statistics[candidate]
+                if not stats.words or claims[stats.latest].last != index:
+                    stats.latest, count = count, count + 1
+                    claims[stats.latest].first, claims[stats.latest].candidate = index, candidate
+                    claims[stats.latest].peak = 0
+                claim = claims[stats.latest]
+                claim.last, claim.peak = end, max(claim.peak, posterior.probs[option])
+                stats.words += end - index
             option += 1
         index = end
     return count
 
 
 @inner
-def _add_claim(words: Words, text: Struct, claim: Struct, own: Struct) -> None:
-    own.claims, own.longest = own.claims + 1, max(own.longest, claim.last - claim.first)
-    own.peak, own.certainty = (
-        max(own.peak, claim.peak),
-        own.certainty + 128 - magnitude(np.float32(1.01) - claim.peak),
-    )
+def _add_claim(words: Words, text: TextRecord, claim: _Claim, stats: Statistics) -> None:
+    stats.claims, stats.longest = stats.claims + 1, max(stats.longest, claim.last - claim.first)
+    stats.peak = max(stats.peak, claim.peak)
+    stats.certainty = stats.certainty + 128 - log_level(np.float32(1.01) - claim.peak)
     for edge in (claim.first, claim.last):
         if text.first < edge < text.last:
             gap = words[edge].gap
-            own.bare_edges += gap <= SPACED
-            own.paused_edges += gap in (PAUSED, BROKEN)
-            own.quoted_edges += gap in (QUOTED, QUOTED_SENTENCE)
+            stats.bare_edges += gap <= SPACED
+            stats.paused_edges += gap in (PAUSED, BROKEN)
+            stats.quoted_edges += gap in (QUOTED, QUOTED_SENTENCE)
 
 
 @inner
-def _add_word(word: Struct, cost: int, host_cost: int, rarity: int, own: Struct) -> None:
-    own.sampled, own.spellings = own.sampled + 1, own.spellings | np.uint64(1) << (word.key >> np.uint64(58))
-    own.lead, own.top_lead = (
-        own.lead + (host_cost - cost) / STEPS,
-        max(own.top_lead, (host_cost - cost) / STEPS),
+def _add_word(word: Word, cost: int, host_cost: int, neg_log_freq: int, stats: Statistics) -> None:
+    stats.sampled, stats.spellings = (
+        stats.sampled + 1,
+        stats.spellings | np.uint64(1) << (word.key >> np.uint64(58)),
     )
-    own.script = word.script
+    stats.lead = stats.lead + (host_cost - cost) / STEPS
+    stats.top_lead = max(stats.top_lead, (host_cost - cost) / STEPS)
+    stats.script = word.script
     if word.role <= OPENING:
-        own.plain, own.cost = own.plain + 1, own.cost + cost / STEPS
-        own.misfits, own.unlisted = own.misfits + (cost > 5 * STEPS), own.unlisted + (rarity == 0)
-        own.common += rarity > 0 and rarity + cost < COMMON * STEPS
-        own.foreign += 0 < rarity < COMMON * STEPS and cost > 6 * STEPS
-        own.letters += word.end - word.start
-        own.unspaced += HAN <= word.script <= LAST_UNSPACED
+        stats.plain, stats.cost = stats.plain + 1, stats.cost + cost / STEPS
+        stats.misfits, stats.unlisted = (
+            stats.misfits + (cost > 5 * STEPS),
+            stats.unlisted + (neg_log_freq == 0),
+        )
+        stats.common += neg_log_freq > 0 and neg_log_freq + cost < COMMON * STEPS
+        stats.foreign += 0 < neg_log_freq < COMMON * STEPS and cost > 6 * STEPS
+        stats.letters += word.end - word.start
+        stats.unspaced += HAN <= word.script <= LAST_UNSPACED
 
 
 @inner
-def _sample(
-    words: Words,
-    scored: Scored,
+def _add_sample(
+    chunk: ScoredChunk,
     claims: NDArray[np.void],
-    member: int,
+    candidate: int,
     slot: int,
     host_slot: int,
-    lexicon: Struct,
     totals: NDArray[np.int16],
-    own: Struct,
+    stats: Statistics,
 ) -> None:
-    """How well a sample of the member's words fit it. Fill `totals` with their cost in every language."""
-    slots, stride, skip = lexicon.costs.shape[1], 1 + as_int(own.words) // _SAMPLE, 0
+    """Adds a sample of the candidate's words to `stats`, and sets `totals` to their cost in each slot."""
+    words, _, scored, cache = chunk
+    slots, stride, skip = cache.costs.shape[1], 1 + as_int(stats.words) // _SAMPLE, 0
     for each in range(slots):
         totals[each] = 0
     for claim in claims:
-        if claim.member == member:
+        if claim.candidate == candidate:
             index = claim.first + skip
             while index < claim.last:
                 entry = scored[np.uint64(index)]
-                costs, rarity = lexicon.costs[entry], as_int(lexicon.best_rarity[entry])
+                costs, neg_log_freq = cache.costs[entry], as_int(cache.best_rarity[entry])
                 for each in range(slots):
                     totals[each] += costs[each]
                 if entry != ECHO:
                     _add_word(
-                        words[np.uint64(index)], as_int(costs[slot]), as_int(costs[host_slot]), rarity, own
+                        words[np.uint64(index)],
+                        as_int(costs[slot]),
+                        as_int(costs[host_slot]),
+                        neg_log_freq,
+                        stats,
                     )
                 index += stride
             skip = index - claim.last
@@ -138,57 +186,64 @@ def _sample(
 
 @inner
 def _weigh_rivals(
-    totals: NDArray[np.int16], prior: NDArray[np.int16], slot: int, lexicon: Struct, own: Struct
+    totals: NDArray[np.int16], prior: NDArray[np.int16], slot: int, cache: WordCache, stats: Statistics
 ) -> None:
+    """Sets `margin`, `near_rivals` and `peers`, from the sample's `totals` in every language."""
     total, totals[slot] = totals[slot], 255 * _SAMPLE
     alike, reach = np.int16(total + 2 * STEPS), np.int16(total + prior[slot] + 3 * STEPS)
     rival, near, peers = np.int16(32_767), np.int16(0), np.int16(0)
-    for each in range(lexicon.costs.shape[1]):
+    for each in range(cache.costs.shape[1]):
         cost = np.int16(totals[each] + min(prior[each], np.int16(32_767 - 255 * _SAMPLE)))
         rival, near = min(rival, cost), np.int16(near + (cost < reach))
         peers = np.int16(peers + ((totals[each] < alike) & (prior[each] < np.int16(NEVER))))
-    own.margin, own.near_rivals, own.peers = (rival - total - prior[slot]) / STEPS, near, peers
+    stats.margin = (rival - total - prior[slot]) / STEPS
+    stats.near_rivals, stats.peers = float(near), float(peers)
 
 
 @inner
-def _tally_all(
-    words: Words,
-    texts: Texts,
-    scored: Scored,
-    cast: Cast,
-    verdicts: Verdicts,
-    lexicon: Struct,
+def _collect_all(
+    chunk: ScoredChunk,
+    selection: Selection,
+    posteriors: Posteriors,
     scratch: NDArray[np.int16],
     claims: NDArray[np.void],
-    tallies: Tallies,
+    statistics: StatisticsArray,
 ) -> None:
-    member_of, totals = scratch[: len(cast.prior)], scratch[len(cast.prior) :]
+    words, texts, _, cache = chunk
+    candidate_of, totals = scratch[: len(selection.prior)], scratch[len(selection.prior) :]
     for number in range(len(texts)):
-        first, last = cast.firsts[number], cast.firsts[number + 1]
-        members, found = cast.members[first:last], tallies[first:last]
-        for each in range(len(members)):
-            member_of[members[each].slot] = each
-        count = _find_claims(texts[number], verdicts, member_of, found, claims)
+        first, last = selection.firsts[number], selection.firsts[number + 1]
+        candidates, found = selection.candidates[first:last], statistics[first:last]
+        for each in range(len(candidates)):
+            candidate_of[candidates[each].slot] = each
+        count = _find_claims(texts[number], posteriors, candidate_of, found, claims)
         for claim in claims[:count]:
-            _add_claim(words, texts[number], claim, found[claim.member])
-        for each in range(len(members)):
-            own, most = found[each], 0.0
-            own.host = first + each
-            for other in range(len(members)):
+            _add_claim(words, texts[number], claim, found[claim.candidate])
+        for each in range(len(candidates)):
+            stats, most = found[each], 0.0
+            stats.host = first + each
+            for other in range(len(candidates)):
                 if other != each and found[other].words > most:
-                    own.host, most = first + other, found[other].words
-            if own.words:
-                slot, host_slot = as_int(members[each].slot), as_int(cast.members[own.host].slot)
-                _sample(words, scored, claims[:count], each, slot, host_slot, lexicon, totals, own)
-                _weigh_rivals(totals, cast.prior, slot, lexicon, own)
+                    stats.host, most = first + other, found[other].words
+            if stats.words:
+                slot, host_slot = as_int(candidates[each].slot), as_int(selection.candidates[stats.host].slot)
+                _add_sample(chunk, claims[:count], each, slot, host_slot, totals, stats)
+                _weigh_rivals(totals, selection.prior, slot, cache, stats)
 
 
 @kernel
-def tally(
-    words: Words, texts: Texts, scored: Scored, cast: Cast, verdicts: Verdicts, lexicon: Struct
-) -> Tallies:
-    """One for each of the cast's members."""
-    tallies, claims = np.zeros(len(cast.members), TALLY), np.empty(OPTIONS * len(words), _CLAIM)
-    scratch = scratch_bytes(4 * len(cast.prior)).view(np.int16)
-    _tally_all(words, texts, scored, cast, verdicts, lexicon, scratch, claims, tallies)
-    return tallies
+def collect_statistics(chunk: ScoredChunk, selection: Selection, posteriors: Posteriors) -> StatisticsArray:
+    """Returns the `Statistics` of each candidate.
+
+    Args:
+        chunk: The words and their costs.
+        selection: Each text's candidates.
+        posteriors: Each word's posterior.
+    """
+    statistics, claims = (
+        np.zeros(len(selection.candidates), STATISTICS),
+        np.empty(OPTIONS * len(chunk.words), _CLAIM),
+    )
+    scratch = scratch_bytes(4 * len(selection.prior)).view(np.int16)
+    _collect_all(chunk, selection, posteriors, scratch, claims, statistics)
+    return statistics

@@ -1,150 +1,238 @@
-"""Describes each doubt to the labeller. The fitter uses this same code. No feature names a word."""
+"""Computes the word classifier's features, for both tracking and fitting.
+
+No feature identifies a word or a language.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from langseam.profiles.hash_table import STEPS
-from langseam.profiles.word_cache import Scored
-from langseam.runtime.jit import Struct, as_int, inner, kernel
+from langseam.profiles.model import ProfileModel
+from langseam.profiles.word_cache import WordCache
+from langseam.runtime.jit import as_int, inner, kernel
+from langseam.runtime.records import (
+    Record,
+    dtype_of,
+)
 from langseam.text.alphabet import HAN, LAST_UNSPACED
 from langseam.text.context import HASHTAG, NAME, NEW_LINE, PARTICLE, SPACED
-from langseam.text.word_stage import Texts
-from langseam.text.words import Words
+from langseam.text.words import Word
 from langseam.trackers.default.boosted_trees import (
     LANES,
-    MAGNITUDES_A_NAT,
+    LOG_LEVELS_PER_NAT,
     Blocks,
-    block_of,
-    level,
-    magnitude,
+    Feature,
+    FourFeatures,
+    TwoFeatures,
+    clip_level,
+    log_level,
 )
-from langseam.trackers.default.candidates.selection import Cast
-from langseam.trackers.default.hmm import Habits
-from langseam.trackers.default.word_classifier.spelling_counts import count_uses, use_of
+from langseam.trackers.default.candidates.selection import Selection
+from langseam.trackers.default.hmm import HmmFit
+from langseam.trackers.default.parameters import Parameters
+from langseam.trackers.default.scored_chunk import ScoredChunk
+from langseam.trackers.default.word_classifier.spelling_counts import count_index, count_spellings
 
-# Odds and leads are the rarer member's over the commoner's.
-DOUBT_FEATURES = block_of(
-    *("odds", "context_odds", "proposed", "kinship"),
-    *("lead", "exact_lead", "agreed_lead", "spelling_lead", "spelling_lead_a_letter"),
-    # Of the word.
-    *("length", "capitals", "is_name", "is_hashtag", "form", "best_rarity", "best_spelling", "listers"),
-    # Of the text.
-    *("words", "words_met", "density", "rate"),
-    # Of the commoner member and the rarer, and of their use of the word.
-    *((name, 2) for name in ("share", "thinness", "cost", "rarity", "spelling", "uses")),
-    # Of the gaps before and after the word.
-    *((name, 2) for name in ("gap", "gap_rate", "seam")),
-    # Of the two words before it and the two after.
-    *(
-        (f"near_{name}", 4)
-        for name in ("lead", "commoner", "rarer", "capitals", "length", "outer_gap", "cost")
-    ),
-)
+
+class WordFeatures(Record):
+    """A block of the word classifier's input. `weights.json` lists these names in this order.
+
+    Odds are the minority candidate's against the majority candidate's. A lead is how much less a word costs
+    in the minority candidate, added to EVEN.
+    """
+
+    hmm_odds: Feature
+    context_odds: Feature  # the HMM's odds without the word's own evidence
+    proposed: Feature  # whose run has the word: 0 for the majority, 2 for the minority, 1 for neither
+    similarity: Feature  # of the two languages
+    lead: Feature  # by the capped costs that the other stages use
+    exact_lead: Feature  # by listed frequency, or else by character model, with no cap
+    agreed_lead: Feature  # the smaller of those two if they have one sign, and otherwise none
+    spelling_lead: Feature  # by the character models alone
+    spelling_lead_per_letter: Feature
+
+    # The word.
+    length: Feature
+    capitals: Feature
+    is_name: Feature
+    is_hashtag: Feature
+    form: Feature  # as in `Word`, or 3 for a script without spaces
+    best_neg_log_freq: Feature  # in the language that uses it most
+    best_spelling_cost: Feature  # per letter, in the best character model
+    listing_languages: Feature  # how many languages' word lists have it
+
+    # The text.
+    text_words: Feature
+    words_seen: Feature  # in this chunk and the earlier ones, as a multiple of the text's words
+    switch_density: Feature
+    space_rate: Feature  # the switch rate at a plain space
+
+    # The majority candidate, then the minority candidate.
+    share: TwoFeatures  # of the text's words
+    data_deficit: TwoFeatures
+    cost: TwoFeatures  # of the word
+    neg_log_freq: TwoFeatures  # of the word
+    spelling_cost: TwoFeatures  # of the word, above the best character model's
+    spelling_count: TwoFeatures  # the word's other occurrences in this language, within the chunk
+
+    # The gap before the word, then the gap after it.
+    gap: TwoFeatures  # its kind
+    gap_rate: TwoFeatures  # the switch rate at that kind
+    switch_prob: TwoFeatures  # by the HMM
+
+    # The two words before and the two words after, in the text's order.
+    near_lead: FourFeatures
+    near_majority: FourFeatures  # the HMM's probability of the majority candidate
+    near_minority: FourFeatures
+    near_capitals: FourFeatures
+    near_length: FourFeatures
+    near_outer_gap: FourFeatures  # the kind of gap on the neighbour's far side
+    near_cost: FourFeatures  # in the minority candidate
+
+
+WORD_FEATURES = dtype_of(WordFeatures)
 EVEN = 128  # the level of no lead
-UNLISTED = 255  # the rarity of a word that a list lacks
-_ELSEWHERE = 40 * STEPS  # the spelling of a word in a language of another script
+UNLISTED = 255  # the level of negative log frequency for a word that a list lacks
+_ELSEWHERE = 40 * STEPS  # the spelling cost of a word in a language of another script
 
 
 @inner
-def _describe_use(
-    word: Struct, entry: int, slot: int, model: Struct, lexicon: Struct, block: Struct, side: int, lane: int
+def _describe_in_language(
+    word: Word,
+    entry: int,
+    slot: int,
+    model: ProfileModel,
+    cache: WordCache,
+    cell: tuple[WordFeatures, int, int],
 ) -> tuple[int, int]:
-    """How a language uses the word. Return the costs of its spelling, and of the word by list or spelling."""
-    detail, place = lexicon.detail[entry], slot - model.script_first[word.script]
+    """Writes a word's features in one language into `cell`, which is a block, a side and a lane.
+
+    Returns the word's spelling cost above the best character model's, and its uncapped cost: by the word list
+    if that has it, and otherwise by the character model.
+    """
+    block, side, lane = cell
+    detail, place = cache.detail[entry], slot - model.script_first[word.script]
     is_own_script = 0 <= place < model.script_size[word.script]
-    rarity = as_int(lexicon.rarities[detail, np.uint64(place)]) if is_own_script else 0
-    behind = 2 * as_int(lexicon.spellings[detail, np.uint64(place)]) if is_own_script else _ELSEWHERE
-    block.cost[side, lane], block.rarity[side, lane] = lexicon.costs[entry, slot], rarity or UNLISTED
-    block.spelling[side, lane] = level(behind) - is_own_script * (behind >= 255)
-    block.thinness[side, lane] = as_int(model.thinness[slot])
-    return behind, rarity or lexicon.best_spelling[detail] + behind
+    neg_log_freq = as_int(cache.rarities[detail, np.uint64(place)]) if is_own_script else 0
+    behind = 2 * as_int(cache.spellings[detail, np.uint64(place)]) if is_own_script else _ELSEWHERE
+    block.cost[side, lane], block.neg_log_freq[side, lane] = (
+        cache.costs[entry, slot],
+        neg_log_freq or UNLISTED,
+    )
+    block.spelling_cost[side, lane] = clip_level(behind) - is_own_script * (behind >= 255)
+    block.data_deficit[side, lane] = as_int(model.thinness[slot])
+    return behind, neg_log_freq or cache.best_spelling[detail] + behind
 
 
 @inner
-def _describe_word(word: Struct, entry: int, lexicon: Struct, block: Struct, lane: int) -> None:
-    length, detail = word.end - word.start, lexicon.detail[entry]
+def _describe_word(word: Word, entry: int, cache: WordCache, block: WordFeatures, lane: int) -> None:
+    length, detail = word.end - word.start, cache.detail[entry]
     block.length[lane], block.capitals[lane] = min(length, 255), word.capitals
     block.is_name[lane], block.is_hashtag[lane] = word.role in (NAME, PARTICLE), word.role == HASHTAG
     block.form[lane] = 3 if HAN <= word.script <= LAST_UNSPACED else word.form
-    block.best_rarity[lane] = lexicon.best_rarity[entry] or UNLISTED
-    block.best_spelling[lane] = level(as_int(lexicon.best_spelling[detail] / np.float32(length + 1)))
-    block.listers[lane] = min(lexicon.listers[detail], 255)
+    block.best_neg_log_freq[lane] = cache.best_rarity[entry] or UNLISTED
+    block.best_spelling_cost[lane] = clip_level(as_int(cache.best_spelling[detail] / np.float32(length + 1)))
+    block.listing_languages[lane] = min(cache.listers[detail], 255)
 
 
 @kernel
-def describe_doubts(
-    words: Words,
-    texts: Texts,
-    scored: Scored,
-    cast: Cast,
-    habits: Habits,
-    doubts: NDArray[np.void],
-    model: Struct,
-    lexicon: Struct,
-    rules: Struct,
+def describe_ambiguities(
+    chunk: ScoredChunk,
+    selection: Selection,
+    hmm: HmmFit,
+    ambiguities: NDArray[np.void],
+    model: ProfileModel,
+    params: Parameters,
 ) -> Blocks:
-    """Each doubt's word must have its details."""
-    blocks, chances = np.empty((len(doubts) + LANES - 1) // LANES, DOUBT_FEATURES), habits.chances
-    if not len(doubts):
+    """Returns blocks of `WordFeatures`, with a row for each ambiguity.
+
+    Args:
+        chunk: The words and their costs.
+        selection: Each text's candidates.
+        hmm: The fitted HMM.
+        ambiguities: From `find_ambiguities`. `detail_words` must have been run on their words.
+        model: The language profiles.
+        params: The weights and settings.
+    """
+    words, texts, scored, cache = chunk
+    blocks, probs = np.empty((len(ambiguities) + LANES - 1) // LANES, WORD_FEATURES), hmm.probs
+    if not len(ambiguities):
         return blocks
-    uses = count_uses(words, texts, scored, cast, habits)
-    for row in range(len(doubts)):
-        doubt, block, lane = doubts[row], blocks[row // LANES], row % LANES
-        text, first, index = texts[doubt.text], cast.firsts[doubt.text], np.uint64(doubt.word)
+    counts = count_spellings(chunk, selection, hmm)
+    for row in range(len(ambiguities)):
+        ambiguity, block, lane = ambiguities[row], blocks[row // LANES], row % LANES
+        text, first, index = (
+            texts[ambiguity.text],
+            selection.firsts[ambiguity.text],
+            np.uint64(ambiguity.word),
+        )
         word, entry, size = words[index], as_int(scored[index]), text.last - text.first
-        _describe_word(word, entry, lexicon, block, lane)
-        block.words[lane] = magnitude(np.float32(min(size, 1000)))
-        block.words_met[lane] = level(magnitude(np.float32(min(cast.met / size, 30))))
-        block.density[lane] = level(magnitude(np.float32(habits.density)))
-        block.rate[lane] = level(magnitude(habits.rates[SPACED]))
+        _describe_word(word, entry, cache, block, lane)
+        block.text_words[lane] = log_level(np.float32(min(size, 1000)))
+        block.words_seen[lane] = clip_level(log_level(np.float32(min(selection.words_seen / size, 30))))
+        block.switch_density[lane] = clip_level(log_level(np.float32(hmm.switch_density)))
+        block.space_rate[lane] = clip_level(log_level(hmm.rates[SPACED]))
 
         by_spelling = exact = 0
         for side in range(2):
-            member, sign = (np.uint32(doubt.rarer), -1) if side else (np.uint32(doubt.commoner), 1)
-            slot = as_int(cast.members[first + member].slot)
-            spelling, cost = _describe_use(word, entry, slot, model, lexicon, block, side, lane)
+            candidate, sign = (
+                (np.uint32(ambiguity.minority), -1) if side else (np.uint32(ambiguity.majority), 1)
+            )
+            slot = as_int(selection.candidates[first + candidate].slot)
+            spelling, cost = _describe_in_language(word, entry, slot, model, cache, (block, side, lane))
             by_spelling, exact = by_spelling + sign * spelling, exact + sign * cost
-            block.share[side, lane] = level(magnitude(habits.shares[first + member]))
-            block.uses[side, lane] = level(
-                as_int(4 * (uses[use_of(uses, word.key, slot)] - chances[index, member]))
+            block.share[side, lane] = clip_level(log_level(hmm.shares[first + candidate]))
+            block.spelling_count[side, lane] = clip_level(
+                as_int(4 * (counts[count_index(counts, word.key, slot)] - probs[index, candidate]))
             )
-            gap = words[index + np.uint64(side)].gap if doubt.word + side < text.last else np.uint8(NEW_LINE)
-            block.gap[side, lane], block.gap_rate[side, lane] = gap, level(magnitude(habits.rates[gap]))
+            gap = (
+                words[index + np.uint64(side)].gap
+                if ambiguity.word + side < text.last
+                else np.uint8(NEW_LINE)
+            )
+            block.gap[side, lane], block.gap_rate[side, lane] = gap, clip_level(log_level(hmm.rates[gap]))
 
-            is_within = text.first < doubt.word + side < text.last
-            block.seam[side, lane] = (
-                as_int(np.float32(255) * habits.seams[index + np.uint64(side)]) if is_within else 0
+            is_within = text.first < ambiguity.word + side < text.last
+            block.switch_prob[side, lane] = (
+                as_int(np.float32(255) * hmm.switch_probs[index + np.uint64(side)]) if is_within else 0
             )
 
-        commoner, rarer = np.uint32(doubt.commoner), np.uint32(doubt.rarer)
-        slots = np.uint32(cast.members[first + commoner].slot), np.uint32(cast.members[first + rarer].slot)
-        lead = as_int(lexicon.costs[entry, slots[0]]) - as_int(lexicon.costs[entry, slots[1]])
-        odds = magnitude(chances[index, rarer] / chances[index, commoner])
-        block.odds[lane] = level(odds)
-        block.context_odds[lane] = level(odds - as_int(rules.evidence * (MAGNITUDES_A_NAT / STEPS) * lead))
-        block.proposed[lane] = 1 + (cast.proposed[index] == rarer) - (cast.proposed[index] == commoner)
-        block.kinship[lane] = as_int(10 * model.kinship[slots[0], slots[1]])
-        block.lead[lane], block.exact_lead[lane] = level(EVEN + lead), level(EVEN + exact)
-        block.agreed_lead[lane] = level(EVEN + max(min(lead, exact), 0) + min(max(lead, exact), 0))
-        block.spelling_lead[lane] = level(EVEN + by_spelling)
-        block.spelling_lead_a_letter[lane] = level(
+        majority, minority = np.uint32(ambiguity.majority), np.uint32(ambiguity.minority)
+        slots = (
+            np.uint32(selection.candidates[first + majority].slot),
+            np.uint32(selection.candidates[first + minority].slot),
+        )
+        lead = as_int(cache.costs[entry, slots[0]]) - as_int(cache.costs[entry, slots[1]])
+        odds = log_level(probs[index, minority] / probs[index, majority])
+        block.hmm_odds[lane] = clip_level(odds)
+        block.context_odds[lane] = clip_level(
+            odds - as_int(params.labelling.cost_scale * (LOG_LEVELS_PER_NAT / STEPS) * lead)
+        )
+        block.proposed[lane] = (
+            1 + (selection.proposed[index] == minority) - (selection.proposed[index] == majority)
+        )
+        block.similarity[lane] = as_int(10 * model.kinship[slots[0], slots[1]])
+        block.lead[lane], block.exact_lead[lane] = clip_level(EVEN + lead), clip_level(EVEN + exact)
+        block.agreed_lead[lane] = clip_level(EVEN + max(min(lead, exact), 0) + min(max(lead, exact), 0))
+        block.spelling_lead[lane] = clip_level(EVEN + by_spelling)
+        block.spelling_lead_per_letter[lane] = clip_level(
             EVEN + as_int(4 * by_spelling / (word.end - word.start + 1))
         )
 
         for each in range(4):
-            beside = doubt.word + each - 2 + (each > 1)
+            beside = ambiguity.word + each - 2 + (each > 1)
             is_there = text.first <= beside < text.last
-            place = np.uint64(beside if is_there else doubt.word)
-            near, costs, member = words[place], lexicon.costs[scored[place]], cast.proposed[place]
-            is_open, outer = habits.is_open[place], beside + (each > 1)
-            block.near_lead[each, lane] = level(
+            place = np.uint64(beside if is_there else ambiguity.word)
+            near, costs, candidate = words[place], cache.costs[scored[place]], selection.proposed[place]
+            is_uncertain, outer = hmm.is_uncertain[place], beside + (each > 1)
+            block.near_lead[each, lane] = clip_level(
                 EVEN + is_there * (as_int(costs[slots[0]]) - as_int(costs[slots[1]]))
             )
             block.near_cost[each, lane] = is_there * costs[slots[1]]
-            chance = chances[place, commoner] if is_open else np.float32(member == commoner)
-            block.near_commoner[each, lane] = is_there * as_int(np.float32(255) * chance)
-            chance = chances[place, rarer] if is_open else np.float32(member == rarer)
-            block.near_rarer[each, lane] = is_there * as_int(np.float32(255) * chance)
+            prob = probs[place, majority] if is_uncertain else np.float32(candidate == majority)
+            block.near_majority[each, lane] = is_there * as_int(np.float32(255) * prob)
+            prob = probs[place, minority] if is_uncertain else np.float32(candidate == minority)
+            block.near_minority[each, lane] = is_there * as_int(np.float32(255) * prob)
             block.near_capitals[each, lane] = is_there * near.capitals
             block.near_length[each, lane] = is_there * min(near.end - near.start, 255)
             block.near_outer_gap[each, lane] = (

@@ -1,105 +1,165 @@
-"""A fitted forest weighs each word that is in doubt between its host, which the habits favour, and a rival.
+"""Finds the ambiguous words, and updates their posteriors with the word classifier's output.
 
-It knows no language, only how the two compare, so it carries over to pairs that it was never fitted on.
+A word's *leader* is the candidate that the HMM prefers for it. The word is ambiguous if another candidate, a
+*rival*, comes close. The classifier decides between the leader and one rival at a time. It sees only how the
+two compare and not which languages they are, so it carries over to pairs that it was never fitted on.
 """
 
 import math
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.word_cache import ECHO, Scored
-from langseam.runtime.jit import Struct, as_int, kernel
-from langseam.text.word_stage import Texts
-from langseam.trackers.default.candidates.selection import Cast
-from langseam.trackers.default.hmm import Floats, Habits
-
-OPTIONS = 3
-NO_OPTION = -1
-# A doubt lies between two members, counted within the text. One of them is the word's rival.
-DOUBT = np.dtype([(name, np.int32) for name in ("word", "text", "commoner", "rarer", "rival")], align=True)
-VERDICT = np.dtype(
-    [
-        ("chances", np.float32, OPTIONS),
-        ("slots", np.int16, OPTIONS + 1),  # the languages that the word may have
-        ("surprise", np.float32),  # of a switch before it, in nats; 0 if that was not weighed
-    ]
+from langseam.runtime.jit import as_int, kernel
+from langseam.runtime.records import (
+    Array,
+    Float32,
+    Int32,
+    Record,
+    dtype_of,
 )
-RARER, SWITCH_BEFORE, SWITCH_AFTER = range(3)  # the labeller's outputs
-Doubts = NDArray[np.void]
-Verdicts = NDArray[np.void]
-_FEW_TEXTS = 50
-_CLEAR_LEAD = 3 * STEPS  # a rival with this lead on the word alone is weighed, whatever its chance
+from langseam.trackers.default.candidates.selection import Selection
+from langseam.trackers.default.hmm import Floats, HmmFit
+from langseam.trackers.default.parameters import Parameters
+from langseam.trackers.default.scored_chunk import ScoredChunk
+
+OPTIONS = 3  # the most languages in a word's posterior
+NO_OPTION = -1
+
+
+class Ambiguity(Record):
+    """A choice between two candidates for one word. They are numbered within the word's text."""
+
+    word: Int32
+    text: Int32
+    majority: Int32  # the candidate with the larger share of the text
+    minority: Int32
+    rival: Int32  # whichever of the two the HMM does not prefer for this word
+
+
+class Posterior(Record):
+    """A word's probability of each language that it may have."""
+
+    probs: Annotated[Array, np.float32, OPTIONS]
+    slots: Annotated[Array, np.int16, OPTIONS + 1]  # those languages, ended by NO_OPTION
+    surprisal: Float32  # of a switch before the word, in nats; 0 if the word classifier gave none
+
+
+AMBIGUITY, POSTERIOR = dtype_of(Ambiguity, align=True), dtype_of(Posterior)
+# The classifier's outputs: the log-odds that the word is in the minority candidate, that a switch comes
+# before it, and that one comes after it.
+RARER, SWITCH_BEFORE, SWITCH_AFTER = range(3)
+Ambiguities = NDArray[np.void]
+Posteriors = NDArray[np.void]
+_FEW_TEXTS = 50  # a chunk with more uses the ambiguity margin for collections
+_CLEAR_LEAD = 3 * STEPS  # a candidate in which the word costs this much less is always considered
 
 
 @kernel
-def find_doubts(
-    texts: Texts, scored: Scored, cast: Cast, habits: Habits, lexicon: Struct, rules: Struct
-) -> tuple[Doubts, Verdicts]:
-    """The doubts, in the order of their words, and verdicts that give every word to its host."""
-    doubts, verdicts = np.empty((OPTIONS - 1) * len(scored), DOUBT), np.empty(len(scored), VERDICT)
-    count, chances = 0, habits.chances
-    least = math.exp(-(rules.collection_doubt if len(texts) > _FEW_TEXTS else rules.doubt))
+def find_ambiguities(
+    chunk: ScoredChunk, selection: Selection, hmm: HmmFit, params: Parameters
+) -> tuple[Ambiguities, Posteriors]:
+    """Finds each word's leader, and up to two rivals.
+
+    Args:
+        chunk: The words and their costs.
+        selection: Each text's candidates.
+        hmm: The fitted HMM.
+        params: The weights and settings.
+
+    Returns:
+        The ambiguities in the order of their words, and posteriors that give each word wholly to its leader.
+    """
+    _, texts, scored, cache = chunk
+    ambiguities, posteriors = (
+        np.empty((OPTIONS - 1) * len(scored), AMBIGUITY),
+        np.empty(len(scored), POSTERIOR),
+    )
+    count, probs = 0, hmm.probs
+    least = math.exp(
+        -(
+            params.labelling.collection_ambiguity_margin
+            if len(texts) > _FEW_TEXTS
+            else params.labelling.ambiguity_margin
+        )
+    )
     for number in range(len(texts)):
-        members = cast.members[cast.firsts[number] : cast.firsts[number + 1]]
-        shares = habits.shares[cast.firsts[number] :]
+        candidates = selection.candidates[selection.firsts[number] : selection.firsts[number + 1]]
+        shares = hmm.shares[selection.firsts[number] :]
         for index in range(np.uint64(texts[number].first), np.uint64(texts[number].last)):
-            host = as_int(cast.proposed[index])
-            if habits.is_open[index]:
-                for each in range(len(members)):
-                    host = each if chances[index, each] > chances[index, host] else host
-                costs, best, second = lexicon.costs[scored[index]], NO_OPTION, NO_OPTION
-                for each in range(len(members) if scored[index] != ECHO else 0):
-                    leads = costs[members[each].slot] + _CLEAR_LEAD < costs[members[host].slot]
-                    bar = least if shares[each] < shares[host] else least * least
-                    if each == host or not (leads or chances[index, each] > bar * chances[index, host]):
+            leader = as_int(selection.proposed[index])
+            if hmm.is_uncertain[index]:
+                for each in range(len(candidates)):
+                    leader = each if probs[index, each] > probs[index, leader] else leader
+                costs, best, second = cache.costs[scored[index]], NO_OPTION, NO_OPTION
+                for each in range(len(candidates) if scored[index] != ECHO else 0):
+                    leads = costs[candidates[each].slot] + _CLEAR_LEAD < costs[candidates[leader].slot]
+                    bar = least if shares[each] < shares[leader] else least * least
+                    if each == leader or not (leads or probs[index, each] > bar * probs[index, leader]):
                         continue
-                    if best == NO_OPTION or chances[index, each] > chances[index, best]:
+                    if best == NO_OPTION or probs[index, each] > probs[index, best]:
                         best, second = each, best
-                    elif second == NO_OPTION or chances[index, each] > chances[index, second]:
+                    elif second == NO_OPTION or probs[index, each] > probs[index, second]:
                         second = each
                 for rival in (best, second):
                     if rival != NO_OPTION:
-                        doubt = doubts[count]
-                        doubt.word, doubt.text, doubt.rival = index, number, rival
-                        doubt.commoner, doubt.rarer = (
-                            (host, rival) if shares[rival] < shares[host] else (rival, host)
+                        ambiguity = ambiguities[count]
+                        ambiguity.word, ambiguity.text, ambiguity.rival = index, number, rival
+                        ambiguity.majority, ambiguity.minority = (
+                            (leader, rival) if shares[rival] < shares[leader] else (rival, leader)
                         )
                         count += 1
-            verdict = verdicts[index]
-            verdict.surprise = 0
-            verdict.slots[0], verdict.slots[1], verdict.chances[0] = (
-                members[np.uint64(host)].slot,
-                NO_OPTION,
-                1,
-            )
-    return doubts[:count], verdicts
+            posterior = posteriors[index]
+            posterior.surprisal = 0
+            posterior.slots[0], posterior.slots[1] = candidates[np.uint64(leader)].slot, NO_OPTION
+            posterior.probs[0] = 1
+    return ambiguities[:count], posteriors
 
 
 @kernel
-def settle_doubts(
-    doubts: Doubts, odds: Floats, scored: Scored, cast: Cast, rules: Struct, verdicts: Verdicts
+def update_posteriors(
+    ambiguities: Ambiguities,
+    log_odds: Floats,
+    scored: Scored,
+    selection: Selection,
+    params: Parameters,
+    posteriors: Posteriors,
 ) -> None:
-    """Add each rival to its word's verdict, and the surprise of a switch on either side."""
-    for row in range(len(doubts)):
-        doubt = doubts[row]
-        verdict, first = verdicts[doubt.word], cast.firsts[doubt.text]
-        lead = min(max(odds[RARER, row] + rules.eagerness, -20), 20)
-        chance = verdict.chances[0] * math.exp(lead if doubt.rival == doubt.rarer else -lead)
-        option = 1 if verdict.slots[1] == NO_OPTION else 2
-        verdict.slots[option], verdict.slots[option + 1] = cast.members[first + doubt.rival].slot, NO_OPTION
-        verdict.chances[option] = chance
+    """Adds each rival to its word's posterior, and sets the surprisal of a switch on either side.
+
+    An immediate repetition of the word gets the same posterior.
+
+    Args:
+        ambiguities: From `find_ambiguities`.
+        log_odds: The word classifier's, by output and ambiguity.
+        scored: Each word's entry in the cache.
+        selection: Each text's candidates.
+        params: The weights and settings.
+        posteriors: Each word's posterior, which is changed in place.
+    """
+    for row in range(len(ambiguities)):
+        ambiguity = ambiguities[row]
+        posterior, first = posteriors[ambiguity.word], selection.firsts[ambiguity.text]
+        lead = min(max(log_odds[RARER, row] + params.labelling.minority_bias, -20), 20)
+        prob = posterior.probs[0] * math.exp(lead if ambiguity.rival == ambiguity.minority else -lead)
+        option = 1 if posterior.slots[1] == NO_OPTION else 2
+        posterior.slots[option], posterior.slots[option + 1] = (
+            selection.candidates[first + ambiguity.rival].slot,
+            NO_OPTION,
+        )
+        posterior.probs[option] = prob
         for each in range(option + 1):
-            verdict.chances[each] /= 1 + chance
-        for side in range(min(len(scored) - doubt.word, 2) if option == 1 else 0):
-            beside, surprise = (
-                verdicts[doubt.word + side],
-                math.log(np.float32(1) + math.exp(-odds[SWITCH_BEFORE + side, row])),  # log1p is far slower
-            )
-            beside.surprise = (beside.surprise + surprise) / 2 if beside.surprise else surprise
-        echo = doubt.word + 1
+            posterior.probs[each] /= 1 + prob
+        for side in range(min(len(scored) - ambiguity.word, 2) if option == 1 else 0):
+            beside = posteriors[ambiguity.word + side]
+            # `log1p` is far slower.
+            surprisal = math.log(np.float32(1) + math.exp(-log_odds[SWITCH_BEFORE + side, row]))
+            beside.surprisal = (beside.surprisal + surprisal) / 2 if beside.surprisal else surprisal
+        echo = ambiguity.word + 1
         while echo < len(scored) and scored[echo] == ECHO:
-            verdicts[echo] = verdict
-            verdicts[echo].surprise = 0
+            posteriors[echo] = posterior
+            posteriors[echo].surprisal = 0
             echo += 1

@@ -1,3 +1,5 @@
+"""The default tracker through the public API: hard cases, ways of typing, and its settings."""
+
 import random
 import textwrap
 import unicodedata
@@ -115,14 +117,14 @@ def total(values):
 
 
 def test_gibberish_gets_no_confident_name():
-    chance = random.Random(1)
+    rng = random.Random(1)
     for letters in (
         "abcdefghijklmnopqrstuvwxyz",
         "абвгдежзийклмнопрстуфхцчшщыэюя",
         "ابتثجحخدذرزسشصضطظعغفقكلمنهوي",
     ):
         for words in (4, 10, 60):
-            text = " ".join("".join(chance.choices(letters, k=chance.randint(4, 10))) for _ in range(words))
+            text = " ".join("".join(rng.choices(letters, k=rng.randint(4, 10))) for _ in range(words))
             assert all(
                 span.language == "und" or span.confidence < 0.9 for span in langseam.track(text).spans
             ), text

@@ -1,3 +1,5 @@
+"""Which languages the default tracker finds in a text, and which it rightly does not."""
+
 import pytest
 
 import langseam
@@ -20,7 +22,7 @@ UNKNOWN = (
 )
 
 
-def stretches(text, **settings):
+def labelled_spans(text, **settings):
     spans = langseam.track(text, **settings).spans
     return [(span.language, text[span.start : span.end].strip()) for span in spans]
 
@@ -35,7 +37,7 @@ def stretches(text, **settings):
 )
 def test_a_short_quotation_in_a_long_text_is_found(tag, quoted):
     prose = "The regiment marched at dawn, and nobody in the village came out to watch it go by. " * 60
-    assert stretches(f"{prose}The old man said, {quoted} and turned away. {prose}")[1] == (tag, quoted)
+    assert labelled_spans(f"{prose}The old man said, {quoted} and turned away. {prose}")[1] == (tag, quoted)
 
 
 @pytest.mark.parametrize(
@@ -52,17 +54,17 @@ def test_a_short_quotation_in_a_long_text_is_found(tag, quoted):
     ],
 )
 def test_names_links_and_settled_loans_cause_no_switch(text):
-    assert stretches(text) == [("en", text)]
+    assert labelled_spans(text) == [("en", text)]
 
 
-def test_a_foreign_word_that_is_passed_over_leaves_a_doubt():
+def test_a_foreign_word_that_gets_no_switch_lowers_the_confidence():
     text = "We walked along the river and she called it {} before we all went home for tea."
-    (doubted,) = langseam.track(text.format("schrecklich"), sensitivity=0.2).spans
+    (unsure,) = langseam.track(text.format("schrecklich"), sensitivity=0.2).spans
     (sure,) = langseam.track(text.format("dreadful"), sensitivity=0.2).spans
-    assert doubted.confidence < 0.99 < sure.confidence
+    assert unsure.confidence < 0.99 < sure.confidence
 
 
-def test_a_collection_helps_its_short_texts_and_may_change_its_cast():
+def test_a_collection_helps_its_short_texts_and_may_change_its_languages():
     results = langseam.track_many([*WELSH * 200, "na ia", *TURKISH * 600, "ne var"])
     assert (results[800].language, results[-1].language) == ("cy", "tr")
     assert langseam.track("na ia").language != "cy"
@@ -75,7 +77,7 @@ def test_a_long_stretch_of_a_language_with_no_profile_is_unknown():
 def test_hindi_and_urdu_in_latin_letters_get_no_switch_between_them():
     hindi = "aapka bahut dhanyavaad, kripya pratiksha kijiye, hum sheeghra uttar denge. "
     urdu = "aap ka bohat shukriya, baraye meharbani intezar karein, hum jald jawab dein ge. "
-    assert [language[2:] for language, _ in stretches(hindi * 5 + urdu * 5)] == ["-Latn"]
+    assert [language[2:] for language, _ in labelled_spans(hindi * 5 + urdu * 5)] == ["-Latn"]
 
 
 def test_chat_spelling_does_not_turn_hindi_into_urdu():
