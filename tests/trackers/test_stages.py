@@ -9,14 +9,21 @@ from hypothesis import strategies as st
 
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.word_cache import new_lexicon
+from langseam.text.codes import code_points
 from langseam.text.context import SPACED
 from langseam.text.word_stage import TEXT
-from langseam.text.words import WORD
+from langseam.text.words import EMPHASIS_EDGE, WORD
+from langseam.trackers.base import Passage
 from langseam.trackers.default.candidates.selection import CANDIDATE, Selection, select_candidates
 from langseam.trackers.default.decoding.confidence import find_runs
+from langseam.trackers.default.decoding.emphasis import weigh_emphasis
 from langseam.trackers.default.decoding.viterbi import decode
 from langseam.trackers.default.hmm import fit_hmm
-from langseam.trackers.default.language_classifier.presence import PRESENCE, discount_posteriors
+from langseam.trackers.default.language_classifier.presence import (
+    PRESENCE,
+    discount_posteriors,
+    estimate_presence,
+)
 from langseam.trackers.default.language_classifier.statistics import collect_statistics
 from langseam.trackers.default.scored_chunk import ScoredChunk
 from langseam.trackers.default.tracker import DefaultTracker
@@ -32,7 +39,7 @@ class MadeUpChunk:
         tracker = DefaultTracker(None)
         self.tags, self.params, self.state = tracker.tags, tracker.params[0], tracker.initial_state[0]
         self.slots = [tracker.tags.index(tag) for tag in ("en", "fr", "de")]
-        self.cache = new_lexicon(tracker.model.slots)[0]
+        self.model, self.cache = tracker.model.struct[0], new_lexicon(tracker.model.slots)[0]
 
     def given(self, costs, sizes=None):
         count, edges = len(costs), np.cumsum([0, *(sizes or [len(costs)])])
@@ -194,3 +201,43 @@ def test_a_runs_confidence_is_its_words_mean_probability_times_its_languages_con
     runs = find_runs(stage.texts, selection, stage.presences(confidences=(1, 0.5, 1)), posteriors, labels)
     assert runs[["first", "last"]].tolist() == [(0, 2), (2, 4), (4, 7)]
     assert runs["confidence"] == pytest.approx([0.999, 0.5 * (0.9 + 0.7) / 2, 2.6 / 3])
+
+
+def test_a_switchs_confidence_is_the_product_of_the_probabilities_on_its_two_sides(stage):
+    (posteriors, _), selection = stage.posteriors([0, 0, 0.2, 0.7, 1, 1]), stage.selection_of_three([0] * 6)
+    labels = np.array(stage.slots, np.int16)[[0, 0, 0, 1, 1, 1]]
+    runs = find_runs(stage.texts, selection, stage.presences(), posteriors, labels)
+    assert runs["switch_confidence"][1] == pytest.approx(0.8 * 0.7)
+
+
+@pytest.mark.parametrize(("length", "is_relabelled"), [(1, True), (8, True), (9, False)])
+def test_only_a_short_emphasised_phrase_is_relabelled(stage, length, is_relabelled):
+    posteriors, _ = stage.posteriors([0] * (length + 2))
+    stage.given([ENGLISH, *[FRENCH] * length, ENGLISH])
+    stage.words["between"][[1, -1]] = EMPHASIS_EDGE
+    english, french, _ = stage.slots
+    labels = np.full(length + 2, english, np.int16)
+    weigh_emphasis(stage.chunk, stage.selection_of_three([0] * len(labels)), stage.params, posteriors, labels)
+    assert labels.tolist() == [english, *[french if is_relabelled else english] * length, english]
+
+
+@pytest.mark.parametrize(("words", "tag"), [(7, "fr"), (8, "und")])
+def test_a_candidate_needs_eight_words_to_be_reported_as_unknown(stage, words, tag):
+    (posteriors, _), selection = stage.posteriors([1] * words), stage.selection_of_three([1] * words)
+    statistics = collect_statistics(stage.chunk, selection, posteriors)
+    log_odds = np.full((3, 1), 10, np.float32)
+    presences = estimate_presence(selection, statistics, log_odds, stage.model, stage.params)
+    assert stage.tags[presences["slot"][1]] == tag
+
+
+def test_the_words_of_earlier_chunks_count_for_less_with_each_chunk():
+    tracker = DefaultTracker(None)
+    french, english = (
+        Passage(code_points(text), 0, len(text), 0)
+        for text in ("Je ne sais pas pourquoi vous êtes venus.", "I do not know why you came.")
+    )
+    _, first = tracker.decide(french, None)
+    _, second = tracker.decide(english, first)
+    retention, slot = tracker.params["selection"]["retention"][0], tracker.tags.index("fr")
+    assert retention < 1
+    assert [state["words"][0, slot] for state in (first, second)] == pytest.approx([8, 8 * retention])
