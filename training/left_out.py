@@ -72,7 +72,7 @@ def trials(folder: Path, loom: Loom, news: list[dict], scoring: Scoring, groups:
 
     Args:
         folder: The text that the profiles were built from.
-        loom: Supplies lines that were held out of the profiles' training.
+        generator: Supplies lines that were held out of the profiles' training.
         news: Labelled documents. Each trial takes those that have a language of its group.
         scoring: The numbers to score words with.
         groups: How many groups to make.
