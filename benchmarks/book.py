@@ -19,9 +19,9 @@ from lxml import etree
 from training.markdown_tables import heading, row
 
 from langseam.boundaries import EMPHASIS, Boundaries
-from langseam.engine import decide_text
+from langseam.engine import track_text
 from langseam.formats import Work
-from langseam.formats.marking import marked
+from langseam.formats.marking import render_marked
 from langseam.formats.reading import parse
 from langseam.settings import Settings
 
@@ -60,7 +60,9 @@ def marked_copy(content: bytes, emphasis: bool = True) -> bytes:
     if not emphasis:
         kept = source.boundaries.kinds != EMPHASIS
         source = replace(source, boundaries=Boundaries(*(each[kept] for each in source.boundaries)))
-    return b"".join(marked(Work(source, settings, decide_text(source.text, settings, source.boundaries))))
+    return b"".join(
+        render_marked(Work(source, settings, track_text(source.text, settings, source.boundaries)))
+    )
 
 
 def letters_in(content: bytes, language: str) -> np.ndarray:

@@ -10,7 +10,7 @@ from pathlib import Path
 from training.markdown_tables import heading, row
 
 import langseam
-from langseam.profiles.building.corpus import material
+from langseam.profiles.building.corpus import read_material
 
 
 def main(folder: Path) -> None:
@@ -18,7 +18,10 @@ def main(folder: Path) -> None:
     heading("Tag", "Language", "Lines", "Right, %", "Most often taken for")
     for tag, name, *_ in langseam.languages():
         lines = [
-            line for lines in material(folder, tag).kept_back.values() for line in lines if len(line) > 20
+            line
+            for lines in read_material(folder, tag).kept_back.values()
+            for line in lines
+            if len(line) > 20
         ]
         letters = Counter()
         for line in lines:

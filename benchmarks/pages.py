@@ -11,9 +11,9 @@ from pathlib import Path
 from training.markdown_tables import heading, row
 
 from benchmarks.visible_words import visible_words
-from langseam.engine import decide_text
+from langseam.engine import track_text
 from langseam.formats import Work, check
-from langseam.formats.marking import marked
+from langseam.formats.marking import render_marked
 from langseam.formats.reading import parse
 from langseam.settings import Settings
 
@@ -24,7 +24,7 @@ def tracked(content, name, encoding):
     """Parses the file `name` from its `content` in this `encoding`, and returns it tracked, as a `Work`."""
     source = parse(content, name, encoding)
     return Work(
-        source, Settings.of(), source.tracked(lambda text, cuts: decide_text(text, Settings.of(), cuts))
+        source, Settings.of(), source.run_tracker(lambda text, cuts: track_text(text, Settings.of(), cuts))
     )
 
 
@@ -39,7 +39,7 @@ def main():
     for path in paths:
         content = path.read_bytes()
         work = tracked(content, path.name, arguments.encoding)
-        copy = b"".join(marked(work))
+        copy = b"".join(render_marked(work))
         again = tracked(copy, path.name, arguments.encoding)
         before, after = (each.decode(work.source.encoding).lstrip("\ufeff") for each in (content, copy))
         unmarked = [
@@ -50,7 +50,7 @@ def main():
             "The words are those of html5lib's tree": work.source.text.split() == visible_words(before),
             "The copy has the same words, by html5lib": visible_words(after) == visible_words(before),
             "The copy differs only in marks": MARKS.sub("", after) == MARKS.sub("", before),
-            "Marking the copy changes nothing": b"".join(marked(again)) == copy,
+            "Marking the copy changes nothing": b"".join(render_marked(again)) == copy,
             "No passage is left unmarked": not unmarked,
         }.items():
             counts[claim] += holds

@@ -1,11 +1,11 @@
 """Times the real window, in wall-clock time. With no display, run it under `xvfb-run -a`.
 
-    python benchmarks/window.py long SETS       start-up, and four kinds of 10 MB text
-    python benchmarks/window.py holds SETS      the event loop, while 10 MB is pasted, opened and saved
-    python benchmarks/window.py many SETS       1,000 files and 200,000 rows: opening, review and saving
-    python benchmarks/window.py trackers SETS   each tracker on a tweet, a page and 10 MB
-    python benchmarks/window.py frames SETS     frames a second during Play, with each tab's inspector
-    python benchmarks/window.py play MINUTES    plays the samples in a loop: Qt's warnings, and memory
+    python -m benchmarks.window long SETS       start-up, and four kinds of 10 MB text
+    python -m benchmarks.window holds SETS      the event loop, while 10 MB is pasted, opened and saved
+    python -m benchmarks.window many SETS       1,000 files and 200,000 rows: opening, review and saving
+    python -m benchmarks.window trackers SETS   each tracker on a tweet, a page and 10 MB
+    python -m benchmarks.window frames SETS     frames a second during Play, with each tab's inspector
+    python -m benchmarks.window play MINUTES    plays the samples in a loop: Qt's warnings, and memory
 
 SETS is the folder of labelled sets. Their documents are shuffled and repeated to fill 10 MB.
 """
@@ -21,6 +21,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -28,9 +29,8 @@ import openpyxl
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
-from report import heading, row
-from scoring import read
-from time_collections.abc import Callable, Iterable
+from training.markdown_tables import heading, row
+from training.metrics import read
 
 import langseam
 from langseam import formats
@@ -104,7 +104,7 @@ class Bench:
 
     def draw(self) -> float:
         """Returns the seconds until the main tracker has all its curves."""
-        return self.timed(lambda: None, lambda: self.session.scheduler.main.analysis.is_drawn)
+        return self.timed(lambda: None, lambda: self.session.scheduler.main.analysis.has_all_curves)
 
     def pause(self, milliseconds: int) -> None:
         """Runs the event loop for this many `milliseconds`."""
@@ -117,7 +117,7 @@ class Bench:
         self.session.document.mark_saved(path, self.session.document.revision, version_of(path))
         self.longest_hold = 0
         self.timed(
-            act, lambda: not self.window.chores.doing and self.session.scheduler.main.analysis.complete
+            act, lambda: not self.window.job_queue.activity and self.session.scheduler.main.analysis.complete
         )
         self._note_beat()
         return self.longest_hold
@@ -322,7 +322,9 @@ def time_collections(bench: Bench, sets: Path) -> None:
         bench.hold(window.files.new)
         bench.longest_hold = 0
         first = bench.timed(partial(window.files.open, str(path)), lambda: len(session.findings.offsets))
-        whole = first + bench.timed(lambda: None, lambda: session.findings.whole and not window.chores.doing)
+        whole = first + bench.timed(
+            lambda: None, lambda: session.findings.is_complete and not window.job_queue.activity
+        )
         ready = whole + bench.timed(window.next_question, lambda: window.questions.current)
         bench.rest()
         column = {

@@ -89,7 +89,7 @@ def test_the_wrong_shape_of_input_is_named(function, argument, message):
 def test_a_correction_makes_no_switch_between_records():
     text = f"{ENGLISH}\n{ENGLISH}\n{FRENCH}"
     starts = np.array([0, len(ENGLISH) + 1, 2 * len(ENGLISH) + 2])
-    result = engine.decide_text(text, Settings.of(), Boundaries(starts, np.full(3, RECORD, np.uint8)))
+    result = engine.track_text(text, Settings.of(), Boundaries(starts, np.full(3, RECORD, np.uint8)))
     corrected = Corrections().with_language(0, starts[1], "de").overlay(result, text)
     assert [span.start for span in result.spans] == [span.start for span in corrected.spans] == [*starts]
     assert [span.language for span in corrected.spans] == ["de", "en", "fr"]

@@ -19,9 +19,9 @@ from langseam import weights
 from langseam.errors import FileError
 from langseam.profiles.current import current_model
 from langseam.trackers.default.boosted_trees import LANES, run_forests
-from langseam.trackers.default.language_classifier.presence import REAL
+from langseam.trackers.default.language_classifier.presence import PRESENT
 from langseam.trackers.default.tracker import DefaultTracker
-from langseam.trackers.default.word_classifier.posteriors import RARER
+from langseam.trackers.default.word_classifier.posteriors import MINORITY
 
 CASES = read_cases(UNSEEN_CASES)
 
@@ -63,11 +63,13 @@ def test_a_trial_scores_what_users_get(way):
     assert Trial("cases", CASES, way).score(DefaultTracker(None)) == pytest.approx(expected)
 
 
-@pytest.mark.parametrize(("part", "output"), [("labeller", RARER), ("rater", REAL)])
+@pytest.mark.parametrize(
+    ("part", "output"), [("word_classifier", MINORITY), ("language_classifier", PRESENT)]
+)
 def test_the_examples_are_labelled_the_way_that_the_forests_answer(part, output):
     shipped = weights.shipped()
-    ((_, found),) = fitting.gather(
-        [Trial("cases", CASES)], current_model(), shipped, of_members=part == "rater"
+    ((_, found),) = fitting.gather_examples(
+        [Trial("cases", CASES)], current_model(), shipped, for_languages=part == "language_classifier"
     )
     targets, answers = (
         found.targets[:, output],

@@ -6,7 +6,7 @@ import datasets
 import pandas as pd
 
 import langseam
-from langseam.engine import decide_text
+from langseam.engine import track_text
 from langseam.formats import Work, mark, read
 from langseam.settings import Settings
 
@@ -25,7 +25,7 @@ def test_spans_survive_a_dataset():
 def test_marked_json_lines_load_as_a_dataset(tmp_path):
     POSTS.to_json(tmp_path / "a.jsonl", orient="records", lines=True)
     source, settings = read(tmp_path / "a.jsonl"), Settings.of()
-    mark(Work(source, settings, decide_text(source.text, settings, source.boundaries)), tmp_path / "b.jsonl")
+    mark(Work(source, settings, track_text(source.text, settings, source.boundaries)), tmp_path / "b.jsonl")
     stored = datasets.Dataset.from_json(str(tmp_path / "b.jsonl"), cache_dir=tmp_path)
     assert [[span["language"] for span in post["langseam_spans"]] for post in stored] == [
         [span.language for span in result.spans] for result in langseam.track_many(POSTS.text)

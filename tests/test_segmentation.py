@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from langseam.result import NEW_RECORD, NO_SWITCH, ROW, Result
-from langseam.segmentation import KINDS, Wording, switch_kinds
+from langseam.segmentation import KINDS, SegmentedText, switch_kinds
 from langseam.summary import summarise
 
 EN, ES = range(2)
@@ -21,7 +21,7 @@ def result_of(*spans):
 
 def test_both_switches_round_a_single_word_are_insertions():
     text, result = result_of(("we saw the ", EN, NO_SWITCH), ("abuela ", ES, EN), ("at home", EN, ES))
-    assert [KINDS[each] for each in switch_kinds(Wording(text), result)] == ["insertion"] * 2
+    assert [KINDS[each] for each in switch_kinds(SegmentedText(text), result)] == ["insertion"] * 2
 
 
 def test_the_i_index_counts_no_step_from_one_record_to_the_next():

@@ -11,7 +11,7 @@ from langseam.corrections import Corrections
 from langseam.formats import Source, Work
 from langseam.formats.parts import TextBuilder
 from langseam.result import NO_SWITCH, ROW, Result
-from langseam.segmentation import KINDS, Wording, phrases, switch_kinds
+from langseam.segmentation import KINDS, SegmentedText, phrases, switch_kinds
 from langseam.settings import Settings
 from langseam.summary import summarise
 from langseam.text import tokens
@@ -108,7 +108,7 @@ def test_each_kind_of_switch_and_each_speakers_summary():
             builder.add(text)
         builder.add("\n")
     guess = Result(np.array([(0, 1, 1, 0, NO_SWITCH, 1, 0, 0)], ROW), ("und",), builder.length)
-    work = Work(Source.built(builder), Settings.of(), guess, corrections)
+    work = Work(Source.from_builder(builder), Settings.of(), guess, corrections)
     kinds = ["insertion", "insertion", "between-sentences", "within-sentence", "between-turns", "insertion"]
     assert [KINDS[kind] for kind in work.kinds] == kinds
 
@@ -134,5 +134,5 @@ def test_each_kind_of_switch_and_each_speakers_summary():
 )
 def test_the_text_near_a_switch_gives_the_kind_that_the_whole_text_does(stretches):
     text, result = tracked(*stretches)
-    whole = switch_kinds(Wording(text), result, phrases(Wording(text), result))
-    assert switch_kinds(Wording(text), result).tolist() == whole.tolist()
+    whole = switch_kinds(SegmentedText(text), result, phrases(SegmentedText(text), result))
+    assert switch_kinds(SegmentedText(text), result).tolist() == whole.tolist()

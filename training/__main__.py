@@ -14,7 +14,7 @@ from langseam.profiles.current import current_model
 from . import fitting, left_out, trials
 from .markdown_tables import heading, row
 from .metrics import FITTED_CASES, read_cases
-from .synthetic import Loom
+from .synthetic import SyntheticText
 from .trials import ALONE, TOGETHER, TOLD, Trial
 
 _FOLDS = 4  # groups of language pairs, each left out in turn while the parameters are searched
@@ -42,7 +42,7 @@ def main() -> None:
         parser.error("taught languages would take part: point LANGSEAM_HOME at an empty folder")
     labelled = trials.labelled(options.sets, 0)
     mixed = [trial for trial in labelled if trial.name.startswith("mixed/")]
-    generator = Loom(options.folder, model, 0, labelled)
+    generator = SyntheticText(options.folder, model, 0, labelled)
     synthetic = generator.trials()
     cases = Trial("cases", [case for name in FITTED_CASES for case in read_cases(name)], ALONE, 40)
     everything = [*labelled, *synthetic, cases]
@@ -56,28 +56,30 @@ def main() -> None:
     unknown = left_out.trials(options.folder, generator, news, weights.scoring)
 
     for sweep in range(options.sweeps + 1):
-        word_examples = fitting.gather(everything, model, weights, of_members=False)
-        weights = weights._replace(labeller=fitting.fit_labeller(word_examples))
-        language_examples = fitting.gather([*everything, *unknown], model, weights, of_members=True)
-        weights = weights._replace(rater=fitting.fit_rater(language_examples))
+        word_examples = fitting.gather_examples(everything, model, weights, for_languages=False)
+        weights = weights._replace(word_classifier=fitting.fit_word_classifier(word_examples))
+        language_examples = fitting.gather_examples(
+            [*everything, *unknown], model, weights, for_languages=True
+        )
+        weights = weights._replace(language_classifier=fitting.fit_language_classifier(language_examples))
         if sweep < options.sweeps:  # the parameters should suit a pair that the forests have not seen
             blind, step = (
-                fitting.blind_forests(word_examples, language_examples, mixed, _FOLDS),
+                fitting.fit_without_each_pair(word_examples, language_examples, mixed, _FOLDS),
                 _STEPS[sweep % len(_STEPS)],
             )
-            weights = fitting.fit_numbers(fitting.thinned(everything), model, weights, blind, step)
+            weights = fitting.fit_parameters(fitting.sample_trials(everything), model, weights, blind, step)
     fitting.save(weights, options.output)
 
     heading("Set, with its pair left out of the fit", *(way.title() for way in (TOGETHER, TOLD, ALONE)))
     table: dict[str, list] = {}
-    blind = fitting.blind_forests(
+    blind = fitting.fit_without_each_pair(
         word_examples, language_examples, mixed, len({trial.pair for trial in mixed})
     )
     if options.left_out:
         options.left_out.mkdir(exist_ok=True)
         for name, forests in blind.items():
             fitting.save(weights._replace(**forests), options.left_out / f"{Path(name).name}.json")
-    for trial, tracker in fitting.trackers(mixed, model, weights, blind):
+    for trial, tracker in fitting.make_trackers(mixed, model, weights, blind):
         table.setdefault(trial.name, []).append(trial.score(tracker)[:2])
     table["Mean"] = np.mean([*table.values()], axis=0).tolist()
     for name, scores in table.items():

@@ -14,7 +14,7 @@ from langseam.trackers.default.tracker import DefaultTracker
 from langseam.trackers.default.word_classifier.features import EVEN, UNLISTED
 from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, OPTIONS
 
-from .trials import ALONE, TOGETHER, UNLABELLED, Trial, number
+from .trials import ALONE, TOGETHER, UNLABELLED, Trial, language_number
 
 _INFERRED_WEIGHT = 0.3  # the weight of an unlabelled name between two words of one language
 _COLLECTION_BOOST = 3  # a factor on the language classifier's examples from mixed collections
@@ -59,7 +59,7 @@ class _LabelledChunk(NamedTuple):
 def _label_chunk(
     outputs: StageOutputs, truth: np.ndarray, numbers: np.ndarray, mixed: list[int]
 ) -> _LabelledChunk:
-    truth = np.where(np.isin(truth, [UNLABELLED, *numbers]), truth, number("und"))
+    truth = np.where(np.isin(truth, [UNLABELLED, *numbers]), truth, language_number("und"))
     known, places = np.flatnonzero(truth), np.arange(len(truth))
     before = np.append(0, truth[known])[np.searchsorted(known, places, "right")]
     after = np.append(truth[known], 0)[np.searchsorted(known, places)]
@@ -119,7 +119,9 @@ def _is_plainly_foreign(stats: np.void, language: int) -> bool:
     """
     are_long_and_listed = stats["letters"] >= _LONG_WORD * stats["plain"] > 0 == stats["unlisted"]
     return (
-        are_long_and_listed and stats["lead"] > _FOREIGN_LEAD * stats["sampled"] and language != number("en")
+        are_long_and_listed
+        and stats["lead"] > _FOREIGN_LEAD * stats["sampled"]
+        and language != language_number("en")
     )
 
 
@@ -155,7 +157,7 @@ def _language_examples(chunk: _LabelledChunk) -> Examples:
             (
                 is_real,
                 is_right if is_real else np.nan,
-                mostly == number("und"),
+                mostly == language_number("und"),
                 weight,
                 own,
                 chunk.numbers[outputs.statistics["host"][candidate]],
@@ -174,12 +176,12 @@ def _language_examples(chunk: _LabelledChunk) -> Examples:
 class _Recorder:
     """A tracker that wraps the default one, and keeps the examples of each chunk in `found`."""
 
-    def __init__(self, tracker: DefaultTracker, trial: Trial, of_members: bool) -> None:
+    def __init__(self, tracker: DefaultTracker, trial: Trial, for_languages: bool) -> None:
         self.tags, self.offset, self.found = tracker.tags, 0, []
-        self._tracker, self._truth, self._of_members = tracker, trial.truth, of_members
-        self._numbers = np.array([*map(number, tracker.tags)], np.int16)
-        self._is_synthetic = trial.name.startswith("woven/")
-        self._mixed = [] if trial.way == ALONE else [*map(number, trial.pair)]
+        self._tracker, self._truth, self._for_languages = tracker, trial.truth, for_languages
+        self._numbers = np.array([*map(language_number, tracker.tags)], np.int16)
+        self._is_synthetic = trial.name.startswith("synthetic/")
+        self._mixed = [] if trial.way == ALONE else [*map(language_number, trial.pair)]
         # The language classifier learns from the posteriors as they are before it has discounted them.
         self._undiscounted = copy(tracker)
         self._undiscounted.params = tracker.params.copy()
@@ -188,7 +190,7 @@ class _Recorder:
     def decide(self, passage: Passage, state: State) -> tuple[np.ndarray, State]:
         """Records the examples of the `passage`, then decides it from the `state` as the tracker does."""
         with self._undiscounted.stage_outputs(passage, state) as (outputs, _):
-            if len(outputs.words if self._of_members else outputs.ambiguities):
+            if len(outputs.words if self._for_languages else outputs.ambiguities):
                 starts = self.offset + passage.offset + outputs.words["start"]
                 truth = np.maximum(
                     self._truth[starts],
@@ -197,26 +199,26 @@ class _Recorder:
                 chunk = _label_chunk(outputs, truth, self._numbers, self._mixed)
                 self.found.append(
                     _language_examples(chunk)
-                    if self._of_members
+                    if self._for_languages
                     else _word_examples(chunk, self._is_synthetic)
                 )
         return self._tracker.decide(passage, state)
 
 
-def collect_examples(trial: Trial, tracker: DefaultTracker, *, of_members: bool) -> list[Examples]:
+def collect_examples(trial: Trial, tracker: DefaultTracker, *, for_languages: bool) -> list[Examples]:
     """Tracks a trial and returns its examples, as a list of one `Examples` or an empty list.
 
     Args:
         trial: The labelled documents, and the way to track them.
         tracker: The tracker whose stages compute the features.
-        of_members: Whether the examples are for the language classifier, and not the word classifier.
+        for_languages: Whether the examples are for the language classifier, and not the word classifier.
     """
-    recorder = _Recorder(tracker, trial, of_members)
+    recorder = _Recorder(tracker, trial, for_languages)
     for _ in trial.run(recorder, lambda offset: setattr(recorder, "offset", offset)):
         pass
     if not recorder.found:
         return []
     found = Examples.concatenate(recorder.found)
     # Otherwise the many lone texts make the classifier distrust a language that a whole collection supports.
-    boost = _COLLECTION_BOOST if of_members and trial.pair and trial.way == TOGETHER else 1
+    boost = _COLLECTION_BOOST if for_languages and trial.pair and trial.way == TOGETHER else 1
     return [found._replace(weights=boost * trial.weight * found.weights)]

@@ -12,15 +12,15 @@ import numpy as np
 from langseam.profiles.model import Model, set_scoring
 from langseam.trackers.default.boosted_trees import LANES, feature_names
 from langseam.trackers.default.language_classifier.features import LANGUAGE_FEATURES
-from langseam.trackers.default.language_classifier.presence import REAL, RIGHT, UNKNOWN
+from langseam.trackers.default.language_classifier.presence import PRESENT, RIGHT, UNKNOWN
 from langseam.trackers.default.tracker import DefaultTracker
 from langseam.trackers.default.word_classifier.features import WORD_FEATURES
-from langseam.trackers.default.word_classifier.posteriors import RARER, SWITCH_AFTER, SWITCH_BEFORE
+from langseam.trackers.default.word_classifier.posteriors import MINORITY, SWITCH_AFTER, SWITCH_BEFORE
 from langseam.weights import Classifier, Forest, Weights
 
 from .examples import Examples, collect_examples
 from .forests import fit_forest
-from .trials import Trial, number
+from .trials import Trial, language_number
 
 Gathered = list[tuple[Trial, Examples]]
 Classifiers = dict[str, Classifier]  # by their names in `Weights`
@@ -38,12 +38,12 @@ _SPEED_PARAMETERS = (
 _UNSCORED = ("urdu_handicap",)  # the measures count Hindi and Urdu as one
 # Each set's weight in the loss, by the start of its name. The others have 1.
 _IMPORTANCE = {
-    "woven/pairs": 2,
+    "synthetic/pairs": 2,
     "real/": 1.5,
     "spliced/close": 1.5,
     "web/": 0.6,
     "mixed/": 0.8,
-    "woven/gibberish": 0.2,
+    "synthetic/gibberish": 0.2,
 }
 # Monotone constraints: more evidence never makes a candidate less likely to be present. Without them, the
 # minority language of a new pair can be dropped.
@@ -72,7 +72,7 @@ def renumber_features(classifier: Classifier, names: tuple[str, ...]) -> Classif
     return Classifier(names, forests)
 
 
-def trackers(
+def make_trackers(
     trials: list[Trial], model: Model, weights: Weights, blind: Blind | None = None
 ) -> Iterator[tuple[Trial, DefaultTracker]]:
     """Yields each trial with a tracker for it. This puts the weights' scoring in force in the models.
@@ -84,8 +84,8 @@ def trackers(
         blind: Classifiers that replace those of the weights, for some sets.
     """
     weights = weights._replace(
-        labeller=renumber_features(weights.labeller, feature_names(WORD_FEATURES)),
-        rater=renumber_features(weights.rater, feature_names(LANGUAGE_FEATURES)),
+        word_classifier=renumber_features(weights.word_classifier, feature_names(WORD_FEATURES)),
+        language_classifier=renumber_features(weights.language_classifier, feature_names(LANGUAGE_FEATURES)),
     )
     made: dict[tuple, DefaultTracker] = {}
     for used in {id(each): each for each in (trial.model or model for trial in trials)}.values():
@@ -97,29 +97,29 @@ def trackers(
         yield trial, made[key]
 
 
-def gather(trials: list[Trial], model: Model, weights: Weights, *, of_members: bool) -> Gathered:
+def gather_examples(trials: list[Trial], model: Model, weights: Weights, *, for_languages: bool) -> Gathered:
     """Returns each trial that has examples for one of the classifiers, with those examples.
 
     Args:
         trials: The labelled sets, and the ways to track them.
         model: The profiles, for the trials that have none of their own.
         weights: The weights to track with.
-        of_members: Whether they are for the language classifier, and not the word classifier.
+        for_languages: Whether they are for the language classifier, and not the word classifier.
     """
     return [
         (trial, found)
-        for trial, tracker in trackers(trials, model, weights)
-        for found in collect_examples(trial, tracker, of_members=of_members)
+        for trial, tracker in make_trackers(trials, model, weights)
+        for found in collect_examples(trial, tracker, for_languages=for_languages)
     ]
 
 
-def thinned(trials: list[Trial]) -> list[Trial]:
+def sample_trials(trials: list[Trial]) -> list[Trial]:
     """Returns a quicker sample of the `trials`: half of each mixed set, and part of the synthetic text."""
     kept = []
     for index, trial in enumerate(trials):
         if trial.name.startswith("mixed/"):
             kept.append(replace(trial, documents=trial.documents[::2]))
-        elif not trial.name.startswith("woven/") or (trial.pair and index % 7 == 0):
+        elif not trial.name.startswith("synthetic/") or (trial.pair and index % 7 == 0):
             kept.append(trial)
         elif not trial.pair:
             kept.append(replace(trial, documents=trial.documents[::4]))
@@ -130,39 +130,43 @@ def _without(gathered: Gathered, pairs: Collection[frozenset[str]]) -> Examples:
     """Returns the examples, less the sets that mix one of the `pairs` and any example on such a pair."""
     kept = Examples.concatenate([found for trial, found in gathered if trial.pair not in pairs])
     for pair in pairs:
-        kept = kept.select((kept.pairs != sorted(map(number, pair))).any(axis=1))
+        kept = kept.select((kept.pairs != sorted(map(language_number, pair))).any(axis=1))
     return kept
 
 
-def fit_labeller(gathered: Gathered, pairs_left_out: Collection[frozenset[str]] = ()) -> Classifier:
+def fit_word_classifier(gathered: Gathered, pairs_left_out: Collection[frozenset[str]] = ()) -> Classifier:
     """Fits the word classifier.
 
     Args:
-        gathered: The examples, from `gather`.
+        gathered: The examples, from `gather_examples`.
         pairs_left_out: Pairs of languages whose examples are not used.
     """
     kept = _without(gathered, pairs_left_out)
-    forests = [fit_forest(kept, output, 128) for output in (RARER, SWITCH_BEFORE, SWITCH_AFTER)]
+    forests = [fit_forest(kept, output, 128) for output in (MINORITY, SWITCH_BEFORE, SWITCH_AFTER)]
     return Classifier(feature_names(WORD_FEATURES), forests)
 
 
-def fit_rater(gathered: Gathered, pairs_left_out: Collection[frozenset[str]] = ()) -> Classifier:
+def fit_language_classifier(
+    gathered: Gathered, pairs_left_out: Collection[frozenset[str]] = ()
+) -> Classifier:
     """Fits the language classifier.
 
     Args:
-        gathered: The examples, from `gather`.
+        gathered: The examples, from `gather_examples`.
         pairs_left_out: Pairs of languages whose examples are not used.
     """
     kept = _without(gathered, pairs_left_out)
     slopes = [0] * kept.features.shape[1]
     for name, slope in _PRESENCE_SLOPES.items():
         slopes[LANGUAGE_FEATURES.fields[name][1] // LANES] = slope
-    present = fit_forest(kept, REAL, 128, learning_rate=0.12, monotone_constraints=slopes)
+    present = fit_forest(kept, PRESENT, 128, learning_rate=0.12, monotone_constraints=slopes)
     others = (fit_forest(kept, output, 128, learning_rate=0.12) for output in (RIGHT, UNKNOWN))
     return Classifier(feature_names(LANGUAGE_FEATURES), [present, *others])
 
 
-def blind_forests(of_words: Gathered, of_languages: Gathered, mixed: list[Trial], folds: int) -> Blind:
+def fit_without_each_pair(
+    of_words: Gathered, of_languages: Gathered, mixed: list[Trial], folds: int
+) -> Blind:
     """Returns, for each mixed set, classifiers that were fitted without its pair of languages.
 
     Args:
@@ -174,15 +178,15 @@ def blind_forests(of_words: Gathered, of_languages: Gathered, mixed: list[Trial]
     pairs, found = [*dict.fromkeys(trial.pair for trial in mixed)], {}
     for left_out in (pairs[fold::folds] for fold in range(folds)):
         classifiers = {
-            "labeller": fit_labeller(of_words, left_out),
-            "rater": fit_rater(of_languages, left_out),
+            "word_classifier": fit_word_classifier(of_words, left_out),
+            "language_classifier": fit_language_classifier(of_languages, left_out),
         }
         found |= {trial.name: classifiers for trial in mixed if trial.pair in left_out}
     return found
 
 
 def loss(trials: list[Trial], model: Model, weights: Weights, blind: Blind) -> float:
-    """Returns the loss that `fit_numbers` minimises.
+    """Returns the loss that `fit_parameters` minimises.
 
     Each set adds the logarithm of its error and that of its shortfall in switch F1, times its importance.
     Where F1 is 0, as in a set with no switches, the false switches count instead.
@@ -194,7 +198,7 @@ def loss(trials: list[Trial], model: Model, weights: Weights, blind: Blind) -> f
         blind: Classifiers that replace those of the weights, for some sets.
     """
     scores: dict[tuple[str, str], list] = {}
-    for trial, tracker in trackers(trials, model, weights, blind):
+    for trial, tracker in make_trackers(trials, model, weights, blind):
         scores.setdefault((trial.name, trial.way), []).append(trial.score(tracker))
     total = 0.0
     for (name, _), found in scores.items():
@@ -204,7 +208,7 @@ def loss(trials: list[Trial], model: Model, weights: Weights, blind: Blind) -> f
     return total
 
 
-def fit_numbers(trials: list[Trial], model: Model, weights: Weights, blind: Blind, step: float) -> Weights:
+def fit_parameters(trials: list[Trial], model: Model, weights: Weights, blind: Blind, step: float) -> Weights:
     """Returns the weights after one sweep of coordinate search over the scalar parameters.
 
     Args:

@@ -8,7 +8,7 @@ import numpy as np
 
 from langseam.profiles import bundle
 from langseam.profiles.building import corpus
-from langseam.profiles.building.profile_builder import vocabulary, word_keys
+from langseam.profiles.building.profile_builder import build_vocabulary, word_keys
 from langseam.profiles.current import with_taught
 from langseam.profiles.hash_table import PLACES, pack, unpack
 from langseam.profiles.model import Model, lay_out, set_scoring
@@ -17,7 +17,7 @@ from langseam.profiles.taught import Taught
 from langseam.result import NO_LANGUAGE
 from langseam.weights import Scoring
 
-from .synthetic import Loom
+from .synthetic import SyntheticText
 from .trials import ALONE, Trial
 
 GROUP = 30  # languages that are left out at once
@@ -49,9 +49,9 @@ def model_without(
         if profile.tag in tags:
             script, sources = (
                 scripts.index(profile.script),
-                corpus.sources(folder, profile.tag, whole.alphabet),
+                corpus.read_sources(folder, profile.tag, whole.alphabet),
             )
-            keys = word_keys(vocabulary(profile.tag, sources, script, whole.alphabet).words, script)
+            keys = word_keys(build_vocabulary(profile.tag, sources, script, whole.alphabet).words, script)
             dropped.append(
                 keys.astype(np.int64) * PLACES + sum(p.script == profile.script for p in profiles[:index])
             )
@@ -67,7 +67,9 @@ def model_without(
     return model
 
 
-def trials(folder: Path, loom: Loom, news: list[dict], scoring: Scoring, groups: int = 3) -> list[Trial]:
+def trials(
+    folder: Path, generator: SyntheticText, news: list[dict], scoring: Scoring, groups: int = 3
+) -> list[Trial]:
     """Returns a trial for each of several groups of languages, with a model that lacks that group.
 
     Args:
@@ -79,16 +81,16 @@ def trials(folder: Path, loom: Loom, news: list[dict], scoring: Scoring, groups:
     """
     tags = [
         tag
-        for tag in loom.tags
-        if tag not in TESTED and "-" not in tag and loom.profiles[tag].writers < _MOST_WRITERS
-        if loom.kinship(tag) < _MAX_SIMILARITY
-        and loom.profiles[tag].script in ("Latn", "Cyrl", "Arab", "Deva")
+        for tag in generator.tags
+        if tag not in TESTED and "-" not in tag and generator.profiles[tag].writers < _MOST_WRITERS
+        if generator.closest_similarity(tag) < _MAX_SIMILARITY
+        and generator.profiles[tag].script in ("Latn", "Cyrl", "Arab", "Deva")
     ]
     Random(0).shuffle(tags)
     found = []
     for start in range(0, groups * GROUP, GROUP):
         group = tuple(tags[start : start + GROUP])
-        documents = [loom.plain(tag, lines) for tag in group for lines in (1, 1, 1, 2, 3, 6, 12, 30) * 3]
+        documents = [generator.plain(tag, lines) for tag in group for lines in (1, 1, 1, 2, 3, 6, 12, 30) * 3]
         documents += [each for each in news if any(span[2] in group for span in each["spans"])]
         found.append(Trial("left out", documents, ALONE, 0.25, model=model_without(folder, group, scoring)))
     return found

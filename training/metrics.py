@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from langseam.profiles.tags import urdu_as_hindi
+
 # The files of hard cases in `cases/`, which are model-written and model-labelled.
 FITTED_CASES = ("cases", "more_cases", "cases-2")
 UNSEEN_CASES = "unseen_cases"  # no weight is fitted to these
@@ -41,7 +43,7 @@ def read_cases(name: str) -> list[dict]:
 
 def pooled(tag: str) -> str:
     """Returns the language that `tag` is scored as, or "" if it names none."""
-    language = "hi" if tag == "ur-Latn" else tag.partition("-")[0]
+    language = urdu_as_hindi(tag).partition("-")[0]
     return "" if language in ("und", "zxx", "un") else POOLED.get(language, language)
 
 

@@ -21,7 +21,7 @@ from langseam.trackers.default.tracker import DefaultTracker
 
 from . import left_out, trials
 from .markdown_tables import heading, row
-from .synthetic import Loom, document, sentences
+from .synthetic import SyntheticText, document, sentences
 from .trials import ALONE, TOGETHER, Trial
 
 _RATE = 0.12  # English insertions per word
@@ -30,7 +30,7 @@ _TAUGHT = ("cy", "eu", "mi", "so", "sq")
 _SIZES = (2_000, 5_000, 20_000)  # bytes of text that a language is taught from
 
 
-def print_romanised(synthetic: Loom) -> None:
+def print_romanised(synthetic: SyntheticText) -> None:
     """Prints the scores on each romanised language, with English mixed in by the `synthetic` generator."""
     tracker = DefaultTracker(None)
     heading("Language", "Spelt by", "Lines", "Together", "Alone")
@@ -57,7 +57,7 @@ def _outcome_shares(tracker: DefaultTracker, texts: list[str]) -> list[float]:
     return [100 * sizes[outcome] / sizes.total() for outcome in ("und", True)]
 
 
-def print_missing(folder: Path, synthetic: Loom, news: dict[str, list[str]]) -> None:
+def print_missing(folder: Path, synthetic: SyntheticText, news: dict[str, list[str]]) -> None:
     """Prints what becomes of text in languages whose profiles are left out.
 
     Args:
@@ -91,7 +91,7 @@ def print_taught(folder: Path, news: dict[str, list[str]]) -> None:
         news: Sentences of news, by tag.
     """
     heading("Error after teaching", *map(language_name, _TAUGHT))
-    samples = {tag: "\n".join(corpus.material(folder, tag).texts["flores"]).encode() for tag in _TAUGHT}
+    samples = {tag: "\n".join(corpus.read_material(folder, tag).texts["flores"]).encode() for tag in _TAUGHT}
     for size in _SIZES:
         taught = [
             Taught(f"x{tag}", tag, "Latn", [samples[tag][:size].decode(errors="ignore")]) for tag in _TAUGHT
@@ -111,7 +111,7 @@ def print_taught(folder: Path, news: dict[str, list[str]]) -> None:
 
 if __name__ == "__main__":
     sets, training_folder = map(Path, sys.argv[1:])
-    odd = Loom(training_folder, current_model(), 1)
+    odd = SyntheticText(training_folder, current_model(), 1)
     odd_news = sentences(trial for trial in trials.labelled(sets, 1) if trial.name.startswith("spliced/"))
     print_romanised(odd)
     print_missing(training_folder, odd, odd_news)

@@ -14,12 +14,12 @@ from random import Random
 
 from langseam.profiles.building import corpus, romanised
 from langseam.profiles.model import Model
+from langseam.text.unspaced import UNSPACED_SCRIPTS
 
 from .metrics import pooled
 from .trials import ALONE, TOGETHER, TOLD, Trial
 
 Piece = tuple[str, str | None]  # text, and its language if it is labelled
-_UNSPACED = ("Hani", "Thai", "Laoo", "Khmr", "Mymr")
 # Languages that others often borrow from, the commonest first.
 _DONORS = ("fr", "es", "de", "it", "pt", "ru", "ar", "id", "nl", "la", "tr", "sw", "ja", "zh", "hi")
 _QUOTES = (('"', '"'), ("“", "”"), ("« ", " »"), ("(", ")"), ("'", "'"), ("„", "“"))
@@ -66,7 +66,7 @@ def sentences(trials: Iterable[Trial]) -> dict[str, list[str]]:
     return {tag: [line for line in dict.fromkeys(lines) if line.strip()] for tag, lines in found.items()}
 
 
-class Loom:
+class SyntheticText:
     """A seeded generator of synthetic documents.
 
     Args:
@@ -80,7 +80,7 @@ class Loom:
         self.random = Random(half)
         self.profiles = {profile.tag: profile for profile in model.profiles.values()}
         self.sources = {
-            tag: {name: lines[half::2] for name, lines in corpus.kept_back(folder, tag).items() if lines}
+            tag: {name: lines[half::2] for name, lines in corpus.read_kept_back(folder, tag).items() if lines}
             for tag in self.profiles
         }
         self.lines = {
@@ -97,16 +97,16 @@ class Loom:
     def pick_common_tag(self) -> str:
         """Draws a language, favouring those with many writers and much training text."""
         weights = [
-            max(self.profiles[tag].writers, 3e5) ** 0.5 / (1 + self.profiles[tag].thinness)
+            max(self.profiles[tag].writers, 3e5) ** 0.5 / (1 + self.profiles[tag].data_deficit)
             for tag in self.tags
         ]
         return self.random.choices(self.tags, weights)[0]
 
-    def kinship(self, tag: str) -> float:
+    def closest_similarity(self, tag: str) -> float:
         """Returns the similarity of the language `tag` to its closest relative."""
         shares = (
-            min(share, self.profiles[other].kin.get(tag, 0))
-            for other, share in self.profiles[tag].kin.items()
+            min(share, self.profiles[other].similarity.get(tag, 0))
+            for other, share in self.profiles[tag].similarity.items()
         )
         return max(shares, default=0)
 
@@ -115,8 +115,8 @@ class Loom:
         while True:
             relatives = [
                 tag
-                for tag in self.profiles[matrix].kin
-                if tag in self.tags and self.profiles[tag].thinness < 1
+                for tag in self.profiles[matrix].similarity
+                if tag in self.tags and self.profiles[tag].data_deficit < 1
             ]
             choices = [
                 ["en"],
@@ -139,7 +139,7 @@ class Loom:
         Words that the line's writer seems to have mixed in from English get no label.
         """
         line = line or self.random.choice(self.pick_lines(tag))
-        if self.profiles[tag].script in _UNSPACED:
+        if self.profiles[tag].script in UNSPACED_SCRIPTS:
             return [
                 (piece, None if piece.isascii() else tag) for piece in re.findall(r"[ -~]+|[^ -~]{1,3}", line)
             ]
@@ -171,7 +171,7 @@ class Loom:
                 and not has_name
                 and all(each for _, each in words[first : first + size])
             ):
-                return [(("" if self.profiles[tag].script in _UNSPACED else " ").join(bare), tag)]
+                return [(("" if self.profiles[tag].script in UNSPACED_SCRIPTS else " ").join(bare), tag)]
         return []
 
     def insertion(self, tag: str, size: int) -> str:
@@ -285,8 +285,8 @@ class Loom:
         shares = [self.random.gammavariate(8 * share, 1) for share in _KIND_SHARES]
         turns, is_casual = self.random.choice((0, 0, 0.05, 0.2, 0.5)), self.random.random() < 0.3
         has_hashtags = self.random.random() < 0.2
-        is_spoken = self.profiles[matrix].script == "Latn" and self.random.random() < 0.5
-        respell, documents = self.dialect(matrix) if is_spoken else list, []
+        is_language = self.profiles[matrix].script == "Latn" and self.random.random() < 0.5
+        respell, documents = self.dialect(matrix) if is_language else list, []
         for line in self.random.sample(lines, min(len(lines), 120)):
             is_swapped = self.random.random() < turns
             pieces = self.mixed_line(
@@ -324,7 +324,7 @@ class Loom:
         matrix, embedded = self.pick_quoting_pair()
         words, kind = self.words(matrix)[: self.random.randint(4, 18)], max(self.random.randrange(-1, 6), 0)
         cut, size = self.random.randint(1, max(len(words) - 1, 1)), self.random.choice((1, 1, 2, 3, 4, 6))
-        space: Piece = ("" if self.profiles[matrix].script in _UNSPACED else " ", None)
+        space: Piece = ("" if self.profiles[matrix].script in UNSPACED_SCRIPTS else " ", None)
         if kind < 2:
             quoted = self.phrase(embedded, size, opening=self.random.random() < 0.3)
             opens, closes = self.random.choice(_QUOTES) if kind else ("", "")
@@ -385,8 +385,10 @@ class Loom:
                     document(piece for each in documents for piece in (*_pieces(each), ("\n", None)))
                 ]
             elif number % 4 == 0:
-                trials.append(Trial("woven/posts", documents[:50], TOLD if number % 8 else ALONE, 0.3, pair))
-            trials.append(Trial("woven/pairs", documents, ALONE if number % 2 else TOGETHER, 0.2, pair))
+                trials.append(
+                    Trial("synthetic/posts", documents[:50], TOLD if number % 8 else ALONE, 0.3, pair)
+                )
+            trials.append(Trial("synthetic/pairs", documents, ALONE if number % 2 else TOGETHER, 0.2, pair))
         lines = [self.plain(tag, self.random.choice((1, 1, 1, 3))) for tag in self.tags for _ in range(14)]
         lines += [self.plain(self.pick_common_tag(), 1) for _ in range(6000)]
         scraps = [
@@ -394,12 +396,12 @@ class Loom:
         ]
         return [
             *trials,
-            Trial("woven/short", [self.short_text() for _ in range(_SHORT_TEXTS)], ALONE, 0.8),
-            Trial("woven/quoting", [self.long_text() for _ in range(1000)], ALONE, 0.8),
-            Trial("woven/lines", lines, ALONE, 0.6),
-            Trial("woven/scraps", scraps, ALONE, 0.6),
-            Trial("woven/long", [self.plain(tag, 30) for tag in self.tags], ALONE, 0.3),
-            Trial("woven/gibberish", [self.gibberish() for _ in range(400)], ALONE),
+            Trial("synthetic/short", [self.short_text() for _ in range(_SHORT_TEXTS)], ALONE, 0.8),
+            Trial("synthetic/quoting", [self.long_text() for _ in range(1000)], ALONE, 0.8),
+            Trial("synthetic/lines", lines, ALONE, 0.6),
+            Trial("synthetic/scraps", scraps, ALONE, 0.6),
+            Trial("synthetic/long", [self.plain(tag, 30) for tag in self.tags], ALONE, 0.3),
+            Trial("synthetic/gibberish", [self.gibberish() for _ in range(400)], ALONE),
         ]
 
 

@@ -37,7 +37,7 @@ _WEIGHTS = {
 _NUMBERS = {"": UNLABELLED}
 
 
-def number(tag: str) -> int:
+def language_number(tag: str) -> int:
     """Returns a number for the language that `tag` is scored as. Gibberish, labelled `und`, has its own."""
     return _NUMBERS.setdefault(tag if tag == "und" else pooled(tag), len(_NUMBERS))
 
@@ -69,7 +69,7 @@ class Trial:
         truth = np.zeros(len(self.text), np.int16)
         for offset, document in zip(self.starts.tolist(), self.documents, strict=False):
             for start, end, tag in document["spans"]:
-                truth[offset + start : offset + end] = number(tag)
+                truth[offset + start : offset + end] = language_number(tag)
         return truth * np.strings.isalpha(code_points(self.text).view("<U1"))
 
     @cached_property
@@ -109,12 +109,12 @@ class Trial:
         offsets, parts = zip(*self.run(tracker), strict=True)
         rows = np.frombuffer(b"".join(parts), parts[0].dtype)
         starts = rows["start"] + np.repeat(offsets, [*map(len, parts)])
-        numbers = np.array([0 if tag == "und" else number(tag) for tag in tracker.tags], np.int16)
+        numbers = np.array([0 if tag == "und" else language_number(tag) for tag in tracker.tags], np.int16)
         judged, truth, documents = self._judged
         given = np.repeat(
             numbers[rows["language"]], np.diff(np.searchsorted(judged, starts), append=len(judged))
         )
-        return score_letters(np.where(truth == number("und"), 0, truth), given, documents)
+        return score_letters(np.where(truth == language_number("und"), 0, truth), given, documents)
 
 
 def labelled(folder: Path, half: int) -> list[Trial]:

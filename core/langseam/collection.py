@@ -7,7 +7,7 @@ from typing import overload
 import numpy as np
 
 from langseam.boundaries import RECORD, Boundaries
-from langseam.engine import CHUNK, Chunk, Chunker, check_text, decide_text, join
+from langseam.engine import CHUNK, Chunk, Chunker, check_text, join, track_text
 from langseam.result import NEW_RECORD, NO_SWITCH, ROW, Result
 from langseam.segmentation import token_tags
 from langseam.settings import Settings
@@ -176,6 +176,6 @@ def label(
     edges = np.append(0, (sizes + 1).cumsum())
     firsts = np.cumsum([0, *map(len, listed)])
     records = np.unique(edges[firsts])
-    result = decide_text(text, settings, Boundaries(records, np.full(len(records), RECORD, np.uint8)))
+    result = track_text(text, settings, Boundaries(records, np.full(len(records), RECORD, np.uint8)))
     found = [*token_tags(result, OwnTokens(edges[:-1], edges[1:] - 1).blocks(text))]
     return [found[first:end] for first, end in pairwise(firsts.tolist())]

@@ -1,16 +1,13 @@
 """The user's corrections. They are laid over a result, and never change what the tracker finds."""
 
-import re
-
 import numpy as np
 
 from langseam.boundaries import Offsets
 from langseam.errors import SettingsError
 from langseam.profiles.names import language_name, languages
+from langseam.profiles.tags import LANGUAGE_TAG
 from langseam.ranges import Ranges, spans_as_ranges
 from langseam.result import CATEGORIES, NEUTRAL, NEW_RECORD, NO_LANGUAGE, UNKNOWN, Result, Span, switch_of
-
-_WELL_FORMED = re.compile("[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8}){0,6}")
 
 
 class Corrections(Ranges):
@@ -25,11 +22,13 @@ class Corrections(Ranges):
 
     def with_language(self, start: int, end: int, language: str) -> "Corrections":
         """Set the text from `start` to `end` to `language`."""
-        return self.under(Ranges.of([(start, end, language)]))
+        return self.overridden_by(Ranges.of([(start, end, language)]))
 
     def with_language_at(self, starts: Offsets, ends: Offsets, language: str) -> "Corrections":
         """Set many ranges to `language` at once. `starts` and `ends` must be in order."""
-        return self.under(Ranges.tidied(starts, ends, 0 * starts, np.ones(len(starts)), (language,)))
+        return self.overridden_by(
+            Ranges.from_arrays(starts, ends, 0 * starts, np.ones(len(starts)), (language,))
+        )
 
     def language_replaced(self, shown: Result, old: str, new: str) -> "Corrections":
         """Set every span that `shown` has in the language `old` to the language `new`."""
@@ -45,7 +44,9 @@ class Corrections(Ranges):
         """Delete the switch of `shown` at `offset`: the language before it runs on to the next one."""
         _, before, _, end = _neighbourhood(shown, offset)
         spans = shown.spans_of(*np.searchsorted(shown.rows["start"], [offset, end]))
-        return self.under(Ranges.of((*span[:2], before) for span in spans if span.language not in NEUTRAL))
+        return self.overridden_by(
+            Ranges.of((*span[:2], before) for span in spans if span.language not in NEUTRAL)
+        )
 
     def switch_moved(self, shown: Result, offset: int, target: int) -> "Corrections":
         """Move the switch of `shown` at `offset` to `target`, but not past a neighbouring switch."""
@@ -69,7 +70,7 @@ def checked_tag(given: str) -> str:
             return found[0]
     import langcodes  # late, since it is slow to load
 
-    if _WELL_FORMED.fullmatch(spelling) and langcodes.tag_is_valid(spelling):
+    if LANGUAGE_TAG.fullmatch(spelling) and langcodes.tag_is_valid(spelling):
         return langcodes.Language.get(spelling).to_tag()
     raise SettingsError(
         f"{given!r} is neither a known language nor a valid tag: give one such as fr or fr-CA, "

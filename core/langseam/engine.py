@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from langseam.boundaries import NO_BOUNDARIES, Boundaries
-from langseam.profiles.taught import stamp as taught_stamp
+from langseam.profiles.taught import revision as taught_revision
 from langseam.result import ROW, Result, Rows, Switch, merge_continued
 from langseam.runtime.fork_lock import loading
 from langseam.settings import Settings
@@ -21,7 +21,7 @@ from langseam.text.codes import code_points
 from langseam.text.lines import locate
 from langseam.trackers.base import Lane, Passage, State, Tracker
 from langseam.trackers.registry import DEFAULT_TRACKER, TRACKERS
-from langseam.trackers.segment_labelling import NamedSeams
+from langseam.trackers.segment_labelling import SegmentLabeller
 
 CHUNK = 16_000  # the most code points in a full chunk
 CONTEXT = 2_000  # code points shown to the tracker on each side of a chunk
@@ -70,7 +70,7 @@ def _tracker(settings: Settings, _taught: object) -> Tracker:
         tracker: Tracker = factory(settings.languages, **parameters)
         return tracker
     unit = str(parameters.pop("unit"))
-    return NamedSeams(factory(**parameters), settings.languages, unit)
+    return SegmentLabeller(factory(**parameters), settings.languages, unit)
 
 
 @lru_cache(maxsize=32)
@@ -83,7 +83,7 @@ def _tracker_named(
 
 def tracker_for(settings: Settings) -> Tracker:
     """Return the shared tracker for `settings`, with the languages that are taught at present."""
-    return _tracker(settings, taught_stamp())
+    return _tracker(settings, taught_revision())
 
 
 def release_trackers() -> None:
@@ -178,7 +178,7 @@ def chunks(
     yield from chunks_by(tracker, text, boundaries or NO_BOUNDARIES, resume or _START, stop)
 
 
-def decide_text(text: str, settings: Settings, boundaries: Boundaries | None = None) -> Result:
+def track_text(text: str, settings: Settings, boundaries: Boundaries | None = None) -> Result:
     """Track all of `text` with these `settings` and any `boundaries` from its file."""
     return join([*chunks(text, settings, boundaries=boundaries)])
 
@@ -294,9 +294,9 @@ def track(
     try:
         if languages is not None and not isinstance(languages, str):
             languages = tuple(languages)
-        chosen = _tracker_named(tracker, languages, taught_stamp(), **parameters)
+        chosen = _tracker_named(tracker, languages, taught_revision(), **parameters)
     except TypeError:  # a setting that cannot be hashed, which the full check will name
-        chosen = _tracker(Settings.of(tracker, languages, **parameters), taught_stamp())
+        chosen = _tracker(Settings.of(tracker, languages, **parameters), taught_revision())
     length = len(text)
     if length < CHUNK + CONTEXT:  # a short text is one chunk, and this shortcut is faster
         return Result(_rows(chosen, Passage(code_points(text), 0, length, 0), _START)[0], chosen.tags, length)

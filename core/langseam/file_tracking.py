@@ -42,9 +42,9 @@ def track_file(
 
 
 def _track_text(settings: Settings, text: str, boundaries: Boundaries | None) -> Result:
-    from langseam.engine import decide_text  # late, since converting saved work needs no Numba
+    from langseam.engine import track_text  # late, since converting saved work needs no Numba
 
-    return decide_text(text, settings, boundaries)
+    return track_text(text, settings, boundaries)
 
 
 def track_source(source: Source, given: Mapping[str, Any], track_text: TrackText = _track_text) -> Work:
@@ -58,11 +58,11 @@ def track_source(source: Source, given: Mapping[str, Any], track_text: TrackText
     saved = source.saved
     if saved is None:
         settings = Settings.of(**given)
-        return Work(source, settings, source.tracked(partial(track_text, settings)))
+        return Work(source, settings, source.run_tracker(partial(track_text, settings)))
     if not given:
         return Work(source, *saved)
     settings = _updated(saved.settings, given)
-    result = saved.corrections.overlay(source.tracked(partial(track_text, settings)), source.text)
+    result = saved.corrections.overlay(source.run_tracker(partial(track_text, settings)), source.text)
     return Work(source, settings, result, saved.corrections, saved.legend, learns=saved.learns)
 
 

@@ -49,10 +49,10 @@ class Ranges:
         numbers = {tag: number for number, tag in enumerate(dict.fromkeys(languages))}
         columns = starts, ends, [*map(numbers.__getitem__, languages)]
         first, last, named = (np.array(column, np.int64) for column in columns)
-        return cls.tidied(first, last, named, np.ones(len(first)), tuple(numbers))
+        return cls.from_arrays(first, last, named, np.ones(len(first)), tuple(numbers))
 
     @classmethod
-    def tidied(
+    def from_arrays(
         cls,
         starts: Offsets,
         ends: Offsets,
@@ -111,22 +111,24 @@ class Ranges:
         """The ranges cut to fit `start:end`, with offsets counted from `start`."""
         inside = self.between(start, end)
         first, last = (each[inside].clip(start, end) - start for each in (self.starts, self.ends))
-        return self.tidied(first, last, self.languages[inside], self.confidences[inside], self.tags)
+        return self.from_arrays(first, last, self.languages[inside], self.confidences[inside], self.tags)
 
-    def under(self, others: "Ranges") -> Self:
+    def overridden_by(self, others: "Ranges") -> Self:
         """Combine these ranges with `others`, which win where the two overlap."""
         starts, ends, own, theirs = self._cut_by(others)
         taken = np.where(theirs < 0, own, len(self) + theirs)
         languages = np.append(self.languages, others.languages + len(self.tags))[taken]
         confidences = np.append(self.confidences, others.confidences)[taken]
-        return self.tidied(starts, ends, languages, confidences, self.tags + others.tags)
+        return self.from_arrays(starts, ends, languages, confidences, self.tags + others.tags)
 
     def inside(self, others: "Ranges", wanted: bool = True) -> Self:
         """The parts of these ranges that `others` cover. If `wanted` is false, the parts they do not."""
         starts, ends, own, theirs = self._cut_by(others)
         kept = (own >= 0) & ((theirs >= 0) == wanted)
         own = own[kept]
-        return self.tidied(starts[kept], ends[kept], self.languages[own], self.confidences[own], self.tags)
+        return self.from_arrays(
+            starts[kept], ends[kept], self.languages[own], self.confidences[own], self.tags
+        )
 
     def edited(self, start: int, removed: int, inserted: int) -> Self:
         """The ranges after an edit at `start` that `removed` and `inserted` so many characters.
@@ -138,7 +140,7 @@ class Ranges:
         # Each range has a part before the edit and a part after it, either of which may be empty.
         starts = np.stack([first, np.where(inside, last, np.maximum(first, end)) + shift], 1)
         ends = np.stack([np.where(inside, last + shift, np.minimum(last, start)), last + shift], 1)
-        return self.tidied(
+        return self.from_arrays(
             starts.ravel(), ends.ravel(), self.languages.repeat(2), self.confidences.repeat(2), self.tags
         )
 
@@ -148,9 +150,9 @@ class Ranges:
         `text` gives the lines and columns of the new rows. The result may cover only its start. A span that
         lies wholly in ranges takes their confidence, and any other span keeps that of its uncovered part.
         """
-        return located(self.laid_over(result), text)
+        return locate_rows(self.overlay_unlocated(result), text)
 
-    def laid_over(self, result: Result) -> Result:
+    def overlay_unlocated(self, result: Result) -> Result:
         """Like `overlay` on `result`, but faster, since the new rows get the line UNLOCATED.
 
         Only the rows near a range are worked on.
@@ -158,7 +160,7 @@ class Ranges:
         if not (ranges := self and self.part(0, result.length)):
             return result
         result = Result(result.rows, tuple(dict.fromkeys([*result.tags, *ranges.tags])), result.length)
-        starts, spoken = np.ascontiguousarray(result.rows["start"]), result.is_spoken
+        starts, spoken = np.ascontiguousarray(result.rows["start"]), result.is_language
         near = _near(ranges, starts, spoken[result.rows["language"]])
         touched, others = np.flatnonzero(near), np.flatnonzero(~near)
         rows = result.rows.view(_OPAQUE).take(touched).view(ROW)
@@ -190,7 +192,7 @@ def spans_as_ranges(result: Result) -> Ranges:
     """The spans of `result`, with their confidences."""
     rows = result.rows
     ends = np.append(rows["start"][1:], result.length)[: len(rows)]
-    return Ranges.tidied(
+    return Ranges.from_arrays(
         rows["start"], ends, rows["language"].astype(np.int64), rows["confidence"], result.tags
     )
 
@@ -210,7 +212,7 @@ def advance(text: str, start: int, line: int, column: int, end: int) -> tuple[in
     return line + ends, end - last
 
 
-def located(result: Result, text: str) -> Result:
+def locate_rows(result: Result, text: str) -> Result:
     """Return `result` with the line and column in `text` filled in for each UNLOCATED row."""
     if not len(missing := np.flatnonzero(result.rows["line"] == UNLOCATED)):
         return result
@@ -222,13 +224,13 @@ def located(result: Result, text: str) -> Result:
     return Result(rows, result.tags, result.length)
 
 
-def _near(ranges: Ranges, starts: Offsets, is_spoken: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _near(ranges: Ranges, starts: Offsets, is_language: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Select the rows that the ranges can affect.
 
     Those are the rows that a range overlaps, and their neighbours up to the next row with a language on each
     side, whose switch may change.
     """
-    spoken = np.concatenate([[0], np.flatnonzero(is_spoken), [len(starts) - 1]])
+    spoken = np.concatenate([[0], np.flatnonzero(is_language), [len(starts) - 1]])
     first = starts.searchsorted(ranges.starts, "right") - 1
     last = starts.searchsorted(ranges.ends) - 1
     first = spoken[np.maximum(spoken.searchsorted(first) - 1, 0)]
@@ -249,7 +251,7 @@ def _relabelled(result: Result, ranges: Ranges) -> Rows:
     rows["confidence"][covered] = ranges.confidences[latest[covered]]
     placed = covered | (rows["before"] == NO_SWITCH)
     rows["switch_confidence"][placed] = ranges.confidences[latest[placed]]
-    _mark_switches(rows, result.is_spoken, change_points)
+    _mark_switches(rows, result.is_language, change_points)
     return _merged(rows, covered)
 
 
@@ -267,12 +269,12 @@ def _cut(result: Result, offsets: Offsets) -> Rows:
     return cut
 
 
-def _mark_switches(rows: Rows, is_spoken: NDArray[np.bool_], change_points: NDArray[np.bool_]) -> None:
+def _mark_switches(rows: Rows, is_language: NDArray[np.bool_], change_points: NDArray[np.bool_]) -> None:
     """Set each row's `before`: a switch is a change of language between rows of one record.
 
     NEUTRAL rows are skipped. A row that `change_points` marks keeps its switch even if the language stays.
     """
-    spoken = np.flatnonzero(is_spoken[rows["language"]])
+    spoken = np.flatnonzero(is_language[rows["language"]])
     languages = rows["language"][spoken]
     switched = (languages[1:] != languages[:-1]) | change_points[spoken[1:]]
     opens_record = rows["before"] == NEW_RECORD

@@ -89,7 +89,7 @@ class Result:
         return next(iter(self.shares), NO_LANGUAGE)
 
     @property
-    def is_spoken(self) -> NDArray[np.bool_]:
+    def is_language(self) -> NDArray[np.bool_]:
         """For each of `tags`, whether it can take part in a switch, which the NEUTRAL tags cannot."""
         return np.array([tag not in NEUTRAL for tag in self.tags], np.bool_)
 

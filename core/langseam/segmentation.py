@@ -22,7 +22,7 @@ _CUT = "\n\n"  # stands in for the text that `_near_switches` cuts out
 
 
 @dataclass(frozen=True, eq=False)
-class Wording:
+class SegmentedText:
     """A text that can be cut into tokens and sentences. Its file's own are used, if it has any."""
 
     text: str
@@ -43,7 +43,7 @@ class Wording:
         return sentence_starts(self.text, self.boundaries)
 
 
-class Phrases(NamedTuple):
+class WordRuns(NamedTuple):
     """The runs of words that lie in one span and one sentence, with an item in each array for each run."""
 
     starts: Indices
@@ -65,12 +65,12 @@ def token_tags(result: Result, blocks: Iterable[Tokens]) -> Iterator[str]:
         yield from np.where(block.is_word, found, NO_LANGUAGE).tolist()
 
 
-def phrases(wording: Wording, result: Result) -> Phrases:
+def word_runs(segmented: SegmentedText, result: Result) -> WordRuns:
     """Find the runs of words in `segmented` that share a span of `result` and a sentence."""
-    spans, sentences = np.ascontiguousarray(result.rows["start"]), wording.sentence_starts
+    spans, sentences = np.ascontiguousarray(result.rows["start"]), segmented.sentence_starts
     starts = union(spans, sentences)
     words = np.zeros(len(starts), np.int64)
-    for block in wording.tokens(result):
+    for block in segmented.tokens(result):
         middles = (block.starts + block.ends)[block.is_word] // 2
         if len(middles):
             first, last = starts.searchsorted(middles[[0, -1]], "right")
@@ -78,13 +78,13 @@ def phrases(wording: Wording, result: Result) -> Phrases:
                 middles.searchsorted(starts[first - 1 : last]), append=len(middles)
             )
     holders = spans.searchsorted(starts, "right") - 1
-    spoken = result.is_spoken[result.rows["language"]]
+    spoken = result.is_language[result.rows["language"]]
     kept = np.flatnonzero(words)
     kept = kept[spoken[holders[kept]]]
-    return Phrases(starts[kept], words[kept], holders[kept], sentences.searchsorted(starts[kept], "right"))
+    return WordRuns(starts[kept], words[kept], holders[kept], sentences.searchsorted(starts[kept], "right"))
 
 
-def switch_kinds(wording: Wording, result: Result, found: Phrases | None = None) -> Indices:
+def switch_kinds(segmented: SegmentedText, result: Result, found: WordRuns | None = None) -> Indices:
     """Classify each switch of `result`, and return an index of KINDS for each.
 
     A switch inside a sentence is an insertion if, on one side of it, the language lasts for only one word of
@@ -99,15 +99,15 @@ def switch_kinds(wording: Wording, result: Result, found: Phrases | None = None)
     kinds = np.full(np.count_nonzero(switched), _BETWEEN_SENTENCES)
     if not len(kinds):
         return kinds
-    if not found and not wording.own_tokens:
-        wording, result = _near_switches(wording, result)
-    starts, words, spans, sentences = found or phrases(wording, result)
+    if not found and not segmented.own_tokens:
+        segmented, result = _near_switches(segmented, result)
+    starts, words, spans, sentences = found or word_runs(segmented, result)
     stretches = switched.cumsum()[spans]  # the switch numbered n opens stretch n + 1
     firsts = np.flatnonzero(np.diff(stretches, prepend=-1) | np.diff(sentences, prepend=-1))
     if len(firsts) < 2:
         return kinds
     alone = np.add.reduceat(words, firsts) == 1
-    boundaries = wording.boundaries or NO_BOUNDARIES
+    boundaries = segmented.boundaries or NO_BOUNDARIES
     turns = boundaries.offsets[boundaries.kinds >= TURN].searchsorted(starts[firsts], "right")
     steps = np.select(
         [np.diff(turns) > 0, np.diff(sentences[firsts]) > 0, alone[1:] | alone[:-1]],
@@ -119,7 +119,7 @@ def switch_kinds(wording: Wording, result: Result, found: Phrases | None = None)
     return kinds
 
 
-def _near_switches(wording: Wording, result: Result) -> tuple[Wording, Result]:
+def _near_switches(segmented: SegmentedText, result: Result) -> tuple[SegmentedText, Result]:
     """Cut out the text that is far from any switch, since tokenising it all is slower than tracking."""
     offsets = result.switch_rows["start"]
     apart = np.diff(offsets) > 3 * KIND_REACH
@@ -133,9 +133,11 @@ def _near_switches(wording: Wording, result: Result) -> tuple[Wording, Result]:
         return np.asarray(places[excerpts] + np.clip(offsets - starts[excerpts], 0, sizes[excerpts] - 1))
 
     text = "".join(
-        [wording.text[start:end] + _CUT for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+        [segmented.text[start:end] + _CUT for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
     )
-    boundaries = wording.boundaries and wording.boundaries._replace(offsets=moved(wording.boundaries.offsets))
+    boundaries = segmented.boundaries and segmented.boundaries._replace(
+        offsets=moved(segmented.boundaries.offsets)
+    )
     rows = result.rows.copy()
     rows["start"] = moved(rows["start"])
-    return Wording(text, boundaries), Result(rows, result.tags, len(text))
+    return SegmentedText(text, boundaries), Result(rows, result.tags, len(text))

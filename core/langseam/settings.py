@@ -37,7 +37,7 @@ class Settings:
         if unknown := sorted(parameters.keys() - known.keys()):
             raise SettingsError(f"the {tracker} tracker has no {unknown[0]!r}: it takes {', '.join(known)}")
         values = tuple(
-            (name, each.checked(parameters.get(name, each.default))) for name, each in known.items()
+            (name, each.validate(parameters.get(name, each.default))) for name, each in known.items()
         )
         if not isinstance(languages, Iterable | None):
             raise SettingsError(f"languages must be a list of tags or names, not {languages!r}")

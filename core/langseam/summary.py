@@ -8,7 +8,7 @@ import numpy as np
 
 from langseam.boundaries import union
 from langseam.result import NEW_RECORD, UNKNOWN, Result
-from langseam.segmentation import KINDS, Indices, Wording, phrases, switch_kinds
+from langseam.segmentation import KINDS, Indices, SegmentedText, switch_kinds, word_runs
 
 Group = TypeVar("Group", bound=Hashable)
 
@@ -61,19 +61,19 @@ MEASURES = {
 }
 
 
-def shares(result: Result) -> dict[str, float]:
+def character_shares(result: Result) -> dict[str, float]:
     """Each language's share of the characters of `result`, largest first. `Result.shares` counts letters."""
     return _shares(result.tags, result.rows["language"], np.diff(result.rows["start"], append=result.length))
 
 
-def summarise(result: Result, text: str | Wording) -> Summary:
+def summarise(result: Result, text: str | SegmentedText) -> Summary:
     """Summarise the `result` for `text`. `und` has a share, but is left out of the measures."""
-    wording = Wording(text) if isinstance(text, str) else text
-    return summarise_groups(result, wording, np.zeros(1, np.int64), [None])[None]
+    segmented = SegmentedText(text) if isinstance(text, str) else text
+    return summarise_groups(result, segmented, np.zeros(1, np.int64), [None])[None]
 
 
 def summarise_groups(
-    result: Result, wording: Wording, starts: Indices, groups: Sequence[Group]
+    result: Result, segmented: SegmentedText, starts: Indices, groups: Sequence[Group]
 ) -> dict[Group, Summary]:
     """Summarise each group of a text's parts, such as each speaker's turns.
 
@@ -95,8 +95,8 @@ def summarise_groups(
         sizes = np.bincount(owners, minlength=len(numbers))
         return iter(np.split(np.argsort(owners, kind="stable"), sizes.cumsum()[:-1]))
 
-    rows, found = result.rows, phrases(wording, result)
-    kinds = switch_kinds(wording, result, found)
+    rows, found = result.rows, word_runs(segmented, result)
+    kinds = switch_kinds(segmented, result, found)
     edges = union(rows["start"], starts[starts < result.length])
     sizes = np.diff(edges, append=result.length)
     piece_languages = rows["language"][rows["start"].searchsorted(edges, "right") - 1]
@@ -104,7 +104,7 @@ def summarise_groups(
     unknown = result.tags.index(UNKNOWN) if UNKNOWN in result.tags else -1
 
     summaries = {}
-    located = edges, found.starts, result.switch_rows["start"], _sentences(wording)
+    located = edges, found.starts, result.switch_rows["start"], _sentences(segmented)
     for group, pieces, own_runs, switches, sentences in zip(numbers, *map(grouped, located), strict=True):
         runs, lengths = _runs(languages[own_runs], records[own_runs], found.words[own_runs])
         portions = _shares(result.tags, piece_languages[pieces], sizes[pieces])
@@ -166,10 +166,10 @@ def _measures(languages: Indices, records: Indices, words: Indices) -> dict[str,
     return values
 
 
-def _sentences(wording: Wording) -> Indices:
+def _sentences(segmented: SegmentedText) -> Indices:
     """The start of each sentence that is not blank. One without words counts, with a CMI of 0."""
-    edges = pairwise([0, *wording.sentence_starts.tolist(), len(wording.text)])
-    return np.array([start for start, end in edges if wording.text[start:end].strip()], np.int64)
+    edges = pairwise([0, *segmented.sentence_starts.tolist(), len(segmented.text)])
+    return np.array([start for start, end in edges if segmented.text[start:end].strip()], np.int64)
 
 
 def _total_cmi(languages: Indices, sentences: Indices, words: Indices) -> float:

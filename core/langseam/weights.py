@@ -26,39 +26,39 @@ class Scoring(NamedTuple):
     """The numbers that turn a word's probabilities into its cost in each language. `profiles/` uses them."""
 
     # The guessed negative log frequency of a word in a language that does not list it, where another does.
-    unlisted_rarity: float
-    unlisted_rarity_per_letter: float
+    unlisted_neg_log_freq: float
+    unlisted_per_letter: float
     unlisted_slope: float  # times the word's least negative log frequency in any language
     unlisted_gap: float  # the guess exceeds that least value by at least this
     # A language that is similar to the word's main language gets a better guess.
-    kin_bonus: float  # times the logarithm of their similarity over the least that counts
-    least_kinship: float
+    similarity_bonus: float  # times the logarithm of their similarity over the least that counts
+    least_similarity: float
 
     # Added to a language's log-probabilities.
-    chain_offset: float  # for a word that is not taken from its list
-    chain_per_unlisted: float  # likewise, times the logarithm of the share of words that its list lacks
-    listed_per_size: float  # for a word in its list, times minus its data deficit
+    char_offset: float  # for a word that is not taken from its list
+    char_per_unlisted: float  # likewise, times the logarithm of the share of words that its list lacks
+    listed_per_data_deficit: float  # for a word in its list, times minus its data deficit
     urdu_handicap: float  # subtracted: romanised Urdu was learnt from chat, and would take Hindi's chat too
 
     # Factors that turn differences of log-probability into costs.
     scale: float  # for a word that some language lists
-    spelt_scale: float  # for a word that the character models score
+    char_scale: float  # for a word that the character models score
     damping_per_letter: float  # lowers either factor, for each letter past the eighth
     han_letters: float  # how many letters a Han character is worth
 
     # The most that one word can cost.
     cap: float
     cap_per_letter: float
-    obscurity_per_size: float  # raises the cap where the word's best language has a data deficit
+    cap_per_data_deficit: float  # raises the cap where the word's best language has a data deficit
     english_cap: float  # above the word's cost in English, because English words turn up everywhere
     english_cap_per_letter: float
 
     # The cost of a word in a language of another script.
-    latin_abroad: float  # for a word in Latin letters
-    other_abroad: float
-    abroad_per_letter: float
-    latin_name_abroad: float  # for a name or the like: a factor on its role's cap
-    other_name_abroad: float
+    latin_cross_script: float  # for a word in Latin letters
+    other_cross_script: float
+    cross_script_per_letter: float
+    latin_name_cross_script: float  # for a name or the like: a factor on its role's cap
+    other_name_cross_script: float
 
     # A scale and a cap for each role that weakens a word's evidence. `text/context.py` defines the roles.
     opening_scale: float
@@ -75,14 +75,14 @@ class Scoring(NamedTuple):
     noun_cap: float
     # A common word is less likely to be a name, so its cap and scale are raised. Its commonness is how far
     # its negative log frequency is below the first of these numbers.
-    name_rarity: float
+    name_neg_log_freq: float
     name_cap_per_commonness: float
     name_scale_per_commonness: float
 
     # How much more a word costs in `und` than in its best language.
     unknown: float
     unknown_per_letter: float
-    unknown_obscurity: float  # times the rise in the cap that a data deficit causes
+    unknown_per_data_deficit: float  # times the rise in the cap that a data deficit causes
     # If it is cheaper, `und` treats the word as random letters, which cost this much above their entropy.
     noise_per_letter: float
     noise_per_long_letter: float  # past the tenth, and twice for each in a script without spaces
@@ -232,8 +232,8 @@ class Weights(NamedTuple):
     gaps: Gaps
     selection: SelectionParameters
     labelling: LabellingParameters
-    labeller: Classifier
-    rater: Classifier
+    word_classifier: Classifier
+    language_classifier: Classifier
     review: ReviewPrior
 
 

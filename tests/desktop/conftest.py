@@ -194,7 +194,7 @@ class User:
 
     def leave(self):
         """Closes and destroys the window, without any question about unsaved work."""
-        self.window.chores.doing = ""
+        self.window.job_queue.activity = ""
         self.session.document.mark_saved("", self.session.document.revision)
         self.window.close()
         for worker in self.window.findChildren(Worker):

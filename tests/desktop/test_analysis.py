@@ -90,14 +90,16 @@ def test_all_results_come_before_the_curves_out_of_view(say):
     text = mixed_text(say, 2 * MAX_DETAILED_VIEW)
     shown = [*reports(Analysis.of(Source(text), Settings.of()), Focus(0, len(text)))]
     first = next(each for each in shown if each.complete)
-    assert not first.is_drawn and first.result == langseam.track(text) and shown[-1].result is first.result
+    assert (
+        not first.has_all_curves and first.result == langseam.track(text) and shown[-1].result is first.result
+    )
     (trace,) = Curves(shown[-1]).strip(2, 0, len(text), len(text)).traces.values()
     assert trace.positions[-1] > len(text) - 400 and np.diff(trace.positions).max() < 600
 
 
 def test_thinning_keeps_the_extremes_and_the_mean_of_each_step():
     values = np.random.default_rng(0).random(1000, np.float32)
-    thin = Trace(None, np.arange(1000.0), np.broadcast_to(values, (3, 1000))).thinned(50)
+    thin = Trace(None, np.arange(1000.0), np.broadcast_to(values, (3, 1000))).downsample(50)
     groups = values.reshape(20, 50)
     assert (thin.values[LOW] == groups.min(1)).all() and (thin.values[HIGH] == groups.max(1)).all()
     assert thin.values[MEAN] == pytest.approx(groups.mean(1))
@@ -141,15 +143,15 @@ def test_any_edits_and_views_of_marked_markdown_end_in_the_librarys_result(say, 
         start = rng.randrange(len(source.text))
         end = min(start + rng.choice([0, 1, 300]), len(source.text))
         inserted = rng.choice(["", "`", "<span>", tagged_markdown(say, 600, start)])
-        source = source.edited(source.text[:start] + inserted + source.text[end:])
+        source = source.with_text(source.text[:start] + inserted + source.text[end:])
         analysis = analysis.after_edit(source, start, end)
         view = rng.randrange(len(source.text))
         analysis = refined(analysis, Focus(view, view + 5000, whole=rng.random() < 0.5))
         starts = analysis.result.rows["start"]
         assert starts[0] == 0 and (np.diff(starts, append=len(source.text)) > 0).all()
-        assert [*analysis.finish()][-1] == library_result(source.outlined(), tracker)
+        assert [*analysis.finish()][-1] == library_result(source.with_markup_parsed(), tracker)
     whole = refined(analysis, Focus(0, len(source.text)))
-    assert whole.result == library_result(source.outlined(), tracker)
+    assert whole.result == library_result(source.with_markup_parsed(), tracker)
 
 
 @pytest.mark.parametrize("text", ["<span></span>", '<span lang="fr">Il pleut</span> and\n<span>so</span>'])

@@ -166,7 +166,7 @@ def previews(user, monkeypatch):
     monkeypatch.setattr(file_reading, "PREVIEW_BYTES", 300)
     monkeypatch.setattr(file_reading, "REPORT_EVERY", 0)
     shown = []
-    user.session.opened.connect(lambda: user.session.document.is_head and shown.append(user.text))
+    user.session.opened.connect(lambda: user.session.document.is_preview and shown.append(user.text))
     return shown
 
 
@@ -190,7 +190,7 @@ def test_a_preview_is_withdrawn_if_the_whole_text_does_not_open(user, previews, 
     user.open_text(table + "1,2,3\n", "broken.csv")
     assert len(previews) == 1 and user.text == say.german and "more cells" in user.notice
 
-    user.session.changed.connect(user.window.chores.cancel, Qt.ConnectionType.SingleShotConnection)
+    user.session.changed.connect(user.window.job_queue.cancel, Qt.ConnectionType.SingleShotConnection)
     user.open_text(table, "cancelled.csv")
     assert len(previews) == 2 and user.text == say.german
 
@@ -210,7 +210,7 @@ from langseam_app.desktop.window import Window
 application = QApplication([])
 window = Window()
 window.begin(sys.argv[1])
-while not (window.session.document.text and window.session.findings.whole) or window.chores.doing:
+while not (window.session.document.text and window.session.findings.is_complete) or window.job_queue.activity:
     application.processEvents()
 text = window.session.document.text
 for start in (text.index("harbour"), text.rindex("harbour")):

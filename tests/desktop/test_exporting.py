@@ -35,7 +35,7 @@ def test_every_export_carries_the_corrections(user, say):
     assert json.loads((user.folder / "json.json").read_bytes())["text"] == user.text
 
     (user.folder / "parts").mkdir()
-    folder = user.write("One file a language…", "parts")
+    folder = user.write("Split by Language…", "parts")
     assert (folder / "text.cy.txt").read_text("utf-8") == "the harbour at dawn,\n"
 
 
@@ -75,13 +75,13 @@ def test_one_file_a_language_asks_before_it_replaces_any(user, say):
     (folder := user.folder / "parts").mkdir()
     (folder / "text.fr.txt").write_text("An earlier text", "utf-8")
     user.will_answer(folder, QMessageBox.StandardButton.No)
-    user.choose("One file a language…")
+    user.choose("Split by Language…")
     assert {path.name: path.read_text("utf-8") for path in folder.iterdir()} == {
         "text.fr.txt": "An earlier text"
     }
 
     user.will_answer(folder, QMessageBox.StandardButton.Yes)
-    user.choose("One file a language…")
+    user.choose("Split by Language…")
     assert [(folder / f"text.{tag}.txt").read_text("utf-8").strip() for tag in ("en", "fr")] == [
         say.english.strip(),
         say.french.strip(),

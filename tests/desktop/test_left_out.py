@@ -55,7 +55,7 @@ def test_other_news_and_another_encoding_leave_the_report(user, table):
     report = user.report
     user.view.setFocus()
     user.type("a")
-    assert "tied to its file" in user.notice and user.report == report != ""
+    assert "is read-only" in user.notice and user.report == report != ""
     user.choose("Unicode (utf-8)")
     assert user.report == report
 

@@ -133,7 +133,7 @@ def test_subtitles_show_times_and_are_edited_only_as_plain_text(user, say):
     text = user.text
     user.type("x")
     user.paste("y")
-    assert user.text == text and "tied to its file" in user.notice
+    assert user.text == text and "is read-only" in user.notice
     user.click(user.window.notice.button)
     user.view.setFocus()
     user.type("x")

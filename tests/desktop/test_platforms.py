@@ -15,17 +15,16 @@ from langseam_app.desktop.jobs.subprocess_call import call_in_subprocess
 from langseam_app.desktop.session.preferences import Preferences
 
 
-def test_panels_that_an_earlier_release_stored_stay_where_they_were(new_user):
+def test_panels_stored_in_an_earlier_format_get_the_default_layout(new_user):
     earlier, left = QMainWindow(), Qt.DockWidgetArea.LeftDockWidgetArea
     for name in ("Switches", "Settings"):
         earlier.addDockWidget(left, QDockWidget(name, earlier, objectName=name))
     Preferences().setValue("panels", earlier.saveState())
+    Preferences().setValue("points", 15)
     user = new_user()
-    window, docks = user.window, user.window.docks
-    assert window.dockWidgetArea(docks["switches"]) == left and docks["settings"].isVisible()
-    assert not any(docks[name].isVisible() for name in ("contents", "review", "phrases"))
-    user.choose("Phrases")
-    assert window.tabifiedDockWidgets(docks["switches"]) == [docks["phrases"]]
+    docks = user.window.docks
+    assert [name for name, dock in docks.items() if dock.isVisible()] == ["switches", "inspector"]
+    assert user.window.dockWidgetArea(docks["switches"]) != left and user.view.points == 15
 
 
 COPY_AND_QUIT = """

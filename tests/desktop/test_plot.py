@@ -133,7 +133,7 @@ def test_nine_languages_in_a_small_window_have_their_own_colours_and_nothing_is_
 
 def test_languages_in_view_get_distinct_colours_however_many_there_are():
     colours, tags = LanguageColours(), [f"q{number}" for number in range(40)]
-    colours.admit(tags)
+    colours.assign(tags)
     assert colours.separate(tags[::4]) and not colours.separate(tags[::4])
     assert len({colours.of(tag).name() for tag in tags[::4]}) == 10
 

@@ -14,7 +14,7 @@ import langseam
 from langseam import formats
 from langseam.file_tracking import track_source
 from langseam.formats import READERS
-from langseam.formats.collection import gathered, listed_files, read_member
+from langseam.formats.collection import build_collection, list_files, read_collection_file
 from langseam_app.cli.commands import langseam as command
 
 ODF = "urn:oasis:names:tc:opendocument:xmlns:"
@@ -195,9 +195,11 @@ def test_a_folder_of_plain_and_marked_files_gives_the_librarys_answer_for_that_c
     for kind, reader in READERS.items():
         if kind != "json" and (path := write_sample(user.folder, kind)) and reader.marker:
             marked_copy(path, user.folder)
-    name, files = listed_files([str(user.folder)])
-    source = gathered(name, [(label, read_member(label, path)) for label, path in files.items()])
-    assert not source.unread
+    name, files = list_files([str(user.folder)])
+    source = build_collection(
+        name, [(label, read_collection_file(label, path)) for label, path in files.items()]
+    )
+    assert not source.unreadable_files
     user.open(user.folder)
     assert_the_window_has(user, track_source(source, {}))
 

@@ -4,12 +4,12 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from langseam.estimators.alarms import find_rises, takeovers
+from langseam.estimators.alarms import find_leader_changes, find_rises
 
 
 def test_a_takeover_needs_another_column_to_reach_the_level():
     first = np.array([0.5, 0.9, 0.5, 0.9, 0.3, 0.1, 0.7, 0.1, 0.8])
-    assert takeovers(np.column_stack([first, 1 - first]), 0.8).tolist() == [5, 8]
+    assert find_leader_changes(np.column_stack([first, 1 - first]), 0.8).tolist() == [5, 8]
 
 
 def test_a_climb_raises_one_alarm_and_the_next_needs_a_fall_first():

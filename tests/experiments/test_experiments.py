@@ -9,9 +9,9 @@ from matplotlib.image import imread
 from langseam import SettingsError
 from langseam.estimators import SDWE, SLWE, BinomialSDWE, WindowMLE
 from langseam.experiments import EXPERIMENTS, reproduce
-from langseam.experiments.drawing import draw, pixels
+from langseam.experiments.csv_export import save_numbers
+from langseam.experiments.drawing import draw, render_pixels
 from langseam.experiments.outcome import Measurement, Outcome, Panel
-from langseam.experiments.tabulating import save_numbers
 
 # From an independent implementation, over 20 paths: lag error of the SDWE and its rival; run error of the
 # SDWE, the rival and the matched SLWE.
@@ -133,10 +133,10 @@ def test_the_lowest_settings_give_finite_curves_with_labels_and_a_legend(name):
 
 def test_drawing_over_a_figure_leaves_nothing_of_the_old_one():
     old = draw("Old", EXPERIMENTS["mixture-orders"].run(length=200).panels)
-    pixels(old, 50)
+    render_pixels(old, 50)
     panels = EXPERIMENTS["figure-07"].run(runs=2).panels
     np.testing.assert_array_equal(
-        pixels(draw("New", panels, (7, 5), old), 80), pixels(draw("New", panels, (7, 5)), 80)
+        render_pixels(draw("New", panels, (7, 5), old), 80), render_pixels(draw("New", panels, (7, 5)), 80)
     )
 
 

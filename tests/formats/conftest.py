@@ -9,7 +9,7 @@ import pytest
 from langseam import track
 from langseam.corrections import Corrections
 from langseam.formats import Source, Work, check, read
-from langseam.formats.marking import marked
+from langseam.formats.marking import render_marked
 from langseam.formats.reading import parse
 from langseam.result import NO_SWITCH, ROW, Result
 from langseam.settings import Settings
@@ -55,28 +55,28 @@ def corrections_for(text, languages, corrections):
 
 
 @pytest.fixture(scope="session")
-def guessed(work_of):
+def work_by_pattern(work_of):
     """A function that makes a Work whose result is English, except where a pattern matches.
 
     `languages` maps patterns to the result's languages, and `corrections` maps them to the user's.
     """
 
-    def guessed(source, languages, corrections=None):
+    def work_by_pattern(source, languages, corrections=None):
         english = work_of([("en", source.text)], source).corrected
         result = corrections_for(source.text, languages, Corrections()).overlay(english, source.text)
         return Work(
             source, Settings.of(), result, corrections_for(source.text, corrections or {}, Corrections())
         )
 
-    return guessed
+    return work_by_pattern
 
 
 @pytest.fixture(scope="session")
-def mark_as(guessed):
+def mark_as(work_by_pattern):
     """A function that returns a file marked by patterns, and checks that marking it again changes nothing."""
 
     def once(name, content, languages, replace, corrections):
-        return b"".join(marked(guessed(parse(content, name), languages, corrections), replace))
+        return b"".join(render_marked(work_by_pattern(parse(content, name), languages, corrections), replace))
 
     def mark_as(name, content, languages, replace=False, corrections=None):
         written = isinstance(content, str)
@@ -96,7 +96,7 @@ def mark_at_random(work_of):
     """
 
     def copy_of(source, stretches):
-        return b"".join(marked(Work(source, Settings.of(), work_of(stretches, source).corrected)))
+        return b"".join(render_marked(Work(source, Settings.of(), work_of(stretches, source).corrected)))
 
     def mark_at_random(name, content, random, complete=True, languages=("en", "fr", "ar")):
         source = parse(content, name)

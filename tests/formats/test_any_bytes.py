@@ -12,11 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtGui import QPdfWriter, QTextDocument
 
-from langseam.engine import decide_text
+from langseam.engine import track_text
 from langseam.errors import FileError
 from langseam.formats import EXPORTERS, READERS, Work, read
 from langseam.formats.exporting import render
-from langseam.formats.marking import marked, why_unmarkable
+from langseam.formats.marking import render_marked, why_unmarkable
 from langseam.formats.reading import parse
 from langseam.settings import Settings
 
@@ -115,10 +115,10 @@ def assert_read_or_refused(path, content, kind=None):
     try:
         source = read(path, format=kind)
         settings = Settings.of()
-        found = source.saved or (settings, decide_text(source.prose, settings, source.boundaries))
+        found = source.saved or (settings, track_text(source.prose, settings, source.boundaries))
         work = Work(source, *found)
         if not why_unmarkable(source):
-            assert all(b"".join(marked(work, replace)) or not source.text for replace in (False, True))
+            assert all(b"".join(render_marked(work, replace)) or not source.text for replace in (False, True))
         exports = [b"".join(render(work, format)) for format in EXPORTERS]
     except FileError as error:
         assert str(error).startswith(f"{path}: ")
@@ -162,7 +162,7 @@ def test_a_workbook_with_damage_inside(folder, valid_files, edits, part):
 @given(random=st.randoms(use_true_random=True), value=values)
 def test_saved_work_with_any_value_anywhere(folder, valid_files, kind, random, value):
     source = parse(valid_files[kind], "a", format=kind)
-    work = Work(source, Settings.of(), decide_text(source.text, Settings.of()))
+    work = Work(source, Settings.of(), track_text(source.text, Settings.of()))
     holder = saved = json.loads(SAVED if source.saved else b"".join(render(work, "json")))
     while True:
         key = random.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from langseam import track
 from langseam.corrections import Corrections
-from langseam.formats.marking import marked
+from langseam.formats.marking import render_marked
 from langseam.formats.reading import parse
 from langseam.formats.source import Work
 from langseam.result import AMBIGUOUS, MIXED, NAME
@@ -40,7 +40,7 @@ def copy_of(content, detected, corrected, replacing=False):
         for tags in (detected, corrected)
     )
     work = Work(source, SETTINGS, result.overlay(track(source.text, languages=["en"]), source.text))
-    return b"".join(marked(replace(work, corrections=corrections), replacing)).decode()
+    return b"".join(render_marked(replace(work, corrections=corrections), replacing)).decode()
 
 
 def broken_rules(content):
@@ -95,7 +95,7 @@ def test_a_correction_changes_only_its_own_mark(line, corrected, expected):
         (start, start + len(words), corrected[words]) for words, start in starts.items()
     )
     result = track(source.text, languages=["es" if line.startswith("[-") else "en"])
-    copy = b"".join(marked(Work(source, SETTINGS, result, corrections))).decode()
+    copy = b"".join(render_marked(Work(source, SETTINGS, result, corrections))).decode()
     assert re.search(r"\*MOT:\t(.*) \.", copy)[1] == expected
 
 

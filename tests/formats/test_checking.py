@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from scoring import score
+from training.metrics import score
 
 from langseam.errors import FileError
 from langseam.formats import Source, check, read
@@ -17,12 +17,12 @@ words = st.tuples(
 
 
 @given(st.lists(words, max_size=12))
-def test_the_scores_are_those_of_the_benchmarks(work_of, triples):
+def test_the_scores_are_those_of_the_training_metrics(work_of, triples):
     assume(any(declared and text != "12 " for _, declared, text in triples))
     builder = TextBuilder()
     for _, declared, text in triples:
         builder.add(text, declared)
-    work = work_of([(detected, text) for detected, _, text in triples], Source.built(builder))
+    work = work_of([(detected, text) for detected, _, text in triples], Source.from_builder(builder))
     found = check(work)
     expected = score([{"text": builder.text, "spans": builder.marks}], [work.corrected.spans])
     assert found.letter_error == pytest.approx(expected.error)
@@ -67,32 +67,32 @@ def test_each_speakers_shares_are_of_the_letters_that_the_file_gives_one_languag
     ):
         builder.part(speaker=speaker)
         builder.add(text, declared)
-    found = check(work_of([("en", "abc de Name f")], Source.built(builder)))
+    found = check(work_of([("en", "abc de Name f")], Source.from_builder(builder)))
     assert found.speakers == (("A", 4, {"en": 0.75, "cy": 0.25}, {"en": 1}), ("B", 2, {"en": 1}, {"en": 1}))
 
 
-def test_labels_that_are_not_understood_give_an_error_and_no_score(guessed, faults):
+def test_labels_that_are_not_understood_give_an_error_and_no_score(work_by_pattern, faults):
     source = read(faults / "nolabels.csv", column="token", labels="categ")
     with pytest.raises(FileError, match=r'nothing to compare.*"2", "1"'):
-        check(guessed(source, {}))
+        check(work_by_pattern(source, {}))
 
 
-def test_names_and_stops_alone_give_no_score(guessed, read_bytes):
+def test_names_and_stops_alone_give_no_score(work_by_pattern, read_bytes):
     source = read_bytes("a.conll", "Ana\tname\n!\tother\n", labels="2")
     with pytest.raises(FileError, match="no word is marked as being in one language"):
-        check(guessed(source, {}))
+        check(work_by_pattern(source, {}))
 
 
-def test_labels_that_are_not_understood_are_named_beside_the_score(guessed, read_bytes):
-    found = check(guessed(read_bytes("a.conll", "we\ten\nwent\ten\nzho\tqaa\nlol\tslang\n"), {}))
+def test_labels_that_are_not_understood_are_named_beside_the_score(work_by_pattern, read_bytes):
+    found = check(work_by_pattern(read_bytes("a.conll", "we\ten\nwent\ten\nzho\tqaa\nlol\tslang\n"), {}))
     assert (found.letters, found.letter_error) == (6, 0)
     assert '"qaa", "slang"' in found.problems[0]
 
 
 @pytest.mark.parametrize("label", ["MIX_ID_EN", "MIX-JV-EN", "id-en", "ID-EN", "en+id_suffix", "mixed"])
-def test_a_mixed_word_is_not_judged(guessed, read_bytes, faults, label):
+def test_a_mixed_word_is_not_judged(work_by_pattern, read_bytes, faults, label):
     source = read_bytes("a.conll", (faults / "mix.conll").read_text().replace("MIX_ID_EN", label))
-    found = check(guessed(source, {".+": "id"}))
+    found = check(work_by_pattern(source, {".+": "id"}))
     assert (found.confusions, found.problems) == ((("id", "id", len("akulagidirumah")),), ())
 
 

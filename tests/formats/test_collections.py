@@ -11,9 +11,9 @@ from langseam import engine, formats
 from langseam.corrections import Corrections
 from langseam.errors import FileError
 from langseam.formats import Work
-from langseam.formats.collection import gathered, listed_files, read_member
-from langseam.formats.errors import Unclear
-from langseam.formats.preview import head_of
+from langseam.formats.collection import build_collection, list_files, read_collection_file
+from langseam.formats.errors import ChoiceNeeded
+from langseam.formats.preview import read_preview
 from langseam.formats.reading import parse
 from langseam.result import AMBIGUOUS, MIXED, NAME
 from langseam.settings import Settings
@@ -33,7 +33,7 @@ FILES = {
 
 def tracked(source, corrections=Corrections()):  # noqa: B008
     return Work(
-        source, Settings.of(), engine.decide_text(source.prose, Settings.of(), source.boundaries), corrections
+        source, Settings.of(), engine.track_text(source.prose, Settings.of(), source.boundaries), corrections
     )
 
 
@@ -47,8 +47,10 @@ def folder(tmp_path):
 
 @pytest.fixture
 def work(folder):
-    name, files = listed_files([str(folder)])
-    return tracked(gathered(name, [(label, read_member(label, path)) for label, path in files.items()]))
+    name, files = list_files([str(folder)])
+    return tracked(
+        build_collection(name, [(label, read_collection_file(label, path)) for label, path in files.items()])
+    )
 
 
 def table(work, path, kind):
@@ -64,7 +66,7 @@ def contents(folder):
 
 @pytest.mark.parametrize("kind", ["csv", "spans", "words"])
 def test_a_table_of_the_collection_has_each_files_own_rows(work, folder, tmp_path, kind):
-    assert [(each.label, each.cause) for each in work.source.unread] == [
+    assert [(each.label, each.cause) for each in work.source.unreadable_files] == [
         ("picture.png", "a picture is not read: get its text with an OCR program first")
     ]
     alone = [tracked(formats.read(folder / name)) for name in FILES if name != "picture.png"]
@@ -105,8 +107,10 @@ def test_no_output_replaces_a_file_of_the_collection(work, folder, tmp_path):
 def test_one_files_marked_copy_does_not_replace_another_file_of_the_collection(folder):
     (folder / "page.html").write_text(f"<p>{FRENCH}</p>", "utf-8")
     before = contents(folder)
-    name, files = listed_files([str(folder)])
-    source = gathered(name, [(label, read_member(label, path)) for label, path in files.items()])
+    name, files = list_files([str(folder)])
+    source = build_collection(
+        name, [(label, read_collection_file(label, path)) for label, path in files.items()]
+    )
     with pytest.raises(FileError, match="this is an input"):
         formats.mark(tracked(source), folder / "site")
     assert contents(folder) == before
@@ -116,7 +120,7 @@ def test_saved_work_holds_the_whole_collection(work, tmp_path):
     work = Work(work.source, work.settings, work.result, Corrections().with_language(4, 10, "fr-CA"))
     formats.export(work, tmp_path / "work.json")
     first, saved = (tmp_path / "work.json").read_bytes(), formats.read(tmp_path / "work.json")
-    assert (saved.saved.result, saved.unread) == (work.corrected, work.source.unread)
+    assert (saved.saved.result, saved.unreadable_files) == (work.corrected, work.source.unreadable_files)
     assert saved.place(len(saved.text) - 5) == {"file": "talk.cha", "speaker": "LUC", "row": ""}
     formats.export(Work(saved, *saved.saved), tmp_path / "work.json")
     assert (tmp_path / "work.json").read_bytes() == first
@@ -144,15 +148,15 @@ def test_the_preview_of_a_workbook_reads_as_its_first_rows(tmp_path):
     for row in [("id", "text"), *((number, f"{ENGLISH} {number}") for number in range(3000))]:
         book.active.append(row)
     book.save(path := tmp_path / "posts.xlsx")
-    preview = parse(head_of(str(path), "xlsx", 20_000), "posts.xlsx").text
+    preview = parse(read_preview(str(path), "xlsx", 20_000), "posts.xlsx").text
     assert 50 < preview.count("\n") < 500 and formats.read(path).text.startswith(preview)
 
 
 def test_an_unclear_table_offers_its_columns(tmp_path):
     (path := tmp_path / "survey.csv").write_text(f"id,question,answer\n1,{ENGLISH},{FRENCH}\n", "utf-8")
-    with pytest.raises(Unclear) as refusal:
+    with pytest.raises(ChoiceNeeded) as refusal:
         formats.read(path)
-    assert [(each.value, each.samples, each.is_likely) for each in refusal.value.offer.options] == [
+    assert [(each.value, each.samples, each.is_likely) for each in refusal.value.text_choice.options] == [
         ("id", ("1",), False),
         ("question", (ENGLISH,), True),
         ("answer", (FRENCH,), True),

@@ -83,8 +83,8 @@ def test_a_class_that_the_style_sheet_slants_is_emphasis():
     assert source.boundaries.offsets.tolist() == [4, 6]
 
 
-def test_check_gives_the_line_within_the_chapter(guessed):
-    [found] = check(guessed(parse(book(), "a.epub"), {"oui": "fr"})).disagreements
+def test_check_gives_the_line_within_the_chapter(work_by_pattern):
+    [found] = check(work_by_pattern(parse(book(), "a.epub"), {"oui": "fr"})).disagreements
     assert (found.text, found.line) == ("oui", 5)
 
 

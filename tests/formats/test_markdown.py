@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from langseam import track
-from langseam.engine import decide_text
+from langseam.engine import track_text
 from langseam.formats import Work, check, export, read
-from langseam.formats.marking import marked
+from langseam.formats.marking import render_marked
 from langseam.formats.reading import parse
 from langseam.settings import Settings
 
@@ -49,9 +49,9 @@ def test_span_tags_shift_the_switches_and_do_not_reach_the_tracker():
     def tracked(text):
         def decide(prose, boundaries):
             shown.append((prose, boundaries.offsets.tolist()))
-            return decide_text(prose, Settings.of(), boundaries)
+            return track_text(prose, Settings.of(), boundaries)
 
-        return parse(text.encode(), "a.md").tracked(decide)
+        return parse(text.encode(), "a.md").run_tracker(decide)
 
     shown = []
     text = (
@@ -65,12 +65,12 @@ def test_span_tags_shift_the_switches_and_do_not_reach_the_tracker():
     assert [text.split("\n")[each.line - 1][each.column - 1 :][:2] for each in switches] == ["An", "je", "at"]
 
 
-def test_it_is_still_markdown_after_an_edit_and_in_saved_work(read_bytes, guessed, tmp_path):
-    edited = read_bytes("a.md", "Say\n").edited("Say `no` oui\n").outlined()
-    export(guessed(edited, {"no|oui": "fr"}), tmp_path / "a.json")
+def test_it_is_still_markdown_after_an_edit_and_in_saved_work(read_bytes, work_by_pattern, tmp_path):
+    edited = read_bytes("a.md", "Say\n").with_text("Say `no` oui\n").with_markup_parsed()
+    export(work_by_pattern(edited, {"no|oui": "fr"}), tmp_path / "a.json")
     source = read(tmp_path / "a.json")
     assert source.prose.split() == ["Say", "oui"]
-    assert b"".join(marked(Work(source, *source.saved))) == b'Say `no` <span lang="fr">oui</span>\n'
+    assert b"".join(render_marked(Work(source, *source.saved))) == b'Say `no` <span lang="fr">oui</span>\n'
 
 
 @pytest.mark.parametrize(
@@ -88,19 +88,21 @@ def test_it_is_still_markdown_after_an_edit_and_in_saved_work(read_bytes, guesse
         ('<div lang="it">\n\noui\n\n</div>\n\noui', '<div lang="it">\n\noui\n\n</div>\n\n{oui}'),
     ],
 )
-def test_where_a_span_goes(guessed, before, after):
+def test_where_a_span_goes(work_by_pattern, before, after):
     def once(text):
         source = parse(f"So it is, and so it always was, and will be.\n\n{text}".encode(), "a.md")
-        work = guessed(source.edited(source.prose).outlined(), {r"ou[iï](\W+oui)*": "fr"})
-        return b"".join(marked(Work(source, work.settings, work.result))).decode().partition("\n\n")[2]
+        work = work_by_pattern(
+            source.with_text(source.prose).with_markup_parsed(), {r"ou[iï](\W+oui)*": "fr"}
+        )
+        return b"".join(render_marked(Work(source, work.settings, work.result))).decode().partition("\n\n")[2]
 
     after = after.replace("{", '<span lang="fr">').replace("}", "</span>")
     assert once(before) == once(after) == after
 
 
-def test_check_lists_what_is_unmarked_and_asks_for_no_page_language(guessed):
+def test_check_lists_what_is_unmarked_and_asks_for_no_page_language(work_by_pattern):
     source = parse(b'So it is, `oui`,\n<span lang="fr">oui</span>\nor oui', "a.md")
-    comparison = check(guessed(source, {"oui": "fr"}))
+    comparison = check(work_by_pattern(source, {"oui": "fr"}))
     assert ([each.line for each in comparison.disagreements], comparison.problems) == ([3], ())
 
 
@@ -111,6 +113,6 @@ def test_check_lists_what_is_unmarked_and_asks_for_no_page_language(guessed):
 def test_taking_the_spans_out_gives_the_original_and_it_renders_the_same(work_of, pieces, random):
     text = "".join(pieces)
     stretches = [(random.choice(["en", "fr", "ar"]), each) for each in re.findall(r"(?s).{1,4}", text)]
-    copy = b"".join(marked(work_of(stretches, parse(text.encode(), "a.md")))).decode()
+    copy = b"".join(render_marked(work_of(stretches, parse(text.encode(), "a.md")))).decode()
     assert SPANS.sub("", copy) == text
     assert SPANS.sub("", MarkdownIt().render(copy)) == MarkdownIt().render(text)

@@ -16,10 +16,10 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 
 from langseam import track_file
 from langseam.formats import Work, split
-from langseam.formats.collection import gathered
+from langseam.formats.collection import build_collection
 from langseam.formats.exporting import render
 from langseam.formats.exports.batches import quotable_text
-from langseam.formats.marking import marked
+from langseam.formats.marking import render_marked
 from langseam.formats.reading import parse
 
 SPANS = re.compile(r"</?span\b(?: lang=[^>]*)?>")
@@ -60,7 +60,7 @@ def renderings(text):
 @pytest.mark.parametrize("name", ["notes.md", "wikilink.md", "collapsed-link.md"])
 def test_a_marked_copy_renders_as_before(faults, name):
     work = track_file(faults / name)
-    copy = b"".join(marked(work)).decode()
+    copy = b"".join(render_marked(work)).decode()
     assert '<span lang="fr">' in copy
     assert renderings(copy) == renderings(work.source.text)
     assert not re.search(r"\[\[[^]]*<|^(!!!|:::).*<", copy, re.MULTILINE)
@@ -89,11 +89,11 @@ def test_a_marked_copy_renders_as_before(faults, name):
         "«oui»\n: «oui»",
     ],
 )
-def test_where_a_span_goes(guessed, copy):
+def test_where_a_span_goes(work_by_pattern, copy):
     def once(text):
         source = parse(f"So it is, and so it always was, and will be, and so on.\n\n{text}".encode(), "a.md")
-        work = guessed(source.edited(source.prose), {r"#?oui([\W\d]+oui)*": "fr"})
-        return b"".join(marked(Work(source, work.settings, work.result))).decode().partition("\n\n")[2]
+        work = work_by_pattern(source.with_text(source.prose), {r"#?oui([\W\d]+oui)*": "fr"})
+        return b"".join(render_marked(Work(source, work.settings, work.result))).decode().partition("\n\n")[2]
 
     copy = copy.replace("«", '<span lang="fr">').replace("»", "</span>")
     assert once(SPANS.sub("", copy)) == once(copy) == copy
@@ -110,7 +110,7 @@ BLOCKS = ["{}", '!!! note "ab cd"\n    {}', "::: warning ab\n{}\n:::", "$$\nab c
 def test_any_marks_leave_the_rendering_of_extensions_as_it_was(work_of, blocks, random):
     text = "".join(block.format(" ".join(words)) + "\n\n" for block, words in blocks) + "[ab]: /url\n"
     stretches = [(random.choice(["en", "fr"]), each) for each in re.findall(r"(?s).{1,6}", text)]
-    copy = b"".join(marked(work_of(stretches, parse(text.encode(), "a.md")))).decode()
+    copy = b"".join(render_marked(work_of(stretches, parse(text.encode(), "a.md")))).decode()
     assert SPANS.sub("", copy) == text
     assert renderings(copy) == renderings(text)
 
@@ -127,23 +127,23 @@ def test_a_switch_goes_before_a_bullet_or_a_number(tmp_path, layout):
 
 @pytest.mark.parametrize("format", ["html", "ssml", "docx", "conllu", "words", "spans"])
 @pytest.mark.parametrize("collected", [False, True])
-def test_comments_and_front_matter_are_in_no_export(guessed, format, collected):
+def test_comments_and_front_matter_are_in_no_export(work_by_pattern, format, collected):
     source = parse(PRIVATE.encode(), "a.md")
-    source = gathered("notes", [("a.md", source), ("b.md", source)]) if collected else source
-    exported = b"".join(render(guessed(source, {"La réunion.*rapport": "fr"}), format))
+    source = build_collection("notes", [("a.md", source), ("b.md", source)]) if collected else source
+    exported = b"".join(render(work_by_pattern(source, {"La réunion.*rapport": "fr"}), format))
     if format == "docx":
         exported = zipfile.ZipFile(io.BytesIO(exported)).read("word/document.xml")
     assert b"secret" not in exported
     assert all(word in exported for word in (b"meeting", b"everyone", b"chacun", b"pen"))
 
 
-def test_the_words_quoted_round_a_switch_hold_no_comment(guessed):
-    exported = b"".join(render(guessed(parse(PRIVATE.encode(), "a.md"), {"La réunion": "fr"}), "csv"))
+def test_the_words_quoted_round_a_switch_hold_no_comment(work_by_pattern):
+    exported = b"".join(render(work_by_pattern(parse(PRIVATE.encode(), "a.md"), {"La réunion": "fr"}), "csv"))
     assert b"report." in exported and b"secret" not in exported
 
 
-def test_comments_are_not_split_or_quoted_but_are_saved(guessed, tmp_path):
-    work = guessed(parse(PRIVATE.encode(), "a.md"), {"La réunion.*rapport": "fr"})
+def test_comments_are_not_split_or_quoted_but_are_saved(work_by_pattern, tmp_path):
+    work = work_by_pattern(parse(PRIVATE.encode(), "a.md"), {"La réunion.*rapport": "fr"})
     texts = "".join(path.read_text(encoding="utf-8") for path in split(work, tmp_path))
     for text in (texts, quotable_text(work.source)):
         assert "secret" not in text and "chacun" in text and "<!-- example -->" in text

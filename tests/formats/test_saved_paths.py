@@ -9,7 +9,7 @@ import pytest
 
 from langseam.file_tracking import track_source
 from langseam.formats import EXPORTERS, Work, export, mark, read
-from langseam.formats.collection import gathered, listed_files, read_member
+from langseam.formats.collection import build_collection, list_files, read_collection_file
 
 # Release 0.2.0 saved these, and every later release must open them. Never change them.
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -32,9 +32,10 @@ def reopened(path):
 
 
 def collection(*paths):
-    name, files = listed_files([*map(str, paths)])
+    name, files = list_files([*map(str, paths)])
     return track_source(
-        gathered(name, [(label, read_member(label, path)) for label, path in files.items()]), {}
+        build_collection(name, [(label, read_collection_file(label, path)) for label, path in files.items()]),
+        {},
     )
 
 
@@ -45,7 +46,7 @@ def saved_as(work, path, format=None, **options):
 
 
 def originals(work):
-    return [each.source.original for each in work.files()]
+    return [each.source.original for each in work.per_file()]
 
 
 @pytest.mark.parametrize("written", ["as typed", "absolute", "on another machine"])

@@ -83,8 +83,10 @@ def test_srt_cannot_be_marked(mark_as):
         mark_as("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nHello\n", {})
 
 
-def test_check_gives_the_line_of_the_file(guessed):
-    comparison = check(guessed(parse(cues(ENGLISH, "Well,\nbonjour").encode(), "a.vtt"), {"bonjour": "fr"}))
+def test_check_gives_the_line_of_the_file(work_by_pattern):
+    comparison = check(
+        work_by_pattern(parse(cues(ENGLISH, "Well,\nbonjour").encode(), "a.vtt"), {"bonjour": "fr"})
+    )
     assert [(each.text, each.line) for each in comparison.disagreements] == [("bonjour", 8)]
     assert not comparison.problems
 
@@ -104,14 +106,14 @@ def test_taking_the_spans_out_gives_the_original(mark_at_random, payloads, rando
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
-def test_split_keeps_times_and_styling(read_bytes, guessed, tmp_path, ending):
+def test_split_keeps_times_and_styling(read_bytes, work_by_pattern, tmp_path, ending):
     content = (
         "1\n00:00:01,000 --> 00:00:02,000\n{\\an8}<i>- Hello there.\n- Bonjour.</i>\n\n"
         "2\n00:00:03,000 --> 00:00:04,000\nGoodbye.\n\n"
         "3\n00:00:05,000 --> 00:00:06,000 X1:40\nAnd so <b>au revoir</b>\n"
     )
     source = read_bytes("Film.srt", content.replace("\n", ending).encode("utf-16"))
-    paths = split(guessed(source, {"Bonjour.": "fr", "au revoir": "fr"}), tmp_path / "out")
+    paths = split(work_by_pattern(source, {"Bonjour.": "fr", "au revoir": "fr"}), tmp_path / "out")
     assert {path.name: path.read_bytes().decode("utf-16").replace(ending, "\n") for path in paths} == {
         "Film.en.srt": "1\n00:00:01,000 --> 00:00:02,000\n{\\an8}<i>- Hello there.</i>\n\n"
         "2\n00:00:03,000 --> 00:00:04,000\nGoodbye.\n\n3\n00:00:05,000 --> 00:00:06,000 X1:40\nAnd so\n",
@@ -120,13 +122,15 @@ def test_split_keeps_times_and_styling(read_bytes, guessed, tmp_path, ending):
     }
 
 
-def test_split_webvtt_keeps_its_header_and_speakers(read_bytes, guessed, tmp_path):
+def test_split_webvtt_keeps_its_header_and_speakers(read_bytes, work_by_pattern, tmp_path):
     header = "WEBVTT\n\nSTYLE\n::cue { color: red }\n\n"
     first, second = (
         "one\n00:01.000 --> 00:02.000\nHello\n\n",
         "two\n00:03.000 --> 00:04.000 line:0\n<v Eve>Salut\n",
     )
-    paths = split(guessed(read_bytes("a.vtt", header + first + second), {"Salut": "fr"}), tmp_path / "out")
+    paths = split(
+        work_by_pattern(read_bytes("a.vtt", header + first + second), {"Salut": "fr"}), tmp_path / "out"
+    )
     assert [path.read_text() for path in paths] == [header + first, header + second]
     assert [event.start for event in pysubs2.load(paths[1])] == [3000]
 
@@ -187,10 +191,10 @@ def test_every_showing_of_a_rolling_line_is_marked(faults, mark_as):
     ],
 )
 def test_split_keeps_every_showing_of_a_rolling_line(
-    faults, read_bytes, guessed, tmp_path, languages, expected
+    faults, read_bytes, work_by_pattern, tmp_path, languages, expected
 ):
     source = read_bytes("a.vtt", (faults / "youtube.vtt").read_bytes())
-    for path in split(guessed(source, languages), tmp_path / "out"):
+    for path in split(work_by_pattern(source, languages), tmp_path / "out"):
         words = expected.pop(path.suffixes[0][1:]).split()
         assert parse(path.read_bytes(), path.name).text.split() == words
         shown = re.sub("<[^>]*>", "", " ".join(event.plaintext for event in pysubs2.load(path))).split()

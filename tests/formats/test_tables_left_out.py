@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl.comments import Comment
 
-from langseam.formats.errors import Unclear
+from langseam.formats.errors import ChoiceNeeded
 from langseam.formats.reading import parse
 
 NAMES = ["text", "Message", "title", "answer", "notes", "id", ""]
@@ -56,7 +56,7 @@ def filled(table, words):
 
 
 def assert_accounted_for_or_asked(content, name, words, assert_accounted_for):
-    with suppress(Unclear):
+    with suppress(ChoiceNeeded):
         assert_accounted_for(parse(content, name), words.used)
 
 
@@ -116,7 +116,7 @@ def test_a_sentence_far_down_a_column_of_labels_is_counted():
     rows = ["text,label", *["we went home early,good"] * 3000, "it rained,this was typed in the wrong cell"]
     (omission,) = parse("\n".join(rows).encode(), "a.csv").left_out
     assert omission[:2] == ('the column "label"', 7)
-    assert [option.value for option in omission.offer.options] == ["text", "label"]
+    assert [option.value for option in omission.text_choice.options] == ["text", "label"]
 
 
 def test_labels_dates_and_a_named_columns_rivals_need_no_message():

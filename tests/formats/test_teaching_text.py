@@ -10,7 +10,7 @@ from docx.oxml.ns import qn
 from langseam.corrections import Corrections
 from langseam.errors import FileError
 from langseam.formats import Source
-from langseam.formats.collection import gathered
+from langseam.formats.collection import build_collection
 from langseam.formats.reading import parse
 from langseam.formats.teaching_text import teaching_text
 
@@ -122,7 +122,7 @@ def test_labels_are_matched_in_any_spelling(tag, own, other, labelled):
 
 def test_each_file_of_a_collection_is_judged_by_its_own_labels():
     files = [("a.txt", source("a.txt", "omah")), ("b.conll", source("b.conll", ROWS.format("id", "en")))]
-    assert learnt("jv", gathered("folder", files)) == ["omah"]
+    assert learnt("jv", build_collection("folder", files)) == ["omah"]
 
 
 def test_corrections_outrank_labels():

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from langseam.formats.marking import marked
+from langseam.formats.marking import render_marked
 from langseam.formats.reading import parse
 
 PAGE = '<html lang="en"><body><p>So it is, and so it always was.</p>{}</body></html>'
@@ -63,7 +63,7 @@ def test_a_marked_template_renders_as_before(work_of, pieces, random, flag):
     page = PAGE.format(" ".join(pieces))
     source = parse(page.encode(), "a.html")
     stretches = [(random.choice(["en", "fr"]), each) for each in re.findall(r"(?s).{1,5}", source.text)]
-    copy = b"".join(marked(work_of(stretches, source))).decode()
+    copy = b"".join(render_marked(work_of(stretches, source))).decode()
     before, after = (jinja2.Template(each).render(name="gh", flag=flag) for each in (page, copy))
     assert MARKS.sub("", after) == before
     assert after.count("<span") == after.count("</span>")

@@ -10,7 +10,7 @@ import pytest
 
 from langseam.formats import read
 from langseam.formats.corpora.tokens.token_per_line import looks_like
-from langseam.formats.marking import marked
+from langseam.formats.marking import render_marked
 from langseam.result import AMBIGUOUS, MIXED, NAME
 
 
@@ -60,7 +60,7 @@ def test_a_list_of_words_and_translations_is_read_whole_or_reported(faults):
     assert "window\tventana" in read(faults / "vocab2.txt").text
     (left_out,) = read(faults / "vocab2.txt", format="tokens").left_out
     assert (left_out.place, left_out.words) == ("column 2", 24)
-    chosen = read(faults / "vocab2.txt", format="tokens", column=left_out.offer.options[1].value)
+    chosen = read(faults / "vocab2.txt", format="tokens", column=left_out.text_choice.options[1].value)
     assert (chosen.text[:13], chosen.messages) == ("ventana silla", [])
 
 
@@ -69,10 +69,10 @@ def test_columns_with_spaces_between_look_like_tokens_only_with_tags():
     assert not looks_like("good morning\nthank you\nsee you\n\n" * 4)
 
 
-def test_a_csv_file_of_tokens_is_read_and_marked(faults, guessed):
+def test_a_csv_file_of_tokens_is_read_and_marked(faults, work_by_pattern):
     source = read(faults / "tokens.csv", format="tokens")
     assert source.text == "I was going to call you last night no me dio la gana"
-    copy = b"".join(marked(guessed(source, {"no me.*": "es"}, {"gana": "pt"}))).decode()
+    copy = b"".join(render_marked(work_by_pattern(source, {"no me.*": "es"}, {"gana": "pt"}))).decode()
     rows = [*csv.DictReader(io.StringIO(copy))]
     assert [row["word"] for row in rows] == source.text.split()
     for column in ("lang", "langseam_language"):

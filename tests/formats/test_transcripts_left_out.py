@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from praatio import textgrid
 
 from langseam.formats import read
-from langseam.formats.errors import Unclear
+from langseam.formats.errors import ChoiceNeeded
 from langseam.formats.reading import parse
 
 
@@ -102,8 +102,8 @@ def test_tiers(assert_accounted_for, tmp_path_factory, write, speakers, layers, 
         tiers[name] = [(start, end, " ".join(words.take(length))) for start, end, _ in tiers["A"]]
     try:
         source = read(write(tmp_path_factory.mktemp("tiers"), tiers))
-    except Unclear as question:
-        assert layers and {option.value for option in question.offer.options} == set(tiers)
+    except ChoiceNeeded as question:
+        assert layers and {option.value for option in question.text_choice.options} == set(tiers)
         return
     assert set(spoken) <= set(source.text.split())
     assert_accounted_for(source, words)
@@ -116,7 +116,7 @@ def test_a_tier_of_words_is_offered_unless_the_user_has_chosen(tmp_path, write):
     path = write(tmp_path, {"Ana": [(0, 4, "we went home early")], "Ana words": words})
     source = read(path)
     assert source.messages == ['left out the tier "Ana words" (4 words): give --tier for each tier to read']
-    options = source.left_out[0].offer.options
+    options = source.left_out[0].text_choice.options
     assert [(option.value, option.is_likely) for option in options] == [("Ana", True), ("Ana words", False)]
     assert read(path, tier="Ana").messages == []
 
@@ -128,7 +128,7 @@ def test_a_tier_with_the_same_times_that_may_be_speech_is_asked_about(tmp_path, 
         "one": zip((0, 2), (1, 3), texts, strict=True),
         "two": [(0, 1, "I want to see you."), (2, 3, "I am doing fine.")],
     }
-    with pytest.raises(Unclear, match='"one", "two"'):
+    with pytest.raises(ChoiceNeeded, match='"one", "two"'):
         read(write(tmp_path, {name: [*entries] for name, entries in tiers.items()}))
 
 

@@ -4,9 +4,9 @@ import pickle
 import re
 
 import pytest
+from benchmarks.visible_words import visible_words
 from hypothesis import given
 from hypothesis import strategies as st
-from visible import visible_words
 
 from langseam.boundaries import EMPHASIS, PARAGRAPH
 from langseam.errors import FileError
@@ -190,9 +190,9 @@ def test_the_encoding_stays(mark_as, head, encoding):
     assert mark_as("a.html", before, {"はい": "ja"}) == after
 
 
-def test_check_gives_the_line_of_the_file_and_a_missing_language(guessed):
+def test_check_gives_the_line_of_the_file_and_a_missing_language(work_by_pattern):
     page = b"<html>\n<script>\n</script>\n<p>So it is &amp;\nalways was,\noui\n<p lang=de>\nsi"
-    comparison = check(guessed(parse(page, "a.html"), {"oui": "fr", "si": "es"}))
+    comparison = check(work_by_pattern(parse(page, "a.html"), {"oui": "fr", "si": "es"}))
     assert [(each.text, each.declared, each.line) for each in comparison.disagreements] == [
         ("oui", "en", 6),
         ("si", "de", 8),

@@ -84,5 +84,5 @@ def test_true_paragraphs_are_not_taken_for_wrapped_lines():
         "la tienda abre a las nueve hoy",
     ]
     starts = Boundaries(np.cumsum([len(line) + 1 for line in lines[:-1]]), np.full(3, PARAGRAPH, np.uint8))
-    result = engine.decide_text("\n".join(lines), Settings.of(unit="paragraph"), starts)
+    result = engine.track_text("\n".join(lines), Settings.of(unit="paragraph"), starts)
     assert [span.language for span in result.spans] == ["en", "fr", "de", "es"]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scoring import fully_right, read
+from training.metrics import FITTED_CASES, fully_right, read_cases
 
 import langseam
 from langseam import engine
@@ -16,7 +16,7 @@ from langseam.trackers.default.explain import leading_languages
 
 TESTS = Path(__file__).parents[1]
 # Model-written and model-labelled.
-CASES = [case for name in ("cases", "cases-2", "more_cases") for case in read(TESTS / f"{name}.jsonl")]
+CASES = [case for name in FITTED_CASES for case in read_cases(name)]
 KNOWN_FAULTS = {
     "more-loanwords-3",
     "more-code-4",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from langseam.engine import decide_text
+from langseam.engine import track_text
 from langseam.formats.reading import parse
 from langseam.settings import Settings
 
@@ -12,7 +12,7 @@ OPENING = """<p>The old man looked at us for a long time before he spoke. “Je 
 
 def french_in(sentence):
     source = parse(f"{OPENING}<p>{sentence} and waited there until the morning.".encode(), "a.html")
-    spans = decide_text(source.text, Settings.of(), source.boundaries).spans
+    spans = track_text(source.text, Settings.of(), source.boundaries).spans
     return [source.text[span.start : span.end].strip() for span in spans if span.language == "fr"][1:]
 
 

@@ -7,7 +7,7 @@ from langseam import engine
 from langseam.settings import Settings
 from langseam.text.codes import code_points
 from langseam.trackers.base import Passage
-from langseam.trackers.default.explain import chances_in_context
+from langseam.trackers.default.explain import posterior_in_context
 from langseam.trackers.default.tracker import DefaultTracker
 from langseam_app.samples import SAMPLES
 
@@ -56,6 +56,6 @@ def test_text_in_no_language_has_no_weights(text):
 def test_a_words_posterior_in_its_context():
     passage = Passage(code_points(TEXT), 0, len(TEXT), 0)
     for words, tag in (("marché", "fr"), ("Brücke", "de")):
-        probs = chances_in_context(DefaultTracker(None), passage, None, TEXT.index(words) + 1)
+        probs = posterior_in_context(DefaultTracker(None), passage, None, TEXT.index(words) + 1)
         assert probs[0][0] == tag and sum(prob for _, prob in probs) == pytest.approx(1, abs=0.02)
-    assert chances_in_context(DefaultTracker(None), passage, None, TEXT.index(" ")) == []
+    assert posterior_in_context(DefaultTracker(None), passage, None, TEXT.index(" ")) == []

@@ -302,5 +302,5 @@ def test_a_run_from_the_middle_of_a_text_soon_agrees_with_one_from_its_start():
         (BitsDetector(40, 0.5, "sdwe"), "estimates"),
         (HistogramDetector(60, 0.5, "sdwe"), "shares"),
     ):
-        whole, later = (getattr(detector.workings(codes[start:], start), field) for start in (0, 301))
+        whole, later = (getattr(detector.forward_pass(codes[start:], start), field) for start in (0, 301))
         np.testing.assert_array_equal(*(np.sort(rows[-1], None)[-30:] for rows in (whole, later)))

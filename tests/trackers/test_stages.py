@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from langseam.profiles.hash_table import STEPS
-from langseam.profiles.word_cache import new_lexicon
+from langseam.profiles.word_cache import new_word_cache
 from langseam.text.codes import code_points
 from langseam.text.context import SPACED
 from langseam.text.word_stage import TEXT
@@ -39,7 +39,7 @@ class MadeUpChunk:
         tracker = DefaultTracker(None)
         self.tags, self.params, self.state = tracker.tags, tracker.params[0], tracker.initial_state[0]
         self.slots = [tracker.tags.index(tag) for tag in ("en", "fr", "de")]
-        self.model, self.cache = tracker.model.struct[0], new_lexicon(tracker.model.slots)[0]
+        self.model, self.cache = tracker.model.struct[0], new_word_cache(tracker.model.slots)[0]
 
     def given(self, costs, sizes=None):
         count, edges = len(costs), np.cumsum([0, *(sizes or [len(costs)])])

@@ -38,7 +38,9 @@ def load_tracker(tmp_path):
 
 
 @pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
-@pytest.mark.parametrize(("section", "title"), [("labeller", "word"), ("rater", "language")])
+@pytest.mark.parametrize(
+    ("section", "title"), [("word_classifier", "word"), ("language_classifier", "language")]
+)
 def test_features_that_are_not_the_codes_are_refused(stored, load_tracker, section, title, change):
     stored[section]["features"] = change(stored[section]["features"])
     with pytest.raises(FileError, match=f"do not match this version: the {title} classifier's feature"):
@@ -46,7 +48,7 @@ def test_features_that_are_not_the_codes_are_refused(stored, load_tracker, secti
 
 
 def test_the_message_names_the_first_feature_that_differs(stored, load_tracker):
-    del stored["labeller"]["features"][1]
+    del stored["word_classifier"]["features"][1]
     with pytest.raises(FileError, match="feature 1 is proposed in the weights, but context_odds in the code"):
         load_tracker(stored)
 

@@ -14,7 +14,7 @@ from langseam.formats.exports import csv_tables
 from langseam.formats.source import Source
 from langseam.result import NO_SWITCH, ROW, Result, Rows, merge_continued
 from langseam.runtime.safe_write import growing_file
-from langseam.segmentation import KIND_REACH, Indices, Wording, switch_kinds
+from langseam.segmentation import KIND_REACH, Indices, SegmentedText, switch_kinds
 from langseam.settings import Settings
 from langseam_app.cli.batch import JobResult
 from langseam_app.cli.input.files import STDIN, Input, load
@@ -213,7 +213,7 @@ class _SwitchClassifier:
         rows = self._earlier = np.concatenate([self._earlier[first:], result.rows], dtype=ROW)
         local = Result(rows.copy(), result.tags, result.length - base)
         local.rows["start"] = np.maximum(rows["start"] - base, 0)
-        kinds = switch_kinds(Wording(source.text[: local.length]), local)
+        kinds = switch_kinds(SegmentedText(source.text[: local.length]), local)
         end = result.length if is_last else result.length - KIND_REACH
         switches = rows[rows["before"] > NO_SWITCH]
         due = (switches["start"] >= self._written) & (switches["start"] < end)

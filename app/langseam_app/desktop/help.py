@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QVBoxLayout, QWidget
 
-from langseam_app.desktop.widgets.basic import named
+from langseam_app.desktop.widgets.basic import name_widget
 
 
 def show_help(parent: QWidget) -> None:
@@ -14,7 +14,7 @@ def show_help(parent: QWidget) -> None:
     dialog = QDialog(parent)
     dialog.setWindowTitle("langseam Help")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    page = named(QTextBrowser(), "Help")
+    page = name_widget(QTextBrowser(), "Help")
     page.document().setDocumentMargin(18)
     page.setMarkdown(Path(__file__).with_name("help.md").read_text("utf-8"))
     layout = QVBoxLayout(dialog)

@@ -24,7 +24,7 @@ from langseam.experiments import EXPERIMENTS
 from langseam.trackers.parameter_specs import Value
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.widgets import file_dialogs
-from langseam_app.desktop.widgets.basic import action, caption, named, plain_tip
+from langseam_app.desktop.widgets.basic import action, caption, name_widget, plain_tip
 from langseam_app.desktop.widgets.notice import Notice
 from langseam_app.desktop.widgets.parameter_controls import NumberControl
 
@@ -55,14 +55,14 @@ def _render(
 
     This runs in a worker thread, so the slow imports of Numba and Matplotlib happen there too.
     """
-    from langseam.experiments.drawing import draw, pixels
+    from langseam.experiments.drawing import draw, render_pixels
 
     experiment = EXPERIMENTS[name]
     outcome = (
         last.outcome if last and (last.name, last.values) == (name, values) else experiment.run(**values)
     )
     figure = draw(experiment.title, outcome.panels, size, last.figure if last else None)
-    rgba = pixels(figure, DPI * scale)
+    rgba = render_pixels(figure, DPI * scale)
     image = QImage(rgba.data, rgba.shape[1], rgba.shape[0], QImage.Format.Format_RGBA8888).copy()
     image.setDevicePixelRatio(scale)
     return DrawnExperiment(name, values, outcome, figure, image)
@@ -70,8 +70,8 @@ def _render(
 
 def _export_experiment(name: str, values: dict[str, Value], suffix: str, path: Path) -> None:
     """Runs an experiment, and writes its numbers or its figure to `path` in the format of `suffix`."""
+    from langseam.experiments.csv_export import save_numbers
     from langseam.experiments.drawing import draw, save_picture
-    from langseam.experiments.tabulating import save_numbers
 
     outcome = EXPERIMENTS[name].run(**values)
     if suffix == ".csv":
@@ -143,10 +143,10 @@ class LabWindow(QWidget):
         self._values: dict[str, Value] = {}
         self._stale = False
         self._renderer, self._writer = Worker(self), Worker(self)
-        self.figures = named(QListWidget(), "Experiment")
+        self.figures = name_widget(QListWidget(), "Experiment")
         self.figures.addItems([experiment.title for experiment in EXPERIMENTS.values()])
-        self.figure_view = named(FigureView(), "The experiment's plots")
-        self.table = named(MeasureTable(), "Measurements")
+        self.figure_view = name_widget(FigureView(), "The experiment's plots")
+        self.table = name_widget(MeasureTable(), "Measurements")
         self.claim = caption(wrap=True)
         self.notice = Notice()
         self.export_menu = QMenu(self)
@@ -252,7 +252,7 @@ class LabWindow(QWidget):
         self.redrawn.emit()
 
     def _export(self, suffix: str) -> None:
-        if path := file_dialogs.file_to_write(self, "Export", EXPORTS[suffix], self._name + suffix):
+        if path := file_dialogs.ask_file_to_write(self, "Export", EXPORTS[suffix], self._name + suffix):
             job = partial(_export_experiment, self._name, dict(self._values), suffix, Path(path))
             self.export_menu.setEnabled(False)  # or a second export would cancel this one
             self._writer.call(job, lambda _: self.notice.tell(f"Saved {path}"))

@@ -13,7 +13,7 @@ from langseam.formats.checking import can_check
 from langseam.profiles.names import language_name, languages
 from langseam_app.desktop.help import show_about, show_help
 from langseam_app.desktop.plot.picture import PICTURES
-from langseam_app.desktop.session.document_state import LEADING, PAPER_TRACKERS
+from langseam_app.desktop.session.document_state import LEGEND_SIZE, PAPER_TRACKERS
 from langseam_app.desktop.session.preferences import Preferences
 from langseam_app.desktop.text.view import DEFAULT_POINTS
 from langseam_app.desktop.theme import THEMES
@@ -43,9 +43,9 @@ class Menus(QObject):
         self._add(menu, "langseam &Help", partial(show_help, window), "F1")
         self._add(menu, "&About langseam", partial(show_about, window))
         self._session.settings_changed.connect(self._note_document)
-        for signal in (self._session.changed, self._session.found, self._session.selected):
+        for signal in (self._session.changed, self._session.findings_changed, self._session.selected):
             signal.connect(self._refresh)
-        window.chores.changed.connect(self._refresh)
+        window.job_queue.changed.connect(self._refresh)
         for each in (window.playback, window.full_screen, window.file_watch, window.clipboard_watch):
             each.changed.connect(self._refresh)
 
@@ -99,7 +99,7 @@ class Menus(QObject):
             each.setChecked(bool(ticked()))
 
     def _is_idle(self) -> bool:
-        return not self._window.chores.doing
+        return not self._window.job_queue.activity
 
     def _has_text(self) -> bool:
         return bool(self._session.document.text)
@@ -113,12 +113,10 @@ class Menus(QObject):
     def _note_document(self) -> None:
         """Caches whether the document can be marked and checked. A collection may have thousands of files."""
         source = self._session.document.source
-        self._is_markable = any(
-            each.reader.marker for each in [source, *(own for _, _, own in source.members)]
-        )
+        self._is_markable = any(each.reader.marker for each in [source, *(own for _, _, own in source.files)])
         self._is_checkable = can_check(source)
         self._mark_action.setText(
-            "Marked copies of the files…" if source.members else "Marked copy of the file…"
+            "Marked copies of the files…" if source.files else "Marked copy of the file…"
         )
 
     def _can_correct(self) -> bool:
@@ -134,7 +132,7 @@ class Menus(QObject):
         return self._can_change_spans() and self._has_switches()
 
     def _can_change_spans(self) -> bool:
-        return self._can_correct() and self._session.findings.whole
+        return self._can_correct() and self._session.findings.is_complete
 
     def _has_switches(self) -> bool:
         return len(self._session.findings.offsets) > 0
@@ -182,7 +180,7 @@ class Menus(QObject):
             lambda: exports.export_summary(window.summary.field),
             when=self._can_write,
         )
-        self._add(self.export, "One file a language…", exports.split, when=self._can_write)
+        self._add(self.export, "Split by Language…", exports.split, when=self._can_write)
         self.export.addSeparator()
         for kind, label in PICTURES.items():
             run = partial(exports.export_picture, kind, window.plot)
@@ -220,7 +218,7 @@ class Menus(QObject):
             menu,
             "&Edit as Plain Text",
             session.make_editable,
-            when=lambda: not (session.document.editable or session.document.is_head),
+            when=lambda: not (session.document.editable or session.document.is_preview),
         )
         menu.addSeparator()
         self._add(menu, "&Find…", window.find_bar.open_bar, _Key.Find)
@@ -269,7 +267,7 @@ class Menus(QObject):
                 f"Ctrl+{number + 1}",
                 self._can_correct,
             )
-            for number in range(LEADING)
+            for number in range(LEGEND_SIZE)
         ]
         self._correction_actions = [
             self._add(menu, "Set &Language…", correcting.ask_language, "Ctrl+L", self._can_correct),

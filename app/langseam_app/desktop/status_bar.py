@@ -6,10 +6,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QProgressBar, QSizePolicy, QStatusBar, QToolButton
 
 from langseam_app.desktop.files.files import Files
-from langseam_app.desktop.jobs.job_queue import Chores
+from langseam_app.desktop.jobs.job_queue import JobQueue
 from langseam_app.desktop.review.learning_status import LearningStatus
 from langseam_app.desktop.session.session import Session
-from langseam_app.desktop.widgets.basic import caption, named
+from langseam_app.desktop.widgets.basic import caption, name_widget
 
 PROGRESS_DELAY = 300  # milliseconds of work before progress is shown, to avoid flicker during typing
 ENCODINGS = {
@@ -36,14 +36,14 @@ class StatusBar(QStatusBar):
     Choosing an encoding from its menu has `files` read the file again.
     """
 
-    def __init__(self, session: Session, chores: Chores, files: Files) -> None:
+    def __init__(self, session: Session, job_queue: JobQueue, files: Files) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._session, self._chores = session, chores
+        self._session, self._job_queue = session, job_queue
         self._shows_progress = False
         self.activity = caption()
         self.activity.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.activity.setIndent(8)
-        self.progress = named(QProgressBar(textVisible=False), "Progress")
+        self.progress = name_widget(QProgressBar(textVisible=False), "Progress")
         self.progress.setMaximumWidth(160)
         self.progress.setMaximumHeight(14)
         self.cancel_button = QToolButton()
@@ -83,7 +83,7 @@ class StatusBar(QStatusBar):
         session.scheduler.progressed.connect(self._show_progress)
         session.learning.progressed.connect(self._show_progress)
         session.changed.connect(self._show_facts)
-        chores.changed.connect(self._show_progress)
+        job_queue.changed.connect(self._show_progress)
 
     def tell(self, message: str) -> None:
         """Shows `message` for a few seconds."""
@@ -91,8 +91,8 @@ class StatusBar(QStatusBar):
 
     def cancel(self) -> None:
         """Cancels the queued job that is running, or else stops the analysis and the learning."""
-        if self._chores.doing:
-            self._chores.cancel()
+        if self._job_queue.activity:
+            self._job_queue.cancel()
         elif self._session.scheduler.busy or self._session.learning.is_awaited:
             self._session.scheduler.halt()
 
@@ -102,11 +102,11 @@ class StatusBar(QStatusBar):
         self._show_progress()
 
     def _show_progress(self) -> None:
-        session, chores = self._session, self._chores
+        session, job_queue = self._session, self._job_queue
         main = session.scheduler.main.analysis
         learning = session.learning.is_awaited
         working = (
-            bool(chores.doing)
+            bool(job_queue.activity)
             or learning
             or (session.scheduler.busy and not (session.playing and main.pieces))
         )
@@ -116,14 +116,16 @@ class StatusBar(QStatusBar):
         elif not self._shows_progress and not self._delay.isActive():
             self._delay.start()
         analysis = (
-            main if not main.is_drawn or not session.scheduler.comparing else session.scheduler.paper.analysis
+            main
+            if not main.has_all_curves or not session.scheduler.comparing
+            else session.scheduler.paper.analysis
         )
-        done = (analysis.undrawn if analysis.complete else analysis.frontier) / max(analysis.stop, 1)
-        stopped = session.scheduler.halted and not analysis.is_drawn
+        done = (analysis.curves_frontier if analysis.complete else analysis.frontier) / max(analysis.stop, 1)
+        stopped = session.scheduler.halted and not analysis.has_all_curves
         if not self._shows_progress:
             activity = f"The {'curves' if analysis.complete else 'analysis'} stopped at {done:.0%}." * stopped
-        elif chores.doing:
-            activity = f"{chores.doing}…"
+        elif job_queue.activity:
+            activity = f"{job_queue.activity}…"
         elif learning:
             activity = "Getting ready to learn from corrections…"
         elif session.scheduler.compiling:
@@ -133,12 +135,14 @@ class StatusBar(QStatusBar):
         else:
             activity = "Drawing the curves…" if main.complete else "Analysing…"
         self.activity.setText(activity)
-        self.progress.setMaximum(0 if chores.doing or learning or not done else 1000)
+        self.progress.setMaximum(0 if job_queue.activity or learning or not done else 1000)
         if self._shows_progress and not self._progress_timer.isActive():
             self._progress_timer.start()
         self._done = done
         self.progress.setVisible(self._shows_progress)
-        self.cancel_button.setVisible(self._shows_progress and (chores.cancellable or not chores.doing))
+        self.cancel_button.setVisible(
+            self._shows_progress and (job_queue.cancellable or not job_queue.activity)
+        )
         self.resume_button.setVisible(stopped)
 
     def _show_facts(self) -> None:

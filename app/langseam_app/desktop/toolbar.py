@@ -8,7 +8,7 @@ from langseam.trackers.registry import TRACKERS
 from langseam_app.desktop.menus import Menus
 from langseam_app.desktop.session.playback import SPEEDS, Playback
 from langseam_app.desktop.session.session import Session
-from langseam_app.desktop.widgets.basic import named, plain_tip
+from langseam_app.desktop.widgets.basic import name_widget, plain_tip
 from langseam_app.desktop.widgets.icons import icon
 
 
@@ -43,7 +43,7 @@ class Toolbar(QToolBar):
         )
         self._add_button(menus.step, "step", labelled=False)
         self._add_button(menus.stop, "stop", labelled=False)
-        self.speed = named(QComboBox(), "Speed of Play")
+        self.speed = name_widget(QComboBox(), "Speed of Play")
         self.speed.setToolTip("The speed of Play, in characters a second")
         self.speed.addItems([f"{speed:,} / s" for speed in SPEEDS])
         self.speed.setCurrentIndex(SPEEDS.index(playback.speed))
@@ -54,7 +54,7 @@ class Toolbar(QToolBar):
         self._add_button(menus.next, "next", labelled=False)
         self.addSeparator()
 
-        self.tracker = named(QComboBox(), "Tracker")
+        self.tracker = name_widget(QComboBox(), "Tracker")
         self.tracker.setToolTip("The tracker that places the switches that are listed and exported")
         for index, (name, info) in enumerate(TRACKERS.items()):
             self.tracker.addItem(info.label, name)

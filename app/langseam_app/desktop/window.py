@@ -42,16 +42,18 @@ class Window(Workbench):
         if paths:
             self.files.open(*paths)
             if abandoned:
-                self.session.opened.connect(self.recovering.offer, Qt.ConnectionType.SingleShotConnection)
+                self.session.opened.connect(
+                    self.recovery_commands.offer, Qt.ConnectionType.SingleShotConnection
+                )
         elif abandoned:
-            self.recovering.recover()
+            self.recovery_commands.recover()
         else:  # load the tracker now, so that the first paste is answered at once
             Worker(self).call(lambda: langseam.track("Ready."))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         dropped = event.mimeData()
         own = event.source() is not None
-        if not own and not self.chores.doing and (dropped.hasUrls() or dropped.hasText()):
+        if not own and not self.job_queue.activity and (dropped.hasUrls() or dropped.hasText()):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
 
@@ -65,10 +67,12 @@ class Window(Workbench):
         event.accept()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.chores.doing and not self._may_close:
-            self.notice.tell(f"{self.chores.doing}: wait for that, or cancel it, and then close the window.")
+        if self.job_queue.activity and not self._may_close:
+            self.notice.tell(
+                f"{self.job_queue.activity}: wait for that, or cancel it, and then close the window."
+            )
         elif not self._may_close:
-            self.files.unless_work_is_lost(self._allow_closing)
+            self.files.confirm_unsaved_work(self._allow_closing)
         event.setAccepted(self._may_close)
         if self._may_close:
             self.full_screen.leave()
@@ -94,7 +98,7 @@ class Window(Workbench):
         preferences = Preferences()
         for key, restore in (
             ("geometry", self.restoreGeometry),
-            ("panels", self._restore_panels),
+            ("panels", lambda state: self.restoreState(state, LAYOUT_VERSION)),
             ("split", self.splitter.restoreState),
         ):
             if isinstance(state := preferences.value(key), QByteArray):
@@ -102,12 +106,6 @@ class Window(Workbench):
         if points := preferences.value("points", 0, int):
             self.text.view.set_points(int(str(points)))
         self.session.scheduler.paper_tracker = preferences.paper_tracker
-
-    def _restore_panels(self, state: QByteArray) -> None:
-        """An earlier layout has no place for Phrases, which Qt would put below all the others."""
-        if not self.restoreState(state, LAYOUT_VERSION) and self.restoreState(state):
-            self.tabifyDockWidget(self.docks["switches"], self.docks["phrases"])
-            self.docks["phrases"].hide()
 
     def _remember_layout(self) -> None:
         preferences = Preferences()

@@ -18,16 +18,16 @@ from PySide6.QtWidgets import (
 
 from langseam.formats.checking import can_check
 from langseam.formats.source import Source
-from langseam_app.desktop.document.contents import NAMED, groupings
+from langseam_app.desktop.document.contents import NAMED_FIELDS, groupings
 from langseam_app.desktop.document.omissions import button_label, choices_on_offer, reading_report
 from langseam_app.desktop.files.clipboard_watch import ClipboardWatch
 from langseam_app.desktop.files.exports import Exports
 from langseam_app.desktop.files.file_watch import FileWatch
 from langseam_app.desktop.files.files import Files
 from langseam_app.desktop.files.pasted_chat import PastedChat
-from langseam_app.desktop.files.recovering import Recovering
-from langseam_app.desktop.jobs.file_reading import unread_news
-from langseam_app.desktop.jobs.job_queue import Chores
+from langseam_app.desktop.files.recovering import RecoveryCommands
+from langseam_app.desktop.jobs.file_reading import unread_files_message
+from langseam_app.desktop.jobs.job_queue import JobQueue
 from langseam_app.desktop.panels.contents_panel import ContentsPanel
 from langseam_app.desktop.panels.settings_panel import SettingsPanel
 from langseam_app.desktop.panels.summary_panel import SummaryPanel
@@ -66,18 +66,20 @@ class Workbench(QMainWindow):
         self.session = session = Session(self)
         self.playback = Playback(session)
         self.recovery = Recovery(session)
-        self.chores = Chores(self)
-        self.files = Files(self, session, self.chores)
-        self.exports = Exports(self, session, self.chores)
+        self.job_queue = JobQueue(self)
+        self.files = Files(self, session, self.job_queue)
+        self.exports = Exports(self, session, self.job_queue)
         self.correcting = CorrectionCommands(self, session)
         self.questions = Questions(session)
-        self.teaching = Teaching(self, session, self.chores)
+        self.teaching = Teaching(self, session, self.job_queue)
 
         self.notice = Notice()
         self.report = ReadingReport()
-        self.recovering = Recovering(session, self.recovery, self.chores, self.files, self.notice)
-        self.file_watch = FileWatch(session, self.chores, self.files, self.notice)
-        self.pasted_chat = PastedChat(session, self.chores, self.files, self.notice)
+        self.recovery_commands = RecoveryCommands(
+            session, self.recovery, self.job_queue, self.files, self.notice
+        )
+        self.file_watch = FileWatch(session, self.job_queue, self.files, self.notice)
+        self.pasted_chat = PastedChat(session, self.job_queue, self.files, self.notice)
         self.clipboard_watch = ClipboardWatch(session)
         self.text = TextPane(session)
         self.find_bar = FindBar(session)
@@ -91,7 +93,7 @@ class Workbench(QMainWindow):
         self.review = ReviewPanel(session, self.questions)
         self.phrases = PhrasesPanel(session)
         self.summary = SummaryPanel(session)
-        self.status = StatusBar(session, self.chores, self.files)
+        self.status = StatusBar(session, self.job_queue, self.files)
         self._reopens_inspector = False
         self._lay_out()
         self.full_screen = FullScreen(
@@ -239,7 +241,7 @@ class Workbench(QMainWindow):
         QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         session.opened.connect(self._show_document)
         session.changed.connect(self._show_state)
-        for failed in (session.failed, self.chores.failed, self.recovery.failed):
+        for failed in (session.failed, self.job_queue.failed, self.recovery.failed):
             failed.connect(self.notice.warn)
         self.exports.warned.connect(self.notice.warn)
         for told in (self.files.written, self.exports.written, self.correcting.told):
@@ -266,12 +268,12 @@ class Workbench(QMainWindow):
         source = self.session.state.source
         self.notice.hide()
         self._set_dock_available("check", can_check(source))
-        if not self.session.state.takes_over:
-            self.docks["contents"].setVisible(any(field in NAMED for field in source.fields))
+        if not self.session.state.replaces_preview:
+            self.docks["contents"].setVisible(any(field in NAMED_FIELDS for field in source.fields))
             self.close_review()
-        if source.unread:
-            self.notice.warn(unread_news(source))
-        if self.session.document.is_head:  # a preview: the report would count only its first rows
+        if source.unreadable_files:
+            self.notice.warn(unread_files_message(source))
+        if self.session.document.is_preview:  # a preview: the report would count only its first rows
             self.report.hide()
         else:
             offers = {
@@ -281,7 +283,7 @@ class Workbench(QMainWindow):
             self.report.tell(reading_report(source), offers)
 
     def _include_left_out(self, source: Source, choice: str) -> None:
-        if source.path or source.members:
+        if source.path or source.files:
             self.files.include_left_out(source, choice)
         else:
             self.pasted_chat.restore(source)
@@ -316,11 +318,11 @@ class Workbench(QMainWindow):
             self.correcting.ask_language_of(question.start, question.end, self.questions.answer)
 
     def _offer_plain_text(self) -> None:
-        if self.session.document.is_head:
+        if self.session.document.is_preview:
             return
         kind = self.session.document.source.reader.label
         self.notice.tell(
-            f"This text is tied to its file ({kind}): you can correct its languages, but not its words."
+            f"This text is read-only ({kind}): you can correct its languages, but not its words."
             " As plain text it loses the file's layout, pages and times.",
             "Edit as Plain Text",
             self.session.make_editable,

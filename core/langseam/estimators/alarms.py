@@ -6,7 +6,7 @@ from langseam.estimators.base import Integers, Reals
 from langseam.runtime.jit import lean_kernel
 
 
-def takeovers(shares: Reals, level: float) -> Integers:
+def find_leader_changes(shares: Reals, level: float) -> Integers:
     """Returns the indices of the rows at which a new column takes the lead.
 
     Args:

@@ -11,7 +11,7 @@ import numpy as np
 
 from langseam.estimators.base import Reals
 from langseam.estimators.projection import MOMENTS, minimise_divergence, moment_factors
-from langseam.runtime.jit import inner, part
+from langseam.runtime.jit import allocating_inner, inner
 from langseam.runtime.records import Float64, Record, dtype_of
 
 
@@ -99,7 +99,7 @@ def learn(
     own[symbol] += added / row.of_own
 
 
-@part
+@allocating_inner
 def learn_by_divergence(row: TableRow, own: Reals, prior: Reals, symbol: int, share: float) -> None:
     """Like `learn`, with the same `row`, `own`, `prior`, `symbol` and `share`, but by the KL projection.
 

@@ -106,7 +106,7 @@ def draw(
     return figure
 
 
-def pixels(figure: Figure, dpi: float) -> NDArray[np.uint8]:
+def render_pixels(figure: Figure, dpi: float) -> NDArray[np.uint8]:
     """Renders `figure` at `dpi` dots per inch, and returns its rows of RGBA pixels."""
     figure.set_dpi(dpi)
     canvas: Any = figure.canvas

@@ -24,7 +24,7 @@ class Experiment:
 
     def run(self, **changes: object) -> "Outcome":
         """Runs the experiment. `changes` gives parameters by name, and the others take their defaults."""
-        values = {each.name: each.checked(changes.pop(each.name, each.default)) for each in self.parameters}
+        values = {each.name: each.validate(changes.pop(each.name, each.default)) for each in self.parameters}
         if changes:
             raise SettingsError(f"this experiment has no {min(changes)!r}: it takes {', '.join(values)}")
         outcome: Outcome = resolve_name(f"{__package__}.{self.function}")(**self.fixed, **values)

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from langseam.experiments.csv_export import write_csv
 from langseam.experiments.drawing import draw, save_picture
 from langseam.experiments.outcome import Outcome
 from langseam.experiments.registry import EXPERIMENTS, MIXTURE, SWITCHING
-from langseam.experiments.tabulating import write_csv
 from langseam.formats.exporting import make_folder
 
 PATHS = 40  # errors vary with the source's random path of distributions, so results.csv averages over many

@@ -92,7 +92,7 @@ class _FileCounts(NamedTuple):
 def can_check(source: Source) -> bool:
     """Returns whether `source`, or any file in it, has marks or a place to declare its own language."""
     own = bool(source.declared.marks) or source.declared.background is not None
-    return own or any(can_check(each.source) for each in source.members)
+    return own or any(can_check(each.source) for each in source.files)
 
 
 def check(work: Work) -> Comparison:
@@ -117,7 +117,7 @@ def check(work: Work) -> Comparison:
     disagreements: list[Disagreement] = []
     problems: list[str] = []
     for (label, start, source), own in zip(
-        work.source.members or [("", 0, work.source)], work.files(), strict=True
+        work.source.files or [("", 0, work.source)], work.per_file(), strict=True
     ):
         if can_check(source):
             file_counts = _compare_file(own)

@@ -20,10 +20,10 @@ class TextOption(NamedTuple):
     is_likely: bool  # whether it seems to hold text
 
 
-class Offer(NamedTuple):
+class TextChoice(NamedTuple):
     """The columns, sheets or tiers that may hold a file's text, for the user to choose among."""
 
-    choice: str  # the keyword of `read` that takes the answer: "column", "sheet" or "tier"
+    argument: str  # the keyword of `read` that takes the answer: "column", "sheet" or "tier"
     options: tuple[TextOption, ...]
     several: bool = False  # whether the answer may be several values, with commas between
 
@@ -34,21 +34,21 @@ class Unreadable(Exception):
     `as_file_error` turns it into a FileError that names the file.
     """
 
-    offer: Offer | None = None  # set if choosing where the text is would make it readable
+    text_choice: TextChoice | None = None  # set if choosing where the text is would make it readable
 
 
-class Unclear(FileError):
+class ChoiceNeeded(FileError):
     """The file cannot be read until the user says which column, sheet or tier holds the text."""
 
-    offer: Offer
+    text_choice: TextChoice
 
 
-Refusal = TypeVar("Refusal", Unreadable, Unclear)
+Refusal = TypeVar("Refusal", Unreadable, ChoiceNeeded)
 
 
-def with_text_choice(refusal: Refusal, offer: Offer) -> Refusal:
+def with_text_choice(refusal: Refusal, text_choice: TextChoice) -> Refusal:
     """Attaches `text_choice` to the error `refusal`, and returns that error."""
-    refusal.offer = offer
+    refusal.text_choice = text_choice
     return refusal
 
 
@@ -58,7 +58,7 @@ def samples_of(texts: Iterable[str]) -> tuple[str, ...]:
 
 
 @contextmanager
-def naming(path: str | Path) -> Iterator[None]:
+def as_file_error(path: str | Path) -> Iterator[None]:
     """Turns an error in reading or parsing into a FileError whose message starts with `path`."""
     try:
         yield
@@ -68,6 +68,6 @@ def naming(path: str | Path) -> Iterator[None]:
         raise FileError(f"{path}: it is nested too deeply") from error
     except Unreadable as error:
         message = f"{path}: {error}"
-        if error.offer:
-            raise with_text_choice(Unclear(message), error.offer) from error
+        if error.text_choice:
+            raise with_text_choice(ChoiceNeeded(message), error.text_choice) from error
         raise FileError(message) from error

@@ -7,7 +7,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from langseam.errors import FileError
-from langseam.formats.errors import naming
+from langseam.formats.errors import as_file_error
 from langseam.formats.exports.batches import captioned_spans
 from langseam.formats.registry import EXPORTERS, format_of
 from langseam.formats.saved.source_names import with_absolute_names, with_relative_names
@@ -59,7 +59,7 @@ def split(work: Work, folder: str | Path) -> list[Path]:
         folder: Where to write the files. It is made if need be.
     """
     source = work.source
-    with naming(source.name):
+    with as_file_error(source.name):
         contents = (
             resolve_name(f"langseam.formats.{each}")(work)
             if (each := _splitter(source))

@@ -5,7 +5,7 @@ from pathlib import Path, PurePath
 from pkgutil import resolve_name
 
 from langseam.errors import FileError
-from langseam.formats.errors import naming
+from langseam.formats.errors import as_file_error
 from langseam.formats.exporting import make_folder
 from langseam.formats.omissions import Omission
 from langseam.formats.reading import choices_for
@@ -35,7 +35,7 @@ def mark(work: Work, path: str | Path, *, replace: bool = False) -> list[str]:
             input, has another format's extension or cannot be written.
     """
     source = work.source
-    if source.members:
+    if source.files:
         return _mark_each(work, path, replace)
     if problem := why_unmarkable(source):
         raise FileError(f"{source.name or 'the text'}: {problem}")
@@ -43,7 +43,7 @@ def mark(work: Work, path: str | Path, *, replace: bool = False) -> list[str]:
     source.protect([path])
     messages: list[str] = []
     with atomic_write(path) as file:
-        file.writelines(compress_for(path, marked(work, replace, messages.append)))
+        file.writelines(compress_for(path, render_marked(work, replace, messages.append)))
     return messages
 
 
@@ -51,7 +51,7 @@ def marked_paths(source: Source, folder: str | Path) -> dict[str, Path]:
     """Returns where in `folder` `mark` writes each file of the collection `source`, by its label."""
     return {
         label: Path(folder, label + (own.reader.marked_as or ""))
-        for label, _, own in source.members
+        for label, _, own in source.files
         if own.reader.marker
     }
 
@@ -60,9 +60,9 @@ def _mark_each(work: Work, folder: str | Path, replace: bool) -> list[str]:
     """Marks the files of a collection. A failure is reported only after the rest have been written."""
     if not (paths := marked_paths(work.source, folder)):
         raise FileError(f"{work.source.name}: no file of this collection has a place for language marks")
-    protect_inputs(paths.values(), [work.source.path, *work.source.origin.members])
+    protect_inputs(paths.values(), [work.source.path, *work.source.origin.collection_places])
     problems, messages = [], []
-    for (label, _, _), own in zip(work.source.members, work.files(), strict=True):
+    for (label, _, _), own in zip(work.source.files, work.per_file(), strict=True):
         try:
             if label in paths:
                 make_folder(paths[label].parent)
@@ -75,7 +75,7 @@ def _mark_each(work: Work, folder: str | Path, replace: bool) -> list[str]:
     return messages
 
 
-def marked(
+def render_marked(
     work: Work, replace: bool = False, tell: Callable[[str], object] = lambda _: None
 ) -> Iterator[bytes]:
     """Yields the bytes of the marked copy of `work`, a piece at a time.
@@ -86,7 +86,7 @@ def marked(
     if source.origin.saved_as and source.original:
         # The marker parses the file again, and the release that saved the work may have read another text.
         work = realign(work, tell)
-    with naming(source.name):
+    with as_file_error(source.name):
         for piece in resolve_name(f"langseam.formats.{source.reader.marker}")(work, replace):
             if isinstance(piece, str):
                 tell(piece)
@@ -116,7 +116,7 @@ def mark_as_read(
     """
     check_name(output, kind, path)
     protect_inputs([output], [path])
-    with naming(path), open_decompressed(path) as file:
+    with as_file_error(path), open_decompressed(path) as file:
         table = resolve_name(f"langseam.formats.{READERS[kind].table}")(
             file, encoding, **choices_for(kind, choices)
         )

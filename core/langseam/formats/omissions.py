@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from langseam.formats.errors import Offer
+from langseam.formats.errors import TextChoice
 
 _WORD = re.compile(r"[^\W\d_]\S*")
 _MOST_NAMED = 8  # places in one message
@@ -18,25 +18,28 @@ class Omission(NamedTuple):
     place: str  # where they are, such as 'the column "title"' or "comments"
     words: int
     remedy: str  # how to have them read, such as "give --column"
-    offer: Offer | None = None  # the columns, sheets or tiers to choose among, if that is the remedy
+    text_choice: TextChoice | None = (
+        None  # the columns, sheets or tiers to choose among, if that is the remedy
+    )
 
 
 class OmissionCounter:
     """Adds up the words that a reader passes over, by place."""
 
     def __init__(self) -> None:
-        self._words: Counter[tuple[str, str, Offer | None]] = Counter()
+        self._words: Counter[tuple[str, str, TextChoice | None]] = Counter()
 
-    def add(self, text: str, place: str, remedy: str, offer: Offer | None = None) -> None:
+    def add(self, text: str, place: str, remedy: str, text_choice: TextChoice | None = None) -> None:
         """Counts the words of `text` as left out. See `Omission` for `place`, `remedy`, `text_choice`."""
         if words := count_words(text):
-            self._words[place, remedy, offer] += words
+            self._words[place, remedy, text_choice] += words
 
     @property
     def omissions(self) -> tuple[Omission, ...]:
         """One omission for each place and remedy, in the order in which they were first added."""
         return tuple(
-            Omission(place, words, remedy, offer) for (place, remedy, offer), words in self._words.items()
+            Omission(place, words, remedy, text_choice)
+            for (place, remedy, text_choice), words in self._words.items()
         )
 
 
@@ -69,7 +72,7 @@ def describe_files(files: Iterable[tuple[str, Sequence[Omission]]]) -> list[str]
     files = [*files]
     names: dict[str, dict[str, None]] = defaultdict(dict)  # of the files that have each remedy
     for name, omissions in files:
-        for each in (each for each in omissions if not each.offer):
+        for each in (each for each in omissions if not each.text_choice):
             names[each.remedy][name] = None
     words: dict[str, Counter[str]] = {
         remedy: Counter() for remedy in names if len(names[remedy]) > _MOST_SEPARATE
@@ -78,7 +81,7 @@ def describe_files(files: Iterable[tuple[str, Sequence[Omission]]]) -> list[str]
     for name, omissions in files:
         own = []
         for each in omissions:
-            if each.remedy in words and not each.offer:
+            if each.remedy in words and not each.text_choice:
                 words[each.remedy][each.place] += each.words
             else:
                 own.append(each)

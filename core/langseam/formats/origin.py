@@ -22,7 +22,7 @@ class Origin(NamedTuple):
     places: tuple[Path, ...] = ()  # absolute paths, the likeliest first
     sha256: str | None = None
     saved_as: Path | None = None  # the saved work that named the file, if the text was read from one
-    members: tuple[Path, ...] = ()  # where the files of a collection may be
+    collection_places: tuple[Path, ...] = ()  # where the files of a collection may be
 
     @classmethod
     def of_file(cls, path: str | Path, sha256: str) -> "Origin":
@@ -68,7 +68,7 @@ class Origin(NamedTuple):
             if self.saved_as and same_file(output, self.saved_as):
                 protect_inputs([] if saving else [output], [self.saved_as])
                 continue
-            protect_inputs([output], (*self.places, *self.members))
+            protect_inputs([output], (*self.places, *self.collection_places))
             if not self.places or (not self.saved_as and os.path.exists(self.places[0])):  # noqa: PTH110
                 continue
             # A file that has both moved and changed can be recognised only by its name.

@@ -48,7 +48,7 @@ class Parts:
 NO_PARTS = Parts.of(())
 
 
-def in_words(fields: Mapping[str, Value]) -> str:
+def describe_place(fields: Mapping[str, Value]) -> str:
     """Returns the values of a part's `fields` in a few words, such as "page 3" or "ANA, 00:01:02.500"."""
     return ", ".join(
         f"{name} {value}" if name in _NUMBERED else str(value)
@@ -57,7 +57,7 @@ def in_words(fields: Mapping[str, Value]) -> str:
     )
 
 
-def clock(milliseconds: int) -> str:
+def format_time(milliseconds: int) -> str:
     """Returns a time in `milliseconds` as HH:MM:SS.mmm."""
     seconds = milliseconds // 1000
     return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}.{milliseconds % 1000:03}"

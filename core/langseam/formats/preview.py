@@ -12,7 +12,7 @@ _BY_LINES = ("csv", "tsv", "jsonl", "conllu", "tokens", "chat", "whatsapp", "dia
 _MOST_ENTRIES = 100
 
 
-def head_of(path: str, kind: str, size: int) -> bytes | None:
+def read_preview(path: str, kind: str, size: int) -> bytes | None:
     """Returns about `size` bytes of whole rows or turns from the file at `path`, whose format is `kind`.
 
     It returns None if the format cannot be cut or the file cannot be read. The reader may still refuse the

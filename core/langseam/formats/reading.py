@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 
 from langseam.errors import SettingsError
 from langseam.formats.detection import kind_of
-from langseam.formats.errors import Unreadable, naming
+from langseam.formats.errors import Unreadable, as_file_error
 from langseam.formats.origin import Origin
 from langseam.formats.registry import MAX_FILE_BYTES, READERS
 from langseam.formats.saved.originals import with_origins
@@ -52,7 +52,7 @@ def read(
         >>> source.place(source.text.index("The bus"))
         {'row': 4}
     """
-    with naming(path):
+    with as_file_error(path):
         if not format:
             refuse_by_name(str(path))
         content = _read_bytes(Path(path), max_bytes)
@@ -78,7 +78,7 @@ def parse(
     """
     if format and format not in READERS:
         raise SettingsError(f"unknown format {format!r}: choose from {', '.join(READERS)}")
-    with naming(name):
+    with as_file_error(name):
         content = decompress(content)
         kind = format or kind_of(name, content)
         if kind == "text" and not format:
@@ -86,7 +86,7 @@ def parse(
         reader, taken = READERS[kind], choices_for(kind, choices)
         source: Source = resolve_name(f"langseam.formats.{reader.function}")(content, encoding, **taken)
     if source.saved:
-        return source.outlined()
+        return source.with_markup_parsed()
     return replace(source, path=name, name=name, kind=kind, original=content if reader.marker else None)
 
 

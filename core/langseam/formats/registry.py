@@ -55,7 +55,7 @@ class Reader(NamedTuple):
     table: str | None = None
     locator: str | None = None
     splitter: str | None = None
-    outliner: str | None = None
+    markup_parser: str | None = None
 
 
 class Exporter(NamedTuple):
@@ -111,7 +111,7 @@ READERS = {
         "documents.markdown.markdown_reader:read",
         "documents.markdown.markdown_marker:mark",
         editable=True,
-        outliner="documents.markdown.markdown_reader:outlined",
+        markup_parser="documents.markdown.markdown_reader:with_prose",
     ),
     "docx": Reader(
         "Word document", (".docx",), "documents.word.word_reader:read", "documents.word.word_marker:mark"

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from langseam.boundaries import Boundaries, Offsets
 from langseam.corrections import Corrections
 from langseam.errors import FileError
-from langseam.formats.errors import Offer
+from langseam.formats.errors import TextChoice
 from langseam.formats.omissions import Omission, describe, describe_files
 from langseam.formats.origin import Origin
 from langseam.formats.parts import NO_PARTS, Declared, Parts, TextBuilder, Value
@@ -19,7 +19,7 @@ from langseam.formats.tracked_text import TrackedText, TrackFunction
 from langseam.ranges import Ranges
 from langseam.result import NO_SWITCH, Result
 from langseam.runtime.safe_write import protect_inputs
-from langseam.segmentation import Indices, Wording, switch_kinds
+from langseam.segmentation import Indices, SegmentedText, switch_kinds
 from langseam.settings import Settings
 from langseam.summary import Summary, summarise, summarise_groups
 from langseam.text.tokens import OwnTokens
@@ -39,7 +39,7 @@ class Saved(NamedTuple):
     learns: bool = True
 
 
-class Member(NamedTuple):
+class CollectionFile(NamedTuple):
     """One file of a collection."""
 
     label: str  # its path within the collection's folder
@@ -47,12 +47,12 @@ class Member(NamedTuple):
     source: "Source"
 
 
-class Unread(NamedTuple):
+class UnreadableFile(NamedTuple):
     """A file that was chosen for a collection, and could not be read."""
 
     label: str  # its path within the collection's folder
     cause: str
-    offer: Offer | None = None  # set if choosing a column, sheet or tier would make it readable
+    text_choice: TextChoice | None = None  # set if choosing a column, sheet or tier would make it readable
 
 
 @dataclass(frozen=True)
@@ -99,13 +99,13 @@ class Source:
     saved: Saved | None = None
     left_out: tuple[Omission, ...] = ()
     notes: tuple[str, ...] = ()
-    blanked: str | None = field(default=None, repr=False)
-    memo: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
-    members: tuple[Member, ...] = field(default=(), repr=False)
-    unread: tuple[Unread, ...] = field(default=(), repr=False)
+    blanked_text: str | None = field(default=None, repr=False)
+    reader_cache: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    files: tuple[CollectionFile, ...] = field(default=(), repr=False)
+    unreadable_files: tuple[UnreadableFile, ...] = field(default=(), repr=False)
 
     @classmethod
-    def built(cls, builder: TextBuilder, background: str | None = None, **rest: Any) -> "Source":
+    def from_builder(cls, builder: TextBuilder, background: str | None = None, **rest: Any) -> "Source":
         """Returns the source that a reader has collected.
 
         Args:
@@ -125,7 +125,7 @@ class Source:
 
     def __getstate__(self) -> dict[str, Any]:
         """Leaves the caches out of a pickle, since another process can rebuild them."""
-        return {name: getattr(self, name) for name in self.__dataclass_fields__} | {"memo": {}}
+        return {name: getattr(self, name) for name in self.__dataclass_fields__} | {"reader_cache": {}}
 
     @property
     def reader(self) -> Reader:
@@ -140,28 +140,28 @@ class Source:
     @property
     def messages(self) -> list[str]:
         """What the user should be told about how the file was read, such as which words were left out."""
-        of_files = describe_files((label, own.left_out) for label, _, own in self.members)
-        of_files += [f"{label}: {note}" for label, _, own in self.members for note in own.notes]
+        of_files = describe_files((label, own.left_out) for label, _, own in self.files)
+        of_files += [f"{label}: {note}" for label, _, own in self.files for note in own.notes]
         return [*describe(self.left_out), *self.notes, *of_files]
 
     @property
     def prose(self) -> str:
         """The text with any markup blanked out. It has the same offsets and lines as `text`."""
-        return self.blanked or self.text
+        return self.blanked_text or self.text
 
     def tracked_text(self) -> TrackedText:
         """Returns the text and boundaries that the tracker must be given for this source."""
-        return TrackedText(self.prose, self.boundaries, self.text if self.blanked else None)
+        return TrackedText(self.prose, self.boundaries, self.text if self.blanked_text else None)
 
-    def tracked(self, track: TrackFunction) -> Result:
+    def run_tracker(self, track: TrackFunction) -> Result:
         """Runs `track` on the tracked text and its boundaries, and returns a result for `text`."""
         tracked = self.tracked_text()
         return tracked.source_result(track(tracked.text, tracked.boundaries))
 
     @cached_property
-    def wording(self) -> Wording:
+    def segmented(self) -> SegmentedText:
         """The prose with its boundaries and tokens, from which words and sentences are found."""
-        return Wording(self.prose, self.boundaries, self.tokens)
+        return SegmentedText(self.prose, self.boundaries, self.tokens)
 
     def place(self, offset: int) -> dict[str, Value]:
         """Returns the value of each field, such as the speaker, time, page or row, at `offset`."""
@@ -182,7 +182,7 @@ class Source:
         """Whether the text may be edited. It may not be where its offsets must still map to the file."""
         return self.reader.editable
 
-    def edited(self, text: str) -> "Source":
+    def with_text(self, text: str) -> "Source":
         """Returns a source with the new `text`, which keeps only this one's names, encoding and origin.
 
         A format that is not editable becomes plain text. Call `with_markup_parsed` to find the new prose.
@@ -190,10 +190,10 @@ class Source:
         kind = self.kind if self.editable else "text"
         return Source(text, self.path, self.name, kind, self.encoding, origin=self.origin)
 
-    def outlined(self) -> "Source":
+    def with_markup_parsed(self) -> "Source":
         """Returns the source with its prose, boundaries and marks found, if its text includes markup."""
-        outliner = self.reader.outliner
-        return resolve_name(f"langseam.formats.{outliner}")(self) if outliner else self
+        markup_parser = self.reader.markup_parser
+        return resolve_name(f"langseam.formats.{markup_parser}")(self) if markup_parser else self
 
 
 @dataclass(frozen=True)
@@ -226,17 +226,17 @@ class Work:
     @cached_property
     def kinds(self) -> Indices:
         """The kind of each switch of `corrected`, as an index of `segmentation.KINDS`."""
-        return switch_kinds(self.source.wording, self.corrected)
+        return switch_kinds(self.source.segmented, self.corrected)
 
-    def files(self) -> Iterator["Work"]:
+    def per_file(self) -> Iterator["Work"]:
         """Yields a work for each file of a collection, with that file's own offsets, or else this work."""
-        if not self.source.members:
+        if not self.source.files:
             yield self
             return
         whole = self.corrected
-        edges = [*(each.start for each in self.source.members), whole.length]
+        edges = [*(each.start for each in self.source.files), whole.length]
         firsts = whole.rows["start"].searchsorted(edges).tolist()
-        for (_, start, source), first, last in zip(self.source.members, firsts, firsts[1:], strict=False):
+        for (_, start, source), first, last in zip(self.source.files, firsts, firsts[1:], strict=False):
             rows, length = whole.rows[first:last].copy(), len(source.text)
             rows["start"] -= start
             rows["line"] -= rows["line"][0] - 1
@@ -257,8 +257,8 @@ class Work:
         source = self.source
         fields = {name.casefold(): values for name, values in source.parts.fields.items()}
         if by and (groups := fields.get(by.strip().casefold())):
-            return summarise_groups(self.corrected, source.wording, source.parts.starts, groups)
+            return summarise_groups(self.corrected, source.segmented, source.parts.starts, groups)
         if by and by.casefold() != "file":
             choices = ", ".join(dict.fromkeys(["file", *source.fields]))
             raise FileError(f"{source.name}: it has no {by} to group by: choose from {choices}")
-        return {source.name: summarise(self.corrected, source.wording)}
+        return {source.name: summarise(self.corrected, source.segmented)}

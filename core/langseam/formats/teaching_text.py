@@ -66,7 +66,7 @@ def teaching_text(
 def _files(sources: Iterable[tuple[Source, Ranges]]) -> Iterator[tuple[Source, Ranges]]:
     """Yields each file of each collection, and each other source, with its corrections."""
     for source, corrections in sources:
-        for _, start, own in source.members or [("", 0, source)]:
+        for _, start, own in source.files or [("", 0, source)]:
             yield own, corrections.part(start, start + len(own.text))
 
 
@@ -79,8 +79,8 @@ def _words_in(tag: str, source: Source, labelled: Sequence[str], corrections: Ra
     # Each range has `tag` if it is taken, and "" if it is passed over.
     ranges = (
         Ranges.of([(0, len(prose), tag * takes_unmarked)])
-        .under(Ranges.of((start, end, tag * (language in wanted)) for start, end, language in marks))
-        .under(
+        .overridden_by(Ranges.of((start, end, tag * (language in wanted)) for start, end, language in marks))
+        .overridden_by(
             Ranges.of(
                 (start, end, tag * (language in wanted_corrections)) for start, end, language in corrections
             )

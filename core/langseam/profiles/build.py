@@ -7,7 +7,7 @@ from pathlib import Path
 
 from langseam.profiles import bundle
 from langseam.profiles.building import corpus, romanised
-from langseam.profiles.building.profile_builder import Budget, Vocabulary, train, vocabulary
+from langseam.profiles.building.profile_builder import Budget, Vocabulary, build_vocabulary, train
 from langseam.profiles.building.similarity import (
     borrowed_words,
     commonest_words,
@@ -91,9 +91,9 @@ def read_vocabularies(folder: Path, alphabet: Alphabet, scripts: list[str]) -> d
     Words are cut and spelt by `alphabet`, and `scripts` gives the ISO 15924 code of each of its script ids.
     """
     vocabularies = {}
-    for entry in corpus.entries(folder):
-        sources = corpus.sources(folder, entry.tag, alphabet)
-        vocabularies[entry] = vocabulary(entry.tag, sources, scripts.index(entry.script), alphabet)
+    for entry in corpus.read_entries(folder):
+        sources = corpus.read_sources(folder, entry.tag, alphabet)
+        vocabularies[entry] = build_vocabulary(entry.tag, sources, scripts.index(entry.script), alphabet)
     return vocabularies
 
 

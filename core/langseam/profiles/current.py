@@ -11,7 +11,7 @@ from langseam import weights
 from langseam.errors import LangseamError
 from langseam.profiles import bundle, taught
 from langseam.profiles.building.counting import count_text
-from langseam.profiles.building.profile_builder import Budget, Counted, train, vocabulary
+from langseam.profiles.building.profile_builder import Budget, Counted, build_vocabulary, train
 from langseam.profiles.hash_table import pack, unpack
 from langseam.profiles.model import Model, lay_out
 from langseam.profiles.store import SHIPPED, Profile
@@ -30,7 +30,7 @@ def with_taught(base: bundle.Bundle, languages: list[taught.Taught]) -> bundle.B
         counts = count_text("\n".join(texts), base.alphabet)
         described = Profile(tag, name, script, _TAUGHT_WRITERS, {}, taught=True)
         sources = [Counted(counts, sum(counts.values()))]
-        known = vocabulary(tag, sources, base.header.scripts.index(script), base.alphabet)
+        known = build_vocabulary(tag, sources, base.header.scripts.index(script), base.alphabet)
         trained.append(train(described, known, _TAUGHT_BUDGET, {}))
     profiles, added = bundle.all_postings(base.header.profiles, trained)
     table = pack(np.concatenate([unpack(base.table), added]))

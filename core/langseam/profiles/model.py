@@ -17,7 +17,7 @@ from langseam.profiles.ngram_sums import INDEX_BITS, SUM_BYTES, make_sums
 from langseam.profiles.store import Profile
 from langseam.profiles.tags import ROMANISED_URDU
 from langseam.result import NO_LANGUAGE, UNKNOWN
-from langseam.runtime.jit import new_struct
+from langseam.runtime.jit import new_record
 from langseam.runtime.records import Array, Int64, Record, dtype_of
 from langseam.text.alphabet import LAST_CODE, TWINS
 from langseam.text.context import ROLES
@@ -48,8 +48,8 @@ class ProfileModel(Record):
     guess_bias: Annotated[Array, np.int16, "slots", "slots"]
 
     # By slot. `Profile` explains most of them.
-    kinship: Annotated[Array, np.float32, "slots", "slots"]  # of two languages' word lists
-    thinness: Annotated[Array, np.float32, "slots"]
+    similarity: Annotated[Array, np.float32, "slots", "slots"]  # of two languages' word lists
+    data_deficit: Annotated[Array, np.float32, "slots"]
     capitals: Annotated[Array, np.float32, "slots"]
     unlisted: Annotated[Array, np.float32, "slots"]
     common: Annotated[Array, np.float32, "slots"]
@@ -84,7 +84,7 @@ class Model(NamedTuple):
     scripts: list[str]  # ISO 15924 codes, by id
     struct: NDArray[np.void]  # an array of one `ProfileModel`
     table: Entries  # the hash table of words and n-grams
-    idle: list[NDArray[np.void]]  # word caches that no thread is using
+    idle_caches: list[NDArray[np.void]]  # word caches that no thread is using
 
     @property
     def slots(self) -> int:
@@ -94,7 +94,7 @@ class Model(NamedTuple):
 
 def set_scoring(model: Model, scoring: Scoring) -> None:
     """Gives `model` the parameters `scoring`, and drops its word caches, which hold the old scores."""
-    model.idle.clear()
+    model.idle_caches.clear()
     fields = model.struct[0]
     fields["scoring"] = tuple(scoring)
     for role, name in enumerate(ROLES[1:], 1):
@@ -106,22 +106,22 @@ def set_scoring(model: Model, scoring: Scoring) -> None:
     for slot, profile in model.profiles.items():
         script = model.scripts.index(profile.script)
         place = slot - fields["script_first"][script]
-        char_model = (
-            scoring.chain_per_unlisted * math.log(max(profile.unlisted, 0.003)) + scoring.chain_offset
-        )
+        char_model = scoring.char_per_unlisted * math.log(max(profile.unlisted, 0.003)) + scoring.char_offset
         listed, handicap = (
-            -scoring.listed_per_size * profile.thinness,
+            -scoring.listed_per_data_deficit * profile.data_deficit,
             scoring.urdu_handicap * (profile.tag == ROMANISED_URDU),
         )
         fields["char_model_bias"][script, place] = round(STEPS * (char_model - handicap))
         fields["listed_bias"][script, place] = round(STEPS * (listed - handicap))
         fields["deficit_penalty"][script, place] = round(
-            STEPS * scoring.obscurity_per_size * profile.thinness
+            STEPS * scoring.cap_per_data_deficit * profile.data_deficit
         )
 
     # A word that one language lists may well belong to similar languages too.
     bonuses = np.round(
-        STEPS * scoring.kin_bonus * np.log(np.maximum(fields["kinship"] / scoring.least_kinship, 1))
+        STEPS
+        * scoring.similarity_bonus
+        * np.log(np.maximum(fields["similarity"] / scoring.least_similarity, 1))
     )
     for slot, profile in model.profiles.items():
         script = model.scripts.index(profile.script)
@@ -137,7 +137,7 @@ def lay_out(bundle: Bundle, scoring: Scoring) -> Model:
     profiles = dict(enumerate(ordered, _FIRST_SLOT))
     tags = (UNKNOWN, NO_LANGUAGE, *(profile.tag for profile in ordered))
     owners = {tag: slot for slot, tag in reversed([*enumerate(tags)])}
-    struct = new_struct(dtype_of(ProfileModel, align=True, slots=len(tags) + -len(tags) % 64))
+    struct = new_record(dtype_of(ProfileModel, align=True, slots=len(tags) + -len(tags) % 64))
     fields = struct[0]
     fields["noun_bias"] = PADDING // 4
     for slot, profile in profiles.items():
@@ -151,12 +151,12 @@ def lay_out(bundle: Bundle, scoring: Scoring) -> Model:
         )
         fields["owner"][slot] = owners[profile.tag]
         fields["is_taught"][owners[profile.tag]] |= profile.taught
-        for name in ("thinness", "capitals", "unlisted", "common"):
+        for name in ("data_deficit", "capitals", "unlisted", "common"):
             fields[name][slot] = getattr(profile, name)
-        for tag in profile.kin.keys() & owners.keys():
+        for tag in profile.similarity.keys() & owners.keys():
             # A share that goes one way only comes from foreign words in the training text.
-            fields["kinship"][slot, owners[tag]] = min(
-                profile.kin[tag], profiles[owners[tag]].kin.get(profile.tag, 0)
+            fields["similarity"][slot, owners[tag]] = min(
+                profile.similarity[tag], profiles[owners[tag]].similarity.get(profile.tag, 0)
             )
     fields["script_entropy"] /= np.maximum(fields["script_size"], 1)
     fields["buckets"] = bundle.table.buckets

@@ -63,20 +63,20 @@ def _known(_revision: object) -> dict[str, Language]:
 
 def languages() -> tuple[Language, ...]:
     """Returns every shipped and taught language, in the order of the tags."""
-    return tuple(_known(taught.stamp()).values())
+    return tuple(_known(taught.revision()).values())
 
 
 def language_name(tag: str) -> str:
     """Returns the English name for `tag`, or the tag itself if it is not known."""
-    language = _known(taught.stamp()).get(tag)
+    language = _known(taught.revision()).get(tag)
     return language.name if language else _SPECIAL_NAMES.get(tag, tag)
 
 
 def is_right_to_left(tag: str) -> bool:
     """Whether the language `tag` is written from right to left. It may have a region, as ar-EG does."""
-    language = _known(taught.stamp()).get(tag)
+    language = _known(taught.revision()).get(tag)
     if language is None and not _RIGHT_TO_LEFT & {*tag.split("-")}:  # such as ar-EG, from a correction
-        language = next(map(_known(taught.stamp()).get, _tags_for(tag)), None)
+        language = next(map(_known(taught.revision()).get, _tags_for(tag)), None)
     return language.script in _RIGHT_TO_LEFT if language else bool(_RIGHT_TO_LEFT & {*tag.split("-")})
 
 
@@ -93,7 +93,7 @@ def _spellings(revision: object) -> dict[str, tuple[str, ...]]:
 def tags_named(name: str) -> tuple[str, ...]:
     """Returns the tags of the known languages that `name`, a tag or an English name, stands for."""
     spelling = _normalise(name)
-    return _spellings(taught.stamp()).get(spelling) or _tags_for(spelling)
+    return _spellings(taught.revision()).get(spelling) or _tags_for(spelling)
 
 
 def _normalise(name: object) -> str:
@@ -143,7 +143,7 @@ def resolve(wanted: Iterable[str]) -> tuple[str, ...]:
     A name stands for the language in each of its scripts. An empty list raises `SettingsError`, and so does
     an unknown language, with the nearest names as a hint.
     """
-    spellings = _spellings(taught.stamp())
+    spellings = _spellings(taught.revision())
     tags: list[str] = []
     for each in wanted.split(",") if isinstance(wanted, str) else wanted:
         if not (found := tags_named(each)):

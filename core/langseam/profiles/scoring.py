@@ -7,7 +7,7 @@ from langseam.profiles.hash_table import PLACES, STEPS, Entries, pair_at
 from langseam.profiles.lookup import BATCH, LOOKUP, Lookup, add_char_model_scores, look_up
 from langseam.profiles.model import PADDING, ProfileModel
 from langseam.profiles.ngram_sums import padded_size
-from langseam.profiles.word_cache import ECHO, Scored, WordCache, assign_entries
+from langseam.profiles.word_cache import REPEATED, Scored, WordCache, assign_entries
 from langseam.profiles.word_costs import fill_costs
 from langseam.runtime.jit import as_int, inner, kernel, prefetch, scratch_bytes
 from langseam.text.alphabet import HAN
@@ -46,7 +46,7 @@ def _score_word(
     else:
         # The character models are slow and add little here, so languages that lack the word get an estimate.
         letters = lookup.length * scoring.han_letters if script == HAN else lookup.length
-        guess = STEPS * (scoring.unlisted_rarity + scoring.unlisted_rarity_per_letter * letters)
+        guess = STEPS * (scoring.unlisted_neg_log_freq + scoring.unlisted_per_letter * letters)
         base = -as_int(
             max(guess + scoring.unlisted_slope * neg_log_freq, neg_log_freq + STEPS * scoring.unlisted_gap)
         )
@@ -86,7 +86,9 @@ def score_words(codes: Codes, words: Words, model: ProfileModel, table: Entries,
         look_up(codes, words, batch, as_int(0), model, table, lookups)
         for number in range(len(batch)):
             entry = scored[batch[number]]
-            cache.best_rarity[entry] = _score_word(model, table, lookups[number], scores, cache.costs[entry])
+            cache.best_neg_log_freq[entry] = _score_word(
+                model, table, lookups[number], scores, cache.costs[entry]
+            )
             cache.detail[entry] = 0
     return scored
 
@@ -101,7 +103,7 @@ def _detail_word(
     detail: int,
 ) -> None:
     """Fills the row `detail` of the cache's detailed arrays for one word."""
-    script, neg_log_freqs, char_costs = lookup.script, cache.rarities[detail], cache.spellings[detail]
+    script, neg_log_freqs, char_costs = lookup.script, cache.neg_log_freqs[detail], cache.char_costs[detail]
     first, size, bias = (
         model.script_first[script],
         as_int(model.script_size[script]),
@@ -116,8 +118,8 @@ def _detail_word(
         top = max(top, scores[place])
     for place in range(padded_size(size)):
         char_costs[place] = min(np.int16(np.int16(top - scores[place]) >> 1), np.int16(255))
-    cache.best_spelling[detail] = -(top + base)
-    cache.listers[detail] = lookup.end_pair - lookup.first_pair
+    cache.best_char_cost[detail] = -(top + base)
+    cache.list_count[detail] = lookup.end_pair - lookup.first_pair
     for back in range(lookup.end_pair - lookup.first_pair):  # backwards, so the highest frequency wins
         language_place, value = pair_at(table, lookup.end_pair - np.uint64(back + 1))
         if as_int(language_place) < size:
@@ -149,7 +151,7 @@ def detail_words(
     """
     new, count = np.empty(len(chosen), np.int32), 0
     for index in chosen:
-        if scored[index] != ECHO and not cache.detail[scored[index]]:
+        if scored[index] != REPEATED and not cache.detail[scored[index]]:
             cache.last_detail += 1
             cache.detail[scored[index]], new[count] = cache.last_detail, index
             count += 1

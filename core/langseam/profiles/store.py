@@ -20,7 +20,7 @@ class Profile(NamedTuple):
     name: str
     script: str  # ISO 15924; Han and kana count as the one script Hani
     writers: int  # about how many people write it
-    kin: Mapping[str, float]  # by related language, the share of its rarer words that both have
+    similarity: Mapping[str, float]  # by related language, the share of its rarer words that both have
     capitals: float = 0  # the share of the words in mid-sentence that are capitalised
     size: int = 0  # about how many words it was trained on
     unlisted: float = 0  # the share of running words that its list lacks
@@ -29,7 +29,7 @@ class Profile(NamedTuple):
     taught: bool = False
 
     @property
-    def thinness(self) -> float:
+    def data_deficit(self) -> float:
         """The logarithm of how many times less training text it had than five million words; at least 0."""
         return math.log(max(5e6 / self.size, 1))
 

@@ -36,7 +36,7 @@ def files() -> list[Path]:
     return sorted(folder().glob("*.json"))
 
 
-def stamp() -> object:
+def revision() -> object:
     """Returns a cache key that changes when this process teaches, forgets or moves to another user folder."""
     return _changes, os.environ.get(HOME_VARIABLE)
 

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.profiles.model import Model
-from langseam.runtime.jit import inner, new_struct, prefetch
+from langseam.runtime.jit import inner, new_record, prefetch
 from langseam.runtime.records import Array, Int64, Record, dtype_of
 from langseam.text.context import PAUSED
 from langseam.text.words import MIX, Word, Words
 
 ENTRIES = 40_960  # twice the most words that a passage can hold
-ECHO = 0  # the entry of a word that repeats the one before it, and so is no new evidence
+REPEATED = 0  # the entry of a word that repeats the one before it, and so is no new evidence
 _KEPT_DETAILS = 3_000  # more would not stay in the processor's cache
 _INDEX_BITS = 16
 _ENTRY_MASK = np.uint64(0xFFFF)
@@ -28,47 +28,47 @@ class WordCache(Record):
 
     # By entry.
     costs: Annotated[Array, np.uint8, ENTRIES, "slots"]  # in each language, above its best one
-    best_rarity: Annotated[Array, np.uint8, ENTRIES]  # the least in any list, or 0
+    best_neg_log_freq: Annotated[Array, np.uint8, ENTRIES]  # the least in any list, or 0
     detail: Annotated[Array, np.uint16, ENTRIES]  # its row in the arrays below; 0 until `detail_words` runs
 
     # By detail, and place within the word's script.
-    rarities: Annotated[Array, np.uint8, ENTRIES, "slots"]  # 0 where it is not listed
-    spellings: Annotated[Array, np.uint8, ENTRIES, "slots"]  # by character model: half the excess
-    best_spelling: Annotated[Array, np.int16, ENTRIES]  # the least, which that excess is over
-    listers: Annotated[Array, np.uint16, ENTRIES]  # how many languages list it
+    neg_log_freqs: Annotated[Array, np.uint8, ENTRIES, "slots"]  # 0 where it is not listed
+    char_costs: Annotated[Array, np.uint8, ENTRIES, "slots"]  # by character model: half the excess
+    best_char_cost: Annotated[Array, np.int16, ENTRIES]  # the least, which that excess is over
+    list_count: Annotated[Array, np.uint16, ENTRIES]  # how many languages list it
 
     index: Annotated[Array, np.uint64, 1 << _INDEX_BITS]  # a word's key, with its entry in the low bits
     last_entry: Int64
     last_detail: Int64
 
 
-def new_lexicon(slots: int) -> NDArray[np.void]:
+def new_word_cache(slots: int) -> NDArray[np.void]:
     """Returns an array of one empty `WordCache`, for a model with this many `slots`.
 
     The memory that most texts need is touched now, so that the system provides it in one go.
     """
-    cache = new_struct(dtype_of(WordCache, slots=slots))
-    cache["costs"] = cache["rarities"][0, :_KEPT_DETAILS] = cache["spellings"][0, :_KEPT_DETAILS] = 0
+    cache = new_record(dtype_of(WordCache, slots=slots))
+    cache["costs"] = cache["neg_log_freqs"][0, :_KEPT_DETAILS] = cache["char_costs"][0, :_KEPT_DETAILS] = 0
     return cache
 
 
-def borrow(model: Model) -> NDArray[np.void]:
+def take_word_cache(model: Model) -> NDArray[np.void]:
     """Takes an idle word cache from `model`, or makes one. The caller puts it back in `model.idle_caches`."""
     try:
-        return model.idle.pop()
+        return model.idle_caches.pop()
     except IndexError:
-        return new_lexicon(model.slots)
+        return new_word_cache(model.slots)
 
 
 @contextmanager
-def borrowed(model: Model) -> Iterator[Any]:
+def borrow_word_cache(model: Model) -> Iterator[Any]:
     """Lends the calling thread one of the word caches of `model`, for the length of a `with` block.
 
     It yields a NumPy record. Kernels take it as a `WordCache`, and Python reads its fields by subscript.
     """
-    cache = borrow(model)
+    cache = take_word_cache(model)
     yield cache[0]
-    model.idle.append(cache)
+    model.idle_caches.append(cache)
 
 
 @inner
@@ -111,6 +111,6 @@ def assign_entries(words: Words, cache: WordCache, scored: Scored, new: NDArray[
                 break
             position = (position + np.uint64(1)) & np.uint64((1 << _INDEX_BITS) - 1)
         is_repeat = (key == last_key) & (words[each].gap <= PAUSED)
-        scored[each], last_key = np.uint64(ECHO) if is_repeat else index[position] & _ENTRY_MASK, key
+        scored[each], last_key = np.uint64(REPEATED) if is_repeat else index[position] & _ENTRY_MASK, key
     cache.last_entry += count
     return count

@@ -37,7 +37,7 @@ def fill_costs(
         costs: Receives the cost for each slot.
     """
     scoring, script, role, length = model.scoring, lookup.script, lookup.role, lookup.length
-    scale: float = np.float64(scoring.spelt_scale if lookup.needs_char_model else scoring.scale)
+    scale: float = np.float64(scoring.char_scale if lookup.needs_char_model else scoring.scale)
     first, size = as_int(model.script_first[script]), as_int(model.script_size[script])
     deficit_penalty, noun_bias = model.deficit_penalty[script], model.noun_bias[script]
     top = well_trained = as_noun = np.int16(PADDING)
@@ -58,20 +58,20 @@ def fill_costs(
     small_language_lead = scale * (best - well_trained)
     unknown = (
         STEPS * (scoring.unknown + scoring.unknown_per_letter * letters)
-        + scoring.unknown_obscurity * small_language_lead
+        + scoring.unknown_per_data_deficit * small_language_lead
     )
     unknown = min(unknown, max(scale * (best - noise), 0))
 
     cap = STEPS * (scoring.cap + scoring.cap_per_letter * letters) + small_language_lead
-    other_script_cost = scoring.latin_abroad if script == LATIN else scoring.other_abroad
-    other_script_cost = STEPS * (other_script_cost + scoring.abroad_per_letter * letters)
+    other_script_cost = scoring.latin_cross_script if script == LATIN else scoring.other_cross_script
+    other_script_cost = STEPS * (other_script_cost + scoring.cross_script_per_letter * letters)
     if script == LATIN:  # English words turn up in every language
         english = lead_of_noise + scale * (best - scores[model.english - first])
         cap = min(cap, english + STEPS * (scoring.english_cap + scoring.english_cap_per_letter * letters))
     if role != PLAIN and length <= _LONGEST_NAME:
         if role == NAME and as_noun == top:
             role = NOUN
-        commonness = max(STEPS * scoring.name_rarity + best + base, 0)
+        commonness = max(STEPS * scoring.name_neg_log_freq + best + base, 0)
         limit = STEPS * model.role_caps[role] + scoring.name_cap_per_commonness * commonness
         weakening = model.role_scales[role]
         weakening += (1 - weakening) * min(scoring.name_scale_per_commonness * commonness / STEPS, 1)
@@ -79,7 +79,7 @@ def fill_costs(
         unknown, cap = min(unknown * weakening, limit), min(cap, limit)
         other_script_cost = min(
             other_script_cost,
-            limit * (scoring.latin_name_abroad if script == LATIN else scoring.other_name_abroad),
+            limit * (scoring.latin_name_cross_script if script == LATIN else scoring.other_name_cross_script),
         )
 
     is_symbol = length == 1 and model.script_entropy[script] < _ALPHABETIC  # as in formulas

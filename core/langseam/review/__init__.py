@@ -10,9 +10,9 @@ from langseam.collection import Results, as_one_text
 from langseam.corrections import Corrections, checked_tag
 from langseam.errors import SettingsError
 from langseam.ranges import Ranges
-from langseam.review.evidence import Evidence, gather
-from langseam.review.features import Learner
-from langseam.review.model import Lesson
+from langseam.review.evidence import Evidence, gather_evidence
+from langseam.review.features import ReviewFeatures
+from langseam.review.model import ReviewModel
 from langseam.settings import Settings
 from langseam.trackers.registry import DEFAULT_TRACKER
 
@@ -78,10 +78,10 @@ class Review:
         self._text, boundaries = as_one_text(texts)
         self._edges = np.append(boundaries.offsets, len(self._text))
         chunks = [*engine.chunks(self._text, settings, boundaries=boundaries)]
-        evidence = _run_to_end(gather(self._text, boundaries, settings, chunks))
-        self._features = Learner(self._text, evidence, engine.join(chunks), Ranges(), settings)
+        evidence = _run_to_end(gather_evidence(self._text, boundaries, settings, chunks))
+        self._features = ReviewFeatures(self._text, evidence, engine.join(chunks), Ranges(), settings)
         self._corrections = Corrections()
-        self._model = Lesson(self._features, self._corrections)
+        self._model = ReviewModel(self._features, self._corrections)
         self._passed: list[int] = []
 
     def question(self) -> Question | None:
@@ -93,7 +93,7 @@ class Review:
         >>> print(Review(["The ferry left the harbour early, and nobody had slept very well."]).question())
         None
         """
-        if not (found := self._current_model().doubt(self._passed)):
+        if not (found := self._current_model().next_question(self._passed)):
             return None
         index = int(self._edges.searchsorted(found.start, "right")) - 1
         start = self._edges.item(index)
@@ -136,10 +136,10 @@ class Review:
         >>> [result.shares for result in Review(["The ferry left the harbour early."]).results()]
         [{'en': 1.0}]
         """
-        learnt = self._current_model().learnt.laid_over(self._features.guess)
+        learnt = self._current_model().learnt.overlay_unlocated(self._features.guess)
         return Results(self._corrections.overlay(learnt, self._text))
 
-    def _current_model(self) -> Lesson:
+    def _current_model(self) -> ReviewModel:
         if self._model.corrections is not self._corrections:
-            self._model = Lesson(self._features, self._corrections)
+            self._model = ReviewModel(self._features, self._corrections)
         return self._model

@@ -10,7 +10,7 @@ from langseam import engine
 from langseam.boundaries import Boundaries
 from langseam.engine import CONTEXT, Chunk, tracker_for
 from langseam.profiles.hash_table import STEPS
-from langseam.profiles.word_cache import ECHO, Scored
+from langseam.profiles.word_cache import REPEATED, Scored
 from langseam.runtime.jit import as_int, inner, kernel
 from langseam.runtime.records import (
     Array,
@@ -21,7 +21,7 @@ from langseam.runtime.records import (
 )
 from langseam.settings import Settings
 from langseam.text.codes import Codes, code_points
-from langseam.text.context import JOINED, opening
+from langseam.text.context import JOINED, find_span_start
 from langseam.text.words import MIX, Words
 from langseam.trackers.base import Passage
 from langseam.trackers.default.tracker import DefaultTracker
@@ -102,7 +102,7 @@ def _join_pieces(
         else:
             word, keys[count], longest[count], joined = words[count], piece.key, index, 1
             word.start, word.gap, word.level, word.role = piece.start, piece.gap, piece.level, piece.role
-            word.edge = opening(codes, entries, as_int(piece.start), as_int(reached))
+            word.edge = find_span_start(codes, entries, as_int(piece.start), as_int(reached))
             count += 1
         word.end = reached = as_int(piece.end)
     for index in range(count):
@@ -149,7 +149,7 @@ class Numbering:
         return numbers, new
 
 
-def gather(
+def gather_evidence(
     text: str, boundaries: Boundaries, settings: Settings, chunks: Iterable[Chunk]
 ) -> Generator[None, None, Evidence]:
     """Runs the default tracker's stages over a text again, and returns the evidence.
@@ -200,4 +200,4 @@ def gather(
 
 def _resolve_repeats(scored: Scored) -> Scored:
     """Returns `scored`, with each immediately repeated word given the entry of its first occurrence."""
-    return scored[np.maximum.accumulate(np.where(scored == ECHO, 0, np.arange(len(scored))))]
+    return scored[np.maximum.accumulate(np.where(scored == REPEATED, 0, np.arange(len(scored))))]

@@ -11,6 +11,7 @@ from langseam import weights
 from langseam.boundaries import Offsets
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.names import core_language
+from langseam.profiles.tags import urdu_as_hindi
 from langseam.ranges import Ranges
 from langseam.result import CATEGORIES, NEW_RECORD, NO_LANGUAGE, UNKNOWN, Result
 from langseam.review import kernels
@@ -36,9 +37,9 @@ def by_feature(values: dict[str, float]) -> Floats:
     return np.array([values.get(name, 0) for name in FEATURES], np.float32)
 
 
-def kin_of(tag: str) -> str:
+def language_group(tag: str) -> str:
     """Returns a key that `tag` shares with the tags that no single word tells apart, such as fr and fr-CA."""
-    return "hi" if tag == "ur-Latn" else core_language(tag) or tag
+    return core_language(urdu_as_hindi(tag)) or tag
 
 
 class _Scores(NamedTuple):
@@ -49,7 +50,7 @@ class _Scores(NamedTuple):
     usage: NDArray[np.int16]  # the logarithm of how many words with the spelling are in the language
 
 
-class Learner:
+class ReviewFeatures:
     """A text's words, the tracker's guess for each, and the features of each rival language at each word.
 
     It is built once for a text and its settings. It holds nothing of any correction, so threads can share it.
@@ -128,7 +129,7 @@ class Learner:
     def language_number(self, tag: str) -> int:
         """Returns the number of the language of `tag`. Varieties such as fr and fr-CA share a number."""
         with self._lock:
-            return self._language_numbers.setdefault(kin_of(tag), len(self._language_numbers))
+            return self._language_numbers.setdefault(language_group(tag), len(self._language_numbers))
 
     def rivals(self, answered: Iterable[int]) -> Rivals:
         """Returns the leading languages and the `answered` ones as rivals, computing any missing features."""

@@ -12,7 +12,7 @@ from langseam.ranges import Ranges
 from langseam.result import CATEGORIES, NO_LANGUAGE, UNKNOWN
 from langseam.result import NAME as NAME_TAG
 from langseam.review import kernels
-from langseam.review.features import Learner, by_feature, indices_in_ranges, kin_of
+from langseam.review.features import ReviewFeatures, by_feature, indices_in_ranges, language_group
 from langseam.review.kernels import FEATURES, Coefficients, Examples, Flags, Floats, Variances
 from langseam.text.context import NAME, PLAIN, ROLES
 
@@ -51,7 +51,7 @@ _RULED_OUT = -50  # log-odds
 _LONG_WORD = 12  # letters. A longer word counts as this long.
 
 
-class Doubt(NamedTuple):
+class NextQuestion(NamedTuple):
     """A word to ask about, or its sentence or paragraph if the settings allow switches only between those."""
 
     start: int
@@ -63,7 +63,7 @@ class Doubt(NamedTuple):
     left: int  # how many spellings are still worth asking about, this one included
 
 
-class Lesson:
+class ReviewModel:
     """What one set of corrections implies for the other words of a text, and what to ask next.
 
     A model never changes: a new one is fitted after each answer.
@@ -74,7 +74,7 @@ class Lesson:
             answer. They are asked about instead.
     """
 
-    def __init__(self, features: Learner, corrections: Ranges, *, learns: bool = True) -> None:
+    def __init__(self, features: ReviewFeatures, corrections: Ranges, *, learns: bool = True) -> None:
         """Fits the model.
 
         Args:
@@ -82,7 +82,7 @@ class Lesson:
             corrections: The ranges whose language the user has set.
             learns: Whether to learn from the corrections. If not, the model only chooses questions.
         """
-        self.learner, self.corrections, self.learns = features, corrections, learns
+        self.features, self.corrections, self.learns = features, corrections, learns
         guesses = features.guesses
         firsts, lasts = features.words_in(corrections)
         sizes = np.maximum(lasts - firsts, 0)
@@ -118,19 +118,19 @@ class Lesson:
 
         `earlier` is that model's `learnt`. Words that are now corrected are left out.
         """
-        features = self.learner
+        features = self.features
         differing = _difference(earlier, self.learnt), _difference(self.learnt, earlier)
         words = union(*(indices_in_ranges(*features.words_in(each)) for each in differing))
         before, after = (features.languages_with(each, words) for each in (earlier, self.learnt))
         words = words[(before != after) & (self.corrections.holding(features.starts[words]) < 0)]
         return features.starts[words], features.ends[words]
 
-    def doubt(self, passed: Collection[int] = ()) -> Doubt | None:
+    def next_question(self, passed: Collection[int] = ()) -> NextQuestion | None:
         """Returns the question whose answer should correct the most letters, or None if none is left.
 
         `passed` holds the offsets of words that the user has passed over. Their spellings are skipped.
         """
-        features, (utilities, words) = self.learner, self._utilities
+        features, (utilities, words) = self.features, self._utilities
         utilities = utilities.copy()
         skipped = features.ends.searchsorted(np.array([*passed], np.int64), "right")
         skipped = skipped[skipped < len(features.ends)]
@@ -146,7 +146,7 @@ class Lesson:
         learnt = self.learnt.within(start, start + 1)
         guess = learnt[0].language if learnt else features.guess_at(word.item())
         alike = features.counts.item(utilities.argmax()) - 1
-        return Doubt(
+        return NextQuestion(
             start, end, (starts.item(0), ends.item(-1)), guess, self._options(word, guess), alike, left
         )
 
@@ -155,7 +155,7 @@ class Lesson:
         sizes = (
             len(self._rivals.indices),
             len(ROLES),
-            len(self.learner.counts),
+            len(self.features.counts),
             1 + _LONGEST_PHRASE * _MOST_EXAMPLES,
         )
         by_guess, by_role, by_spelling, by_position = (
@@ -177,7 +177,7 @@ class Lesson:
 
         Each phrase runs from a word of `firsts` up to one of `lasts`, and is searched for by its rarest word.
         """
-        spellings, counts = self.learner.guesses.spellings, self.learner.counts
+        spellings, counts = self.features.guesses.spellings, self.features.counts
         phrases = {tuple(spellings[first:last].tolist()) for first, last in zip(firsts, lasts, strict=True)}
         rarest = {
             phrase: min(phrase, key=counts.item)
@@ -206,7 +206,7 @@ class Lesson:
         The arrays have an entry for each corrected word: its index, the language given to it, the index of
         its correction, and the number of words in that correction.
         """
-        features, guesses, ngrams = self.learner, self.learner.guesses, self.learner.ngrams
+        features, guesses, ngrams = self.features, self.features.guesses, self.features.ngrams
         context = guesses.languages.copy()
         context[words[sizes > _LONGEST_PHRASE]] = answers[sizes > _LONGEST_PHRASE]
         # Part of a word says nothing of the whole.
@@ -247,7 +247,7 @@ class Lesson:
 
     def _decide(self) -> tuple[Offsets, Offsets]:
         """Finds each word's best rival, then rescores the neighbours of changed words. Returns `_winners`."""
-        guesses, weights = self.learner.guesses, self._weights
+        guesses, weights = self.features.guesses, self._weights
         given = guesses, self._rivals, weights
         self._best, self._odds = kernels.best_rivals(*given)
         if weights.phrases.any():
@@ -258,7 +258,7 @@ class Lesson:
         self._context[won] = self._best[won]
         moved = np.flatnonzero(self._context != guesses.languages)
         # Name, Mixed and Ambiguous say nothing of the language of the words beside them.
-        aside = moved[np.isin(self._context[moved], [*map(self.learner.language_number, CATEGORIES)])]
+        aside = moved[np.isin(self._context[moved], [*map(self.features.language_number, CATEGORIES)])]
         self._context[aside] = guesses.languages[aside]
         beside = np.append(moved[guesses.linked[moved]] - 1, moved[guesses.linked[moved + 1]] + 1)
         beside = beside[self._is_open[beside] & (self._odds[beside] > _BEYOND_PULL)]
@@ -269,7 +269,7 @@ class Lesson:
         """Returns the words whose best rival beats the guess: those that change, and those held back."""
         words = np.flatnonzero((self._odds > 0) & self._is_open)
         # While answers are few, a spelling with no answer of its own needs a clear win to change.
-        is_answered = np.isin(self.learner.guesses.spellings[words], self._answered)
+        is_answered = np.isin(self.features.guesses.spellings[words], self._answered)
         words = words[is_answered | (self._odds[words] > _EARLY_THRESHOLD * (1 - self._trust))]
         may_change = self._may_change(words)
         return words[may_change], words[~may_change]
@@ -280,7 +280,7 @@ class Lesson:
         One answer may be a slip. So a word changes only if that rival was plausible before any answer, or if
         enough answers about its own spelling agree: one if the word was uncertain, and otherwise two.
         """
-        features, rivals, languages = self.learner, self._rivals, self._best[words]
+        features, rivals, languages = self.features, self._rivals, self._best[words]
         keys = _pair_keys(features.guesses.spellings[words], languages)
         votes = self._votes.searchsorted(keys, "right") - self._votes.searchsorted(keys)
         priors = rivals.features[rivals.tables[:, None], FEATURES.index("prior"), words]
@@ -298,7 +298,7 @@ class Lesson:
     def _changes(self, words: Offsets) -> Ranges:
         """Returns the ranges in which these words have their best rivals' tags."""
         features, languages, confidence = (
-            self.learner,
+            self.features,
             self._best[words],
             1 / (1 + np.exp(-self._odds[words])),
         )
@@ -310,7 +310,7 @@ class Lesson:
             numbers[languages == language] = which + len(tags)
             tags += named
         confidences = confidence.astype(np.float64).round(3).clip(0.5, 0.999)
-        return Ranges.tidied(*features.extents(words), numbers, confidences, tuple(tags))
+        return Ranges.from_arrays(*features.extents(words), numbers, confidences, tuple(tags))
 
     def _by_units(
         self, words: Offsets, languages: np.ndarray, confidence: Floats
@@ -320,7 +320,7 @@ class Lesson:
         A unit changes if most of its letters would change to one language. Returns the open words of those
         units, each with the new language and its confidence.
         """
-        features = self.learner
+        features = self.features
         keys, firsts, groups = np.unique(self._unit_of(words) << 16 | languages, True, True)
         sizes = features.ends - features.starts
         assert features.units is not None
@@ -332,21 +332,21 @@ class Lesson:
         return changed, languages[deciding], confidence[deciding]
 
     def _unit_of(self, words: Offsets) -> Offsets:
-        assert self.learner.units is not None
-        return self.learner.units.searchsorted(words, "right") - 1
+        assert self.features.units is not None
+        return self.features.units.searchsorted(words, "right") - 1
 
     def _words_of(self, units: Offsets) -> Offsets:
-        assert self.learner.units is not None
-        edges = np.append(self.learner.units, len(self._is_open))
+        assert self.features.units is not None
+        edges = np.append(self.features.units, len(self._is_open))
         return indices_in_ranges(edges[units], edges[units + 1])
 
     def _probabilities(self, words: Offsets) -> Floats:
-        return kernels.probabilities(words, self.learner.guesses, self._rivals, self._weights, self._context)
+        return kernels.probabilities(words, self.features.guesses, self._rivals, self._weights, self._context)
 
     @cached_property
     def _utilities(self) -> tuple[Floats, Offsets]:
         """By spelling: a score for how many letters an answer would correct, and the word to ask about."""
-        features, odds = self.learner, self._odds.copy()
+        features, odds = self.features, self._odds.copy()
         odds[self.unconfirmed] = 0
         given = (
             features.guesses.spellings,
@@ -370,7 +370,7 @@ class Lesson:
 
     def _options(self, word: Offsets, guess: str) -> tuple[str, ...]:
         """Returns the tags to offer for a word: `guess`, and then the likeliest, one for each language."""
-        features, (found,) = self.learner, self._probabilities(word)
+        features, (found,) = self.features, self._probabilities(word)
         evidence, record = features.evidence, features.evidence.words[word.item()]
         probabilities = {features.guess_at(word.item()): float(found[-1])}
         for language, probability in zip(self._rivals.languages.tolist(), found.tolist(), strict=False):
@@ -385,8 +385,8 @@ class Lesson:
                 probabilities.setdefault(evidence.tags[slot], missed)
         likeliest = sorted(probabilities.keys() - CATEGORIES, key=lambda tag: (-probabilities[tag], tag))
         ranked = [guess, *likeliest[:2], *(tag for tag in likeliest if probabilities[tag] > _LEAST_OPTION)]
-        by_group = {kin_of(tag): tag for tag in reversed(ranked)}
-        named = (by_group[kin_of(tag)] for tag in ranked if tag not in (UNKNOWN, NO_LANGUAGE))
+        by_group = {language_group(tag): tag for tag in reversed(ranked)}
+        named = (by_group[language_group(tag)] for tag in ranked if tag not in (UNKNOWN, NO_LANGUAGE))
         return tuple(dict.fromkeys(named))[:_OPTIONS]
 
 

@@ -24,8 +24,6 @@ from langseam.runtime.parallel_compile import Job, compile_together
 from langseam.runtime.user_folder import KERNELS_VARIABLE
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-# A NumPy record as kernels see it: its fields are attributes, and it is passed as a single pointer.
-Struct = Any
 # Given the types of a kernel's arguments, lists the kernels that it calls, each with its argument types.
 Callees = Callable[[tuple[Any, ...]], list[Job]]
 _CACHE_LINE = 64
@@ -131,7 +129,7 @@ def inlined(function: Function) -> Function:
     return cast(Function, njit(inline="always")(function))
 
 
-def part(function: Function) -> Function:
+def allocating_inner(function: Function) -> Function:
     """Like `inner`, for a `function` that allocates arrays."""
     return cast(Function, njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(function))
 
@@ -165,7 +163,7 @@ def _capped_sum(_: object, first: Any, second: Any) -> Any:
 capped_sum: Callable[[Any, Any], Any] = intrinsic(_capped_sum)
 
 
-@part
+@allocating_inner
 def scratch_bytes(size: int) -> NDArray[np.uint8]:
     """Allocate `size` uninitialised bytes that start on a cache line.
 
@@ -176,7 +174,7 @@ def scratch_bytes(size: int) -> NDArray[np.uint8]:
     return memory[start : start + size]
 
 
-def new_struct(layout: np.dtype[np.void]) -> NDArray[np.void]:
+def new_record(layout: np.dtype[np.void]) -> NDArray[np.void]:
     """Return an array of one zeroed record of this `layout`, which starts on a cache line.
 
     The system gives it memory only as its pages are used, so large unused fields cost nothing.

@@ -204,7 +204,7 @@ def _opens_french_quote(codes: Codes, entries: NDArray[np.uint32], position: int
 
 
 @inner
-def opening(codes: Codes, entries: NDArray[np.uint32], position: int, first: int) -> int:
+def find_span_start(codes: Codes, entries: NDArray[np.uint32], position: int, first: int) -> int:
     """Returns where a span should start if its first word is at `position` in `codes`.
 
     That is before the word's opening quotes and brackets, and before any list number or bullet of its line,

@@ -5,7 +5,7 @@ The words that remain are moved up in place, and so is the extra record that fol
 
 import numpy as np
 
-from langseam.runtime.jit import as_int, inner, part
+from langseam.runtime.jit import allocating_inner, as_int, inner
 from langseam.text.alphabet import BREAK, LATIN, LINE, PAUSE, STOP
 from langseam.text.codes import Codes
 from langseam.text.entries import is_digit
@@ -82,7 +82,7 @@ def _has_time(codes: Codes, end: int) -> bool:
     return False
 
 
-@part
+@allocating_inner
 def drop_speakers(codes: Codes, words: Words, count: int) -> int:
     """Removes speakers' names from the first `count` of `words`. Returns how many are left.
 

@@ -66,7 +66,7 @@ class Tracker(Protocol):
         """
 
 
-class Seams(NamedTuple):
+class ChangePoints(NamedTuple):
     """The change points that were found in a chunk, and the detector's state for the next chunk."""
 
     offsets: NDArray[np.int64]  # rising, within the chunk, indexing `passage.codes`; never the text's start
@@ -74,10 +74,10 @@ class Seams(NamedTuple):
     state: State
 
 
-class SeamFinder(Protocol):
+class ChangePointDetector(Protocol):
     """Finds where a text changes, without knowing any language. `segment_labelling` makes it a tracker."""
 
-    def find(self, passage: Passage, state: State) -> Seams:
+    def find(self, passage: Passage, state: State) -> ChangePoints:
         """Returns the change points in the chunk of `passage`, given the `state` at its start."""
 
     def lanes(self, passage: Passage, state: State) -> list[Lane]:

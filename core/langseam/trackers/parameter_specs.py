@@ -21,7 +21,7 @@ class Parameter:
     limits: tuple[float, float] = (0, 0)
     choices: tuple[str, ...] = ()
 
-    def checked(self, value: object) -> Value:
+    def validate(self, value: object) -> Value:
         """Returns `value` in the parameter's type, or raises `SettingsError` if it is not allowed."""
         if self.choices:
             if isinstance(value, str) and value in self.choices:

@@ -7,7 +7,7 @@ from langseam.estimators.base import Integers, Reals
 from langseam.trackers.base import Curve, Passage
 
 
-def curve(
+def chunk_curve(
     label: str, passage: Passage, offsets: Integers, values: Reals, language: str | None = None
 ) -> Curve:
     """Returns the part of a curve that lies in a passage's chunk.
@@ -20,10 +20,10 @@ def curve(
         language: The tag of the language whose colour the curve takes, if any.
     """
     start, end = np.searchsorted(offsets, [passage.start, passage.end])
-    return Curve(label, in_chunk(passage, offsets), values[start:end].astype(np.float32), language)
+    return Curve(label, chunk_positions(passage, offsets), values[start:end].astype(np.float32), language)
 
 
-def in_chunk(passage: Passage, offsets: Integers) -> NDArray[np.float64]:
+def chunk_positions(passage: Passage, offsets: Integers) -> NDArray[np.float64]:
     """Returns the rising `offsets` that lie in the chunk of `passage`, as positions in the whole text."""
     start, end = np.searchsorted(offsets, [passage.start, passage.end])
     return offsets[start:end].astype(np.float64) + passage.offset

@@ -11,15 +11,15 @@ from numpy.typing import NDArray
 from langseam.boundaries import NO_BOUNDARIES, Offsets
 from langseam.profiles.model import NO_LANGUAGE_SLOT, UNKNOWN_SLOT
 from langseam.profiles.scoring import score_words
-from langseam.profiles.word_cache import borrowed
+from langseam.profiles.word_cache import borrow_word_cache
 from langseam.result import NEW_RECORD, NO_SWITCH, ROW, Rows
 from langseam.runtime.jit import lean_kernel
 from langseam.text.codes import Codes
-from langseam.text.context import opening
+from langseam.text.context import find_span_start
 from langseam.text.tokens import address_ranges
 from langseam.text.word_stage import Texts, read_words
 from langseam.text.words import Words
-from langseam.trackers.base import Lane, Passage, SeamFinder, Seams, State
+from langseam.trackers.base import ChangePointDetector, ChangePoints, Lane, Passage, State
 from langseam.trackers.default.candidates.selection import select_candidates
 from langseam.trackers.default.parameters import UNITS
 from langseam.trackers.default.pipeline import BEHIND
@@ -33,10 +33,10 @@ _ABSTAINING = 3  # letters added to each vote's total, so that a short segment i
 def _move_to_openings(codes: Codes, entries: NDArray[np.uint32], offsets: Offsets, first: int) -> None:
     """Moves each offset back before the quotes or list marker that open its word, keeping their order."""
     for index in range(len(offsets)):
-        offsets[index], first = opening(codes, entries, offsets[index], first), offsets[index] + 1
+        offsets[index], first = find_span_start(codes, entries, offsets[index], first), offsets[index] + 1
 
 
-def _move_out_of_addresses(points: Seams, passage: Passage) -> Seams:
+def _move_out_of_addresses(points: ChangePoints, passage: Passage) -> ChangePoints:
     """Moves each change point inside a link, a handle or an e-mail address to the address's start.
 
     A point is dropped if that start lies before the chunk, or is the start of the text.
@@ -48,18 +48,18 @@ def _move_out_of_addresses(points: Seams, passage: Passage) -> Seams:
         offsets[offsets.searchsorted(start) : offsets.searchsorted(end)] = start
     offsets, firsts = np.unique(offsets, return_index=True)
     inside = offsets >= passage.start + (passage.offset + passage.start == 0)
-    return Seams(offsets[inside], points.strengths[firsts[inside]], points.state)
+    return ChangePoints(offsets[inside], points.strengths[firsts[inside]], points.state)
 
 
-def _snap_to_units(points: Seams, passage: Passage, words: Words, level: int) -> Seams:
+def _snap_to_units(points: ChangePoints, passage: Passage, words: Words, level: int) -> ChangePoints:
     """Moves each change point to the chunk's nearest start of a unit. Where several meet, one is kept."""
     starts = words["start"][1:][words["level"][1:] >= level].astype(np.int64)
     starts = starts[(starts >= passage.start) & (starts < passage.end)]
     if not len(starts):
-        return Seams(starts, points.strengths[:0], points.state)
+        return ChangePoints(starts, points.strengths[:0], points.state)
     nearest = starts[np.searchsorted((starts[1:] + starts[:-1]) / 2, points.offsets)]
     offsets, firsts = np.unique(nearest, return_index=True)
-    return Seams(offsets, points.strengths[firsts], points.state)
+    return ChangePoints(offsets, points.strengths[firsts], points.state)
 
 
 def _label_rows(rows: Rows, words: Words, slots: NDArray[np.int32], end: int) -> None:
@@ -81,7 +81,7 @@ def _label_rows(rows: Rows, words: Words, slots: NDArray[np.int32], end: int) ->
     rows["letters"] = np.bincount(row[: last - first], sizes[: last - first], len(rows))
 
 
-class NamedSeams:
+class SegmentLabeller:
     """A tracker that takes its switches from a change-point finder, and labels the segments between them.
 
     Its state is the finder's state, with the language and confidence of the segment that is still open.
@@ -92,7 +92,7 @@ class NamedSeams:
         unit: "word", or "sentence" or "paragraph" to move each change point to the start of one.
     """
 
-    def __init__(self, finder: SeamFinder, languages: tuple[str, ...] | None, unit: str) -> None:
+    def __init__(self, finder: ChangePointDetector, languages: tuple[str, ...] | None, unit: str) -> None:
         self._finder = finder
         self._labeller = DefaultTracker(languages)
         self._level = UNITS.index(unit)
@@ -121,7 +121,7 @@ class NamedSeams:
     def _propose_slots(self, passage: Passage, words: Words, texts: Texts) -> NDArray[np.int32]:
         """Returns each word's slot, from the runs that candidate selection proposes."""
         model = self._labeller.model
-        with borrowed(model) as cache:
+        with borrow_word_cache(model) as cache:
             scored = score_words(passage.codes, words, model.struct[0], model.table, cache)
             chunk = ScoredChunk(words, texts, scored, cache)
             selection = select_candidates(chunk, self._labeller.initial_state[0], self._labeller.params[0])

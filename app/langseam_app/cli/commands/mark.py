@@ -99,8 +99,8 @@ def _plan_saved_work_copy(source: "Source", target: Path, to_folder: bool) -> tu
     from langseam.formats.marking import marked_extension, marked_paths
 
     if to_folder:
-        target = target.with_suffix("" if source.members else marked_extension(source.kind, source.name))
-    return target, [*marked_paths(source, target).values()] if source.members else [target]
+        target = target.with_suffix("" if source.files else marked_extension(source.kind, source.name))
+    return target, [*marked_paths(source, target).values()] if source.files else [target]
 
 
 def _mark_one(

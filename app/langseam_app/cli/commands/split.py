@@ -18,7 +18,7 @@ def split(file: str, output: str, force: bool, **options: Any) -> None:
     """Write one text file a language."""
     from langseam import formats
     from langseam.formats.exporting import split_path
-    from langseam.summary import shares
+    from langseam.summary import character_shares
     from langseam_app.cli.output.protection import protect_corrections
     from langseam_app.cli.pipeline import Pipeline
 
@@ -26,5 +26,5 @@ def split(file: str, output: str, force: bool, **options: Any) -> None:
     for note in work.source.messages:
         say(f"{file}: {note}")
     if not force:  # the names depend on the languages, so they cannot be checked sooner
-        protect_corrections(split_path(work.source, output, tag) for tag in shares(work.corrected))
+        protect_corrections(split_path(work.source, output, tag) for tag in character_shares(work.corrected))
     print_lines(formats.split(work, output))

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from langseam.formats.checking import Confusion, Speaker, check
 from langseam.formats.exports.csv_tables import MAX_CELL, cell, header
-from langseam.formats.exports.row_templates import as_json, encoded_json
-from langseam.formats.parts import in_words
+from langseam.formats.exports.row_templates import as_json, encode_json
+from langseam.formats.parts import describe_place
 from langseam.formats.shared.safe_text import printable, words_after
 from langseam.formats.source import Work
 from langseam_app.cli.output.output_layout import OutputLayout
@@ -41,7 +41,7 @@ def _json_report(work: Work) -> Iterator[bytes]:
         "disagreements": [each._asdict() | source.place(each.start) for each in found.disagreements],
         "speakers": [each._asdict() for each in found.speakers],
     }
-    yield encoded_json(as_json(fields) + "\n")
+    yield encode_json(as_json(fields) + "\n")
 
 
 def _csv_report(work: Work) -> Iterator[bytes]:
@@ -50,7 +50,7 @@ def _csv_report(work: Work) -> Iterator[bytes]:
     for problem in found.problems:
         yield f"{name},,,,,,,,{cell(problem)}\r\n".encode()
     for start, end, declared, detected, confidence, text, line in found.disagreements:
-        place = cell(in_words(source.place(start)))
+        place = cell(describe_place(source.place(start)))
         yield (
             f"{name},{start},{end},{line},{place},{cell(declared)},{detected},{confidence:.3f},"
             f"{cell(words_after(text, 0, MAX_CELL))}\r\n"
@@ -70,7 +70,7 @@ def _table_report(work: Work) -> Iterator[bytes]:
     if found.disagreements:
         lines += ["", *_confusion_lines(found.confusions), "", "  Line  Declared  Detected  Conf.  Text"]
     for start, _, declared, detected, confidence, text, line in found.disagreements:
-        place = in_words(source.place(start))
+        place = describe_place(source.place(start))
         lines.append(
             f"{line:>6}  {declared:<9} {detected:<9} {confidence:5.2f}  {words_after(text, 0, 60)}"
             f"{' …' if len(text) > 60 else ''}{f'  ({place})' if place else ''}"

@@ -11,7 +11,7 @@ from langseam.formats import EXPORTERS, format_of
 from langseam.formats.exporting import render
 from langseam.formats.exports import csv_tables, curves
 from langseam.formats.exports.batches import word_batches
-from langseam.formats.exports.row_templates import as_json, encoded_json, json_objects
+from langseam.formats.exports.row_templates import as_json, encode_json, json_objects
 from langseam.formats.source import Work
 from langseam_app.cli.output.terminal_table import TerminalTable
 
@@ -111,19 +111,19 @@ def _encode(lines: Callable[[Work], Iterable[str]], work: Work) -> Iterator[byte
 
 
 def _json_lines(objects: JsonBatches, work: Work) -> Iterator[bytes]:
-    return (encoded_json(batch + "\n") for batch in objects(work, "\n"))
+    return (encode_json(batch + "\n") for batch in objects(work, "\n"))
 
 
 def _json_array(objects: JsonBatches, work: Work) -> Iterator[bytes]:
     yield b"["
     for index, batch in enumerate(objects(work, ",\n")):
-        yield encoded_json((",\n" if index else "\n") + batch)
+        yield encode_json((",\n" if index else "\n") + batch)
     yield b"\n]\n"
 
 
 def _word_objects(work: Work, separator: str) -> Iterator[str]:
     source = work.source
-    for batch in word_batches(source.wording, work.corrected):
+    for batch in word_batches(source.segmented, work.corrected):
         names = [source.name] * len(batch.word)
         yield json_objects({"source": names, **batch._asdict(), **source.places(batch.start)}, separator)
 

@@ -13,7 +13,7 @@ from langseam.formats.shared.safe_text import printable, words_after, words_befo
 from langseam.formats.source import Source, Work
 from langseam.profiles.names import language_name
 from langseam.result import Result
-from langseam.summary import Summary, shares
+from langseam.summary import Summary, character_shares
 
 _COLOURS = ("yellow", "cyan", "green", "magenta", "blue", "red")
 _WIDEST_FIELD = 24
@@ -91,7 +91,7 @@ class TerminalTable:
         yield self._title(work, format_count(len(work.corrected.switch_rows), "switch", "switches"))
         columns = f"{'Start':>9} {'End':>9}  {'Language':<{self._width}} Conf.  Word"
         yield self._heading(_place_heading(source) + columns)
-        for batch in word_batches(source.wording, work.corrected):
+        for batch in word_batches(source.segmented, work.corrected):
             places = _places(source, batch.start)
             yield "".join(
                 [
@@ -130,7 +130,7 @@ class TerminalTable:
         """Returns the title line. It also resets the colours and the column width for a new text."""
         self._colours.clear()  # so that a file's colours do not depend on which worker took it
         self._labels.clear()
-        language_shares = shares(work.corrected)
+        language_shares = character_shares(work.corrected)
         self._width = max([len("Language"), *(len(_name(tag)) for tag in language_shares)])
         parts = [
             self._paint(f"{printable(language_name(tag))} {share:.0%}", tag)

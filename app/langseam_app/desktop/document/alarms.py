@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from langseam_app.desktop.document.traces import Positions
 
-REACH = 200  # characters: an alarm that comes later than this after a switch is not attributed to it
+MAX_DELAY = 200  # characters: an alarm that comes later than this after a switch is not attributed to it
 
 
 def delays(alarms: Positions, switches: NDArray[np.int64]) -> Positions:
@@ -18,4 +18,4 @@ def delays(alarms: Positions, switches: NDArray[np.int64]) -> Positions:
     late = np.full(len(alarms), np.nan)
     first = (np.diff(causes, prepend=0) > 0).nonzero()
     late[first] = alarms[first] - switches[causes[first] - 1]
-    return np.where(late <= REACH, late, np.nan)
+    return np.where(late <= MAX_DELAY, late, np.nan)

@@ -77,7 +77,7 @@ class Analysis:
     @classmethod
     def of(cls, source: Source, settings: Settings) -> "Analysis":
         """Returns an analysis of `source` under `settings`, with nothing decided yet."""
-        markup = source if source.reader.outliner else None
+        markup = source if source.reader.markup_parser else None
         return cls(source.tracked_text(), settings, len(source.text), markup=markup)
 
     def restart(self, settings: Settings) -> "Analysis":
@@ -96,7 +96,7 @@ class Analysis:
     @property
     def is_markup_stale(self) -> bool:
         """Whether the markup was edited after it was parsed, so that `text` only approximates its prose."""
-        return self.markup is not None and self.markup.blanked is None
+        return self.markup is not None and self.markup.blanked_text is None
 
     @property
     def frontier(self) -> int:
@@ -109,16 +109,16 @@ class Analysis:
         return self.frontier == self.stop and not self.is_markup_stale
 
     @cached_property
-    def undrawn(self) -> int:
+    def curves_frontier(self) -> int:
         """The start of the first exact piece that lacks its curves, or else the frontier."""
         return next(
             (piece.start for piece in self.pieces[: self.exact_count] if not piece.has_curves), self.frontier
         )
 
     @property
-    def is_drawn(self) -> bool:
+    def has_all_curves(self) -> bool:
         """Whether the analysis is complete, and every piece has its curves too."""
-        return self.complete and self.undrawn == self.stop
+        return self.complete and self.curves_frontier == self.stop
 
     @property
     def settled(self) -> int:
@@ -158,7 +158,7 @@ class Analysis:
         text, shift, boundaries, markup = source.text, len(source.text) - len(self.text), None, None
         if self.markup:  # parsing it all again would hold up the typing
             text = Edit(start, end, text[start : end + shift]).applied_to(self.text)
-            markup, known = source.edited(source.text), self.boundaries or NO_BOUNDARIES
+            markup, known = source.with_text(source.text), self.boundaries or NO_BOUNDARIES
             boundaries = known.between(0, start).followed_by(known.between(end, len(self.text)), end + shift)
         before, after = self._around(start, end)
         if before and before[-1].end == start:
@@ -179,7 +179,7 @@ class Analysis:
         """
         if not (self.markup and self.is_markup_stale):
             return self
-        markup = self.markup.outlined()
+        markup = self.markup.with_markup_parsed()
         tracked = markup.tracked_text()
         differing = np.flatnonzero(code_points(self.text) != code_points(markup.prose))[:1].tolist()
         old, new = (
@@ -221,7 +221,11 @@ class Analysis:
     def satisfies(self, focus: Focus) -> bool:
         """Whether nothing is left to compute for `focus`."""
         stop = len(self.text) if focus.stop is None else focus.stop
-        return stop == self.stop and self.urgent_offset(focus) is None and (not focus.whole or self.is_drawn)
+        return (
+            stop == self.stop
+            and self.urgent_offset(focus) is None
+            and (not focus.whole or self.has_all_curves)
+        )
 
     def decide_chunk_at(self, offset: int, focus: Focus, *, with_curves: bool) -> "Analysis":
         """Returns the analysis with one more chunk decided, or with the curves of an exact chunk computed.

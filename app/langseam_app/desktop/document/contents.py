@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.boundaries import Offsets
-from langseam.formats.parts import Parts, in_words
+from langseam.formats.parts import Parts, describe_place
 from langseam.formats.registry import FILE
 from langseam.formats.shared.safe_text import printable
 from langseam.formats.source import Source
@@ -15,13 +15,18 @@ from langseam_app.desktop.document.analysis import PENDING
 from langseam_app.desktop.document.findings import Findings
 from langseam_app.desktop.document.places import shown_value
 
-NAMED = (FILE, "chapter", "speaker", "sheet")  # fields whose values are names that many parts can share
+NAMED_FIELDS = (
+    FILE,
+    "chapter",
+    "speaker",
+    "sheet",
+)  # fields whose values are names that many parts can share
 _NUMBERED = ("page", "row")
 
 
 def groupings(source: Source) -> list[str]:
     """Returns the fields by which the parts of `source` can be grouped."""
-    return [field for field in (*NAMED, *_NUMBERED) if field in source.fields]
+    return [field for field in (*NAMED_FIELDS, *_NUMBERED) if field in source.fields]
 
 
 class Contents(NamedTuple):
@@ -50,7 +55,7 @@ class Contents(NamedTuple):
         for part in order:
             if (key := keys[part]) not in numbers:
                 numbers[key] = len(names)
-                name = in_words({FILE: key[0], field: shown_value(source, field, part)})
+                name = describe_place({FILE: key[0], field: shown_value(source, field, part)})
                 names.append(printable(name) or f"(no {field})")
         return cls(field, names, parts, np.array([numbers[key] for key in keys], np.int64))
 
@@ -65,7 +70,7 @@ class Contents(NamedTuple):
         return int(starts[starts.searchsorted(offset, "right") % len(starts)])
 
 
-class Tally(NamedTuple):
+class GroupStatistics(NamedTuple):
     """The languages and the number of switches in each group of a `Contents`.
 
     `groups`, `languages` and `shares` are parallel arrays, with an entry for each language that occurs in
@@ -80,7 +85,7 @@ class Tally(NamedTuple):
     switches: Offsets  # the count in each group
 
     @classmethod
-    def of(cls, contents: Contents, findings: Findings) -> "Tally":
+    def of(cls, contents: Contents, findings: Findings) -> "GroupStatistics":
         """Counts the spans and switches of `findings` in each group of `contents`."""
         parts, count, result = contents.parts, len(contents.names), findings.result
         edges = np.sort(np.append(findings.starts, parts.starts), kind="stable")

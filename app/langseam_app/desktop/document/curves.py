@@ -23,7 +23,7 @@ class Curves:
         self._overviews: dict[tuple[int, str], Trace | None] = {}
 
     @cached_property
-    def flags(self) -> Findings:
+    def raw_findings(self) -> Findings:
         """The tracker's own findings, without corrections."""
         return Findings(self.analysis.result, self.analysis.text, self.analysis.settled)
 

@@ -4,7 +4,7 @@ from langseam.profiles.names import language_name
 from langseam.result import Switch
 
 
-def describe(switch: Switch) -> str:
+def describe_switch(switch: Switch) -> str:
     """Returns `switch` in words, such as "English → French"."""
     if not switch.before:
         return language_name(switch.after)
@@ -18,7 +18,7 @@ def short_tag(tag: str) -> str:
     return tag.removeprefix("und-x-")
 
 
-def counted(number: int, noun: str) -> str:
+def format_count(number: int, noun: str) -> str:
     """Returns `number` followed by `noun`, in the plural unless the number is 1: "1,200 switches"."""
     return f"{number:,} {noun}{('es' if noun.endswith('ch') else 's') * (number != 1)}"
 

@@ -78,7 +78,7 @@ class Document:
         file_version: FileVersion | None = None,
         *,
         learns: bool = True,
-        is_head: bool = False,
+        is_preview: bool = False,
     ) -> None:
         """Opens a source. Saved work brings its own `settings` and `learns`, which override those given.
 
@@ -98,7 +98,7 @@ class Document:
         self.corrections = saved.corrections if saved else Corrections()
         self.settings = saved.settings if saved else settings
         self.learns = saved.learns if saved else learns
-        self.is_head = is_head
+        self.is_preview = is_preview
         self.saved_legend = saved.legend if saved else ()
         # Save writes only JSON, so work that came from another kind of file needs a new path.
         self.saved_path = source.path if saved and format_of(source.path, EXPORTERS) == "json" else ""
@@ -135,7 +135,7 @@ class Document:
     @property
     def source(self) -> Source:
         """The source with the text as it is now. After an edit, it lacks the file's structure."""
-        return self._origin if self.text == self._origin.text else self._origin.edited(self.text)
+        return self._origin if self.text == self._origin.text else self._origin.with_text(self.text)
 
     @property
     def editable(self) -> bool:
@@ -143,7 +143,7 @@ class Document:
 
     def make_editable(self) -> None:
         """Detaches the text from its file's structure (pages, rows, times), so that it can be edited."""
-        self._origin = self._origin.edited(self.text)
+        self._origin = self._origin.with_text(self.text)
 
     @property
     def modified(self) -> bool:
@@ -240,7 +240,7 @@ class Document:
 
     def correct(self, corrections: Corrections, place: int) -> None:
         """Replaces all the `corrections` as one undo step. Undoing it puts the cursor at `place`."""
-        if corrections != self.corrections and not self.is_head:
+        if corrections != self.corrections and not self.is_preview:
             self._undo.append(self._apply(self._new_step(Edit(place, place, ""), corrections)))
             self._typing = False
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from langseam.ranges import UNLOCATED, Ranges, advance
 from langseam.result import NEUTRAL, NO_SWITCH, Result, Span, Switch, switch_of
-from langseam.summary import shares
+from langseam.summary import character_shares
 from langseam_app.desktop.document.analysis import PENDING
 from langseam_app.desktop.document.word_edges import widen_selection
 
@@ -48,8 +48,8 @@ class Findings:
             switched &= (before != pending) & (self.languages != pending)
         self.switch_rows = np.flatnonzero(switched)
         self.offsets = self.starts[self.switch_rows]
-        found = shares(result)
-        self.whole = PENDING not in found  # no part of the text is waiting for the tracker
+        found = character_shares(result)
+        self.is_complete = PENDING not in found  # no part of the text is waiting for the tracker
         analysed = 1 - found.pop(PENDING, 0)
         self.shares = {tag: share / analysed for tag, share in found.items()}
 
@@ -58,7 +58,7 @@ class Findings:
         """The rows of the result that the table lists: the switches, and the spans with no language."""
         if self.shares.keys().isdisjoint(NEUTRAL):
             return self.switch_rows
-        listed = ~self.result.is_spoken[self.languages]
+        listed = ~self.result.is_language[self.languages]
         # Leave out the line end that stands for an empty file.
         listed &= np.diff(self.starts, append=self.result.length) > 1
         listed[self.switch_rows] = True

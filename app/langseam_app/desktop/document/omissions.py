@@ -13,8 +13,8 @@ FORMAT = "format"  # the argument of `formats.read` that makes it read a file as
 
 def choice_for(omission: Omission) -> str | None:
     """Returns the argument of `formats.read` that would include `omission`, if the window can set it."""
-    if omission.offer and omission.offer.options:
-        return omission.offer.choice
+    if omission.text_choice and omission.text_choice.options:
+        return omission.text_choice.argument
     return FORMAT if "--as text" in omission.remedy else None
 
 
@@ -26,7 +26,7 @@ def button_label(choice: str) -> str:
 def files_of(source: Source) -> Iterator[tuple[str, Source]]:
     """Yields `source` with an empty label, and then, if it is a collection, each file with its label."""
     yield "", source
-    yield from ((label, own) for label, _, own in source.members)
+    yield from ((label, own) for label, _, own in source.files)
 
 
 def choices_on_offer(source: Source) -> list[str]:
@@ -42,11 +42,11 @@ def reading_report(source: Source) -> str:
 
 
 def _with_buttons_as_remedies(source: Source) -> Source:
-    members = tuple(
+    files = tuple(
         each._replace(source=_with_buttons_as_remedies(each.source)) if each.source.left_out else each
-        for each in source.members
+        for each in source.files
     )
-    return replace(source, left_out=tuple(map(_reword_remedy, source.left_out)), members=members)
+    return replace(source, left_out=tuple(map(_reword_remedy, source.left_out)), files=files)
 
 
 def _reword_remedy(omission: Omission) -> Omission:

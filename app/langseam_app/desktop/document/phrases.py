@@ -11,9 +11,9 @@ from langseam.boundaries import Offsets
 from langseam.result import NEW_RECORD, NO_LANGUAGE
 from langseam_app.desktop.document.analysis import PENDING
 from langseam_app.desktop.document.findings import Findings
-from langseam_app.desktop.document.word_edges import is_inside_word, trimmed
+from langseam_app.desktop.document.word_edges import is_inside_word, trim_to_letters
 
-LONGEST = 200  # characters: a longer span is a passage, and is not listed as a phrase
+LONGEST_PHRASE = 200  # characters: a longer span is a passage, and is not listed as a phrase
 _SLICE = 20_000  # characters searched per call, since a search holds the GIL
 
 
@@ -50,18 +50,18 @@ def foreign_phrases(findings: Findings) -> list[Phrase]:
     sizes, tags = np.diff(findings.starts, append=result.length), result.tags
     records = (result.rows["before"] == NEW_RECORD).cumsum()
     pairs, pair_indices = np.unique(records * len(tags) + languages, return_inverse=True)
-    totals = np.bincount(pair_indices, sizes * result.is_spoken[languages], len(pairs))
+    totals = np.bincount(pair_indices, sizes * result.is_language[languages], len(pairs))
     ranked = pairs[np.lexsort((-totals, pairs // len(tags)))]
     mains = ranked[np.diff(ranked // len(tags), prepend=-1) > 0]
     has_words = np.array([tag not in (NO_LANGUAGE, PENDING) for tag in tags], np.bool_)[languages]
-    rows = np.flatnonzero(has_words & ~np.isin(pairs, mains)[pair_indices] & (sizes <= LONGEST))
+    rows = np.flatnonzero(has_words & ~np.isin(pairs, mains)[pair_indices] & (sizes <= LONGEST_PHRASE))
 
     counts: Counter[tuple[str, int]] = Counter()
     spellings: dict[tuple[str, int], str] = {}
     for start, size, language in zip(
         *(each[rows].tolist() for each in (findings.starts, sizes, languages)), strict=True
     ):
-        if words := trimmed(text[start : start + size]):
+        if words := trim_to_letters(text[start : start + size]):
             counts[key := (words.lower(), language)] += 1
             spellings.setdefault(key, words)
     return [Phrase(spellings[key], tags[key[1]], times) for key, times in counts.items()]
@@ -75,7 +75,9 @@ def occurrences(text: str, words: str) -> Generator[None, None, Occurrences]:
     pattern = re.compile(r"\s+".join(map(re.escape, words.split())), re.IGNORECASE)
     edges, reached = list[int](), 0
     for end in range(_SLICE, len(text) + _SLICE, _SLICE):
-        while (found := pattern.search(text, reached, end + len(words) + LONGEST)) and found.start() < end:
+        while (
+            found := pattern.search(text, reached, end + len(words) + LONGEST_PHRASE)
+        ) and found.start() < end:
             if is_inside_word(text, found.start()) or is_inside_word(text, found.end()):
                 reached = found.start() + 1
             else:

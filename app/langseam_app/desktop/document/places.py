@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from langseam.boundaries import NO_BOUNDARIES, RECORD, TURN
-from langseam.formats.parts import Declared, Mark, Value, in_words
+from langseam.formats.parts import Declared, Mark, Value, describe_place
 from langseam.formats.shared.safe_text import WIDTH, printable, words_after, words_before
 from langseam.formats.source import Source
 
@@ -53,7 +53,9 @@ def place_at(source: Source, offset: int) -> Place:
     fields = {field: shown_value(source, field, part) for field in source.fields}
 
     def named(names: Iterable[str]) -> list[str]:
-        return [printable(in_words({name: fields[name]})) for name in names if fields.get(name, "") != ""]
+        return [
+            printable(describe_place({name: fields[name]})) for name in names if fields.get(name, "") != ""
+        ]
 
     # Drop a time's milliseconds, and its hours if they are zero.
     details = (re.sub(r"^(?:00:)?([\d:]+:\d\d)\.\d+$", r"\1", each) for each in named(_DETAILS))
@@ -62,8 +64,8 @@ def place_at(source: Source, offset: int) -> Place:
 
 def file_start(source: Source, offset: int) -> int:
     """Returns the start of the file that holds `offset` if `source` is a collection, or else 0."""
-    index = bisect_right(source.members, offset, key=lambda each: each.start)
-    return source.members[index - 1].start if index else 0
+    index = bisect_right(source.files, offset, key=lambda each: each.start)
+    return source.files[index - 1].start if index else 0
 
 
 def _text_on_each_side(source: Source, start: int, end: int, width: int, kind: int) -> tuple[str, str]:

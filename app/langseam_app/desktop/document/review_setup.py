@@ -11,21 +11,21 @@ from langseam_app.desktop.document.findings import Findings
 from langseam_app.desktop.document.phrases import Occurrences
 
 if TYPE_CHECKING:
-    from langseam.review.features import Learner
-    from langseam.review.model import Lesson
+    from langseam.review.features import ReviewFeatures
+    from langseam.review.model import ReviewModel
 
 
 class ReviewOutcome(NamedTuple):
     """A fitted review model, and the findings with its corrections and learnt changes applied."""
 
-    model: "Lesson"
+    model: "ReviewModel"
     findings: Findings
     changed: Occurrences  # the words whose language differs from what was learnt before
 
 
 def build_features(
     analysis: Analysis, source: Source, saved: Saved | None
-) -> Generator[None, None, "Learner"]:
+) -> Generator[None, None, "ReviewFeatures"]:
     """Returns the review's features for a text. It yields now and then, so that it can be cancelled.
 
     Args:
@@ -34,17 +34,21 @@ def build_features(
         saved: Any saved result. Its spans are then the guesses that the review starts from.
     """
     from langseam import engine
-    from langseam.review.evidence import gather
-    from langseam.review.features import Learner
+    from langseam.review.evidence import gather_evidence
+    from langseam.review.features import ReviewFeatures
 
     text, tracked, settings = analysis.text, analysis.tracked, analysis.settings
     chunks = yield from analysis.exact_chunks()
     guess = tracked.source_result(engine.join(chunks))
     if saved:  # the guesses under its corrections and learnt changes were not saved
-        guess = spans_as_ranges(guess).inside(saved.learnt.under(saved.corrections)).laid_over(saved.result)
-    evidence = yield from gather(tracked.text, tracked.boundaries, settings, chunks)
+        guess = (
+            spans_as_ranges(guess)
+            .inside(saved.learnt.overridden_by(saved.corrections))
+            .overlay_unlocated(saved.result)
+        )
+    evidence = yield from gather_evidence(tracked.text, tracked.boundaries, settings, chunks)
     evidence.move(tracked.offsets_of)
-    features = Learner(text, evidence, guess, _author_marks(source), settings)
+    features = ReviewFeatures(text, evidence, guess, _author_marks(source), settings)
     yield
     # A trial fit loads or compiles the kernels, which would otherwise delay the first answer.
     fit_review(features, text, Ranges.of([(0, min(len(text), 100), guess.tags[0])]), True, Ranges())
@@ -52,7 +56,7 @@ def build_features(
 
 
 def fit_review(
-    features: "Learner", text: str, corrections: Ranges, learns: bool, earlier: Ranges
+    features: "ReviewFeatures", text: str, corrections: Ranges, learns: bool, earlier: Ranges
 ) -> ReviewOutcome:
     """Fits the review model to the corrections, and applies what it learns.
 
@@ -63,9 +67,9 @@ def fit_review(
         learns: Whether the corrections may change other words. If not, the model only chooses questions.
         earlier: What was learnt before, against which the changed words are found.
     """
-    from langseam.review.model import Lesson
+    from langseam.review.model import ReviewModel
 
-    model = Lesson(features, corrections, learns=learns)
+    model = ReviewModel(features, corrections, learns=learns)
     findings = apply_corrections(features.guess, text, len(text), corrections, model.learnt)
     return ReviewOutcome(model, findings, Occurrences(*model.changes_since(earlier)))
 
@@ -77,15 +81,15 @@ def apply_corrections(
 
     `text` and `settled` are as for `Findings`.
     """
-    ranges = learnt.under(corrections) if learnt else corrections
-    return Findings(ranges.laid_over(guess), text, settled, corrections, learnt)
+    ranges = learnt.overridden_by(corrections) if learnt else corrections
+    return Findings(ranges.overlay_unlocated(guess), text, settled, corrections, learnt)
 
 
 def _author_marks(source: Source) -> Ranges:
     """Returns the file's own language marks, except a table's labels for whole rows, which fix no word."""
     return Ranges.of(
         (start + first, start + last, language)
-        for _, start, own in source.members or [("", 0, source)]
+        for _, start, own in source.files or [("", 0, source)]
         if own.tokens or "row" not in own.fields
         for first, last, language in own.declared.marks
     )

@@ -35,7 +35,7 @@ class Trace(NamedTuple):
         index = int(self.positions.searchsorted(offset, "right")) - 1
         return None if index < 0 or np.isnan(value := self.values[MEAN, index]) else float(value)
 
-    def thinned(self, step: float) -> "Trace":
+    def downsample(self, step: float) -> "Trace":
         """Returns the curve with at most one point for every `step` characters."""
         return Trace(self.language, *_downsample(self.positions, self.values, step))
 

@@ -6,6 +6,8 @@ A switch lies at the start of a word, before its opening quote or clause number.
 import re
 import unicodedata
 
+from langseam.text.unspaced import UNSPACED_CHARACTER
+
 NEAR = 12  # characters
 LONGEST_GAP = 200  # the most characters searched for the end of a word, or for the next word
 _WORD_START = re.compile(r"(?<=\s)\S")
@@ -15,8 +17,6 @@ _ITEM_MARKER = re.compile(
     r"(?<![^\t\r\n])[ \xa0]*+((?:(?:(?!\d{4}\.|\s)[\W\d_]"
     r"|(?:[ivxIVX]{2,5}|[^\W\d_])(?=\)|\.[\s\d]))[ \t\xa0]*+){1,16})\Z"
 )
-# Thai, Lao, Tibetan, Myanmar, Khmer, kana and ideographs are written without spaces.
-_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3005-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 
 
 def nearest_word_start(text: str, offset: int) -> int:
@@ -49,7 +49,7 @@ def is_inside_word(text: str, offset: int) -> bool:
     return 0 < offset < len(text) and _is_spaced_letter(text[offset - 1]) and _is_spaced_letter(text[offset])
 
 
-def trimmed(text: str) -> str:
+def trim_to_letters(text: str) -> str:
     """Returns `text` from its first letter to its last, with each run of white space as one space."""
     start, end = 0, len(text)
     while start < end and not _is_letter(text[start]):
@@ -86,7 +86,7 @@ def _is_letter(character: str) -> bool:
 
 
 def _is_spaced_letter(character: str) -> bool:
-    return _is_letter(character) and not _UNSPACED.match(character)
+    return _is_letter(character) and not UNSPACED_CHARACTER.match(character)
 
 
 def _before_opening(text: str, offset: int, floor: int) -> int:

@@ -11,7 +11,7 @@ from langseam_app.desktop.document.pieces import pieces_between
 Probabilities = list[tuple[str, float]]
 
 
-class WordDoubts(NamedTuple):
+class WordProbabilities(NamedTuple):
     """A word's likeliest languages, judged by the word `alone` and `in_context`."""
 
     word: str
@@ -19,13 +19,13 @@ class WordDoubts(NamedTuple):
     in_context: Probabilities  # empty if another tracker places the switches
 
 
-def doubts_at(analysis: Analysis, offset: int) -> WordDoubts | None:
+def explain_word(analysis: Analysis, offset: int) -> WordProbabilities | None:
     """Returns the probabilities of the word at `offset` in `analysis`, or None if there is no word there.
 
     It loads Numba and decides a whole chunk again, so call it from a worker.
     """
     from langseam.engine import CONTEXT
-    from langseam.trackers.default.explain import chances_in_context, leading_languages
+    from langseam.trackers.default.explain import leading_languages, posterior_in_context
     from langseam.trackers.default.tracker import DefaultTracker
 
     settings, tracked, in_context = analysis.settings, analysis.tracked, []
@@ -40,5 +40,5 @@ def doubts_at(analysis: Analysis, offset: int) -> WordDoubts | None:
         codes = code_points(tracked.text[first:last])
         passage = Passage(codes, start - first, end - first, first, tracked.boundaries.between(first, last))
         tracker = DefaultTracker(settings.languages, **dict(settings.parameters))  # type: ignore[arg-type]
-        in_context = chances_in_context(tracker, passage, piece.chunk.start.state, index)
-    return WordDoubts(*found, in_context)
+        in_context = posterior_in_context(tracker, passage, piece.chunk.start.state, index)
+    return WordProbabilities(*found, in_context)

@@ -47,7 +47,7 @@ def _step(analysis: Analysis, focus: Focus, curve_threads: _CurveThreads) -> Ana
     if analysis.complete and is_threaded:
         return curve_threads.advance(analysis)
     if analysis.complete:
-        return analysis.decide_chunk_at(analysis.undrawn, focus, with_curves=True)
+        return analysis.decide_chunk_at(analysis.curves_frontier, focus, with_curves=True)
     analysis = curve_threads.advance(analysis) if is_threaded else analysis
     return analysis.decide_chunk_at(analysis.frontier, focus, with_curves=False)
 

@@ -38,6 +38,6 @@ class ClipboardWatch(QObject):
             return
         text, known = copied.text(), self._session.document.text
         repeated = text == self._last  # some programs announce one copy twice
-        if text.strip() and not repeated and hash(text) != self._session.copied:
+        if text.strip() and not repeated and hash(text) != self._session.copied_hash:
             self._last = text
             self._session.edit(Edit(len(known), len(known), "\n" * (known[-1:] not in ("", "\n")) + text))

@@ -14,14 +14,14 @@ from langseam.formats import EXPORTERS
 from langseam.formats.exporting import split_path
 from langseam.formats.exports import csv_tables, curves
 from langseam.formats.marking import marked_extension, marked_paths
-from langseam.formats.saved.source_names import relatively_named, with_relative_names
+from langseam.formats.saved.source_names import source_with_relative_names, with_relative_names
 from langseam.formats.shared.safe_text import printable
 from langseam.formats.source import Source, Work
 from langseam.runtime.safe_write import atomic_write
-from langseam.summary import shares
-from langseam_app.desktop.document.display_text import counted
-from langseam_app.desktop.jobs.job_queue import Chores
-from langseam_app.desktop.jobs.subprocess_call import call_apart_if_long
+from langseam.summary import character_shares
+from langseam_app.desktop.document.display_text import format_count
+from langseam_app.desktop.jobs.job_queue import JobQueue
+from langseam_app.desktop.jobs.subprocess_call import call_in_subprocess_if_large
 from langseam_app.desktop.plot.picture import PICTURES, as_png
 from langseam_app.desktop.plot.picture_dialog import PictureDialog
 from langseam_app.desktop.plot.view import PlotView
@@ -38,9 +38,9 @@ class Exports(QObject):
     written = Signal(str)  # a message for the status bar
     warned = Signal(str)  # a warning about marks that could not be written
 
-    def __init__(self, window: QWidget, session: Session, chores: Chores) -> None:
+    def __init__(self, window: QWidget, session: Session, job_queue: JobQueue) -> None:
         super().__init__(window)
-        self._window, self._session, self._chores = window, session, chores
+        self._window, self._session, self._job_queue = window, session, job_queue
 
     def export(self, kind: str) -> None:
         """Exports the result in the format `kind`, a key of `EXPORTERS`."""
@@ -50,7 +50,7 @@ class Exports(QObject):
         ending = (
             f"-{kind if formats.format_of(f'a{extension}', EXPORTERS) != kind else 'languages'}{extension}"
         )
-        if path := file_dialogs.file_to_write(
+        if path := file_dialogs.ask_file_to_write(
             self._window, "Export", exporter.label, self._session.document.stem + ending
         ):
             self._write_work(path, partial(formats.export, path=path, format=kind))
@@ -63,7 +63,7 @@ class Exports(QObject):
                 self._window,
                 "Marked copy",
                 "Some of these files have language marks already. Keep them in the copies?"
-                if source.members
+                if source.files
                 else "This file has language marks already. Keep them in the copy?",
                 "Either way, your corrections go in.",
                 Answer.No,
@@ -74,25 +74,25 @@ class Exports(QObject):
         if answer == Answer.Cancel:
             return
         write = partial(formats.mark, replace=answer == Answer.Yes)
-        if source.members:
+        if source.files:
             self._mark_each(source, write)
             return
         stem = Path(source.name).stem or self._session.document.stem
         name = f"{stem}-marked{marked_extension(source.kind, source.name)}"
-        if path := file_dialogs.file_to_write(self._window, "Export", "Marked copy", name):
+        if path := file_dialogs.ask_file_to_write(self._window, "Export", "Marked copy", name):
             self._write_marked(path, write, f"Wrote {path}")
 
     def _mark_each(self, source: Source, write: Callable[..., list[str]]) -> None:
-        if folder := file_dialogs.folder(self._window, "Choose a folder for the marked copies"):
+        if folder := file_dialogs.ask_folder(self._window, "Choose a folder for the marked copies"):
             paths = marked_paths(source, folder).values()
-            message = f"Wrote {counted(len(paths), 'marked file')} in {folder}"
-            if unmarkable := len(source.members) - len(paths):
+            message = f"Wrote {format_count(len(paths), 'marked file')} in {folder}"
+            if unmarkable := len(source.files) - len(paths):
                 message += f", and passed over {unmarkable:,} with no place for marks"
             if self._may_replace(paths):
                 self._write_marked(folder, write, message)
 
     def _write_marked(self, path: str, mark: Callable[..., list[str]], message: str) -> None:
-        doing = f"Writing {Path(path).name}"
+        activity = f"Writing {Path(path).name}"
 
         def done(messages: list[str]) -> None:
             self.written.emit(message)
@@ -104,17 +104,17 @@ class Exports(QObject):
                 self.warned.emit(f"{message}, but " + "\n".join(shown))
 
         def write(work: Work) -> None:
-            job = partial(call_apart_if_long, partial(mark, path=path), work)
-            self._chores.call(doing, job, done, cancellable=False)
+            job = partial(call_in_subprocess_if_large, partial(mark, path=path), work)
+            self._job_queue.call(activity, job, done, cancellable=False)
 
-        self._with_work(doing, write)
+        self._with_work(activity, write)
 
     def export_summary(self, by: str | None) -> None:
         """Exports the summary as CSV, grouped by the field `by`, or for the whole text if that is None."""
         name = f"{self._session.document.stem}-summary.csv"
-        if self._chores.doing:
-            self.written.emit(f"{self._chores.doing}: wait for that first.")
-        elif path := file_dialogs.file_to_write(self._window, "Export", "CSV of the summary", name):
+        if self._job_queue.activity:
+            self.written.emit(f"{self._job_queue.activity}: wait for that first.")
+        elif path := file_dialogs.ask_file_to_write(self._window, "Export", "CSV of the summary", name):
             self._with_work(
                 "Summing up",
                 lambda work: self._write_pieces(
@@ -128,7 +128,9 @@ class Exports(QObject):
         accepted, picture = dialog.exec(), dialog.picture
         dialog.deleteLater()
         name = f"{self._session.document.stem}-plot.{kind}"
-        if accepted and (path := file_dialogs.file_to_write(self._window, "Export", PICTURES[kind], name)):
+        if accepted and (
+            path := file_dialogs.ask_file_to_write(self._window, "Export", PICTURES[kind], name)
+        ):
             if kind == "svg":
                 self._write_pieces(path, [picture.svg(self._session)])
             else:
@@ -137,9 +139,9 @@ class Exports(QObject):
     def export_curves(self) -> None:
         """Exports as CSV the main tracker's curves, as `track --curves` does, and then the paper model's."""
         session, name = self._session, f"{self._session.document.stem}-curves.csv"
-        if path := file_dialogs.file_to_write(self._window, "Export", "CSV of curves", name):
+        if path := file_dialogs.ask_file_to_write(self._window, "Export", "CSV of curves", name):
             source, paper = (
-                relatively_named(session.document.source, path),
+                source_with_relative_names(session.document.source, path),
                 str(session.scheduler.paper_tracker),
             )
             parts = [curves.curve_rows(source, session.document.settings)]
@@ -159,17 +161,19 @@ class Exports(QObject):
                     yield None
             yield None
 
-        self._chores.run(f"Writing {Path(path).name}", steps(), lambda _: self.written.emit(f"Wrote {path}"))
+        self._job_queue.run(
+            f"Writing {Path(path).name}", steps(), lambda _: self.written.emit(f"Wrote {path}")
+        )
 
     def split(self) -> None:
         """Asks for a folder, and writes each language's text to a file of its own there."""
-        if folder := file_dialogs.folder(self._window, "Choose a folder for one file a language"):
+        if folder := file_dialogs.ask_folder(self._window, "Choose a folder for the languages' files"):
             self._with_work("Splitting the text", partial(self._split_into, folder))
 
     def _split_into(self, folder: str, work: Work) -> None:
-        paths = [split_path(work.source, folder, tag) for tag in shares(work.corrected)]
+        paths = [split_path(work.source, folder, tag) for tag in character_shares(work.corrected)]
         if self._may_replace(paths):
-            message = f"Wrote one file a language in {folder}"
+            message = f"Wrote a file for each language in {folder}"
             self._write("Splitting the text", partial(formats.split, folder=folder), message, work)
 
     def _may_replace(self, paths: Iterable[Path]) -> bool:
@@ -179,14 +183,14 @@ class Exports(QObject):
         question, detail = f"Replace {listed}?", "The folder already holds a file of each of these names."
         return ask(self._window, "Replace files", question, detail, Answer.No, Answer.Yes) == Answer.Yes
 
-    def _with_work(self, doing: str, use: Callable[[Work], object]) -> None:
+    def _with_work(self, activity: str, use: Callable[[Work], object]) -> None:
         """Completes the analysis as a job that can be cancelled, and then calls `use` with the work."""
-        self._chores.run(doing, self._session.state.work(), lambda work: work and use(work))
+        self._job_queue.run(activity, self._session.state.work(), lambda work: work and use(work))
 
-    def _write(self, doing: str, write: Callable[[Work], object], message: str, work: Work) -> None:
-        job = partial(call_apart_if_long, write, work)
-        self._chores.call(doing, job, lambda _: self.written.emit(message), cancellable=False)
+    def _write(self, activity: str, write: Callable[[Work], object], message: str, work: Work) -> None:
+        job = partial(call_in_subprocess_if_large, write, work)
+        self._job_queue.call(activity, job, lambda _: self.written.emit(message), cancellable=False)
 
     def _write_work(self, path: str, write: Callable[[Work], object]) -> None:
-        doing = f"Writing {Path(path).name}"
-        self._with_work(doing, partial(self._write, doing, write, f"Wrote {path}"))
+        activity = f"Writing {Path(path).name}"
+        self._with_work(activity, partial(self._write, activity, write, f"Wrote {path}"))

@@ -11,7 +11,7 @@ from langseam_app.desktop.document.document import FileVersion
 from langseam_app.desktop.document.tail import Tail
 from langseam_app.desktop.files.files import Files
 from langseam_app.desktop.jobs.file_version import version_of
-from langseam_app.desktop.jobs.job_queue import Chores
+from langseam_app.desktop.jobs.job_queue import JobQueue
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.notice import Notice
@@ -27,9 +27,9 @@ class FileWatch(QObject):
 
     changed = Signal()  # `following` may have changed
 
-    def __init__(self, session: Session, chores: Chores, files: Files, notice: Notice) -> None:
+    def __init__(self, session: Session, job_queue: JobQueue, files: Files, notice: Notice) -> None:
         super().__init__(session)
-        self._session, self._chores, self._files, self._notice = session, chores, files, notice
+        self._session, self._job_queue, self._files, self._notice = session, job_queue, files, notice
         self.following = False
         self._tail: Tail | None = None  # kept through a pause in following
         self._unshown = ""  # text that was read during Play, and is held back until Play ends
@@ -46,7 +46,7 @@ class FileWatch(QObject):
     def can_follow(self) -> bool:
         """Whether the document came from a text file, and is neither saved work nor a preview."""
         document, source = self._session.document, self._session.document.source
-        return bool(source.encoding and source.path and not (document.opened_saved or document.is_head))
+        return bool(source.encoding and source.path and not (document.opened_saved or document.is_preview))
 
     def toggle(self) -> None:
         """Starts or pauses following the file."""
@@ -70,7 +70,7 @@ class FileWatch(QObject):
 
     def _poll(self) -> None:
         document = self._session.document
-        if self._worker.busy or self._chores.doing:
+        if self._worker.busy or self._job_queue.activity:
             return
         if not self.following:
             if document.file and document.file_version:
@@ -107,7 +107,7 @@ class FileWatch(QObject):
             self._files.show(Source("", path, path, encoding=encoding), encoding=encoding)
             self.toggle()
 
-        self._files.unless_work_is_lost(begin)
+        self._files.confirm_unsaved_work(begin)
 
     def _offer_unfinished(self, path: str) -> None:
         message = f"{Path(path).name} ends inside a character, as it may while it is being written."
@@ -132,7 +132,11 @@ class FileWatch(QObject):
     def _compare(self, known: FileVersion, version: FileVersion | None) -> None:
         """Offers to reload if the file is no longer the `known` version, once for each reading or save."""
         document = self._session.document
-        if version and version != known == document.file_version != self._offered and not self._chores.doing:
+        if (
+            version
+            and version != known == document.file_version != self._offered
+            and not self._job_queue.activity
+        ):
             self._offered = known
             hint = " File > Follow the File shows text as it is added." * self.can_follow
             self._notice.tell(

@@ -13,11 +13,11 @@ from langseam import formats
 from langseam.errors import FileError
 from langseam.formats import EXPORTERS
 from langseam.formats.detection import kind_of
-from langseam.formats.errors import Offer, Unclear
+from langseam.formats.errors import ChoiceNeeded, TextChoice
 from langseam.formats.shared.folders import can_list
 from langseam.formats.source import Source, Work
 from langseam.settings import Settings
-from langseam_app.desktop.document.display_text import counted
+from langseam_app.desktop.document.display_text import format_count
 from langseam_app.desktop.document.document import Document, FileVersion
 from langseam_app.desktop.document.omissions import FORMAT, choice_for, files_of
 from langseam_app.desktop.document.tail import ends_inside_a_character
@@ -29,11 +29,11 @@ from langseam_app.desktop.jobs.file_reading import (
     preview_if_large,
     read_collection,
     read_source,
-    unread_news,
+    unread_files_message,
 )
 from langseam_app.desktop.jobs.file_version import version_of, write_unless_changed
-from langseam_app.desktop.jobs.job_queue import Chores
-from langseam_app.desktop.jobs.subprocess_call import call_apart_if_long
+from langseam_app.desktop.jobs.job_queue import JobQueue
+from langseam_app.desktop.jobs.subprocess_call import call_in_subprocess_if_large
 from langseam_app.desktop.jobs.worker import ignore
 from langseam_app.desktop.session.document_state import DocumentState
 from langseam_app.desktop.session.preferences import Preferences
@@ -44,12 +44,12 @@ from langseam_app.samples import SAMPLES
 
 Returned = TypeVar("Returned")
 # A file's label, the columns or tiers on offer, and those read at present.
-_Question = tuple[str, Offer, Sequence[str]]
+_Question = tuple[str, TextChoice, Sequence[str]]
 
 
-def _values_read(source: Source, offer: Offer) -> list[str]:
+def _values_read(source: Source, text_choice: TextChoice) -> list[str]:
     """Returns the columns, sheets or tiers that the text came from, if its reader named them."""
-    named = source.choices.get(offer.choice)
+    named = source.choices.get(text_choice.argument)
     return [named, *named.split(",")] if named else []
 
 
@@ -59,28 +59,28 @@ class Files(QObject):
     written = Signal(str)  # a message for the status bar
     unfinished = Signal(str)  # the path of a file that may still be being written
 
-    def __init__(self, window: QWidget, session: Session, chores: Chores) -> None:
+    def __init__(self, window: QWidget, session: Session, job_queue: JobQueue) -> None:
         super().__init__(window)
-        self._window, self._session, self._chores = window, session, chores
+        self._window, self._session, self._job_queue = window, session, job_queue
         self.chosen_encoding: str | None = None  # the encoding that the user chose for the open file
         self._paths: Sequence[str] = ()  # the paths that the open collection was read from
         # The user's reading choices by file label, which is "" for a single file.
         self._choices: Mapping[str, Choices] = {}
         self._before_preview: DocumentState | None = None
-        chores.abandoned.connect(self._drop_preview)
+        job_queue.abandoned.connect(self._drop_preview)
 
     def new(self) -> None:
         """Replaces the document with an empty one."""
-        self.unless_work_is_lost(lambda: self.show(Source("")))
+        self.confirm_unsaved_work(lambda: self.show(Source("")))
 
     def ask_open(self) -> None:
         """Asks for one or more files, and opens them."""
-        if paths := file_dialogs.files_to_read(self._window, "Open", several=True):
+        if paths := file_dialogs.ask_files_to_read(self._window, "Open", several=True):
             self.open(*paths)
 
     def ask_open_folder(self) -> None:
         """Asks for a folder, and opens its files as one collection."""
-        if folder := file_dialogs.folder(self._window, "Open every file in a folder"):
+        if folder := file_dialogs.ask_folder(self._window, "Open every file in a folder"):
             self.open(folder)
 
     def open(self, *paths: str, encoding: str | None = None, choices: Choices | None = None) -> None:
@@ -108,7 +108,7 @@ class Files(QObject):
         and "format" reads the files as plain text.
         """
         omitting = [
-            (label, own, omission.offer)
+            (label, own, omission.text_choice)
             for label, own in files_of(source)
             for omission in [each for each in own.left_out if choice_for(each) == choice][:1]
         ]
@@ -116,13 +116,15 @@ class Files(QObject):
             chosen: dict[str, Choices] = {label: {FORMAT: "text"} for label, _, _ in omitting}
         else:
             chosen = self._ask_choices(
-                (label, offer, _values_read(own, offer)) for label, own, offer in omitting if offer
+                (label, text_choice, _values_read(own, text_choice))
+                for label, own, text_choice in omitting
+                if text_choice
             )
         choices = {**self._choices} | {
             label: {**self._choices.get(label, {}), **own} for label, own in chosen.items()
         }
-        if chosen and source.members:
-            known = {label: own for label, _, own in source.members if label not in chosen}
+        if chosen and source.files:
+            known = {label: own for label, _, own in source.files if label not in chosen}
             self._open_collection(self._paths, choices, known)
         elif chosen:
             self.open(source.path, encoding=self.chosen_encoding, choices=choices[""])
@@ -136,33 +138,39 @@ class Files(QObject):
             yield from preview_if_large(path, encoding, choices)
             source = read_source(path, encoding, choices)
         except FileError as error:
-            if isinstance(error, Unclear) and error.offer.options:
-                yield partial(self._ask_text_choice, path, encoding, choices, error.offer)
+            if isinstance(error, ChoiceNeeded) and error.text_choice.options:
+                yield partial(self._ask_text_choice, path, encoding, choices, error.text_choice)
             elif kind_of(path) == "text" and not encoding and ends_inside_a_character(path):
                 yield partial(self.unfinished.emit, path)
             else:
                 raise
         else:
             show = partial(self.show, source, version, encoding, choices={"": choices})
-            yield partial(self.unless_work_is_lost, show)
+            yield partial(self.confirm_unsaved_work, show)
 
-    def _ask_text_choice(self, path: str, encoding: str | None, choices: Choices, offer: Offer) -> None:
+    def _ask_text_choice(
+        self, path: str, encoding: str | None, choices: Choices, text_choice: TextChoice
+    ) -> None:
         self._drop_preview()
-        if choice := ask_text_choice(self._window, Path(path).name, offer):
+        if choice := ask_text_choice(self._window, Path(path).name, text_choice):
             self.open(path, encoding=encoding, choices={**choices, **choice})
 
     def _open_collection(
         self, paths: Sequence[str], choices: Mapping[str, Choices], known: Mapping[str, Source]
     ) -> None:
         def take(source: Source) -> None:
-            unclear = ((label, offer, ()) for label, _, offer in source.unread if offer and offer.options)
+            unclear = (
+                (label, text_choice, ())
+                for label, _, text_choice in source.unreadable_files
+                if text_choice and text_choice.options
+            )
             if chosen := {} if choices else self._ask_choices(unclear):
-                self._open_collection(paths, chosen, {label: own for label, _, own in source.members})
-            elif source.members:
-                self.unless_work_is_lost(partial(self.show, source, paths=paths, choices=choices))
+                self._open_collection(paths, chosen, {label: own for label, _, own in source.files})
+            elif source.files:
+                self.confirm_unsaved_work(partial(self.show, source, paths=paths, choices=choices))
             else:
                 self._drop_preview()
-                self._chores.failed.emit(unread_news(source))
+                self._job_queue.failed.emit(unread_files_message(source))
 
         name = Path(paths[0]).absolute().name if len(paths) == 1 else "the files"
         self._read(name, read_collection(paths, choices, known), take)
@@ -173,13 +181,15 @@ class Files(QObject):
         Files with the same columns or tiers share one question, and Cancel skips all that remain.
         """
         alike: dict[object, list[_Question]] = defaultdict(list)
-        for label, offer, present in files:
-            alike[offer.choice, *(each.value for each in offer.options)].append((label, offer, present))
+        for label, text_choice, present in files:
+            alike[text_choice.argument, *(each.value for each in text_choice.options)].append(
+                (label, text_choice, present)
+            )
         chosen: dict[str, Choices] = {}
-        for (first, offer, present), *others in alike.values():
+        for (first, text_choice, present), *others in alike.values():
             subject = first or Path(self._session.document.source.path).name
-            subject += f", and of {counted(len(others), 'other file')} like it" * bool(others)
-            if not (choice := ask_text_choice(self._window, subject, offer, present)):
+            subject += f", and of {format_count(len(others), 'other file')} like it" * bool(others)
+            if not (choice := ask_text_choice(self._window, subject, text_choice, present)):
                 break
             chosen |= dict.fromkeys([first, *(label for label, _, _ in others)], choice)
         return chosen
@@ -191,12 +201,12 @@ class Files(QObject):
 
         def note(step: Preview | FilesRead | Returned) -> None:
             if isinstance(step, FilesRead):
-                self._chores.report(f"Opening {name}: {step.done:,} of {step.total:,} files")
+                self._job_queue.report(f"Opening {name}: {step.done:,} of {step.total:,} files")
             elif isinstance(step, Preview) and not self._session.document.modified:
                 self._before_preview = self._before_preview or self._session.state
-                self._session.open(self._document(step.source, is_head=True))
+                self._session.open(self._document(step.source, is_preview=True))
 
-        self._chores.run(f"Opening {name}", steps, lambda last: then(cast(Returned, last)), each=note)
+        self._job_queue.run(f"Opening {name}", steps, lambda last: then(cast(Returned, last)), each=note)
 
     def _drop_preview(self) -> None:
         """Restores the document from before the preview, which must not be taken for the whole text."""
@@ -204,7 +214,7 @@ class Files(QObject):
             self._before_preview = None
             self._session.bind(earlier)
 
-    def unless_work_is_lost(self, proceed: Callable[[], object]) -> None:
+    def confirm_unsaved_work(self, proceed: Callable[[], object]) -> None:
         """Calls `proceed` once any unsaved work is saved or discarded, and never if the user cancels."""
         document = self._session.document
         answer = Answer.Discard
@@ -219,7 +229,7 @@ class Files(QObject):
                 Answer.Cancel,
             )
         if answer == Answer.Save:
-            self.save(lambda: self.unless_work_is_lost(proceed))
+            self.save(lambda: self.confirm_unsaved_work(proceed))
         elif answer == Answer.Discard:
             proceed()
 
@@ -232,13 +242,15 @@ class Files(QObject):
 
     def save_as(self, then: Callable[[], object] = ignore, ending: str = ".json") -> None:
         """Asks for a path, suggesting a name with this `ending`, and calls `then` once the work is saved."""
-        path = file_dialogs.file_to_write(
+        path = file_dialogs.ask_file_to_write(
             self._window, "Save", "Saved work", self._session.document.stem + ending
         )
         if path and formats.format_of(path, EXPORTERS) != "json":
             path += ".json"  # or it would reopen as plain text
             if Path(path).exists():  # and the dialog has not asked about replacing this one
-                self._chores.failed.emit(f"{path} exists already, so nothing was saved: choose another name")
+                self._job_queue.failed.emit(
+                    f"{path} exists already, so nothing was saved: choose another name"
+                )
                 return
         if path:
             self._save_to(path, version_of(path), then)
@@ -270,7 +282,7 @@ class Files(QObject):
             preferences.note_folder_of(source.path)
 
     def _document(
-        self, source: Source, version: FileVersion | None = None, *, is_head: bool = False
+        self, source: Source, version: FileVersion | None = None, *, is_preview: bool = False
     ) -> Document:
         """Makes a document for `source`, with the tracker that the toolbar shows and default parameters.
 
@@ -281,17 +293,21 @@ class Files(QObject):
         is_empty = not (earlier.text or earlier.can_undo)
         is_same = source.path and source.path == earlier.source.path
         settings = earlier.settings if is_empty or is_same else Settings.of(earlier.settings.tracker)
-        return Document(source, settings, version, learns=earlier.learns, is_head=is_head)
+        return Document(source, settings, version, learns=earlier.learns, is_preview=is_preview)
 
     def _save_to(self, path: str, known: FileVersion | None, then: Callable[[], object]) -> None:
         """Saves to `path`, asking first if the file is no longer the `known` version."""
         document, revision = self._session.document, self._session.document.revision
-        doing = f"Saving {Path(path).name}"
+        activity = f"Saving {Path(path).name}"
 
         def write(work: Work | None) -> None:
             assert work
-            job = partial(call_apart_if_long, partial(formats.export, path=path, format="json"), work)
-            self._chores.call(doing, partial(write_unless_changed, path, known, job), end, cancellable=False)
+            job = partial(
+                call_in_subprocess_if_large, partial(formats.export, path=path, format="json"), work
+            )
+            self._job_queue.call(
+                activity, partial(write_unless_changed, path, known, job), end, cancellable=False
+            )
 
         def end(version: FileVersion | None) -> None:
             if version is None:
@@ -303,7 +319,7 @@ class Files(QObject):
             self.written.emit(f"Saved {path}")
             then()
 
-        self._chores.run(doing, self._session.state.work(), write)
+        self._job_queue.run(activity, self._session.state.work(), write)
 
     def _ask_to_replace(self, path: str, then: Callable[[], object]) -> None:
         theirs = version_of(path)

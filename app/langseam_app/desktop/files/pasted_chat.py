@@ -9,7 +9,7 @@ from langseam.formats.reading import parse
 from langseam.formats.source import Source
 from langseam_app.desktop.document.document import Document
 from langseam_app.desktop.files.files import Files
-from langseam_app.desktop.jobs.job_queue import Chores
+from langseam_app.desktop.jobs.job_queue import JobQueue
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.notice import Notice
@@ -29,9 +29,9 @@ def _read_chat(text: str, kind: str) -> Source:
 class PastedChat(QObject):
     """Detects a chat in pasted text, and converts the document to a chat and back."""
 
-    def __init__(self, session: Session, chores: Chores, files: Files, notice: Notice) -> None:
+    def __init__(self, session: Session, job_queue: JobQueue, files: Files, notice: Notice) -> None:
         super().__init__(session)
-        self._session, self._chores, self._files, self._notice = session, chores, files, notice
+        self._session, self._job_queue, self._files, self._notice = session, job_queue, files, notice
         self._worker = Worker(self)
         session.opened.connect(self._worker.cancel)
 
@@ -51,7 +51,7 @@ class PastedChat(QObject):
     def _accept(self, kind: str) -> None:
         document = self._session.document
         take = partial(self._take, document.revision)
-        self._chores.call(
+        self._job_queue.call(
             "Reading the chat", partial(_read_chat, document.text, kind), take, cancellable=True
         )
 
@@ -61,6 +61,6 @@ class PastedChat(QObject):
         document = Document(source, earlier.settings, learns=earlier.learns)
         document.mark_unsaved()
         if earlier.corrections or earlier.revision != revision:
-            self._files.unless_work_is_lost(partial(self._session.open, document))
+            self._files.confirm_unsaved_work(partial(self._session.open, document))
         else:
             self._session.open(document)

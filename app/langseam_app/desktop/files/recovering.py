@@ -10,7 +10,7 @@ from langseam.formats.source import Source
 from langseam_app.desktop.document.document import Document
 from langseam_app.desktop.files.files import Files
 from langseam_app.desktop.jobs.file_reading import read_source
-from langseam_app.desktop.jobs.job_queue import Chores
+from langseam_app.desktop.jobs.job_queue import JobQueue
 from langseam_app.desktop.session.recovery import Recovery, set_aside
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.notice import Notice
@@ -29,14 +29,14 @@ def _first_readable(copies: list[Path]) -> tuple[Source | None, list[Path]]:
     return None, damaged
 
 
-class Recovering(QObject):
+class RecoveryCommands(QObject):
     """The commands that offer and open abandoned recovery copies. `Recovery` writes the copies."""
 
     def __init__(
-        self, session: Session, recovery: Recovery, chores: Chores, files: Files, notice: Notice
+        self, session: Session, recovery: Recovery, job_queue: JobQueue, files: Files, notice: Notice
     ) -> None:
         super().__init__(session)
-        self._session, self._recovery, self._chores = session, recovery, chores
+        self._session, self._recovery, self._job_queue = session, recovery, job_queue
         self._files, self._notice = files, notice
         files.written.connect(self._note_saved)
 
@@ -47,7 +47,9 @@ class Recovering(QObject):
     def recover(self) -> None:
         """Opens the newest abandoned copy that can be read, and sets aside any damaged ones before it."""
         read = partial(_first_readable, self._recovery.abandoned())
-        self._chores.call("Recovering unsaved work", read, lambda found: self._take(*found), cancellable=True)
+        self._job_queue.call(
+            "Recovering unsaved work", read, lambda found: self._take(*found), cancellable=True
+        )
 
     def _note_saved(self) -> None:
         if self._notice.withdraw(UNSAVED) and self._recovery.abandoned():
@@ -58,7 +60,7 @@ class Recovering(QObject):
         if warnings:
             self._notice.warn("\n".join(warnings))
         if source:
-            self._files.unless_work_is_lost(partial(self._show, source, warnings))
+            self._files.confirm_unsaved_work(partial(self._show, source, warnings))
 
     def _show(self, source: Source, warnings: list[str]) -> None:
         self._recovery.adopt(Path(source.path))

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from langseam import formats
 from langseam.errors import FileError
-from langseam.formats.collection import gathered, listed_files, read_member
+from langseam.formats.collection import build_collection, list_files, read_collection_file
 from langseam.formats.detection import kind_of
-from langseam.formats.preview import head_of
+from langseam.formats.preview import read_preview
 from langseam.formats.reading import parse
 from langseam.formats.shared.safe_text import printable
-from langseam.formats.source import Source, Unread
-from langseam_app.desktop.document.display_text import counted
+from langseam.formats.source import Source, UnreadableFile
+from langseam_app.desktop.document.display_text import format_count
 from langseam_app.desktop.document.document import check_size
 from langseam_app.desktop.jobs.subprocess_call import LARGE, call_in_subprocess
 
@@ -59,7 +59,9 @@ def preview_if_large(
 
     `path`, `encoding` and `choices` are as for `read_source`.
     """
-    if _size(path) > 10 * PREVIEW_BYTES and (content := head_of(path, kind := kind_of(path), PREVIEW_BYTES)):
+    if _size(path) > 10 * PREVIEW_BYTES and (
+        content := read_preview(path, kind := kind_of(path), PREVIEW_BYTES)
+    ):
         with suppress(FileError):
             yield Preview(parse(content, path, encoding, **{"format": kind, **(choices or {})}))
 
@@ -77,32 +79,34 @@ def read_collection(
     Yields:
         If the reading is slow, at most one preview and reports of progress. Last, the whole collection.
     """
-    name, files = listed_files(paths)
-    found: list[tuple[str, Source | Unread]] = []
+    name, files = list_files(paths)
+    found: list[tuple[str, Source | UnreadableFile]] = []
     length, due, has_preview = 0, time.monotonic() + REPORT_EVERY, False
     for label, path in files.items():
         for preview in () if has_preview else preview_if_large(path, choices=choices.get(label)):
             has_preview = True
-            yield Preview(gathered(name, [*found, (label, preview.source)]))
-        own = known.get(label) or read_member(label, path, partial(read_source, choices=choices.get(label)))
+            yield Preview(build_collection(name, [*found, (label, preview.source)]))
+        own = known.get(label) or read_collection_file(
+            label, path, partial(read_source, choices=choices.get(label))
+        )
         found.append((label, own))
         length += 1 + len(own.text) if isinstance(own, Source) else 0
         check_size(length, name or "The collection")
         if time.monotonic() > due and len(found) < len(files):
             if length and not has_preview:
                 has_preview = True
-                yield Preview(gathered(name, found))
+                yield Preview(build_collection(name, found))
                 time.sleep(REPORT_EVERY)  # painting it is several times slower while it shares the GIL
             yield FilesRead(len(found), len(files))
             due = time.monotonic() + REPORT_EVERY
-    yield gathered(name, found)
+    yield build_collection(name, found)
 
 
-def unread_news(source: Source) -> str:
+def unread_files_message(source: Source) -> str:
     """Returns a message that counts the files of `source` that could not be read, and explains a few."""
-    unread = source.unread
+    unread = source.unreadable_files
     lines = [f"{printable(label)}: {printable(without_option(cause))}" for label, cause, _ in unread[:3]]
-    count = f"{len(unread):,} of {counted(len(unread) + len(source.members), 'file')} could not be read."
+    count = f"{len(unread):,} of {format_count(len(unread) + len(source.files), 'file')} could not be read."
     return "\n".join([count, *lines, *["…"] * (len(unread) > 3)])
 
 

@@ -10,7 +10,7 @@ from langseam_app.desktop.jobs.worker import Worker, ignore, one_step
 Returned = TypeVar("Returned")
 
 
-class Chores(QObject):
+class JobQueue(QObject):
     """Runs the job that the user is waiting for, in the background. Another is refused until it ends.
 
     Attributes:
@@ -25,7 +25,7 @@ class Chores(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.worker = Worker(self, threads=2)
-        self.doing = ""
+        self.activity = ""
         self.cancellable = False
         self._then: Callable[[], object] = ignore
         self.worker.finished.connect(self._finish)
@@ -33,7 +33,7 @@ class Chores(QObject):
 
     def call(
         self,
-        doing: str,
+        activity: str,
         function: Callable[[], Returned],
         then: Callable[[Returned], object],
         *,
@@ -43,11 +43,11 @@ class Chores(QObject):
 
         A job that changes files must not be `cancellable`, since the call would run on unseen.
         """
-        self.run(doing, one_step(function), then, cancellable=cancellable)
+        self.run(activity, one_step(function), then, cancellable=cancellable)
 
     def run(
         self,
-        doing: str,
+        activity: str,
         steps: Iterable[Returned],
         then: Callable[[Returned], object],
         *,
@@ -63,8 +63,8 @@ class Chores(QObject):
             cancellable: Whether the user may cancel the job.
             each: Called with every item as it arrives.
         """
-        if self.doing:  # starting would silently cancel the running job
-            self.failed.emit(f"{self.doing}: wait for that first.")
+        if self.activity:  # starting would silently cancel the running job
+            self.failed.emit(f"{self.activity}: wait for that first.")
             return
 
         def keep(step: Returned) -> None:
@@ -72,12 +72,12 @@ class Chores(QObject):
             each(step)
 
         self.worker.start(steps, keep)
-        self.doing, self.cancellable = doing, cancellable
+        self.activity, self.cancellable = activity, cancellable
         self.changed.emit()
 
-    def report(self, doing: str) -> None:
+    def report(self, activity: str) -> None:
         """Changes the running job's description to `activity`."""
-        self.doing = doing
+        self.activity = activity
         self.changed.emit()
 
     def cancel(self) -> None:
@@ -88,7 +88,7 @@ class Chores(QObject):
             self.abandoned.emit()
 
     def _end(self) -> None:
-        self.doing, self.cancellable, self._then = "", False, ignore
+        self.activity, self.cancellable, self._then = "", False, ignore
         self.changed.emit()
 
     def _finish(self) -> None:

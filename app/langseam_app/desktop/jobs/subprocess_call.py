@@ -58,7 +58,7 @@ def call_in_subprocess(function: Callable[[], Returned], *, awaited: bool = True
     return outcome
 
 
-def call_apart_if_long(
+def call_in_subprocess_if_large(
     function: Callable[["Work"], Returned], work: "Work", *, awaited: bool = True
 ) -> Returned:
     """Calls `function` on `work`, in a subprocess if that is large, at low priority unless `awaited`."""

@@ -11,24 +11,24 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QStyledItemDelegate, QStyleO
 
 from langseam.formats.registry import FILE
 from langseam.formats.shared.safe_text import printable
-from langseam.formats.source import Source, Unread
+from langseam.formats.source import Source, UnreadableFile
 from langseam.profiles.names import language_name
 from langseam_app.desktop import theme
-from langseam_app.desktop.document.contents import Contents, Tally, groupings
-from langseam_app.desktop.document.display_text import counted, percent
+from langseam_app.desktop.document.contents import Contents, GroupStatistics, groupings
+from langseam_app.desktop.document.display_text import format_count, percent
 from langseam_app.desktop.document.findings import Findings
 from langseam_app.desktop.jobs.file_reading import without_option
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.background_panel import BackgroundPanel
-from langseam_app.desktop.widgets.basic import bar, caption, column, named
+from langseam_app.desktop.widgets.basic import bar, caption, column, name_widget
 from langseam_app.desktop.widgets.item_table import Column, Index, ItemTable, match_names
 from langseam_app.desktop.widgets.language_filter import LanguageFilter
 
 NAME, LANGUAGES, SWITCHES = range(3)
 
 
-def _tally_groups(known: Contents | None, source: Source, field: str, findings: Findings) -> Tally:
-    return Tally.of(known or Contents.of(source, field), findings)
+def _tally_groups(known: Contents | None, source: Source, field: str, findings: Findings) -> GroupStatistics:
+    return GroupStatistics.of(known or Contents.of(source, field), findings)
 
 
 class ContentsPanel(BackgroundPanel):
@@ -39,10 +39,12 @@ class ContentsPanel(BackgroundPanel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._tally: Tally | None = None
-        self._unread: tuple[Unread, ...] = ()
-        self.grouping = named(QComboBox(), "What to list")
-        self.search = named(QLineEdit(placeholderText="Filter", clearButtonEnabled=True), "Filter by name")
+        self._tally: GroupStatistics | None = None
+        self._unread: tuple[UnreadableFile, ...] = ()
+        self.grouping = name_widget(QComboBox(), "What to list")
+        self.search = name_widget(
+            QLineEdit(placeholderText="Filter", clearButtonEnabled=True), "Filter by name"
+        )
         self.language_filter = LanguageFilter(session, "Show only those that have this language")
         self.count = caption()
         self.view = ItemTable(
@@ -97,7 +99,7 @@ class ContentsPanel(BackgroundPanel):
         self.grouping.clear()
         for field in groupings(self.session.state.source):
             self.grouping.addItem(f"{field.title()}s", field)
-        if not self.session.state.takes_over:
+        if not self.session.state.replaces_preview:
             self.search.clear()
         self._show_tally(None)
 
@@ -105,9 +107,11 @@ class ContentsPanel(BackgroundPanel):
         self._show_tally(None)
         self.refresh()
 
-    def _show_tally(self, tally: Tally | None) -> None:
+    def _show_tally(self, tally: GroupStatistics | None) -> None:
         self._tally = tally
-        self._unread = self.session.state.source.unread if tally and tally.contents.field == FILE else ()
+        self._unread = (
+            self.session.state.source.unreadable_files if tally and tally.contents.field == FILE else ()
+        )
         self._list_items()
 
     def _list_items(self) -> None:
@@ -117,7 +121,7 @@ class ContentsPanel(BackgroundPanel):
         if tag:
             kept &= self._sort_keys(self._language_keys) > 0
         self.view.show_items(np.flatnonzero(kept), self._item_at_cursor())
-        whole = counted(len(names), tally.contents.field) if tally else ""
+        whole = format_count(len(names), tally.contents.field) if tally else ""
         self.count.setText(whole if kept.all() else f"{kept.sum():,} of {len(names):,}")
 
     def _item_at_cursor(self) -> int | None:
@@ -131,11 +135,11 @@ class ContentsPanel(BackgroundPanel):
             after = self.session.cursor if next_occurrence else -1
             self.session.jump(self._tally.contents.start_after(group, after))
 
-    def _sort_keys(self, by_group: Callable[[Tally], ArrayLike]) -> np.ndarray:
+    def _sort_keys(self, by_group: Callable[[GroupStatistics], ArrayLike]) -> np.ndarray:
         """Returns a key for every item: -1 for the unread files, and `by_group` for the groups."""
         return np.append(np.full(len(self._unread), -1), by_group(self._tally) if self._tally else [])
 
-    def _language_keys(self, tally: Tally) -> ArrayLike:
+    def _language_keys(self, tally: GroupStatistics) -> ArrayLike:
         """Returns each group's share of the language in the filter, or else how mixed the group is."""
         return tally.shares_of(tag) if (tag := self.language_filter.tag) else tally.mixedness()
 

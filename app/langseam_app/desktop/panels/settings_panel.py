@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 
 from langseam.trackers.registry import TRACKERS, UNIT
 from langseam_app.desktop.session.session import Session
-from langseam_app.desktop.widgets.basic import named, plain_tip
+from langseam_app.desktop.widgets.basic import name_widget, plain_tip
 from langseam_app.desktop.widgets.parameter_controls import ChoiceControl, NumberControl
 
 
@@ -33,11 +33,11 @@ class TrackerForm(QWidget):
         self._parameters = [each for each in info.parameters if main or each != UNIT]
         self.controls: dict[str, ChoiceControl | NumberControl] = {}
         role = "places the switches" if main else "the papers' model, for comparison"
-        reset = named(QPushButton("Reset", flat=True), f"Reset the settings of {info.label}")
+        reset = name_widget(QPushButton("Reset", flat=True), f"Reset the settings of {info.label}")
         reset.clicked.connect(self._reset)
         heading = QHBoxLayout()
         heading.addWidget(
-            named(QLabel(f"<b>{info.label}</b>: {role}"), info.label, plain_tip(info.summary)), 1
+            name_widget(QLabel(f"<b>{info.label}</b>: {role}"), info.label, plain_tip(info.summary)), 1
         )
         heading.addWidget(reset)
         form = QFormLayout(self)

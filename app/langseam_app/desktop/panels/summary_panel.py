@@ -13,12 +13,12 @@ from langseam.formats.shared.safe_text import printable
 from langseam.formats.source import Work
 from langseam.profiles.names import language_name
 from langseam.summary import MEASURES, Summary
-from langseam_app.desktop.document.contents import NAMED
+from langseam_app.desktop.document.contents import NAMED_FIELDS
 from langseam_app.desktop.document.display_text import percent
 from langseam_app.desktop.document.places import shown_value
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.background_panel import BackgroundPanel
-from langseam_app.desktop.widgets.basic import bar, column, named
+from langseam_app.desktop.widgets.basic import bar, column, name_widget
 from langseam_app.desktop.widgets.item_table import Column, ItemTable, alphabetical_ranks
 
 _COUNTS = ("Words", "Switches")
@@ -53,9 +53,9 @@ class SummaryPanel(BackgroundPanel):
         self._names: list[str] = []
         self._summaries: list[Summary] = []
         self._figures = np.empty((0, len(_COUNTS) + len(MEASURES)))
-        self.grouping = named(QComboBox(), "How to group the summary")
+        self.grouping = name_widget(QComboBox(), "How to group the summary")
         self.export_button = QPushButton("Export…")
-        self.pooled = named(QTextBrowser(), "Summary")
+        self.pooled = name_widget(QTextBrowser(), "Summary")
         self.pooled.setFrameShape(QFrame.Shape.NoFrame)
         self.pooled.setWordWrapMode(QTextOption.WrapMode.WordWrap)  # or a narrow table breaks its words
         self.pooled.document().setDocumentMargin(10)
@@ -90,7 +90,7 @@ class SummaryPanel(BackgroundPanel):
         """Starts computing the summary in the background, if the whole text has been analysed."""
         session, field = self.session, self.field
         source = session.state.source
-        if source.text and session.findings.whole and not session.document.is_head:
+        if source.text and session.findings.is_complete and not session.document.is_preview:
             work = Work(source, session.document.settings, session.findings.result)
             if field:
                 self.worker.call(partial(_summarise_groups, work, field), self._show_groups)
@@ -104,7 +104,7 @@ class SummaryPanel(BackgroundPanel):
     def _show_document(self) -> None:
         self.grouping.clear()
         self.grouping.addItem("All together", None)
-        for field in NAMED:
+        for field in NAMED_FIELDS:
             if field in self.session.state.source.fields:
                 self.grouping.addItem(f"By {field}", field)
         self._choices.setVisible(self.grouping.count() > 1)

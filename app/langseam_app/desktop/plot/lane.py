@@ -86,7 +86,7 @@ class LanePainter:
         """
         canvas = self._canvas
         pixels = 4 if trace.language and canvas.step > 4 * CROWDED else 1
-        return trace.between(canvas.start, canvas.end, margin=1).thinned(pixels * canvas.step)
+        return trace.between(canvas.start, canvas.end, margin=1).downsample(pixels * canvas.step)
 
     def _paint_scale(self) -> None:
         painter, body = self._painter, self.body

@@ -13,7 +13,7 @@ from langseam_app.desktop.plot.scene import LEFT, sections_of, wanted_lanes
 from langseam_app.desktop.plot.view import PlotView
 from langseam_app.desktop.session.document_state import PAPER_TRACKERS
 from langseam_app.desktop.session.session import Session
-from langseam_app.desktop.widgets.basic import flat_button, menu_text, named, plain_tip
+from langseam_app.desktop.widgets.basic import flat_button, menu_text, name_widget, plain_tip
 from langseam_app.desktop.widgets.legend import Legend
 
 ALL_BITS = LaneKey("bits", "all-bits")
@@ -28,7 +28,9 @@ class PlotPane(QWidget):
         self.legend = Legend(session)
         self.view = view = PlotView(session)
         self.lane_buttons = LaneButtons(view)
-        self.tabs = named(QTabBar(shape=QTabBar.Shape.RoundedSouth, drawBase=False), "The papers' models")
+        self.tabs = name_widget(
+            QTabBar(shape=QTabBar.Shape.RoundedSouth, drawBase=False), "The papers' models"
+        )
         self.tabs.setUsesScrollButtons(False)
         for index, name in enumerate(PAPER_TRACKERS):
             self.tabs.addTab(TRACKERS[name].label)

@@ -20,7 +20,7 @@ from langseam_app.desktop.plot.picture import Picture
 from langseam_app.desktop.plot.scene import least_size, sections_of
 from langseam_app.desktop.plot.view import PlotView
 from langseam_app.desktop.session.session import Session
-from langseam_app.desktop.widgets.basic import named
+from langseam_app.desktop.widgets.basic import name_widget
 
 SIZES = {  # width and height in pixels, and the labels' size in percent
     "Slide, 16:9": (1920, 1080, 200),
@@ -32,7 +32,7 @@ _PREVIEW = QSize(480, 330)
 
 
 def _spin_box(name: str, low: int, high: int, suffix: str) -> QSpinBox:
-    box = named(QSpinBox(minimum=low, maximum=high, singleStep=10, suffix=suffix), name)
+    box = name_widget(QSpinBox(minimum=low, maximum=high, singleStep=10, suffix=suffix), name)
     box.setKeyboardTracking(False)
     return box
 
@@ -48,7 +48,7 @@ class PictureDialog(QDialog):
         self.setWindowTitle("Export the plot")
         self._session, self._plot = session, plot
         self._keys = []
-        self.lanes = named(QListWidget(), "Lanes")
+        self.lanes = name_widget(QListWidget(), "Lanes")
         self.lanes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.lanes.setMinimumWidth(380)
         for section in sections_of(session):
@@ -58,7 +58,7 @@ class PictureDialog(QDialog):
                 item.setCheckState(
                     Qt.CheckState.Checked if key in plot.shown_lanes else Qt.CheckState.Unchecked
                 )
-        self.purpose = named(QComboBox(), "For")
+        self.purpose = name_widget(QComboBox(), "For")
         for name, numbers in SIZES.items():
             self.purpose.addItem(name, numbers)
         self.purpose.addItem(
@@ -71,7 +71,7 @@ class PictureDialog(QDialog):
         ]
         self.on_white = QCheckBox("On &white, whatever the theme")
         self.on_white.setChecked(True)
-        self.preview = named(QLabel(alignment=Qt.AlignmentFlag.AlignCenter), "Preview")
+        self.preview = name_widget(QLabel(alignment=Qt.AlignmentFlag.AlignCenter), "Preview")
         self.preview.setFixedSize(_PREVIEW)
         self._lay_out()
         self._apply_preset()

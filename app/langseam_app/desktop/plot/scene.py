@@ -101,7 +101,10 @@ def sections_of(session: Session) -> list[Section]:
     if not session.scheduler.comparing:
         return [main]
     curves = session.scheduler.paper.fresh_curves
-    return [main, Section(str(session.scheduler.paper_tracker), curves.flags if curves else None, curves)]
+    return [
+        main,
+        Section(str(session.scheduler.paper_tracker), curves.raw_findings if curves else None, curves),
+    ]
 
 
 def wanted_lanes(section: Section, choice: LaneChoice) -> list[LaneKey]:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF
 
 from langseam.formats.shared.safe_text import words_after, words_before
 from langseam.profiles.names import language_name
-from langseam_app.desktop.document.display_text import describe
+from langseam_app.desktop.document.display_text import describe_switch
 from langseam_app.desktop.plot.lane import curve_colours, curve_name
 from langseam_app.desktop.plot.scene import PlacedLane, PlacedSection, Scene
 from langseam_app.desktop.session.session import Session
@@ -44,7 +44,7 @@ def _describe_place(session: Session, offset: int) -> str:
     text, findings = session.document.text, session.findings
     index, span = findings.switch_at(offset), findings.span_at(offset)
     if index is not None and findings.offsets[index] == offset:
-        heading = describe(findings.switch(index))
+        heading = describe_switch(findings.switch(index))
     else:
         heading = language_name(span.language) if span else "Not analysed"
     return (

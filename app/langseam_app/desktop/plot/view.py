@@ -63,7 +63,7 @@ class PlotView(QWidget):
         self._repaint_delay.timeout.connect(self._resume_painting)
         session.edited.connect(self._suspend_painting)
         session.scheduler.main.updated.connect(self._resume_painting)
-        session.found.connect(self._show_findings)
+        session.findings_changed.connect(self._show_findings)
         session.advanced.connect(self._show_findings)
         for signal in (
             session.scheduler.main.compiling,
@@ -130,7 +130,7 @@ class PlotView(QWidget):
         width = min(max(end - start, NARROWEST), whole)
         start = min(max((start + end - width) / 2, 0), whole - width)
         self.view = start, start + width
-        self._session.look_at(int(start), int(start + width) + 1)
+        self._session.set_visible_range(int(start), int(start + width) + 1)
         self.rearrange()
 
     def fit(self) -> None:
@@ -262,7 +262,11 @@ class PlotView(QWidget):
         return offset if offset is not None and abs(self.point_of(offset).x() - point.x()) <= reach else None
 
     def _movable_flag(self, point: QPointF) -> int | None:
-        return self._flag_near(point) if self._is_over_flags(point) and self._session.findings.whole else None
+        return (
+            self._flag_near(point)
+            if self._is_over_flags(point) and self._session.findings.is_complete
+            else None
+        )
 
     def _snapped_offset(self, point: QPointF) -> int:
         """Returns the offset of a switch near `point`, or else the offset at `point` itself."""

@@ -17,7 +17,7 @@ from langseam.ranges import Ranges
 from langseam.result import UNKNOWN
 from langseam_app.desktop.document.display_text import percent
 from langseam_app.desktop.document.places import place_at
-from langseam_app.desktop.jobs.subprocess_call import call_apart_if_long
+from langseam_app.desktop.jobs.subprocess_call import call_in_subprocess_if_large
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.basic import bar, caption, column, menu_text
@@ -47,7 +47,7 @@ def _is_answered(passage: Disagreement, answers: Ranges) -> bool:
 def _check_steps(steps: Iterator[Work | None]) -> Iterator[Comparison | None]:
     """Compares the finished work with its file's marks. Yields None for the steps before that."""
     for work in steps:
-        yield call_apart_if_long(formats.check, work) if work else None
+        yield call_in_subprocess_if_large(formats.check, work) if work else None
 
 
 class CheckPanel(QWidget):
@@ -89,9 +89,9 @@ class CheckPanel(QWidget):
         self.view.chosen.connect(self._go_to_passage)
         self.take_button.clicked.connect(self.take_found)
         self.keep_button.clicked.connect(self.keep_marked)
-        for signal in (session.opened, session.rewritten, session.extended, session.settings_changed):
+        for signal in (session.opened, session.text_changed, session.extended, session.settings_changed):
             signal.connect(self._reset)
-        session.found.connect(self._refresh)
+        session.findings_changed.connect(self._refresh)
 
     @property
     def current(self) -> Disagreement | None:
@@ -144,7 +144,7 @@ class CheckPanel(QWidget):
 
     def _check(self) -> None:
         state = self._session.state
-        if state.findings.whole and state.main.analysis.complete and can_check(state.source):
+        if state.findings.is_complete and state.main.analysis.complete and can_check(state.source):
             self._worker.start(_check_steps(state.work(is_corrected=False)), self._show_comparison)
 
     def _show_comparison(self, comparison: Comparison | None) -> None:
@@ -160,7 +160,7 @@ class CheckPanel(QWidget):
 
     def _list_passages(self) -> None:
         """Lists the passages that corrections, and what was learnt from them, do not yet cover entirely."""
-        answers = self._session.findings.learnt.under(self._session.document.corrections)
+        answers = self._session.findings.learnt.overridden_by(self._session.document.corrections)
         before, row = self.view.current, self.view.currentIndex().row()
         unanswered = [
             item for item, each in enumerate(self._passages) if not (answers and _is_answered(each, answers))

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from langseam.formats.shared.safe_text import words_after
 from langseam.profiles.names import language_name
-from langseam_app.desktop.document.display_text import counted
-from langseam_app.desktop.document.phrases import LONGEST, Occurrences, occurrences
-from langseam_app.desktop.document.word_edges import trimmed, word_at
+from langseam_app.desktop.document.display_text import format_count
+from langseam_app.desktop.document.phrases import LONGEST_PHRASE, Occurrences, occurrences
+from langseam_app.desktop.document.word_edges import trim_to_letters, word_at
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.language_picker import LanguagePicker
@@ -27,7 +27,7 @@ class CorrectionCommands(QObject):
         self._window, self._session = window, session
         self._worker = Worker(self)
         self._worker.failed.connect(session.failed)
-        for signal in (session.opened, session.rewritten):
+        for signal in (session.opened, session.text_changed):
             signal.connect(self._worker.cancel)
 
     def next_switch(self) -> None:
@@ -64,7 +64,7 @@ class CorrectionCommands(QObject):
         """Asks for a language for every occurrence of the selection, or else of the word at the cursor."""
         text, (start, end) = self._session.findings.text, self._session.selection
         start, end = (start, end) if start < end else word_at(text, start)
-        if end - start <= LONGEST and (words := trimmed(text[start:end])):
+        if end - start <= LONGEST_PHRASE and (words := trim_to_letters(text[start:end])):
             self._worker.finish(occurrences(text, words), self.ask_language_at)
         else:
             self.told.emit("Select a word or a phrase first.")
@@ -75,7 +75,7 @@ class CorrectionCommands(QObject):
             self.told.emit("Select whole words first.")
             return
         start, end = places.starts.item(0), places.ends.item(0)
-        hint = f"The language of {counted(count, 'place')}, starting with {self._quote(start, end)}"
+        hint = f"The language of {format_count(count, 'place')}, starting with {self._quote(start, end)}"
         self._open_picker("Set every occurrence", hint, start, partial(self._set_all, places))
 
     def ask_replacement(self, old: str) -> None:
@@ -103,7 +103,7 @@ class CorrectionCommands(QObject):
         """Deletes the switch that starts the span at the cursor."""
         findings = self._session.findings
         index = findings.switch_at(self._session.selection[0])
-        if index is not None and findings.whole:
+        if index is not None and findings.is_complete:
             self._session.correct(
                 self._session.document.corrections.switch_deleted(
                     findings.result, int(findings.offsets[index])
@@ -113,7 +113,7 @@ class CorrectionCommands(QObject):
     def move_switch(self, offset: int, target: int) -> None:
         """Moves the switch at `offset` to the offset `target`, and puts the cursor there."""
         findings = self._session.findings
-        if findings.whole and offset in findings.offsets:
+        if findings.is_complete and offset in findings.offsets:
             self._session.correct(
                 self._session.document.corrections.switch_moved(findings.result, offset, target)
             )
@@ -143,7 +143,7 @@ class CorrectionCommands(QObject):
     def _set_all(self, places: Occurrences, tag: str) -> None:
         def correct(extents: Occurrences) -> None:
             self._session.correct(self._session.document.corrections.with_language_at(*extents, tag))
-            self.told.emit(f"Set {counted(len(extents.starts), 'place')} to {language_name(tag)}.")
+            self.told.emit(f"Set {format_count(len(extents.starts), 'place')} to {language_name(tag)}.")
 
         self._worker.call(partial(places.widened, self._session.findings), correct)
 

@@ -31,7 +31,7 @@ class Concordance(ItemTable):
         self._session, self.places = session, NOWHERE
         self.setItemDelegate(_KeywordDelegate(self))
         self.chosen.connect(lambda item: session.select(*reversed(self._range(item))))
-        session.found.connect(self.viewport().update)
+        session.findings_changed.connect(self.viewport().update)
 
     def show_places(self, places: Occurrences) -> None:
         """Replaces the rows with `places`."""

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QToolButton, QWidget
 
-from langseam_app.desktop.document.display_text import counted
+from langseam_app.desktop.document.display_text import format_count
 from langseam_app.desktop.session.session import Session
 
 
@@ -28,13 +28,13 @@ class LearningStatus(QWidget):
         layout.addWidget(self.label)
         layout.addWidget(self.button)
         layout.addStretch()
-        session.found.connect(self._refresh)
+        session.findings_changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        changed, model = self._session.learning.changed, self._session.state.lesson
+        changed, model = self._session.learning.changed, self._session.state.review_model
         count = len(changed.starts) if changed else 0
-        sentences = [f"That changed {counted(count, 'other word')}."] if count else []
+        sentences = [f"That changed {format_count(count, 'other word')}."] if count else []
         if self._mentions_questions and changed is not None and model and len(model.unconfirmed):
-            sentences.append(f"F7 asks about {counted(len(model.unconfirmed), 'similar word')}.")
+            sentences.append(f"F7 asks about {format_count(len(model.unconfirmed), 'similar word')}.")
         self.label.setText(" ".join(sentences))
         self.button.setVisible(count > 0)

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QSplitter
 
 from langseam.formats.shared.safe_text import printable
 from langseam.profiles.names import language_name
-from langseam_app.desktop.document.display_text import counted
+from langseam_app.desktop.document.display_text import format_count
 from langseam_app.desktop.document.findings import Findings
 from langseam_app.desktop.document.phrases import NOWHERE, Occurrences, Phrase, foreign_phrases, occurrences
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.review.concordance import Concordance
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.background_panel import BackgroundPanel
-from langseam_app.desktop.widgets.basic import bar, caption, column, menu_text, named
+from langseam_app.desktop.widgets.basic import bar, caption, column, menu_text, name_widget
 from langseam_app.desktop.widgets.item_table import Column, Items, ItemTable, alphabetical_ranks, match_names
 from langseam_app.desktop.widgets.language_filter import LanguageFilter
 
@@ -62,7 +62,7 @@ class PhrasesPanel(BackgroundPanel):
         self._index = _PhraseIndex.of([])
         self._chosen: Phrase | None = None
         self._searcher = Worker(self)
-        self.search = named(
+        self.search = name_widget(
             QLineEdit(placeholderText="Filter", clearButtonEnabled=True), "Filter the phrases"
         )
         self.language_filter = LanguageFilter(session, "Show the phrases of one language")
@@ -116,13 +116,13 @@ class PhrasesPanel(BackgroundPanel):
         self.set_button.clicked.connect(lambda: self.set_language_asked.emit(self.concordance.places))
         self.replace_button.clicked.connect(lambda: self.replace_language_asked.emit(self._language))
         session.opened.connect(self._reset)
-        session.rewritten.connect(self._clear)
-        session.found.connect(self._update_buttons)
+        session.text_changed.connect(self._clear)
+        session.findings_changed.connect(self._update_buttons)
 
     def show_changed(self, words: Occurrences) -> None:
         """Shows in the concordance the `words` that were changed by learning from a correction."""
         self._clear()
-        self._show_places(f"Learning changed {counted(len(words.starts), 'word')}", words)
+        self._show_places(f"Learning changed {format_count(len(words.starts), 'word')}", words)
 
     def refresh(self) -> None:
         """Starts collecting and counting the phrases in the background."""
@@ -158,7 +158,9 @@ class PhrasesPanel(BackgroundPanel):
         self.view.show_items(
             np.flatnonzero(kept), index.numbers.get(_key(self._chosen)) if self._chosen else None
         )
-        self.count.setText(counted(len(kept), "phrase") if kept.all() else f"{kept.sum():,} of {len(kept):,}")
+        self.count.setText(
+            format_count(len(kept), "phrase") if kept.all() else f"{kept.sum():,} of {len(kept):,}"
+        )
         self._update_buttons()
 
     def _choose(self, item: int) -> None:
@@ -166,7 +168,7 @@ class PhrasesPanel(BackgroundPanel):
         self._show_places("Searching…", NOWHERE)
 
         def show(places: Occurrences) -> None:
-            self._show_places(f"{counted(len(places.starts), 'place')} with these words", places)
+            self._show_places(f"{format_count(len(places.starts), 'place')} with these words", places)
 
         self._searcher.finish(occurrences(self.session.findings.text, phrase.words), show)
 
@@ -183,5 +185,5 @@ class PhrasesPanel(BackgroundPanel):
             f"Turn All {menu_text(language_name(tag)) if tag else 'of a Language'} into…"
         )
         self.replace_button.setEnabled(
-            can and self.session.findings.whole and tag in self.session.findings.shares
+            can and self.session.findings.is_complete and tag in self.session.findings.shares
         )

@@ -17,10 +17,10 @@ from langseam_app.desktop.document.places import context, place_at
 from langseam_app.desktop.review.learning_status import LearningStatus
 from langseam_app.desktop.session.questions import Questions
 from langseam_app.desktop.session.session import Session
-from langseam_app.desktop.widgets.basic import caption, menu_text, named
+from langseam_app.desktop.widgets.basic import caption, menu_text, name_widget
 
 if TYPE_CHECKING:
-    from langseam.review.model import Doubt
+    from langseam.review.model import NextQuestion
 
 OPTIONS = 4  # buttons for the likeliest languages
 CONTEXT = 65  # characters on each side
@@ -36,12 +36,12 @@ class ReviewPanel(QWidget):
     def __init__(self, session: Session, questions: Questions) -> None:
         super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus, accessibleName="Review")
         self._session, self._questions = session, questions
-        self._shown: Doubt | None = None
+        self._shown: NextQuestion | None = None
         self.progress, self.place, self.times = QLabel(), caption(), caption()
         self.times.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.place.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.context = named(
+        self.context = name_widget(
             QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True, margin=8), "The question"
         )
         self.options = [
@@ -60,7 +60,7 @@ class ReviewPanel(QWidget):
         self._hold_timer = QTimer(self, singleShot=True, interval=HOLD_TIME)
         self._hold_timer.timeout.connect(self._show_question)
         questions.changed.connect(self._refresh)
-        session.found.connect(self._refresh)
+        session.findings_changed.connect(self._refresh)
 
     def focus_question(self) -> None:
         """Takes the keyboard focus, and selects the question's word in the other views."""
@@ -162,7 +162,7 @@ class ReviewPanel(QWidget):
             done = "Nothing more is in doubt." if questions.number > 1 else "Nothing is in doubt."
             self.context.setText("Looking for what is in doubt…" if questions.is_waiting else done)
 
-    def _show_context(self, question: "Doubt") -> None:
+    def _show_context(self, question: "NextQuestion") -> None:
         source, questions = self._session.document.source, self._questions
         words = words_after(source.text[question.start : question.end], 0, 2 * CONTEXT)
         before, after = map(

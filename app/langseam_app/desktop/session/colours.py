@@ -19,7 +19,7 @@ class LanguageColours:
         self._slots: dict[str, int] = {}  # each language's index in COLOURS
         self._present: set[str] = set()
 
-    def admit(self, present: Iterable[str]) -> None:
+    def assign(self, present: Iterable[str]) -> None:
         """Gives colours to the languages that are now `present` in the text.
 
         A new language takes the least used colour. One that returns keeps its old colour, if that is free.

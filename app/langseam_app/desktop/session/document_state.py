@@ -21,10 +21,10 @@ from langseam_app.desktop.document.review_setup import (
 from langseam_app.desktop.session.colours import COLOURS, LanguageColours
 
 if TYPE_CHECKING:
-    from langseam.review.features import Learner
-    from langseam.review.model import Lesson
+    from langseam.review.features import ReviewFeatures
+    from langseam.review.model import ReviewModel
 
-LEADING = 9  # languages in the legend
+LEGEND_SIZE = 9  # languages in the legend
 MANY_IN_VIEW = 500  # spans: with more in view, the colours are not adjusted
 PAPER_TRACKERS = tuple(name for name, info in TRACKERS.items() if not info.names_languages)
 
@@ -39,16 +39,18 @@ class DocumentState:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.colours = LanguageColours()
-        self.colours.admit(document.saved_legend)
+        self.colours.assign(document.saved_legend)
         self.anchor = self.cursor = 0
-        self.worked_on: tuple[int, int] | None = None  # the selection that a correction has just ended
+        self.corrected_selection: tuple[int, int] | None = (
+            None  # the selection that a correction has just ended
+        )
         self.focus = Focus(0, len(document.text))
         self.main = Progress(document.source, document.settings)  # its switches are the ones exported
         self.paper = Progress(document.source, document.settings_for(PAPER_TRACKERS[0]))
         # The changes last learnt from corrections, kept through edits and new settings until the next fit.
         self.learnt = Ranges()
-        self.takes_over = False  # if so, the views keep their positions
-        self._features: Learner | None = None
+        self.replaces_preview = False  # if so, the views keep their positions
+        self._features: ReviewFeatures | None = None
         self._built_for: object = None  # the `features_key` that the features were built for
         self._outcome: ReviewOutcome | None = None
         self._whole_is_known = False
@@ -63,7 +65,7 @@ class DocumentState:
     def leading_languages(self) -> list[str]:
         """The largest few languages, for the legend, in an order that is stable as their shares change."""
         shares = self.findings.shares
-        return sorted(self.colours.in_order(list(shares)[:LEADING]), key=lambda tag: shares[tag] < 0.01)
+        return sorted(self.colours.in_order(list(shares)[:LEGEND_SIZE]), key=lambda tag: shares[tag] < 0.01)
 
     @property
     def features_key(self) -> object:
@@ -71,34 +73,34 @@ class DocumentState:
         return self.main.full_analysis.generation, self.document.saved is None
 
     @property
-    def review_features(self) -> "Learner | None":
+    def review_features(self) -> "ReviewFeatures | None":
         """The review's features for the current text and settings, or None if they are not built yet."""
         if self._built_for != self.features_key:
             self._features = self._outcome = None
         return self._features
 
     @property
-    def lesson(self) -> "Lesson | None":
+    def review_model(self) -> "ReviewModel | None":
         """The review model for the current corrections, or None if it is not fitted yet."""
         outcome = self.review_features and self._outcome
         return outcome.model if outcome and self.fits(outcome.model) else None
 
-    def fits(self, model: "Lesson") -> bool:
+    def fits(self, model: "ReviewModel") -> bool:
         """Whether `model` was fitted with the current features, corrections and `learns`."""
         document = self.document
-        is_alike = model.learner is self.review_features and model.learns == document.learns
+        is_alike = model.features is self.review_features and model.learns == document.learns
         return is_alike and model.corrections == document.corrections
 
     def inherit_view(self, preview: "DocumentState") -> None:
         """Takes the selection and the colours from the `preview` that this document replaces."""
-        self.takes_over, self.anchor, self.cursor, self.colours = (
+        self.replaces_preview, self.anchor, self.cursor, self.colours = (
             True,
             preview.anchor,
             preview.cursor,
             preview.colours,
         )
 
-    def set_features(self, features: "Learner") -> None:
+    def set_features(self, features: "ReviewFeatures") -> None:
         """Stores `features` as those of the current text and settings."""
         self._features, self._built_for, self._outcome = features, self.features_key, None
 
@@ -110,7 +112,7 @@ class DocumentState:
 
     def apply_edit(self, edit: Edit) -> None:
         """Shifts the analyses and the learnt changes to fit `edit`, which the document has just made."""
-        source, self.worked_on = self.document.source, None
+        source, self.corrected_selection = self.document.source, None
         self.learnt = self.learnt and self.learnt.edited(edit.start, edit.end - edit.start, len(edit.text))
         self.main.apply_edit(edit, source)
         self.paper.apply_edit(edit, source)
@@ -120,14 +122,14 @@ class DocumentState:
         shown = self.main.shown
         self.tracked = shown.result
         if shown.stop < len(shown.text):  # Play shows what the tracker alone makes of the text
-            self.findings = self.main.curves.flags
+            self.findings = self.main.curves.raw_findings
         else:
             self.findings = self._corrected_findings()
             self.learnt = self.findings.learnt
-            self._whole_is_known = self.findings.whole
+            self._whole_is_known = self.findings.is_complete
         if shown.stop == len(shown.text) or not self._whole_is_known:
             self.reference = self.findings
-        self.colours.admit(self.findings.shares)
+        self.colours.assign(self.findings.shares)
 
     def separate_colours(self, start: int, end: int) -> bool:
         """Gives distinct colours to the languages from `start` to `end`, and returns whether any changed.
@@ -176,7 +178,7 @@ class DocumentState:
         )
         if saved and document.is_as_saved:
             return Findings(saved.result, shown.text, shown.settled, saved.corrections, saved.learnt)
-        if self._outcome and self.lesson:
+        if self._outcome and self.review_model:
             return self._outcome.findings
         guess = features.guess if features else saved.result if saved else shown.result
         learnt = self.learnt if document.has_corrections_to_learn else Ranges()

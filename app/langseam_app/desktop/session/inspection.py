@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from langseam.settings import Settings
 from langseam.text.codes import code_points
-from langseam.trackers.papers.inspection import Workings
+from langseam.trackers.papers.inspection import ForwardPass
 from langseam.trackers.registry import TRACKERS, UNIT
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
@@ -22,7 +22,7 @@ class _BlockWorkings(NamedTuple):
 
     settings: Settings
     block: int
-    workings: Workings
+    workings: ForwardPass
 
 
 def _compute_workings(text: str, settings: Settings, block: int) -> _BlockWorkings:
@@ -30,7 +30,7 @@ def _compute_workings(text: str, settings: Settings, block: int) -> _BlockWorkin
     finder = resolve_name(TRACKERS[settings.tracker].factory)(**parameters)
     start = max(block * BLOCK - WARM_UP, 0)
     return _BlockWorkings(
-        settings, block, finder.workings(code_points(text[start : (block + 2) * BLOCK]), start)
+        settings, block, finder.forward_pass(code_points(text[start : (block + 2) * BLOCK]), start)
     )
 
 
@@ -56,7 +56,7 @@ class Inspection(QObject):
         tracker = session.scheduler.paper_tracker or session.document.settings.tracker
         return None if TRACKERS[tracker].names_languages else session.document.settings_for(tracker)
 
-    def at(self, offset: int) -> Workings | None:
+    def at(self, offset: int) -> ForwardPass | None:
         """Returns the workings around `offset`, or None if they are not ready. `arrived` signals new ones."""
         session, settings, block = self._session, self.settings, offset // BLOCK
         loaded = (

@@ -12,7 +12,7 @@ from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.document_state import DocumentState
 
 if TYPE_CHECKING:
-    from langseam.review.features import Learner
+    from langseam.review.features import ReviewFeatures
 
 # Characters. A longer text's features take so much memory that they are built only when needed.
 MOST_PREPARED_IN_ADVANCE = 20_000_000
@@ -70,7 +70,7 @@ class Learning(QObject):
             self.halt()
         if features := state.review_features:
             given = features, state.main.full_analysis.text, document.corrections, document.learns
-            if state.lesson:
+            if state.review_model:
                 self._fitter.cancel()
                 self._fitted_for = ()
             elif given != self._fitted_for:
@@ -89,7 +89,7 @@ class Learning(QObject):
         For a long, unedited text they are built in advance, so that its first correction need not wait.
         """
         document = self._state.document
-        is_unedited = document.text is document.text_as_opened and not document.is_head
+        is_unedited = document.text is document.text_as_opened and not document.is_preview
         is_long = MAX_DETAILED_VIEW < len(document.text) <= MOST_PREPARED_IN_ADVANCE
         return (
             self.wants_questions
@@ -97,7 +97,7 @@ class Learning(QObject):
             or (document.learns and is_unedited and is_long)
         )
 
-    def _receive_features(self, features: "Learner") -> None:
+    def _receive_features(self, features: "ReviewFeatures") -> None:
         if self._built_for == self._state.features_key:
             self._state.set_features(features)
             self.schedule()

@@ -10,13 +10,13 @@ from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
 
 if TYPE_CHECKING:
-    from langseam.review.model import Doubt
+    from langseam.review.model import NextQuestion
 
 
 class _AskedQuestion(NamedTuple):
     """A question in the history, which was either answered or skipped."""
 
-    question: "Doubt"
+    question: "NextQuestion"
     is_answered: bool
 
 
@@ -33,18 +33,18 @@ class Questions(QObject):
         super().__init__(session)
         self._session, self._worker = session, Worker(self)
         self._past: list[_AskedQuestion] = []
-        self._latest: Doubt | None = None
+        self._latest: NextQuestion | None = None
         self._steps_back = 0
         self._corrections = session.document.corrections
         self.is_waiting = True  # whether the next new question is still being chosen
         self._worker.failed.connect(session.failed)
-        for signal in (session.opened, session.rewritten):
+        for signal in (session.opened, session.text_changed):
             signal.connect(self._start_over)
         session.changed.connect(self._note_corrections)
         session.learning.learnt.connect(self._ask)
 
     @property
-    def current(self) -> "Doubt | None":
+    def current(self) -> "NextQuestion | None":
         """The question to show: the newest, or an earlier one after `go_back`. None if there is none."""
         return self._past[-self._steps_back].question if self._steps_back else self._latest
 
@@ -116,12 +116,12 @@ class Questions(QObject):
     def _ask(self) -> None:
         self._worker.cancel()
         self.is_waiting = True
-        if self._session.learning.wants_questions and (model := self._session.state.lesson):
+        if self._session.learning.wants_questions and (model := self._session.state.review_model):
             self._worker.call(
-                partial(model.doubt, [each.question.start for each in self._past]), self._receive
+                partial(model.next_question, [each.question.start for each in self._past]), self._receive
             )
         self.changed.emit()
 
-    def _receive(self, question: "Doubt | None") -> None:
+    def _receive(self, question: "NextQuestion | None") -> None:
         self._latest, self.is_waiting = question, False
         self.changed.emit()

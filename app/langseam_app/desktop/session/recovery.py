@@ -16,7 +16,7 @@ from langseam.formats.source import Work
 from langseam.result import NEW_RECORD, ROW, UNKNOWN, Result
 from langseam.runtime.user_folder import home
 from langseam_app.desktop.document.document import Document
-from langseam_app.desktop.jobs.subprocess_call import call_apart_if_long
+from langseam_app.desktop.jobs.subprocess_call import call_in_subprocess_if_large
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
 
@@ -90,7 +90,7 @@ class Recovery(QObject):
         # A large copy is written by a subprocess, so as not to slow what the user does next.
         self._worker.call(
             partial(
-                call_apart_if_long,
+                call_in_subprocess_if_large,
                 write,
                 _work_without_result(document, self._session.colours.order),
                 awaited=False,
@@ -121,7 +121,7 @@ def _lock_of(path: Path) -> QLockFile:
 def _work_without_result(document: Document, legend: tuple[str, ...]) -> Work:
     """Returns the work with a placeholder for the tracker's result, which can be computed again."""
     source = document.source
-    starts = [each.start for each in source.members] or [0] * bool(source.text)
+    starts = [each.start for each in source.files] or [0] * bool(source.text)
     rows = np.zeros(len(starts), ROW)
     rows["start"], rows["before"] = starts, NEW_RECORD
     result = Result(rows, (UNKNOWN,), len(source.text))

@@ -114,7 +114,7 @@ class Scheduler(QObject):
         )
 
     def _paper_focus(self) -> Focus:
-        is_free = self.main.analysis.is_drawn and not self._typing.isActive()
+        is_free = self.main.analysis.has_all_curves and not self._typing.isActive()
         return self._state.focus._replace(whole=is_free and self.compares_all)
 
     def _schedule_paper(self) -> None:

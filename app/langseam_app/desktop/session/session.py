@@ -29,11 +29,11 @@ class Session(QObject):
 
     opened = Signal()  # another document is in view
     edited = Signal()  # there was an edit, an undo or a redo
-    rewritten = Signal()  # as `edited`, but only if the text changed, and not just the corrections
+    text_changed = Signal()  # as `edited`, but only if the text changed, and not just the corrections
     extended = Signal()  # a followed file has added text
     changed = Signal()  # the text, the corrections, the settings or the saved state
     settings_changed = Signal()
-    found = Signal()
+    findings_changed = Signal()
     advanced = Signal()  # Play has moved on, or there are new curves, with no new findings
     recoloured = Signal()
     selected = Signal()
@@ -45,7 +45,7 @@ class Session(QObject):
         self.state = DocumentState(Document(Source(""), Settings.of()))
         self._played, self._asked = 0, QElapsedTimer()
         self._in_frames = False
-        self.copied = 0  # the hash of the text that a view last put on the clipboard
+        self.copied_hash = 0  # the hash of the text that a view last put on the clipboard
         self.scheduler = Scheduler(self.state, self)
         self.scheduler.main.updated.connect(self._note_analysis)
         self.scheduler.failed.connect(self.failed)
@@ -60,7 +60,7 @@ class Session(QObject):
     def open(self, document: Document) -> None:
         """Shows a new `document`. If it completes the preview on screen, the selection and colours stay."""
         state, earlier = DocumentState(document), self.state
-        if earlier.document.is_head and document.text.startswith(earlier.document.text):
+        if earlier.document.is_preview and document.text.startswith(earlier.document.text):
             state.inherit_view(earlier)
         self.bind(state)
 
@@ -74,9 +74,9 @@ class Session(QObject):
         self.learning.attach(state)
         self.opened.emit()
         self._apply_settings()
-        if (state.anchor or state.cursor) and not state.takes_over:
+        if (state.anchor or state.cursor) and not state.replaces_preview:
             self.selected.emit()
-        state.takes_over = False
+        state.replaces_preview = False
 
     @property
     def document(self) -> Document:
@@ -111,7 +111,7 @@ class Session(QObject):
 
     @property
     def can_correct(self) -> bool:
-        return bool(self.document.text) and not (self.playing or self.document.is_head)
+        return bool(self.document.text) and not (self.playing or self.document.is_preview)
 
     @property
     def now(self) -> int:
@@ -121,7 +121,11 @@ class Session(QObject):
     def select(self, anchor: int, cursor: int | None = None) -> None:
         """Selects from `anchor` to `cursor` in every view, or only places the cursor if that is None."""
         state = self.state
-        state.anchor, state.cursor, state.worked_on = anchor, anchor if cursor is None else cursor, None
+        state.anchor, state.cursor, state.corrected_selection = (
+            anchor,
+            anchor if cursor is None else cursor,
+            None,
+        )
         self.selected.emit()
 
     def jump(self, offset: int) -> None:
@@ -131,11 +135,11 @@ class Session(QObject):
 
     def deselect(self, cursor: int) -> None:
         """Collapses the selection to `cursor` after a correction. Find still continues from the selection."""
-        worked_on = self.state.worked_on or self.selection
+        corrected_selection = self.state.corrected_selection or self.selection
         self.select(cursor)
-        self.state.worked_on = worked_on
+        self.state.corrected_selection = corrected_selection
 
-    def look_at(self, start: int, end: int) -> None:
+    def set_visible_range(self, start: int, end: int) -> None:
         """Records that the text from `start` to `end` is in view, so that it is analysed first."""
         self.state.focus = self.state.focus._replace(start=start, end=end)
         self.keep_colours_apart(start, end)
@@ -183,7 +187,7 @@ class Session(QObject):
         self.scheduler.attach(state)
         self.extended.emit()
         self.scheduler.schedule()
-        self.found.emit()
+        self.findings_changed.emit()
         self.changed.emit()
 
     def correct(self, corrections: Corrections) -> None:
@@ -264,9 +268,9 @@ class Session(QObject):
             self._overdue.start(RESULT_WAIT)
         self.edited.emit()
         if changes_text:
-            self.rewritten.emit()
+            self.text_changed.emit()
         if not waits:
-            self.found.emit()
+            self.findings_changed.emit()
         self.selected.emit()
         self.changed.emit()
 
@@ -311,4 +315,4 @@ class Session(QObject):
     def _publish_findings(self) -> None:
         self._overdue.stop()
         self.state.refresh_findings()
-        self.found.emit()
+        self.findings_changed.emit()

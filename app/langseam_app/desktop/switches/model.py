@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 
 from langseam.profiles.names import language_name
 from langseam.result import NO_SWITCH, Switch
-from langseam_app.desktop.document.display_text import describe, percent
+from langseam_app.desktop.document.display_text import describe_switch, percent
 from langseam_app.desktop.document.findings import Findings
 from langseam_app.desktop.document.places import file_start, place_at, words_around
 from langseam_app.desktop.session.session import Session
@@ -103,7 +103,7 @@ class SwitchModel(QAbstractTableModel):
         if role == _Role.ToolTipRole:
             switch, cells = self.row(index.row())
             in_file = relative_to_file(switch, self._findings, self._source)
-            where = f"{describe(switch)}, at line {in_file.line:,}, column {in_file.column:,}"
+            where = f"{describe_switch(switch)}, at line {in_file.line:,}, column {in_file.column:,}"
             lines = str(place_at(self._source, switch.offset)), where, *cells[WORDS]
             return "".join(map(plain_tip, filter(None, lines)))
         return None

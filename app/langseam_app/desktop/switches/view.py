@@ -17,11 +17,11 @@ from PySide6.QtWidgets import (
 )
 
 from langseam_app.desktop import theme
-from langseam_app.desktop.document.display_text import counted
+from langseam_app.desktop.document.display_text import format_count
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.switches.model import CONFIDENCE, LANGUAGES, PLACE, WORDS, SwitchModel
-from langseam_app.desktop.widgets.basic import bar, caption, column, named
+from langseam_app.desktop.widgets.basic import bar, caption, column, name_widget
 from langseam_app.desktop.widgets.item_table import Index
 from langseam_app.desktop.widgets.language_filter import LanguageFilter
 
@@ -83,7 +83,7 @@ class SwitchTable(QWidget):
         self.view = self._make_view()
         self.count = caption()
         self.language_filter = LanguageFilter(session, "Show the switches of one language")
-        self.confidence_filter = named(QComboBox(), "Show only switches of low confidence")
+        self.confidence_filter = name_widget(QComboBox(), "Show only switches of low confidence")
         self.confidence_filter.addItem("Any confidence", np.inf)
         for limit in CONFIDENCE_LIMITS:
             self.confidence_filter.addItem(f"Below {limit:.0%}", limit)
@@ -100,7 +100,7 @@ class SwitchTable(QWidget):
         self.view.clicked.connect(self._go_to_row)
         self.view.horizontalHeader().sortIndicatorChanged.connect(self._show_new_order)
         session.opened.connect(self._clear_filters)
-        session.found.connect(self._show_findings)
+        session.findings_changed.connect(self._show_findings)
         session.recoloured.connect(self.view.viewport().update)
         session.selected.connect(self._show_selection)
 
@@ -114,7 +114,7 @@ class SwitchTable(QWidget):
         )
 
     def _put_on_clipboard(self, text: str) -> None:
-        self._session.copied = hash(text)
+        self._session.copied_hash = hash(text)
         QApplication.clipboard().setText(text)
 
     def _selected_rows(self) -> NDArray[np.intp]:
@@ -177,13 +177,13 @@ class SwitchTable(QWidget):
             len(session.findings.listed),
             len(session.findings.offsets),
         )
-        count = counted(switches, "switch") + " so far" * (
-            not session.findings.whole or session.document.is_head
+        count = format_count(switches, "switch") + " so far" * (
+            not session.findings.is_complete or session.document.is_preview
         )
         self.count.setText(count if shown == total else f"{shown:,} of {total:,}")
         source = session.document.source
         widest = max("0,000", f"{len(source.text):,}", "00:00:00" * bool(source.fields), key=len)
-        widest = "a-file-name.txt" if source.members else widest
+        widest = "a-file-name.txt" if source.files else widest
         self.view.setColumnWidth(PLACE, self.view.fontMetrics().horizontalAdvance(widest) + 18)
         if session.playing:
             self.view.scrollToBottom()

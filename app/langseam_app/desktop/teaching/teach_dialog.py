@@ -91,7 +91,7 @@ class TeachDialog(QDialog):
             self.tag.setText(tags[0])
 
     def _choose_files(self) -> None:
-        self._show_files(file_dialogs.files_to_read(self, "Choose text in the language", several=True))
+        self._show_files(file_dialogs.ask_files_to_read(self, "Choose text in the language", several=True))
         if self.paths:
             self.from_text.setChecked(False)  # a leftover selection would spoil the profile
         self.buttons.button(_Button.Ok).setFocus()

@@ -13,7 +13,7 @@ from langseam.profiles.names import language_name, languages, shipped
 from langseam.ranges import Ranges
 from langseam.result import UNKNOWN, Span
 from langseam_app.desktop.jobs.file_reading import read_source
-from langseam_app.desktop.jobs.job_queue import Chores
+from langseam_app.desktop.jobs.job_queue import JobQueue
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.teaching.teach_dialog import TeachDialog
 from langseam_app.desktop.widgets.basic import Answer, ask
@@ -27,13 +27,13 @@ class Teaching(QObject):
     told = Signal(str)  # a message for the user
     offered = Signal(str)  # a message whose button should call `ask_for_unknown`
 
-    def __init__(self, window: QWidget, session: Session, chores: Chores) -> None:
+    def __init__(self, window: QWidget, session: Session, job_queue: JobQueue) -> None:
         super().__init__(window)
-        self._window, self._session, self._chores = window, session, chores
+        self._window, self._session, self._job_queue = window, session, job_queue
         self._dialog: TeachDialog | None = None
         self._has_offered = False
         session.opened.connect(self._start_over)
-        session.found.connect(self._look_for_unknown)
+        session.findings_changed.connect(self._look_for_unknown)
 
     def ask(self) -> None:
         """Opens the dialog that teaches a language."""
@@ -70,7 +70,7 @@ class Teaching(QObject):
         those".
         """
         session = self._session
-        if self._has_offered or session.document.settings.languages or not session.findings.whole:
+        if self._has_offered or session.document.settings.languages or not session.findings.is_complete:
             return
         if (span := self._longest_unknown()) and span.end - span.start >= LONG_UNKNOWN:
             self._has_offered = True
@@ -123,7 +123,7 @@ class Teaching(QObject):
             self._session.track_again()
             self.told.emit(" ".join([f"Taught {learnt.name} ({learnt.tag}).", *warnings]))
 
-        self._chores.call(f"Learning {name or tag}", teach, finish, cancellable=False)
+        self._job_queue.call(f"Learning {name or tag}", teach, finish, cancellable=False)
 
     def _forget(self, tag: str) -> None:
         name = language_name(tag)
@@ -133,7 +133,7 @@ class Teaching(QObject):
             self._session.track_again()
             self.told.emit(f"Forgot the text added to {name}." if tag in shipped() else f"Forgot {name}.")
 
-        self._chores.call(f"Forgetting {name}", lambda: langseam.forget(tag), finish, cancellable=False)
+        self._job_queue.call(f"Forgetting {name}", lambda: langseam.forget(tag), finish, cancellable=False)
 
     def _restrict_languages(self, tags: Iterable[str]) -> None:
         """Restricts the document to those of `tags` that langseam still knows."""

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QWidget
 
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
-from langseam_app.desktop.widgets.basic import caption, named
+from langseam_app.desktop.widgets.basic import caption, name_widget
 
 SLICE = 10_000  # characters searched in one regex call, during which no other thread can run
 
@@ -44,7 +44,9 @@ class FindBar(QWidget):
         self._session = session
         self._worker = Worker(self)
         self._found = False
-        self.field = named(QLineEdit(placeholderText="Find in the text", clearButtonEnabled=True), "Find")
+        self.field = name_widget(
+            QLineEdit(placeholderText="Find in the text", clearButtonEnabled=True), "Find"
+        )
         self.outcome = caption()
         layout = QHBoxLayout(self)
         layout.setContentsMargins(14, 4, 8, 4)
@@ -101,7 +103,7 @@ class FindBar(QWidget):
         if not self.isVisible():
             self.open_bar()
         if query := self.field.text():
-            start, end = self._session.state.worked_on or self._session.selection
+            start, end = self._session.state.corrected_selection or self._session.selection
             origin = start + skip * (start < end)
             self._worker.start(
                 search(self._session.document.text, query, origin, backward=backward), self._show

@@ -11,13 +11,13 @@ from langseam.formats.shared.safe_text import printable
 from langseam.profiles.names import language_name
 from langseam_app.desktop.document.display_text import percent
 from langseam_app.desktop.document.places import marks_between
-from langseam_app.desktop.document.word_explanation import WordDoubts, doubts_at
+from langseam_app.desktop.document.word_explanation import WordProbabilities, explain_word
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.text.margin import Margin
 from langseam_app.desktop.text.view import TextView
 from langseam_app.desktop.text.welcome import Welcome
-from langseam_app.desktop.widgets.basic import named
+from langseam_app.desktop.widgets.basic import name_widget
 
 
 class TextPane(QWidget):
@@ -30,7 +30,7 @@ class TextPane(QWidget):
         self.view = TextView(session)
         self.margin = Margin(session, self.view)
         self.welcome = Welcome()
-        self.bar = named(QScrollBar(), "Position in the text")
+        self.bar = name_widget(QScrollBar(), "Position in the text")
         self.bar.setSingleStep(200)
         self.bar.setPageStep(1500)
         self.bar.hide()
@@ -90,14 +90,14 @@ class TextPane(QWidget):
         if tag := next((mark.language for mark in marks_between(declared, offset, offset + 1)), None):
             heading += f"<br><nobr>The file marks it as <b>{escape(printable(tag))}</b></nobr>"
         self._lookup.call(
-            partial(doubts_at, self._session.state.main.shown, offset),
+            partial(explain_word, self._session.state.main.shown, offset),
             lambda explanation: QToolTip.showText(
                 screen_point, heading + _format_probabilities(explanation), self.view
             ),
         )
 
 
-def _format_probabilities(explanation: WordDoubts | None) -> str:
+def _format_probabilities(explanation: WordProbabilities | None) -> str:
     """Returns HTML tables of a word's likeliest languages, in its context and on its own."""
     if not explanation:
         return ""

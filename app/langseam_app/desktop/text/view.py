@@ -72,7 +72,7 @@ class TextView(QTextEdit):
         session.changed.connect(self._show_editability)
         session.selected.connect(self._show_selection)
         session.jumped.connect(lambda: self.scroll_to(session.cursor))
-        session.found.connect(self._show_findings)
+        session.findings_changed.connect(self._show_findings)
         session.advanced.connect(self._show_findings)
 
     @property
@@ -139,7 +139,7 @@ class TextView(QTextEdit):
         data.text()  # the first read fills it from the page, which would overwrite the text set below
         data.clear()
         data.setText(text)
-        self._session.copied = hash(text)
+        self._session.copied_hash = hash(text)
         return data
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
@@ -238,7 +238,7 @@ class TextView(QTextEdit):
                 TintPainter(painter, self.page, lines).paint_play(session.now)
 
     def _show_document(self) -> None:
-        if self._session.state.takes_over:
+        if self._session.state.replaces_preview:
             self._length_after_page = len(self._session.document.text) - self.page.end
         else:
             self._load_page(*page_around(self._session.document.text, 0))

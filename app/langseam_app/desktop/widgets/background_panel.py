@@ -23,7 +23,7 @@ class BackgroundPanel(QWidget):
         self.worker.failed.connect(session.failed)
         self.worker.finished.connect(self._refresh_if_due)
         session.opened.connect(self.worker.cancel)
-        session.found.connect(self._mark_stale)
+        session.findings_changed.connect(self._mark_stale)
 
     @property
     def is_behind(self) -> bool:

@@ -32,7 +32,7 @@ def caption(text: str = "", *, wrap: bool = False) -> QLabel:
     return label
 
 
-def named(widget: Widget, name: str, tip: str = "") -> Widget:
+def name_widget(widget: Widget, name: str, tip: str = "") -> Widget:
     """Gives `widget` a `name` for screen readers and the tooltip `tip`, and returns the widget."""
     widget.setAccessibleName(name)
     widget.setToolTip(tip)

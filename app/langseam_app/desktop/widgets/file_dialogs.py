@@ -10,7 +10,7 @@ from langseam.formats.shared import compression
 from langseam_app.desktop.session.preferences import Preferences
 
 
-def files_to_read(parent: QWidget, title: str, *, several: bool = False) -> list[str]:
+def ask_files_to_read(parent: QWidget, title: str, *, several: bool = False) -> list[str]:
     """Asks for an existing file, or for `several`, in a dialog over `parent` with this `title`.
 
     Returns the chosen paths, which are none if the user cancels.
@@ -24,7 +24,7 @@ def files_to_read(parent: QWidget, title: str, *, several: bool = False) -> list
     return _run(dialog)
 
 
-def file_to_write(parent: QWidget, title: str, label: str, name: str) -> str | None:
+def ask_file_to_write(parent: QWidget, title: str, label: str, name: str) -> str | None:
     """Asks where to write a file. Returns the path, or None if the user cancels.
 
     Args:
@@ -40,7 +40,7 @@ def file_to_write(parent: QWidget, title: str, label: str, name: str) -> str | N
     return next(iter(_run(dialog)), None)
 
 
-def folder(parent: QWidget, title: str) -> str | None:
+def ask_folder(parent: QWidget, title: str) -> str | None:
     """Asks for a folder in a dialog over `parent` with this `title`. Returns None if the user cancels."""
     dialog = QFileDialog(parent, title, str(Preferences().folder))
     dialog.setFileMode(QFileDialog.FileMode.Directory)

@@ -20,7 +20,7 @@ class LanguageFilter(QComboBox):
         self._listed: set[str] = set()
         self.addItem("All languages", None)
         session.opened.connect(lambda: self.setCurrentIndex(0))
-        session.found.connect(self._update_choices)
+        session.findings_changed.connect(self._update_choices)
 
     @property
     def tag(self) -> str | None:

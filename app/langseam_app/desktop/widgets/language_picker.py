@@ -20,7 +20,7 @@ from langseam.corrections import checked_tag
 from langseam.errors import SettingsError
 from langseam.profiles.names import language_name, languages
 from langseam.result import CATEGORIES, NO_LANGUAGE, UNKNOWN
-from langseam_app.desktop.widgets.basic import caption, named
+from langseam_app.desktop.widgets.basic import caption, name_widget
 
 _TAG = Qt.ItemDataRole.UserRole
 _Button = QDialogButtonBox.StandardButton
@@ -45,8 +45,8 @@ class LanguagePicker(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(380, 440)
         prompt = "Search by name or tag" + ", or type one such as fr-CA" * self._takes_any_tag
-        self.search = named(QLineEdit(placeholderText=prompt, clearButtonEnabled=True), "Search")
-        self.list = named(QListWidget(), "Languages")
+        self.search = name_widget(QLineEdit(placeholderText=prompt, clearButtonEnabled=True), "Search")
+        self.list = name_widget(QListWidget(), "Languages")
         self.list.setUniformItemSizes(True)
         self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
         layout = QVBoxLayout(self)

@@ -19,7 +19,7 @@ class Legend(QLabel):
         self.setAccessibleName("Legend")
         self._session = session
         self.setContentsMargins(14, 4, 14, 4)
-        session.found.connect(self._refresh)
+        session.findings_changed.connect(self._refresh)
         session.recoloured.connect(self._refresh)
 
     def magnify(self, magnification: float) -> None:

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from langseam_app.desktop import theme
-from langseam_app.desktop.widgets.basic import named
+from langseam_app.desktop.widgets.basic import name_widget
 
 MOST_LINES = 5  # a longer reading report scrolls
 
@@ -49,7 +49,7 @@ class Notice(_Bar):
     """Shows the latest message or error, with at most one button that offers an action."""
 
     def __init__(self) -> None:
-        label = named(QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True), "Message")
+        label = name_widget(QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True), "Message")
         super().__init__(label)
         self.label = label
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -98,7 +98,7 @@ class ReadingReport(_Bar):
     """
 
     def __init__(self) -> None:
-        text = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "How the file was read")
+        text = name_widget(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "How the file was read")
         super().__init__(text)
         self.text = text
         self.buttons: list[QPushButton] = []

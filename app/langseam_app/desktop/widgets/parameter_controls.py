@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from langseam.trackers.parameter_specs import Parameter, Value
-from langseam_app.desktop.widgets.basic import named
+from langseam_app.desktop.widgets.basic import name_widget
 
 SLIDER_STEPS = 100
 
@@ -47,9 +47,9 @@ class NumberControl(QWidget):
         is_integer = isinstance(parameter.default, int)
         scale, unscale = (math.log, math.exp) if low > 0 else (float, float)
         step = (scale(high) - scale(low)) / SLIDER_STEPS
-        slider = named(QSlider(Qt.Orientation.Horizontal), parameter.label)
+        slider = name_widget(QSlider(Qt.Orientation.Horizontal), parameter.label)
         slider.setMaximum(SLIDER_STEPS)
-        self.box = box = named(QDoubleSpinBox(), parameter.label)
+        self.box = box = name_widget(QDoubleSpinBox(), parameter.label)
         box.setKeyboardTracking(False)
         box.setMinimumWidth(70)
         box.setDecimals(0 if is_integer else 2)

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from langseam.formats.source import Work
 from langseam.profiles.names import core_language, tags_named
+from langseam.profiles.tags import LANGUAGE_TAG
 from langseam.result import AMBIGUOUS, CATEGORIES, MIXED, NAME, NO_LANGUAGE, UNKNOWN
 from langseam.segmentation import token_tags
 
@@ -31,7 +32,6 @@ _NOT_UNDERSTOOD = f"{UNKNOWN}-x-"  # a prefix that keeps a label in a tag that n
 _LONGEST_LABEL = 40
 _ALSO_REGIONS = ("ar", "be", "br", "ca", "co", "id", "my", "sa", "sg", "tw")  # as in fr-ca and pt-br
 _DEVANAGARI = re.compile("[\u0900-\u097f]")
-_TAG = re.compile("[A-Za-z]{2,3}(?:-[A-Za-z0-9]{2,8})*")
 _PRIVATE = re.compile(r"q[a-t][a-z](?:-.*)?", re.IGNORECASE)
 
 
@@ -91,7 +91,8 @@ def _meaning(label: str) -> str | None:
         return category
     if _CATEGORY_LABELS.get(first.lower()) == MIXED or ("+" in label and _meaning(first)):
         return MIXED  # such as MIX_ID_EN or en+bn_suffix
-    if not _TAG.fullmatch(label):
+    # A part of one letter, as in hi-B, is a labelling scheme's suffix and no subtag.
+    if not LANGUAGE_TAG.fullmatch(label) or 1 in map(len, label.split("-")):
         return next(iter(tags_named(label)), None)  # an English name
     # Treebanks label a word that mixes two languages as fy-nl. A region would be in capitals.
     is_region = second in _ALSO_REGIONS or (not second.islower() and langcodes.tag_is_valid(label))
@@ -152,7 +153,7 @@ class LabelSpellings:
 
 def token_languages(work: Work) -> Iterator[str]:
     """Returns the language of each of the file's own tokens in `work`, with `zxx` for any non-word."""
-    return token_tags(work.corrected, work.source.wording.tokens(work.corrected))
+    return token_tags(work.corrected, work.source.segmented.tokens(work.corrected))
 
 
 def corrected_tokens(work: Work) -> list[bool]:

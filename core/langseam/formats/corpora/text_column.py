@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterable
 
+from langseam.text.unspaced import UNSPACED_PHRASE
+
 SAMPLE_ROWS = 1000  # how many rows a choice is based on
 
 _WORD = re.compile(r"(?<!\S)[^\w\s]{0,3}[^\W\d_]")
-_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]{5}")
 
 
 def estimate_words(text: str) -> int:
     """Estimates the words in the start of `text`. A run in a script without spaces adds three."""
-    return len(_WORD.findall(text, 0, 400)) + 3 * bool(_UNSPACED.search(text, 0, 400))
+    return len(_WORD.findall(text, 0, 400)) + 3 * bool(UNSPACED_PHRASE.search(text, 0, 400))
 
 
 def is_prose(texts: Iterable[str]) -> bool:

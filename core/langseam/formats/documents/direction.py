@@ -8,7 +8,7 @@ from langseam.profiles.names import is_right_to_left
 
 def direction_of(tag: str) -> str:
     """Returns "rtl" or "ltr" for the language `tag`, as HTML's `dir` attribute takes it."""
-    return _direction(tag, taught.stamp())
+    return _direction(tag, taught.revision())
 
 
 @lru_cache(maxsize=1024)

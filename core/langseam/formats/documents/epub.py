@@ -13,7 +13,7 @@ from langseam.formats.documents.webpage.html_reader import Page, decode, italic_
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import Declared, TextBuilder
 from langseam.formats.shared.archive import Archive, Node, entry_name, open_archive
-from langseam.formats.shared.patching import rewritten
+from langseam.formats.shared.patching import patch_bytes
 from langseam.formats.source import Source, Work
 
 _KIND = "an EPUB book"
@@ -125,13 +125,14 @@ def read(content: bytes, _encoding: str | None) -> Source:
     skipped = book.skipped_chapters
     notes = (f"{skipped:,} of its chapters are not XHTML, and were not read",) if skipped else ()
     return with_left_out(
-        Source.built(book.builder, book.language, notes=notes, memo={"book": book}), left_out_texts
+        Source.from_builder(book.builder, book.language, notes=notes, reader_cache={"book": book}),
+        left_out_texts,
     )
 
 
 def _book_of(source: Source) -> Book:
     """Returns the book that the reader parsed, or parses it again if `source` no longer holds it."""
-    if book := source.memo.get("book"):
+    if book := source.reader_cache.get("book"):
         return cast(Book, book)
     with open_archive(source.original or b"", _KIND) as archive:
         return Book(archive)
@@ -153,12 +154,12 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
         changed = {}
         for name, (content, encoding, page) in book.chapters.items():
             if page.runs and html_marker.needs_page_language(page, plan, replace):
-                changed[name] = rewritten(
+                changed[name] = patch_bytes(
                     content, encoding, html_marker.page_language_edits(page, plan.main_language)
                 )
         if changed:
             book = Book(archive, changed)
         for name, (content, encoding, page) in book.chapters.items():
             if edits := [*html_marker.mark_edits(page, plan)]:
-                changed[name] = rewritten(content, encoding, edits)
+                changed[name] = patch_bytes(content, encoding, edits)
         yield archive.copy(changed)

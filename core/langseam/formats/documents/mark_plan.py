@@ -11,14 +11,14 @@ from typing import NamedTuple
 from langseam.errors import SettingsError
 from langseam.formats.exports.batches import span_ranges
 from langseam.formats.parts import Declared, Mark
-from langseam.formats.saved.realigning import matching_ranges, moved
+from langseam.formats.saved.realigning import matching_ranges, move_ranges
 from langseam.formats.source import Work
 from langseam.profiles.names import core_language, resolve
+from langseam.profiles.tags import ANY_TAG
 from langseam.ranges import Ranges
 
 LETTER = re.compile(r"[^\W\d_]")
 
-_TAG = re.compile("[A-Za-z]{1,3}(?:-[A-Za-z0-9]{1,8})*")
 # From the first letter or digit to the last, with any opening "¿" or "¡".
 _FIRST_TO_LAST_WORD = re.compile(r"[¿¡]*[^\W_](?:.*[^\W_])?", re.DOTALL)
 # The punctuation that ends a sentence. French puts a space before "!" and "?".
@@ -59,7 +59,7 @@ class MarkPlan:
         for start, end, language in detected:
             sizes[language] += end - start - text.count(" ", start, end)
         used = Counter(mark.language for mark in declared.marks).most_common()
-        self._file_tags = [tag for tag in (background, *dict(used), *also_used) if _TAG.fullmatch(tag)]
+        self._file_tags = [tag for tag in (background, *dict(used), *also_used) if ANY_TAG.fullmatch(tag)]
         self._tags = {language: self._file_tag_for(language) for language in sizes}
         self.main_language = ""
         for language, _ in sizes.most_common(1):
@@ -146,7 +146,7 @@ def profiles_for(tag: str) -> tuple[str, ...]:
 
 def _markable(work: Work, text: str, ranges: Iterable[tuple[int, int, str]]) -> list[Mark]:
     """Returns the `ranges` whose tag is well formed and names a language, at their offsets in `text`."""
-    named = [Mark(*each) for each in ranges if _TAG.fullmatch(each[2]) and core_language(each[2])]
+    named = [Mark(*each) for each in ranges if ANY_TAG.fullmatch(each[2]) and core_language(each[2])]
     return move_to_text(named, work, text)
 
 
@@ -159,4 +159,4 @@ def move_to_text(marks: list[Mark], work: Work, text: str) -> list[Mark]:
     old = work.source.text
     if work.source.editable or text == old:
         return marks
-    return [Mark(*each) for each in moved(Ranges.of(marks), matching_ranges(old, text))]
+    return [Mark(*each) for each in move_ranges(Ranges.of(marks), matching_ranges(old, text))]

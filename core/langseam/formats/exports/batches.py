@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from langseam.boundaries import Offsets, union
 from langseam.formats.exports.row_templates import ColumnValues, as_list
-from langseam.formats.parts import in_words
+from langseam.formats.parts import describe_place
 from langseam.formats.shared.safe_text import printable
 from langseam.formats.source import Source, Work
 from langseam.result import NO_LANGUAGE, Result
-from langseam.segmentation import KINDS, Indices, Wording, spans_holding
+from langseam.segmentation import KINDS, Indices, SegmentedText, spans_holding
 
 _BATCH = 4096
 
@@ -84,7 +84,7 @@ def _private_ranges(source: Source) -> list[tuple[int, int]]:
         ]
     return [
         (offset + start, offset + end)
-        for _, offset, member in source.members
+        for _, offset, member in source.files
         for start, end in _private_ranges(member)
     ]
 
@@ -138,7 +138,7 @@ def _all_captioned_spans(work: Work) -> Iterator[tuple[int, int, str, str]]:
     holders = result.rows["start"].searchsorted(starts, "right") - 1
     languages = np.array(result.tags, object)[result.rows["language"][holders]].tolist()
     captions = (
-        printable(in_words(source.place(start))) if opens else ""
+        printable(describe_place(source.place(start))) if opens else ""
         for start, opens in zip(starts.tolist(), np.isin(starts, openings).tolist(), strict=True)
     )
     return zip(starts.tolist(), [*starts[1:].tolist(), result.length], languages, captions, strict=False)
@@ -159,16 +159,16 @@ def kind_batches(kinds: Indices) -> Iterator[NDArray[np.object_]]:
     return (names[kinds[first : first + _BATCH]] for first in range(0, len(kinds), _BATCH))
 
 
-def word_batches(wording: Wording, result: Result) -> Iterator[WordBatch]:
-    """Yields the words that `wording` finds, with their languages in `result`, in batches.
+def word_batches(segmented: SegmentedText, result: Result) -> Iterator[WordBatch]:
+    """Yields the words that `segmented` finds, with their languages in `result`, in batches.
 
     If the file has tokens of its own, all of them are listed, with `zxx` for those that are not words.
     """
-    text, sentence_starts = wording.text, wording.sentence_starts
+    text, sentence_starts = segmented.text, segmented.sentence_starts
     tags = np.array([*result.tags, NO_LANGUAGE], object)
     last, count = -1, 0
-    for block in wording.tokens(result):
-        listed = np.flatnonzero(block.is_word | bool(wording.own_tokens))
+    for block in segmented.tokens(result):
+        listed = np.flatnonzero(block.is_word | bool(segmented.own_tokens))
         holders = spans_holding(result, block)
         for first in range(0, len(listed), _BATCH):
             kept = listed[first : first + _BATCH]

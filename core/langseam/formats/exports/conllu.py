@@ -21,10 +21,10 @@ Token = tuple[int, int, str]  # its range and its language
 
 def render(work: Work) -> Iterator[bytes]:
     """Yields `work` as CoNLL-U. Each file of a collection is a document."""
-    labels = [each.label for each in work.source.members] or [
+    labels = [each.label for each in work.source.files] or [
         PurePath(_one_line(work.source.name)).stem or "text"
     ]
-    for label, each in zip(labels, work.files(), strict=True):
+    for label, each in zip(labels, work.per_file(), strict=True):
         yield from _document(each, re.sub(r"[\s/]", "_", _one_line(label)))
 
 
@@ -64,16 +64,16 @@ def _one_line(text: str) -> str:
 
 
 def _sentences(work: Work) -> Iterator[list[Token]]:
-    wording, result = work.source.wording, work.corrected
-    sentence_starts = wording.sentence_starts
+    segmented, result = work.source.segmented, work.corrected
+    sentence_starts = segmented.sentence_starts
     sentence: list[Token] = []
     current = 0
-    for block in wording.tokens(result):
+    for block in segmented.tokens(result):
         numbers = sentence_starts.searchsorted(block.starts, "right").tolist()
         # A word may start with a digit, as 3aref does in Arabic typed in Latin letters.
         others = np.flatnonzero(~block.is_word & (block.ends - block.starts > 1))
         worded = block.is_word.copy()
-        worded[others] = [is_word(wording.text[block.starts[each] : block.ends[each]]) for each in others]
+        worded[others] = [is_word(segmented.text[block.starts[each] : block.ends[each]]) for each in others]
         tags = token_tags(result, [block._replace(is_word=worded)])
         for number, token in zip(
             numbers, zip(block.starts.tolist(), block.ends.tolist(), tags, strict=True), strict=True

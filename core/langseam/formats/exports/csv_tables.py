@@ -14,7 +14,7 @@ from langseam.formats.exports.batches import (
     switch_batches,
     word_batches,
 )
-from langseam.formats.exports.row_templates import ColumnValues, filled, literal, three_places
+from langseam.formats.exports.row_templates import ColumnValues, fill_template, literal, three_decimals
 from langseam.formats.registry import FILE
 from langseam.formats.shared.safe_text import printable, safe_cells, words_after, words_before
 from langseam.formats.source import Source, Work
@@ -40,21 +40,21 @@ MAX_CELL = 16_000
 def switches(work: Work) -> Iterator[bytes]:
     """Yields a table of the switches of `work`."""
     yield switch_header(fields := _fields(work))
-    for each in work.files():
+    for each in work.per_file():
         yield from switch_rows(each.source, each.corrected, each.kinds, fields)
 
 
 def spans(work: Work) -> Iterator[bytes]:
     """Yields a table of the spans of `work`."""
     yield header(SPAN_COLUMNS, fields := _fields(work))
-    for each in work.files():
+    for each in work.per_file():
         yield from span_rows(each.source, each.corrected, fields)
 
 
 def words(work: Work) -> Iterator[bytes]:
     """Yields a table of the words of `work`."""
     yield header(WORD_COLUMNS, fields := _fields(work))
-    for each in work.files():
+    for each in work.per_file():
         yield from word_rows(each, fields)
 
 
@@ -103,7 +103,7 @@ def switch_rows(
         offsets = (batch.offset - base).tolist()
         sides = (_quote([side(text, each) for each in offsets]) for side in (words_before, words_after))
         values = _field_columns(source, fields, batch.offset)
-        yield _rows(source, *batch[:5], three_places(batch.confidence), *sides, *values, names)
+        yield _rows(source, *batch[:5], three_decimals(batch.confidence), *sides, *values, names)
 
 
 def span_rows(source: Source, result: Result, fields: Sequence[str] = (), base: int = 0) -> Iterator[bytes]:
@@ -113,16 +113,16 @@ def span_rows(source: Source, result: Result, fields: Sequence[str] = (), base: 
         cuts = np.minimum(ends, starts + MAX_CELL + 1)
         texts = [_fit_to_cell(text[start:end]) for start, end in rows_of((starts - base, cuts - base))]
         values = _field_columns(source, fields, starts)
-        yield _rows(source, starts, ends, languages, three_places(confidences), _cells(texts), *values)
+        yield _rows(source, starts, ends, languages, three_decimals(confidences), _cells(texts), *values)
 
 
 def word_rows(work: Work, fields: Sequence[str]) -> Iterator[bytes]:
     """Yields a CSV row for each word of `work`, with a further column for each of `fields`."""
     source = work.source
-    for batch in word_batches(source.wording, work.corrected):
+    for batch in word_batches(source.segmented, work.corrected):
         cells = _cells([word if len(word) <= MAX_CELL else _fit_to_cell(word) for word in batch.word])
         values = _field_columns(source, fields, batch.start)
-        yield _rows(source, *batch[:3], cells, batch.language, three_places(batch.confidence), *values)
+        yield _rows(source, *batch[:3], cells, batch.language, three_decimals(batch.confidence), *values)
 
 
 def summary_rows(work: Work, by: str | None = None) -> Iterator[bytes]:
@@ -143,7 +143,7 @@ def summary_rows(work: Work, by: str | None = None) -> Iterator[bytes]:
 
 
 def _rows(source: Source, *columns: ColumnValues) -> bytes:
-    return filled(literal(cell(source.name)) + ",%s" * len(columns) + "\r\n", *columns).encode()
+    return fill_template(literal(cell(source.name)) + ",%s" * len(columns) + "\r\n", *columns).encode()
 
 
 def _field_columns(source: Source, fields: Sequence[str], offsets: Offsets) -> list[list[str]]:

@@ -16,7 +16,7 @@ def curve_rows(source: Source, settings: Settings, prefix: str = "") -> Iterator
     """
     from langseam import engine
 
-    source = source if source.blanked else source.outlined()
+    source = source if source.blanked_text else source.with_markup_parsed()
     name, tracked = cell(source.name), source.tracked_text()
     for chunk in engine.chunks(tracked.text, settings, boundaries=tracked.boundaries) if source.text else ():
         rows = []

@@ -14,7 +14,7 @@ from langseam.formats.shared.safe_text import printable
 from langseam.formats.source import Work
 from langseam.profiles.names import language_name
 from langseam.result import NEUTRAL, UNKNOWN
-from langseam.summary import shares
+from langseam.summary import character_shares
 
 _HEAD = """<!DOCTYPE html>
 <html lang="en">
@@ -46,7 +46,7 @@ main {{ white-space: pre-wrap; overflow-wrap: anywhere }}
 
 def render(work: Work) -> Iterator[bytes]:
     """Yields `work` as a web page. The legend gives each language's colour and share."""
-    share_of = shares(work.corrected)
+    share_of = character_shares(work.corrected)
     names = {tag: html.escape(printable(language_name(tag))) for tag in share_of}
     named = [tag for tag in share_of if tag not in (UNKNOWN, *NEUTRAL)]
     yield _HEAD.format(

@@ -19,7 +19,7 @@ def as_list(column: ColumnValues) -> Sequence[Any]:
     return column.tolist() if isinstance(column, np.ndarray) else column
 
 
-def filled(template: str, *columns: ColumnValues) -> str:
+def fill_template(template: str, *columns: ColumnValues) -> str:
     """Returns `template` repeated for each row, with its `%` fields filled from `columns`, one each."""
     values: list[Any] = [None] * (len(columns) * len(columns[0]))
     for place, column in enumerate(columns):
@@ -32,7 +32,7 @@ def literal(text: str) -> str:
     return text.replace("%", "%%")
 
 
-def three_places(shares: NDArray[np.float64]) -> NDArray[np.object_]:
+def three_decimals(shares: NDArray[np.float64]) -> NDArray[np.object_]:
     """Returns `shares`, which are numbers from 0 to 1, as strings with three decimal places."""
     return _THOUSANDTHS.take(np.rint(1000 * shares).astype(np.int64))
 
@@ -40,7 +40,9 @@ def three_places(shares: NDArray[np.float64]) -> NDArray[np.object_]:
 def json_objects(columns: Mapping[str, ColumnValues], separator: str) -> str:
     """Returns a JSON object for each row of the named `columns`, joined by `separator`."""
     members = ", ".join(f"{literal(as_json(name))}: %s" for name in columns)
-    return filled(f"{{{members}}}{separator}", *map(_json_values, columns.values())).removesuffix(separator)
+    return fill_template(f"{{{members}}}{separator}", *map(_json_values, columns.values())).removesuffix(
+        separator
+    )
 
 
 def _json_values(column: ColumnValues) -> ColumnValues:
@@ -50,7 +52,7 @@ def _json_values(column: ColumnValues) -> ColumnValues:
     return json.dumps(as_list(column), ensure_ascii=False, separators=("\n", ""))[1:-1].split("\n")
 
 
-def encoded_json(piece: str) -> bytes:
+def encode_json(piece: str) -> bytes:
     """Returns a `piece` of JSON in UTF-8, with Unicode's other line separators escaped."""
     # Some readers of JSON Lines also end a line at these three.
     piece = piece.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")

@@ -6,13 +6,13 @@ from langseam.formats.exports.batches import captioned_spans
 from langseam.formats.exports.escaping import escape
 from langseam.formats.source import Work
 from langseam.result import NEUTRAL, UNKNOWN
-from langseam.summary import shares
+from langseam.summary import character_shares
 
 
 def render(work: Work) -> Iterator[bytes]:
     """Yields `work` as SSML, with its commonest language as the document's."""
     text, result = work.source.text, work.corrected
-    main = next((tag for tag in shares(result) if tag not in (UNKNOWN, *NEUTRAL)), UNKNOWN)
+    main = next((tag for tag in character_shares(result) if tag not in (UNKNOWN, *NEUTRAL)), UNKNOWN)
     yield (
         '<?xml version="1.0" encoding="UTF-8"?>\n'
         f'<speak version="1.1" xmlns="http://www.w3.org/2001/10/synthesis" xml:lang="{main}">'

@@ -5,14 +5,14 @@ from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from langseam.formats.documents.word.word_marker import copy_with_proofing_languages, language_attributes
-from langseam.formats.errors import naming
+from langseam.formats.errors import as_file_error
 from langseam.formats.exports.batches import captioned_spans
 from langseam.formats.exports.escaping import escape
 from langseam.formats.plain import LINE_END
 from langseam.formats.source import Work
 from langseam.profiles.names import is_right_to_left
 from langseam.result import NEUTRAL, UNKNOWN
-from langseam.summary import shares
+from langseam.summary import character_shares
 
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
@@ -33,7 +33,7 @@ _CAPTION = "<w:rPr><w:b/><w:noProof/></w:rPr>"
 def render(work: Work) -> Iterator[bytes]:
     """Yields a copy of the Word file that `work` came from, if it is at hand, or else a new document."""
     if work.source.kind == "docx" and work.source.original is not None:
-        with naming(work.source.name):
+        with as_file_error(work.source.name):
             yield copy_with_proofing_languages(work)
         return
     file = BytesIO()
@@ -47,7 +47,7 @@ def render(work: Work) -> Iterator[bytes]:
 def _new_document(work: Work) -> Iterator[str]:
     """Yields the document's XML: a paragraph for each line, in the direction of its first language."""
     text = work.source.text
-    styles = {tag: _new_styles(tag) for tag in shares(work.corrected)}
+    styles = {tag: _new_styles(tag) for tag in character_shares(work.corrected)}
     yield f'{_XML}<w:document xmlns:w="{_SCHEMAS}/wordprocessingml/2006/main"><w:body><w:p>'
     empty = True
     for start, end, language, caption in captioned_spans(work):

@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 from langseam.formats.errors import Unreadable
 from langseam.formats.origin import Origin
 from langseam.formats.shared.compression import decompress
-from langseam.formats.source import Member, Source
+from langseam.formats.source import CollectionFile, Source
 
 
 def with_origins(saved: Source) -> Source:
@@ -16,17 +16,19 @@ def with_origins(saved: Source) -> Source:
     Returns the source with its `origin` set, and with the `original` bytes of each file that is needed for
     marking.
     """
-    if not saved.members:
+    if not saved.files:
         return _with_original(
             replace(saved, origin=Origin.of_saved(saved.name, saved.origin.sha256, saved.path))
         )
-    members, folder = [], PureWindowsPath(saved.name).name
-    for label, start, source in saved.members:
+    files, folder = [], PureWindowsPath(saved.name).name
+    for label, start, source in saved.files:
         origin = Origin.of_saved(source.name, source.origin.sha256, saved.path, label, f"{folder}/{label}")
-        members.append(Member(label, start, _with_original(replace(source, path=saved.path, origin=origin))))
-    places = tuple(place for each in members for place in each.source.origin.places)
-    origin = Origin(saved_as=Path(saved.path).resolve(), members=places)
-    return replace(saved, members=tuple(members), origin=origin)
+        files.append(
+            CollectionFile(label, start, _with_original(replace(source, path=saved.path, origin=origin)))
+        )
+    places = tuple(place for each in files for place in each.source.origin.places)
+    origin = Origin(saved_as=Path(saved.path).resolve(), collection_places=places)
+    return replace(saved, files=tuple(files), origin=origin)
 
 
 def _with_original(source: Source) -> Source:

@@ -14,7 +14,7 @@ import numpy as np
 from langseam.boundaries import Boundaries, union
 from langseam.errors import FileError
 from langseam.formats.corpora.text_column import quoted_list
-from langseam.formats.errors import Unclear
+from langseam.formats.errors import ChoiceNeeded
 from langseam.formats.omissions import count_words
 from langseam.formats.reading import parse
 from langseam.formats.source import Source, Work
@@ -50,12 +50,14 @@ def realign(work: Work, tell: Callable[[str], object]) -> Work:
         )
 
     def track(text: str, boundaries: Boundaries | None) -> Result:
-        from langseam.engine import decide_text  # late, since marking needs no Numba otherwise
+        from langseam.engine import track_text  # late, since marking needs no Numba otherwise
 
-        return decide_text(text, work.settings, boundaries)
+        return track_text(text, work.settings, boundaries)
 
-    result = moved(spans_as_ranges(work.corrected), matches).overlay(fresh.tracked(track), fresh.text)
-    corrections, learnt = moved(work.corrections, matches), moved(work.learnt, matches)
+    result = move_ranges(spans_as_ranges(work.corrected), matches).overlay(
+        fresh.run_tracker(track), fresh.text
+    )
+    corrections, learnt = move_ranges(work.corrections, matches), move_ranges(work.learnt, matches)
     return replace(work, source=fresh, result=result, corrections=corrections, learnt=learnt)
 
 
@@ -66,8 +68,8 @@ def _read_again(saved: Source) -> Source:
     )
     try:
         return read()
-    except Unclear as error:
-        argument, options, several = error.offer
+    except ChoiceNeeded as error:
+        argument, options, several = error.text_choice
         words = {*saved.text.split()}
         shares = {
             each.value: mean(word in words for word in " ".join(each.samples).split() or [""])
@@ -101,7 +103,7 @@ def _matches(
                 yield from _matches(old_words, new_words, before[first], after[target], by_lines=False)
 
 
-def moved(ranges: SomeRanges, matches: Sequence[Match]) -> SomeRanges:
+def move_ranges(ranges: SomeRanges, matches: Sequence[Match]) -> SomeRanges:
     """Returns the parts of `ranges` that lie within `matches`, at their offsets in the new text."""
     starts, ends, targets = np.array(matches, np.int64).reshape(-1, 3).T
     edges = union(ranges.starts, ranges.ends, starts, ends)
@@ -110,4 +112,4 @@ def moved(ranges: SomeRanges, matches: Sequence[Match]) -> SomeRanges:
     kept = (own >= 0) & (edges[:-1] < np.append(ends, 0)[match])
     own, shifts = own[kept], (targets - starts)[match[kept]]
     first, last = edges[:-1][kept] + shifts, edges[1:][kept] + shifts
-    return ranges.tidied(first, last, ranges.languages[own], ranges.confidences[own], ranges.tags)
+    return ranges.from_arrays(first, last, ranges.languages[own], ranges.confidences[own], ranges.tags)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import PureWindowsPath
@@ -13,19 +12,19 @@ import numpy as np
 from langseam.boundaries import NO_BOUNDARIES, RECORD, Boundaries, Offsets
 from langseam.corrections import Corrections
 from langseam.errors import SettingsError
-from langseam.formats.collection import gathered
+from langseam.formats.collection import build_collection
 from langseam.formats.errors import Unreadable
 from langseam.formats.origin import Origin
 from langseam.formats.parts import FILE_LINE, NO_PARTS, Declared, Mark, Parts
 from langseam.formats.registry import COLLECTION_KIND, READERS, SAVED_VERSION
-from langseam.formats.source import Saved, Source, Unread
+from langseam.formats.source import Saved, Source, UnreadableFile
+from langseam.profiles.tags import STORED_TAG
 from langseam.ranges import Ranges, advance, spans_as_ranges
 from langseam.result import NEUTRAL, NEW_RECORD, NO_SWITCH, ROW, Result, merge_continued
 from langseam.settings import Settings
 from langseam.text.tokens import OwnTokens, letter_counts
 
 Item = TypeVar("Item")
-_TAG = re.compile("[A-Za-z][A-Za-z0-9-]{0,63}")
 _NOT_OURS = "this is not work that langseam saved for one text: to track it as text, use --as text"
 
 
@@ -66,7 +65,7 @@ def _read_work(saved: dict[str, Any]) -> Source:
         else _read_source(saved, text)
     )
     result = _read_result(spans, saved["switches"], text, source.boundaries or NO_BOUNDARIES)
-    files = [each.start for each in source.members]
+    files = [each.start for each in source.files]
     _require(np.isin(files, result.rows["start"]).all(), "a span runs from one file into the next")
     rest = Saved(
         _read_settings(_expect(dict, saved["settings"])),
@@ -99,14 +98,14 @@ def _read_source(fields: dict[str, Any], text: str) -> Source:
 
 
 def _read_collection(saved: dict[str, Any], text: str) -> Source:
-    files: list[tuple[str, Source | Unread]] = []
+    files: list[tuple[str, Source | UnreadableFile]] = []
     for each in _expect(list, saved["files"]):
         own = _read_source(_expect(dict, each), text[_expect(int, each["start"]) : _expect(int, each["end"])])
-        files.append((_read_label(each["label"]), own.outlined()))
+        files.append((_read_label(each["label"]), own.with_markup_parsed()))
     _require(len(dict(files)) == len(files) > 0, "two of its files have one label, or it has none")
     for each in _expect(list, saved["unread"]):
-        files.append(("", Unread(_expect(str, each["label"]), _expect(str, each["cause"]))))
-    source = gathered(_expect(str, saved["source"]), files)
+        files.append(("", UnreadableFile(_expect(str, each["label"]), _expect(str, each["cause"]))))
+    source = build_collection(_expect(str, saved["source"]), files)
     _require(source.text == text, "its files do not cover its text")
     return source
 
@@ -233,7 +232,7 @@ def _read_confidence(fields: dict[str, Any]) -> float:
 
 def _read_tag(value: object) -> str:
     tag = _expect(str, value)
-    _require(_TAG.fullmatch(tag), "a language is not a BCP 47 tag")
+    _require(STORED_TAG.fullmatch(tag), "a language is not a BCP 47 tag")
     return tag
 
 

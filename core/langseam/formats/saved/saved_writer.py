@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from langseam.formats.exports.batches import kind_batches, span_batches, switch_batches
-from langseam.formats.exports.row_templates import as_json, as_list, encoded_json, json_objects
+from langseam.formats.exports.row_templates import as_json, as_list, encode_json, json_objects
 from langseam.formats.registry import SAVED_VERSION
 from langseam.formats.source import Source, Work
 
@@ -16,12 +16,12 @@ _PIECE = 1 << 16  # characters. Encoding holds the GIL, and the window saves whi
 
 def render(work: Work) -> Iterator[bytes]:
     """Returns the JSON of `work`, a piece at a time."""
-    return map(encoded_json, _pieces(work))
+    return map(encode_json, _pieces(work))
 
 
 def lines(work: Work) -> Iterator[bytes]:
     """Yields `work` as JSON Lines: one line of saved work for each of its files."""
-    for each in work.files():
+    for each in work.per_file():
         yield from render(each)
 
 
@@ -45,18 +45,18 @@ def _pieces(work: Work) -> Iterator[str]:
         yield "]"
     rest: dict[str, object] = {"learns": work.learns, "legend": work.legend}
     rest |= (
-        {"unread": [{"label": label, "cause": cause} for label, cause, _ in source.unread]}
-        if source.members
+        {"unread": [{"label": label, "cause": cause} for label, cause, _ in source.unreadable_files]}
+        if source.files
         else _structure(source)
     )
     for key, value in rest.items():
         yield f', "{key}": '
         yield from _value(value)
-    for index, (label, start, own) in enumerate(source.members):
+    for index, (label, start, own) in enumerate(source.files):
         yield ", " if index else ', "files": ['
         place = {"label": label, "start": start, "end": start + len(own.text)}
         yield from _value(place | _provenance(own) | _structure(own))
-    yield "]" * bool(source.members)
+    yield "]" * bool(source.files)
     yield ', "text": "'
     for start in range(0, len(source.text), _PIECE):
         yield as_json(source.text[start : start + _PIECE])[1:-1]

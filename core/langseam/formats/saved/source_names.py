@@ -11,16 +11,16 @@ from langseam.formats.source import Source, Work
 
 def with_relative_names(work: Work, output: str | Path) -> Work:
     """Returns `work` with each file named by its path from `output`, so that it can be shared."""
-    return replace(work, source=relatively_named(work.source, output))
+    return replace(work, source=source_with_relative_names(work.source, output))
 
 
-def relatively_named(source: Source, output: str | Path) -> Source:
+def source_with_relative_names(source: Source, output: str | Path) -> Source:
     """Returns `source` with each file named by its path from `output`.
 
     A collection is called by its folder's name alone.
     """
     renamed = _rename_files(source, lambda file, _: relative_path(file, output))
-    if not source.members:
+    if not source.files:
         return renamed
     is_home = Path(source.name).is_absolute() and Path(source.name).resolve() == home_folder()
     return replace(renamed, name="home" if is_home else PureWindowsPath(source.name).name)
@@ -41,8 +41,8 @@ def with_findable_names(work: Work, output: str | Path) -> Work:
 
 
 def _rename_files(source: Source, name_of: Callable[[Path, str], str]) -> Source:
-    if source.members:
-        members = (each._replace(source=_rename_files(each.source, name_of)) for each in source.members)
-        return replace(source, members=tuple(members))
+    if source.files:
+        files = (each._replace(source=_rename_files(each.source, name_of)) for each in source.files)
+        return replace(source, files=tuple(files))
     file = source.origin.places[0] if source.origin.places else Path(source.name)
     return replace(source, name=name_of(file, source.name)) if file.is_absolute() else source

@@ -111,7 +111,7 @@ def parse_xml(markup: bytes) -> Node:
     return etree.fromstring(markup, etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True))
 
 
-def serialised(root: Node) -> bytes:
+def serialise_xml(root: Node) -> bytes:
     """Returns the XML document of `root` in UTF-8, with a declaration."""
     return etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=True, standalone=True)
 

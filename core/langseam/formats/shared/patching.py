@@ -30,10 +30,10 @@ def original_text(source: Source) -> str:
 
 def marked_copy(source: Source, edits: Iterable[Edit]) -> bytes:
     """Returns the file of `source` with `edits` applied, whose offsets count in its `original_text`."""
-    return rewritten(source.original or b"", source.encoding or "utf-8", edits)
+    return patch_bytes(source.original or b"", source.encoding or "utf-8", edits)
 
 
-def edited(markup: str, edits: Iterable[Edit]) -> str:
+def apply_edits(markup: str, edits: Iterable[Edit]) -> str:
     """Returns `markup` with `edits` applied. They may come in any order, but must not overlap."""
     pieces: list[str] = []
     position = 0
@@ -49,7 +49,7 @@ def _in_order(edits: Iterable[Edit]) -> list[Edit]:
     return sorted(edits, key=itemgetter(0))
 
 
-def rewritten(content: bytes, encoding: str, edits: Iterable[Edit]) -> bytes:
+def patch_bytes(content: bytes, encoding: str, edits: Iterable[Edit]) -> bytes:
     """Returns the file `content`, in `encoding`, with `edits` applied to its text and every other byte kept.
 
     The offsets of the edits count from after any BOM.
@@ -59,7 +59,7 @@ def rewritten(content: bytes, encoding: str, edits: Iterable[Edit]) -> bytes:
     text = whole.removeprefix(BOM)
     bom = whole[: len(whole) - len(text)]
     if whole.encode(encoding, "replace") == content or encoding.startswith("iso2022"):
-        return (bom + edited(text, edits)).encode(encoding)
+        return (bom + apply_edits(text, edits)).encode(encoding)
     # Some East Asian encodings have two codes for one character, and encoding would not keep the file's.
     passed = len(bom.encode(encoding))
     pieces, position = [content[:passed]], 0

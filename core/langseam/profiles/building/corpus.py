@@ -51,7 +51,7 @@ class Material(NamedTuple):
     kept_back: dict[str, list[str]]  # lines that are held out for testing, by source
 
 
-def entries(folder: Path) -> list[Entry]:
+def read_entries(folder: Path) -> list[Entry]:
     """Returns the languages of the training `folder` that get a profile."""
     with (folder / "coverage.tsv").open(encoding="utf-8", newline="") as file:
         rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
@@ -99,12 +99,12 @@ def _split(path: Path) -> tuple[list[str], list[str]]:
     return lines[:kept], lines[kept:]
 
 
-def kept_back(folder: Path, tag: str) -> dict[str, list[str]]:
+def read_kept_back(folder: Path, tag: str) -> dict[str, list[str]]:
     """Returns the lines of running text in `folder` that are held out for the language `tag`, by source."""
     return {path.parent.name: _split(path)[0] for path in sorted(folder.glob(f"*/{tag}.txt.xz"))}
 
 
-def material(folder: Path, tag: str) -> Material:
+def read_material(folder: Path, tag: str) -> Material:
     """Reads the texts and word lists in `folder` for the language `tag`, and holds out test lines."""
     texts, kept = {}, {}
     for path in sorted(folder.glob(f"*/{tag}.txt.xz")):
@@ -147,7 +147,7 @@ def _without_mixed_in(tag: str, counted: list[tuple[str, Counted]]) -> list[Coun
     return cleaned
 
 
-def sources(folder: Path, tag: str, alphabet: Alphabet) -> list[Counted]:
+def read_sources(folder: Path, tag: str, alphabet: Alphabet) -> list[Counted]:
     """Returns the word counts of each source for the language `tag`, as cut by `alphabet`.
 
     The sources are those in `folder`, those of close varieties, and the wordfreq package's list if it has
@@ -155,9 +155,9 @@ def sources(folder: Path, tag: str, alphabet: Alphabet) -> list[Counted]:
     """
     import wordfreq
 
-    counted = _count_sources(material(folder, tag), alphabet)
+    counted = _count_sources(read_material(folder, tag), alphabet)
     for other in _ALSO_READ.get(tag, ()):
-        for name, source in _count_sources(material(folder, other), alphabet):
+        for name, source in _count_sources(read_material(folder, other), alphabet):
             counted.append((name, source._replace(size=min(source.size, _ALSO_READ_SIZE))))
     result = _without_mixed_in(tag, counted) if tag in romanised.TAGS else [source for _, source in counted]
     if tag == "zh-Latn":

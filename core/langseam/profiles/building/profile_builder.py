@@ -78,7 +78,7 @@ def _mix_frequencies(sources: Sequence[Counted], script: int, alphabet: Alphabet
     return dict(sorted(mixed.items(), key=itemgetter(1), reverse=True))
 
 
-def vocabulary(tag: str, sources: Sequence[Counted], script: int, alphabet: Alphabet) -> Vocabulary:
+def build_vocabulary(tag: str, sources: Sequence[Counted], script: int, alphabet: Alphabet) -> Vocabulary:
     """Merges a language's sources into one vocabulary, with informal spellings added.
 
     Args:

@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.estimators import SDWE, MixtureWeights
-from langseam.estimators.alarms import takeovers
+from langseam.estimators.alarms import find_leader_changes
 from langseam.profiles.model import Model
 from langseam.result import NO_LANGUAGE, UNKNOWN
 from langseam.trackers.base import SCORE_LANE, Lane, Passage
 from langseam.trackers.default.likelihoods import word_likelihoods
 from langseam.trackers.default.pipeline import StageOutputs
 from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, OPTIONS
-from langseam.trackers.plotting import curve, in_chunk
+from langseam.trackers.plotting import chunk_curve, chunk_positions
 
 ALARM_LEVEL = 0.7  # the weight that another language must reach to take over
 _PRIOR = 0.03  # each language's pseudo-count of words; small, as one language mostly has all the weight
@@ -43,10 +43,10 @@ def weight_lane(passage: Passage, outputs: StageOutputs, model: Model, cache: An
     return Lane(
         "language-weights",
         f"Markov mixture, λ = {retention:g}: language weights",
-        [curve(tag, passage, ends, column, tag) for tag, column in zip(tags, weights.T, strict=False)],
+        [chunk_curve(tag, passage, ends, column, tag) for tag, column in zip(tags, weights.T, strict=False)],
         note="Learnt from the words so far.",
         forward=True,
-        alarms=in_chunk(passage, ends[takeovers(weights, ALARM_LEVEL)]),
+        alarms=chunk_positions(passage, ends[find_leader_changes(weights, ALARM_LEVEL)]),
         shown=True,
     )
 
@@ -73,7 +73,9 @@ def share_lane(passage: Passage, outputs: StageOutputs, tags: tuple[str, ...], m
             urns.feed(np.full(memory, path[0]), at=[])
         shares = urns.feed(path)
         for index, slot in enumerate(slots):
-            curves.append(curve(tags[slot], passage, outputs.words["start"], shares[:, index], tags[slot]))
+            curves.append(
+                chunk_curve(tags[slot], passage, outputs.words["start"], shares[:, index], tags[slot])
+            )
     return Lane(
         "word-shares",
         f"SDWE, N = {memory}: share of words",
@@ -99,5 +101,8 @@ def score_lane(passage: Passage, outputs: StageOutputs) -> Lane:
     scores[1:] = np.where(np.diff(_decided_slots(outputs)) != 0, differs.clip(0.51, 1), differs.clip(0, 0.49))
     scores[outputs.texts["first"][outputs.texts["first"] < len(scores)]] = 0
     return Lane(
-        SCORE_LANE, "Labeller: switch score", [curve("score", passage, outputs.words["start"], scores)], 0.5
+        SCORE_LANE,
+        "Labeller: switch score",
+        [chunk_curve("score", passage, outputs.words["start"], scores)],
+        0.5,
     )

@@ -9,7 +9,7 @@ from langseam.boundaries import NO_BOUNDARIES
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.names import resolve
 from langseam.profiles.scoring import score_words
-from langseam.profiles.word_cache import borrowed
+from langseam.profiles.word_cache import borrow_word_cache
 from langseam.text.codes import code_points
 from langseam.text.context import PLAIN
 from langseam.text.word_stage import read_words
@@ -43,7 +43,7 @@ def leading_languages(
     if not len(found):
         return None
     found["role"] = PLAIN  # so that its evidence is not weakened, even if it may be a name
-    with borrowed(model) as cache:
+    with borrow_word_cache(model) as cache:
         (entry,) = score_words(codes, found, model.struct[0], model.table, cache)
         costs = cache["costs"][entry] + tracker.params["prior"][0]
     odds = np.exp((costs.min() - costs) / STEPS)
@@ -54,7 +54,7 @@ def leading_languages(
     ]
 
 
-def chances_in_context(
+def posterior_in_context(
     tracker: DefaultTracker, passage: Passage, state: State, offset: int
 ) -> list[tuple[str, float]]:
     """Returns a word's posterior as tags with their probabilities, best first. Decoding may overrule it.

@@ -34,8 +34,8 @@ def word_likelihoods(
     details = cache["detail"][scored][:, None]
     places = slots - fields["script_first"][words["script"]][:, None]
     is_own_script = (places >= 0) & (places < fields["script_size"][words["script"]][:, None])
-    costs = cache["best_spelling"][details] + 2.0 * cache["spellings"][details, places * is_own_script]
-    rarities = cache["rarities"][details, places * is_own_script]
+    costs = cache["best_char_cost"][details] + 2.0 * cache["char_costs"][details, places * is_own_script]
+    rarities = cache["neg_log_freqs"][details, places * is_own_script]
     costs = np.where(rarities > 0, np.minimum(costs, rarities), costs)
     unseen = -UNSEEN_LETTER * (words["end"] - words["start"] + 1)[:, None]
     return np.asarray(np.where(is_own_script, costs, unseen) * (details > 0) / -STEPS)

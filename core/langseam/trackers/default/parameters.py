@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.model import UNKNOWN_SLOT, Model
-from langseam.runtime.jit import new_struct
+from langseam.profiles.tags import HINDI_AND_URDU
+from langseam.runtime.jit import new_record
 from langseam.runtime.records import (
     Array,
     Int64,
@@ -25,7 +26,7 @@ MAX_BEHIND = 255  # the most that a language can trail while runs are proposed, 
 MAX_SHARED = 4  # the most languages that are made candidates of every text in a chunk
 # A sentence cannot tell a group's languages apart, so the tracker switches between them only if the user
 # has named the languages.
-_ALIKE = (("bs", "hr", "sr-Latn"), ("hi-Latn", "ur-Latn"))
+_ALIKE = (("bs", "hr", "sr-Latn"), HINDI_AND_URDU)
 _FEWEST_WRITERS = 300_000  # Latin and Esperanto are written more than their counts of writers suggest
 _NAMED_WORDS = 120  # the languages that the user names are together credited with this many words
 # How far the two classifiers' biases move from the least sensitivity to the most, in nats.
@@ -65,7 +66,7 @@ def _forest_dtype(forest: Forest) -> np.dtype[np.void]:
 
 
 def _dtype(slots: int, weights: Weights) -> np.dtype[np.void]:
-    word_forests, language_forests = weights.labeller.forests, weights.rater.forests
+    word_forests, language_forests = weights.word_classifier.forests, weights.language_classifier.forests
     return dtype_of(
         Parameters,
         align=True,
@@ -87,7 +88,7 @@ def _priors(model: Model, selection: SelectionParameters, named: Collection[str]
         slot: weight
         * (
             selection.prior_per_writers * math.log(english.writers / max(profile.writers, _FEWEST_WRITERS))
-            + selection.prior_per_data_deficit * profile.thinness * (not profile.taught)
+            + selection.prior_per_data_deficit * profile.data_deficit * (not profile.taught)
             + selection.prior_not_english * (profile.tag != "en")
         )
         for slot, profile in model.profiles.items()
@@ -111,10 +112,13 @@ def make_parameters(
         unit: The smallest stretch that gets one language: one of UNITS.
         sensitivity: From 0 to 1. A higher one finds fainter switches. The weights were fitted at 0.5.
     """
-    array = new_struct(_dtype(model.slots, weights))
+    array = new_record(_dtype(model.slots, weights))
     params = array[0]
     params["selection"], params["labelling"] = weights.selection, weights.labelling
-    params["word_forests"], params["language_forests"] = weights.labeller.forests, weights.rater.forests
+    params["word_forests"], params["language_forests"] = (
+        weights.word_classifier.forests,
+        weights.language_classifier.forests,
+    )
     params["likelihood"] = np.exp(-weights.labelling.cost_scale * np.arange(256) / STEPS)
     params["unit"] = UNITS.index(unit)
 

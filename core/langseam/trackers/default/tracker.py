@@ -7,7 +7,7 @@ from typing import Any
 from langseam import weights
 from langseam.profiles.current import current_model
 from langseam.profiles.model import Model
-from langseam.profiles.word_cache import borrow, borrowed
+from langseam.profiles.word_cache import borrow_word_cache, take_word_cache
 from langseam.result import Rows
 from langseam.trackers.base import Lane, Passage, State
 from langseam.trackers.default.boosted_trees import feature_names
@@ -53,8 +53,8 @@ class DefaultTracker:
         self.model = model or current_model()
         self.tags = self.model.tags
         fitted = fitted or weights.shipped()
-        fitted.labeller.check_features("word classifier", _WORD_FEATURE_NAMES)
-        fitted.rater.check_features("language classifier", _LANGUAGE_FEATURE_NAMES)
+        fitted.word_classifier.check_features("word classifier", _WORD_FEATURE_NAMES)
+        fitted.language_classifier.check_features("language classifier", _LANGUAGE_FEATURE_NAMES)
         self.params = make_parameters(self.model, fitted, languages, unit, sensitivity)
         self.initial_state = initial_state(self.params)
         self._plotted_words, self._retention = memory, retention
@@ -63,11 +63,11 @@ class DefaultTracker:
         """Returns the rows of the `passage`'s chunk and the next state, given the `state` before it."""
         codes, start, end, _, (offsets, kinds) = passage
         model, state = self.model, self.initial_state if state is None else state
-        cache = borrow(model)
+        cache = take_word_cache(model)
         rows, state = decide(
             codes, start, end, offsets, kinds, state, model.struct, model.table, cache, self.params
         )
-        model.idle.append(cache)
+        model.idle_caches.append(cache)
         return rows, state
 
     @contextmanager
@@ -79,7 +79,7 @@ class DefaultTracker:
         codes, start, end, _, boundaries = passage
         (record,) = self.initial_state if state is None else state
         stages: Any = run_stages
-        with borrowed(self.model) as cache:
+        with borrow_word_cache(self.model) as cache:
             given = record, self.model.struct[0], self.model.table, cache, self.params[0]
             yield stages.py_func(codes, start, end, *boundaries, *given), cache
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from langseam.estimators.alarms import takeovers
+from langseam.estimators.alarms import find_leader_changes
 from langseam.estimators.base import Integers, Reals
 from langseam.runtime.jit import lean_kernel
 from langseam.text.codes import Codes
@@ -15,8 +15,8 @@ from langseam.trackers.papers.bidirectional import (
 )
 from langseam.trackers.papers.bit_streams import all_bits, starts_word, top_bits
 from langseam.trackers.papers.chunk_overlap import OverlapDetector
-from langseam.trackers.papers.inspection import BitsWorkings
-from langseam.trackers.plotting import curve, in_chunk
+from langseam.trackers.papers.inspection import BitsForwardPass
+from langseam.trackers.plotting import chunk_curve, chunk_positions
 
 ALARM_LEVEL = 0.8  # an alarm is raised when the share of the other bit reaches this
 _ONES = np.array([1])
@@ -82,40 +82,40 @@ class BitsDetector(OverlapDetector):
         inner = (places > 0) & (places < len(bits))
         return offsets[places[inner]], strengths[firsts[inner]]
 
-    def workings(self, codes: Codes, origin: int) -> BitsWorkings:
+    def forward_pass(self, codes: Codes, origin: int) -> BitsForwardPass:
         """Returns each step of the forward estimate over `codes`, which start at `origin` in the text."""
         bits, offsets = top_bits(codes)
         estimator = forward_estimator(self._estimator, self._resolution, 2, offsets, origin)
-        return BitsWorkings(offsets + origin, bits, estimator.feed(bits, watch=_ONES)[:, 0])
+        return BitsForwardPass(offsets + origin, bits, estimator.feed(bits, watch=_ONES)[:, 0])
 
     def lanes(self, passage: Passage, state: State) -> list[Lane]:
         """Returns the lanes to plot for the chunk of `passage`. They do not depend on `state`."""
         name = estimator_name(self._estimator, self._resolution)
-        offsets, bits, shares = self.workings(passage.codes, passage.offset)
+        offsets, bits, shares = self.forward_pass(passage.codes, passage.offset)
         offsets = offsets - passage.offset
-        alarms = takeovers(np.column_stack([1 - shares, shares]), ALARM_LEVEL)
+        alarms = find_leader_changes(np.column_stack([1 - shares, shares]), ALARM_LEVEL)
         forward, backward = self._estimates(bits)
         return [
             Lane(
                 "top-bit",
                 f"{name}: share of letters outside a–z",
-                [curve("forward", passage, offsets, shares)],
+                [chunk_curve("forward", passage, offsets, shares)],
                 note="Between Latin-script languages only the accents show.",
                 forward=True,
-                alarms=in_chunk(passage, offsets[alarms]),
+                alarms=chunk_positions(passage, offsets[alarms]),
                 shown=True,
             ),
             Lane(
                 "top-bit-backward",
                 f"{name}: the same share, read backwards",
-                [curve("backward", passage, offsets, backward)],
+                [chunk_curve("backward", passage, offsets, backward)],
                 note="It moves before a switch, as the forward one does after it.",
             ),
             self._all_bits_lane(passage, name),
             Lane(
                 SCORE_LANE,
                 f"{name}: switch score",
-                [curve("score", passage, offsets, np.abs(forward - backward))],
+                [chunk_curve("score", passage, offsets, np.abs(forward - backward))],
                 threshold=self._threshold,
                 note="The gap between the shares read forwards and backwards.",
                 shown=True,
@@ -130,7 +130,7 @@ class BitsDetector(OverlapDetector):
         return Lane(
             "all-bits",
             f"{name}: share of 1s in all bits",
-            [curve("forward", passage, np.arange(len(starts)), shares)],
+            [chunk_curve("forward", passage, np.arange(len(starts)), shares)],
             note="As in the paper. Flat, as half the bits are 1s in any script.",
             forward=True,
         )

@@ -13,7 +13,7 @@ import numpy as np
 
 from langseam.estimators.base import Integers, Reals
 from langseam.text.codes import Codes
-from langseam.trackers.base import Passage, Seams, State
+from langseam.trackers.base import ChangePoints, Passage, State
 
 OVERLAP = 600  # the code points at the start of the next chunk in which a chunk fixes the change points
 _MIN_CACHED_LENGTH, _MAX_CACHED = 4000, 4096  # in code points, and in passages
@@ -57,10 +57,10 @@ class OverlapDetector(ABC):
         offsets = np.concatenate([inherited, found + first])
         return offsets, np.concatenate([[strength for _, strength in state or ()], strengths])
 
-    def find(self, passage: Passage, state: State) -> Seams:
+    def find(self, passage: Passage, state: State) -> ChangePoints:
         """Returns the change points in the chunk of `passage`, given the `state` at its start."""
         offsets, strengths = self._passage_points(passage, state)
         start, end, reach = np.searchsorted(offsets, [passage.start, passage.end, passage.end + OVERLAP])
         onward = slice(max(end - 1, start), reach)
         state = tuple(zip((offsets[onward] - passage.end).tolist(), strengths[onward].tolist(), strict=True))
-        return Seams(offsets[start:end], strengths[start:end], state)
+        return ChangePoints(offsets[start:end], strengths[start:end], state)

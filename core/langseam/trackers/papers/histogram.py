@@ -7,10 +7,10 @@ from langseam.estimators.base import Integers, Reals
 from langseam.text.codes import Codes
 from langseam.trackers.base import Lane, Passage
 from langseam.trackers.papers.bidirectional import estimate_both_ways, estimator_name, forward_estimator
-from langseam.trackers.papers.inspection import HistogramWorkings
+from langseam.trackers.papers.inspection import HistogramForwardPass
 from langseam.trackers.papers.peak_detector import BINS, SHORT_MEMORY, PeakDetector, ScoreCurve
 from langseam.trackers.papers.symbols import GROUPS, Symbols, symbols
-from langseam.trackers.plotting import curve, in_chunk
+from langseam.trackers.plotting import chunk_curve, chunk_positions
 
 URNS = 8  # the SDWE averages over these, since one urn is too noisy
 _FORWARD_BINS = 128  # symbols that the forward lanes tell apart
@@ -84,12 +84,12 @@ class HistogramDetector(PeakDetector):
         )
         return estimator.feed(text.stream, at=at)
 
-    def workings(self, codes: Codes, origin: int) -> HistogramWorkings:
+    def forward_pass(self, codes: Codes, origin: int) -> HistogramForwardPass:
         """Returns each step of the forward estimate over `codes`, which start at `origin` in the text."""
         text = symbols(codes)
         folded = text.fold(_FORWARD_BINS)
         labels = text.labels[:_FORWARD_BINS]
-        return HistogramWorkings(
+        return HistogramForwardPass(
             text.offsets + origin, folded.stream, labels, self._run_forward(folded, origin)
         )
 
@@ -107,16 +107,16 @@ class HistogramDetector(PeakDetector):
             Lane(
                 "drift",
                 f"{self._name}: drift of the histogram in the last {lag * _STRIDE} letters",
-                [curve("drift", passage, offsets, moved)],
+                [chunk_curve("drift", passage, offsets, moved)],
                 note="It climbs after a switch.",
                 forward=True,
-                alarms=in_chunk(passage, offsets[alarms]),
+                alarms=chunk_positions(passage, offsets[alarms]),
                 shown=True,
             ),
             Lane(
                 "symbol-shares",
                 f"{self._name}: share of each kind of symbol",
-                [curve(label, passage, offsets, shares[:, n]) for n, label in enumerate(GROUPS)],
+                [chunk_curve(label, passage, offsets, shares[:, n]) for n, label in enumerate(GROUPS)],
                 forward=True,
             ),
         ]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-class BitsWorkings(NamedTuple):
+class BitsForwardPass(NamedTuple):
     """The forward pass of the bits tracker, with an entry for each letter."""
 
     offsets: NDArray[np.int64]  # of each letter, in the whole text
@@ -14,7 +14,7 @@ class BitsWorkings(NamedTuple):
     estimates: NDArray[np.float64]  # the estimated share of 1s after each bit
 
 
-class HistogramWorkings(NamedTuple):
+class HistogramForwardPass(NamedTuple):
     """The forward pass of the histogram tracker, with an entry for each symbol of the text."""
 
     offsets: NDArray[np.int64]  # of each symbol, in the whole text
@@ -23,7 +23,7 @@ class HistogramWorkings(NamedTuple):
     shares: NDArray[np.float64]  # the estimated probabilities after each symbol, a row each
 
 
-class MixtureWorkings(NamedTuple):
+class MixtureForwardPass(NamedTuple):
     """The forward pass of the mixture tracker. The first three fields are as for the histogram tracker."""
 
     offsets: NDArray[np.int64]
@@ -34,4 +34,4 @@ class MixtureWorkings(NamedTuple):
     predictions: NDArray[np.float64]  # the probability that each component gave to the observed symbol
 
 
-Workings = BitsWorkings | HistogramWorkings | MixtureWorkings
+ForwardPass = BitsForwardPass | HistogramForwardPass | MixtureForwardPass

@@ -12,10 +12,10 @@ from langseam.estimators.base import Reals
 from langseam.runtime.jit import kernel
 from langseam.text.codes import Codes
 from langseam.trackers.base import Lane, Passage
-from langseam.trackers.papers.inspection import MixtureWorkings
+from langseam.trackers.papers.inspection import MixtureForwardPass
 from langseam.trackers.papers.peak_detector import BINS, SHORT_MEMORY, PeakDetector, ScoreCurve
 from langseam.trackers.papers.symbols import Symbols, symbols
-from langseam.trackers.plotting import curve, in_chunk
+from langseam.trackers.plotting import chunk_curve, chunk_positions
 
 LAGS = (0, 1, 2)
 _SCORE_MEMORY = 0.75  # as a share of the model's memory
@@ -79,12 +79,12 @@ class MixtureDetector(PeakDetector):
         model = MarkovMixture(_FORWARD_BINS, LAGS, prior=prior, retention=self._retention)
         return model.feed_in_detail(text.stream % _FORWARD_BINS, watch=[])
 
-    def workings(self, codes: Codes, origin: int) -> MixtureWorkings:
+    def forward_pass(self, codes: Codes, origin: int) -> MixtureForwardPass:
         """Returns each step of the forward model over `codes`, which start at `origin` in the text."""
         text = symbols(codes)
         steps, predictions = self._run_forward(text)
         weights = np.vstack([np.full(len(LAGS), 1 / len(LAGS)), steps.weights])[:-1]
-        return MixtureWorkings(text.offsets + origin, text.stream, text.labels, LAGS, weights, predictions)
+        return MixtureForwardPass(text.offsets + origin, text.stream, text.labels, LAGS, weights, predictions)
 
     def _forward_lanes(self, passage: Passage, text: Symbols) -> list[Lane]:
         steps, _ = self._run_forward(text)
@@ -94,17 +94,19 @@ class MixtureDetector(PeakDetector):
         offsets, surprise = text.offsets[memory:], surprise[memory:]
         alarms = find_rises(surprise, self._alarm_scale * _ALARM_RISE / np.sqrt(memory))
         weights = [
-            curve(f"lag {lag}" if lag else "no context", passage, text.offsets, steps.weights[:, column])
+            chunk_curve(
+                f"lag {lag}" if lag else "no context", passage, text.offsets, steps.weights[:, column]
+            )
             for column, lag in enumerate(LAGS)
         ]
         return [
             Lane(
                 "surprise",
                 f"{self._name}: surprise in bits, over some {memory} letters",
-                [curve("surprise", passage, offsets, surprise)],
+                [chunk_curve("surprise", passage, offsets, surprise)],
                 note="It climbs at a new script, and a little at a new language.",
                 forward=True,
-                alarms=in_chunk(passage, offsets[alarms]),
+                alarms=chunk_positions(passage, offsets[alarms]),
                 shown=True,
             ),
             Lane(

@@ -12,7 +12,7 @@ from langseam.trackers.papers.bidirectional import find_peaks
 from langseam.trackers.papers.chunk_overlap import OverlapDetector
 from langseam.trackers.papers.split_test import SplitTest, strength
 from langseam.trackers.papers.symbols import Symbols, symbols
-from langseam.trackers.plotting import curve
+from langseam.trackers.plotting import chunk_curve
 
 BINS = 48  # symbols that the scores tell apart, which bounds their cost in any script
 SHORT_MEMORY = 0.3  # the second score's share of the memory; it finds short stretches
@@ -63,7 +63,7 @@ class PeakDetector(OverlapDetector):
         """Returns the lanes to plot for the chunk of `passage`, given the `state` at its start."""
         text = symbols(passage.codes)
         long, short = (
-            [curve("disagreement", passage, text.offsets[::stride], np.maximum(values, 0))]
+            [chunk_curve("disagreement", passage, text.offsets[::stride], np.maximum(values, 0))]
             for values, stride in self._scores(text)
         )
         return [
@@ -92,7 +92,7 @@ class PeakDetector(OverlapDetector):
         places = np.setdiff1d(np.arange(max(start, 1), end, self._memory // 10), points)
         further = strength(SplitTest(text, self._memory).evidence_at(places, points))
         offsets, firsts = np.unique(np.concatenate([offsets, text.offsets[places]]), return_index=True)
-        score = curve("strength", passage, offsets, np.concatenate([strengths, further])[firsts])
+        score = chunk_curve("strength", passage, offsets, np.concatenate([strengths, further])[firsts])
         return Lane(
             SCORE_LANE,
             "Split test: switch score",

@@ -5,14 +5,14 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from langseam.settings import Settings
-from langseam.trackers.papers.inspection import BitsWorkings
+from langseam.trackers.papers.inspection import BitsForwardPass
 from langseam_app.desktop import theme
 from langseam_app.desktop.plot.inspector.row_painter import CENTRE, RowPainter
 
 _LABEL_ROOM = 26  # the least distance between the levels' labels, in pixels
 
 
-def paint_bits(rows: RowPainter, workings: BitsWorkings, seen: int, text: str, settings: Settings) -> str:
+def paint_bits(rows: RowPainter, workings: BitsForwardPass, seen: int, text: str, settings: Settings) -> str:
     """Paints the Bits page, and returns a one-sentence description for screen readers.
 
     Args:

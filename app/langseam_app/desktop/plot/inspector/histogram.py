@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRectF
 
-from langseam.trackers.papers.inspection import HistogramWorkings
+from langseam.trackers.papers.inspection import HistogramForwardPass
 from langseam_app.desktop import theme
 from langseam_app.desktop.plot.inspector.row_painter import CENTRE, LINE, RowPainter
 
@@ -11,7 +11,11 @@ _TOP = 0.2  # the top of the y axis, unless a share is higher
 
 
 def paint_histogram(
-    rows: RowPainter, workings: HistogramWorkings, seen: int, earlier: dict[str, float], earlier_language: str
+    rows: RowPainter,
+    workings: HistogramForwardPass,
+    seen: int,
+    earlier: dict[str, float],
+    earlier_language: str,
 ) -> str:
     """Paints the Histogram page, and returns a one-sentence description for screen readers.
 

@@ -4,14 +4,14 @@ from math import log2
 
 from PySide6.QtCore import QRectF
 
-from langseam.trackers.papers.inspection import MixtureWorkings
+from langseam.trackers.papers.inspection import MixtureForwardPass
 from langseam_app.desktop import theme
 from langseam_app.desktop.plot.inspector.row_painter import LINE, RIGHT, RowPainter
 
 _NAMES, _FIGURE = 104, 44  # the widths of a component's name and of a percentage, in pixels
 
 
-def paint_mixture(rows: RowPainter, workings: MixtureWorkings, seen: int) -> str:
+def paint_mixture(rows: RowPainter, workings: MixtureForwardPass, seen: int) -> str:
     """Paints the Mixture page, and returns a one-sentence description for screen readers.
 
     Args:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from langseam.profiles.names import language_name
 from langseam.text.codes import code_points
-from langseam.trackers.papers.inspection import BitsWorkings, HistogramWorkings
+from langseam.trackers.papers.inspection import BitsForwardPass, HistogramForwardPass
 from langseam.trackers.registry import TRACKERS
 from langseam_app.desktop import theme
 from langseam_app.desktop.plot.inspector.bits import paint_bits
@@ -39,7 +39,12 @@ class Inspector(QWidget):
         self.setAccessibleName("Inspector")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.magnify(1)
-        for signal in (session.found, session.advanced, session.selected, self._inspection.arrived):
+        for signal in (
+            session.findings_changed,
+            session.advanced,
+            session.selected,
+            self._inspection.arrived,
+        ):
             signal.connect(self.update)
         session.scheduler.paper.updated.connect(self._end_waiting)
         self._waiting = False
@@ -80,9 +85,9 @@ class Inspector(QWidget):
             )
         if not (seen := int(workings.offsets.searchsorted(offset))):
             return _paint_message(rows, "Click in the text, or press Play, to see the model at work.")
-        if isinstance(workings, BitsWorkings):
+        if isinstance(workings, BitsForwardPass):
             return paint_bits(rows, workings, seen, session.document.text, settings)
-        if isinstance(workings, HistogramWorkings):
+        if isinstance(workings, HistogramForwardPass):
             return paint_histogram(rows, workings, seen, *self._previous_span(offset))
         return paint_mixture(rows, workings, seen)
 

@@ -42,7 +42,7 @@ def source_of(messages: Iterable[Message], left_out: OmissionCounter | None = No
             builder.part(time=time, speaker=speaker)
             builder.add(text + "\n")
             earlier, opens = speaker, False
-    return Source.built(builder, **rest)
+    return Source.from_builder(builder, **rest)
 
 
 def mark(work: Work, _replace: bool) -> Iterator[bytes]:

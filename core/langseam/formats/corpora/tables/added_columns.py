@@ -1,14 +1,14 @@
 """The four columns that marking adds to a table: main language, shares, number of switches, and spans."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 
 import numpy as np
 
 from langseam.formats.corpora.text_column import name_key
-from langseam.formats.exports.row_templates import filled, three_places
+from langseam.formats.exports.row_templates import fill_template, three_decimals
+from langseam.profiles.tags import STORED_TAG
 from langseam.ranges import Ranges
 from langseam.result import NO_LANGUAGE, NO_SWITCH, ROW, Result, Span, letter_shares
 from langseam.text.tokens import letter_counts
@@ -23,7 +23,6 @@ NO_TEXT: AddedCells = (NO_LANGUAGE, "{}", 0, "[]")
 _SPAN = '{"start": %s, "end": %s, "language": "%s", "confidence": %s}\n'
 _SHARES = [str(each / 1000) for each in range(1001)]
 _BATCH = 1000
-_TAG = re.compile("[A-Za-z][A-Za-z0-9-]{0,63}")
 
 
 def added_indices(names: Sequence[str]) -> list[int]:
@@ -45,7 +44,9 @@ def added_cells(results: Iterable[Result]) -> Iterator[AddedCells]:
         ends = np.roll(rows["start"], -1)
         ends[edges[1:] - 1] = [each.length for each in batch]
         tags = np.array(batch[0].tags, object)[rows["language"]].tolist()
-        spans = filled(_SPAN, rows["start"], ends, tags, three_places(rows["confidence"])).splitlines()
+        spans = fill_template(
+            _SPAN, rows["start"], ends, tags, three_decimals(rows["confidence"])
+        ).splitlines()
         letters = [*zip(tags, rows["letters"].tolist(), strict=True)]
         counts = np.add.reduceat(rows["before"] > NO_SWITCH, edges[:-1]).tolist()
         for (first, last), switches in zip(pairwise(edges.tolist()), counts, strict=True):
@@ -70,7 +71,7 @@ def earlier_spans(cell: str, length: int) -> list[Span]:
             for each in json.loads(cell)
         ]
         edges = [0, *(span.end for span in spans)]
-        are_valid = all(_TAG.fullmatch(span.language) and 0 <= span.confidence <= 1 for span in spans)
+        are_valid = all(STORED_TAG.fullmatch(span.language) and 0 <= span.confidence <= 1 for span in spans)
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
         return []
     tile = [span[:2] for span in spans] == [*pairwise(sorted(edges))] and edges[-1] == length
@@ -89,11 +90,11 @@ def corrected_cells(found: AddedCells, text: str, spans_cell: str, corrections: 
     if not (spans := earlier_spans(spans_cell, len(text))):
         return found
     starts, ends, tags, confidences = zip(*spans, strict=True)
-    earlier = Ranges.tidied(
+    earlier = Ranges.from_arrays(
         np.array(starts), np.array(ends), np.arange(len(spans)), np.array(confidences), tags
     )
     blank = np.zeros(1, ROW)
     blank["before"] = NO_SWITCH
-    result = earlier.under(corrections).laid_over(Result(blank, (NO_LANGUAGE,), len(text)))
+    result = earlier.overridden_by(corrections).overlay_unlocated(Result(blank, (NO_LANGUAGE,), len(text)))
     result.rows["letters"] = letter_counts(text, np.append(result.rows["start"], len(text)), addresses=False)
     return next(added_cells([result]))

@@ -9,7 +9,7 @@ from langseam.formats.corpora.tables.added_columns import ADDED, SPANS
 from langseam.formats.corpora.tables.cells import Cells, Tokens, column_of, filled_width
 from langseam.formats.corpora.tables.header import TEXT_NAMES, Header, find_header
 from langseam.formats.corpora.text_column import estimate_words, is_prose, name_key, quoted_list
-from langseam.formats.errors import Offer, TextOption, Unreadable, samples_of, with_text_choice
+from langseam.formats.errors import TextChoice, TextOption, Unreadable, samples_of, with_text_choice
 
 _LABEL_NAMES = ("language", "lang", "label")
 _MOST_OFFERED = 200
@@ -51,7 +51,7 @@ class Columns(NamedTuple):
     labels: int | None
     spans: int | None  # the spans that an earlier marking wrote
     fields: dict[str, int]  # the speaker, and what the summary is grouped by
-    offer: Offer | None  # the columns to choose among, unless the user chose
+    text_choice: TextChoice | None  # the columns to choose among, unless the user chose
 
 
 class NoText(Unreadable):
@@ -169,7 +169,7 @@ def _option_values(columns: Sequence[Column], indices: Iterable[int]) -> list[st
     return [name if name.strip() and counts[name_key(name)] == 1 else str(index + 1) for index, name in names]
 
 
-def _text_choice(columns: Sequence[Column]) -> Offer:
+def _text_choice(columns: Sequence[Column]) -> TextChoice:
     indices = [index for index, each in enumerate(columns) if each.sample and each.key not in ADDED]
     if len(indices) > _MOST_OFFERED:
         indices = sorted(sorted(indices, key=lambda index: not columns[index].is_prose)[:_MOST_OFFERED])
@@ -178,4 +178,4 @@ def _text_choice(columns: Sequence[Column]) -> Offer:
         column = columns[index]
         label = column.name.strip() or f"Column {index + 1}"
         options.append(TextOption(value, label, samples_of(column.sample), column.is_prose))
-    return Offer("column", tuple(options))
+    return TextChoice("column", tuple(options))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from langseam.formats.corpora.tables.added_columns import ADDED
 from langseam.formats.corpora.tables.cells import Cells, column_of, filled_width
 from langseam.formats.corpora.text_column import estimate_words, is_prose, name_key
+from langseam.text.unspaced import UNSPACED_PHRASE
 
 TEXT_NAMES = {
     "text", "body", "caption", "comment", "content", "full_text", "message", "post", "review", "selftext",
@@ -18,7 +19,7 @@ TEXT_NAMES = {
 _MOST_TITLE_ROWS = 30
 _MISSING_VALUES = ("na", "n/a", "nan", "null", "none")
 _DIGITS, _LETTERS = re.compile(r"[-+]?\d+(?:[.,]\d+)*"), re.compile(r"[^\W\d_]+")
-_SENTENCE_END = re.compile(r"[.!?…。！？؟।]\W*\Z|[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]{5}")
+_SENTENCE_END = re.compile(rf"[.!?…。！？؟।]\W*\Z|{UNSPACED_PHRASE.pattern}")
 # Qualtrics and SurveyMonkey put one or two more rows of header under the first. The last has such a cell.
 _SURVEY_HEADER = re.compile(r"""\{["']ImportId["']|ResponseID\Z|Open-Ended Response\Z""")
 

@@ -18,7 +18,7 @@ from langseam.formats.corpora.tables.line_table import LineTable, TableRow
 from langseam.formats.corpora.text_column import SAMPLE_ROWS, is_prose, name_key
 from langseam.formats.errors import Unreadable
 from langseam.formats.omissions import Omission
-from langseam.formats.parts import clock
+from langseam.formats.parts import format_time
 
 # Whisper's transcripts, and those of the programs that follow its layout.
 _SEGMENT_TEXT, _SEGMENT_START = ("segments", "text"), ("segments", "start")
@@ -93,7 +93,7 @@ class _JsonTable(LineTable):
 
     def _keep_unread(self, value: Any) -> None:
         """Keep the cells that remain in a value whose texts have been taken, to be counted together."""
-        if not self.columns.offer:
+        if not self.columns.text_choice:
             return
         if isinstance(value, dict) and not any(isinstance(each, _CONTAINERS) for each in value.values()):
             for name, cell in value.items():  # much quicker, for the usual flat record
@@ -187,7 +187,7 @@ class JsonDocumentTable(_JsonTable):
     def _with_time(self, cells: Cells) -> Cells:
         timed, index = [*cells], self.columns.fields["time"]
         if re.fullmatch(r"\d{1,9}(\.\d+)?", seconds := cells[index]):
-            timed[index] = clock(round(1000 * float(seconds)))
+            timed[index] = format_time(round(1000 * float(seconds)))
         timed[0] = cells[0].strip()
         return timed
 

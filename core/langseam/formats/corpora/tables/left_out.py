@@ -32,7 +32,7 @@ class UnreadColumns:
     def counting(self, rows: Iterable[Row]) -> Iterator[Row]:
         """Yields `rows` unchanged, and counts their unread cells on the way."""
         remaining = iter(rows)
-        while self._columns.offer and (batch := [*islice(remaining, SAMPLE_ROWS)]):
+        while self._columns.text_choice and (batch := [*islice(remaining, SAMPLE_ROWS)]):
             for index, cells in enumerate(zip_longest(*[row[1] for row in batch], fillvalue="")):
                 if index not in self._used:
                     name = cell_at(self._columns.names, index).strip()
@@ -66,7 +66,7 @@ class UnreadColumns:
         chosen = f'"{name[:40]}"' if name else f"column {self._columns.text + 1}"
         remedy = f"the text is taken from {chosen}, unless you choose another with --column"
         counted = (+self._words).items()
-        return tuple(Omission(place, words, remedy, self._columns.offer) for place, words in counted)
+        return tuple(Omission(place, words, remedy, self._columns.text_choice) for place, words in counted)
 
 
 def _are_metadata(counts: Counter[str]) -> bool:

@@ -78,7 +78,7 @@ class LineTable(ABC):
         rows = ((number, cells) for number, cells, _ in table.rows)
         add_rows(builder, rows, table.columns, table.are_turns)
         choices = {"column": wanted["column"]} if "column" in wanted else {}
-        source = Source.built(builder, encoding=table.encoding, choices=choices)
+        source = Source.from_builder(builder, encoding=table.encoding, choices=choices)
         return dataclasses.replace(source, left_out=table.left_out)
 
     @classmethod

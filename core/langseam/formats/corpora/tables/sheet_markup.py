@@ -9,7 +9,7 @@ from openpyxl.utils import column_index_from_string, get_column_letter, range_bo
 from langseam.formats.corpora.tables.added_columns import added_indices
 from langseam.formats.corpora.tables.cells import Cells, cell_at
 from langseam.formats.errors import Unreadable
-from langseam.formats.shared.archive import Node, parse_xml, serialised
+from langseam.formats.shared.archive import Node, parse_xml, serialise_xml
 
 _MOST_COLUMNS = 1 << 14  # Excel's own limit
 
@@ -44,7 +44,7 @@ def with_added_columns(markup: bytes, names: Cells, added: Mapping[int, AddedRow
         first, _, last = dimension.get("ref", "A1").partition(":")
         widest = max(*columns, column_index_from_string((last or first).rstrip("0123456789")))
         dimension.set("ref", f"{first}:{get_column_letter(widest)}{rows[-1][0]}")
-    return serialised(root)
+    return serialise_xml(root)
 
 
 def _rows(root: Node, prefix: str) -> Iterator[tuple[int, Node]]:

@@ -26,7 +26,7 @@ from langseam.formats.corpora.tables.left_out import UnreadColumns, left_out_abo
 from langseam.formats.corpora.tables.rows import RowMarks, add_rows, text_of
 from langseam.formats.corpora.tables.sheet_markup import AddedRow, with_added_columns
 from langseam.formats.corpora.text_column import SAMPLE_ROWS, name_key, quoted_list
-from langseam.formats.errors import Offer, TextOption, Unreadable, samples_of, with_text_choice
+from langseam.formats.errors import TextChoice, TextOption, Unreadable, samples_of, with_text_choice
 from langseam.formats.omissions import Omission, OmissionCounter
 from langseam.formats.parts import TextBuilder
 from langseam.formats.shared.archive import COMPOUND_FILE, Archive, entry_name, open_archive, parse_xml
@@ -79,7 +79,7 @@ def read(content: bytes, _encoding: str | None, sheet: str | None = None, **want
         is_uncalculated = any(_UNCALCULATED.search(book.markup[book.entries[each.name]]) for each in sheets)
     note = "some formulas have no result yet, and count as empty: save it from a spreadsheet"
     choices = {name: value for name, value in (("sheet", sheet), ("column", wanted.get("column"))) if value}
-    source = Source.built(builder, choices=choices, notes=(note,) if is_uncalculated else ())
+    source = Source.from_builder(builder, choices=choices, notes=(note,) if is_uncalculated else ())
     return dataclasses.replace(source, left_out=tuple(left_out))
 
 
@@ -153,14 +153,14 @@ def _choose_sheets(worksheets: list[Any], name: str | None, wanted: NamedColumns
     if not shown:
         titles = quoted_list(each.title for each in worksheets)
         raise Unreadable(f'it has no sheet "{name or ""}": choose from {titles}')
-    sheets, refusals, offers = [], [], []
+    sheets, refusals, text_choices = [], [], []
     for worksheet in shown:
         first_rows = [*islice(_rows(worksheet), SAMPLE_ROWS)]
         try:
             header, columns = choose_in_rows(first_rows, wanted)
         except NoText as error:
             refusals.append(f'in the sheet "{worksheet.title}", {error}' if len(shown) > 1 else str(error))
-            offers += [error.offer] if error.offer else []
+            text_choices += [error.text_choice] if error.text_choice else []
             continue
         below = islice(enumerate(_rows(worksheet), 1), header.end, None)
         rows = ((number, cells) for number, cells in below if filled_width(cells))
@@ -168,33 +168,33 @@ def _choose_sheets(worksheets: list[Any], name: str | None, wanted: NamedColumns
     titles_of_text = [name_key(each.columns.names[each.columns.text]) for each in sheets]
     if named := [each for each, title in zip(sheets, titles_of_text, strict=True) if title in TEXT_NAMES]:
         return named
-    if len(set(titles_of_text)) == 1 and (wanted.column or not offers):
+    if len(set(titles_of_text)) == 1 and (wanted.column or not text_choices):
         return sheets
     if not sheets:
         refusal = Unreadable("; ".join(refusals))
-        raise with_text_choice(refusal, offers[0]) if offers else refusal
-    offer = _text_choice(shown)
-    titles = quoted_list(option.value for option in offer.options)
-    raise with_text_choice(Unreadable(f"say which sheet has the text, with --sheet: {titles}"), offer)
+        raise with_text_choice(refusal, text_choices[0]) if text_choices else refusal
+    text_choice = _text_choice(shown)
+    titles = quoted_list(option.value for option in text_choice.options)
+    raise with_text_choice(Unreadable(f"say which sheet has the text, with --sheet: {titles}"), text_choice)
 
 
-def _text_choice(worksheets: list[Any]) -> Offer:
+def _text_choice(worksheets: list[Any]) -> TextChoice:
     options = []
     for each in worksheets:
         if samples := samples_of(" ".join(cells) for cells in islice(_rows(each), SAMPLE_ROWS)):
             options.append(TextOption(each.title, each.title, samples, each.sheet_state == "visible"))
-    return Offer("sheet", tuple(options))
+    return TextChoice("sheet", tuple(options))
 
 
 def _left_out_elsewhere(book: _Book, sheets_read: set[str] | None) -> tuple[Omission, ...]:
     """The words of comments, of text boxes and, unless the user named a sheet, of the other sheets."""
     counter = OmissionCounter()
     others = [each for each in book.worksheets if sheets_read and each.title not in sheets_read]
-    offer = _text_choice(book.worksheets) if others else None
+    text_choice = _text_choice(book.worksheets) if others else None
     for each in others:
         place = f'the {"" if each.sheet_state == "visible" else "hidden "}sheet "{each.title}"'
         text = "\n".join(" ".join(cells) for cells in _rows(each))
-        counter.add(text, place, "to read another sheet, give --sheet", offer)
+        counter.add(text, place, "to read another sheet, give --sheet", text_choice)
     for name in filter(_NOTES_AND_DRAWINGS.fullmatch, book.markup):
         text = " ".join(each.text or "" for each in parse_xml(book.markup[name]).iter("{*}t"))
         counter.add(text, "comments and text boxes", "only cells are read, so copy them into cells")

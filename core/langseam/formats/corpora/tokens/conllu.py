@@ -70,7 +70,7 @@ def read(content: bytes, encoding: str | None) -> Source:
                 builder.left_out.add(
                     " ".join(_GLOSS.findall("|".join(miscs))), "glosses and notes in MISC", REMEDY
                 )
-    return Source.built(builder, encoding=file.encoding)
+    return Source.from_builder(builder, encoding=file.encoding)
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:

@@ -2,7 +2,6 @@
 
 import dataclasses
 import html
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice, zip_longest
@@ -26,11 +25,11 @@ from langseam.formats.omissions import OmissionCounter
 from langseam.formats.parts import FILE_LINE, NO_PARTS, Parts, TextBuilder
 from langseam.formats.shared.patching import Edit, marked_copy, original_text
 from langseam.formats.source import Source, Work
+from langseam.profiles.tags import LANGUAGE_TAG
 from langseam.result import NO_LANGUAGE
 from langseam.text.tokens import is_word
 
 _NO_LABELS = ("", "_")
-_OUR_TAG = re.compile(r"[a-z]{2,3}(?:-[A-Za-z0-9]+)*")
 
 
 def read(
@@ -63,7 +62,7 @@ def read(
     if not column:
         _count_other_text(table, counts, builder.left_out)
     choices = {name: value for name, value in (("column", column), ("labels", labels)) if value}
-    source = Source.built(builder, encoding=file.encoding, choices=choices)
+    source = Source.from_builder(builder, encoding=file.encoding, choices=choices)
     parts = Parts(source.tokens.starts, {"row": numbers, FILE_LINE: numbers}) if source.tokens else NO_PARTS
     return dataclasses.replace(source, parts=parts)
 
@@ -95,7 +94,7 @@ def _count_other_text(table: TokenTable, counts: dict[int, Counter[str]], left_o
     for index, cells in counts.items():
         if table.holds_text(index, cells, tokens):
             remedy = "one column is read as the tokens, so choose another with --column"
-            left_out.add(" ".join(cells.elements()), table.title(index), remedy, table.offer())
+            left_out.add(" ".join(cells.elements()), table.title(index), remedy, table.text_choice())
     for row in [*table.titles, *filter(None, [table.header] * table.has_doubtful_header)]:
         if not row.line.startswith("sep="):  # Excel's way to name the separator
             remedy = "if that is text, start the file with a header such as token and lang"
@@ -142,7 +141,9 @@ def _our_column(table: TokenTable, rows: list[Row], width: int) -> int | None:
     if last == table.token or not are_languages(labels.elements()):
         return None
     # Only langseam labels punctuation zxx. In a file without punctuation, the tags' shape must decide.
-    are_tags = all(map(_OUR_TAG.fullmatch, labels)) and all(is_word(table.form(row)) for row, _ in filled)
+    are_tags = all(
+        LANGUAGE_TAG.fullmatch(each) and each.partition("-")[0].islower() for each in labels
+    ) and all(is_word(table.form(row)) for row, _ in filled)
     return last if NO_LANGUAGE in labels or are_tags else None
 
 

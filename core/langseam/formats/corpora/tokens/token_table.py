@@ -11,7 +11,7 @@ from langseam.formats.corpora.tables.cells import cell_at
 from langseam.formats.corpora.tables.columns import find_column
 from langseam.formats.corpora.text_column import SAMPLE_ROWS, name_key
 from langseam.formats.corpora.tokens.token_lines import Lines, Row
-from langseam.formats.errors import Offer, TextOption, Unreadable, samples_of, with_text_choice
+from langseam.formats.errors import TextChoice, TextOption, Unreadable, samples_of, with_text_choice
 
 _TOKEN_NAMES = ("token", "tokens", "word", "words", "form", "text")
 _LABEL_NAMES = ("lang", "language", "langid", "lang_id", "lid", LANGUAGE)
@@ -45,7 +45,7 @@ class TokenTable:
         try:
             self.token = find_column(self.names, column) if column else self._token_column()
         except Unreadable as error:
-            raise with_text_choice(error, self.offer()) from None
+            raise with_text_choice(error, self.text_choice()) from None
         self.lines.token = self.token
         self.labels = find_column(self.names, labels) if labels else self._label_column()
         self.sentence_count = sum(row.opens for row in body)
@@ -110,7 +110,7 @@ class TokenTable:
         name = cell_at(self.names, index)
         return f'the column "{name}"' if name else f"column {index + 1}"
 
-    def offer(self) -> Offer:
+    def text_choice(self) -> TextChoice:
         """Returns the columns that could be read as the tokens."""
         options = (
             TextOption(
@@ -121,7 +121,7 @@ class TokenTable:
             )
             for index, (name, cells) in enumerate(zip(self.names, self._sample, strict=True))
         )
-        return Offer("column", tuple(each for each in options if each.samples))
+        return TextChoice("column", tuple(each for each in options if each.samples))
 
     def _token_column(self) -> int:
         """Returns the column named "token" or the like, or else the first with many different words."""

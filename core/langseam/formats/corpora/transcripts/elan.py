@@ -20,7 +20,7 @@ _BEFORE_CONSTRAINTS = ("TIER", "LINGUISTIC_TYPE", "LOCALE", "LANGUAGE", "CONSTRA
 def read(content: bytes, _encoding: str | None, tier: str | None = None) -> Source:
     """Reads the speech in `content`. `tier` names the tiers to read, as for `tier_choice.choose`."""
     builder = build_chosen(_tiers(_parse(content)), tier)
-    return Source.built(builder, choices={"tier": tier} if tier else {})
+    return Source.from_builder(builder, choices={"tier": tier} if tier else {})
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:

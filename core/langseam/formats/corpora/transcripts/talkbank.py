@@ -57,7 +57,7 @@ def read(content: bytes, encoding: str | None) -> Source:
             language = utterance.language if mark is None else "" if "+" in mark or "&" in mark else mark
             builder.token(word.spoken, language, word.after + gap)
     _count_left_out(file.text, builder.left_out)
-    return Source.built(builder, listed[0] if listed else "", encoding=file.encoding)
+    return Source.from_builder(builder, listed[0] if listed else "", encoding=file.encoding)
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes | str]:

@@ -42,7 +42,7 @@ def read(content: bytes, encoding: str | None, tier: str | None = None) -> Sourc
         raise Unreadable("it is a binary TextGrid: in Praat, save it as a text file")
     file = plain.read(content, encoding)
     builder = build_chosen(_tiers(_parse(file.text)[1]), tier)
-    return Source.built(builder, encoding=file.encoding, choices={"tier": tier} if tier else {})
+    return Source.from_builder(builder, encoding=file.encoding, choices={"tier": tier} if tier else {})
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:

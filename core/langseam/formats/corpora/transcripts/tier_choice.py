@@ -9,7 +9,7 @@ import numpy as np
 from langseam.boundaries import Offsets
 from langseam.formats.corpora.text_column import SAMPLE_ROWS, estimate_words, is_prose, name_key, quoted_list
 from langseam.formats.corpora.transcripts.tiers import SUFFIX, Tier, build
-from langseam.formats.errors import Offer, TextOption, Unreadable, samples_of, with_text_choice
+from langseam.formats.errors import TextChoice, TextOption, Unreadable, samples_of, with_text_choice
 from langseam.formats.omissions import count_words
 from langseam.formats.parts import TextBuilder
 
@@ -56,10 +56,10 @@ def build_chosen(tiers: Sequence[Tier], wanted: str | None) -> TextBuilder:
         if not wanted and tier not in chosen
     }
     if left_out := [tier for tier, text in texts.items() if count_words(text)]:
-        offer = _text_choice([tier for tier in tiers if tier in chosen or tier in left_out], chosen)
+        text_choice = _text_choice([tier for tier in tiers if tier in chosen or tier in left_out], chosen)
         for tier in left_out:
             builder.left_out.add(
-                texts[tier], f'the tier "{tier.name}"', "give --tier for each tier to read", offer
+                texts[tier], f'the tier "{tier.name}"', "give --tier for each tier to read", text_choice
             )
     return builder
 
@@ -146,12 +146,12 @@ def _vocabulary(tiers: Sequence[Tier]) -> set[str]:
     return {*_LONG_WORD.findall(" ".join(each.text for tier in tiers for each in tier.spoken).casefold())}
 
 
-def _text_choice(tiers: Sequence[Tier], likely: Sequence[Tier]) -> Offer:
+def _text_choice(tiers: Sequence[Tier], likely: Sequence[Tier]) -> TextChoice:
     options = (
         TextOption(tier.name, tier.name, samples_of(each.text for each in tier.annotations), tier in likely)
         for tier in tiers
     )
-    return Offer("tier", tuple(options), several=True)
+    return TextChoice("tier", tuple(options), several=True)
 
 
 def _tiers_named(tiers: Sequence[Tier], name: str, offered: Sequence[Tier]) -> list[Tier]:

@@ -13,7 +13,7 @@ from langseam.formats.corpora.part_results import corrected_parts, results_of_pa
 from langseam.formats.corpora.text_column import estimate_words
 from langseam.formats.corpora.transcripts.conversation_markup import marks_prosody, notes, speech
 from langseam.formats.errors import Unreadable
-from langseam.formats.parts import TextBuilder, clock
+from langseam.formats.parts import TextBuilder, format_time
 from langseam.formats.source import Work
 from langseam.profiles.names import core_language
 from langseam.result import NEUTRAL, Result
@@ -71,7 +71,7 @@ def build(tiers: Sequence[Tier]) -> TextBuilder:
     for (tier, annotation), (next_tier, following) in pairwise([*spoken, *spoken[-1:]]):
         if boundary is not None:
             builder.boundary(boundary)
-        builder.part(time=clock(annotation.start), speaker=_speaker(tier))
+        builder.part(time=format_time(annotation.start), speaker=_speaker(tier))
         text, label = annotation.text, annotation.label
         builder.add(text, declared_language(label, text) if label else None)
         runs_on = next_tier is tier and tier.name in of_words and following.group == annotation.group
@@ -100,7 +100,7 @@ def labels(work: Work, tiers: Sequence[Tier]) -> dict[str, list[Label]]:
 
 def misaligned(tier: Tier, annotation: Annotation) -> Unreadable:
     """Returns the error for a corrected `annotation` that the language tier of `tier` has no place for."""
-    time = clock(annotation.start)
+    time = format_time(annotation.start)
     return Unreadable(
         f'the correction at {time} cannot be written, as the tier "{tier.name}{SUFFIX}" '
         "has nothing with the same times: give --replace to write that tier anew"

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from langseam.formats.errors import Unreadable
-from langseam.formats.parts import clock
+from langseam.formats.parts import format_time
 from langseam.formats.shared.patching import Edit
 
 # A line that starts with a tab or a space carries on the one before.
@@ -85,7 +85,7 @@ def utterances(text: str) -> Iterator[Utterance]:
         precode, bullet = _PRECODE.search(text, start, end), _BULLET.search(text, start, end)
         words, starts = _words(text, start, end)
         if words:
-            time = clock(int(bullet[1])) if bullet else ""
+            time = format_time(int(bullet[1])) if bullet else ""
             place, language = (precode.span(), precode[1]) if precode else ((start, start), None)
             scopes = _scopes(text, start, end) if "[@s" in tier[2] else []
             yield Utterance(tier.start(), end, tier[1], time, place, language, words, starts, scopes)

@@ -13,7 +13,7 @@ from langseam.formats.documents.mark_plan import LETTER, MarkPlan
 from langseam.formats.documents.markdown.markdown_reader import OPTIONS, MarkdownDocument
 from langseam.formats.documents.markdown.strip_spans import SPAN_TAG
 from langseam.formats.parts import Declared
-from langseam.formats.shared.patching import Edit, edited, rewritten
+from langseam.formats.shared.patching import Edit, apply_edits, patch_bytes
 from langseam.formats.source import Source, Work
 
 _BLANK_LINE = re.compile(r"(?>\r\n|\r|\n)[\s>]*[\r\n]")  # also within a block quote
@@ -24,7 +24,7 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
     source = work.source
     document = MarkdownDocument(source.text)
     plan = MarkPlan(work, document.builder.text, Declared(document.builder.marks, document.language), replace)
-    yield rewritten(*_content_and_encoding(source), _edits(document, plan))
+    yield patch_bytes(*_content_and_encoding(source), _edits(document, plan))
 
 
 def _content_and_encoding(source: Source) -> tuple[bytes, str]:
@@ -83,7 +83,7 @@ def _safe_edits(markup: str, block: tuple[int, int], spans: list[list[Edit]]) ->
     """
     start, end = block
     edits = [edit for span in spans for edit in span]
-    after = edited(markup[start:end], [(first - start, last - start, new) for first, last, new in edits])
+    after = apply_edits(markup[start:end], [(first - start, last - start, new) for first, last, new in edits])
     if _render_without_spans(markup[start:end]) == _render_without_spans(after):
         return edits
     half = len(spans) // 2

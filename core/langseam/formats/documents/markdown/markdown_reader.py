@@ -24,6 +24,7 @@ from langseam.formats.documents.markdown.extensions import (
 from langseam.formats.documents.templates import blank_out, quoted_phrases
 from langseam.formats.parts import TextBuilder
 from langseam.formats.source import Source
+from langseam.profiles.tags import LANGUAGE_TAG
 from langseam.result import UNKNOWN
 
 OPTIONS = (
@@ -74,7 +75,7 @@ _HTML_TAG = re.compile(
 _LANG = re.compile(r"""\s(?:xml:)?lang\s*=\s*["']?([^\s"'>]*)""", re.IGNORECASE)
 # In front matter: lang: fr-CA, or language = "fr".
 _FRONT_LANGUAGE = re.compile(
-    r"""^lang(?:uage)?\s*[:=]\s*["']?([A-Za-z]{2,3}(?:-\w+)*)["']?\s*$""", re.MULTILINE
+    rf"""^lang(?:uage)?\s*[:=]\s*["']?({LANGUAGE_TAG.pattern})["']?\s*$""", re.MULTILINE
 )
 # In front matter: a field that readers see, with any indented lines that continue it.
 _FRONT_TITLE = re.compile(
@@ -98,14 +99,14 @@ Event = tuple[str, str, Any, int, int]
 
 def read(content: bytes, encoding: str | None) -> Source:
     """Reads the Markdown whose bytes are `content`. If `encoding` is None, it is detected."""
-    return outlined(plain.read(content, encoding))
+    return with_prose(plain.read(content, encoding))
 
 
-def outlined(source: Source) -> Source:
+def with_prose(source: Source) -> Source:
     """Returns `source` with the prose, boundaries, marks and left-out words that its Markdown text has."""
     document = MarkdownDocument(source.text)
-    found = Source.built(document.builder, document.language)
-    source = replace(source, blanked=found.text, boundaries=found.boundaries, declared=found.declared)
+    found = Source.from_builder(document.builder, document.language)
+    source = replace(source, blanked_text=found.text, boundaries=found.boundaries, declared=found.declared)
     return with_left_out(source, document.left_out_texts)
 
 

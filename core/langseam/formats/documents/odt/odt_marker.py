@@ -8,7 +8,7 @@ from langseam.formats.documents.mark_plan import MarkPlan
 from langseam.formats.documents.odt.odt_reader import OdtDocument, OdtPart, open_package
 from langseam.formats.documents.odt.odt_styles import NAMESPACES, language_attributes
 from langseam.formats.documents.proofing import is_authors_choice, is_written_in
-from langseam.formats.shared.patching import Edit, edited
+from langseam.formats.shared.patching import Edit, apply_edits
 from langseam.formats.source import Work
 
 
@@ -25,7 +25,7 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
                     run.element.language or "", (plan.main_language, *document.defaults)
                 )
             if edits := [*_edits(part, plan)]:
-                changed[name] = edited(part.markup, edits).encode()
+                changed[name] = apply_edits(part.markup, edits).encode()
         yield archive.copy(changed)
 
 

@@ -57,7 +57,9 @@ def read(content: bytes, _encoding: str | None) -> Source:
         document = OdtDocument(archive)
         hidden = (each for part in document.parts.values() for each in part.left_out_texts)
         left_out_texts = [*hidden, *_left_out_of_other_parts(archive)]
-    return with_left_out(replace(Source.built(document.builder), declared=document.declared), left_out_texts)
+    return with_left_out(
+        replace(Source.from_builder(document.builder), declared=document.declared), left_out_texts
+    )
 
 
 def _left_out_of_other_parts(archive: Archive) -> Iterator[LeftOutText]:

@@ -8,7 +8,7 @@ from langseam.formats.documents.mark_plan import MarkPlan
 from langseam.formats.documents.subtitles.subtitle_reader import SubtitleFile
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import Declared
-from langseam.formats.shared.patching import Edit, rewritten
+from langseam.formats.shared.patching import Edit, patch_bytes
 from langseam.formats.source import Work
 
 
@@ -25,7 +25,7 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
     plan = MarkPlan(
         work, subtitles.builder.text, Declared(subtitles.builder.marks, subtitles.language), replace
     )
-    yield rewritten(work.source.original, markup.encoding or "utf-8", _edits(subtitles, plan))
+    yield patch_bytes(work.source.original, markup.encoding or "utf-8", _edits(subtitles, plan))
 
 
 def _edits(subtitles: SubtitleFile, plan: MarkPlan) -> Iterator[Edit]:

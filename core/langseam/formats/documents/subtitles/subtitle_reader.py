@@ -12,7 +12,7 @@ from langseam.formats.documents.layout import Element, Layout, Run
 from langseam.formats.documents.subtitles.cues import Cue, find_cues
 from langseam.formats.documents.subtitles.rolling import repeated_lines
 from langseam.formats.errors import Unreadable
-from langseam.formats.parts import TextBuilder, clock
+from langseam.formats.parts import TextBuilder, format_time
 from langseam.formats.source import Source
 from langseam.result import UNKNOWN
 
@@ -36,7 +36,7 @@ def read(content: bytes, encoding: str | None) -> Source:
     """Reads the subtitles whose bytes are `content`. If `encoding` is None, it is detected."""
     markup = plain.read(content, encoding)
     subtitles = SubtitleFile(markup.text)
-    return Source.built(subtitles.builder, subtitles.language, encoding=markup.encoding)
+    return Source.from_builder(subtitles.builder, subtitles.language, encoding=markup.encoding)
 
 
 def lines(source: Source, offsets: list[int]) -> Iterator[int]:
@@ -113,7 +113,7 @@ class SubtitleFile(Layout):
         """Adds the lines of `cue`, but for the first `repeated`, which only go into `repeats`."""
         root = self.element
         self.end_line()
-        self._time, self._speaker, self._opens_part = clock(cue.start), label[1] if label else "", True
+        self._time, self._speaker, self._opens_part = format_time(cue.start), label[1] if label else "", True
         self._shown = self._shown[-repeated:] if repeated else []
         for index, (line, start) in enumerate(_line_starts(cue, label)):
             if index < repeated:

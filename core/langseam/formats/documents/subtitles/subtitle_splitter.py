@@ -14,7 +14,7 @@ from langseam.formats.documents.subtitles.rolling import WORD_TIME
 from langseam.formats.documents.subtitles.subtitle_reader import SubtitleFile
 from langseam.formats.exports.batches import span_ranges
 from langseam.formats.parts import Mark
-from langseam.formats.shared.patching import Edit, edited, rewritten
+from langseam.formats.shared.patching import Edit, apply_edits, patch_bytes
 from langseam.formats.source import Work
 from langseam.result import NEUTRAL
 
@@ -39,7 +39,7 @@ def split(work: Work) -> dict[str, bytes]:
                 (subtitles.cues[index], [each for each in pieces if each.language != language])
             )
     encoding = markup.encoding or "utf-8"
-    return {tag: rewritten(content, encoding, _edits(subtitles, cues)) for tag, cues in shown.items()}
+    return {tag: patch_bytes(content, encoding, _edits(subtitles, cues)) for tag, cues in shown.items()}
 
 
 def _markup_ranges(work: Work, subtitles: SubtitleFile) -> Iterator[Mark]:
@@ -84,7 +84,9 @@ def _edits(subtitles: SubtitleFile, shown: list[tuple[Cue, list[Mark]]]) -> Iter
             yield *cue.name.span(1), str(number)
         if pieces := others[cue.timing.start()]:
             start, end = cue.lines[0].start(), cue.lines[-1].end(1)
-            rest = edited(subtitles.markup[start:end], [(a - start, b - start, "") for a, b, _ in pieces])
+            rest = apply_edits(
+                subtitles.markup[start:end], [(a - start, b - start, "") for a, b, _ in pieces]
+            )
             yield start, end, cue.timing[2].join(_tidy_lines(subtitles, rest))
 
 

@@ -19,7 +19,7 @@ from langseam.formats.documents.mark_plan import LETTER, MarkPlan
 from langseam.formats.documents.templates import TRANSLATED_BLOCK
 from langseam.formats.documents.webpage.html_reader import Page, decode
 from langseam.formats.parts import Declared
-from langseam.formats.shared.patching import Edit, rewritten
+from langseam.formats.shared.patching import Edit, patch_bytes
 from langseam.formats.source import Work
 from langseam.profiles.names import core_language
 
@@ -35,10 +35,10 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
     page = Page.parse(text := markup.text, xml, located=True)
     plan = MarkPlan(work, page.builder.text, Declared(page.builder.marks, page.language), replace)
     if needs_page_language(page, plan, replace):
-        content = rewritten(content, markup.encoding, page_language_edits(page, plan.main_language))
+        content = patch_bytes(content, markup.encoding, page_language_edits(page, plan.main_language))
         text = decode(content, encoding).text
         page = Page.parse(text, xml, located=True, background=plan.main_language)
-    yield rewritten(content, markup.encoding, _outside_translated_blocks(text, mark_edits(page, plan)))
+    yield patch_bytes(content, markup.encoding, _outside_translated_blocks(text, mark_edits(page, plan)))
 
 
 def needs_page_language(page: Page, plan: MarkPlan, replace: bool) -> bool:

@@ -13,7 +13,7 @@ from langseam.formats.documents.left_out import HIDDEN, RUBY, TEMPLATES, TITLES,
 from langseam.formats.documents.templates import blank_out, quoted_phrases, template_tags
 from langseam.formats.documents.webpage import html_events
 from langseam.formats.parts import TextBuilder
-from langseam.formats.shared.patching import edited
+from langseam.formats.shared.patching import apply_edits
 from langseam.formats.source import Source
 from langseam.profiles.names import core_language
 
@@ -62,7 +62,7 @@ def read(content: bytes, encoding: str | None, xml: bool = False) -> Source:
     markup = decode(content, encoding)
     page = Page.parse(markup.text, xml)
     return with_left_out(
-        Source.built(page.builder, page.language, encoding=markup.encoding), page.left_out_texts
+        Source.from_builder(page.builder, page.language, encoding=markup.encoding), page.left_out_texts
     )
 
 
@@ -149,7 +149,7 @@ class Page(Layout):
             background: As for the class.
         """
         tags = template_tags(markup)
-        markup = edited(markup, [(*tag.span(), blank_out(tag[0])) for tag in tags])
+        markup = apply_edits(markup, [(*tag.span(), blank_out(tag[0])) for tag in tags])
 
         def parse_page(as_xml: bool) -> "Page":
             page = cls(TextBuilder(), markup, as_xml, background)

@@ -19,7 +19,7 @@ from langseam.formats.documents.proofing import (
 from langseam.formats.documents.word.word_reader import Piece, WordDocument, namespace, open_package
 from langseam.formats.documents.word.word_styles import LANGUAGE_ATTRIBUTES, RunFormat
 from langseam.formats.parts import Mark
-from langseam.formats.shared.archive import Node, serialised
+from langseam.formats.shared.archive import Node, serialise_xml
 from langseam.formats.source import Work
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
@@ -65,7 +65,7 @@ def _marked_copy(work: Work, replace: bool, choose: Callable[[WordDocument, Mark
                 if any(language for _, language in cuts):
                     _split_run(run, cuts, held[0].format)
                     touched.add(run.getroottree().getroot())
-        changed = {name: serialised(root) for name, root in document.trees.items() if root in touched}
+        changed = {name: serialise_xml(root) for name, root in document.trees.items() if root in touched}
         return archive.copy(changed)
 
 

@@ -75,7 +75,8 @@ def read(content: bytes, _encoding: str | None) -> Source:
         (f"{count:,} inserted files in it were not read: open and save it in Word first",) if count else ()
     )
     return with_left_out(
-        replace(Source.built(document.builder, notes=notes), declared=document.declared), left_out_texts
+        replace(Source.from_builder(document.builder, notes=notes), declared=document.declared),
+        left_out_texts,
     )
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.word_cache import Scored, WordCache
-from langseam.runtime.jit import as_int, inner, part
+from langseam.runtime.jit import allocating_inner, as_int, inner
 from langseam.runtime.records import (
     Float64,
     Int32,
@@ -65,7 +65,7 @@ def _weigh_runs(
         languages[run.language].gain += max(least - own - languages[run.language].allowance, 0)
 
 
-@part
+@allocating_inner
 def drop_weak_languages(
     words: Words,
     scored: Scored,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.profiles.word_cache import ECHO, Scored, WordCache
+from langseam.profiles.word_cache import REPEATED, Scored, WordCache
 from langseam.runtime.jit import as_int, capped_sum, inner, prefetch
 from langseam.runtime.records import (
     Int16,
@@ -43,8 +43,8 @@ _AHEAD = 12  # how many words ahead the costs are prefetched
 
 @inner
 def _cache_entry(scored: Scored, index: int, end: int) -> np.uint16:
-    """Returns a word's entry in the cache, or from `end` on the entry ECHO, which costs nothing."""
-    return np.uint16(scored[np.uint64(index)]) if index < end else np.uint16(ECHO)
+    """Returns a word's entry in the cache, or from `end` on the entry REPEATED, which costs nothing."""
+    return np.uint16(scored[np.uint64(index)]) if index < end else np.uint16(REPEATED)
 
 
 @inner

@@ -13,7 +13,7 @@ from langseam.result import NEW_RECORD, NO_SWITCH, ROW, Rows
 from langseam.runtime.jit import as_int, inner, kernel
 from langseam.text.alphabet import FIRST_MARK, SPACE
 from langseam.text.codes import Codes
-from langseam.text.context import opening
+from langseam.text.context import find_span_start
 from langseam.text.entries import entry_at
 from langseam.text.word_stage import TextRecord, Texts
 from langseam.text.words import HOLDS_LINK, Words
@@ -104,7 +104,7 @@ def _write_text(
                 return count, language
             switches = slot != language and language != NO_SLOT
             if switches or wordless >= 0:
-                place = opening(codes, entries, as_int(word.start), max(reached, start))
+                place = find_span_start(codes, entries, as_int(word.start), max(reached, start))
                 count = _add_row(rows, count, place, slot, np.float64(run.confidence))
                 if switches:
                     rows[count - 1].before = language

@@ -141,7 +141,7 @@ def _describe_fit(
     block.lead[side, lane] = _to_level(32 + 2 * variety * stats.lead)
     block.lead_per_word[side, lane] = _to_level(32 + 8 * stats.lead / max(stats.sampled, 1))
     block.share[side, lane] = clip_level(log_level(np.float32(stats.words / words)))
-    block.data_deficit[side, lane] = _to_level(2 * model.thinness[candidate.slot])
+    block.data_deficit[side, lane] = _to_level(2 * model.data_deficit[candidate.slot])
     block.prior[side, lane] = _to_level(2 * candidate.prior)
     block.words_seen[side, lane] = clip_level(
         log_level(np.float32((candidate.words_seen + 1) / (words_seen + 2)))
@@ -254,7 +254,7 @@ def describe_candidates(
                 _describe_pooled(as_minority[candidate.slot], block, lane)
                 block.has_host[lane] = stats.host != each
                 block.similarity[lane] = as_int(
-                    20 * model.kinship[candidate.slot, selection.candidates[stats.host].slot]
+                    20 * model.similarity[candidate.slot, selection.candidates[stats.host].slot]
                 )
                 block.text_words[lane] = log_level(np.float32(min(words, 2000)))
                 block.texts[lane] = min(len(texts), 20)

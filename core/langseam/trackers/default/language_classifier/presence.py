@@ -37,7 +37,7 @@ PRESENCE = dtype_of(Presence)
 Presences = NDArray[np.void]
 # The classifier's outputs: the log-odds that a candidate is not spurious, that it is the right language for
 # its words, and that they are in a language with no profile.
-REAL, RIGHT, UNKNOWN = range(3)
+PRESENT, RIGHT, UNKNOWN = range(3)
 # A candidate is reported as `und` if it has at least so many words, and those log-odds exceed this.
 _FEWEST_UNKNOWN, _UNKNOWN_ODDS = 8, 2.0
 _CERTAIN = 0.97  # a higher probability of presence is rounded up to 1
@@ -77,7 +77,7 @@ def estimate_presence(
             )
             if statistics[each].words:
                 own, row = log_odds[:, row], row + 1
-                presence.prob_present = _sigmoid(own[REAL] + params.labelling.presence_bias)
+                presence.prob_present = _sigmoid(own[PRESENT] + params.labelling.presence_bias)
                 presence.confidence = _sigmoid(own[RIGHT])
                 is_long = statistics[each].words >= _FEWEST_UNKNOWN
                 if own[UNKNOWN] > _UNKNOWN_ODDS and is_long and not model.is_taught[presence.slot]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.store import COMMON
-from langseam.profiles.word_cache import ECHO, WordCache
+from langseam.profiles.word_cache import REPEATED, WordCache
 from langseam.runtime.jit import as_int, inner, kernel, scratch_bytes
 from langseam.runtime.records import (
     Float32,
@@ -18,8 +18,8 @@ from langseam.runtime.records import (
     UInt64,
     dtype_of,
 )
-from langseam.text.alphabet import HAN, LAST_UNSPACED
 from langseam.text.context import BROKEN, OPENING, PAUSED, QUOTED, QUOTED_SENTENCE, SPACED
+from langseam.text.entries import is_unspaced
 from langseam.text.word_stage import TextRecord
 from langseam.text.words import Word, Words
 from langseam.trackers.default.boosted_trees import log_level
@@ -146,7 +146,7 @@ def _add_word(word: Word, cost: int, host_cost: int, neg_log_freq: int, stats: S
         stats.common += neg_log_freq > 0 and neg_log_freq + cost < COMMON * STEPS
         stats.foreign += 0 < neg_log_freq < COMMON * STEPS and cost > 6 * STEPS
         stats.letters += word.end - word.start
-        stats.unspaced += HAN <= word.script <= LAST_UNSPACED
+        stats.unspaced += is_unspaced(word.script)
 
 
 @inner
@@ -169,10 +169,10 @@ def _add_sample(
             index = claim.first + skip
             while index < claim.last:
                 entry = scored[np.uint64(index)]
-                costs, neg_log_freq = cache.costs[entry], as_int(cache.best_rarity[entry])
+                costs, neg_log_freq = cache.costs[entry], as_int(cache.best_neg_log_freq[entry])
                 for each in range(slots):
                     totals[each] += costs[each]
-                if entry != ECHO:
+                if entry != REPEATED:
                     _add_word(
                         words[np.uint64(index)],
                         as_int(costs[slot]),

@@ -14,8 +14,8 @@ from langseam.runtime.records import (
     Record,
     dtype_of,
 )
-from langseam.text.alphabet import HAN, LAST_UNSPACED
 from langseam.text.context import HASHTAG, NAME, NEW_LINE, PARTICLE, SPACED
+from langseam.text.entries import is_unspaced
 from langseam.text.words import Word
 from langseam.trackers.default.boosted_trees import (
     LANES,
@@ -113,15 +113,15 @@ def _describe_in_language(
     block, side, lane = cell
     detail, place = cache.detail[entry], slot - model.script_first[word.script]
     is_own_script = 0 <= place < model.script_size[word.script]
-    neg_log_freq = as_int(cache.rarities[detail, np.uint64(place)]) if is_own_script else 0
-    behind = 2 * as_int(cache.spellings[detail, np.uint64(place)]) if is_own_script else _ELSEWHERE
+    neg_log_freq = as_int(cache.neg_log_freqs[detail, np.uint64(place)]) if is_own_script else 0
+    behind = 2 * as_int(cache.char_costs[detail, np.uint64(place)]) if is_own_script else _ELSEWHERE
     block.cost[side, lane], block.neg_log_freq[side, lane] = (
         cache.costs[entry, slot],
         neg_log_freq or UNLISTED,
     )
     block.spelling_cost[side, lane] = clip_level(behind) - is_own_script * (behind >= 255)
-    block.data_deficit[side, lane] = as_int(model.thinness[slot])
-    return behind, neg_log_freq or cache.best_spelling[detail] + behind
+    block.data_deficit[side, lane] = as_int(model.data_deficit[slot])
+    return behind, neg_log_freq or cache.best_char_cost[detail] + behind
 
 
 @inner
@@ -129,10 +129,10 @@ def _describe_word(word: Word, entry: int, cache: WordCache, block: WordFeatures
     length, detail = word.end - word.start, cache.detail[entry]
     block.length[lane], block.capitals[lane] = min(length, 255), word.capitals
     block.is_name[lane], block.is_hashtag[lane] = word.role in (NAME, PARTICLE), word.role == HASHTAG
-    block.form[lane] = 3 if HAN <= word.script <= LAST_UNSPACED else word.form
-    block.best_neg_log_freq[lane] = cache.best_rarity[entry] or UNLISTED
-    block.best_spelling_cost[lane] = clip_level(as_int(cache.best_spelling[detail] / np.float32(length + 1)))
-    block.listing_languages[lane] = min(cache.listers[detail], 255)
+    block.form[lane] = 3 if is_unspaced(word.script) else word.form
+    block.best_neg_log_freq[lane] = cache.best_neg_log_freq[entry] or UNLISTED
+    block.best_spelling_cost[lane] = clip_level(as_int(cache.best_char_cost[detail] / np.float32(length + 1)))
+    block.listing_languages[lane] = min(cache.list_count[detail], 255)
 
 
 @kernel
@@ -211,7 +211,7 @@ def describe_ambiguities(
         block.proposed[lane] = (
             1 + (selection.proposed[index] == minority) - (selection.proposed[index] == majority)
         )
-        block.similarity[lane] = as_int(10 * model.kinship[slots[0], slots[1]])
+        block.similarity[lane] = as_int(10 * model.similarity[slots[0], slots[1]])
         block.lead[lane], block.exact_lead[lane] = clip_level(EVEN + lead), clip_level(EVEN + exact)
         block.agreed_lead[lane] = clip_level(EVEN + max(min(lead, exact), 0) + min(max(lead, exact), 0))
         block.spelling_lead[lane] = clip_level(EVEN + by_spelling)

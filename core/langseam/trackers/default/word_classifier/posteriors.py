@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.profiles.hash_table import STEPS
-from langseam.profiles.word_cache import ECHO, Scored
+from langseam.profiles.word_cache import REPEATED, Scored
 from langseam.runtime.jit import as_int, kernel
 from langseam.runtime.records import (
     Array,
@@ -51,7 +51,7 @@ class Posterior(Record):
 AMBIGUITY, POSTERIOR = dtype_of(Ambiguity, align=True), dtype_of(Posterior)
 # The classifier's outputs: the log-odds that the word is in the minority candidate, that a switch comes
 # before it, and that one comes after it.
-RARER, SWITCH_BEFORE, SWITCH_AFTER = range(3)
+MINORITY, SWITCH_BEFORE, SWITCH_AFTER = range(3)
 Ambiguities = NDArray[np.void]
 Posteriors = NDArray[np.void]
 _FEW_TEXTS = 50  # a chunk with more uses the ambiguity margin for collections
@@ -95,7 +95,7 @@ def find_ambiguities(
                 for each in range(len(candidates)):
                     leader = each if probs[index, each] > probs[index, leader] else leader
                 costs, best, second = cache.costs[scored[index]], NO_OPTION, NO_OPTION
-                for each in range(len(candidates) if scored[index] != ECHO else 0):
+                for each in range(len(candidates) if scored[index] != REPEATED else 0):
                     leads = costs[candidates[each].slot] + _CLEAR_LEAD < costs[candidates[leader].slot]
                     bar = least if shares[each] < shares[leader] else least * least
                     if each == leader or not (leads or probs[index, each] > bar * probs[index, leader]):
@@ -143,7 +143,7 @@ def update_posteriors(
     for row in range(len(ambiguities)):
         ambiguity = ambiguities[row]
         posterior, first = posteriors[ambiguity.word], selection.firsts[ambiguity.text]
-        lead = min(max(log_odds[RARER, row] + params.labelling.minority_bias, -20), 20)
+        lead = min(max(log_odds[MINORITY, row] + params.labelling.minority_bias, -20), 20)
         prob = posterior.probs[0] * math.exp(lead if ambiguity.rival == ambiguity.minority else -lead)
         option = 1 if posterior.slots[1] == NO_OPTION else 2
         posterior.slots[option], posterior.slots[option + 1] = (
@@ -159,7 +159,7 @@ def update_posteriors(
             surprisal = math.log(np.float32(1) + math.exp(-log_odds[SWITCH_BEFORE + side, row]))
             beside.surprisal = (beside.surprisal + surprisal) / 2 if beside.surprisal else surprisal
         echo = ambiguity.word + 1
-        while echo < len(scored) and scored[echo] == ECHO:
+        while echo < len(scored) and scored[echo] == REPEATED:
             posteriors[echo] = posterior
             posteriors[echo].surprisal = 0
             echo += 1

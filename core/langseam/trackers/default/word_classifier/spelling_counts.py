@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from langseam.profiles.word_cache import ECHO
-from langseam.runtime.jit import as_int, inner, part
+from langseam.profiles.word_cache import REPEATED
+from langseam.runtime.jit import allocating_inner, as_int, inner
 from langseam.text.words import MIX
 from langseam.trackers.default.candidates.selection import Selection
 from langseam.trackers.default.hmm import Floats, HmmFit
@@ -16,7 +16,7 @@ def count_index(counts: Floats, key: np.uint64, slot: int) -> np.uint64:
     return np.uint64(((key + np.uint64(slot)) * MIX >> np.uint64(40)) & np.uint64(len(counts) - 1))
 
 
-@part
+@allocating_inner
 def count_spellings(chunk: ScoredChunk, selection: Selection, hmm: HmmFit) -> Floats:
     """Returns a hash table of expected counts, to be read with `count_index`. Only uncertain words count.
 
@@ -33,7 +33,7 @@ def count_spellings(chunk: ScoredChunk, selection: Selection, hmm: HmmFit) -> Fl
     for number in range(len(texts)):
         candidates = selection.candidates[selection.firsts[number] : selection.firsts[number + 1]]
         for index in range(np.uint64(texts[number].first), np.uint64(texts[number].last)):
-            if hmm.is_uncertain[index] and scored[index] != ECHO:
+            if hmm.is_uncertain[index] and scored[index] != REPEATED:
                 for each in range(len(candidates)):
                     place = count_index(counts, words[index].key, as_int(candidates[each].slot))
                     counts[place] += hmm.probs[index, each]

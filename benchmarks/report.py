@@ -1,1 +1,0 @@
-from training.markdown_tables import heading, row  # noqa: F401

@@ -1,1 +1,0 @@
-from training.metrics import fully_right, read, score  # noqa: F401

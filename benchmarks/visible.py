@@ -1,1 +1,0 @@
-from benchmarks.visible_words import visible_words  # noqa: F401
