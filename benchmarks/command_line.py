@@ -19,7 +19,7 @@ from training.markdown_tables import heading, row
 from training.metrics import read
 
 import langseam
-from langseam.runtime.parallel_compile import cores
+from langseam.runtime.processes import cores
 from langseam.trackers.registry import TRACKERS
 
 LANGSEAM = Path(sys.executable).with_name("langseam")

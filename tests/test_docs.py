@@ -51,7 +51,7 @@ def test_each_block_of_python_runs_alone(code):
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
 def test_the_commands_of_a_page_run_in_order(page, monkeypatch):
     # Forking is unsafe once the window's tests have started threads.
-    monkeypatch.setattr("langseam.runtime.parallel_compile.cores", lambda: 1)
+    monkeypatch.setattr("langseam.runtime.processes.cores", lambda: 1)
     for line in commands(page):
         outcome = CliRunner().invoke(langseam, shlex.split(line, comments=True)[1:], catch_exceptions=False)
         assert outcome.exit_code == 0, f"{line}\n{outcome.output}"

@@ -14,7 +14,7 @@ def run(tmp_path, monkeypatch):
     """Returns a function that runs a command in the test's own folder, and checks its exit status."""
     monkeypatch.chdir(tmp_path)
     # Forking is unsafe once the window's tests have started threads. test_process.py covers the workers.
-    monkeypatch.setattr("langseam.runtime.parallel_compile.cores", lambda: 1)
+    monkeypatch.setattr("langseam.runtime.processes.cores", lambda: 1)
 
     def run(*arguments, status=0):
         outcome = CliRunner().invoke(command, [*map(str, arguments)], catch_exceptions=False)

@@ -152,7 +152,7 @@ def test_standard_input_and_a_file_give_what_the_library_exports(
 ):
     mixed = (SAMPLES[0].path.read_text(encoding="utf-8") + "We had a кофе there. " * 30) * copies
     Path("a.txt").write_text(mixed + ENGLISH * 20 * copies + mixed, encoding="utf-8-sig")
-    monkeypatch.setattr("langseam.runtime.parallel_compile.cores", lambda: cores)
+    monkeypatch.setattr("langseam.runtime.processes.cores", lambda: cores)
     monkeypatch.setattr("langseam_app.cli.streaming._PIECE", 7001)
     monkeypatch.setattr(stdin, "_READ_SIZE", 4999)
     with Path("a.txt").open() as file:

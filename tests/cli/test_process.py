@@ -165,7 +165,7 @@ def stall(self, path, show_progress):
 pipeline.Pipeline.track, pipeline.Pipeline.warm_up = stall, lambda self: None
 if __name__ == "__main__":
     import langseam.runtime.parallel_compile
-    langseam.runtime.parallel_compile.cores = lambda: 2
+    langseam.runtime.processes.cores = lambda: 2
     multiprocessing.set_start_method(sys.argv.pop(1))
     main()
 """

@@ -287,7 +287,7 @@ def test_a_workbooks_filled_cells_stay_under_a_header_in_another_case(run):
 
 @pytest.mark.parametrize("cores", [1, 2])
 def test_each_row_of_a_long_table_gets_its_own_cells(run, monkeypatch, cores):
-    monkeypatch.setattr("langseam.runtime.parallel_compile.cores", lambda: cores)
+    monkeypatch.setattr("langseam.runtime.processes.cores", lambda: cores)
     texts = [["", *POSTS, " "][number * number % 7 % 5] for number in range(9000)] + [""] * 3
     Path("a.csv").write_text(written([["id", "text"], *enumerate(texts)]), encoding="utf-8", newline="")
     run("mark", "a.csv", "-o", "b.csv")
@@ -298,7 +298,7 @@ def test_each_row_of_a_long_table_gets_its_own_cells(run, monkeypatch, cores):
 
 
 def test_a_bad_row_far_down_leaves_no_copy(run, monkeypatch):
-    monkeypatch.setattr("langseam.runtime.parallel_compile.cores", lambda: 2)
+    monkeypatch.setattr("langseam.runtime.processes.cores", lambda: 2)
     rows = [ROWS[0], *ROWS[1:] * 3000, ["1", "a", "b", "one too many"]]
     Path("a.csv").write_text(written(rows), encoding="utf-8", newline="")
     assert "row 9,002 has more cells" in run("mark", "a.csv", "-o", "b.csv", status=1).stderr

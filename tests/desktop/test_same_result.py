@@ -147,7 +147,7 @@ def marked_copy(path, folder):
 def on_the_command_line(tmp_path_factory, monkeypatch):
     """A function that tracks a file with the command line, and returns the saved result."""
     monkeypatch.setattr(
-        "langseam.runtime.parallel_compile.cores", lambda: 1
+        "langseam.runtime.processes.cores", lambda: 1
     )  # forking is unsafe once there are threads
 
     def track(path):

@@ -57,7 +57,7 @@ def _run_jobs(
     if len(inputs) == 1:
         yield _run_job(job, inputs[0], is_only_input=True)
         return
-    from langseam.runtime.parallel_compile import cores
+    from langseam.runtime.processes import cores
     from langseam_app.cli.parallel import map_in_order
 
     pipeline.warm_up()

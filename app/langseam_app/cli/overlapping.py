@@ -12,7 +12,7 @@ from queue import SimpleQueue
 from threading import Semaphore
 from typing import TypeVar
 
-from langseam.runtime import parallel_compile
+from langseam.runtime import processes
 
 Item = TypeVar("Item")
 Output = TypeVar("Output")
@@ -32,7 +32,7 @@ def run_overlapped(
             that pauses must yield empty items meanwhile.
         jobs: The most cores to use. With 1, or on a single core, no thread is started.
     """
-    if 1 in (jobs, parallel_compile.cores()):
+    if 1 in (jobs, processes.cores()):
         yield from track(items)
         return
     queued: SimpleQueue[Item | None] = SimpleQueue()

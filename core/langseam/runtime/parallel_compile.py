@@ -1,6 +1,5 @@
 """Compiles kernels in parallel. Numba compiles one at a time, so other processes fill its cache."""
 
-import os
 import pickle
 import secrets
 import shutil
@@ -15,21 +14,10 @@ from tempfile import gettempdir
 from typing import Any
 
 from langseam.runtime.cleanup import GRACE, cleaning_up, exit_on_signals
+from langseam.runtime.processes import Process, cores, module_command, start_process
 
 Job = tuple[Any, ...]  # a kernel, and then the types of its arguments
 _MOST_HELPERS = 5
-
-
-def cores() -> int:
-    """The number of processor cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def start_module(name: str, *arguments: str) -> "subprocess.Popen[bytes]":
-    """Run a module of this library in a silent process, which finds it where this one did."""
-    silence, environment = subprocess.DEVNULL, os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    command = [sys.executable, "-P", "-m", name, *arguments]
-    return subprocess.Popen(command, stdin=silence, stdout=silence, stderr=silence, env=environment)
 
 
 def _take_jobs(folder: str) -> None:
@@ -46,12 +34,14 @@ def compile_together(jobs: Sequence[Job]) -> None:
     A job that fails is compiled later, when its kernel is called.
     """
     with suppress(OSError):
-        _share_out([(f"{kernel.__module__}:{kernel.__name__}", tuple(types)) for kernel, *types in jobs])
+        _compile_with_helpers(
+            [(f"{kernel.__module__}:{kernel.__name__}", tuple(types)) for kernel, *types in jobs]
+        )
 
 
-def _share_out(named: list[tuple[str, tuple[Any, ...]]]) -> None:
+def _compile_with_helpers(named: list[tuple[str, tuple[Any, ...]]]) -> None:
     folder = Path(gettempdir(), f"langseam-{secrets.token_hex(8)}")
-    helpers: list[subprocess.Popen[bytes]] = []
+    helpers: list[Process] = []
 
     def clean_up() -> None:
         _stop(helpers)
@@ -61,14 +51,14 @@ def _share_out(named: list[tuple[str, tuple[Any, ...]]]) -> None:
         folder.mkdir(0o700)
         (folder / "jobs").write_bytes(pickle.dumps(named))
         for _ in range(min(cores() - 1, _MOST_HELPERS)):
-            helpers.append(start_module(__name__, str(folder)))
+            helpers.append(start_process(module_command(__name__, str(folder))))
         _take_jobs(str(folder))
         # A plain wait holds a lock, and `_stop` could then not see from a signal handler that a helper ended.
         while any(helper.poll() is None for helper in helpers):
             time.sleep(0.01)
 
 
-def _stop(helpers: Sequence["subprocess.Popen[bytes]"]) -> None:
+def _stop(helpers: Sequence[Process]) -> None:
     for helper in helpers:
         helper.terminate()
     deadline = time.monotonic() + GRACE

@@ -5,7 +5,6 @@ stall the window. Unlike a process from `multiprocessing`, this one does not loa
 and never outlives its call.
 """
 
-import os
 import pickle
 import subprocess
 import sys
@@ -14,26 +13,13 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from langseam.errors import LangseamError
+from langseam.runtime.processes import module_command, start_process
 
 if TYPE_CHECKING:
     from langseam.formats.source import Work
 
 LARGE = 200_000  # bytes to parse or characters to write, above which a process is worth starting
-_UNAWAITED = "unawaited"
 Returned = TypeVar("Returned")
-
-
-def lower_priority() -> None:
-    """Lowers this process's priority. On Windows it does nothing: the parent uses `low_priority_flags`."""
-    if sys.platform != "win32":
-        os.nice(10)
-
-
-def low_priority_flags() -> int:
-    """Returns the `creationflags` that start a process at low priority on Windows, and 0 elsewhere."""
-    if sys.platform == "win32":
-        return subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
-    return 0
 
 
 def call_in_subprocess(function: Callable[[], Returned], *, awaited: bool = True) -> Returned:
@@ -43,16 +29,13 @@ def call_in_subprocess(function: Callable[[], Returned], *, awaited: bool = True
         function: It must pickle, and so must its result.
         awaited: Whether the user is waiting for it. If not, the process runs at low priority.
     """
-    child = subprocess.run(
-        [sys.executable, "-P", "-m", __name__, *([] if awaited else [_UNAWAITED])],
-        input=pickle.dumps(function),
-        stdout=subprocess.PIPE,
-        check=False,
-        creationflags=0 if awaited else low_priority_flags(),
-    )
+    call, pipe = pickle.dumps(function), subprocess.PIPE
+    command = module_command(__name__)
+    with start_process(command, stdin=pipe, stdout=pipe, stderr=None, low_priority=not awaited) as child:
+        answer, _ = child.communicate(call)
     if child.returncode:
         raise LangseamError("The work on this file stopped suddenly, perhaps for want of memory.")
-    outcome: Returned | Exception = pickle.loads(child.stdout)
+    outcome: Returned | Exception = pickle.loads(answer)
     if isinstance(outcome, Exception):
         raise outcome
     return outcome
@@ -68,8 +51,6 @@ def call_in_subprocess_if_large(
 
 def _run_pickled_call() -> None:
     """Runs in the subprocess: reads the pickled function from stdin, and writes its outcome to stdout."""
-    if _UNAWAITED in sys.argv:
-        lower_priority()
     try:
         outcome = pickle.load(sys.stdin.buffer)()
     except Exception as error:

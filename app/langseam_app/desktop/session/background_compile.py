@@ -13,12 +13,12 @@ from contextlib import suppress
 from PySide6.QtCore import QObject, QTimer
 
 import langseam
+from langseam.runtime.processes import Process, module_command, start_process
 from langseam_app.desktop.jobs.file_version import version_of
-from langseam_app.desktop.jobs.subprocess_call import low_priority_flags, lower_priority
 from langseam_app.desktop.session.preferences import Preferences
 from langseam_app.desktop.session.session import Session
 
-COMMAND = (sys.executable, "-P", "-m", __name__)
+COMMAND = module_command(__name__)
 POLL_EVERY = 1000  # milliseconds
 
 
@@ -34,7 +34,7 @@ class BackgroundCompiler(QObject):
         self._session = session
         self._installation = str(version_of(langseam.__file__))
         self._is_due = Preferences().value("warmed") != self._installation
-        self.process: subprocess.Popen[bytes] | None = None
+        self.process: Process | None = None
         self._timer = QTimer(self, interval=POLL_EVERY)
         self._timer.timeout.connect(self._poll)
         # The packaged application ships its kernels. In a read-only home, they could not be cached.
@@ -61,19 +61,12 @@ class BackgroundCompiler(QObject):
             if scheduler.main.analysis.pieces and not scheduler.busy:
                 self._timer.stop()
                 with suppress(OSError):  # each kernel is then compiled when it is first called
-                    self.process = _start()
+                    self.process = start_process(COMMAND, stdin=subprocess.PIPE, low_priority=True)
                     self._timer.start()
         elif (status := self.process.poll()) is not None:
             self.stop()
             if status == 0:
                 Preferences().setValue("warmed", self._installation)
-
-
-def _start() -> "subprocess.Popen[bytes]":
-    silence = subprocess.DEVNULL
-    return subprocess.Popen(
-        COMMAND, stdin=subprocess.PIPE, stdout=silence, stderr=silence, creationflags=low_priority_flags()
-    )
 
 
 def _end_with_input() -> None:
@@ -86,7 +79,6 @@ def _end_with_input() -> None:
 def _compile() -> None:
     if sys.platform != "win32":
         os.setpgid(0, 0)
-    lower_priority()
     threading.Thread(target=_end_with_input, daemon=True).start()
     from langseam.warming import compile_all
 

@@ -102,7 +102,7 @@ def score_lane(passage: Passage, outputs: StageOutputs) -> Lane:
     scores[outputs.texts["first"][outputs.texts["first"] < len(scores)]] = 0
     return Lane(
         SCORE_LANE,
-        "Labeller: switch score",
+        "Word classifier: switch score",
         [chunk_curve("score", passage, outputs.words["start"], scores)],
         0.5,
     )
