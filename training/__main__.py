@@ -11,7 +11,7 @@ import numpy as np
 from langseam import weights as stored
 from langseam.profiles.current import current_model
 
-from . import fitting, left_out, trials
+from . import fitting, trials, unknown_languages
 from .markdown_tables import heading, row
 from .metrics import FITTED_CASES, read_cases
 from .synthetic import SyntheticText
@@ -25,7 +25,7 @@ def main() -> None:
     """Fits the two classifiers and the parameters in turn, saves them, and prints the held-out scores."""
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("sets", type=Path, help="the labelled sets, as KIND/NAME.jsonl.xz")
-    parser.add_argument("folder", type=Path, help="the text that the profiles were built from")
+    parser.add_argument("training_folder", type=Path, help="the text that the profiles were built from")
     parser.add_argument(
         "--sweeps", type=int, default=2, help="passes over the parameters; 0 refits only the forests"
     )
@@ -42,7 +42,7 @@ def main() -> None:
         parser.error("taught languages would take part: point LANGSEAM_HOME at an empty folder")
     labelled = trials.labelled(options.sets, 0)
     mixed = [trial for trial in labelled if trial.name.startswith("mixed/")]
-    generator = SyntheticText(options.folder, model, 0, labelled)
+    generator = SyntheticText(options.training_folder, model, 0, labelled)
     synthetic = generator.trials()
     cases = Trial("cases", [case for name in FITTED_CASES for case in read_cases(name)], ALONE, 40)
     everything = [*labelled, *synthetic, cases]
@@ -50,10 +50,10 @@ def main() -> None:
     news = [
         each
         for trial in labelled
-        if trial.name in left_out.NEWS and trial.way == ALONE
+        if trial.name in unknown_languages.NEWS and trial.way == ALONE
         for each in trial.documents
     ]
-    unknown = left_out.trials(options.folder, generator, news, weights.scoring)
+    unknown = unknown_languages.trials(options.training_folder, generator, news, weights.scoring)
 
     for sweep in range(options.sweeps + 1):
         word_examples = fitting.gather_examples(everything, model, weights, for_languages=False)

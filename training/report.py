@@ -19,7 +19,7 @@ from langseam.profiles.names import language_name
 from langseam.profiles.taught import Taught
 from langseam.trackers.default.tracker import DefaultTracker
 
-from . import left_out, trials
+from . import trials, unknown_languages
 from .markdown_tables import heading, row
 from .synthetic import SyntheticText, document, sentences
 from .trials import ALONE, TOGETHER, Trial
@@ -66,14 +66,18 @@ def print_missing(folder: Path, synthetic: SyntheticText, news: dict[str, list[s
         news: Sentences of news, by tag.
     """
     tracker = DefaultTracker(
-        None, model=left_out.model_without(folder, left_out.TESTED, weights.shipped().scoring)
+        None,
+        model=unknown_languages.model_without(folder, unknown_languages.TESTED, weights.shipped().scoring),
     )
     heading(
-        f"With {len(left_out.TESTED)} languages left out", "`und`, %", "Named at 0.9 or more, %", "The worst"
+        f"With {len(unknown_languages.TESTED)} languages left out",
+        "`und`, %",
+        "Named at 0.9 or more, %",
+        "The worst",
     )
     for label, size in (("One sentence", 1), ("Five", 5), ("Twenty", 20)):
         outcomes = {}
-        for tag in left_out.TESTED:
+        for tag in unknown_languages.TESTED:
             lines = (news[tag] if len(news.get(tag, ())) >= 20 else synthetic.lines[tag])[:100]
             outcomes[tag] = _outcome_shares(
                 tracker, [" ".join(lines[first : first + size]) for first in range(0, len(lines), size)]
@@ -97,7 +101,7 @@ def print_taught(folder: Path, news: dict[str, list[str]]) -> None:
             Taught(f"x{tag}", tag, "Latn", [samples[tag][:size].decode(errors="ignore")]) for tag in _TAUGHT
         ]
         tracker = DefaultTracker(
-            None, model=left_out.model_without(folder, _TAUGHT, weights.shipped().scoring, taught)
+            None, model=unknown_languages.model_without(folder, _TAUGHT, weights.shipped().scoring, taught)
         )
         errors = []
         for tag in _TAUGHT:

@@ -18,6 +18,7 @@ from .metrics import Score, pair_of, pooled, read, score_letters
 # The ways to track a set: as one collection; a document at a time, told its languages; or untold.
 TOGETHER, TOLD, ALONE = "together", "told", "alone"
 UNLABELLED = 0
+_KINDS = ("mixed", "real", "spliced", "web")  # the folders of sets that are fitted to
 # The weight of a set's training examples, by its name or else its kind. Noisy labels count for less. Small or
 # easy sets, which yield few ambiguous words, count for more.
 _WEIGHTS = {
@@ -125,7 +126,7 @@ def labelled(folder: Path, half: int) -> list[Trial]:
         half: 0 for the even documents, or 1 for the odd ones. The sets of `mixed/` are always whole.
     """
     trials = []
-    for path in sorted(folder.glob("*/*.jsonl.xz")):
+    for path in sorted(path for kind in _KINDS for path in folder.glob(f"{kind}/*.jsonl.xz")):
         kind, stem = path.parent.name, path.name.partition(".")[0]
         documents = read(path) if kind == "mixed" else read(path)[half::2]
         weight = _WEIGHTS.get(stem) or _WEIGHTS[kind]

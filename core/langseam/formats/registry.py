@@ -6,8 +6,8 @@ To add a format that can be read:
    Collect the text in a `parts.TextBuilder`, count any words that you skip in its `left_out`, and return
    `Source.from_builder(builder)`. Raise `errors.Unreadable` for a bad file. `corpora/tokens/conllu.py` is an
    example.
-2. If the format has a place for languages, add `mark(work: Work, replace: bool) -> Iterator[bytes]`. For a
-   text format, `shared.patching` applies your edits and keeps every other byte.
+2. If the format has a place for languages, add `mark(work: Work, replace: bool) -> Iterator[bytes | str]`,
+   as `Reader` describes. For a text format, `shared.patching` applies your edits and keeps every other byte.
 3. Add an entry to `READERS`. The command line and the window take their lists of formats from it.
 4. If the format has no extension of its own, add a test of the content to `detection.kind_of`. If its
    extension is in `unsupported`, remove it there.
@@ -98,7 +98,7 @@ def _timed(label: str, extensions: tuple[str, ...], module: str, choices: tuple[
     )
 
 
-def _chat(label: str, module: str) -> Reader:
+def _conversation(label: str, module: str) -> Reader:
     """Returns the entry for a chat, which is recognised by its content and marked as a CSV table."""
     return _timed(label, (), module)._replace(marker="corpora.chats.messages:mark", marked_as=".csv")
 
@@ -188,9 +188,9 @@ READERS = {
     "chat": _timed("CHAT transcript", (".cha",), "corpora.transcripts.talkbank"),
     "elan": _timed("ELAN file", (".eaf",), "corpora.transcripts.elan", ("tier",)),
     "textgrid": _timed("Praat TextGrid", (".textgrid",), "corpora.transcripts.textgrid", ("tier",)),
-    "whatsapp": _chat("WhatsApp chat", "corpora.chats.whatsapp"),
-    "telegram": _chat("Telegram chat", "corpora.chats.telegram"),
-    "dialogue": _chat("Dialogue", "corpora.chats.dialogue"),
+    "whatsapp": _conversation("WhatsApp chat", "corpora.chats.whatsapp"),
+    "telegram": _conversation("Telegram chat", "corpora.chats.telegram"),
+    "dialogue": _conversation("Dialogue", "corpora.chats.dialogue"),
     "json": Reader("Saved work", (".json",), "saved.saved_reader:read"),
 }
 

@@ -39,7 +39,7 @@ VARIANCES = Variances(
 )
 LEAST_UNCERTAINTY = 0.05  # a word that is less likely than this to be wrong is certain, and not asked about
 _LEAST_PRIOR = STEPS * np.log(LEAST_UNCERTAINTY / (1 - LEAST_UNCERTAINTY))  # the same, as a "prior" feature
-_LONGEST_PHRASE = 6  # words. A longer correction is of a passage, and says little of each word in it.
+_LONGEST_PHRASE = 6  # words. A longer correction says little of each word in it.
 _FEW_ANSWERS = 30  # at this many answers, the weights that all words share have half of their VARIANCES
 _EARLY_THRESHOLD = 0.3  # the log-odds that an unanswered spelling needs to change, falling as answers come
 _CONFIRMING_ANSWERS = 2  # how many must agree on a spelling before they change its words that were certain
@@ -48,6 +48,10 @@ _MOST_EXAMPLES = 1500
 _OPTIONS, _LEAST_OPTION = 4, 0.001  # the most languages that a question offers, and their least probability
 _BEYOND_PULL = -5.5  # a rival with lower log-odds cannot win, whatever the word's neighbours change to
 _RULED_OUT = -50  # log-odds
+# These three and _LONG_WORD rank the spellings for the next question.
+_OWN_WORD_DISCOUNT = 0.7  # correcting the word that is asked about is no gain from learning
+_MEAN_UNCERTAINTY_POWER = 0.8  # prefers a spelling whose words are all doubtful to one that is merely common
+_NAME_DISCOUNT = 0.65
 _LONG_WORD = 12  # letters. A longer word counts as this long.
 
 
@@ -360,11 +364,14 @@ class ReviewModel:
             np.minimum(features.ends[words] - features.starts[words], _LONG_WORD),
             features.counts,
         )
-        # The word asked about is discounted: its own correction is no gain from learning.
         utilities = (
-            sums * (1 - 0.7 / counts) * (sums / counts) ** 0.8 * letters * (greatest >= LEAST_UNCERTAINTY)
+            sums
+            * (1 - _OWN_WORD_DISCOUNT / counts)
+            * (sums / counts) ** _MEAN_UNCERTAINTY_POWER
+            * letters
+            * (greatest >= LEAST_UNCERTAINTY)
         )
-        utilities[features.guesses.roles[words] == NAME] *= 0.65
+        utilities[features.guesses.roles[words] == NAME] *= _NAME_DISCOUNT
         utilities[np.setdiff1d(self._answered, features.guesses.spellings[self.unconfirmed])] = 0
         return utilities, words
 

@@ -30,7 +30,11 @@ class KernelFiles:
         self._digest_of_files = digest_of_files(self._source)
 
     def load(self, key: tuple[Any, ...]) -> object:
-        """Return the compiled kernel that is stored under Numba's `key`, or None."""
+        """Return the compiled kernel that is stored under Numba's `key`, or None.
+
+        If only comments or docstrings have changed, the file's header is updated, so that the next load is
+        quick.
+        """
         try:
             header, _, content = self._path(key).read_bytes().partition(b"\n")
         except OSError:

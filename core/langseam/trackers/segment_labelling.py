@@ -1,4 +1,4 @@
-"""Makes a tracker from a change-point finder, which places switches but knows no languages.
+"""Makes a tracker from a change-point detector, which places switches but knows no languages.
 
 The segments between the change points are labelled with the default tracker's selection by runs.
 """
@@ -36,6 +36,11 @@ def _move_to_openings(codes: Codes, entries: NDArray[np.uint32], offsets: Offset
         offsets[index], first = find_span_start(codes, entries, offsets[index], first), offsets[index] + 1
 
 
+def _first_allowed_switch(passage: Passage) -> int:
+    """Returns the chunk's start, or one more at the very start of a text, where no language comes before."""
+    return passage.start + 1 if passage.offset + passage.start == 0 else passage.start
+
+
 def _move_out_of_addresses(points: ChangePoints, passage: Passage) -> ChangePoints:
     """Moves each change point inside a link, a handle or an e-mail address to the address's start.
 
@@ -47,7 +52,7 @@ def _move_out_of_addresses(points: ChangePoints, passage: Passage) -> ChangePoin
     for start, end in address_ranges(passage.codes.tobytes().decode("utf-32-le", "surrogatepass")):
         offsets[offsets.searchsorted(start) : offsets.searchsorted(end)] = start
     offsets, firsts = np.unique(offsets, return_index=True)
-    inside = offsets >= passage.start + (passage.offset + passage.start == 0)
+    inside = offsets >= _first_allowed_switch(passage)
     return ChangePoints(offsets[inside], points.strengths[firsts[inside]], points.state)
 
 
@@ -82,18 +87,18 @@ def _label_rows(rows: Rows, words: Words, slots: NDArray[np.int32], end: int) ->
 
 
 class SegmentLabeller:
-    """A tracker that takes its switches from a change-point finder, and labels the segments between them.
+    """A tracker that takes its switches from a change-point detector, and labels the segments between them.
 
-    Its state is the finder's state, with the language and confidence of the segment that is still open.
+    Its state is the detector's state, with the language and confidence of the segment that is still open.
 
     Args:
-        finder: Places the change points.
+        detector: Places the change points.
         languages: The tags to choose among, or None for all.
         unit: "word", or "sentence" or "paragraph" to move each change point to the start of one.
     """
 
-    def __init__(self, finder: ChangePointDetector, languages: tuple[str, ...] | None, unit: str) -> None:
-        self._finder = finder
+    def __init__(self, detector: ChangePointDetector, languages: tuple[str, ...] | None, unit: str) -> None:
+        self._detector = detector
         self._labeller = DefaultTracker(languages)
         self._level = UNITS.index(unit)
         self.tags = self._labeller.tags
@@ -101,7 +106,7 @@ class SegmentLabeller:
     def decide(self, passage: Passage, state: State) -> tuple[Rows, State]:
         """Returns the rows that tile the `passage`'s chunk and the next state, given the `state` before it.
 
-        The finder starts afresh at each record.
+        The detector starts afresh at each record.
         """
         codes, start, end, offset, boundaries = passage
         records, parts = boundaries.records.tolist(), []
@@ -128,23 +133,24 @@ class SegmentLabeller:
         return selection.candidates["slot"].take(selection.proposed)
 
     def _decide_text(self, passage: Passage, state: State) -> tuple[Rows, State]:
-        finder_state, language, confidence = state or (None, NO_LANGUAGE_SLOT, 1.0)
-        points, model = self._finder.find(passage, finder_state), self._labeller.model.struct[0]
+        """Does `decide` for one record: finds the change points, aligns them, and labels the segments."""
+        detector_state, language, confidence = state or (None, NO_LANGUAGE_SLOT, 1.0)
+        points, model = self._detector.find(passage, detector_state), self._labeller.model.struct[0]
         read_from = max(passage.start - BEHIND, 0)
         words, texts = read_words(passage.codes, read_from, len(passage.codes), *passage.boundaries, model)
         if self._level:
             points = _snap_to_units(points, passage, words, self._level)
         points = _move_out_of_addresses(points, passage)
         offsets = points.offsets.copy()
-        first = passage.start + (passage.offset + passage.start == 0)
-        _move_to_openings(passage.codes, model["entries"], offsets, first)
+        _move_to_openings(passage.codes, model["entries"], offsets, _first_allowed_switch(passage))
+        # Unless a switch opens the chunk, one more row continues the segment that was open.
         continued = int(passage.start not in offsets[:1])
         rows = np.zeros(continued + len(offsets), ROW)
         rows["start"][0], rows["start"][continued:] = passage.start, offsets
-        is_labelled = language != NO_LANGUAGE_SLOT and not len(offsets)
+        keeps_language = language != NO_LANGUAGE_SLOT and not len(offsets)
         slots = (
             np.full(len(words), language, np.int32)
-            if is_labelled
+            if keeps_language
             else self._propose_slots(passage, words, texts)
         )
         _label_rows(rows, words, slots, passage.end)
@@ -158,5 +164,5 @@ class SegmentLabeller:
         return rows, (points.state, int(rows["language"][-1]), float(rows["confidence"][-1]))
 
     def lanes(self, passage: Passage, state: State) -> list[Lane]:
-        """Returns the finder's curves for the `passage`'s chunk, given the `state` before it."""
-        return self._finder.lanes(passage, state and state[0])
+        """Returns the detector's curves for the `passage`'s chunk, given the `state` before it."""
+        return self._detector.lanes(passage, state and state[0])

@@ -83,7 +83,22 @@ def _track_all(
     jobs: int | None,
     force: bool,
 ) -> bool:
-    """Tracks the inputs, into one output or into one each. Returns whether every input succeeded."""
+    """Chooses the output format and files, refuses any that would lose data, and tracks every input.
+
+    Plain text is streamed where the format allows it. Other inputs are tracked whole.
+
+    Args:
+        files: The FILE arguments.
+        pipeline: Reads and tracks one input.
+        format: The output format, or None to infer it from `output`.
+        listing: What each line lists: "switches", "spans", "words", "curves" or "summary".
+        output: A file, a folder that gets one file for each input, or None for standard output.
+        jobs: How many cores to use, or None to choose.
+        force: Whether protected files may be replaced.
+
+    Returns:
+        Whether every input succeeded.
+    """
     from langseam.formats.exporting import make_folder
     from langseam_app.cli import batch, writers
     from langseam_app.cli.input.earlier_outputs import recording_outputs

@@ -52,12 +52,12 @@ def _step(analysis: Analysis, focus: Focus, curve_threads: _CurveThreads) -> Ana
     return analysis.decide_chunk_at(analysis.frontier, focus, with_curves=False)
 
 
-def refine(analysis: Analysis, wanted: Callable[[], Focus]) -> Iterator[Analysis | None]:
+def refine(analysis: Analysis, current_focus: Callable[[], Focus]) -> Iterator[Analysis | None]:
     """Improves `analysis` a chunk at a time, urgent parts first, until it satisfies the focus.
 
     Args:
         analysis: The analysis to continue from.
-        wanted: Returns the current focus. It is called before each chunk, as the view may have moved.
+        current_focus: Returns the current focus. It is called before each chunk, as the view may have moved.
 
     Yields:
         None after each chunk, so that the work can be cancelled, and the analysis whenever it is worth
@@ -66,7 +66,7 @@ def refine(analysis: Analysis, wanted: Callable[[], Focus]) -> Iterator[Analysis
     due, done = time.monotonic() + REPORT_EVERY * bool(analysis.pieces), False
     with closing(_CurveThreads()) as curve_threads:
         while not done:
-            focus = wanted()
+            focus = current_focus()
             analysis = (analysis.reparse_markup() if focus.whole else analysis).until(focus.stop)
             urgent, was_complete = analysis.urgent_offset(focus), analysis.complete
             if urgent is not None:

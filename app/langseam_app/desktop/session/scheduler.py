@@ -8,7 +8,7 @@ from langseam_app.desktop.document.analysis import Focus
 from langseam_app.desktop.jobs.analyser import Analyser
 from langseam_app.desktop.session.document_state import PAPER_TRACKERS, DocumentState
 
-# Milliseconds after a small edit or a correction during which text out of view is not analysed.
+# Milliseconds after a small edit in a long text, or a correction, in which text out of view is not analysed.
 TYPING_PAUSE = 400
 MANY_RECORDS = 20_000  # the paper models restart at each record, which is slow with more than this
 

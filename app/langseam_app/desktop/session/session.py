@@ -259,8 +259,8 @@ class Session(QObject):
                 scheduler.defer_work_out_of_view()
         scheduler.resume()
         # With very many spans, shifting them costs more than waiting for the tracker's answer.
-        is_near = scheduler.main.worker.busy if changes_text else self.learning.is_fitting
-        waits = edit.small and is_near and len(self.findings.starts) > MANY_SPANS
+        result_is_coming = scheduler.main.worker.busy if changes_text else self.learning.is_fitting
+        waits = edit.small and result_is_coming and len(self.findings.starts) > MANY_SPANS
         if not waits:
             self._overdue.stop()
             state.refresh_findings()

@@ -1,13 +1,14 @@
 """Runs the default tracker's stages on one chunk, in order.
 
-1. `read_words` and `score_words` find the words, and each one's cost in every language.
-2. `candidates/` narrows each text's languages down to a few candidates.
-3. `hmm.py` fits how the text switches, and gives each word's probability of each candidate.
-4. `word_classifier/` refines those probabilities for the ambiguous words.
-5. `language_classifier/` discounts the candidates that are probably not in the text at all.
-6. `decoding/` picks a language for each word, and writes the spans with their confidences.
+1. `read_words` finds the words.
+2. `score_words` gives each word's cost in every language.
+3. `candidates/` narrows each text's languages down to a few candidates.
+4. `hmm.py` fits how the text switches, and gives each word's probability of each candidate.
+5. `word_classifier/` refines those probabilities for the ambiguous words.
+6. `language_classifier/` discounts the candidates that are probably not in the text at all.
+7. `decoding/` picks a language for each word, and writes the spans with their confidences.
 
-The stages share only the arrays of `StageOutputs`, so each can be called and tested alone.
+The stages share only the arrays of `StageOutputs` and the word cache, so each can be called and tested alone.
 """
 
 from typing import NamedTuple
@@ -84,10 +85,10 @@ def run_stages(
     cache: WordCache,
     params: Parameters,
 ) -> StageOutputs:
-    """Runs every stage up to the runs of one language, and returns all their outputs.
+    """Runs every stage up to grouping the words into same-language runs, and returns all their outputs.
 
-    The arguments are those of `decide`, with each record taken out of its array. `DefaultTracker` also runs
-    this function uncompiled, where a record's fields can be read only by index.
+    The arguments are those of `decide`, with each struct taken out of its array. `DefaultTracker` also runs
+    this function uncompiled, where a struct's fields can be read only by index.
     """
     first, last = max(start - BEHIND, 0), min(end + AHEAD, len(codes))
     words, texts = read_words(codes, first, last, offsets, kinds, model)
@@ -110,7 +111,7 @@ def run_stages(
     discount_posteriors(texts, selection, presences, posteriors)
 
     labels = decode(words, texts, posteriors, hmm.rates, params)
-    if len(offsets):
+    if len(offsets):  # italics arrive as boundaries
         weigh_emphasis(chunk, selection, params, posteriors, labels)
     runs = find_runs(texts, selection, presences, posteriors, labels)
     return StageOutputs(
@@ -145,7 +146,7 @@ def decide(
 ) -> tuple[Rows, NDArray[np.void]]:
     """Decides one chunk.
 
-    The arguments are separate, and each record comes in an array of one, because Python passes those to a
+    The arguments are separate, and each struct comes in an array of one, because Python passes those to a
     kernel fastest.
 
     Args:

@@ -54,14 +54,14 @@ class Columns(NamedTuple):
     text_choice: TextChoice | None  # the columns to choose among, unless the user chose
 
 
-class NoText(Unreadable):
+class NoSuitableColumn(Unreadable):
     """No column is the one that was asked for, or clearly holds the text. Another sheet may have it."""
 
 
 def choose_in_rows(rows: Sequence[Cells], wanted: NamedColumns) -> tuple[Header, Columns]:
     """Finds the header and the columns' roles in a table's first `rows`. `wanted` is as for `choose`."""
     if not any(map(filled_width, rows)):
-        raise NoText("the table is empty")
+        raise NoSuitableColumn("the table is empty")
     header = find_header(rows, wanted.column)
     body = rows[header.end :]
     columns = [Column((name,), column_of(body, index)) for index, name in enumerate(header.names)]
@@ -95,7 +95,14 @@ def choose(columns: Sequence[Column], wanted: NamedColumns) -> Columns:
 
 
 def find_column(names: Cells, wanted: str) -> int:
-    """Returns the index among `names` of the column `wanted`, which is a name or a number counted from 1."""
+    """Returns the index among `names` of the column `wanted`, which is a name or a number counted from 1.
+
+    An exact name is tried first, then a name as `name_key` simplifies it, and then a number.
+
+    Raises:
+        NoSuitableColumn: If none matches.
+        Unreadable: If several have that name.
+    """
     indices = [index for index, name in enumerate(names) if name == wanted]
     indices = indices or [index for index, name in enumerate(names) if name_key(name) == name_key(wanted)]
     if len(indices) > 1:
@@ -105,7 +112,7 @@ def find_column(names: Cells, wanted: str) -> int:
         return int(wanted) - 1
     if not indices:
         choices = quoted_list(filter(str.strip, names)) or f"the numbers 1 to {len(names)}"
-        raise NoText(f'it has no column "{wanted}": choose from {choices}')
+        raise NoSuitableColumn(f'it has no column "{wanted}": choose from {choices}')
     return indices[0]
 
 
@@ -115,7 +122,7 @@ def _guess_text_column(columns: Sequence[Column]) -> int:
     words = {index: sum(map(estimate_words, each.sample)) for index, each in own.items()}
     worded = [index for index, each in own.items() if words[index] or name_key(each.name) == "text"] or [*own]
     if not worded:
-        raise NoText("it holds no text")
+        raise NoSuitableColumn("it holds no text")
     prose = {index for index in worded if own[index].is_prose}
     named = {index for index in worded if own[index].key in TEXT_NAMES}
     # What lies deeper in JSON than a text is about that text, such as its hashtags or its author.
@@ -132,7 +139,7 @@ def _guess_text_column(columns: Sequence[Column]) -> int:
     if len(likely) == 1 and likely[0] in named:
         return likely[0]
     choices = quoted_list(_option_values(columns, sorted({*likely, longest})))
-    raise NoText(f"say which column has the text, with --column: {choices}")
+    raise NoSuitableColumn(f"say which column has the text, with --column: {choices}")
 
 
 def _guess_label_column(columns: Sequence[Column], indices: dict[str, int], text: int) -> int | None:

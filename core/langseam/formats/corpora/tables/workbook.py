@@ -20,7 +20,7 @@ from openpyxl.utils.escape import unescape
 from langseam.formats.corpora.part_results import corrections_of_parts, results_of_parts
 from langseam.formats.corpora.tables.added_columns import ADDED, NO_TEXT
 from langseam.formats.corpora.tables.cells import Cells, filled_width
-from langseam.formats.corpora.tables.columns import Columns, NamedColumns, NoText, choose_in_rows
+from langseam.formats.corpora.tables.columns import Columns, NamedColumns, NoSuitableColumn, choose_in_rows
 from langseam.formats.corpora.tables.header import TEXT_NAMES, Header
 from langseam.formats.corpora.tables.left_out import UnreadColumns, left_out_above
 from langseam.formats.corpora.tables.rows import RowMarks, add_rows, text_of
@@ -158,7 +158,7 @@ def _choose_sheets(worksheets: list[Any], name: str | None, wanted: NamedColumns
         first_rows = [*islice(_rows(worksheet), SAMPLE_ROWS)]
         try:
             header, columns = choose_in_rows(first_rows, wanted)
-        except NoText as error:
+        except NoSuitableColumn as error:
             refusals.append(f'in the sheet "{worksheet.title}", {error}' if len(shown) > 1 else str(error))
             text_choices += [error.text_choice] if error.text_choice else []
             continue

@@ -26,14 +26,14 @@ class _Step(Record):
     leader: Int16  # the slot in which the best path ends
 
 
-STEP = dtype_of(_Step)
+VITERBI_STEP = dtype_of(_Step)
 
 
 class ProposalScratch(NamedTuple):
     """Working memory for `propose_runs`."""
 
     behind: NDArray[np.uint8]  # by slot: how far the best path that ends there trails the best of all
-    steps: NDArray[np.void]  # of STEP, with room for one a word
+    steps: NDArray[np.void]  # of VITERBI_STEP, with room for one a word
 
 
 _GROUP = 4  # the most words in a step

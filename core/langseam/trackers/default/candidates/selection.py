@@ -28,7 +28,7 @@ from langseam.trackers.default.candidates.by_scattered_words import (
     new_scatter_test,
     set_thresholds,
 )
-from langseam.trackers.default.candidates.run_proposal import STEP, ProposalScratch, propose_runs
+from langseam.trackers.default.candidates.run_proposal import VITERBI_STEP, ProposalScratch, propose_runs
 from langseam.trackers.default.chunk_state import ChunkState
 from langseam.trackers.default.parameters import MAX_BEHIND, MAX_SHARED, NEVER, Parameters
 from langseam.trackers.default.scored_chunk import ScoredChunk
@@ -84,17 +84,20 @@ def _adapt_priors(words_seen: NDArray[np.float32], params: Parameters, prior: ND
         if words_seen[slot]:
             total, most = total + words_seen[slot], max(most, words_seen[slot])
     enough = params.selection.familiar_words + params.selection.familiar_share * total
-    lead = math.log(1 + (most / enough) ** params.selection.familiar_power) if most >= enough / 2 else 0.0
-    lift = np.int16(STEPS * lead)
+    # The priors are relative to the likeliest language, so its log-odds are added to every cost.
+    top_log_odds = (
+        math.log(1 + (most / enough) ** params.selection.familiar_power) if most >= enough / 2 else 0.0
+    )
+    lift = np.int16(STEPS * top_log_odds)
     for slot in range(slots):
         prior[slot] = min(np.int16(params.prior[slot] + lift), np.int16(NEVER))
-    for slot in range(slots if lead else 0):
+    for slot in range(slots if top_log_odds else 0):
         if words_seen[slot] and prior[slot] < NEVER:
             odds = (
                 math.exp(-params.prior[slot] / STEPS)
                 + (words_seen[slot] / enough) ** params.selection.familiar_power
             )
-            prior[slot] = STEPS * max(lead - math.log(odds), 0)
+            prior[slot] = STEPS * max(top_log_odds - math.log(odds), 0)
     return np.float64(total)
 
 
@@ -177,13 +180,13 @@ def _propose_all(
     total = _adapt_priors(words_seen, params, prior)
     for turn in range(2 if len(texts) > 1 else 1):
         is_new = turn == 0
-        for slot in range(slots * turn):
+        for slot in range(slots * turn):  # on the second turn only
             is_new |= prior[slot] < _PRIOR_SHIFT and entry_costs[slot] > prior[slot] + 2 * _PRIOR_SHIFT
         for slot in range(slots):
             earlier[slot], entry_costs[slot] = entry_costs[slot], min(prior[slot], MAX_BEHIND)
         for text in texts:
             own, is_stale = slice(text.first, text.last), is_new
-            for slot in path[own][: 0 if is_new else len(path)]:
+            for slot in path[own][: 0 if is_new else len(path)]:  # empty if the text is stale already
                 is_stale |= entry_costs[np.uint16(slot)] > earlier[np.uint16(slot)] + _PRIOR_SHIFT
             if is_stale and text.first < text.last:
                 propose_runs(words[own], scored[own], entry_costs, cache, params, scratch, path[own])
@@ -235,12 +238,13 @@ def _add_scattered_candidates(
             candidates[count] = by_runs[each]
             count += 1
         copied = as_int(firsts[number + 1])
+        # The shared languages, and in a collection one more of its own. A text with no words gets none.
         for each in range(len(shared) + (len(texts) > 1) if count > start else 0):
             if each < len(shared):
                 slot = as_int(shared[each].slot)
                 gain = shared[each].gain * (own.stop - own.start) / len(words)
             else:
-                salt = MAX_SHARED + 1 + number
+                salt = MAX_SHARED + 1 + number  # differs from that of every other call on this chunk
                 slot, gain = best_scattered_language(
                     words[own], scored[own], least_costs[own], test, salt, cache, params
                 )
@@ -265,7 +269,7 @@ def select_candidates(chunk: ScoredChunk, state: ChunkState, params: Parameters)
     slots, size = params.prior.shape[0], len(words)
     # Propose runs over all languages, and keep the languages whose runs save enough.
     path, prior, words_seen = np.empty(size, np.int16), np.empty(slots, np.int16), np.empty(slots, np.float32)
-    by_slot, steps = scratch_bytes(3 * slots), np.empty(size, STEP)
+    by_slot, steps = scratch_bytes(3 * slots), np.empty(size, VITERBI_STEP)
     total = _propose_all(chunk, state, params, by_slot, steps, _Proposal(path, words_seen, prior))
     for text in texts:
         own, is_mixed, is_grouped = slice(text.first, text.last), False, False
