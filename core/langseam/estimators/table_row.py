@@ -12,10 +12,10 @@ import numpy as np
 from langseam.estimators.base import Reals
 from langseam.estimators.projection import MOMENTS, minimise_divergence, moment_factors
 from langseam.runtime.jit import allocating_inner, inner
-from langseam.runtime.records import Float64, Record, dtype_of
+from langseam.runtime.structs import Float64, KernelStruct, dtype_of
 
 
-class TableRow(Record):
+class TableRow(KernelStruct):
     """The two factors of a row's parameters, and the sums over them."""
 
     of_prior: Float64

@@ -26,7 +26,7 @@ from langseam.profiles.hash_table import (
 from langseam.profiles.model import ProfileModel
 from langseam.profiles.ngram_sums import ZERO, find_sum, index_position, padded_size
 from langseam.runtime.jit import as_int, inner, prefetch
-from langseam.runtime.records import Array, Int64, Record, UInt64, dtype_of
+from langseam.runtime.structs import Array, Int64, KernelStruct, UInt64, dtype_of
 from langseam.text.alphabet import LONGEST
 from langseam.text.codes import Codes
 from langseam.text.spelling import spell
@@ -36,7 +36,7 @@ BATCH = 32  # words whose lookups overlap
 _POSITIONS = LONGEST + 8
 
 
-class Lookup(Record):
+class Lookup(KernelStruct):
     """One word's spelling, and where the tables hold what is known of it."""
 
     script: Int64

@@ -18,7 +18,7 @@ from langseam.profiles.store import Profile
 from langseam.profiles.tags import ROMANISED_URDU
 from langseam.result import NO_LANGUAGE, UNKNOWN
 from langseam.runtime.jit import new_record
-from langseam.runtime.records import Array, Int64, Record, dtype_of
+from langseam.runtime.structs import Array, Int64, KernelStruct, dtype_of
 from langseam.text.alphabet import LAST_CODE, TWINS
 from langseam.text.context import ROLES
 from langseam.weights import Scoring
@@ -30,7 +30,7 @@ PADDING = -24_000  # the score of a place with no language in it
 _MANY_CAPITALS = 0.18  # a language that capitalises this share of words in mid-sentence capitalises nouns
 
 
-class ProfileModel(Record):
+class ProfileModel(KernelStruct):
     """Everything about the languages that the scoring kernels read, but for the hash table's entries.
 
     Biases count eighths of a nat, and are added to a word's log-probability in each language.

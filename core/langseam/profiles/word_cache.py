@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from langseam.profiles.model import Model
 from langseam.runtime.jit import inner, new_record, prefetch
-from langseam.runtime.records import Array, Int64, Record, dtype_of
+from langseam.runtime.structs import Array, Int64, KernelStruct, dtype_of
 from langseam.text.context import PAUSED
 from langseam.text.words import MIX, Word, Words
 
@@ -23,7 +23,7 @@ _ENTRY_MASK = np.uint64(0xFFFF)
 Scored = NDArray[np.uint16]
 
 
-class WordCache(Record):
+class WordCache(KernelStruct):
     """The scores of the words that one thread has seen lately. Values count eighths of a nat."""
 
     # By entry.

@@ -12,10 +12,10 @@ from langseam.engine import CONTEXT, Chunk, tracker_for
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.word_cache import REPEATED, Scored
 from langseam.runtime.jit import as_int, inner, kernel
-from langseam.runtime.records import (
+from langseam.runtime.structs import (
     Array,
     Int32,
-    Record,
+    KernelStruct,
     UInt8,
     dtype_of,
 )
@@ -31,7 +31,7 @@ from langseam.trackers.registry import DEFAULT_TRACKER
 OPTIONS = 3
 
 
-class ReviewWord(Record):
+class ReviewWord(KernelStruct):
     """A word as the review sees it. Unlike the tracker's words, it runs on over hyphens and apostrophes."""
 
     start: Int32

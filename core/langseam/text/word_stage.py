@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from langseam.boundaries import EMPHASIS, RECORD
 from langseam.runtime.jit import as_int, kernel
-from langseam.runtime.records import Bool, Int32, Record, dtype_of
+from langseam.runtime.structs import Bool, Int32, KernelStruct, dtype_of
 from langseam.text.alphabet import BREAK, CYRILLIC, LINE, QUOTE, AlphabetTables
 from langseam.text.codes import Codes
 from langseam.text.context import HASHTAG, fix_homoglyph_words, read_gaps, read_roles
@@ -14,7 +14,7 @@ from langseam.text.non_prose import drop_code_lines, drop_speakers
 from langseam.text.words import EMPHASIS_EDGE, HOLDS_CODE, HOLDS_HANDLE, TRUE_LINE, WORD, Words, find_words
 
 
-class TextRecord(Record):
+class TextRecord(KernelStruct):
     """The text from one record's boundary to the next, such as a post. A plain text is a single one."""
 
     start: Int32  # in code points

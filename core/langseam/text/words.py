@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.runtime.jit import as_int, inner
-from langseam.runtime.records import Int32, Record, UInt8, UInt64, dtype_of
+from langseam.runtime.structs import Int32, KernelStruct, UInt8, UInt64, dtype_of
 from langseam.text.alphabet import (
     ASCII,
     BREAK,
@@ -38,7 +38,7 @@ from langseam.text.nonwords import (
 )
 
 
-class Word(Record):
+class Word(KernelStruct):
     """One word of a text, and what lies between it and the word before."""
 
     key: UInt64  # a hash of its letters, the same in upper and lower case

@@ -56,9 +56,9 @@ def _move_out_of_addresses(points: ChangePoints, passage: Passage) -> ChangePoin
     return ChangePoints(offsets[inside], points.strengths[firsts[inside]], points.state)
 
 
-def _snap_to_units(points: ChangePoints, passage: Passage, words: Words, level: int) -> ChangePoints:
+def _snap_to_units(points: ChangePoints, passage: Passage, words: Words, unit_rank: int) -> ChangePoints:
     """Moves each change point to the chunk's nearest start of a unit. Where several meet, one is kept."""
-    starts = words["start"][1:][words["level"][1:] >= level].astype(np.int64)
+    starts = words["start"][1:][words["level"][1:] >= unit_rank].astype(np.int64)
     starts = starts[(starts >= passage.start) & (starts < passage.end)]
     if not len(starts):
         return ChangePoints(starts, points.strengths[:0], points.state)
@@ -100,7 +100,7 @@ class SegmentLabeller:
     def __init__(self, detector: ChangePointDetector, languages: tuple[str, ...] | None, unit: str) -> None:
         self._detector = detector
         self._labeller = DefaultTracker(languages)
-        self._level = UNITS.index(unit)
+        self._unit_rank = UNITS.index(unit)
         self.tags = self._labeller.tags
 
     def decide(self, passage: Passage, state: State) -> tuple[Rows, State]:
@@ -114,7 +114,7 @@ class SegmentLabeller:
             if first < end and start < last:
                 opens = first >= start and first in records
                 inside = max(start - first, 0), min(end, last) - first
-                own = boundaries.between(first, last) if self._level else NO_BOUNDARIES
+                own = boundaries.between(first, last) if self._unit_rank else NO_BOUNDARIES
                 text = Passage(codes[first:last], *inside, 0 if opens else offset + first, own)
                 rows, state = self._decide_text(text, None if opens else state)
                 rows["start"] += first
@@ -138,8 +138,8 @@ class SegmentLabeller:
         points, model = self._detector.find(passage, detector_state), self._labeller.model.struct[0]
         read_from = max(passage.start - BEHIND, 0)
         words, texts = read_words(passage.codes, read_from, len(passage.codes), *passage.boundaries, model)
-        if self._level:
-            points = _snap_to_units(points, passage, words, self._level)
+        if self._unit_rank:
+            points = _snap_to_units(points, passage, words, self._unit_rank)
         points = _move_out_of_addresses(points, passage)
         offsets = points.offsets.copy()
         _move_to_openings(passage.codes, model["entries"], offsets, _first_allowed_switch(passage))

@@ -76,7 +76,7 @@ class Findings:
         return Switch(start, line, column, "", tags[language], confidence)
 
     def line_and_column(self, offset: int) -> tuple[int, int]:
-        """Returns the line and column of `offset`, counting on from the last row that has them.
+        """Returns the line and column of `offset`, counted from the nearest earlier row that has them.
 
         Rows made by corrections have none, since locating them all would delay each answer in a review.
         """
@@ -119,7 +119,7 @@ class Findings:
         languages = self.languages[first:last].tolist() if last - first <= most else []
         return [self.result.tags[each] for each in dict.fromkeys(languages)]
 
-    def whole_words(self, start: int, end: int) -> tuple[int, int]:
+    def correction_range(self, start: int, end: int) -> tuple[int, int]:
         """Returns the range that a correction of the selection from `start` to `end` covers.
 
         That is the selection with its punctuation, or the whole span if the selection is empty.

@@ -33,7 +33,7 @@ class Occurrences(NamedTuple):
 
     def widened(self, findings: Findings) -> "Occurrences":
         """Returns each range widened as a correction would be, within its spans in `findings`."""
-        extents = [*map(findings.whole_words, self.starts.tolist(), self.ends.tolist())]
+        extents = [*map(findings.correction_range, self.starts.tolist(), self.ends.tolist())]
         starts, ends = np.array(extents, np.int64).reshape(-1, 2).T
         return Occurrences(np.maximum(starts, np.append(0, ends[:-1])), ends)
 

@@ -66,8 +66,8 @@ class Exports(QObject):
                 if source.files
                 else "This file has language marks already. Keep them in the copy?",
                 "Either way, your corrections go in.",
-                Answer.No,
-                Answer.Yes,
+                Answer.No,  # keep
+                Answer.Yes,  # replace
                 Answer.Cancel,
                 labels=("&Keep Them", "&Replace Them"),
             )

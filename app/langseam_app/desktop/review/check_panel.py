@@ -127,7 +127,7 @@ class CheckPanel(QWidget):
     def _answer(self, passage: Disagreement, tag: str) -> None:
         corrections = self._session.document.corrections
         self._session.correct(
-            corrections.with_language(*self._session.findings.whole_words(*passage[:2]), tag)
+            corrections.with_language(*self._session.findings.correction_range(*passage[:2]), tag)
         )
 
     def _reset(self) -> None:

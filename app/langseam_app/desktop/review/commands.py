@@ -138,7 +138,7 @@ class CorrectionCommands(QObject):
             self._session.select(int(offsets[index % len(offsets)]))
 
     def _target_range(self) -> tuple[int, int]:
-        return self._session.findings.whole_words(*self._session.selection)
+        return self._session.findings.correction_range(*self._session.selection)
 
     def _set_all(self, places: Occurrences, tag: str) -> None:
         def correct(extents: Occurrences) -> None:

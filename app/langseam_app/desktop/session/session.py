@@ -20,7 +20,7 @@ from langseam_app.desktop.session.scheduler import Scheduler
 MANY_SPANS = 10_000  # with more, refreshing the views is slow, so it waits briefly for the next result
 # Milliseconds that the views wait for the tracker and for the review model.
 RESULT_WAIT, FIT_WAIT = 100, 250
-# During Play, the trackers are asked at most once a millisecond per this many unsettled characters.
+# During Play, requests to the trackers are 1 ms apart for every PACE unsettled characters.
 PACE = 100
 
 

@@ -16,9 +16,9 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from langseam.runtime.jit import as_int, inner, kernel
-from langseam.runtime.records import (
+from langseam.runtime.structs import (
     Array,
-    Record,
+    KernelStruct,
 )
 from langseam.weights import FORKS, LEAF_STEPS
 
@@ -99,7 +99,7 @@ def _add_trees(_: object, forest: Any, block: Any, sums: Any) -> Any:
 
 
 # In a kernel, `add_trees(forest, block, sums)` sets `sums` to each lane's sum of leaves.
-add_trees: Callable[[Record, Record, NDArray[np.int16]], None] = intrinsic(_add_trees)
+add_trees: Callable[[KernelStruct, KernelStruct, NDArray[np.int16]], None] = intrinsic(_add_trees)
 
 
 @kernel

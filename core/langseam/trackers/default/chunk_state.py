@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.runtime.jit import inner
-from langseam.runtime.records import (
+from langseam.runtime.structs import (
     Array,
     Int64,
-    Record,
+    KernelStruct,
     dtype_of,
 )
 from langseam.text.context import GAPS
@@ -19,7 +19,7 @@ NO_SLOT = -1  # stands for the language before a text's first word
 _FADING = 0.02  # the share by which the switch rates return to their priors after each chunk
 
 
-class ChunkState(Record):
+class ChunkState(KernelStruct):
     """What the text so far has shown about its languages and its switching."""
 
     words: Annotated[Array, np.float32, "slots"]  # seen in each language; older chunks count for less

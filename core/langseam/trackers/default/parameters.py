@@ -11,10 +11,10 @@ from langseam.profiles.hash_table import STEPS
 from langseam.profiles.model import UNKNOWN_SLOT, Model
 from langseam.profiles.tags import HINDI_AND_URDU
 from langseam.runtime.jit import new_record
-from langseam.runtime.records import (
+from langseam.runtime.structs import (
     Array,
     Int64,
-    Record,
+    KernelStruct,
     dtype_of,
 )
 from langseam.text.context import GAPS
@@ -41,7 +41,7 @@ _SCALED_BY_CAUTION = (
 )
 
 
-class Parameters(Record):
+class Parameters(KernelStruct):
     """The fitted weights and the user's settings, as the kernels read them. Costs count STEPS to a nat."""
 
     prior: Annotated[Array, np.int16, "slots"]  # each language's cost before any word is read, or NEVER

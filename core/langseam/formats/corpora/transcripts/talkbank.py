@@ -14,7 +14,7 @@ from langseam.boundaries import PARAGRAPH, TURN
 from langseam.formats import plain
 from langseam.formats.corpora.labels import token_languages
 from langseam.formats.corpora.text_column import quoted_list
-from langseam.formats.corpora.transcripts.utterance_marks import JOINERS, Finding, UtteranceMarker
+from langseam.formats.corpora.transcripts.utterance_marks import JOINERS, UtteranceMarker, WordLanguage
 from langseam.formats.corpora.transcripts.utterances import (
     FORM_WITHOUT_LANGUAGE,
     LANGUAGES_HEADER,
@@ -106,10 +106,10 @@ def _count_left_out(text: str, left_out: OmissionCounter) -> None:
             left_out.add(content, f"the tier {name}", _REMEDY)
 
 
-def _findings(work: Work, listed: tuple[str, ...]) -> Iterator[Finding]:
+def _findings(work: Work, listed: tuple[str, ...]) -> Iterator[WordLanguage]:
     """Yields each word's language.
 
-    A correction to part of a word, as to `ice` in `ice+cream`, counts for all.
+    A correction to part of a word, as to `ice` in `ice+cream`, applies to the whole word.
     """
     if not (tokens := work.source.tokens):
         return
@@ -119,7 +119,7 @@ def _findings(work: Work, listed: tuple[str, ...]) -> Iterator[Finding]:
             corrections = work.corrections.within(tokens.starts[index], tokens.ends[index])
             tags = [each.language for each in corrections]
             tag = tag if tag in tags else tags[0]
-        yield Finding(JOINERS.get(tag) or _code(tag, listed), is_corrected)
+        yield WordLanguage(JOINERS.get(tag) or _code(tag, listed), is_corrected)
 
 
 @lru_cache(maxsize=1024)

@@ -31,7 +31,7 @@ _DIGIT = re.compile("[0-9]")
 _REPLACEMENT = re.compile(r"\s+\[::? [^\[\]]*\]")
 
 
-class Finding(NamedTuple):
+class WordLanguage(NamedTuple):
     """A word's language, as the tracker found it or the user corrected it."""
 
     code: str  # a language's three letters, one of JOINERS' values, or "" for no language
@@ -49,7 +49,7 @@ class UtteranceMarker:
         self._text, self._listed, self._detected, self._replace = text, listed, detected, replace
         self.unwritten: list[str] = []  # the corrected words whose mark would break a rule
 
-    def mark(self, utterance: Utterance, findings: Sequence[Finding]) -> tuple[str, list[Edit]]:
+    def mark(self, utterance: Utterance, findings: Sequence[WordLanguage]) -> tuple[str, list[Edit]]:
         """Returns the language of `utterance` in the copy, and the edits. `findings` has one a word."""
         old_main = utterance.language or self._listed[0]
         old = marked_languages(utterance, self._listed)
@@ -62,7 +62,7 @@ class UtteranceMarker:
         if self._replace or not has_marks:
             main, new = self._commonest(codes), codes
         else:
-            main, new = _among_marks(utterance, old_main, old, codes, findings)
+            main, new = _merge_with_existing_marks(utterance, old_main, old, codes, findings)
         has_scope_or_digits = utterance.scopes or _allows_digits(old_main)
         digits = unmarkable_digits(self._text, utterance) if has_scope_or_digits else []
         if digits and _allows_digits(old_main) and not _allows_digits(main):
@@ -74,7 +74,7 @@ class UtteranceMarker:
         return main, sorted(edits)  # an insertion goes before a removal that starts at its place
 
     def _code(
-        self, word: Word, finding: Finding, declared: str, main: str, findings: Sequence[Finding]
+        self, word: Word, finding: WordLanguage, declared: str, main: str, findings: Sequence[WordLanguage]
     ) -> str:
         """What would follow the word's `@s:`. `declared` is its language in the original."""
         code = finding.code
@@ -102,7 +102,7 @@ class UtteranceMarker:
         main: str,
         old: Sequence[str | None],
         new: Sequence[str | None],
-        findings: Sequence[Finding],
+        findings: Sequence[WordLanguage],
         digits: Sequence[int],
     ) -> Iterator[Edit]:
         """`new` has each word's code, or None where its mark is to stay as it is."""
@@ -144,12 +144,12 @@ class UtteranceMarker:
         ]
 
 
-def _among_marks(
+def _merge_with_existing_marks(
     utterance: Utterance,
     main: str,
     old: Sequence[str | None],
     codes: Sequence[str],
-    findings: Sequence[Finding],
+    findings: Sequence[WordLanguage],
 ) -> tuple[str, list[str | None]]:
     """For an utterance with marks: its language, and each word's code, or None to leave the word alone."""
 

@@ -205,7 +205,10 @@ class Page(Layout):
         self.open(element)
 
     def _may_get_language_from_template(self, element: Element) -> bool:
-        """Whether its start tag holds a template tag, other than in the quoted value of another attribute."""
+        """Whether a template could give `element` its `lang`, so that none may be added.
+
+        A template inside the quoted value of some other attribute cannot.
+        """
         assert element.tag_end
         start = self.markup.rfind("<", 0, element.tag_end)
         if not (inside := self.templates_in(start, element.tag_end)):

@@ -12,18 +12,18 @@ from numpy.typing import NDArray
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.word_cache import Scored, WordCache
 from langseam.runtime.jit import allocating_inner, as_int, inner
-from langseam.runtime.records import (
+from langseam.runtime.structs import (
     Float64,
     Int32,
     Int64,
-    Record,
+    KernelStruct,
     dtype_of,
 )
 from langseam.text.words import Words
 from langseam.trackers.default.parameters import Parameters
 
 
-class _Run(Record):
+class _Run(KernelStruct):
     """Consecutive words that the path gives to one language."""
 
     start: Int32  # its first word
@@ -33,7 +33,7 @@ class _Run(Record):
     switch_cost: Int32  # at its start
 
 
-class _Language(Record):
+class _Language(KernelStruct):
     """A language that has a run in the path."""
 
     slot: Int64  # or _DROPPED

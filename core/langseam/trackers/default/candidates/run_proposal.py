@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from langseam.profiles.word_cache import REPEATED, Scored, WordCache
 from langseam.runtime.jit import as_int, capped_sum, inner, prefetch
-from langseam.runtime.records import (
+from langseam.runtime.structs import (
     Int16,
     Int32,
-    Record,
+    KernelStruct,
     dtype_of,
 )
 from langseam.text.context import PAUSED
@@ -18,7 +18,7 @@ from langseam.text.words import Words
 from langseam.trackers.default.parameters import MAX_BEHIND, Parameters
 
 
-class _Step(Record):
+class _Step(KernelStruct):
     """A step of the forward pass: one word, or a few neighbours that get the same language."""
 
     start: Int32  # its first word

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.word_cache import Scored, WordCache
 from langseam.runtime.jit import as_int, inner, kernel, scratch_bytes
-from langseam.runtime.records import (
+from langseam.runtime.structs import (
     Float32,
     Int32,
-    Record,
+    KernelStruct,
     dtype_of,
 )
 from langseam.trackers.default.candidates.by_runs import drop_weak_languages
@@ -34,7 +34,7 @@ from langseam.trackers.default.parameters import MAX_BEHIND, MAX_SHARED, NEVER, 
 from langseam.trackers.default.scored_chunk import ScoredChunk
 
 
-class Candidate(Record):
+class Candidate(KernelStruct):
     """A language that one text may use."""
 
     slot: Int32
@@ -56,14 +56,14 @@ class Selection(NamedTuple):
     candidates: NDArray[np.void]  # of CANDIDATE, text after text
     firsts: NDArray[np.int32]  # text n has `candidates[firsts[n] : firsts[n + 1]]`
     proposed: NDArray[np.int16]  # for each word, the candidate of its run, numbered within its text
-    prior: NDArray[np.int16]  # each slot's prior cost, given this chunk and the earlier ones
+    prior: NDArray[np.int16]  # each slot's prior cost in eighths of a nat, given this chunk and earlier ones
     words_seen: float  # in all languages, in this chunk and the earlier ones
 
 
 class _Proposal(NamedTuple):
     """The proposed runs, and the priors that follow from them."""
 
-    path: NDArray[np.int16]  # each word's slot
+    path: NDArray[np.int16]  # each word's slot, until `_list_run_candidates` makes it a candidate's number
     words_seen: NDArray[np.float32]  # by slot
     prior: NDArray[np.int16]  # by slot
 
@@ -244,7 +244,7 @@ def _add_scattered_candidates(
                 slot = as_int(shared[each].slot)
                 gain = shared[each].gain * (own.stop - own.start) / len(words)
             else:
-                salt = MAX_SHARED + 1 + number  # differs from that of every other call on this chunk
+                salt = MAX_SHARED + 1 + number  # keeps these words apart from others in `test.seen`
                 slot, gain = best_scattered_language(
                     words[own], scored[own], least_costs[own], test, salt, cache, params
                 )

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.runtime.jit import as_int, inner, kernel
-from langseam.runtime.records import (
+from langseam.runtime.structs import (
     Float32,
     Int32,
-    Record,
+    KernelStruct,
     dtype_of,
 )
 from langseam.text.word_stage import Texts
@@ -17,7 +17,7 @@ from langseam.trackers.default.language_classifier.presence import Presences
 from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, Posterior, Posteriors
 
 
-class Run(Record):
+class Run(KernelStruct):
     """Consecutive words of one text that were given the same language."""
 
     first: Int32  # its first word

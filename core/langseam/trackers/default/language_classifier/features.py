@@ -4,8 +4,8 @@ import numpy as np
 
 from langseam.profiles.model import UNKNOWN_SLOT, ProfileModel
 from langseam.runtime.jit import as_int, inner, kernel
-from langseam.runtime.records import (
-    Record,
+from langseam.runtime.structs import (
+    KernelStruct,
     dtype_of,
 )
 from langseam.text.word_stage import Texts
@@ -22,7 +22,7 @@ from langseam.trackers.default.language_classifier.statistics import STATISTICS,
 from langseam.trackers.default.parameters import Parameters
 
 
-class LanguageFeatures(Record):
+class LanguageFeatures(KernelStruct):
     """A block of the language classifier's input. `weights.json` lists these names in this order.
 
     A feature with no comment is the field of that name in `Statistics` or `Candidate`, scaled to a byte.

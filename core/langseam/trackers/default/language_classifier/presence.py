@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from langseam.profiles.model import UNKNOWN_SLOT, ProfileModel
 from langseam.runtime.jit import as_int, inner, kernel
-from langseam.runtime.records import (
+from langseam.runtime.structs import (
     Float32,
     Int32,
-    Record,
+    KernelStruct,
     dtype_of,
 )
 from langseam.text.word_stage import Texts
@@ -25,7 +25,7 @@ from langseam.trackers.default.parameters import Parameters
 from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, OPTIONS, Posterior, Posteriors
 
 
-class Presence(Record):
+class Presence(KernelStruct):
     """The language classifier's conclusion about one candidate of one text."""
 
     prob_present: Float32  # that it is not spurious

@@ -11,10 +11,10 @@ from langseam.profiles.hash_table import STEPS
 from langseam.profiles.store import COMMON
 from langseam.profiles.word_cache import REPEATED, WordCache
 from langseam.runtime.jit import as_int, inner, kernel, scratch_bytes
-from langseam.runtime.records import (
+from langseam.runtime.structs import (
     Float32,
     Int32,
-    Record,
+    KernelStruct,
     UInt64,
     dtype_of,
 )
@@ -32,7 +32,7 @@ CLAIMED = 0.3
 _SAMPLE = 96  # the most words to sample, which is enough to identify a language
 
 
-class _Claim(Record):
+class _Claim(KernelStruct):
     """Consecutive words that one candidate claims."""
 
     first: Int32
@@ -41,7 +41,7 @@ class _Claim(Record):
     peak: Float32  # the candidate's highest probability on any of the words
 
 
-class Statistics(Record):
+class Statistics(KernelStruct):
     """What the words that a candidate claims in one text show about it. Leads and costs are in nats."""
 
     spellings: UInt64  # a bit for each distinct word of the sample, by its hash

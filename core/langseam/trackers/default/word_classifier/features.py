@@ -10,8 +10,8 @@ from langseam.profiles.hash_table import STEPS
 from langseam.profiles.model import ProfileModel
 from langseam.profiles.word_cache import WordCache
 from langseam.runtime.jit import as_int, inner, kernel
-from langseam.runtime.records import (
-    Record,
+from langseam.runtime.structs import (
+    KernelStruct,
     dtype_of,
 )
 from langseam.text.context import HASHTAG, NAME, NEW_LINE, PARTICLE, SPACED
@@ -34,8 +34,10 @@ from langseam.trackers.default.scored_chunk import ScoredChunk
 from langseam.trackers.default.word_classifier.spelling_counts import count_index, count_spellings
 
 
-class WordFeatures(Record):
+class WordFeatures(KernelStruct):
     """A block of the word classifier's input. `weights.json` lists these names in this order.
+
+    Of the two candidates compared, the majority has the larger share of the text.
 
     Odds are the minority candidate's against the majority candidate's. A lead is how much less a word costs
     in the minority candidate, added to EVEN.
@@ -48,8 +50,8 @@ class WordFeatures(Record):
     lead: Feature  # by the capped costs that the other stages use
     exact_lead: Feature  # by listed frequency, or else by character model, with no cap
     agreed_lead: Feature  # the smaller of those two if they have one sign, and otherwise none
-    spelling_lead: Feature  # by the character models alone
-    spelling_lead_per_letter: Feature
+    char_lead: Feature  # by the character models alone
+    char_lead_per_letter: Feature
 
     # The word.
     length: Feature
@@ -58,7 +60,7 @@ class WordFeatures(Record):
     is_hashtag: Feature
     form: Feature  # as in `Word`, or 3 for a script without spaces
     best_neg_log_freq: Feature  # in the language that uses it most
-    best_spelling_cost: Feature  # per letter, in the best character model
+    best_char_cost: Feature  # per letter, in the best character model
     listing_languages: Feature  # how many languages' word lists have it
 
     # The text.
@@ -72,7 +74,7 @@ class WordFeatures(Record):
     data_deficit: TwoFeatures
     cost: TwoFeatures  # of the word
     neg_log_freq: TwoFeatures  # of the word
-    spelling_cost: TwoFeatures  # of the word, above the best character model's
+    char_cost: TwoFeatures  # of the word, above the best character model's
     spelling_count: TwoFeatures  # the word's other occurrences in this language, within the chunk
 
     # The gap before the word, then the gap after it.
@@ -93,7 +95,7 @@ class WordFeatures(Record):
 WORD_FEATURES = dtype_of(WordFeatures)
 EVEN = 128  # the level of no lead
 UNLISTED = 255  # the level of negative log frequency for a word that a list lacks
-_ELSEWHERE = 40 * STEPS  # the spelling cost of a word in a language of another script
+_ELSEWHERE = 40 * STEPS  # the character-model cost of a word in a language of another script
 
 
 @inner
@@ -105,21 +107,25 @@ def _describe_in_language(
     cache: WordCache,
     cell: tuple[WordFeatures, int, int],
 ) -> tuple[int, int]:
-    """Writes a word's features in one language into `cell`, which is a block, a side and a lane.
+    """Writes a word's features in one language into `cell`, which is `(block, side, lane)`.
 
-    Returns the word's spelling cost above the best character model's, and its uncapped cost: by the word list
-    if that has it, and otherwise by the character model.
+    The side is 0 for the majority candidate and 1 for the minority. The lane is the word's place in its block
+    of words.
+
+    Returns the word's character-model cost above the best character model's, and its uncapped cost: by the
+    word list if that has it, and otherwise by the character model.
     """
     block, side, lane = cell
     detail, place = cache.detail[entry], slot - model.script_first[word.script]
     is_own_script = 0 <= place < model.script_size[word.script]
     neg_log_freq = as_int(cache.neg_log_freqs[detail, np.uint64(place)]) if is_own_script else 0
+    # The cache stores half of each character-model cost, to fit it in a byte.
     behind = 2 * as_int(cache.char_costs[detail, np.uint64(place)]) if is_own_script else _ELSEWHERE
     block.cost[side, lane], block.neg_log_freq[side, lane] = (
         cache.costs[entry, slot],
         neg_log_freq or UNLISTED,
     )
-    block.spelling_cost[side, lane] = clip_level(behind) - is_own_script * (behind >= 255)
+    block.char_cost[side, lane] = clip_level(behind) - is_own_script * (behind >= 255)
     block.data_deficit[side, lane] = as_int(model.data_deficit[slot])
     return behind, neg_log_freq or cache.best_char_cost[detail] + behind
 
@@ -131,7 +137,7 @@ def _describe_word(word: Word, entry: int, cache: WordCache, block: WordFeatures
     block.is_name[lane], block.is_hashtag[lane] = word.role in (NAME, PARTICLE), word.role == HASHTAG
     block.form[lane] = 3 if is_unspaced(word.script) else word.form
     block.best_neg_log_freq[lane] = cache.best_neg_log_freq[entry] or UNLISTED
-    block.best_spelling_cost[lane] = clip_level(as_int(cache.best_char_cost[detail] / np.float32(length + 1)))
+    block.best_char_cost[lane] = clip_level(as_int(cache.best_char_cost[detail] / np.float32(length + 1)))
     block.listing_languages[lane] = min(cache.list_count[detail], 255)
 
 
@@ -174,6 +180,7 @@ def describe_ambiguities(
         block.space_rate[lane] = clip_level(log_level(hmm.rates[SPACED]))
 
         by_spelling = exact = 0
+        # One loop fills two pairs: the majority and minority candidates, and the gaps before and after.
         for side in range(2):
             candidate, sign = (
                 (np.uint32(ambiguity.minority), -1) if side else (np.uint32(ambiguity.majority), 1)
@@ -214,8 +221,8 @@ def describe_ambiguities(
         block.similarity[lane] = as_int(10 * model.similarity[slots[0], slots[1]])
         block.lead[lane], block.exact_lead[lane] = clip_level(EVEN + lead), clip_level(EVEN + exact)
         block.agreed_lead[lane] = clip_level(EVEN + max(min(lead, exact), 0) + min(max(lead, exact), 0))
-        block.spelling_lead[lane] = clip_level(EVEN + by_spelling)
-        block.spelling_lead_per_letter[lane] = clip_level(
+        block.char_lead[lane] = clip_level(EVEN + by_spelling)
+        block.char_lead_per_letter[lane] = clip_level(
             EVEN + as_int(4 * by_spelling / (word.end - word.start + 1))
         )
 

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.word_cache import REPEATED, Scored
 from langseam.runtime.jit import as_int, kernel
-from langseam.runtime.records import (
+from langseam.runtime.structs import (
     Array,
     Float32,
     Int32,
-    Record,
+    KernelStruct,
     dtype_of,
 )
 from langseam.trackers.default.candidates.selection import Selection
@@ -30,7 +30,7 @@ OPTIONS = 3  # the most languages in a word's posterior
 NO_OPTION = -1
 
 
-class Ambiguity(Record):
+class Ambiguity(KernelStruct):
     """A choice between two candidates for one word. They are numbered within the word's text."""
 
     word: Int32
@@ -40,7 +40,7 @@ class Ambiguity(Record):
     rival: Int32  # whichever of the two the HMM does not prefer for this word
 
 
-class Posterior(Record):
+class Posterior(KernelStruct):
     """A word's probability of each language that it may have."""
 
     probs: Annotated[Array, np.float32, OPTIONS]

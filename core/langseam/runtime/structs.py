@@ -1,9 +1,9 @@
-"""Declares a NumPy record as a class, so that kernels can name its type and mypy can check its fields.
+"""Declares a NumPy struct as a class, so that kernels can name its type and mypy can check its fields.
 
-In a kernel, a record's fields are attributes, and the record is passed as a single pointer. The class is
+In a kernel, a struct's fields are attributes, and the struct is passed as a single pointer. The class is
 never instantiated: it only annotates arguments, and `dtype_of` turns it into the layout.
 
->>> class Run(Record):
+>>> class Run(KernelStruct):
 ...     start: Int32
 ...     costs: Annotated[Array, np.uint8, 2, "languages"]
 >>> dtype_of(Run, languages=3)
@@ -31,20 +31,20 @@ Float32 = Annotated[float, np.float32]
 Float64 = Annotated[float, np.float64]
 
 
-class Record:
-    """The base of a class whose annotations are the fields of a NumPy record, in order."""
+class KernelStruct:
+    """The base of a class whose annotations are the fields of a NumPy struct, in order."""
 
 
-def dtype_of(record: type[Record], *, align: bool = False, **values: Any) -> np.dtype[np.void]:
-    """The NumPy layout of a record class.
+def dtype_of(struct: type[KernelStruct], *, align: bool = False, **values: Any) -> np.dtype[np.void]:
+    """The NumPy layout of a struct class.
 
     Args:
-        record: The class. Each annotation is `Annotated[type for mypy, NumPy type, *shape]`.
+        struct: The class. Each annotation is `Annotated[type for mypy, NumPy type, *shape]`.
         align: Whether to pad the fields as a C compiler would.
         values: What each string stands for, where an annotation has one for its NumPy type or a dimension.
     """
     fields = []
-    for name, annotation in record.__annotations__.items():
+    for name, annotation in struct.__annotations__.items():
         item, *shape = (values[each] if isinstance(each, str) else each for each in get_args(annotation)[1:])
         fields.append((name, item, tuple(shape)))
     return np.dtype(fields, align=align)
