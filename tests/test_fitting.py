@@ -1,6 +1,7 @@
 """The fitters in `training/`, and the weights file that they write."""
 
 import json
+import lzma
 import re
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from training.examples import Examples
 from training.forests import as_forest, fit_forest
 from training.metrics import UNSEEN_CASES, read_cases, score
 from training.review_set import ReviewSet
-from training.trials import ALONE, TOGETHER, Trial
+from training.trials import ALONE, TOGETHER, Trial, labelled
 
 import langseam
 from langseam import weights
@@ -109,3 +110,10 @@ def test_the_review_prior_is_fitted_and_written_with_the_trackers_weights_unchan
 def test_training_imports_nothing_from_the_benchmarks_or_the_tests():
     for path in Path(fitting.__file__).parent.rglob("*.py"):
         assert not re.search(r"^\s*(from|import) (benchmarks|tests)\b", path.read_text("utf-8"), re.MULTILINE)
+
+
+def test_folders_of_sets_that_are_not_fitted_to_are_passed_over(tmp_path):
+    for kind in ("web", "kinds"):
+        (tmp_path / kind).mkdir()
+        (tmp_path / kind / "en.jsonl.xz").write_bytes(lzma.compress(json.dumps(CASES[0]).encode()))
+    assert [trial.name for trial in labelled(tmp_path, 0)] == ["web/en"]

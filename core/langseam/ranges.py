@@ -121,10 +121,10 @@ class Ranges:
         confidences = np.append(self.confidences, others.confidences)[taken]
         return self.from_arrays(starts, ends, languages, confidences, self.tags + others.tags)
 
-    def inside(self, others: "Ranges", wanted: bool = True) -> Self:
-        """The parts of these ranges that `others` cover. If `wanted` is false, the parts they do not."""
+    def inside(self, others: "Ranges", covered: bool = True) -> Self:
+        """The parts of these ranges that `others` cover. If `covered` is false, the parts they do not."""
         starts, ends, own, theirs = self._cut_by(others)
-        kept = (own >= 0) & ((theirs >= 0) == wanted)
+        kept = (own >= 0) & ((theirs >= 0) == covered)
         own = own[kept]
         return self.from_arrays(
             starts[kept], ends[kept], self.languages[own], self.confidences[own], self.tags

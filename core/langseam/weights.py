@@ -193,11 +193,11 @@ class Classifier(NamedTuple):
         """
         if self.features == computed:
             return
-        for index, (stored, wanted) in enumerate(zip_longest(self.features, computed, fillvalue="nothing")):
-            if stored != wanted:
+        for index, (stored, expected) in enumerate(zip_longest(self.features, computed, fillvalue="nothing")):
+            if stored != expected:
                 raise FileError(
                     f"the weights do not match this version: the {title}'s feature {index} is {stored} "
-                    f"in the weights, but {wanted} in the code"
+                    f"in the weights, but {expected} in the code"
                 )
 
 

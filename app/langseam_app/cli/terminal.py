@@ -39,8 +39,8 @@ def _discard(stream: TextIO) -> None:
 
 def wants_colour() -> bool:
     """Returns whether standard output is a terminal that shows colours, and NO_COLOR is not set."""
-    wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    return wanted and (sys.platform != "win32" or _enable_colour_on_windows())
+    is_allowed = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return is_allowed and (sys.platform != "win32" or _enable_colour_on_windows())
 
 
 def _enable_colour_on_windows() -> bool:

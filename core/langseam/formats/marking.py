@@ -146,10 +146,12 @@ def check_name(path: str | Path, kind: str, name: str | Path) -> None:
 
     `name` is the file that is marked, and `kind` is its format.
     """
-    wanted, inner = marked_extension(kind, inner_name(name)), inner_name(path)
+    right_extension, inner = marked_extension(kind, inner_name(name)), inner_name(path)
     given = inner.suffix.lower()
     fitting = () if READERS[kind].marked_as else READERS[kind].extensions
-    if given not in (wanted.lower(), *fitting) and (format_of(inner, READERS) or format_of(inner, EXPORTERS)):
+    if given not in (right_extension.lower(), *fitting) and (
+        format_of(inner, READERS) or format_of(inner, EXPORTERS)
+    ):
         raise FileError(
-            f"{path}: the marked copy is not a {given} file: end its name with {wanted or 'another'}"
+            f"{path}: the marked copy is not a {given} file: end its name with {right_extension or 'another'}"
         )

@@ -73,13 +73,17 @@ def _files(sources: Iterable[tuple[Source, Ranges]]) -> Iterator[tuple[Source, R
 def _words_in(tag: str, source: Source, labelled: Sequence[str], corrections: Ranges) -> str:
     """Returns the prose of one file, without the words that are not in the language `tag`."""
     prose, (marks, background) = source.prose, source.declared
-    wanted = _labels_for(tag, labelled, {mark.language for mark in marks} | {background or ""})
-    takes_unmarked = background in wanted if wanted else not labelled and _unmarked_text_counts(source)
+    taught_labels = _labels_for(tag, labelled, {mark.language for mark in marks} | {background or ""})
+    takes_unmarked = (
+        background in taught_labels if taught_labels else not labelled and _unmarked_text_counts(source)
+    )
     wanted_corrections = _labels_for(tag, (), corrections.tags)
     # Each range has `tag` if it is taken, and "" if it is passed over.
     ranges = (
         Ranges.of([(0, len(prose), tag * takes_unmarked)])
-        .overridden_by(Ranges.of((start, end, tag * (language in wanted)) for start, end, language in marks))
+        .overridden_by(
+            Ranges.of((start, end, tag * (language in taught_labels)) for start, end, language in marks)
+        )
         .overridden_by(
             Ranges.of(
                 (start, end, tag * (language in wanted_corrections)) for start, end, language in corrections
@@ -131,5 +135,5 @@ def _no_label_message(tag: str, labelled: Sequence[str], refused: list[tuple[str
     found = [label_of(each) for each, _ in labels.most_common() if each not in ("", UNKNOWN)]
     where = refused[0][0] + f" and {len(refused) - 1:,} more" * (len(refused) > 1)
     advice = f": its labels are {quoted_list(found)}. If one of them means {tag}, name it with --labelled"
-    wanted = _describe_labels(tag, labelled)
-    return f"{where}: no word is labelled {wanted}, so nothing was learnt{advice * bool(found)}"
+    taught_labels = _describe_labels(tag, labelled)
+    return f"{where}: no word is labelled {taught_labels}, so nothing was learnt{advice * bool(found)}"

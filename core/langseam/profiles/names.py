@@ -137,15 +137,15 @@ def core_language(tag: str) -> str:
     return "" if language in _SPECIAL_NAMES else _POOLED.get(language, language)
 
 
-def resolve(wanted: Iterable[str]) -> tuple[str, ...]:
-    """Returns the known tags for `wanted`: tags or English names, in a list or a comma-separated string.
+def resolve(requested: Iterable[str]) -> tuple[str, ...]:
+    """Returns the known tags for `requested`: tags or English names, in a list or a comma-separated string.
 
     A name stands for the language in each of its scripts. An empty list raises `SettingsError`, and so does
     an unknown language, with the nearest names as a hint.
     """
     spellings = _spellings(taught.revision())
     tags: list[str] = []
-    for each in wanted.split(",") if isinstance(wanted, str) else wanted:
+    for each in requested.split(",") if isinstance(requested, str) else requested:
         if not (found := tags_named(each)):
             spelling = _normalise(each)
             near = [name for name in spellings if len(spelling) > 2 and name.startswith(spelling)][:3]

@@ -123,10 +123,10 @@ def choose_summed_ngrams(
             hashes = np.full(len(grams), script_seed(GRAM_SEED, script))
             for column in grams.T.astype(np.uint64):
                 hashes = (hashes + column) * MIX
-            wanted = (hashes >> KEY_SHIFT).astype(np.int64)
-            places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+            sought = (hashes >> KEY_SHIFT).astype(np.int64)
+            places = np.searchsorted(keys, sought).clip(max=len(keys) - 1)
             fewest = max(_FEWEST_PAIRS[order], size * _LEAST_SHARE[order])
-            grams = grams[(keys[places] == wanted) & (counts[places] >= fewest)]
+            grams = grams[(keys[places] == sought) & (counts[places] >= fewest)]
             letters = letters if order else grams[:, 0]
             padding = np.full((len(grams), ORDERS - 1 - order), _NO_LETTER)
             found.append(np.column_stack([np.full(len(grams), script), padding, grams]))

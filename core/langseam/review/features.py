@@ -223,8 +223,8 @@ class ReviewFeatures:
         `everywhere` is set.
         """
         found = np.bincount(self.guesses.spellings[words], minlength=len(self.counts)).astype(np.float32)
-        wanted = np.arange(len(found) * bool(len(words))) if everywhere else np.flatnonzero(found)
-        ngram_scores = kernels.score_ngrams(self.ngrams, (found / self.counts).astype(np.float32), wanted)
+        to_score = np.arange(len(found) * bool(len(words))) if everywhere else np.flatnonzero(found)
+        ngram_scores = kernels.score_ngrams(self.ngrams, (found / self.counts).astype(np.float32), to_score)
         slots = np.flatnonzero(self._slot_languages == language)
         costs = self._least_costs(slots) if len(slots) else np.full(len(found), _NO_PROFILE)
         return _Scores(costs.astype(np.int16), _in_steps(ngram_scores), _in_steps(np.log(found + 0.5))), found
@@ -249,8 +249,8 @@ class ReviewFeatures:
     def _neighbours_in(self, languages: NDArray[np.int16] | int) -> NDArray[np.int8]:
         """Counts each word's neighbours that are guessed to be in a language: one for all, or one a word."""
         guesses, (before, after) = self.guesses, np.zeros((2, len(self.starts)), np.bool_)
-        wanted = np.broadcast_to(np.asarray(languages, np.int16), len(before))
-        before[1:], after[:-1] = guesses.languages[:-1] == wanted[1:], guesses.languages[1:] == wanted[:-1]
+        sought = np.broadcast_to(np.asarray(languages, np.int16), len(before))
+        before[1:], after[:-1] = guesses.languages[:-1] == sought[1:], guesses.languages[1:] == sought[:-1]
         return (before & guesses.linked[:-1]).view(np.int8) + (after & guesses.linked[1:]).view(np.int8)
 
     def _table_of(self, language: int) -> int:

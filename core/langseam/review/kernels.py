@@ -118,7 +118,7 @@ def ngram_keys(codes: Codes, ends: NDArray[np.int64]) -> tuple[NDArray[np.int64]
 
 
 @kernel
-def score_ngrams(ngrams: NGrams, shares: Floats, wanted: NDArray[np.int64]) -> Floats:
+def score_ngrams(ngrams: NGrams, shares: Floats, to_score: NDArray[np.int64]) -> Floats:
     """Returns, by spelling, how typical its n-grams are of a language, going by the text's other spellings.
 
     The score is a sum of log-likelihood ratios, divided by the square root of their number.
@@ -126,7 +126,7 @@ def score_ngrams(ngrams: NGrams, shares: Floats, wanted: NDArray[np.int64]) -> F
     Args:
         ngrams: The n-grams of every spelling.
         shares: By spelling, the share of its words that are in the language.
-        wanted: The spellings to score. The others get 0.
+        to_score: The spellings to score. The others get 0.
     """
     found, rates, total = np.zeros(len(ngrams.spellings), np.float32), np.zeros(len(shares), np.float32), 0.0
     for spelling in range(len(shares)):
@@ -135,7 +135,7 @@ def score_ngrams(ngrams: NGrams, shares: Floats, wanted: NDArray[np.int64]) -> F
                 found[ngrams.numbers[place]] += shares[spelling]
                 total += shares[spelling]
     usual = (total + 1) / (len(ngrams.numbers) + 1)
-    for spelling in wanted:
+    for spelling in to_score:
         first, last, ratio = ngrams.firsts[spelling], ngrams.firsts[spelling + 1], 1.0
         for ngram in ngrams.numbers[first:last]:
             others = max(found[ngram] - shares[spelling], 0) + _SMOOTHING * usual
@@ -271,8 +271,8 @@ def fit(
                     variance += variances.slopes[feature] * (row[feature] / STEPS) ** 2
                 # All the rivals move at once, so each takes half of Newton's step.
                 curvature = 2 * weight * variance * max(odds[rival] * (1 - odds[rival]), _LEAST_CURVATURE)
-                wanted = weight * ((examples.answers[number] == rival) - odds[rival])
-                step = (wanted - duals[number, rival]) / (1 + curvature)
+                target = weight * ((examples.answers[number] == rival) - odds[rival])
+                step = (target - duals[number, rival]) / (1 + curvature)
                 duals[number, rival] += step
                 weights.spellings[spelling, rival] = kept[rival] + step * examples.variances[number]
                 weights.guesses[guess, rival] += step * variances.guess

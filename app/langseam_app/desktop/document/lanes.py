@@ -39,16 +39,16 @@ class LaneChoice:
         """Shows the lane `key` alone, or brings back the others if it is alone already."""
         self.isolated = None if key == self.isolated else key
 
-    def shares(self, wanted: Sequence[Sequence[LaneKey]], room: int) -> dict[LaneKey, int]:
+    def shares(self, requested: Sequence[Sequence[LaneKey]], room: int) -> dict[LaneKey, int]:
         """Returns the lanes that fit, each with its relative height.
 
         Lanes that the user chose have priority, then each tracker's first lane, then its second, and so on.
 
         Args:
-            wanted: For each tracker, the lanes that it would show.
+            requested: For each tracker, the lanes that it would show.
             room: How many lanes of ordinary height fit.
         """
-        ranks = {key: rank for keys in wanted for rank, key in enumerate(keys)}
+        ranks = {key: rank for keys in requested for rank, key in enumerate(keys)}
         asked = [key for key in (self.enlarged, *reversed(self._chosen)) if key and key in ranks]
         kept = list(dict.fromkeys([*asked, *sorted(ranks, key=ranks.__getitem__)]))
         if self.enlarged in ranks:

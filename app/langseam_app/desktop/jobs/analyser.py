@@ -44,8 +44,8 @@ class Analyser(QObject):
         For GRACE after a change of settings, the same tracker's old curves still count.
         """
         curves = self._progress.curves
-        theirs, wanted = curves.analysis.settings, self.analysis.settings
-        fresh = theirs == wanted or (theirs.tracker == wanted.tracker and self._grace.isActive())
+        theirs, ours = curves.analysis.settings, self.analysis.settings
+        fresh = theirs == ours or (theirs.tracker == ours.tracker and self._grace.isActive())
         return curves if fresh and curves.lanes else None
 
     def attach(self, progress: Progress) -> None:

@@ -103,9 +103,11 @@ class PlotPane(QWidget):
 
     def _update_buttons(self) -> None:
         view, sections = self.view, sections_of(self._session)
-        wanted = sum(len(wanted_lanes(section, view.choice)) for section in sections)
+        requested_count = sum(len(wanted_lanes(section, view.choice)) for section in sections)
         shown = len(view.shown_lanes)
-        self.lanes_button.setText(f"Lanes: {shown} of {wanted}" if shown < wanted else "Lanes")
+        self.lanes_button.setText(
+            f"Lanes: {shown} of {requested_count}" if shown < requested_count else "Lanes"
+        )
         self.fit_button.setVisible(not view.shows_all)
         self.all_bits.setVisible(any(section.tracker == ALL_BITS.tracker for section in sections))
         self.all_bits.setChecked(ALL_BITS in view.shown_lanes)

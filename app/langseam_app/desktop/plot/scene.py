@@ -125,11 +125,11 @@ def height_shares(session: Session, size: QSizeF, choice: LaneChoice) -> dict[La
     sections = sections_of(session)
     if choice.isolated and any(choice.isolated in section.lanes for section in sections):
         return {choice.isolated: 1}
-    wanted = [
+    requested = [
         wanted_lanes(section, choice) if section.curves else [LaneKey(section.tracker, _PLACEHOLDER)]
         for section in sections
     ]
-    return choice.shares(wanted, int(_height_for_lanes(size, sections) // MIN_LANE_HEIGHT))
+    return choice.shares(requested, int(_height_for_lanes(size, sections) // MIN_LANE_HEIGHT))
 
 
 def scene_on_screen(session: Session, view: tuple[float, float], size: QSizeF, choice: LaneChoice) -> Scene:

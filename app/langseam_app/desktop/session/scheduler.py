@@ -69,9 +69,9 @@ class Scheduler(QObject):
         if afresh or self.main.analysis.settings != document.settings:
             self.main.restart(document.settings)
         tracker = self.paper_tracker if self.comparing else None
-        wanted = document.settings_for(tracker) if tracker else self.paper.analysis.settings
-        if afresh or self.paper.analysis.settings != wanted:
-            self.paper.restart(wanted)
+        paper_settings = document.settings_for(tracker) if tracker else self.paper.analysis.settings
+        if afresh or self.paper.analysis.settings != paper_settings:
+            self.paper.restart(paper_settings)
         elif not tracker:
             self.paper.cancel()
 

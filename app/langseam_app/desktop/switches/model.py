@@ -129,8 +129,8 @@ class SwitchModel(QAbstractTableModel):
         if self.confidence_limit < np.inf:
             kept &= confidences() < self.confidence_limit
         if self.language:
-            wanted = tags.index(self.language) if self.language in tags else len(tags)
-            kept &= (field("before") == wanted) | (field("language") == wanted)
+            language_number = tags.index(self.language) if self.language in tags else len(tags)
+            kept &= (field("before") == language_number) | (field("language") == language_number)
         order = np.flatnonzero(kept)
         column, direction = self._sorting
         if column == LANGUAGES:

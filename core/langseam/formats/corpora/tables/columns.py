@@ -58,21 +58,21 @@ class NoSuitableColumn(Unreadable):
     """No column is the one that was asked for, or clearly holds the text. Another sheet may have it."""
 
 
-def choose_in_rows(rows: Sequence[Cells], wanted: NamedColumns) -> tuple[Header, Columns]:
-    """Finds the header and the columns' roles in a table's first `rows`. `wanted` is as for `choose`."""
+def choose_in_rows(rows: Sequence[Cells], requested: NamedColumns) -> tuple[Header, Columns]:
+    """Finds the header and the columns' roles in a table's first `rows`. `requested` is as for `choose`."""
     if not any(map(filled_width, rows)):
         raise NoSuitableColumn("the table is empty")
-    header = find_header(rows, wanted.column)
+    header = find_header(rows, requested.column)
     body = rows[header.end :]
     columns = [Column((name,), column_of(body, index)) for index, name in enumerate(header.names)]
-    return header, choose(columns, wanted)
+    return header, choose(columns, requested)
 
 
-def choose(columns: Sequence[Column], wanted: NamedColumns) -> Columns:
-    """Finds the role of each of `columns`. `wanted` has any that the user named, and the rest are guessed."""
+def choose(columns: Sequence[Column], requested: NamedColumns) -> Columns:
+    """Finds the role of each of `columns`. `requested` has any that the user named. Others are guessed."""
     names = [column.name for column in columns]
     try:
-        text = find_column(names, wanted.column) if wanted.column else _guess_text_column(columns)
+        text = find_column(names, requested.column) if requested.column else _guess_text_column(columns)
     except Unreadable as error:
         raise with_text_choice(error, _text_choice(columns)) from None
 
@@ -82,20 +82,23 @@ def choose(columns: Sequence[Column], wanted: NamedColumns) -> Columns:
     near.sort(key=lambda index: (len(columns[index].path), -index))
     indices = {columns[index].key: index for index in near}
     fields = {"speaker": indices["speaker"]} if "speaker" in indices else {}
-    if wanted.by and (
-        name_key(wanted.by) in map(name_key, names) or name_key(wanted.by) not in ("file", "row", "sheet")
+    if requested.by and (
+        name_key(requested.by) in map(name_key, names)
+        or name_key(requested.by) not in ("file", "row", "sheet")
     ):
-        fields[name_key(wanted.by)] = find_column(names, wanted.by)
+        fields[name_key(requested.by)] = find_column(names, requested.by)
     labels = (
-        find_column(names, wanted.labels) if wanted.labels else _guess_label_column(columns, indices, text)
+        find_column(names, requested.labels)
+        if requested.labels
+        else _guess_label_column(columns, indices, text)
     )
     return Columns(
-        names, text, labels, indices.get(SPANS), fields, None if wanted.column else _text_choice(columns)
+        names, text, labels, indices.get(SPANS), fields, None if requested.column else _text_choice(columns)
     )
 
 
-def find_column(names: Cells, wanted: str) -> int:
-    """Returns the index among `names` of the column `wanted`, which is a name or a number counted from 1.
+def find_column(names: Cells, requested: str) -> int:
+    """Returns the index among `names` of the column `requested`, which is a name or a number counted from 1.
 
     An exact name is tried first, then a name as `name_key` simplifies it, and then a number.
 
@@ -103,16 +106,16 @@ def find_column(names: Cells, wanted: str) -> int:
         NoSuitableColumn: If none matches.
         Unreadable: If several have that name.
     """
-    indices = [index for index, name in enumerate(names) if name == wanted]
-    indices = indices or [index for index, name in enumerate(names) if name_key(name) == name_key(wanted)]
+    indices = [index for index, name in enumerate(names) if name == requested]
+    indices = indices or [index for index, name in enumerate(names) if name_key(name) == name_key(requested)]
     if len(indices) > 1:
         numbers = " or ".join(str(index + 1) for index in indices)
-        raise Unreadable(f'several columns are named "{wanted}": give the number of one, {numbers}')
-    if not indices and wanted.isdecimal() and 0 < int(wanted) <= len(names):
-        return int(wanted) - 1
+        raise Unreadable(f'several columns are named "{requested}": give the number of one, {numbers}')
+    if not indices and requested.isdecimal() and 0 < int(requested) <= len(names):
+        return int(requested) - 1
     if not indices:
         choices = quoted_list(filter(str.strip, names)) or f"the numbers 1 to {len(names)}"
-        raise NoSuitableColumn(f'it has no column "{wanted}": choose from {choices}')
+        raise NoSuitableColumn(f'it has no column "{requested}": choose from {choices}')
     return indices[0]
 
 

@@ -33,17 +33,17 @@ class CommaTable(LineTable):
 
     _delimiters = ",;\t|"  # the likeliest first
 
-    def _open(self, lines: Iterator[str], wanted: NamedColumns) -> None:
+    def _open(self, lines: Iterator[str], requested: NamedColumns) -> None:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW))
         sample = [*islice(lines, SAMPLE_ROWS)]
         stated = _STATED.fullmatch(sample[0])
         self._dialect = _guess_dialect(
-            sample[bool(stated) :], stated[1] if stated else self._delimiters, wanted
+            sample[bool(stated) :], stated[1] if stated else self._delimiters, requested
         )
         rows = _rows(chain(sample[bool(stated) :], lines), self._dialect)
         first = [*islice(rows, SAMPLE_ROWS)]
-        first_cells = with_row_names([cells for _, cells, _ in first], wanted.column)
-        self._header, self.columns = header, columns = choose_in_rows(first_cells, wanted)
+        first_cells = with_row_names([cells for _, cells, _ in first], requested.column)
+        self._header, self.columns = header, columns = choose_in_rows(first_cells, requested)
         self._left_out_above = left_out_above(first_cells, header, columns.text)
         self._unread = UnreadColumns(columns)
         self._added_indices, self._width = added_indices(columns.names), len(columns.names)
@@ -99,7 +99,7 @@ class TabTable(CommaTable):
     _delimiters = "\t,;|"
 
 
-def _guess_dialect(sample: Sequence[str], delimiters: str, wanted: NamedColumns) -> _Dialect:
+def _guess_dialect(sample: Sequence[str], delimiters: str, requested: NamedColumns) -> _Dialect:
     """Returns the dialect that gives a header, and the most rows of that header's width.
 
     A table with one column gets the first of `delimiters`.
@@ -107,10 +107,10 @@ def _guess_dialect(sample: Sequence[str], delimiters: str, wanted: NamedColumns)
     ranks: dict[_Dialect, tuple[object, ...]] = {}
     for delimiter in delimiters:
         dialect = _Dialect(delimiter)
-        rows = with_row_names(_parse_sample(sample, dialect), wanted.column)
+        rows = with_row_names(_parse_sample(sample, dialect), requested.column)
         if not any(map(filled_width, rows)):
             continue
-        header, start, end, named, _ = find_header(rows, wanted.column)
+        header, start, end, named, _ = find_header(rows, requested.column)
         own = [name for name in header[1:] if name not in ADDED]  # marking adds no spaces
         if own and all(name.startswith(" ") for name in own):
             rows = _parse_sample(sample, dialect := _Dialect(delimiter, spaced=True))

@@ -29,18 +29,18 @@ _BARE_TEXT = ("text",)  # the column of a list of strings, which has no keys of 
 class _JsonTable(LineTable):
     """What JSON and JSON Lines share. A row has cells only for the columns that are used."""
 
-    def _choose(self, values: Iterable[Any], wanted: NamedColumns) -> None:
+    def _choose(self, values: Iterable[Any], requested: NamedColumns) -> None:
         samples: dict[KeyPath, list[str]] = defaultdict(list)
         for path, cell in chain.from_iterable(map(self._leaves, values)):
             if len(sample := samples[path or _BARE_TEXT]) < SAMPLE_ROWS and cell.strip():
                 sample.append(cell)
         paths = [*samples]
-        every = choose([Column(*each) for each in samples.items()], wanted)
+        every = choose([Column(*each) for each in samples.items()], requested)
         self._path = paths[every.text]
         lists = [cell.items for cell in samples[self._path] if isinstance(cell, Tokens)]
         self._has_tokens = 2 * len(lists) > len(samples[self._path]) and not is_prose(chain(*lists))
         # Records from several sources may each have their own name for the text.
-        self._tries_other_names = not wanted.column and name_key(self._path[-1]) in TEXT_NAMES
+        self._tries_other_names = not requested.column and name_key(self._path[-1]) in TEXT_NAMES
         fields = {name: paths[index] for name, index in every.fields.items()}
         fields |= {"time": _SEGMENT_START} if self.are_turns else {}
         labels = None if every.labels is None else paths[every.labels]
@@ -134,10 +134,10 @@ class _JsonTable(LineTable):
 class JsonLinesTable(_JsonTable):
     """JSON Lines, with one object on each line. A row's number is that of its line."""
 
-    def _open(self, lines: Iterator[str], wanted: NamedColumns) -> None:
+    def _open(self, lines: Iterator[str], requested: NamedColumns) -> None:
         parsed = ((number, _object(line, number), line) for number, line in enumerate(lines, 1))
         first = [*islice(parsed, SAMPLE_ROWS)]
-        self._choose([value for _, value, _ in first if value], wanted)
+        self._choose([value for _, value, _ in first if value], requested)
         self.rows = self._rows(chain(first, parsed))
 
     def _rows(self, parsed: Iterable[tuple[int, dict[str, Any] | None, str]]) -> Iterator[TableRow]:
@@ -161,15 +161,15 @@ class JsonDocumentTable(_JsonTable):
 
     longest_line = -1
 
-    def _open(self, lines: Iterator[str], wanted: NamedColumns) -> None:
+    def _open(self, lines: Iterator[str], requested: NamedColumns) -> None:
         text = "".join(lines)
         try:
             value = json_records.decode(text)
         except (ValueError, RecursionError) as error:
             cause = error if isinstance(error, json.JSONDecodeError) else "it is too large or too deep"
             raise Unreadable(f"it is not valid JSON ({cause}): to track it as text, use --as text") from error
-        self.are_turns = _is_transcript(value) and wanted.column in (None, ".".join(_SEGMENT_TEXT))
-        self._choose([value], wanted)
+        self.are_turns = _is_transcript(value) and requested.column in (None, ".".join(_SEGMENT_TEXT))
+        self._choose([value], requested)
         is_bare = self._path == _BARE_TEXT and all(path != _BARE_TEXT for path, _ in self._leaves(value))
         self.rows = self._bare_rows(value) if is_bare else self._rows(text)
 

@@ -41,8 +41,8 @@ class LineTable(ABC):
     are_turns = False  # whether the rows are the turns of one conversation, and not separate records
     longest_line = MAX_ROW
 
-    def __init__(self, file: BinaryIO, encoding: str | None, **wanted: str) -> None:
-        """Opens `file` in `encoding`, or else the detected one. `wanted` has the fields of NamedColumns."""
+    def __init__(self, file: BinaryIO, encoding: str | None, **requested: str) -> None:
+        """Opens `file` in `encoding`, or else the detected one. `requested` has `NamedColumns`' fields."""
         try:
             self.encoding = codecs.lookup(encoding or plain.detect(plain.encoding_sample(file, MAX_ROW))).name
         except LookupError as error:
@@ -53,10 +53,10 @@ class LineTable(ABC):
         lines = _lines(file, self._codec, self.longest_line)
         first = next(lines, "")
         self._bom = BOM if first.startswith(BOM) else ""
-        self._open(chain([first.removeprefix(BOM)], lines), NamedColumns(**wanted))
+        self._open(chain([first.removeprefix(BOM)], lines), NamedColumns(**requested))
 
     @abstractmethod
-    def _open(self, lines: Iterator[str], wanted: NamedColumns) -> None:
+    def _open(self, lines: Iterator[str], requested: NamedColumns) -> None:
         """Set `columns` and `rows`."""
 
     @abstractmethod
@@ -72,12 +72,12 @@ class LineTable(ABC):
         """The words that are not read. It is complete once `rows` is exhausted."""
 
     @classmethod
-    def read(cls, content: bytes, encoding: str | None, **wanted: str) -> Source:
-        """Reads the table in `content`. `encoding` and `wanted` are as for the constructor."""
-        table, builder = cls(BytesIO(content), encoding, **wanted), TextBuilder()
+    def read(cls, content: bytes, encoding: str | None, **requested: str) -> Source:
+        """Reads the table in `content`. `encoding` and `requested` are as for the constructor."""
+        table, builder = cls(BytesIO(content), encoding, **requested), TextBuilder()
         rows = ((number, cells) for number, cells, _ in table.rows)
         add_rows(builder, rows, table.columns, table.are_turns)
-        choices = {"column": wanted["column"]} if "column" in wanted else {}
+        choices = {"column": requested["column"]} if "column" in requested else {}
         source = Source.from_builder(builder, encoding=table.encoding, choices=choices)
         return dataclasses.replace(source, left_out=table.left_out)
 

@@ -57,16 +57,16 @@ class _Book(NamedTuple):
     worksheets: list[Any]
 
 
-def read(content: bytes, _encoding: str | None, sheet: str | None = None, **wanted: str) -> Source:
+def read(content: bytes, _encoding: str | None, sheet: str | None = None, **requested: str) -> Source:
     """Reads the workbook in `content`, with a record for each row.
 
     `sheet` names the one to read. By default, the visible sheets that clearly have a column of text are read.
-    `wanted` has the fields of NamedColumns.
+    `requested` has the fields of NamedColumns.
     """
     builder = TextBuilder()
     left_out: list[Omission] = []
     with _open_book(content) as book:
-        sheets = _choose_sheets(book.worksheets, sheet, NamedColumns(**wanted))
+        sheets = _choose_sheets(book.worksheets, sheet, NamedColumns(**requested))
         fields = {name for each in sheets for name in each.columns.fields}
         for name, first_rows, header, columns, rows in sheets:
             fixed = dict.fromkeys(fields, "") | ({"sheet": name} if len(sheets) > 1 else {})
@@ -78,7 +78,9 @@ def read(content: bytes, _encoding: str | None, sheet: str | None = None, **want
         left_out += _left_out_elsewhere(book, None if sheet else {each.name for each in sheets})
         is_uncalculated = any(_UNCALCULATED.search(book.markup[book.entries[each.name]]) for each in sheets)
     note = "some formulas have no result yet, and count as empty: save it from a spreadsheet"
-    choices = {name: value for name, value in (("sheet", sheet), ("column", wanted.get("column"))) if value}
+    choices = {
+        name: value for name, value in (("sheet", sheet), ("column", requested.get("column"))) if value
+    }
     source = Source.from_builder(builder, choices=choices, notes=(note,) if is_uncalculated else ())
     return dataclasses.replace(source, left_out=tuple(left_out))
 
@@ -143,7 +145,7 @@ def _entries(archive: Archive) -> dict[str, str]:
     }
 
 
-def _choose_sheets(worksheets: list[Any], name: str | None, wanted: NamedColumns) -> list[_Sheet]:
+def _choose_sheets(worksheets: list[Any], name: str | None, requested: NamedColumns) -> list[_Sheet]:
     """The named sheet, or else the visible ones that clearly have a column of text."""
     shown = [
         each
@@ -157,7 +159,7 @@ def _choose_sheets(worksheets: list[Any], name: str | None, wanted: NamedColumns
     for worksheet in shown:
         first_rows = [*islice(_rows(worksheet), SAMPLE_ROWS)]
         try:
-            header, columns = choose_in_rows(first_rows, wanted)
+            header, columns = choose_in_rows(first_rows, requested)
         except NoSuitableColumn as error:
             refusals.append(f'in the sheet "{worksheet.title}", {error}' if len(shown) > 1 else str(error))
             text_choices += [error.text_choice] if error.text_choice else []
@@ -168,7 +170,7 @@ def _choose_sheets(worksheets: list[Any], name: str | None, wanted: NamedColumns
     titles_of_text = [name_key(each.columns.names[each.columns.text]) for each in sheets]
     if named := [each for each, title in zip(sheets, titles_of_text, strict=True) if title in TEXT_NAMES]:
         return named
-    if len(set(titles_of_text)) == 1 and (wanted.column or not text_choices):
+    if len(set(titles_of_text)) == 1 and (requested.column or not text_choices):
         return sheets
     if not sheets:
         refusal = Unreadable("; ".join(refusals))

@@ -158,9 +158,9 @@ def _variety(cells: Sequence[str]) -> int:
     return sum(bool(_LETTER.search(cell)) and not _DIGIT.search(cell) for cell in {*cells})
 
 
-def _first_data_row(rows: list[Row], wanted: list[str | None]) -> int:
+def _first_data_row(rows: list[Row], requested: list[str | None]) -> int:
     """The index of the row below the header, or 0 if there is no header."""
-    given = {name_key(name) for name in wanted if name and not name.isdecimal()}
+    given = {name_key(name) for name in requested if name and not name.isdecimal()}
     names = [[*map(name_key, row.cells)] for row in rows[: _MOST_TITLES + 1]]
     known = [
         {*each} & {*_TOKEN_NAMES, *given} | {*each[1:]} & {*_LABEL_NAMES, *_OTHER_NAMES} for each in names

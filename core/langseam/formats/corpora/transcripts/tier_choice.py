@@ -23,16 +23,16 @@ _DESCRIPTIVE_NAME = re.compile(
 _LONG_WORD = re.compile(r"(?<!\w)[^\W\d_]{4,}(?!\w)")  # not a phone, a tag or an id
 
 
-def choose(tiers: Sequence[Tier], wanted: str | None) -> list[Tier]:
-    """Returns the `tiers` that `wanted` names, or else those that plainly hold the speech.
+def choose(tiers: Sequence[Tier], requested: str | None) -> list[Tier]:
+    """Returns the `tiers` that `requested` names, or else those that plainly hold the speech.
 
-    `wanted` has names with commas between. A type, or what comes before @, names all its tiers. If the choice
+    `requested` has comma-separated names. A type, or what comes before @, names all its tiers. If the choice
     is unclear, it raises Unreadable with the tiers to choose among.
     """
     own = _without_language_tiers(tiers)
     worded = [tier for tier in own if any(estimate_words(each.text) for each in tier.spoken)]
-    if wanted:
-        names = [wanted] if any(tier.name == wanted for tier in tiers) else wanted.split(",")
+    if requested:
+        names = [requested] if any(tier.name == requested for tier in tiers) else requested.split(",")
         chosen = {tier for name in names for tier in _tiers_named(own, name, worded)}
         return [tier for tier in own if tier in chosen]
     if len(worded) < 2:
@@ -46,14 +46,14 @@ def choose(tiers: Sequence[Tier], wanted: str | None) -> list[Tier]:
     return speakers
 
 
-def build_chosen(tiers: Sequence[Tier], wanted: str | None) -> TextBuilder:
-    """Returns the text of the `tiers` that `choose` gives. Without `wanted`, the rest count as left out."""
-    chosen = choose(tiers, wanted)
+def build_chosen(tiers: Sequence[Tier], requested: str | None) -> TextBuilder:
+    """Returns the text of the `tiers` that `choose` gives. Without `requested`, the rest are left out."""
+    chosen = choose(tiers, requested)
     builder = build(chosen)
     texts = {
         tier: " ".join(each.text for each in tier.annotations)
         for tier in _without_language_tiers(tiers)
-        if not wanted and tier not in chosen
+        if not requested and tier not in chosen
     }
     if left_out := [tier for tier, text in texts.items() if count_words(text)]:
         text_choice = _text_choice([tier for tier in tiers if tier in chosen or tier in left_out], chosen)
