@@ -8,7 +8,7 @@ def _delimited(opening: str, closing: str) -> str:
 
     A match gives up at the next `opening`, so tags that are never closed cost no more than one pass.
     """
-    return f"{opening}(?:(?!{opening}|{closing})[\\s\\S])*+{closing}"
+    return f"{opening}(?>(?!{opening}|{closing})[\\s\\S])*+{closing}"
 
 
 def _block(name: str) -> str:
@@ -18,7 +18,7 @@ def _block(name: str) -> str:
 
 # {{ expression }}. Only a quoted string in it may hold an HTML end tag or a blank line, so a stray "{{" in
 # prose hides nothing.
-_EXPRESSION = r"""\{\{(?:"[^"]{0,2000}"|'[^'\n]{0,2000}'|(?!\{\{|\}\}|</|\n\s*\n)[\s\S])*+\}\}+"""
+_EXPRESSION = r"""\{\{(?>"[^"]{0,2000}"|'[^'\n]{0,2000}'|(?!\{\{|\}\}|</|\n\s*\n)[\s\S])*+\}\}+"""
 
 TEMPLATE_COMMENT = "|".join(
     [

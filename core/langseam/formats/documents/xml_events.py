@@ -9,7 +9,7 @@ from xml.parsers import expat
 from langseam.formats.errors import Unreadable
 
 # Up to the first ">" that is not in a quoted value.
-_REST_OF_TAG = re.compile(r"""(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
+_REST_OF_TAG = re.compile(r"""(?>[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 # A comment, a processing instruction or the end of a CDATA section.
 _COMMENT_OR_SIMILAR = re.compile(r"<!--.*?-->|<\?.*?\?>|]]>", re.DOTALL)
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")  # characters that take two units in UTF-16

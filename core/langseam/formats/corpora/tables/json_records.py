@@ -12,7 +12,7 @@ KeyPath = tuple[str, ...]
 Object = dict[str, Any]
 
 _decoder = json.JSONDecoder(strict=False)
-_STRING_OR_BRACE = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}]', re.DOTALL)
+_STRING_OR_BRACE = re.compile(r'"(?>[^"\\]++|\\.)*+"|[{}]', re.DOTALL)
 
 
 class Record(NamedTuple):

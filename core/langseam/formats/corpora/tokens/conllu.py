@@ -28,7 +28,7 @@ CATEGORY_IDS = {NAME: "NAME", MIXED: "MIXED", AMBIGUOUS: "AMBIGUOUS"}
 _COLUMN = r"\t[^\t\r\n]*+"
 # A word's number, the last one of its range or the stop of an empty node, its form and its MISC; or any line.
 _LINE = re.compile(
-    rf"(?:(\d{{1,9}})(?:-(\d{{1,9}})|(\.)\d+)?\t([^\t\r\n]++){_COLUMN * 7}\t((?: *+[^\t\r\n ]++)*+) *+"
+    rf"(?:(\d{{1,9}})(?:-(\d{{1,9}})|(\.)\d+)?\t([^\t\r\n]++){_COLUMN * 7}\t((?> *+[^\t\r\n ]++)*+) *+"
     r"|([^\r\n]*+))(?:\r\n?|\n|\Z)"
 )
 _LANGUAGE = re.compile(r"(?<![^|])Lang(?:ID)?=([^|]*)", re.IGNORECASE)

@@ -14,7 +14,7 @@ _CLOSING_TAG = re.compile(r"</([A-Za-z][\w:.-]*)>")
 _SENTENCE_TAGS = ("s", "sent", "sentence")
 _KEYED_COMMENT = re.compile(r"#+ ?[\w.:-]+(?: \w+)?(?: ?=|: )")
 _SENTIMIX_HEADER = re.compile(r"meta[\t ]\d+(?:[\t ]\w*)?\s*")  # a post's number and sentiment
-_QUOTED = r'"(?:[^"]|"")*+"'
+_QUOTED = r'"(?>[^"]|"")*+"'
 _CELLS = {
     " ": re.compile("([^ ]+)"),
     **{each: re.compile(rf"(?:^|{each})( *{_QUOTED}(?={each}|$)|[^{each}]*)") for each in ",;\t"},

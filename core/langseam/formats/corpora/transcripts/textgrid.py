@@ -16,7 +16,7 @@ from langseam.formats.shared.patching import Edit, marked_copy, original_text
 from langseam.formats.source import Source, Work
 
 # Praat reads only quoted texts and free-standing numbers. All else is comment, as is anything after "!".
-_VALUE = re.compile(r'![^\r\n]*|("(?:[^"]++|"")*+"|(?<![^\s=])[-+]?\.?\d[\d.]*+(?:[eE][-+]?\d+)?(?!\S))')
+_VALUE = re.compile(r'![^\r\n]*|("(?>[^"]++|"")*+"|(?<![^\s=])[-+]?\.?\d[\d.]*+(?:[eE][-+]?\d+)?(?!\S))')
 _DAMAGED = "it is damaged, or not a TextGrid: its tiers do not have the sizes that it states"
 
 _Value = re.Match[str]

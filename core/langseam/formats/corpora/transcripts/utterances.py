@@ -11,7 +11,7 @@ from langseam.formats.parts import format_time
 from langseam.formats.shared.patching import Edit
 
 # A line that starts with a tab or a space carries on the one before.
-TIER_CONTENT = r":[ \t]*([^\r\n]*+(?:(?:\r\n?|\n)[ \t][^\r\n]*+)*+)"
+TIER_CONTENT = r":[ \t]*([^\r\n]*+(?>(?:\r\n?|\n)[ \t][^\r\n]*+)*+)"
 # CHAT forbids a space in a speaker's name, but some files have one.
 SPEAKER = r"[^:\s]++(?:[^:\t\r\n]{1,30}(?=: ?\t))?"
 LANGUAGES_HEADER = re.compile(r"(?<![^\r\n])@Languages" + TIER_CONTENT)

@@ -41,17 +41,17 @@ _IN_PARAGRAPH = r"(?:(?!\n[ \t>\r]*\n)[\s\S])"  # any character but the start of
 _TEX_SIGN = r"(?:\\[A-Za-z]|[=^]|_\{)"  # \alpha, =, ^ or _{
 _COMMENT = (
     TEMPLATE_COMMENT,
-    r"(?<![\w%])%%(?:(?!%%)[\s\S])*+%%",  # Obsidian: %% note %%
+    r"(?<![\w%])%%(?>(?!%%)[\s\S])*+%%",  # Obsidian: %% note %%
     # [//]: # (note), an unused link definition.
     r"^\[(?://|comment|_*)\]: *(?:#|<>)(?: [^\r\n]*|(?=\r?$))",
 )
 _BLOCK = (
-    rf"\$\$(?:(?!\$\$){_IN_PARAGRAPH})++\$\$",  # $$x$$ within a paragraph
-    r"\$\$(?=[ \t\r]*$)(?:(?!\$\$)[\s\S])*+\$\$(?=[ \t\r]*$)",  # $$ at line ends, round blank lines too
+    rf"\$\$(?>(?!\$\$){_IN_PARAGRAPH})++\$\$",  # $$x$$ within a paragraph
+    r"\$\$(?=[ \t\r]*$)(?>(?!\$\$)[\s\S])*+\$\$(?=[ \t\r]*$)",  # $$ at line ends, round blank lines too
     # \begin{align} ... \end{align}
-    r"\\begin\{(?P<name>[\w*]+)\}(?:(?!\\(?:begin|end)\{(?P=name)\})[\s\S]){0,20000}+\\end\{[\w*]+\}",
+    r"\\begin\{(?P<name>[\w*]+)\}(?>(?!\\(?:begin|end)\{(?P=name)\})[\s\S]){0,20000}+\\end\{[\w*]+\}",
     # \[x = 1\]. Without a sign of TeX, "\[" is an escaped bracket.
-    rf"\\\[(?=(?:(?!\\[][]){_IN_PARAGRAPH})*?{_TEX_SIGN})(?:(?!\\[][]){_IN_PARAGRAPH})*+\\\]",
+    rf"\\\[(?=(?:(?!\\[][]){_IN_PARAGRAPH})*?{_TEX_SIGN})(?>(?!\\[][]){_IN_PARAGRAPH})*+\\\]",
     r"""^import [^\n]*['"];?[ \r]*$""",  # MDX: import A from "a";
     rf"^(?:import \{{|export (?:const|default|function)\b){_IN_PARAGRAPH}*",  # MDX, over several lines
     r"\*\[[^][\n]+\]:[^\r\n]*",  # an abbreviation: *[W3C]: its meaning
@@ -61,13 +61,13 @@ _BLOCK = (
 )
 _INLINE = (
     # $x$ by Pandoc's rule, under which "$5 and $6" is prose.
-    rf"\$(?![\s$])(?:\\.|(?![$\\]|<!--){_IN_PARAGRAPH})++(?<!\s)\$(?!\d)",
+    rf"\$(?![\s$])(?>\\.|(?![$\\]|<!--){_IN_PARAGRAPH})++(?<!\s)\$(?!\d)",
     # $ x = 1 $. With a sign of TeX, spaces may pad the formula.
-    rf"\$(?![\d{{])(?=[^$\n]*?{_TEX_SIGN})(?:(?!<!--)[^$\n])++\$(?!\d)",
-    rf"\\\((?=(?:(?!\\[()]).)*?{_TEX_SIGN})(?:(?!\\[()]).)*+\\\)",  # \(x = 1\)
+    rf"\$(?![\d{{])(?=[^$\n]*?{_TEX_SIGN})(?>(?!<!--)[^$\n])++\$(?!\d)",
+    rf"\\\((?=(?:(?!\\[()]).)*?{_TEX_SIGN})(?>(?!\\[()]).)*+\\\)",  # \(x = 1\)
     r"\{(?::| *(?:[.#]|data-|[\w-]+=))[^{}\n]*\}",  # attributes: {.wide} or {width=50%}
     r":(?<![\w:]:)[a-z][a-z0-9_+-]*+:(?!\w)",  # an emoji, as in :smile:
-    r"\+\+(?<![\w+]\+\+)\w++(?:[+-]\w++)*+\+\+",  # keys: ++ctrl+c++
+    r"\+\+(?<![\w+]\+\+)\w++(?>[+-]\w++)*+\+\+",  # keys: ++ctrl+c++
     r"\[\[(?<=!\[\[)[^][\n]+\]\]",  # an embedded note or picture: ![[a.png]]
 )
 # Of two that start at one place, the earlier wins.

@@ -70,7 +70,7 @@ _VOID_ELEMENTS = (
 )
 # A comment, a declaration, or a tag with its "/" (group 1), name (2) and attributes (3).
 _HTML_TAG = re.compile(
-    r"""<!--.*?(?:-->|\Z)|<[?!][^<>]*>|<(/?)([A-Za-z][^\s/<>]*+)((?:[^<>"']|"[^"]*"|'[^']*')*+)>""", re.S
+    r"""<!--.*?(?:-->|\Z)|<[?!][^<>]*>|<(/?)([A-Za-z][^\s/<>]*+)((?>[^<>"']|"[^"]*"|'[^']*')*+)>""", re.S
 )
 _LANG = re.compile(r"""\s(?:xml:)?lang\s*=\s*["']?([^\s"'>]*)""", re.IGNORECASE)
 # In front matter: lang: fr-CA, or language = "fr".
