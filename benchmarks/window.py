@@ -37,11 +37,11 @@ from langseam import formats
 from langseam.settings import Settings
 from langseam.trackers.registry import TRACKERS
 from langseam_app.desktop import favour_the_gui_thread
-from langseam_app.desktop.jobs.file_version import version_of
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.document_state import PAPER_TRACKERS
 from langseam_app.desktop.session.scheduler import TYPING_PAUSE
 from langseam_app.desktop.window import Window
+from langseam_app.file_version import version_of
 from langseam_app.samples import SAMPLES
 
 PROSE = ("real/novel-en-fr", "real/novels-es", "real/parliament-ca-es", "real/speech-en-es")

@@ -111,10 +111,10 @@ def _cut(text: str, start: int, boundaries: Boundaries) -> int:
     return limit
 
 
-def _passage(text: str, boundaries: Boundaries, base: int, start: int, end: int, stop: int) -> Passage:
-    """The tracker's input for `text[start:end]`, with context on each side up to `stop`.
+def passage_for(text: str, boundaries: Boundaries, base: int, start: int, end: int, stop: int) -> Passage:
+    """Returns the tracker's input for `text[start:end]`, with context on each side up to the offset `stop`.
 
-    `base` is the offset of `text` within the whole text.
+    `boundaries` are those of `text`, and `base` is the offset of `text` within the whole text.
     """
     first = start - CONTEXT if start > CONTEXT else 0
     last = end + CONTEXT if end + CONTEXT < stop else stop
@@ -144,7 +144,7 @@ def _decide(
     first = start.offset - base
     final = stop - first >= CHUNK + CONTEXT
     end = _cut(text, first, boundaries) if final else stop
-    rows, *reached = _rows(tracker, _passage(text, boundaries, base, first, end, stop), start)
+    rows, *reached = _rows(tracker, passage_for(text, boundaries, base, first, end, stop), start)
     return Chunk(start, Checkpoint(base + end, *reached), rows, tracker.tags, final)
 
 
@@ -189,7 +189,7 @@ def lanes(text: str, settings: Settings, chunk: Chunk, boundaries: Boundaries | 
     `text`, `settings` and `boundaries` must be those that `chunks` was given.
     """
     start, end = chunk.start.offset, chunk.end.offset
-    passage = _passage(text, boundaries or NO_BOUNDARIES, 0, start, end, len(text) if chunk.final else end)
+    passage = passage_for(text, boundaries or NO_BOUNDARIES, 0, start, end, len(text) if chunk.final else end)
     return tracker_for(settings).lanes(passage, chunk.start.state)
 
 

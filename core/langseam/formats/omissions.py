@@ -1,4 +1,4 @@
-"""Counts the words that a reader leaves out of a file, and words the messages about them."""
+"""Counts the words that a reader leaves out of a file, and builds the messages about them."""
 
 import re
 from collections import Counter, defaultdict

@@ -77,7 +77,7 @@ def _words_in(tag: str, source: Source, labelled: Sequence[str], corrections: Ra
     takes_unmarked = (
         background in taught_labels if taught_labels else not labelled and _unmarked_text_counts(source)
     )
-    wanted_corrections = _labels_for(tag, (), corrections.tags)
+    taught_corrections = _labels_for(tag, (), corrections.tags)
     # Each range has `tag` if it is taken, and "" if it is passed over.
     ranges = (
         Ranges.of([(0, len(prose), tag * takes_unmarked)])
@@ -86,7 +86,7 @@ def _words_in(tag: str, source: Source, labelled: Sequence[str], corrections: Ra
         )
         .overridden_by(
             Ranges.of(
-                (start, end, tag * (language in wanted_corrections)) for start, end, language in corrections
+                (start, end, tag * (language in taught_corrections)) for start, end, language in corrections
             )
         )
     )
@@ -135,5 +135,5 @@ def _no_label_message(tag: str, labelled: Sequence[str], refused: list[tuple[str
     found = [label_of(each) for each, _ in labels.most_common() if each not in ("", UNKNOWN)]
     where = refused[0][0] + f" and {len(refused) - 1:,} more" * (len(refused) > 1)
     advice = f": its labels are {quoted_list(found)}. If one of them means {tag}, name it with --labelled"
-    taught_labels = _describe_labels(tag, labelled)
-    return f"{where}: no word is labelled {taught_labels}, so nothing was learnt{advice * bool(found)}"
+    described = _describe_labels(tag, labelled)
+    return f"{where}: no word is labelled {described}, so nothing was learnt{advice * bool(found)}"

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from langseam import engine
 from langseam.boundaries import Boundaries
-from langseam.engine import CONTEXT, Chunk, tracker_for
+from langseam.engine import Chunk, tracker_for
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.word_cache import REPEATED, Scored
 from langseam.runtime.jit import as_int, inner, kernel
@@ -20,10 +20,9 @@ from langseam.runtime.structs import (
     dtype_of,
 )
 from langseam.settings import Settings
-from langseam.text.codes import Codes, code_points
+from langseam.text.codes import Codes
 from langseam.text.context import JOINED, find_span_start
 from langseam.text.words import MIX, Words
-from langseam.trackers.base import Passage
 from langseam.trackers.default.tracker import DefaultTracker
 from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, Posterior, Posteriors
 from langseam.trackers.registry import DEFAULT_TRACKER
@@ -172,9 +171,8 @@ def gather_evidence(
     parts, firsts, costs, count = [], [], [], 0
     for chunk in chunks:
         start, end = chunk.start.offset, chunk.end.offset
-        first, last = max(start - CONTEXT, 0), end + CONTEXT
-        codes = code_points(text[first:last])
-        passage = Passage(codes, start - first, end - first, first, boundaries.between(first, last))
+        passage = engine.passage_for(text, boundaries, 0, start, end, len(text))
+        codes, first = passage.codes, passage.offset
         with tracker.stage_outputs(passage, chunk.start.state) as (outputs, cache):
             size = len(outputs.words)
             words, keys, longest = np.zeros(size, WORD), np.empty(size, np.uint64), np.empty(size, np.int32)

@@ -19,13 +19,10 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 Bool = Annotated[bool, np.bool_]
-Int8 = Annotated[int, np.int8]
 Int16 = Annotated[int, np.int16]
 Int32 = Annotated[int, np.int32]
 Int64 = Annotated[int, np.int64]
 UInt8 = Annotated[int, np.uint8]
-UInt16 = Annotated[int, np.uint16]
-UInt32 = Annotated[int, np.uint32]
 UInt64 = Annotated[np.uint64, np.uint64]  # Numba turns a mix of this and `int` into a float
 Float32 = Annotated[float, np.float32]
 Float64 = Annotated[float, np.float64]

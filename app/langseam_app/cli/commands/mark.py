@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option(
-    "-o", "--output", metavar="PATH", required=True, help="The copy, or a folder for one copy an input."
+    "-o", "--output", metavar="PATH", required=True, help="The copy, or a folder for a copy of each input."
 )
 @click.option("--replace", is_flag=True, help="Replace the marks that the file has. By default they stay.")
 @force_option

@@ -15,7 +15,7 @@ from langseam_app.cli.terminal import print_lines, say
 @reading_options
 @tracker_options
 def split(file: str, output: str, force: bool, **options: Any) -> None:
-    """Write one text file a language."""
+    """Write one text file for each language."""
     from langseam import formats
     from langseam.formats.exporting import split_path
     from langseam.summary import character_shares

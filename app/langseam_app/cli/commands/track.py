@@ -32,7 +32,7 @@ _STREAMED = (("table", "switches"), ("csv", "switches"), ("csv", "spans"))
     help="By default it follows the extension of -o, or is table.",
 )
 @click.option(
-    "-o", "--output", metavar="PATH", help="A file, or a folder (ending in /) for one file an input."
+    "-o", "--output", metavar="PATH", help="A file, or a folder (ending in /) with a file for each input."
 )
 @click.option("--spans", is_flag=True, help="List the spans in place of the switches.")
 @click.option("--words", is_flag=True, help="List the words in place of the switches.")

@@ -17,6 +17,7 @@ from langseam.runtime.cleanup import cleaning_up
 from langseam.runtime.safe_write import atomic_write
 from langseam_app.cli.input.files import Input
 from langseam_app.cli.terminal import say
+from langseam_app.file_version import version_of
 
 MANIFEST = ".langseam-outputs.json"
 
@@ -78,13 +79,13 @@ def recording_outputs(folder: str, targets: Sequence[Path], named: Sequence[str]
         yield
         return
     made_from = Path(os.path.relpath(max(Path(each).resolve() for each in enclosing), real)).as_posix()
-    before = [*map(_file_version, targets)]
+    before = [*map(version_of, targets)]
 
     def write_manifest() -> None:
         written = {
             target.relative_to(folder).as_posix(): {"sha256": digest, "input": made_from}
             for target, earlier in zip(targets, before, strict=True)
-            if _file_version(target) != earlier and (digest := hash_of(target))
+            if version_of(target) != earlier and (digest := hash_of(target))
         }
         if written:
             content = json.dumps(_read_manifest(real) | written, indent=1).encode()
@@ -104,10 +105,3 @@ def _read_manifest(folder: Path) -> Manifest:
         listed = json.loads((folder / MANIFEST).read_bytes())
         return {name: {key: str(entry[key]) for key in ("sha256", "input")} for name, entry in listed.items()}
     return {}
-
-
-def _file_version(path: Path) -> tuple[int, int] | None:
-    with suppress(OSError):
-        status = path.stat()
-        return status.st_ino, status.st_mtime_ns
-    return None

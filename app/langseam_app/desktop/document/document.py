@@ -13,10 +13,10 @@ from langseam.formats.source import Saved, Source
 from langseam.settings import Settings
 from langseam.trackers.parameter_specs import Value
 from langseam.trackers.registry import UNIT
+from langseam_app.file_version import FileVersion
 
 MAX_CHARACTERS = 50_000_000
 _BLOCK = 500_000  # characters copied at a time when an edit is applied
-FileVersion = tuple[int, int, int]  # a file's inode, size and modification time
 
 
 class Edit(NamedTuple):

@@ -1,4 +1,4 @@
-"""Words the report of text that a reader left out. Buttons replace the command line's options in it."""
+"""Builds the window's report of text that a reader left out. It names buttons, not command-line options."""
 
 import re
 from collections.abc import Iterator

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from langseam.text.codes import code_points
-from langseam.trackers.base import Passage
 from langseam.trackers.registry import DEFAULT_TRACKER
 from langseam_app.desktop.document.analysis import Analysis
 from langseam_app.desktop.document.pieces import pieces_between
@@ -24,7 +22,7 @@ def explain_word(analysis: Analysis, offset: int) -> WordProbabilities | None:
 
     It loads Numba and decides a whole chunk again, so call it from a worker.
     """
-    from langseam.engine import CONTEXT
+    from langseam.engine import passage_for
     from langseam.trackers.default.explain import leading_languages, posterior_in_context
     from langseam.trackers.default.tracker import DefaultTracker
 
@@ -36,9 +34,8 @@ def explain_word(analysis: Analysis, offset: int) -> WordProbabilities | None:
         return None
     for piece in pieces_between(analysis.pieces, offset, offset + 1) * (settings.tracker == DEFAULT_TRACKER):
         start, end = tracked.index_at(piece.start), tracked.index_after(piece.end)
-        first, last = max(start - CONTEXT, 0), min(end + CONTEXT, tracked.index_after(analysis.stop))
-        codes = code_points(tracked.text[first:last])
-        passage = Passage(codes, start - first, end - first, first, tracked.boundaries.between(first, last))
+        stop = tracked.index_after(analysis.stop)
+        passage = passage_for(tracked.text, tracked.boundaries, 0, start, end, stop)
         tracker = DefaultTracker(settings.languages, **dict(settings.parameters))  # type: ignore[arg-type]
         in_context = posterior_in_context(tracker, passage, piece.chunk.start.state, index)
     return WordProbabilities(*found, in_context)

@@ -7,14 +7,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from langseam.errors import LangseamError
 from langseam.formats.source import Source
-from langseam_app.desktop.document.document import FileVersion
 from langseam_app.desktop.document.tail import Tail
 from langseam_app.desktop.files.files import Files
-from langseam_app.desktop.jobs.file_version import version_of
 from langseam_app.desktop.jobs.job_queue import JobQueue
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.notice import Notice
+from langseam_app.file_version import FileVersion, version_of
 
 POLL_EVERY = 250  # milliseconds
 

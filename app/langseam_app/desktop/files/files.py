@@ -18,7 +18,7 @@ from langseam.formats.shared.folders import can_list
 from langseam.formats.source import Source, Work
 from langseam.settings import Settings
 from langseam_app.desktop.document.display_text import format_count
-from langseam_app.desktop.document.document import Document, FileVersion
+from langseam_app.desktop.document.document import Document
 from langseam_app.desktop.document.omissions import FORMAT, choice_for, files_of
 from langseam_app.desktop.document.tail import ends_inside_a_character
 from langseam_app.desktop.files.text_choice_dialog import ask_text_choice
@@ -31,7 +31,7 @@ from langseam_app.desktop.jobs.file_reading import (
     read_source,
     unread_files_message,
 )
-from langseam_app.desktop.jobs.file_version import version_of, write_unless_changed
+from langseam_app.desktop.jobs.guarded_write import write_unless_changed
 from langseam_app.desktop.jobs.job_queue import JobQueue
 from langseam_app.desktop.jobs.subprocess_call import call_in_subprocess_if_large
 from langseam_app.desktop.jobs.worker import ignore
@@ -40,6 +40,7 @@ from langseam_app.desktop.session.preferences import Preferences
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets import file_dialogs
 from langseam_app.desktop.widgets.basic import Answer, ask
+from langseam_app.file_version import FileVersion, version_of
 from langseam_app.samples import SAMPLES
 
 Returned = TypeVar("Returned")

@@ -14,9 +14,9 @@ from PySide6.QtCore import QObject, QTimer
 
 import langseam
 from langseam.runtime.processes import Process, module_command, start_process
-from langseam_app.desktop.jobs.file_version import version_of
 from langseam_app.desktop.session.preferences import Preferences
 from langseam_app.desktop.session.session import Session
+from langseam_app.file_version import version_of
 
 COMMAND = module_command(__name__)
 POLL_EVERY = 1000  # milliseconds

@@ -70,11 +70,11 @@ def mark(work: Work, replace: bool) -> Iterator[bytes | str]:
     if not (header := LANGUAGES_HEADER.search(text)) or not listed:
         raise Unreadable("it has no @Languages line, which its marks must refer to: add one")
     detected = [code for tag in work.corrected.shares if (code := _code(tag, listed))]
-    marker, findings = UtteranceMarker(text, listed, detected, replace), _findings(work, listed)
+    marker, word_languages = UtteranceMarker(text, listed, detected, replace), _word_languages(work, listed)
     edits: list[Edit] = []
     new_precodes: dict[str, None] = {}
     for utterance in utterances(text):
-        language, own_edits = marker.mark(utterance, [*islice(findings, len(utterance.words))])
+        language, own_edits = marker.mark(utterance, [*islice(word_languages, len(utterance.words))])
         edits += own_edits
         if language not in listed and (replace or language != utterance.language):
             new_precodes[language] = None
@@ -106,7 +106,7 @@ def _count_left_out(text: str, left_out: OmissionCounter) -> None:
             left_out.add(content, f"the tier {name}", _REMEDY)
 
 
-def _findings(work: Work, listed: tuple[str, ...]) -> Iterator[WordLanguage]:
+def _word_languages(work: Work, listed: tuple[str, ...]) -> Iterator[WordLanguage]:
     """Yields each word's language.
 
     A correction to part of a word, as to `ice` in `ice+cream`, applies to the whole word.

@@ -49,44 +49,49 @@ class UtteranceMarker:
         self._text, self._listed, self._detected, self._replace = text, listed, detected, replace
         self.unwritten: list[str] = []  # the corrected words whose mark would break a rule
 
-    def mark(self, utterance: Utterance, findings: Sequence[WordLanguage]) -> tuple[str, list[Edit]]:
-        """Returns the language of `utterance` in the copy, and the edits. `findings` has one a word."""
+    def mark(self, utterance: Utterance, word_languages: Sequence[WordLanguage]) -> tuple[str, list[Edit]]:
+        """Returns the language of `utterance` in the copy, and the edits. `word_languages` are its words'."""
         old_main = utterance.language or self._listed[0]
         old = marked_languages(utterance, self._listed)
         codes = [
-            self._code(word, finding, mark or old_main, old_main, findings)
-            for word, finding, mark in zip(utterance.words, findings, old, strict=True)
+            self._code(word, word_language, mark or old_main, old_main, word_languages)
+            for word, word_language, mark in zip(utterance.words, word_languages, old, strict=True)
         ]
         has_marks = utterance.language or _ANY_MARK.search(self._text, utterance.start, utterance.end)
         new: Sequence[str | None]
         if self._replace or not has_marks:
             main, new = self._commonest(codes), codes
         else:
-            main, new = _merge_with_existing_marks(utterance, old_main, old, codes, findings)
+            main, new = _merge_with_existing_marks(utterance, old_main, old, codes, word_languages)
         has_scope_or_digits = utterance.scopes or _allows_digits(old_main)
         digits = unmarkable_digits(self._text, utterance) if has_scope_or_digits else []
         if digits and _allows_digits(old_main) and not _allows_digits(main):
             main = old_main
-        edits = [*self._word_edits(utterance, main, old, new, findings, digits)]
+        edits = [*self._word_edits(utterance, main, old, new, word_languages, digits)]
         if main != old_main:
             edits += self._bare_marks_spelt_out(utterance, edits)
             edits.append((*utterance.precode, "" if main == self._listed[0] else f"[- {main}] "))
         return main, sorted(edits)  # an insertion goes before a removal that starts at its place
 
     def _code(
-        self, word: Word, finding: WordLanguage, declared: str, main: str, findings: Sequence[WordLanguage]
+        self,
+        word: Word,
+        word_language: WordLanguage,
+        declared: str,
+        main: str,
+        word_languages: Sequence[WordLanguage],
     ) -> str:
         """What would follow the word's `@s:`. `declared` is its language in the original."""
-        code = finding.code
+        code = word_language.code
         if code in JOINERS.values():
             languages = re.split("[+&]", declared)
             if len(languages) < 2:
-                nearby = [each.code for each in findings if each.code.isalpha()]
+                nearby = [each.code for each in word_languages if each.code.isalpha()]
                 likely = dict.fromkeys([main, declared, *nearby, *self._listed, *self._detected, UNKNOWN])
                 languages = [*likely][:2]
             code = code.join(languages)
         if _DIGIT.search(word.spoken) and not _allows_digits(code) and _allows_digits(declared):
-            if finding.is_correction and code:
+            if word_language.is_correction and code:
                 self.unwritten.append(word.spoken)
             return declared
         return code
@@ -102,7 +107,7 @@ class UtteranceMarker:
         main: str,
         old: Sequence[str | None],
         new: Sequence[str | None],
-        findings: Sequence[WordLanguage],
+        word_languages: Sequence[WordLanguage],
         digits: Sequence[int],
     ) -> Iterator[Edit]:
         """`new` has each word's code, or None where its mark is to stay as it is."""
@@ -123,11 +128,11 @@ class UtteranceMarker:
             mark = f"@s:{code}" if code not in ("", unmarked[index]) else ""
             if word.has_form_marker:
                 # Older CHAT programs do not read the bracketed mark, so only a correction is given one.
-                if mark and findings[index].is_correction and code.isalpha():
+                if mark and word_languages[index].is_correction and code.isalpha():
                     replacement = _REPLACEMENT.match(self._text, start + word.length)
                     place = replacement.end() if replacement else start + word.length
                     yield place, place, f" [{mark}]"
-                elif mark and findings[index].is_correction:
+                elif mark and word_languages[index].is_correction:
                     self.unwritten.append(word.spoken)
             elif bool(mark) != (word.language is not None) or (mark and code != old[index]):
                 yield start + word.mark[0], start + word.mark[1], mark
@@ -149,20 +154,22 @@ def _merge_with_existing_marks(
     main: str,
     old: Sequence[str | None],
     codes: Sequence[str],
-    findings: Sequence[WordLanguage],
+    word_languages: Sequence[WordLanguage],
 ) -> tuple[str, list[str | None]]:
     """For an utterance with marks: its language, and each word's code, or None to leave the word alone."""
 
     def languages(new: Sequence[str | None]) -> set[str]:
         return {(mark if code is None else code) or main for code, mark in zip(new, old, strict=True)}
 
-    corrected = [code if each.is_correction else None for code, each in zip(codes, findings, strict=True)]
+    corrected = [
+        code if each.is_correction else None for code, each in zip(codes, word_languages, strict=True)
+    ]
     added = [code if mark is None else own for code, mark, own in zip(codes, old, corrected, strict=True)]
     # The tracker may mark single words, but may not overturn the language of the whole utterance.
     if main in (found := languages(added)) or (len(found) > 1 and not utterance.language):
         return main, added
     only, *others = languages(corrected)
-    if not others and only.isalpha() and any(each.is_correction for each in findings):
+    if not others and only.isalpha() and any(each.is_correction for each in word_languages):
         return only, [only] * len(codes)
     return main, corrected
 

@@ -10,13 +10,13 @@ from langseam.formats.corpora.chats.messages import AS_TEXT
 from langseam.formats.corpora.chats.speakers import are_people, mostly_recur, speakers_among
 from langseam.formats.documents.layout import Element, Layout, Run
 from langseam.formats.documents.subtitles.cues import Cue, find_cues
-from langseam.formats.documents.subtitles.rolling import repeated_lines
+from langseam.formats.documents.subtitles.rolling import WORD_TIME, repeated_lines
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import TextBuilder, format_time
 from langseam.formats.source import Source
 from langseam.result import UNKNOWN
 
-_OTHER_MARKUP = r"|<\d+:[\d:.]+>|\{\\[^{}]*\}"  # or a word's time, or a code such as {\an8}
+_OTHER_MARKUP = f"|{WORD_TIME.pattern}" + r"|\{\\[^{}]*\}"  # or a word's time, or a code such as {\an8}
 # Both patterns give a tag's "/" (group 1), name (2) and annotation or attributes (3), as in <v.loud Ana>.
 _WEBVTT_TAG = re.compile(r"<(/?)([A-Za-z]+)(?:\.[^\s<>]*)?([^<>]*)>" + _OTHER_MARKUP)
 # SRT has no way to escape "<", so only the tags that players know count, and "a<b and c>d" is text.

@@ -1,22 +1,12 @@
-"""Detects whether a file has changed since this window read or wrote it."""
+"""Writes a file only if it has not changed since this window read or wrote it."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 from PySide6.QtCore import QLockFile
 
 from langseam.runtime.user_folder import home
-from langseam_app.desktop.document.document import FileVersion
-
-
-def version_of(path: str) -> FileVersion | None:
-    """Returns the current version of the file at `path`, or None if it is missing or inaccessible."""
-    try:
-        status = Path(path).stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns
+from langseam_app.file_version import FileVersion, version_of
 
 
 def write_unless_changed(
