@@ -16,6 +16,11 @@ _CURVES = (  # on light, on dark
     ("#0F766E", "#5EEAD4"),
     ("#BE185D", "#F9A8D4"),
 )
+# A mixture's components are deep colours, where the languages are bright or pale ones. The first three, which
+# are the most used, are also far in hue from the first three languages. They serve both themes.
+_COMPONENTS = ("#5B55A5", "#A8476B", "#6B7530", "#86409A", "#96563A", "#2A6F7A", "#3A5577", "#41694A")
+_NEW_COMPONENT = "#8E8E8E"
+COMPONENT_NAME = QColor("#FFFFFF")  # for text on a component's colour
 
 _Role = QPalette.ColorRole
 _PALETTE = (  # roles, light, dark
@@ -110,6 +115,11 @@ def as_line(colour: QColor) -> QColor:
     if _is_dark():
         return colour.lighter(max(100, 100 * 120 // grey))
     return colour.darker(max(100, 100 * grey // 150))
+
+
+def component_colour(index: int | None) -> QColor:
+    """Returns the colour of a mixture's component at `index`, or the grey of the "new" one for None."""
+    return QColor(_NEW_COMPONENT if index is None else _COMPONENTS[index % len(_COMPONENTS)])
 
 
 def curve_colour(index: int) -> QColor:

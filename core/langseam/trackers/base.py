@@ -13,6 +13,7 @@ from langseam.text.codes import Codes
 # A tracker must not modify a state that it is given, since chunks are tracked again from saved states.
 State = Any
 SCORE_LANE = "switch-score"
+NEW_COMPONENT = "new"  # the label of the curve, in a stacked lane, for text that no known component fits
 
 
 class Passage(NamedTuple):
@@ -45,6 +46,10 @@ class Lane(NamedTuple):
     forward: bool = False  # whether each value depends only on the text before it
     alarms: NDArray[np.float64] | None = None  # where a forward lane's model detects a change
     shown: bool = False  # whether the window shows the lane by default
+    # Whether the curves are weights that sum to 1, to be drawn filled and stacked. Every chunk must then
+    # have the same curves in the same order, and a chunk's curves must share their positions.
+    stacked: bool = False
+    parameters: tuple[str, ...] = ()  # the names of the tracker's parameters that drive the lane
 
 
 class Tracker(Protocol):

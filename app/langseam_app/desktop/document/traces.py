@@ -48,6 +48,8 @@ class Strip(NamedTuple):
     note: str
     forward: bool
     shown: bool
+    stacked: bool
+    parameters: tuple[str, ...]
     threshold: float | None
     traces: dict[str, Trace]
     alarms: Positions | None
@@ -87,6 +89,8 @@ def strip_of(lane: Lane, origin: int, step: float | None = None) -> Strip:
         lane.note,
         lane.forward,
         lane.shown,
+        lane.stacked,
+        lane.parameters,
         lane.threshold,
         traces,
         alarms,
@@ -119,7 +123,7 @@ def _downsample(positions: Positions, values: Values, step: float) -> tuple[Posi
     """Keeps at most one point per `step`. The grid is fixed, so that a curve does not shimmer as it pans."""
     if len(positions) < 2:
         return positions, values
-    cells = (positions * (1 / step)).astype(np.int32)
+    cells = (positions * (1 / step)).astype(np.int64)
     edges = np.concatenate([[0], np.flatnonzero(cells[1:] != cells[:-1]) + 1, [len(cells)]])
     firsts, counts = edges[:-1], edges[1:] - edges[:-1]
     thin = np.empty((*values.shape[:-1], len(firsts)), np.float32)

@@ -16,6 +16,7 @@ from langseam_app.desktop import theme
 
 Pixels = NDArray[np.float64]
 BOLD = 1.5  # the width of a bold curve, in pixels
+CROWDED = 10  # characters per pixel above which curves are drawn more simply
 _SMOOTH = QPainter.RenderHint.Antialiasing
 
 
@@ -85,7 +86,10 @@ class Canvas:
         """Fills with `colour` between the curve `xs`, `ys` and the height `floor`, unless it has gaps."""
         if len(xs) and np.isfinite(ys).all():
             outline = np.concatenate([xs[:1], xs, xs[-1:]]), np.concatenate([[floor], ys, [floor]])
+            # Smoothing is slow on the jagged outlines of a wide view.
+            self.painter.setRenderHint(_SMOOTH, self.step <= CROWDED)
             self.painter.fillPath(arrayToQPath(*outline, finiteCheck=False), colour)
+            self.painter.setRenderHint(_SMOOTH, False)
 
     def draw_dot(self, point: QPointF, colour: QColor) -> None:
         """Draws a dot in `colour` at `point`."""

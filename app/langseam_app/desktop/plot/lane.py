@@ -8,18 +8,24 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPen
 
 from langseam.profiles.names import language_name
+from langseam.trackers.base import NEW_COMPONENT
 from langseam_app.desktop import theme
 from langseam_app.desktop.document.traces import HIGH, LOW, MEAN, Strip, Trace
-from langseam_app.desktop.plot.canvas import Canvas, round_step
+from langseam_app.desktop.plot.canvas import CROWDED, Canvas, round_step
 from langseam_app.desktop.plot.scene import HEADING, PlacedLane
+from langseam_app.desktop.plot.stack import Band, paint_stack
 from langseam_app.desktop.session.colours import LanguageColours
 
-CROWDED = 10  # characters per pixel above which a curve's range is drawn as a band behind its mean
 _Align = Qt.AlignmentFlag
 
 
 def curve_colours(strip: Strip, languages: LanguageColours) -> dict[str, QColor]:
     """Returns a colour for each curve of `strip`. A language's curve takes its colour from `languages`."""
+    if strip.stacked:
+        return {
+            key: theme.component_colour(None if key == NEW_COMPONENT else index)
+            for index, key in enumerate(strip.traces)
+        }
     return {
         key: theme.as_line(languages.of(key)) if trace.language else theme.curve_colour(index)
         for index, (key, trace) in enumerate(strip.traces.items())
@@ -51,15 +57,24 @@ class LanePainter:
         self._traces = {key: self._downsample(trace) for key, trace in lane.strip.traces.items()}
         self._heading = QRectF(lane.box.left(), lane.box.top() + 1, lane.box.width(), HEADING - 1)
         self.body = lane.box.adjusted(0, HEADING, 0, 0)
-        self._low, self._high = axis_limits(
-            (each.values for each in self._traces.values()), lane.strip.threshold
-        )
+        self.is_stacked = lane.strip.stacked
+        if self.is_stacked:
+            self._low, self._high = 0.0, 1.0
+            # A component without weight, such as one that is not yet discovered, has no band and no key.
+            self._traces = {key: each for key, each in self._traces.items() if (each.values[HIGH] > 0).any()}
+        else:
+            self._low, self._high = axis_limits(
+                (each.values for each in self._traces.values()), lane.strip.threshold
+            )
 
     def paint(self) -> None:
         """Paints the frame, the y axis, the curves, any threshold and the heading."""
         self._paint_scale()
-        for key, trace in self._traces.items():
-            self._paint_trace(trace, self._colours[key])
+        if self.is_stacked:
+            self._paint_stack()
+        else:
+            for key, trace in self._traces.items():
+                self._paint_trace(trace, self._colours[key])
         if self._strip.threshold is not None:
             y = float(self._y(self._strip.threshold))
             self._painter.setPen(_dashed_pen())
@@ -67,7 +82,9 @@ class LanePainter:
         self._paint_heading()
 
     def paint_dots(self, offset: int) -> None:
-        """Paints a dot on each curve at `offset`."""
+        """Paints a dot on each curve at `offset`, unless the lane is stacked."""
+        if self.is_stacked:
+            return
         for key, trace in self._strip.traces.items():
             if (value := trace.at(offset)) is not None:
                 self._canvas.draw_dot(
@@ -102,9 +119,19 @@ class LanePainter:
         for value, y in ticks:
             self._canvas.write_in_margin(y, f"{round(value, 9):.4g}")
 
+    def _xs(self, trace: Trace) -> NDArray[np.float64]:
+        return self._canvas.xs(trace.positions).clip(self.body.left(), self.body.right())
+
+    def _paint_stack(self) -> None:
+        # Means still sum to 1 after downsampling, which minima and maxima do not.
+        bands = [Band(key, self._colours[key], trace.values[MEAN]) for key, trace in self._traces.items()]
+        if bands:
+            paint_stack(self._canvas, self.body, self._xs(self._traces[bands[0].name]), bands)
+
     def _paint_trace(self, trace: Trace, colour: QColor) -> None:
+        """Draws a curve. Where it is crowded, its range is drawn as a band behind its mean."""
         canvas, body = self._canvas, self.body
-        xs, ys = canvas.xs(trace.positions).clip(body.left(), body.right()), self._y(trace.values)
+        xs, ys = self._xs(trace), self._y(trace.values)
         is_score = self._strip.threshold is not None  # drawn by its maxima, so that no peak is lost
         if canvas.step <= CROWDED and (trace.language or len(self._traces) == 1):
             canvas.fill_under(xs, ys[MEAN], body.bottom(), theme.faded(colour, 0.12))
@@ -115,10 +142,11 @@ class LanePainter:
     def _paint_heading(self) -> None:
         """Writes the lane's title, followed by its legend and its note if they fit."""
         painter, metrics, box = self._painter, self._painter.fontMetrics(), QRectF(self._heading)
+        thickness = 9 if self.is_stacked else 2
         keys = [
-            (curve_name(key, trace), QPen(self._colours[key], 2))
+            (curve_name(key, trace), QPen(self._colours[key], thickness, c=Qt.PenCapStyle.FlatCap))
             for key, trace in self._traces.items()
-            if trace.language or len(self._traces) > 1
+            if trace.language or len(self._strip.traces) > 1
         ]
         if self._strip.threshold is not None:
             keys.append(("threshold", _dashed_pen()))

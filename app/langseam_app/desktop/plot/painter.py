@@ -40,13 +40,13 @@ class PlotPainter:
         for placed in self._scene.sections:
             lanes = [LanePainter(self._canvas, lane, self._colours) for lane in placed.lanes]
             self._lanes += lanes
+            for lane in lanes:
+                lane.paint()
             if findings := placed.section.findings:
                 if placed is self._scene.sections[0]:
                     self._paint_ribbon(findings)
-                self._paint_flags(findings, placed.flags, [lane.body for lane in lanes])
+                self._paint_flags(findings, placed.flags, lanes)
             self._canvas.write_in_margin(placed.flags.center().y(), placed.section.name)
-            for lane in lanes:
-                lane.paint()
             if placed.section.curves:
                 self._paint_alarms(placed)
             else:
@@ -62,8 +62,11 @@ class PlotPainter:
         The line crosses the ribbon and the lanes, but not the lanes' headings.
         """
         if self._canvas.start <= offset <= self._canvas.end:
+            left = self._canvas.x(offset) - width / 2
+            for body in (lane.body for lane in self._lanes if lane.is_stacked):  # or the fills would hide it
+                outline = QRectF(left - 1, body.top(), width + 2, body.height())
+                self._painter.fillRect(outline, theme.background())
             for band in (self._scene.ribbon, *(lane.body for lane in self._lanes)):
-                left = self._canvas.x(offset) - width / 2
                 self._painter.fillRect(QRectF(left, band.top(), width, band.height()), colour)
 
     def shade_range(self, start: int, end: int, colour: QColor) -> None:
@@ -130,8 +133,8 @@ class PlotPainter:
             )
         return crowded
 
-    def _paint_flags(self, findings: Findings, row: QRectF, bodies: list[QRectF]) -> None:
-        """Draws a flag at each switch, and a faint line below it through the lanes' `bodies`.
+    def _paint_flags(self, findings: Findings, row: QRectF, lanes: list[LanePainter]) -> None:
+        """Draws a flag at each switch, and a faint line below it through the `lanes`.
 
         A flag is triangular for the tracker's switch and square for the user's. It is hollow while
         provisional.
@@ -141,8 +144,9 @@ class PlotPainter:
         if self._paint_ticks_if_crowded(findings.offsets[first:last], row, theme.muted()):
             return
         xs = np.floor(canvas.xs(findings.offsets[first:last]))
-        for body in bodies:
-            canvas.draw_verticals(xs, body.top(), body.bottom(), theme.faded(theme.muted(), 0.5))
+        for lane in lanes:
+            colour = theme.faded(theme.COMPONENT_NAME if lane.is_stacked else theme.muted(), 0.5)
+            canvas.draw_verticals(xs, lane.body.top(), lane.body.bottom(), colour)
         painter.save()
         painter.setRenderHint(_SMOOTH)
         for index, x in enumerate((xs + 0.5).tolist(), first):

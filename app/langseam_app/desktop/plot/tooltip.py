@@ -58,7 +58,8 @@ def _value_rows(session: Session, lane: PlacedLane, offset: int) -> str:
     strip, rows = lane.strip, ""
     for key, colour in curve_colours(strip, session.colours).items():
         trace = strip.traces[key]
-        if offset <= session.now and (value := trace.at(offset)) is not None:
+        value = trace.at(offset) if offset <= session.now else None
+        if value is not None and (value or not strip.stacked):  # a component with no weight is not listed
             alone = len(strip.traces) == 1 and not trace.language
             name = strip.name.replace("-", " ") if alone else curve_name(key, trace)
             rows += (
