@@ -163,6 +163,19 @@ def test_a_shared_output_in_the_input_folder_is_written_again(run, site, argumen
     assert files("site") == first
 
 
+def test_a_list_of_words_is_written_again_though_its_first_file_has_none(run, site):
+    write("site/0.txt", "")
+    run("track", "site", "--words", "-o", "site/all.json")
+    assert "1 written by an earlier run" in run("track", "site", "--words", "-o", "site/all.json").stderr
+
+
+def test_teach_passes_over_the_outputs_of_an_earlier_run(run, home):
+    write("site/a.txt", MIXED)
+    run("track", "site", "-o", "site/out/")
+    assert "passed over 1 file: 1 written by an earlier run" in run("teach", "en", "site").stderr
+    assert json.loads((home / "languages" / "en.json").read_bytes())["texts"] == [MIXED]
+
+
 def test_one_message_counts_the_files_that_are_passed_over(run, site):
     for name in ("a.txt", "b.txt", "c.txt"):
         write(f"site/{name}", MIXED)

@@ -6,10 +6,12 @@ import sys
 import zipfile
 
 import pytest
+from click.testing import CliRunner
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QDialog, QMessageBox
 
+from langseam_app.cli.commands import langseam as command
 from langseam_app.desktop.jobs import file_reading
 from langseam_app.desktop.panels.contents_panel import SWITCHES
 
@@ -158,6 +160,34 @@ def test_a_collection_is_corrected_saved_reopened_exported_and_marked_whole(new_
     later.will_answer(out, Button.No)
     later.choose("Marked copies of the files…")
     assert (out / "talk.cha").read_text() == "mine"
+
+
+def labels(user):
+    return [each.label for each in user.session.document.source.files]
+
+
+def test_a_folder_opens_without_the_outputs_of_an_earlier_run(user, corpus):
+    site, copy = corpus / "site", corpus / "site/out/page.html"
+    assert CliRunner().invoke(command, ["mark", str(site), "-o", str(copy.parent)]).exit_code == 0
+    user.open(site)
+    assert labels(user) == ["page.html"]
+    assert user.report == "Passed over 1 file: 1 written by an earlier run (out/page.html)."
+    user.open(site, copy)
+    assert labels(user) == ["out/page.html", "page.html"] and not user.report
+    user.open(copy.parent)
+    assert labels(user) == ["page.html"] and not user.report
+    (site / "page.html").unlink()
+    user.open(site)
+    assert "only the outputs of an earlier run" in user.notice
+
+
+def test_marked_copies_inside_the_folder_do_not_join_its_collection(user, corpus):
+    user.open(corpus)
+    before = labels(user)
+    (corpus / "out").mkdir()
+    user.write("Marked copies of the files…", "corpus/out")
+    user.open(corpus)
+    assert labels(user) == before and "2 written by an earlier run" in user.report
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ import click
 from langseam.errors import LangseamError
 from langseam.formats import READERS
 from langseam_app.cli.options import force_option, jobs_option, reading_options, tracker_options
-from langseam_app.cli.terminal import announcing_compilation
+from langseam_app.cli.terminal import announcing_compilation, say
 
 if TYPE_CHECKING:
     from langseam.formats.source import Source
@@ -52,9 +52,9 @@ def _mark_all(
 ) -> bool:
     """Writes a marked copy of each input. Returns whether every input succeeded."""
     from langseam_app.cli import batch
-    from langseam_app.cli.input.earlier_outputs import recording_outputs
     from langseam_app.cli.input.selection import Selection
     from langseam_app.cli.output.protection import check_targets, is_folder
+    from langseam_app.earlier_outputs import recording_outputs
 
     selection = Selection(files)
     to_folder = is_folder(output) or selection.is_several
@@ -67,7 +67,7 @@ def _mark_all(
     selection.report()
     job = partial(_mark_one, pipeline, replace, to_folder, jobs, force)
     with (
-        recording_outputs(output, copies, files),
+        recording_outputs(output, copies, files, say),
         closing(batch.run_jobs(job, inputs, pipeline, jobs)) as job_results,
     ):
         done = sum(batch.accept_result(each) is not None for each in job_results)

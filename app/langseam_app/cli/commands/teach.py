@@ -31,9 +31,12 @@ def teach(
     from langseam import teaching
     from langseam.formats.teaching_text import teaching_text
     from langseam.profiles import names
-    from langseam_app.cli.input.files import expand_folders, load
+    from langseam_app.cli.input.files import load
+    from langseam_app.cli.input.selection import Selection
 
-    sources = (load(each.path, **reading_arguments(options)) for each in expand_folders(files))
+    selection = Selection(files)
+    selection.report()
+    sources = (load(each.path, **reading_arguments(options)) for each in selection.inputs)
     texts, messages = teaching_text(tag, sources, labelled)
     for message in messages:
         say(message)

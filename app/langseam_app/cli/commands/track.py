@@ -12,7 +12,7 @@ import click
 
 from langseam.formats import EXPORTERS
 from langseam_app.cli.options import force_option, jobs_option, reading_options, tracker_options
-from langseam_app.cli.terminal import wants_colour
+from langseam_app.cli.terminal import say, wants_colour
 
 if TYPE_CHECKING:
     from langseam_app.cli.pipeline import Pipeline
@@ -101,12 +101,12 @@ def _track_all(
     """
     from langseam.formats.exporting import make_folder
     from langseam_app.cli import batch, writers
-    from langseam_app.cli.input.earlier_outputs import recording_outputs
     from langseam_app.cli.input.files import STDIN
     from langseam_app.cli.input.selection import Selection
     from langseam_app.cli.output import output_layout
     from langseam_app.cli.output.output_layout import Request, infer_format
     from langseam_app.cli.output.protection import check_outputs, check_targets, is_folder
+    from langseam_app.earlier_outputs import recording_outputs
 
     output = None if output == STDIN else output
     to_folder = output is not None and is_folder(output)
@@ -153,6 +153,6 @@ def _track_all(
         job = partial(stream_file, pipeline, jobs)
     with closing(batch.run_jobs(job, inputs, pipeline, jobs)) as job_results:
         if output and to_folder:
-            with recording_outputs(output, targets, files):
+            with recording_outputs(output, targets, files, say):
                 return batch.report_failures(writers.write_each(job_results, targets), inputs)
         return batch.report_failures(writers.write_all(job_results, layout, format, output), inputs)

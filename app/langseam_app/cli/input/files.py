@@ -21,7 +21,7 @@ class Input(NamedTuple):
     target: Path | None = None  # its output file, unless it shares one with other inputs
 
 
-def expand_folders(paths: Iterable[str], on_unfollowed: Callable[[str], object] | None = None) -> list[Input]:
+def expand_folders(paths: Iterable[str], on_unfollowed: Callable[[str], object]) -> list[Input]:
     """Returns an input for each file, with each folder replaced by the files below it, in order of name.
 
     Args:

@@ -2,20 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 
 from langseam.errors import FileError
 from langseam.formats import READERS
 from langseam.runtime.safe_write import same_file
-from langseam_app.cli.input.earlier_outputs import is_combined_output, recorded_outputs
 from langseam_app.cli.input.files import Input, expand_folders
 from langseam_app.cli.terminal import say
+from langseam_app.counts import describe_passed_over
+from langseam_app.earlier_outputs import (
+    EARLIER_OUTPUT,
+    ONLY_EARLIER_OUTPUTS,
+    is_combined_output,
+    recorded_outputs,
+)
 
 _UNFOLLOWED = "neither a file nor a real folder"
-_EARLIER_OUTPUT = "written by an earlier run"
 _NO_PLACE = "in a format that has no language marks"
 _UNMARKED = "with no language marks"
-_MOST_NAMED = 2  # file names that the report gives for each reason
 
 
 class Selection:
@@ -31,14 +34,14 @@ class Selection:
         self.inputs = expand_folders(named, lambda path: self._passed_over[_UNFOLLOWED].append(path))
         # A folder counts as several even if it holds one file, so that an output keeps its shape.
         self.is_several = len(named) > 1 or self.inputs[0].path != named[0]
-        if earlier := recorded_outputs(self.inputs, named):
-            self._pass_over(_EARLIER_OUTPUT, lambda path: Path(path) in earlier)
+        if earlier := recorded_outputs([each.path for each in self.inputs], named):
+            self._pass_over(EARLIER_OUTPUT, lambda path: path in earlier)
         self.found = self.inputs  # the user's files, which no output may replace
 
     def pass_over_output(self, output: str | None) -> None:
         """Removes the run's `output` file from the inputs, if it looks like the output of an earlier run."""
         if output and is_combined_output(output):
-            self._pass_over(_EARLIER_OUTPUT, lambda path: same_file(path, output))
+            self._pass_over(EARLIER_OUTPUT, lambda path: same_file(path, output))
             self.found = self.inputs
 
     def keep_marked_formats(self, kind_of: Callable[[str], str]) -> None:
@@ -56,12 +59,8 @@ class Selection:
 
     def report(self) -> None:
         """Prints one message that counts the files passed over, by reason, if there are any."""
-        reasons = [
-            f"{len(paths):,} {reason} ({', '.join(paths[:_MOST_NAMED] + ['…'] * (len(paths) > _MOST_NAMED))})"
-            for reason, paths in self._passed_over.items()
-        ]
-        if count := sum(map(len, self._passed_over.values())):
-            say(f"passed over {count:,} {'file' if count == 1 else 'files'}: {'; '.join(reasons)}")
+        if self._passed_over:
+            say(f"passed over {describe_passed_over(self._passed_over)}")
 
     def _pass_over(self, reason: str, applies: Callable[[str], bool]) -> None:
         """Removes the inputs for whose path `applies` is true. Raises `FileError` if none is left."""
@@ -75,7 +74,7 @@ class Selection:
             problem = (
                 "no file in this folder is in a format that has language marks"
                 if reason == _NO_PLACE
-                else "this folder holds only the outputs of an earlier run"
+                else ONLY_EARLIER_OUTPUTS
             )
             raise FileError(f"{self._first}: {problem}")
         self.inputs = kept

@@ -10,7 +10,7 @@ from langseam.formats.parts import describe_place
 from langseam.formats.shared.safe_text import printable, words_after
 from langseam.formats.source import Work
 from langseam_app.cli.output.output_layout import OutputLayout
-from langseam_app.cli.output.terminal_table import format_count
+from langseam_app.counts import format_count
 
 _COLUMNS = "source,start,end,line,place,declared,detected,confidence,text"
 _MAX_COLUMNS = 8  # of the table of confusions
@@ -60,7 +60,7 @@ def _csv_report(work: Work) -> Iterator[bytes]:
 def _table_report(work: Work) -> Iterator[bytes]:
     found, source = check(work), work.source
     lines = [
-        f"{source.name}: {format_count(len(found.disagreements), 'disagreement', 'disagreements')}; "
+        f"{source.name}: {format_count(len(found.disagreements), 'disagreement', zero='no')}; "
         f"letter error {found.letter_error:.1f}% of {found.letters:,} letters; "
         f"switch F1 {found.switch_f1:.0f}",
         *(f"{source.name}: {problem}" for problem in found.problems),

@@ -14,6 +14,7 @@ from langseam.formats.source import Source, Work
 from langseam.profiles.names import language_name
 from langseam.result import Result
 from langseam.summary import Summary, character_shares
+from langseam_app.counts import format_count
 
 _COLOURS = ("yellow", "cyan", "green", "magenta", "blue", "red")
 _WIDEST_FIELD = 24
@@ -36,7 +37,7 @@ class TerminalTable:
     def switches(self, work: Work) -> Iterator[str]:
         """Yields a title and a row for each switch of `work`."""
         result = work.corrected
-        yield self._title(work, format_count(len(result.switch_rows), "switch", "switches"))
+        yield self._title(work, format_count(len(result.switch_rows), "switch", zero="no"))
         if len(result.switch_rows):
             yield self.switch_heading(work.source)
             yield from self.switch_rows(work.source, result)
@@ -71,7 +72,7 @@ class TerminalTable:
     def spans(self, work: Work) -> Iterator[str]:
         """Yields a title and a row for each span of `work`."""
         source, paint = work.source, self._paint
-        yield self._title(work, format_count(len(work.corrected.rows), "span", "spans"))
+        yield self._title(work, format_count(len(work.corrected.rows), "span", zero="no"))
         columns = f"{'Start':>9} {'End':>9}  {'Language':<{self._width}} Conf.  Text"
         yield self._heading(_place_heading(source) + columns)
         places = _places(source, work.corrected.rows["start"])
@@ -88,7 +89,7 @@ class TerminalTable:
     def words(self, work: Work) -> Iterator[str]:
         """Yields a title and a row for each word of `work`."""
         source = work.source
-        yield self._title(work, format_count(len(work.corrected.switch_rows), "switch", "switches"))
+        yield self._title(work, format_count(len(work.corrected.switch_rows), "switch", zero="no"))
         columns = f"{'Start':>9} {'End':>9}  {'Language':<{self._width}} Conf.  Word"
         yield self._heading(_place_heading(source) + columns)
         for batch in word_batches(source.segmented, work.corrected):
@@ -104,11 +105,11 @@ class TerminalTable:
     def summary(self, work: Work) -> Iterator[str]:
         """Yields a title, and the language shares and code-switching measures of each group in `work`."""
         summaries = work.summaries(self._by)
-        yield self._title(work, format_count(len(work.corrected.switch_rows), "switch", "switches"))
+        yield self._title(work, format_count(len(work.corrected.switch_rows), "switch", zero="no"))
         for index, (group, summary) in enumerate(summaries.items()):
             if self._by:
                 name = printable(f"{self._by} {group}")
-                yield f"\n{name}: {format_count(summary.switches, 'switch', 'switches')}\n"
+                yield f"\n{name}: {format_count(summary.switches, 'switch', zero='no')}\n"
             yield from self._summary(summary, explained=not index)
 
     def _summary(self, summary: Summary, explained: bool) -> Iterator[str]:
@@ -157,11 +158,6 @@ class TerminalTable:
 @cache
 def _name(tag: str) -> str:
     return f"{printable(language_name(tag))} ({tag})"
-
-
-def format_count(number: int, one: str, many: str) -> str:
-    """Returns `number` with the singular noun `one` or the plural `many`: "no spans", "1 span", "2 spans"."""
-    return f"{number or 'no'} {one if number == 1 else many}"
 
 
 @lru_cache(maxsize=1)

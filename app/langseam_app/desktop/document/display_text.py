@@ -1,4 +1,4 @@
-"""Formats switches, tags and numbers for display in the window."""
+"""Formats switches, tags and percentages for display in the window."""
 
 from langseam.profiles.names import language_name
 from langseam.result import Switch
@@ -16,11 +16,6 @@ def describe_switch(switch: Switch) -> str:
 def short_tag(tag: str) -> str:
     """Returns `tag` without the private-use prefix that the categories Name, Mixed and Ambiguous have."""
     return tag.removeprefix("und-x-")
-
-
-def format_count(number: int, noun: str) -> str:
-    """Returns `number` followed by `noun`, in the plural unless the number is 1: "1,200 switches"."""
-    return f"{number:,} {noun}{('es' if noun.endswith('ch') else 's') * (number != 1)}"
 
 
 def percent(fraction: float) -> str:

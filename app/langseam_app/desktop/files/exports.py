@@ -19,7 +19,7 @@ from langseam.formats.shared.safe_text import printable
 from langseam.formats.source import Source, Work
 from langseam.runtime.safe_write import atomic_write
 from langseam.summary import character_shares
-from langseam_app.desktop.document.display_text import format_count
+from langseam_app.counts import format_count
 from langseam_app.desktop.jobs.job_queue import JobQueue
 from langseam_app.desktop.jobs.subprocess_call import call_in_subprocess_if_large
 from langseam_app.desktop.plot.picture import PICTURES, as_png
@@ -28,8 +28,18 @@ from langseam_app.desktop.plot.view import PlotView
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets import file_dialogs
 from langseam_app.desktop.widgets.basic import Answer, ask
+from langseam_app.earlier_outputs import recording_outputs
 
 _MOST_MESSAGES = 5
+
+
+def _mark_and_record(mark: Callable[..., list[str]], work: Work, path: str) -> list[str]:
+    """Marks a collection into the folder `path`, and records the copies so that it opens without them."""
+    messages: list[str] = []
+    copies = [*marked_paths(work.source, path).values()]
+    with recording_outputs(path, copies, [work.source.path], messages.append):
+        messages += mark(work, path)
+    return messages
 
 
 class Exports(QObject):
@@ -89,7 +99,7 @@ class Exports(QObject):
             if unmarkable := len(source.files) - len(paths):
                 message += f", and passed over {unmarkable:,} with no place for marks"
             if self._may_replace(paths):
-                self._write_marked(folder, write, message)
+                self._write_marked(folder, partial(_mark_and_record, write), message)
 
     def _write_marked(self, path: str, mark: Callable[..., list[str]], message: str) -> None:
         activity = f"Writing {Path(path).name}"

@@ -17,7 +17,7 @@ from langseam.formats.errors import ChoiceNeeded, TextChoice
 from langseam.formats.shared.folders import can_list
 from langseam.formats.source import Source, Work
 from langseam.settings import Settings
-from langseam_app.desktop.document.display_text import format_count
+from langseam_app.counts import format_count
 from langseam_app.desktop.document.document import Document
 from langseam_app.desktop.document.omissions import FORMAT, choice_for, files_of
 from langseam_app.desktop.document.tail import ends_inside_a_character

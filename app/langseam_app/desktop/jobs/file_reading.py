@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -17,9 +18,10 @@ from langseam.formats.preview import read_preview
 from langseam.formats.reading import parse
 from langseam.formats.shared.safe_text import printable
 from langseam.formats.source import Source, UnreadableFile
-from langseam_app.desktop.document.display_text import format_count
+from langseam_app.counts import describe_passed_over, format_count
 from langseam_app.desktop.document.document import check_size
 from langseam_app.desktop.jobs.subprocess_call import LARGE, call_in_subprocess
+from langseam_app.earlier_outputs import EARLIER_OUTPUT, ONLY_EARLIER_OUTPUTS, recorded_outputs
 
 MAX_FILE_BYTES = 500_000_000
 PREVIEW_BYTES = 100_000
@@ -69,7 +71,7 @@ def preview_if_large(
 def read_collection(
     paths: Sequence[str], choices: Mapping[str, Choices], known: Mapping[str, Source]
 ) -> Iterator[Preview | FilesRead | Source]:
-    """Reads files as one collection.
+    """Reads files as one collection. A note counts any outputs of earlier runs that were passed over.
 
     Args:
         paths: The files and folders.
@@ -79,7 +81,8 @@ def read_collection(
     Yields:
         If the reading is slow, at most one preview and reports of progress. Last, the whole collection.
     """
-    name, files = list_files(paths)
+    name, listed = list_files(paths)
+    files, notes = _without_earlier_outputs(listed, paths)
     found: list[tuple[str, Source | UnreadableFile]] = []
     length, due, has_preview = 0, time.monotonic() + REPORT_EVERY, False
     for label, path in files.items():
@@ -99,7 +102,20 @@ def read_collection(
                 time.sleep(REPORT_EVERY)  # painting it is several times slower while it shares the GIL
             yield FilesRead(len(found), len(files))
             due = time.monotonic() + REPORT_EVERY
-    yield build_collection(name, found)
+    yield replace(build_collection(name, found), notes=notes)
+
+
+def _without_earlier_outputs(
+    files: dict[str, str], named: Sequence[str]
+) -> tuple[dict[str, str], tuple[str, ...]]:
+    """Returns the user's own `files`, as absolute paths by label, and a note if there were others."""
+    outputs = recorded_outputs([*files.values()], [*map(os.path.abspath, named)])
+    kept = {label: path for label, path in files.items() if path not in outputs}
+    if not kept:
+        raise FileError(f"{named[0]}: {ONLY_EARLIER_OUTPUTS}")
+    if passed_over := [label for label in files if label not in kept]:
+        return kept, (f"Passed over {describe_passed_over({EARLIER_OUTPUT: passed_over})}",)
+    return kept, ()
 
 
 def unread_files_message(source: Source) -> str:

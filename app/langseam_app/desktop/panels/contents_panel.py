@@ -13,9 +13,10 @@ from langseam.formats.registry import FILE
 from langseam.formats.shared.safe_text import printable
 from langseam.formats.source import Source, UnreadableFile
 from langseam.profiles.names import language_name
+from langseam_app.counts import format_count
 from langseam_app.desktop import theme
 from langseam_app.desktop.document.contents import Contents, GroupStatistics, groupings
-from langseam_app.desktop.document.display_text import format_count, percent
+from langseam_app.desktop.document.display_text import percent
 from langseam_app.desktop.document.findings import Findings
 from langseam_app.desktop.jobs.file_reading import without_option
 from langseam_app.desktop.session.session import Session

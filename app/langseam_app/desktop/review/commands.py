@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from langseam.formats.shared.safe_text import words_after
 from langseam.profiles.names import language_name
-from langseam_app.desktop.document.display_text import format_count
+from langseam_app.counts import format_count
 from langseam_app.desktop.document.phrases import LONGEST_PHRASE, Occurrences, occurrences
 from langseam_app.desktop.document.word_edges import trim_to_letters, word_at
 from langseam_app.desktop.jobs.worker import Worker

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QToolButton, QWidget
 
-from langseam_app.desktop.document.display_text import format_count
+from langseam_app.counts import format_count
 from langseam_app.desktop.session.session import Session
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QSplitter
 
 from langseam.formats.shared.safe_text import printable
 from langseam.profiles.names import language_name
-from langseam_app.desktop.document.display_text import format_count
+from langseam_app.counts import format_count
 from langseam_app.desktop.document.findings import Findings
 from langseam_app.desktop.document.phrases import NOWHERE, Occurrences, Phrase, foreign_phrases, occurrences
 from langseam_app.desktop.jobs.worker import Worker

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from langseam_app.counts import format_count
 from langseam_app.desktop import theme
-from langseam_app.desktop.document.display_text import format_count
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.switches.model import CONFIDENCE, LANGUAGES, PLACE, WORDS, SwitchModel
