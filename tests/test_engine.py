@@ -99,7 +99,7 @@ def test_what_was_tracked_before_changes_no_result():
     fresh = subprocess.run(
         [sys.executable, "-c", code], input=SAMPLES[1].encode(), capture_output=True, check=True
     )
-    # Enough new words to fill the store of scored words, and empty it again.
+    # Enough new words to fill the word cache, and empty it again.
     langseam.track(
         " ".join(f"{number:o}".translate(str.maketrans("01234567", "aeiklmst")) for number in range(60_000))
     )

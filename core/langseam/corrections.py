@@ -27,7 +27,7 @@ class Corrections(Ranges):
     def with_language_at(self, starts: Offsets, ends: Offsets, language: str) -> "Corrections":
         """Set many ranges to `language` at once. `starts` and `ends` must be in order."""
         return self.overridden_by(
-            Ranges.from_arrays(starts, ends, 0 * starts, np.ones(len(starts)), (language,))
+            Ranges.from_arrays(starts, ends, np.zeros_like(starts), np.ones(len(starts)), (language,))
         )
 
     def language_replaced(self, shown: Result, old: str, new: str) -> "Corrections":

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from langseam.boundaries import Offsets, union
 from langseam.result import NEW_RECORD, NO_SWITCH, ROW, Result, Rows
 
-UNLOCATED = 0  # the line of a row that `located` has yet to place
+UNLOCATED = 0  # the line of a row that `locate_rows` has yet to place
 _BATCH = 4096
-# A row as plain bytes, which NumPy copies many times faster than a record with fields.
+# A row as plain bytes, which NumPy copies many times faster than a struct with fields.
 _OPAQUE = np.dtype((np.void, ROW.itemsize))
 
 
@@ -288,7 +288,7 @@ def _merged(rows: Rows, covered: NDArray[np.bool_]) -> Rows:
     opens = rows["before"] != NO_SWITCH
     opens[1:] |= rows["language"][1:] != rows["language"][:-1]
     firsts = np.flatnonzero(opens)
-    # The least, so that a doubtful guess stays doubtful beside a correction.
+    # A span gets the lowest confidence of its uncorrected rows, so that a doubtful guess stays doubtful.
     rest = np.minimum.reduceat(np.where(covered, np.inf, rows["confidence"]), firsts)
     merged: Rows = rows.view(_OPAQUE).take(firsts).view(ROW)
     merged["confidence"] = np.where(rest < np.inf, rest, np.minimum.reduceat(rows["confidence"], firsts))

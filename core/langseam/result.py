@@ -16,7 +16,7 @@ CATEGORIES = (NAME, MIXED, AMBIGUOUS)
 NEUTRAL = (NO_LANGUAGE, *CATEGORIES)  # they start no switch, and stay out of the measures
 NO_SWITCH, NEW_RECORD = -1, -2  # values of a row's `before` that name no language
 
-# One row a span. `language` and `before` index a tuple of tags. A row starts with a switch
+# One row per span. `language` and `before` index a tuple of tags. A row starts with a switch
 # unless `before` is NO_SWITCH or NEW_RECORD; `line`, `column` and `switch_confidence` describe that switch.
 ROW = np.dtype(
     [

@@ -23,9 +23,9 @@ from langseam.runtime.user_folder import home
 from langseam.text.alphabet import LATIN
 
 MOST_LANGUAGES = 30
-MOST_CHARACTERS = 20_000_000  # a language
+MOST_CHARACTERS = 20_000_000  # of text for one language
 _FEWEST_LETTERS, _AMPLE_LETTERS = 50, 8_000
-_COMPARED = 50_000  # characters
+_COMPARED = 50_000  # characters of a sample that are compared with the known languages
 _DEVICE_NAMES = {"aux", "con", "nul", "prn"}  # no file can have these names on Windows
 
 
@@ -40,7 +40,7 @@ def _normalise_tag(tag: str) -> str:
 
 
 def _path(tag: str) -> Path:
-    return taught.folder() / f"{tag}{'_' * (tag in _DEVICE_NAMES)}.json"
+    return taught.folder() / (f"{tag}_.json" if tag in _DEVICE_NAMES else f"{tag}.json")
 
 
 def _main_script(text: str, known: bundle.Bundle) -> tuple[str, int]:

@@ -164,7 +164,7 @@ def stall(self, path, show_progress):
 
 pipeline.Pipeline.track, pipeline.Pipeline.warm_up = stall, lambda self: None
 if __name__ == "__main__":
-    import langseam.runtime.parallel_compile
+    import langseam.runtime.processes
     langseam.runtime.processes.cores = lambda: 2
     multiprocessing.set_start_method(sys.argv.pop(1))
     main()
@@ -239,9 +239,8 @@ def test_a_worker_that_dies_in_the_middle_of_a_result_is_reported(start):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_during_compiling_leaves_nothing(start, tmp_path, number):
     process = start(*COMMAND[1:], "track", "a.html", LANGSEAM_KERNELS=str(tmp_path / "kernels"))
-    while not [
-        *(tmp_path / "out").glob("*/0")
-    ]:  # made when the first of the tracker's stages starts compiling
+    # This folder is made when the first of the tracker's stages starts compiling.
+    while not any((tmp_path / "out").glob("*/0")):
         assert process.poll() is None
         time.sleep(0.05)
     status, errors = stopped_by(process, number)

@@ -70,7 +70,7 @@ def test_a_picture_of_the_plot_shows_what_the_window_does(user, say, kind):
         assert ribbon.hue() == pytest.approx(user.session.colours.of(tag).hue(), abs=3)
 
 
-def test_one_file_a_language_asks_before_it_replaces_any(user, say):
+def test_splitting_by_language_asks_before_it_replaces_a_file(user, say):
     user.open_text(say.english + say.french)
     (folder := user.folder / "parts").mkdir()
     (folder / "text.fr.txt").write_text("An earlier text", "utf-8")

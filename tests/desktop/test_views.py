@@ -106,7 +106,8 @@ def test_the_papers_models_show_their_own_flags_but_the_toolbar_decides_the_expo
     reader.choose("Settings")
     reader.window.settings.forms["bits"].controls["resolution"].box.setValue(40)
     expected = [(s.offset, s.before, s.after) for s in langseam.track(text, "bits", resolution=40).switches]
-    assert reader.exported_switches() == expected != list(langseam.track(text, "bits").switches)
+    assert reader.exported_switches() == expected
+    assert expected != [(s.offset, s.before, s.after) for s in langseam.track(text, "bits").switches]
     assert reader.offsets == [row[0] for row in expected]
     assert sections_of(reader.session)[0].curves.lanes[-1].threshold is not None
 

@@ -123,6 +123,6 @@ def accept_result(job_result: JobResult, output: str | Path | None = None) -> It
 
 def report_failures(done: int, inputs: Sequence[Input]) -> bool:
     """Returns whether all `inputs` succeeded, given that `done` did. For several, prints how many failed."""
-    if done < len(inputs) > 1:
+    if len(inputs) > 1 and done < len(inputs):
         say(f"{len(inputs) - done:,} of {len(inputs):,} files failed")
     return done == len(inputs)

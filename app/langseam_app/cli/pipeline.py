@@ -80,6 +80,7 @@ def _track_text(show_progress: bool, settings: Settings, text: str, boundaries: 
     finished = []
     with announcing_compilation(), ProgressBar() as progress:
         for chunk in chunks(text, settings, boundaries=boundaries):
+            # Only the next chunk needs the tracker's state, so keeping it would waste memory.
             finished.append(
                 chunk._replace(start=chunk.start._replace(state=None), end=chunk.end._replace(state=None))
             )

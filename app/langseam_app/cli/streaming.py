@@ -62,7 +62,7 @@ def stream_stdin(pipeline: Pipeline, request: Request, output: str | None, jobs:
         write(heading)
 
 
-def stream_file(pipeline: Pipeline, jobs: int | None, input_file: Input, _alone: bool) -> JobResult:
+def stream_file(pipeline: Pipeline, jobs: int | None, input_file: Input, _is_only_input: bool) -> JobResult:
     """Reads a plain text file, and returns its switches as CSV rows that are tracked as they are written.
 
     With its first two arguments bound, this is a `batch.Job`.
@@ -181,7 +181,7 @@ def _table_rows(tracker: StreamTracker, pieces: Iterable[str], table: TerminalTa
     is_new = False
     for piece in pieces:
         if batch := tracker.feed(piece):
-            yield from table.switch_rows(*batch[:3])
+            yield from table.switch_rows(batch.source, batch.result, batch.base)
         if piece == WAITING and is_new:
             source, result, base, _ = tracker.tail()
             rows = result.switch_rows
@@ -192,7 +192,8 @@ def _table_rows(tracker: StreamTracker, pieces: Iterable[str], table: TerminalTa
                 source, Result(unshown, result.tags, result.length), base, "(provisional) "
             )
         is_new = piece != WAITING
-    yield from table.switch_rows(*tracker.tail()[:3])
+    tail = tracker.tail()
+    yield from table.switch_rows(tail.source, tail.result, tail.base)
 
 
 class _SwitchClassifier:

@@ -123,7 +123,8 @@ class StatusBar(QStatusBar):
         done = (analysis.curves_frontier if analysis.complete else analysis.frontier) / max(analysis.stop, 1)
         stopped = session.scheduler.halted and not analysis.has_all_curves
         if not self._shows_progress:
-            activity = f"The {'curves' if analysis.complete else 'analysis'} stopped at {done:.0%}." * stopped
+            subject = "curves" if analysis.complete else "analysis"
+            activity = f"The {subject} stopped at {done:.0%}." if stopped else ""
         elif job_queue.activity:
             activity = f"{job_queue.activity}…"
         elif learning:

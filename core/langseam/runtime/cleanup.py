@@ -20,7 +20,7 @@ GRACE = 2  # seconds that a child process has to clean up before it is killed
 
 @cache
 def _pending(_process_id: int) -> tuple[RLock, list[Callable[[], object]]]:
-    """Kept by process, so that a forked child inherits neither its parent's cleanups nor a held lock."""
+    """The lock and the cleanups of one process. A forked child must inherit neither from its parent."""
     return RLock(), []
 
 
@@ -41,7 +41,7 @@ def cleaning_up(cleanup: Callable[[], object]) -> Iterator[None]:
 
 
 def exit_postponed() -> RLock:
-    """Hold this while making what a cleanup removes, or another thread's `exit_now` could miss it."""
+    """The lock that makes `exit_now` wait. Hold it while creating anything that a cleanup must remove."""
     return _pending(os.getpid())[0]
 
 

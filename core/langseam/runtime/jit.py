@@ -48,10 +48,10 @@ class _ChosenFolder:
         return str(self._line)
 
     def get_source_stamp(self) -> None:
-        """`_Cache` makes its own."""
+        """Numba calls this. It does nothing, since `KernelFiles` checks the source itself."""
 
     def ensure_cache_path(self) -> None:
-        """`KernelFiles` makes the folder."""
+        """Numba calls this. It does nothing, since `KernelFiles` makes the folder."""
 
 
 class _CacheImpl(CompileResultCacheImpl):  # type: ignore[misc]
@@ -175,7 +175,7 @@ def scratch_bytes(size: int) -> NDArray[np.uint8]:
 
 
 def new_record(layout: np.dtype[np.void]) -> NDArray[np.void]:
-    """Return an array of one zeroed record of this `layout`, which starts on a cache line.
+    """Return an array of one zeroed struct of this `layout`, which starts on a cache line.
 
     The system gives it memory only as its pages are used, so large unused fields cost nothing.
     """

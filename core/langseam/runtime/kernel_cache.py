@@ -68,7 +68,7 @@ class KernelFiles:
 
 
 def _checksum(content: bytes) -> str:
-    """It differs if the content is damaged, or was written by another version of Numba."""
+    """A checksum that differs if the content is damaged, or was written by another version of Numba."""
     return f"{numba.__version__}:{crc32(content)}"
 
 

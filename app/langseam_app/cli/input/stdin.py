@@ -54,7 +54,7 @@ class StdinReader:
             sys.exit(128 + self._signal)
 
     def __iter__(self) -> Iterator[str]:
-        unshown_since = None
+        unshown_since = None  # when the first text since the last `WAITING` came
         while not self._signal:
             try:
                 piece = self._queue.get(timeout=_PAUSE)

@@ -140,7 +140,7 @@ class Analysis:
             reached = piece.end
         if reached < len(self.text):
             parts.append((reached, pending))
-        # Joined as bytes, since NumPy copies records field by field, which is ten times slower.
+        # Joined as bytes, since NumPy copies structs field by field, which is ten times slower.
         rows = np.frombuffer(bytearray().join(part.view(np.uint8).data for _, part in parts), ROW)
         rows["start"] += np.repeat([start for start, _ in parts], [len(part) for _, part in parts])
         if self.frontier < len(self.text):
@@ -182,7 +182,7 @@ class Analysis:
         markup = self.markup.with_markup_parsed()
         tracked = markup.tracked_text()
         differing = np.flatnonzero(code_points(self.text) != code_points(markup.prose))[:1].tolist()
-        old, new = (
+        old, new = (  # each boundary as one number, since there are four kinds
             4 * each.offsets + each.kinds
             for each in (self.boundaries or NO_BOUNDARIES, markup.boundaries or NO_BOUNDARIES)
         )
@@ -234,7 +234,8 @@ class Analysis:
             offset: The place that is needed. Within two chunks past the frontier, the next exact chunk is
                 decided. Further on, a draft is decided at the offset itself.
             focus: The view. A piece near it always gets its curves, in detail.
-            with_curves: Whether to compute the curves even if the piece is far from the view.
+            with_curves: Whether to compute the curves even if the piece is far from the view. The first
+                piece always gets them.
         """
         from langseam import engine
 

@@ -15,12 +15,8 @@ from langseam_app.desktop.document.analysis import PENDING
 from langseam_app.desktop.document.findings import Findings
 from langseam_app.desktop.document.places import shown_value
 
-NAMED_FIELDS = (
-    FILE,
-    "chapter",
-    "speaker",
-    "sheet",
-)  # fields whose values are names that many parts can share
+# The fields whose values are names that many parts can share.
+NAMED_FIELDS = (FILE, "chapter", "speaker", "sheet")
 _NUMBERED = ("page", "row")
 
 
@@ -90,8 +86,8 @@ class GroupStatistics(NamedTuple):
         parts, count, result = contents.parts, len(contents.names), findings.result
         edges = np.sort(np.append(findings.starts, parts.starts), kind="stable")
         sizes, part_groups = np.diff(edges, append=result.length), contents.part_groups[parts.holding(edges)]
-        spoken = findings.languages[findings.starts.searchsorted(edges, "right") - 1]
-        pairs, pair_indices = np.unique(part_groups * len(result.tags) + spoken, return_inverse=True)
+        edge_languages = findings.languages[findings.starts.searchsorted(edges, "right") - 1]
+        pairs, pair_indices = np.unique(part_groups * len(result.tags) + edge_languages, return_inverse=True)
         groups, languages = np.divmod(pairs, len(result.tags))
         shares = (
             np.bincount(pair_indices, sizes) / np.maximum(np.bincount(part_groups, sizes, count), 1)[groups]

@@ -26,9 +26,7 @@ class AnalysisPiece(NamedTuple):
     overview: list[Strip]  # a strip for each lane, downsampled for wide views
     detail: list[Strip] | None  # the same with every point, kept only near the view
     edited: bool = False  # whether it borders an edit, and so is decided again first
-    has_curves: bool = (
-        True  # if False, `overview` is empty, or is that of the draft which this piece replaced
-    )
+    has_curves: bool = True  # if False, `overview` is empty, or is that of the draft that this replaced
 
     def cut(self, start: int, end: int) -> "AnalysisPiece":
         """Returns the part of the piece from the offset `start` to the offset `end`."""

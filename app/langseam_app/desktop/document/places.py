@@ -38,13 +38,15 @@ def chapter_title(source: Source, part: int) -> str:
     first, second, *_ = [*filter(None, map(str.strip, opening.splitlines())), "", ""]
     if _NUMBER_ALONE.fullmatch(first) and 0 < len(second) <= _LONGEST_TITLE:
         first = f"{first.rstrip('.')}. {second}"
-    return words_after(first, 0, _LONGEST_TITLE) + "…" * (len(first) > _LONGEST_TITLE)
+    return words_after(first, 0, _LONGEST_TITLE) + ("…" if len(first) > _LONGEST_TITLE else "")
 
 
 def shown_value(source: Source, field: str, part: int) -> Value:
     """Returns the value of `field` for `part` of `source`. A chapter is shown by its title."""
     value = source.parts.fields[field][part]
-    return (field == "chapter" and value and chapter_title(source, part)) or value
+    if field == "chapter" and value:
+        return chapter_title(source, part) or value
+    return value
 
 
 def place_at(source: Source, offset: int) -> Place:
@@ -90,8 +92,8 @@ def context(source: Source, start: int, end: int, width: int) -> tuple[str, str]
     """
     before, after = _text_on_each_side(source, start, end, width, TURN)
     return (
-        words_before(before, len(before), width) + " " * before[-1:].isspace(),
-        " " * after[:1].isspace() + words_after(after, 0, width),
+        words_before(before, len(before), width) + (" " if before[-1:].isspace() else ""),
+        (" " if after[:1].isspace() else "") + words_after(after, 0, width),
     )
 
 

@@ -32,7 +32,9 @@ def explain_word(analysis: Analysis, offset: int) -> WordProbabilities | None:
         return None
     if not (found := leading_languages(tracked.text, index, settings.languages)):
         return None
-    for piece in pieces_between(analysis.pieces, offset, offset + 1) * (settings.tracker == DEFAULT_TRACKER):
+    pieces = pieces_between(analysis.pieces, offset, offset + 1)
+    if pieces and settings.tracker == DEFAULT_TRACKER:
+        piece = pieces[0]
         start, end = tracked.index_at(piece.start), tracked.index_after(piece.end)
         stop = tracked.index_after(analysis.stop)
         passage = passage_for(tracked.text, tracked.boundaries, 0, start, end, stop)

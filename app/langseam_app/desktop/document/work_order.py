@@ -63,7 +63,7 @@ def refine(analysis: Analysis, current_focus: Callable[[], Focus]) -> Iterator[A
         None after each chunk, so that the work can be cancelled, and the analysis whenever it is worth
         showing.
     """
-    due, done = time.monotonic() + REPORT_EVERY * bool(analysis.pieces), False
+    due, done = time.monotonic() + (REPORT_EVERY if analysis.pieces else 0), False
     with closing(_CurveThreads()) as curve_threads:
         while not done:
             focus = current_focus()
@@ -75,7 +75,7 @@ def refine(analysis: Analysis, current_focus: Callable[[], Focus]) -> Iterator[A
                 analysis = _step(analysis, focus, curve_threads)
             yield None
             done = analysis.satisfies(focus)
-            is_awaited = analysis.complete > was_complete or (
+            is_awaited = (analysis.complete and not was_complete) or (
                 urgent is not None and analysis.urgent_offset(focus) is None
             )
             if done or is_awaited or time.monotonic() > due:

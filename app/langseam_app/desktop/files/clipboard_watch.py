@@ -40,4 +40,5 @@ class ClipboardWatch(QObject):
         repeated = text == self._last  # some programs announce one copy twice
         if text.strip() and not repeated and hash(text) != self._session.copied_hash:
             self._last = text
-            self._session.edit(Edit(len(known), len(known), "\n" * (known[-1:] not in ("", "\n")) + text))
+            line_end = "\n" if known and not known.endswith("\n") else ""
+            self._session.edit(Edit(len(known), len(known), line_end + text))

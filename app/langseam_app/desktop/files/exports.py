@@ -107,10 +107,9 @@ class Exports(QObject):
         def done(messages: list[str]) -> None:
             self.written.emit(message)
             if messages:
-                shown = [
-                    *map(printable, messages[:_MOST_MESSAGES]),
-                    *["…"] * (len(messages) > _MOST_MESSAGES),
-                ]
+                shown = [*map(printable, messages[:_MOST_MESSAGES])]
+                if len(messages) > _MOST_MESSAGES:
+                    shown.append("…")
                 self.warned.emit(f"{message}, but " + "\n".join(shown))
 
         def write(work: Work) -> None:

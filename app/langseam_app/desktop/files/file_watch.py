@@ -131,13 +131,11 @@ class FileWatch(QObject):
     def _compare(self, known: FileVersion, version: FileVersion | None) -> None:
         """Offers to reload if the file is no longer the `known` version, once for each reading or save."""
         document = self._session.document
-        if (
-            version
-            and version != known == document.file_version != self._offered
-            and not self._job_queue.activity
-        ):
+        has_changed = version is not None and version != known
+        is_current = known == document.file_version  # a save may have ended since the poll began
+        if has_changed and is_current and known != self._offered and not self._job_queue.activity:
             self._offered = known
-            hint = " File > Follow the File shows text as it is added." * self.can_follow
+            hint = " File > Follow the File shows text as it is added." if self.can_follow else ""
             self._notice.tell(
                 f"{Path(document.file).name} has changed on disk.{hint}", "Reload", self._reload
             )

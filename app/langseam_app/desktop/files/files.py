@@ -76,7 +76,7 @@ class Files(QObject):
 
     def ask_open(self) -> None:
         """Asks for one or more files, and opens them."""
-        if paths := file_dialogs.ask_files_to_read(self._window, "Open", several=True):
+        if paths := file_dialogs.ask_files_to_read(self._window, "Open"):
             self.open(*paths)
 
     def ask_open_folder(self) -> None:
@@ -165,7 +165,7 @@ class Files(QObject):
                 for label, _, text_choice in source.unreadable_files
                 if text_choice and text_choice.options
             )
-            if chosen := {} if choices else self._ask_choices(unclear):
+            if not choices and (chosen := self._ask_choices(unclear)):  # it asks only at the first reading
                 self._open_collection(paths, chosen, {label: own for label, _, own in source.files})
             elif source.files:
                 self.confirm_unsaved_work(partial(self.show, source, paths=paths, choices=choices))
@@ -189,7 +189,8 @@ class Files(QObject):
         chosen: dict[str, Choices] = {}
         for (first, text_choice, present), *others in alike.values():
             subject = first or Path(self._session.document.source.path).name
-            subject += f", and of {format_count(len(others), 'other file')} like it" * bool(others)
+            if others:
+                subject += f", and of {format_count(len(others), 'other file')} like it"
             if not (choice := ask_text_choice(self._window, subject, text_choice, present)):
                 break
             chosen |= dict.fromkeys([first, *(label for label, _, _ in others)], choice)

@@ -33,7 +33,7 @@ class TextChoiceDialog(QDialog):
         Args:
             parent: The window.
             subject: Names the file or files in the question.
-            offer: What there is to choose among.
+            text_choice: What there is to choose among.
             present: The values that are read at present, which start as chosen. If none, the likely ones do.
         """
         super().__init__(parent)

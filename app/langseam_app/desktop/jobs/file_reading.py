@@ -123,7 +123,9 @@ def unread_files_message(source: Source) -> str:
     unread = source.unreadable_files
     lines = [f"{printable(label)}: {printable(without_option(cause))}" for label, cause, _ in unread[:3]]
     count = f"{len(unread):,} of {format_count(len(unread) + len(source.files), 'file')} could not be read."
-    return "\n".join([count, *lines, *["…"] * (len(unread) > 3)])
+    if len(unread) > len(lines):
+        lines.append("…")
+    return "\n".join([count, *lines])
 
 
 def without_option(cause: str) -> str:

@@ -14,7 +14,6 @@ Yielded = TypeVar("Yielded")
 
 def ignore(*_: object) -> None:
     """Does nothing. It is the default for callbacks."""
-    pass
 
 
 def one_step(function: Callable[[], Yielded]) -> Iterator[Yielded]:

@@ -181,11 +181,13 @@ class CheckPanel(QWidget):
 
     def _update_buttons(self) -> None:
         passage = self.current
-        names = (passage.detected, tracker_tag(passage.declared)) if passage else ("as Found", "as Marked")
+        names = ["Found", "Marked"]
+        if passage:
+            names = [language_name(passage.detected), language_name(tracker_tag(passage.declared))]
         for button, verb, name in zip(
             (self.take_button, self.keep_button), ("Mark", "Keep"), names, strict=True
         ):
-            button.setText(f"{verb} {'as ' * bool(passage)}{menu_text(printable(language_name(name)))}")
+            button.setText(f"{verb} as {menu_text(printable(name))}")
             button.setEnabled(passage is not None)
 
     def _go_to_passage(self) -> None:

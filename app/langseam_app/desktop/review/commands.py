@@ -100,7 +100,7 @@ class CorrectionCommands(QObject):
         self._open_picker("Add a switch", hint, offset, add)
 
     def delete_switch(self) -> None:
-        """Deletes the switch that starts the span at the cursor."""
+        """Deletes the last switch at or before the cursor, which is the one that the table selects."""
         findings = self._session.findings
         index = findings.switch_at(self._session.selection[0])
         if index is not None and findings.is_complete:
@@ -149,7 +149,7 @@ class CorrectionCommands(QObject):
 
     def _quote(self, start: int, end: int) -> str:
         words = words_after(self._session.document.text[start : min(end, start + 100)], 0, 60)
-        return f"“{words}{'…' * (end - start > 60)}”"
+        return f"“{words}{'…' if end - start > 60 else ''}”"
 
     def _open_picker(self, title: str, hint: str, offset: int, on_chosen: Callable[[str], None]) -> None:
         """Opens a language picker that lists the language at `offset` first, then the text's others."""

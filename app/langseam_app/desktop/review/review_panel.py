@@ -145,8 +145,8 @@ class ReviewPanel(QWidget):
         span = question and self._session.findings.span_at(question.start)
         for number, button in enumerate(self.options):
             tag = options[number] if number < len(options) else ""
-            is_present = bool(span and span.language == tag)
-            button.setText(tag and f"{number + 1}  {menu_text(language_name(tag))}{' (as now)' * is_present}")
+            note = " (as now)" if span and span.language == tag else ""
+            button.setText(f"{number + 1}  {menu_text(language_name(tag))}{note}" if tag else "")
             button.setEnabled(can_answer and bool(tag))
             button.setFlat(not tag)
         for button in (*self._others, self.skip):
@@ -172,5 +172,5 @@ class ReviewPanel(QWidget):
             f'{before}<b style="color: {theme.accent().name()}"><u>{escape(words)}</u></b>{after}'
         )
         self.progress.setText(f"Question {questions.number:,} of {max(questions.total, questions.number):,}")
-        self.times.setText(f"The word occurs {question.alike + 1:,} times" * bool(question.alike))
+        self.times.setText(f"The word occurs {question.alike + 1:,} times" if question.alike else "")
         self.place.setText(str(place_at(source, question.start)))

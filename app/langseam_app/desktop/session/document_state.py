@@ -33,7 +33,7 @@ class DocumentState:
     """A `document` with its analyses, review model, findings, colours and selection."""
 
     findings: Findings
-    tracked: Result  # the main tracker's result when the findings were last refreshed
+    shown_result: Result  # the main tracker's result when the findings were last refreshed
     reference: Findings  # what alarms are timed against: during Play, the findings for the whole text
 
     def __init__(self, document: Document) -> None:
@@ -41,9 +41,8 @@ class DocumentState:
         self.colours = LanguageColours()
         self.colours.assign(document.saved_legend)
         self.anchor = self.cursor = 0
-        self.corrected_selection: tuple[int, int] | None = (
-            None  # the selection that a correction has just ended
-        )
+        # The selection that a correction has just ended, from which Find continues.
+        self.corrected_selection: tuple[int, int] | None = None
         self.focus = Focus(0, len(document.text))
         self.main = Progress(document.source, document.settings)  # its switches are the ones exported
         self.paper = Progress(document.source, document.settings_for(PAPER_TRACKERS[0]))
@@ -120,7 +119,7 @@ class DocumentState:
     def refresh_findings(self) -> None:
         """Rebuilds the findings from the latest analysis, corrections and review model."""
         shown = self.main.shown
-        self.tracked = shown.result
+        self.shown_result = shown.result
         if shown.stop < len(shown.text):  # Play shows what the tracker alone makes of the text
             self.findings = self.main.curves.raw_findings
         else:

@@ -109,7 +109,8 @@ class Questions(QObject):
             for (question, was_answered), is_set in zip(asked, are_set.tolist(), strict=True)
             if is_set or not was_answered
         ]
-        self._steps_back *= len(past) == len(self._past)
+        if len(past) != len(self._past):
+            self._steps_back = 0
         self._past, self._latest = past, None
         self._ask()
 

@@ -121,7 +121,7 @@ def _lock_of(path: Path) -> QLockFile:
 def _work_without_result(document: Document, legend: tuple[str, ...]) -> Work:
     """Returns the work with a placeholder for the tracker's result, which can be computed again."""
     source = document.source
-    starts = [each.start for each in source.files] or [0] * bool(source.text)
+    starts = [each.start for each in source.files] or ([0] if source.text else [])
     rows = np.zeros(len(starts), ROW)
     rows["start"], rows["before"] = starts, NEW_RECORD
     result = Result(rows, (UNKNOWN,), len(source.text))

@@ -301,7 +301,7 @@ class Session(QObject):
         self.scheduler.resume()
 
     def _note_analysis(self) -> None:
-        if self.state.main.shown.result is self.state.tracked and not self._overdue.isActive():
+        if self.state.main.shown.result is self.state.shown_result and not self._overdue.isActive():
             self.advanced.emit()
         else:
             self._note_result()

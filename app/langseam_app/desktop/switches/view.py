@@ -177,12 +177,12 @@ class SwitchTable(QWidget):
             len(session.findings.listed),
             len(session.findings.offsets),
         )
-        count = format_count(switches, "switch") + " so far" * (
-            not session.findings.is_complete or session.document.is_preview
-        )
+        count = format_count(switches, "switch")
+        if not session.findings.is_complete or session.document.is_preview:
+            count += " so far"
         self.count.setText(count if shown == total else f"{shown:,} of {total:,}")
         source = session.document.source
-        widest = max("0,000", f"{len(source.text):,}", "00:00:00" * bool(source.fields), key=len)
+        widest = max("0,000", f"{len(source.text):,}", "00:00:00" if source.fields else "", key=len)
         widest = "a-file-name.txt" if source.files else widest
         self.view.setColumnWidth(PLACE, self.view.fontMetrics().horizontalAdvance(widest) + 18)
         if session.playing:
@@ -205,7 +205,7 @@ class SwitchTable(QWidget):
             self._select_row_at_cursor(scroll=True)
 
     def _select_row_at_cursor(self, *, scroll: bool) -> None:
-        """Selects the row of the switch that starts the span at the cursor."""
+        """Selects the row of the span at the cursor, or else of the last switch before it."""
         row = self.model.row_at(self._session.selection[0])
         selection = self.view.selectionModel()
         self._is_syncing = True

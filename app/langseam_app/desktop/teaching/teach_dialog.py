@@ -91,14 +91,15 @@ class TeachDialog(QDialog):
             self.tag.setText(tags[0])
 
     def _choose_files(self) -> None:
-        self._show_files(file_dialogs.ask_files_to_read(self, "Choose text in the language", several=True))
+        self._show_files(file_dialogs.ask_files_to_read(self, "Choose text in the language"))
         if self.paths:
             self.from_text.setChecked(False)  # a leftover selection would spoil the profile
         self.buttons.button(_Button.Ok).setFocus()
 
     def _show_files(self, paths: list[str]) -> None:
         self.paths = paths
-        self._files.setText(", ".join(Path(path).name for path in paths[:5]) + "…" * (len(paths) > 5))
+        names = ", ".join(Path(path).name for path in paths[:5])
+        self._files.setText(f"{names}…" if len(paths) > 5 else names)
         self._check()
 
     def _check(self) -> None:

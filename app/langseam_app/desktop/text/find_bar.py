@@ -104,7 +104,7 @@ class FindBar(QWidget):
             self.open_bar()
         if query := self.field.text():
             start, end = self._session.state.corrected_selection or self._session.selection
-            origin = start + skip * (start < end)
+            origin = start + skip if start < end else start
             self._worker.start(
                 search(self._session.document.text, query, origin, backward=backward), self._show
             )

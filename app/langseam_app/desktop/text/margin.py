@@ -44,7 +44,7 @@ class Margin(QWidget):
             if top >= 0 and (line_part := source.parts.holding(np.array([line.end - 1])).item()) != part:
                 place = place_at(source, line.end - 1)
                 box = QRectF(INDENT, top, self.width() - 2 * INDENT, line.layout.height())
-                labels.append((box, place._replace(heading=place.heading * (place.heading != heading))))
+                labels.append((box, place._replace(heading="") if place.heading == heading else place))
                 part, heading = line_part, place.heading
         return labels
 

@@ -51,8 +51,10 @@ class TextPage:
         shortest = min(len(old), len(new))
         suffix = _common_prefix_length(old[::-1], new[::-1], min(shortest, len(new) - cursor))
         prefix = _common_prefix_length(old, new, shortest - suffix)
-        prefix -= prefix > 0 and 0xD800 <= old[prefix - 1] < 0xDC00  # do not split a surrogate pair
-        suffix -= suffix > 0 and 0xDC00 <= old[-suffix] < 0xE000
+        if prefix and 0xD800 <= old[prefix - 1] < 0xDC00:  # do not split a surrogate pair
+            prefix -= 1
+        if suffix and 0xDC00 <= old[-suffix] < 0xE000:
+            suffix -= 1
         typed = new[prefix : len(new) - suffix].tobytes().decode("utf-16-le", "surrogatepass")
         return Edit(
             self.offset(prefix), self.offset(len(old) - suffix), re.sub("[\u2028\u2029]", "\n", typed)

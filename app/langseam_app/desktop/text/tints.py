@@ -122,7 +122,7 @@ class TintPainter:
         pole, right_to_left = edge
         metrics = self._painter.fontMetrics()
         width, height = metrics.horizontalAdvance(tag) + 6, metrics.ascent()
-        label = QRectF(pole.x() - width * right_to_left, pole.top() - height, width, height)
+        label = QRectF(pole.x() - width if right_to_left else pole.x(), pole.top() - height, width, height)
         self._painter.setPen(
             QPen(theme.muted(), 1.2, Qt.PenStyle.DotLine if provisional else Qt.PenStyle.SolidLine)
         )

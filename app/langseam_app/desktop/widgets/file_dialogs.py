@@ -10,8 +10,8 @@ from langseam.formats.shared import compression
 from langseam_app.desktop.session.preferences import Preferences
 
 
-def ask_files_to_read(parent: QWidget, title: str, *, several: bool = False) -> list[str]:
-    """Asks for an existing file, or for `several`, in a dialog over `parent` with this `title`.
+def ask_files_to_read(parent: QWidget, title: str) -> list[str]:
+    """Asks for one or more existing files, in a dialog over `parent` with this `title`.
 
     Returns the chosen paths, which are none if the user cancels.
     """
@@ -20,7 +20,7 @@ def ask_files_to_read(parent: QWidget, title: str, *, several: bool = False) -> 
     ]
     dialog = QFileDialog(parent, title, str(Preferences().folder))
     dialog.setNameFilters([_name_filter("Texts and saved work", extensions), "All files (*)"])
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
     return _run(dialog)
 
 

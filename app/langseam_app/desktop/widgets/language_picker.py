@@ -44,7 +44,9 @@ class LanguagePicker(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(380, 440)
-        prompt = "Search by name or tag" + ", or type one such as fr-CA" * self._takes_any_tag
+        prompt = "Search by name or tag"
+        if self._takes_any_tag:
+            prompt += ", or type one such as fr-CA"
         self.search = name_widget(QLineEdit(placeholderText=prompt, clearButtonEnabled=True), "Search")
         self.list = name_widget(QListWidget(), "Languages")
         self.list.setUniformItemSizes(True)
@@ -112,7 +114,8 @@ class LanguagePicker(QDialog):
         matches = []
         for row, item in enumerate(self._items()):
             item.setHidden(row < len(self._offered) and query not in item.text().casefold())
-            matches += [item] * (not item.isHidden())
+            if not item.isHidden():
+                matches.append(item)
         if matches:
             self.list.setCurrentItem(
                 min(

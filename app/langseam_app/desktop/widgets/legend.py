@@ -34,7 +34,7 @@ class Legend(QLabel):
         entries = [
             f'<span style="color: {colours.of(tag).name()}">●</span>&nbsp;'
             f"<b>{_non_breaking_html(language_name(tag))}</b>"
-            f"{_non_breaking_html(f' ({tag})' * (short_tag(tag) == tag))}"
+            f"{_non_breaking_html(f' ({tag})' if short_tag(tag) == tag else '')}"
             f"&nbsp;{escape(percent(shares[tag]))}"
             for tag in leading
         ]
