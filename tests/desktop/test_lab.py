@@ -25,6 +25,13 @@ def test_a_small_lab_hides_the_numbers_until_they_are_asked_for(lab):
     assert lab.table.isVisible() and lab.height() == 640
 
 
+def test_each_experiment_has_a_title_and_a_caption_of_its_own():
+    for texts in zip(
+        *((each.title.partition(": ")[2], each.claim) for each in EXPERIMENTS.values()), strict=True
+    ):
+        assert len(set(texts)) == len(EXPERIMENTS)
+
+
 def cells(lab):
     table = lab.table
     return {

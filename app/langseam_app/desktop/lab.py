@@ -187,7 +187,7 @@ class LabWindow(QWidget):
         controls.addWidget(self.figures, 1)
         controls.addLayout(self._form)
         controls.addLayout(buttons)
-        self.claim.setFixedHeight(2 * self.claim.fontMetrics().lineSpacing() + 4)
+        self.claim.setFixedHeight(3 * self.claim.fontMetrics().lineSpacing() + 4)
         results = QVBoxLayout()
         for widget in (self.notice, self.figure_view, self.claim, self.table):
             results.addWidget(widget, int(widget is self.figure_view))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from langseam.errors import SettingsError
 from langseam.trackers.parameter_specs import Parameter
@@ -44,36 +44,141 @@ _LENGTH = Parameter("length", "Symbols", "The length of the stream.", 20_000, (2
 _SEED = Parameter("seed", "Seed", "Another seed gives another source and other random draws.", 0, (0, 9999))
 
 
-def _switching_experiment(
-    number: int, alphabet: int, n: int, rival: float, period: int, claim: str
-) -> Experiment:
-    """Returns the experiment for figure `number`. `rival` is a window's width, or if below 1 an SLWE's λ."""
-    rival_parameter, name = (_WIDTH, "a window") if rival >= 1 else (_RETENTION, "the SLWE")
-    defaults = {_RESOLUTION: n, rival_parameter: rival, _PERIOD: period, _RUNS: 1000, _SEED: number}
+class _Figure(NamedTuple):
+    """One of the SDWE paper's figures 3 to 12."""
+
+    number: int
+    alphabet: int
+    resolution: int
+    rival: float  # a window's width, or if below 1 an SLWE's λ
+    period: int
+    title: str  # what the SDWE is set against
+    difference: str  # from the figure that is most like it
+    claim: str
+
+
+def _switching_experiment(figure: _Figure) -> Experiment:
+    rival = _WIDTH if figure.rival >= 1 else _RETENTION
+    defaults = {
+        _RESOLUTION: figure.resolution,
+        rival: figure.rival,
+        _PERIOD: figure.period,
+        _RUNS: 1000,
+        _SEED: figure.number,
+    }
     return Experiment(
-        f"Figure {number}: SDWE against {name}, {alphabet} symbols",
-        f"The paper: {claim} Lag error is the error of the mean over runs; run error is that of one run.",
+        f"Figure {figure.number}: SDWE against {figure.title}",
+        f"{figure.difference} The paper: {figure.claim}"
+        " Lag error is the error of the mean over runs; run error is that of one run.",
         "switching:run_switching",
         tuple(replace(parameter, default=default) for parameter, default in defaults.items()),
-        {"alphabet": alphabet},
+        {"alphabet": figure.alphabet},
     )
 
 
-SWITCHING = {
-    f"figure-{row[0]:02}": _switching_experiment(*row)
-    for row in (
-        (3, 2, 6, 32, 50, "the window follows, but more slowly and less accurately."),
-        (4, 2, 8, 57, 50, "the window is good in the first period only."),
-        (5, 2, 6, 32, 200, "the SDWE reacts first; the window is steadier after about 40 steps."),
-        (6, 2, 8, 57, 200, "the SDWE reacts first, and suits fast change."),
-        (7, 3, 6, 67, 50, "the SDWE is faster, except in the first period."),
-        (8, 3, 12, 34, 50, "the SDWE is faster; a larger N is slower and steadier."),
-        (9, 2, 8, 0.938, 50, "the SDWE is much faster."),
-        (10, 2, 12, 0.9623, 50, "the SDWE is much faster."),
-        (11, 3, 12, 0.931, 50, "the SDWE is faster and more accurate."),
-        (12, 3, 9, 0.942, 50, "the SDWE is faster and more accurate."),
-    )
-}
+_FIGURES = (
+    _Figure(
+        3,
+        2,
+        6,
+        32,
+        50,
+        "a short window, fast switches",
+        "The source switches every 50 steps, and the window (MLEW) holds 32, which is less than a period.",
+        "the window follows, but more slowly and less accurately.",
+    ),
+    _Figure(
+        4,
+        2,
+        8,
+        57,
+        50,
+        "a long window, fast switches",
+        "As figure 3, but N is 8 and the window holds 57 steps, which is more than a period.",
+        "the window is good in the first period only.",
+    ),
+    _Figure(
+        5,
+        2,
+        6,
+        32,
+        200,
+        "a short window, slow switches",
+        "As figure 3, but the source switches every 200 steps, so the window has time to settle.",
+        "the SDWE reacts first; the window is steadier after about 40 steps.",
+    ),
+    _Figure(
+        6,
+        2,
+        8,
+        57,
+        200,
+        "a long window, slow switches",
+        "As figure 4, but the source switches every 200 steps, so even the window of 57 settles.",
+        "the SDWE reacts first, and suits fast change.",
+    ),
+    _Figure(
+        7,
+        3,
+        6,
+        67,
+        50,
+        "a long window, 3 symbols",
+        "As figure 4, but with three symbols, N = 6 and a window of 67.",
+        "the SDWE is faster, except in the first period.",
+    ),
+    _Figure(
+        8,
+        3,
+        12,
+        34,
+        50,
+        "a short window, 3 symbols",
+        "As figure 7, but N is 12 and the window holds 34 steps.",
+        "the SDWE is faster; a larger N is slower and steadier.",
+    ),
+    _Figure(
+        9,
+        2,
+        8,
+        0.938,
+        50,
+        "the SLWE, smaller N",
+        "As figure 4, but the rival is an SLWE with the memory of N = 16.",
+        "the SDWE is much faster.",
+    ),
+    _Figure(
+        10,
+        2,
+        12,
+        0.9623,
+        50,
+        "the SLWE, larger N",
+        "As figure 9, but N is 12 and the SLWE has the memory of N = 27.",
+        "the SDWE is much faster.",
+    ),
+    _Figure(
+        11,
+        3,
+        12,
+        0.931,
+        50,
+        "the SLWE, 3 symbols, larger N",
+        "As figure 10, but with three symbols, and the SLWE has the memory of N = 14.",
+        "the SDWE is faster and more accurate.",
+    ),
+    _Figure(
+        12,
+        3,
+        9,
+        0.942,
+        50,
+        "the SLWE, 3 symbols, smaller N",
+        "As figure 11, but N is 9 and the SLWE has the memory of N = 17.",
+        "the SDWE is faster and more accurate.",
+    ),
+)
+SWITCHING = {f"figure-{figure.number:02}": _switching_experiment(figure) for figure in _FIGURES}
 NEWS = {
     "figure-13": Experiment(
         "Figure 13: bits of English and Arabic news",
