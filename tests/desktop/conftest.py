@@ -94,6 +94,14 @@ class User:
         self.action(label).trigger()
         self.wait()
 
+    def set_parameter(self, name, value):
+        """Sets a parameter of the main tracker in the toolbar's Settings, and closes that."""
+        self.choose("Settings")
+        self.window.settings.controls[name].show_value(value)
+        self.window.settings.close()
+        self.attend()
+        self.wait()
+
     def dialog(self):
         """Returns the open modal dialog, once it is active."""
         dialog = QApplication.activeModalWidget()

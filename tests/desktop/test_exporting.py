@@ -62,7 +62,7 @@ def test_a_picture_of_the_plot_shows_what_the_window_does(user, say, kind):
 
     path = user.write(f"Plot as {kind.upper()}…", f"plot.{kind}", as_in_the_window)
     if kind == "svg":
-        assert "SDWE, N = 6" in "".join(ElementTree.parse(path).getroot().itertext())
+        assert "SDWE, memory 6 bits" in "".join(ElementTree.parse(path).getroot().itertext())
         subprocess.run(["rsvg-convert", "-o", user.folder / "plot.png", path], check=True)
     picture = QImage(str(user.folder / "plot.png")).scaled(plot.size())
     for tag, offset in (("en", switch - 5), ("ar", switch + 5)):

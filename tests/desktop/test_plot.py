@@ -119,7 +119,7 @@ def test_nine_languages_in_a_small_window_have_their_own_colours_and_nothing_is_
     user.open_text(NINE)
     assert len({user.session.colours.of(tag).name() for tag in user.session.state.leading_languages}) == 9
     user.session.choose_languages(["zh-Hant", "sr-Latn", "en"])
-    user.choose("Settings")
+    user.choose("Summary")
     user.choose("Zoom the Plot In")
     assert window.size().toTuple() == (1024, 640)
     assert [lane.box.height() >= MIN_LANE_HEIGHT for lane in window.plot.scene.lanes] == [True, True]

@@ -103,8 +103,7 @@ def test_the_papers_models_show_their_own_flags_but_the_toolbar_decides_the_expo
     assert [row[0] for row in reader.exported_switches()] == [s.offset for s in langseam.track(text).switches]
 
     reader.window.toolbar.tracker.setCurrentText("Bits")
-    reader.choose("Settings")
-    reader.window.settings.forms["bits"].controls["resolution"].box.setValue(40)
+    reader.set_parameter("resolution", 40)
     expected = [(s.offset, s.before, s.after) for s in langseam.track(text, "bits", resolution=40).switches]
     assert reader.exported_switches() == expected
     assert expected != [(s.offset, s.before, s.after) for s in langseam.track(text, "bits").switches]

@@ -47,8 +47,7 @@ def test_a_correction_lasts_through_settings_edits_undo_saving_and_export(new_us
     user.attend()
     check(user)
 
-    user.window.settings.forms["profiles"].controls["unit"].setCurrentText("sentence")
-    user.wait()
+    user.set_parameter("unit", "sentence")
     check(user)
     user.press("Ctrl+Home")
     user.paste("Good morning. ")
@@ -66,7 +65,7 @@ def test_a_correction_lasts_through_settings_edits_undo_saving_and_export(new_us
     later = new_user()
     later.open(path)
     check(later, 14)
-    assert later.window.settings.forms["profiles"].controls["unit"].currentText() == "sentence"
+    assert dict(later.session.document.settings.parameters)["unit"] == "sentence"
     assert later.exported_switches() == expected(14)
 
     later.select(words)
@@ -179,14 +178,14 @@ def test_theme_text_size_and_panels_are_remembered(new_user, say):
     user = new_user()
     user.open_text(say.english)
     user.choose("Dark")
-    user.choose("Settings")
+    user.choose("Summary")
     user.press("Ctrl++", "Ctrl++")
     assert user.window.plot.grab().toImage().pixelColor(2, 2).lightness() < 50
     points = user.view.points
     user.window.close()
     theme.apply_theme("light")
     later = new_user()
-    assert later.view.points == points == 13 and later.window.settings.isVisible()
+    assert later.view.points == points == 13 and later.window.summary.isVisible()
     assert later.view.palette().base().color().lightness() < 50
 
 

@@ -284,9 +284,9 @@ def test_the_alarm_follows_a_change_of_script_and_never_precedes_it(tracker):
 @pytest.mark.parametrize(
     ("tracker", "parameters", "title"),
     [
-        ("bits", {"resolution": 60}, "SDWE, N = 60"),
-        ("bits", {"resolution": 10, "estimator": "slwe"}, "SLWE, λ = 0.9"),
-        ("histogram", {"resolution": 50, "estimator": "window"}, "Sliding window, w = 99"),
+        ("bits", {"resolution": 60}, "SDWE, memory 60 bits"),
+        ("bits", {"resolution": 10, "estimator": "slwe"}, "SLWE, memory 10 bits"),
+        ("histogram", {"resolution": 50, "estimator": "window"}, "Sliding window, memory 50 letters"),
         ("mixture", {"memory": 100}, "Markov mixture, λ = 0.99"),
     ],
 )

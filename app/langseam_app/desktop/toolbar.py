@@ -1,6 +1,6 @@
-"""The toolbar: files, Play, and the choice of tracker and languages."""
+"""The toolbar: files, Play, and the choice of tracker, languages and settings."""
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy, QToolBar, QToolButton, QWidget
 
@@ -8,8 +8,9 @@ from langseam.trackers.registry import TRACKERS
 from langseam_app.desktop.menus import Menus
 from langseam_app.desktop.session.playback import SPEEDS, Playback
 from langseam_app.desktop.session.session import Session
-from langseam_app.desktop.widgets.basic import name_widget, plain_tip
+from langseam_app.desktop.widgets.basic import action, name_widget, plain_tip
 from langseam_app.desktop.widgets.icons import icon
+from langseam_app.desktop.widgets.settings_popup import SettingsPopup
 
 
 class Toolbar(QToolBar):
@@ -19,15 +20,22 @@ class Toolbar(QToolBar):
         session: The session whose tracker and languages the toolbar shows.
         playback: The controller of Play, whose speed the toolbar sets.
         menus: The source of the buttons' actions.
+        settings: The popup that the Settings button opens.
         panels: The action that shows or hides each panel with a button, by the name of its icon.
     """
 
     def __init__(
-        self, session: Session, playback: Playback, menus: Menus, panels: dict[str, QAction]
+        self,
+        session: Session,
+        playback: Playback,
+        menus: Menus,
+        settings: SettingsPopup,
+        panels: dict[str, QAction],
     ) -> None:
         super().__init__("Toolbar", movable=False, iconSize=QSize(18, 18))
         self.setObjectName("toolbar")
         self._session, self._playback, self._menus = session, playback, menus
+        self._settings = settings
         self._icons: dict[QAction, str] = {}
         self.toggleViewAction().setVisible(False)
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -63,6 +71,9 @@ class Toolbar(QToolBar):
         self.addWidget(QLabel("Switches by", margin=5))
         self.addWidget(self.tracker)
         self._add_button(menus.restrict, "languages")
+        self._settings_button = self._add_button(
+            action(self, "Settings", self._open_settings, "Ctrl+,"), "settings"
+        )
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
@@ -93,20 +104,20 @@ class Toolbar(QToolBar):
             if sum(max(each.sizeHint().width(), each.minimumWidth()) + 2 for each in widgets) < self.width():
                 return
 
-    def _add_button(self, action: QAction, icon_name: str, *, labelled: bool = True) -> QToolButton:
-        self.addAction(action)
-        self._icons[action] = icon_name
-        action.setIconVisibleInMenu(False)
-        button = self.widgetForAction(action)
+    def _add_button(self, command: QAction, icon_name: str, *, labelled: bool = True) -> QToolButton:
+        self.addAction(command)
+        self._icons[command] = icon_name
+        command.setIconVisibleInMenu(False)
+        button = self.widgetForAction(command)
         assert isinstance(button, QToolButton)
-        button.setAccessibleName(action.iconText())
+        button.setAccessibleName(command.iconText())
         if not labelled:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         return button
 
     def _draw_icons(self) -> None:
-        for action, name in self._icons.items():
-            action.setIcon(icon(name))
+        for command, name in self._icons.items():
+            command.setIcon(icon(name))
 
     def _set_speed(self, index: int) -> None:
         self._playback.speed = SPEEDS[index]
@@ -114,6 +125,11 @@ class Toolbar(QToolBar):
     def _choose_tracker(self) -> None:
         if self.tracker.currentData() != self._session.document.settings.tracker:
             self._session.choose_tracker(self.tracker.currentData())
+
+    def _open_settings(self) -> None:
+        button = self._settings_button
+        box = QRect(button.mapToGlobal(QPoint()), button.size())
+        self._settings.open(self._session.document.settings.tracker, (), box)
 
     def _show_playback(self) -> None:
         play, name = self._menus.play, "pause" if self._playback.running else "play"

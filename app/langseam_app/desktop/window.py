@@ -22,8 +22,8 @@ class Window(Workbench):
         super().__init__()
         self._may_close = False
         self.menus = Menus(self)
-        panels = {name: self.docks[name].toggleViewAction() for name in ("check", "settings", "summary")}
-        self.toolbar = Toolbar(self.session, self.playback, self.menus, panels)
+        panels = {name: self.docks[name].toggleViewAction() for name in ("check", "summary")}
+        self.toolbar = Toolbar(self.session, self.playback, self.menus, self.settings, panels)
         self.addToolBar(self.toolbar)
         self.setAcceptDrops(True)
         for view, surface in (

@@ -29,7 +29,6 @@ from langseam_app.desktop.files.recovering import RecoveryCommands
 from langseam_app.desktop.jobs.file_reading import unread_files_message
 from langseam_app.desktop.jobs.job_queue import JobQueue
 from langseam_app.desktop.panels.contents_panel import ContentsPanel
-from langseam_app.desktop.panels.settings_panel import SettingsPanel
 from langseam_app.desktop.panels.summary_panel import SummaryPanel
 from langseam_app.desktop.plot.full_screen import FullScreen
 from langseam_app.desktop.plot.inspector.view import Inspector
@@ -49,9 +48,10 @@ from langseam_app.desktop.teaching.teaching import Teaching
 from langseam_app.desktop.text.find_bar import FindBar
 from langseam_app.desktop.text.pane import TextPane
 from langseam_app.desktop.theme import apply_theme
-from langseam_app.desktop.widgets.basic import column, scrolling
+from langseam_app.desktop.widgets.basic import column
 from langseam_app.desktop.widgets.language_picker import LanguageChecklist
 from langseam_app.desktop.widgets.notice import Notice, ReadingReport
+from langseam_app.desktop.widgets.settings_popup import SettingsPopup
 from langseam_app.samples import SAMPLES
 
 DEFAULT_SIZE = QSize(1360, 860)
@@ -87,7 +87,7 @@ class Workbench(QMainWindow):
         self.plot, self.legend = self.plot_pane.view, self.plot_pane.legend
         self.inspector = Inspector(session)
         self.table = SwitchTable(session)
-        self.settings = SettingsPanel(session)
+        self.settings = SettingsPopup(session, self)
         self.check = CheckPanel(session)
         self.contents = ContentsPanel(session)
         self.review = ReviewPanel(session, self.questions)
@@ -186,13 +186,11 @@ class Workbench(QMainWindow):
             "inspector": self._add_dock("Inspector", self.inspector, "Ctrl+Shift+I"),
             "check": self._add_dock("Check", self.check, "Ctrl+Shift+C"),
             "phrases": self._add_dock("Phrases", self.phrases, "Ctrl+Shift+H"),
-            "settings": self._add_dock("Settings", scrolling(self.settings), "Ctrl+,"),
             "summary": self._add_dock("Summary", self.summary, "Ctrl+Shift+M"),
         }
-        self.tabifyDockWidget(self.docks["settings"], self.docks["summary"])
         self.tabifyDockWidget(self.docks["switches"], self.docks["check"])
         self.tabifyDockWidget(self.docks["switches"], self.docks["phrases"])
-        for name in ("contents", "review", "check", "phrases", "settings", "summary"):
+        for name in ("contents", "review", "check", "phrases", "summary"):
             self.docks[name].hide()
         self.docks["review"].toggleViewAction().setVisible(False)  # F7 opens it
         self.setMinimumSize(0, 0)  # tabbing the docks has set it to the sum of all their minimum sizes
@@ -256,6 +254,7 @@ class Workbench(QMainWindow):
         self.teaching.told.connect(self.notice.tell)
         self.teaching.offered.connect(self._offer_teaching)
         self.plot.flag_dragged.connect(self.correcting.move_switch)
+        self.plot.settings_asked.connect(self.settings.open)
         self.plot.play_asked.connect(self.playback.toggle)
         self.table.delete_asked.connect(self.correcting.delete_switch)
         self.find_bar.closed.connect(self.text.view.setFocus)

@@ -39,10 +39,10 @@ class Lane(NamedTuple):
     """One strip of the plot: curves that share a vertical axis. The switch score's lane has a threshold."""
 
     name: str  # identifies the lane in exports. Unlike the label, it does not change with the settings.
-    label: str
+    label: str  # "The model, its settings: what is plotted". The first part opens the controls.
     curves: list[Curve]
     threshold: float | None = None
-    note: str = ""  # how to read it, in a line
+    note: str = ""  # a short hint on how to read it
     forward: bool = False  # whether each value depends only on the text before it
     alarms: NDArray[np.float64] | None = None  # where a forward lane's model detects a change
     shown: bool = False  # whether the window shows the lane by default

@@ -20,6 +20,8 @@ class Parameter:
     default: Value
     limits: tuple[float, float] = (0, 0)
     choices: tuple[str, ...] = ()
+    measured_in: str = ""  # such as "letters". Its control and the titles of its lanes show this word.
+    moves_switches: bool = True  # False if it changes only what is plotted
 
     def validate(self, value: object) -> Value:
         """Returns `value` in the parameter's type, or raises `SettingsError` if it is not allowed."""

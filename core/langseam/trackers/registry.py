@@ -22,7 +22,8 @@ ESTIMATOR = Parameter(
     "estimator",
     "Estimator",
     "What follows the text: the discretized weak estimator (sdwe), its smooth average (slwe),"
-    " or a count over a sliding window. All three get the same memory.",
+    " or a count over a sliding window. For a memory of N, the slwe has λ = 1 − 1/N and the window is"
+    " 2N − 1 wide.",
     "sdwe",
     choices=("sdwe", "slwe", "window"),
 )
@@ -41,6 +42,8 @@ TRACKERS = {
                 "About how many recent words the plotted shares reflect. It does not move any switch.",
                 24,
                 (2, 2000),
+                measured_in="words",
+                moves_switches=False,
             ),
             Parameter(
                 "retention",
@@ -49,6 +52,7 @@ TRACKERS = {
                 " Higher is steadier, but slower to raise an alarm. It does not move any switch.",
                 0.7,
                 (0.3, 0.95),
+                moves_switches=False,
             ),
         ),
         names_languages=True,
@@ -62,11 +66,12 @@ TRACKERS = {
             SENSITIVITY,
             Parameter(
                 "resolution",
-                "Resolution N",
-                "The number of steps in the estimate, and about how many letters it remembers."
-                " Keep it well below the length of the shortest stretch.",
+                "Memory",
+                "About how many bits the estimate remembers, at one bit a letter. It is the SDWE's N, or"
+                " number of steps. Keep it well below the length of the shortest stretch.",
                 6,
                 (2, 200),
+                measured_in="bits",
             ),
             ESTIMATOR,
         ),
@@ -80,10 +85,11 @@ TRACKERS = {
             SENSITIVITY,
             Parameter(
                 "resolution",
-                "Resolution N",
+                "Memory",
                 "About how many letters the estimate remembers. Higher is steadier, but misses short runs.",
                 200,
                 (20, 600),
+                measured_in="letters",
             ),
             ESTIMATOR,
         ),
@@ -101,6 +107,7 @@ TRACKERS = {
                 "About how many letters the model remembers. Higher is steadier, but misses short runs.",
                 200,
                 (20, 600),
+                measured_in="letters",
             ),
         ),
     ),

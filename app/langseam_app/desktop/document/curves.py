@@ -33,7 +33,7 @@ class Curves:
         return self._pieces[0].overview if self._pieces else []
 
     def strip(self, lane: int, start: int, end: int, now: int) -> Strip:
-        """Returns one lane's curves for a view. Of those for languages, only the largest few are included.
+        """Returns one lane's curves for a view. Of languages, only the MOST_LANGUAGES commonest are included.
 
         Args:
             lane: An index of `lanes`.

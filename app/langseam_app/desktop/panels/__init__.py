@@ -1,1 +1,1 @@
-"""The Contents, Summary and Settings panels."""
+"""The Contents and Summary panels."""

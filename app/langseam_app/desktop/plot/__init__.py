@@ -1,4 +1,4 @@
 """The plot of the trackers' spans, switches, curves and alarms along the text.
 
-`scene` lays the plot out, `painter` draws it, and `view` handles the mouse and the keys.
+`scene` lays the plot out, `painter` draws it, `view` handles input, and `picture` exports it.
 """

@@ -16,7 +16,7 @@ from langseam_app.desktop import theme
 
 Pixels = NDArray[np.float64]
 BOLD = 1.5  # the width of a bold curve, in pixels
-CROWDED = 10  # characters per pixel above which curves are drawn more simply
+CROWDED = 10  # characters per pixel above which curves are too jagged for bold lines or smooth fills
 _SMOOTH = QPainter.RenderHint.Antialiasing
 
 
@@ -82,12 +82,16 @@ class Canvas:
                 painter.drawPath(path.translated(shift, 0))
         painter.setRenderHint(_SMOOTH, False)
 
-    def fill_under(self, xs: Pixels, ys: Pixels, floor: float, colour: QColor) -> None:
-        """Fills with `colour` between the curve `xs`, `ys` and the height `floor`, unless it has gaps."""
+    def fill_under(
+        self, xs: Pixels, ys: Pixels, floor: float, colour: QColor, *, smooth: bool = False
+    ) -> None:
+        """Fills with `colour` between the curve `xs`, `ys` and the height `floor`, unless it has gaps.
+
+        A `smooth` edge is antialiased, which is slow if the curve is jagged.
+        """
         if len(xs) and np.isfinite(ys).all():
             outline = np.concatenate([xs[:1], xs, xs[-1:]]), np.concatenate([[floor], ys, [floor]])
-            # Smoothing is slow on the jagged outlines of a wide view.
-            self.painter.setRenderHint(_SMOOTH, self.step <= CROWDED)
+            self.painter.setRenderHint(_SMOOTH, smooth)
             self.painter.fillPath(arrayToQPath(*outline, finiteCheck=False), colour)
             self.painter.setRenderHint(_SMOOTH, False)
 

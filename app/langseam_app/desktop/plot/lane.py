@@ -13,6 +13,7 @@ from langseam_app.desktop import theme
 from langseam_app.desktop.document.traces import HIGH, LOW, MEAN, Strip, Trace
 from langseam_app.desktop.plot.canvas import CROWDED, Canvas, round_step
 from langseam_app.desktop.plot.scene import HEADING, PlacedLane
+from langseam_app.desktop.plot.settings_button import PADDING, SettingsButton
 from langseam_app.desktop.plot.stack import Band, paint_stack
 from langseam_app.desktop.session.colours import LanguageColours
 
@@ -53,6 +54,7 @@ class LanePainter:
 
     def __init__(self, canvas: Canvas, lane: PlacedLane, languages: LanguageColours) -> None:
         self._canvas, self._painter, self._strip = canvas, canvas.painter, lane.strip
+        self._tracker = lane.key.tracker
         self._colours = curve_colours(lane.strip, languages)
         self._traces = {key: self._downsample(trace) for key, trace in lane.strip.traces.items()}
         self._heading = QRectF(lane.box.left(), lane.box.top() + 1, lane.box.width(), HEADING - 1)
@@ -67,8 +69,12 @@ class LanePainter:
                 (each.values for each in self._traces.values()), lane.strip.threshold
             )
 
-    def paint(self) -> None:
-        """Paints the frame, the y axis, the curves, any threshold and the heading."""
+    def paint(self, *, interactive: bool = False) -> SettingsButton | None:
+        """Paints the frame, the y axis, the curves, any threshold and the heading.
+
+        If the plot is `interactive` and parameters drive the lane, the title starts with a button for their
+        controls, and that is returned.
+        """
         self._paint_scale()
         if self.is_stacked:
             self._paint_stack()
@@ -79,7 +85,16 @@ class LanePainter:
             y = float(self._y(self._strip.threshold))
             self._painter.setPen(_dashed_pen())
             self._painter.drawLine(QPointF(self.body.left(), y), QPointF(self.body.right(), y))
-        self._paint_heading()
+        if not (interactive and self._strip.parameters):
+            self._paint_heading(self._heading, self._strip.label)
+            return None
+        model, _, rest = self._strip.label.partition(": ")
+        width = self._painter.fontMetrics().horizontalAdvance(model) + PADDING
+        box = QRectF(self._heading.left(), self._heading.top() + 1, width, self._heading.height() - 2)
+        button = SettingsButton(model, self._tracker, self._strip.parameters, box)
+        button.paint(self._painter)
+        self._paint_heading(self._heading.adjusted(width + 6, 0, 0, 0), rest)
+        return button
 
     def paint_dots(self, offset: int) -> None:
         """Paints a dot on each curve at `offset`, unless the lane is stacked."""
@@ -139,9 +154,9 @@ class LanePainter:
             canvas.draw_verticals(xs, ys[LOW], ys[HIGH], theme.faded(colour, 0.18))
         canvas.draw_curve(xs, ys[HIGH if is_score else MEAN], colour, bold=canvas.step <= CROWDED)
 
-    def _paint_heading(self) -> None:
-        """Writes the lane's title, followed by its legend and its note if they fit."""
-        painter, metrics, box = self._painter, self._painter.fontMetrics(), QRectF(self._heading)
+    def _paint_heading(self, room: QRectF, title: str) -> None:
+        """Writes `title` in the box `room`, followed by the lane's legend and its note if they fit."""
+        painter, metrics, box = self._painter, self._painter.fontMetrics(), QRectF(room)
         thickness = 9 if self.is_stacked else 2
         keys = [
             (curve_name(key, trace), QPen(self._colours[key], thickness, c=Qt.PenCapStyle.FlatCap))
@@ -156,10 +171,7 @@ class LanePainter:
             painter.drawText(box, _Align.AlignVCenter, text)
             box.setLeft(box.left() + metrics.horizontalAdvance(text) + 14)
 
-        write(
-            metrics.elidedText(self._strip.label, Qt.TextElideMode.ElideRight, int(box.width())),
-            theme.foreground(),
-        )
+        write(metrics.elidedText(title, Qt.TextElideMode.ElideRight, int(box.width())), theme.foreground())
         if sum(31 + metrics.horizontalAdvance(label) for label, _ in keys) - 14 <= box.width():
             for label, pen in keys:
                 painter.setPen(pen)

@@ -5,6 +5,7 @@ from math import ceil, isnan
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtWidgets import QApplication
 
 from langseam.profiles.names import language_name
 from langseam_app.desktop import theme
@@ -12,25 +13,38 @@ from langseam_app.desktop.document.analysis import PENDING
 from langseam_app.desktop.document.findings import Findings
 from langseam_app.desktop.plot.canvas import Canvas, round_step
 from langseam_app.desktop.plot.lane import LanePainter
+from langseam_app.desktop.plot.marks import are_crowded, draw_alarm, draw_flag
 from langseam_app.desktop.plot.scene import PlacedSection, Scene
+from langseam_app.desktop.plot.settings_button import PADDING, SettingsButton
 from langseam_app.desktop.session.colours import LanguageColours
 
-MARK_ROOM = 12  # with fewer pixels than this for each, flags and alarms are drawn as ticks
 TICK_ROOM = 85  # the least distance between labels of the x axis, in pixels
 _Align = Qt.AlignmentFlag
 _SMOOTH = QPainter.RenderHint.Antialiasing
 
 
-class PlotPainter:
-    """Paints `scene` with `painter`, in the languages' `colours`."""
+def plot_font() -> QFont:
+    """Returns the font of the plot's labels, which is a little smaller than the application's."""
+    font = QApplication.font()
+    font.setPointSizeF(font.pointSizeF() * 0.9)
+    return font
 
-    def __init__(self, painter: QPainter, scene: Scene, colours: LanguageColours) -> None:
+
+class PlotPainter:
+    """Paints `scene` with `painter`, in the languages' `colours`.
+
+    An `interactive` plot has buttons that open the trackers' controls. `paint` lists them in `buttons`.
+    """
+
+    def __init__(
+        self, painter: QPainter, scene: Scene, colours: LanguageColours, *, interactive: bool = False
+    ) -> None:
+        self._interactive = interactive
+        self.buttons: list[SettingsButton] = []
         self._painter, self._scene, self._colours = painter, scene, colours
         self._canvas = Canvas(painter, scene.ribbon, scene.view)
         self._lanes: list[LanePainter] = []
-        font = QFont(painter.font())
-        font.setPointSizeF(font.pointSizeF() * 0.9)
-        painter.setFont(font)
+        painter.setFont(plot_font())
 
     def paint(self, placeholder: str = "") -> None:
         """Paints the ribbon, each tracker's flags, lanes and alarms, and the x axis.
@@ -40,13 +54,14 @@ class PlotPainter:
         for placed in self._scene.sections:
             lanes = [LanePainter(self._canvas, lane, self._colours) for lane in placed.lanes]
             self._lanes += lanes
+            self._paint_name(placed)
             for lane in lanes:
-                lane.paint()
+                if button := lane.paint(interactive=self._interactive):
+                    self.buttons.append(button)
             if findings := placed.section.findings:
                 if placed is self._scene.sections[0]:
                     self._paint_ribbon(findings)
                 self._paint_flags(findings, placed.flags, lanes)
-            self._canvas.write_in_margin(placed.flags.center().y(), placed.section.name)
             if placed.section.curves:
                 self._paint_alarms(placed)
             else:
@@ -79,6 +94,17 @@ class PlotPainter:
         self.paint_cursor(offset, theme.faded(theme.foreground(), 0.5), 1)
         for lane in self._lanes:
             lane.paint_dots(offset)
+
+    def _paint_name(self, placed: PlacedSection) -> None:
+        """Writes the tracker's name in the margin by its flags."""
+        section, row = placed.section, placed.flags
+        if self._interactive:
+            width = self._painter.fontMetrics().horizontalAdvance(section.name) + PADDING
+            box = QRectF(max(row.left() - width - 5, 0), row.top(), width, row.height() - 2)
+            self.buttons.append(SettingsButton(section.name, section.tracker, (), box))
+            self.buttons[-1].paint(self._painter)
+        else:
+            self._canvas.write_in_margin(row.center().y(), section.name)
 
     def _paint_axis(self) -> None:
         canvas, painter, axis = self._canvas, self._painter, self._scene.axis
@@ -125,7 +151,7 @@ class PlotPainter:
 
     def _paint_ticks_if_crowded(self, offsets: np.ndarray, row: QRectF, colour: QColor) -> bool:
         """Draws plain ticks if `offsets` are too many for full marks in `row`. Returns whether it did."""
-        crowded = len(offsets) > row.width() / MARK_ROOM
+        crowded = are_crowded(len(offsets), row)
         if crowded:
             xs = np.floor(self._canvas.xs(offsets))
             self._canvas.draw_verticals(
@@ -139,30 +165,19 @@ class PlotPainter:
         A flag is triangular for the tracker's switch and square for the user's. It is hollow while
         provisional.
         """
-        canvas, painter, top = self._canvas, self._painter, row.top()
-        first, last = np.searchsorted(findings.offsets, (ceil(canvas.start), int(canvas.end) + 1)).tolist()
-        if self._paint_ticks_if_crowded(findings.offsets[first:last], row, theme.muted()):
+        canvas, painter, visible = self._canvas, self._painter, self._scene.visible(findings.offsets)
+        if self._paint_ticks_if_crowded(findings.offsets[visible], row, theme.muted()):
             return
-        xs = np.floor(canvas.xs(findings.offsets[first:last]))
+        xs = np.floor(canvas.xs(findings.offsets[visible]))
         for lane in lanes:
             colour = theme.faded(theme.COMPONENT_NAME if lane.is_stacked else theme.muted(), 0.5)
             canvas.draw_verticals(xs, lane.body.top(), lane.body.bottom(), colour)
         painter.save()
         painter.setRenderHint(_SMOOTH)
-        for index, x in enumerate((xs + 0.5).tolist(), first):
+        for index, x in enumerate((xs + 0.5).tolist(), visible.start):
             switch = findings.switch(index)
-            provisional = switch.offset >= findings.settled
-            painter.setPen(
-                QPen(theme.foreground(), 1, Qt.PenStyle.DotLine if provisional else Qt.PenStyle.SolidLine)
-            )
-            painter.drawLine(QPointF(x, top + 3), QPointF(x, row.bottom()))
-            painter.setPen(QPen(theme.foreground(), 1))
-            painter.setBrush(theme.background() if provisional else self._colours.of(switch.after))
-            if findings.is_corrected(switch.offset):
-                painter.setPen(QPen(theme.foreground(), 2))
-                painter.drawRect(QRectF(x, top + 3, 9, 9))
-            else:
-                painter.drawPolygon([QPointF(x, top + 2), QPointF(x + 10, top + 7), QPointF(x, top + 12)])
+            fill = None if switch.offset >= findings.settled else self._colours.of(switch.after)
+            draw_flag(painter, x, row, fill, square=findings.is_corrected(switch.offset))
         painter.restore()
 
     def _paint_alarms(self, placed: PlacedSection) -> None:
@@ -172,19 +187,15 @@ class PlotPainter:
         if self._paint_ticks_if_crowded(placed.alarms, row, colour):
             return
         xs, delays = canvas.xs(placed.alarms).tolist(), placed.get_delays()
+        # A delay is written only if it ends before the next mark's bar starts, or within the right margin.
         lefts = canvas.xs(placed.alarms - np.nan_to_num(delays)).tolist()
-        tip, base = row.top() + 3, row.top() + 13
         painter.save()
         painter.setRenderHint(_SMOOTH)
-        painter.setPen(QPen(colour, 1.3))
         for alarm, delay, x, following in zip(
             placed.alarms.tolist(), delays.tolist(), xs, [*lefts[1:], row.right() + 19], strict=False
         ):
-            painter.setBrush(theme.background() if isnan(delay) else colour)
-            painter.drawPolygon([QPointF(x, tip), QPointF(x + 5, base), QPointF(x - 5, base)])
-            if not isnan(delay):
-                cause, label = canvas.x(alarm - delay), f"+{delay:.0f}"
-                painter.drawPolyline([QPointF(cause, tip + 4), QPointF(cause, base), QPointF(x, base)])
-                if x + painter.fontMetrics().horizontalAdvance(label) + 13 < following:
-                    painter.drawText(QRectF(x + 7, row.top(), 60, row.height()), _Align.AlignVCenter, label)
+            draw_alarm(painter, x, row, None if isnan(delay) else canvas.x(alarm - delay))
+            label = f"+{delay:.0f}"
+            if not isnan(delay) and x + painter.fontMetrics().horizontalAdvance(label) + 13 < following:
+                painter.drawText(QRectF(x + 7, row.top(), 60, row.height()), _Align.AlignVCenter, label)
         painter.restore()

@@ -93,13 +93,21 @@ class PlotPane(QWidget):
             ("&Enlarge", choice.enlarged, choice.toggle_enlarged),
             ("&Isolate", choice.isolated, choice.toggle_isolated),
         ):
-            submenu = menu.addMenu(title)
-            submenu.menuAction().destroyed.connect(submenu.deleteLater)
+            submenu = self._add_submenu(title)
             for key, label in visible.items():
                 entry = submenu.addAction(label, partial(toggle, key))
                 entry.triggered.connect(self.view.rearrange)
                 entry.setCheckable(True)
                 entry.setChecked(key == current)
+        submenu = self._add_submenu("&Settings")  # the keyboard's way to the buttons in the plot
+        # Lanes of one model may have the same button.
+        for button in {(each.tracker, each.parameters): each for each in self.view.settings_buttons}.values():
+            submenu.addAction(f"{menu_text(button.text)}…", partial(self.view.open_settings, button))
+
+    def _add_submenu(self, title: str) -> QMenu:
+        submenu = self.lanes_menu.addMenu(title)
+        submenu.menuAction().destroyed.connect(submenu.deleteLater)
+        return submenu
 
     def _update_buttons(self) -> None:
         view, sections = self.view, sections_of(self._session)

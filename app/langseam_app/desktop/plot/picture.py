@@ -3,19 +3,25 @@
 from contextlib import nullcontext
 from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QImageWriter, QPainter
+from PySide6.QtCore import QBuffer, QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QFontMetrics, QImage, QImageWriter, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
 from langseam_app.desktop import theme
 from langseam_app.desktop.document.lanes import LaneKey
-from langseam_app.desktop.plot.painter import PlotPainter
-from langseam_app.desktop.plot.scene import scene_of_lanes
+from langseam_app.desktop.plot.key import Key, marks_in
+from langseam_app.desktop.plot.painter import PlotPainter, plot_font
+from langseam_app.desktop.plot.scene import FLAGS, GAP, least_size, scene_of_lanes
 from langseam_app.desktop.session.session import Session
 
 PICTURES = {"png": "Plot as PNG", "svg": "Plot as SVG"}
 _CAPTION = 20  # the height of the axis's title
+
+
+def least_picture_size(lanes: int) -> QSizeF:
+    """Returns the smallest size of a picture with this number of `lanes`, and a key of three rows."""
+    return least_size(lanes) + QSizeF(0, _CAPTION + 3 * FLAGS + GAP)
 
 
 class Picture(NamedTuple):
@@ -55,14 +61,17 @@ class Picture(NamedTuple):
 
     def _paint(self, session: Session, device: QImage | QSvgGenerator, scale: float) -> None:
         size = QSizeF(self.size) / self.magnification
-        scene = scene_of_lanes(session, self.view, size - QSizeF(0, _CAPTION), self.lanes)
+        # Which marks are in view does not depend on the height, so a first layout can size the key.
+        scene = scene_of_lanes(session, self.view, size, self.lanes)
+        key = Key(marks_in(scene), QFontMetrics(plot_font()), scene.axis.width())
+        scene = scene_of_lanes(session, self.view, size - QSizeF(0, _CAPTION + key.height + GAP), self.lanes)
         with theme.on_white() if self.on_white else nullcontext(), QPainter(device) as painter:
             painter.fillRect(0, 0, self.size.width(), self.size.height(), theme.background())
             painter.scale(scale * self.magnification, scale * self.magnification)
-            painter.setFont(QApplication.font())
             PlotPainter(painter, scene, session.colours).paint()
             caption = scene.axis.translated(0, _CAPTION - 2)
             painter.drawText(caption, Qt.AlignmentFlag.AlignCenter, "Position in characters")
+            key.paint(painter, QPointF(caption.left(), scene.axis.bottom() + _CAPTION))
 
 
 def as_png(image: QImage) -> bytes:

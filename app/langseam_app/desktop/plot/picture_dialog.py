@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
-from langseam_app.desktop.plot.picture import Picture
-from langseam_app.desktop.plot.scene import least_size, sections_of
+from langseam_app.desktop.plot.picture import Picture, least_picture_size
+from langseam_app.desktop.plot.scene import sections_of
 from langseam_app.desktop.plot.view import PlotView
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.basic import name_widget
@@ -90,7 +90,7 @@ class PictureDialog(QDialog):
         width, height, percent = (box.value() for box in self.numbers)
         checked = Qt.CheckState.Checked
         keys = [key for row, key in enumerate(self._keys) if self.lanes.item(row).checkState() == checked]
-        least = least_size(len(keys))
+        least = least_picture_size(len(keys))
         magnification = min(percent / 100, width / least.width(), height / least.height())
         return Picture(self._plot.view, keys, QSize(width, height), magnification, self.on_white.isChecked())
 

@@ -7,9 +7,11 @@ section also has the ribbon, a band that is coloured by language. All share the 
 
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, QSizeF
 
 from langseam.trackers.registry import TRACKERS
@@ -20,7 +22,7 @@ from langseam_app.desktop.document.lanes import LaneChoice, LaneKey
 from langseam_app.desktop.document.traces import Positions, Strip
 from langseam_app.desktop.session.session import Session
 
-LEFT, RIGHT = 68, 14  # margins: the left one holds the scales and the rows' names
+LEFT, RIGHT = 84, 14  # margins: the left one holds the scales and the rows' names
 FLAGS, RIBBON, HEADING, ALARMS, AXIS, GAP = 18, 17, 19, 19, 22, 4  # heights
 MIN_LANE_HEIGHT = 66  # with its heading. Lanes are left out to keep the others this high.
 _PLACEHOLDER = ""  # names the empty lane that reserves space while a tracker's curves are computed
@@ -93,6 +95,10 @@ class Scene(NamedTuple):
     def lanes(self) -> Iterator[PlacedLane]:
         """The shown lanes of all sections, from top to bottom."""
         return (lane for section in self.sections for lane in section.lanes)
+
+    def visible(self, offsets: NDArray[np.int64]) -> slice:
+        """Returns the slice of the ascending `offsets` that is in view."""
+        return slice(*offsets.searchsorted((ceil(self.view[0]), int(self.view[1]) + 1)).tolist())
 
 
 def sections_of(session: Session) -> list[Section]:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor
 
 from langseam_app.desktop import theme
-from langseam_app.desktop.plot.canvas import Canvas, Pixels
+from langseam_app.desktop.plot.canvas import CROWDED, Canvas, Pixels
 
 _NAME_MARGIN = 3  # pixels on each side of a band's name
 
@@ -28,10 +28,11 @@ def paint_stack(canvas: Canvas, body: QRectF, xs: Pixels, bands: list[Band]) -> 
     """
     shares = np.cumsum([np.zeros(len(xs)), *(band.weights for band in bands)], axis=0).clip(0, 1)
     edges = body.bottom() - shares * body.height()  # band n lies between rows n and n + 1
+    smooth = canvas.step <= CROWDED
     for first, last in _runs(np.isfinite(edges[-1])):
         # Each band is filled down to the bottom and then overpainted, so that no seam shows between two.
         for band, top in zip(bands[::-1], edges[:0:-1], strict=True):
-            canvas.fill_under(xs[first:last], top[first:last], body.bottom(), band.colour)
+            canvas.fill_under(xs[first:last], top[first:last], body.bottom(), band.colour, smooth=smooth)
     for band, bottom, top in zip(bands, edges, edges[1:], strict=False):
         _write_name(canvas, band.name, xs, top, bottom)
 

@@ -1,6 +1,6 @@
 """The interactive plot: panning, zooming, following Play and dragging flags."""
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QSizeF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -20,6 +20,7 @@ from langseam_app.desktop.plot.scene import (
     least_size,
     scene_on_screen,
 )
+from langseam_app.desktop.plot.settings_button import SettingsButton
 from langseam_app.desktop.plot.tooltip import plot_tooltip
 from langseam_app.desktop.session.session import Session
 
@@ -27,7 +28,7 @@ GRAB = 10  # pixels within which the pointer is on a flag
 FIRST_USE = "Compiling {} for this computer. This happens only once, and takes some seconds."
 NARROWEST = 20  # characters in view at the greatest zoom
 PLAY_VIEW = 4000  # characters in view while a long text plays or grows
-_A_DAY = 86_400_000  # milliseconds
+_A_DAY = 86_400_000  # milliseconds: the tooltip stays for as long as the pointer does
 
 
 class PlotView(QWidget):
@@ -38,6 +39,7 @@ class PlotView(QWidget):
 
     flag_dragged = Signal(int, int)  # the switch's old offset and its new one
     play_asked = Signal()
+    settings_asked = Signal(str, tuple, QRect)  # the arguments of `SettingsPopup.open`
     rearranged = Signal()  # the visible range, the lanes or the lane under the pointer may have changed
 
     def __init__(self, session: Session) -> None:
@@ -46,6 +48,7 @@ class PlotView(QWidget):
         self.view = (0.0, float(NARROWEST))
         self.choice = LaneChoice()
         self.magnification = 1.0
+        self.settings_buttons: list[SettingsButton] = []  # as last painted
         self._length = 0
         self._pointer: QPointF | None = None  # where it hovers over the plot, with no button pressed
         self._pressed: tuple[QPointF, tuple[float, float]] | None = None  # the point and `view` at the press
@@ -58,7 +61,7 @@ class PlotView(QWidget):
         session.opened.connect(self._show_document)
         session.edited.connect(self._show_edit)
         session.extended.connect(self._show_extension)
-        # After a keystroke, painting the old curves would only delay the new.
+        # Painting pauses after a keystroke, since drawing the old curves would only delay the new ones.
         self._repaint_delay = QTimer(self, singleShot=True, interval=80)
         self._repaint_delay.timeout.connect(self._resume_painting)
         session.edited.connect(self._suspend_painting)
@@ -78,7 +81,7 @@ class PlotView(QWidget):
             session.settings_changed,
         ):
             signal.connect(self.rearrange)
-        # During Play, the papers' model is painted with the next frame, unless that is slow to come.
+        # During Play, new curves of the paper's model wait up to 40 ms for the next frame, to save a repaint.
         self._next_frame = QTimer(self, singleShot=True)
         self._next_frame.timeout.connect(self.rearrange)
         session.scheduler.paper.updated.connect(lambda: self._next_frame.start(40 * session.playing))
@@ -153,13 +156,22 @@ class PlotView(QWidget):
         x = LEFT * self.magnification + (offset - self.view[0]) / self._step
         return QPoint(round(x), round((GAP + FLAGS / 2) * self.magnification))
 
+    def open_settings(self, button: SettingsButton) -> None:
+        """Asks for the controls of `button` to be shown by it."""
+        box = QRectF(button.box.topLeft() * self.magnification, button.box.size() * self.magnification)
+        QToolTip.hideText()
+        self.settings_asked.emit(
+            button.tracker, button.parameters, box.toRect().translated(self.mapToGlobal(QPoint()))
+        )
+
     def paintEvent(self, event: QPaintEvent) -> None:
         session = self._session
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.background())
             painter.scale(self.magnification, self.magnification)
-            drawing = PlotPainter(painter, self.scene, session.colours)
+            drawing = PlotPainter(painter, self.scene, session.colours, interactive=True)
             drawing.paint(self._placeholder())
+            self.settings_buttons = drawing.buttons
             if session.playing:
                 drawing.paint_cursor(session.now, theme.accent())
             elif session.cursor or session.anchor:
@@ -191,20 +203,25 @@ class PlotView(QWidget):
             self.zoom(1.35 ** (turn.y() / 120), self._offset_at(event.position()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
+        if event.button() == Qt.MouseButton.LeftButton and (button := self._button_at(event.position())):
+            self.open_settings(button)
+        elif event.button() == Qt.MouseButton.LeftButton:
             self._pressed = event.position(), self.view
             self._dragged_flag = self._movable_flag(event.position())
         elif event.button() == Qt.MouseButton.RightButton:
             self._session.select(self._snapped_offset(event.position()))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and (lane := self.lane_at(event.position())):
+        point, is_left = event.position(), event.button() == Qt.MouseButton.LeftButton
+        if is_left and not self._button_at(point) and (lane := self.lane_at(point)):
             self.choice.toggle_isolated(lane.key)
             self.rearrange()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point, self._pointer = event.position(), None
-        if self._pressed is None:
+        if self._pressed is None and self._button_at(point):
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+        elif self._pressed is None:
             self._pointer = point if point.x() >= LEFT * self.magnification else None
             movable = self._movable_flag(point) is not None
             self.setCursor(Qt.CursorShape.SplitHCursor if movable else Qt.CursorShape.ArrowCursor)
@@ -245,6 +262,10 @@ class PlotView(QWidget):
 
     def _pan(self, shift: float) -> None:
         self.set_view(self.view[0] + shift, self.view[1] + shift)
+
+    def _button_at(self, point: QPointF) -> SettingsButton | None:
+        point = point / self.magnification
+        return next((button for button in self.settings_buttons if button.box.contains(point)), None)
 
     def _is_click(self, point: QPointF) -> bool:
         return self._pressed is not None and (point - self._pressed[0]).manhattanLength() < 5

@@ -27,10 +27,10 @@ class _BlockWorkings(NamedTuple):
 
 def _compute_workings(text: str, settings: Settings, block: int) -> _BlockWorkings:
     parameters = {name: value for name, value in settings.parameters if name != UNIT.name}
-    finder = resolve_name(TRACKERS[settings.tracker].factory)(**parameters)
+    detector = resolve_name(TRACKERS[settings.tracker].factory)(**parameters)
     start = max(block * BLOCK - WARM_UP, 0)
     return _BlockWorkings(
-        settings, block, finder.forward_pass(code_points(text[start : (block + 2) * BLOCK]), start)
+        settings, block, detector.forward_pass(code_points(text[start : (block + 2) * BLOCK]), start)
     )
 
 
@@ -59,10 +59,11 @@ class Inspection(QObject):
     def at(self, offset: int) -> ForwardPass | None:
         """Returns the workings around `offset`, or None if they are not ready. `arrived` signals new ones."""
         session, settings, block = self._session, self.settings, offset // BLOCK
-        loaded = (
+        # Once there are curves, the model's kernels are compiled and this job will be short.
+        has_curves = (
             session.scheduler.paper if session.scheduler.comparing else session.scheduler.main
         ).fresh_curves
-        if settings and loaded and self._asked != (settings, block):
+        if settings and has_curves and self._asked != (settings, block):
             self._asked = settings, block
             self._worker.call(
                 partial(_compute_workings, session.state.main.analysis.text, settings, block), self._take

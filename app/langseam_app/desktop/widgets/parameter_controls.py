@@ -55,6 +55,7 @@ class NumberControl(QWidget):
         box.setDecimals(0 if is_integer else 2)
         box.setSingleStep(1 if is_integer else (high - low) / 20)
         box.setRange(low, high)
+        box.setSuffix(f" {parameter.measured_in}".rstrip())
         self.setFocusProxy(box)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)

@@ -42,12 +42,13 @@ def weight_lane(passage: Passage, outputs: StageOutputs, model: Model, cache: An
     tags = [model.tags[slot] for slot in slots]
     return Lane(
         "language-weights",
-        f"Markov mixture, λ = {retention:g}: language weights",
+        f"Markov mixture, retention λ = {retention:g}: language weights",
         [chunk_curve(tag, passage, ends, column, tag) for tag, column in zip(tags, weights.T, strict=False)],
-        note="Learnt from the words so far.",
+        note="They follow a switch a few words late.",
         forward=True,
         alarms=chunk_positions(passage, ends[find_leader_changes(weights, ALARM_LEVEL)]),
         shown=True,
+        parameters=("retention",),
     )
 
 
@@ -78,14 +79,15 @@ def share_lane(passage: Passage, outputs: StageOutputs, tags: tuple[str, ...], m
             )
     return Lane(
         "word-shares",
-        f"SDWE, N = {memory}: share of words",
+        f"SDWE, memory {memory} words: share of words",
         curves,
-        note="By the languages that were decided.",
+        note="It counts the words as the tracker labelled them.",
+        parameters=("memory",),
     )
 
 
 def score_lane(passage: Passage, outputs: StageOutputs) -> Lane:
-    """Returns the probability, by the posteriors, that each word's language differs from the last word's.
+    """Returns the probability, by the posteriors, that each word's language differs from the one before.
 
     It is clipped to lie above one half where decoding placed a switch, and below one half elsewhere.
 
@@ -104,5 +106,7 @@ def score_lane(passage: Passage, outputs: StageOutputs) -> Lane:
         SCORE_LANE,
         "Word classifier: switch score",
         [chunk_curve("score", passage, outputs.words["start"], scores)],
-        0.5,
+        threshold=0.5,
+        note="It passes the threshold where the tracker finds a switch.",
+        parameters=("unit", "sensitivity"),
     )

@@ -26,11 +26,9 @@ def _make_estimator(kind: str, alphabet: int, resolution: int, draws: Reals) -> 
     return SDWE(alphabet, resolution, urns=urns, blank=True, draws=draws)
 
 
-def estimator_name(kind: str, resolution: int) -> str:
-    """Returns the name and parameter of the estimator of this `kind` and `resolution`, for a lane's title."""
-    if kind == "slwe":
-        return f"SLWE, λ = {1 - 1 / resolution:.3g}"
-    return f"Sliding window, w = {2 * resolution - 1}" if kind == "window" else f"SDWE, N = {resolution}"
+def estimator_name(kind: str, resolution: int, symbols: str = "letters") -> str:
+    """Returns the start of a lane's title: the estimator of this `kind`, and its memory in `symbols`."""
+    return f"{'Sliding window' if kind == 'window' else kind.upper()}, memory {resolution} {symbols}"
 
 
 def forward_estimator(

@@ -20,6 +20,7 @@ from langseam.trackers.plotting import chunk_curve, chunk_positions
 
 ALARM_LEVEL = 0.8  # an alarm is raised when the share of the other bit reaches this
 _ONES = np.array([1])
+_ESTIMATOR_PARAMETERS = ("resolution", "estimator")
 
 
 @lean_kernel
@@ -90,7 +91,7 @@ class BitsDetector(OverlapDetector):
 
     def lanes(self, passage: Passage, state: State) -> list[Lane]:
         """Returns the lanes to plot for the chunk of `passage`. They do not depend on `state`."""
-        name = estimator_name(self._estimator, self._resolution)
+        name = estimator_name(self._estimator, self._resolution, "bits")
         offsets, bits, shares = self.forward_pass(passage.codes, passage.offset)
         offsets = offsets - passage.offset
         alarms = find_leader_changes(np.column_stack([1 - shares, shares]), ALARM_LEVEL)
@@ -100,16 +101,18 @@ class BitsDetector(OverlapDetector):
                 "top-bit",
                 f"{name}: share of letters outside a–z",
                 [chunk_curve("forward", passage, offsets, shares)],
-                note="Between Latin-script languages only the accents show.",
+                note="High in other scripts. In Latin script, only accents lift it.",
                 forward=True,
                 alarms=chunk_positions(passage, offsets[alarms]),
+                parameters=_ESTIMATOR_PARAMETERS,
                 shown=True,
             ),
             Lane(
                 "top-bit-backward",
                 f"{name}: the same share, read backwards",
                 [chunk_curve("backward", passage, offsets, backward)],
-                note="It moves before a switch, as the forward one does after it.",
+                note="It moves just before a change to or from Latin script.",
+                parameters=_ESTIMATOR_PARAMETERS,
             ),
             self._all_bits_lane(passage, name),
             Lane(
@@ -118,6 +121,7 @@ class BitsDetector(OverlapDetector):
                 [chunk_curve("score", passage, offsets, np.abs(forward - backward))],
                 threshold=self._threshold,
                 note="The gap between the shares read forwards and backwards.",
+                parameters=(*_ESTIMATOR_PARAMETERS, "sensitivity"),
                 shown=True,
             ),
         ]
@@ -131,6 +135,7 @@ class BitsDetector(OverlapDetector):
             "all-bits",
             f"{name}: share of 1s in all bits",
             [chunk_curve("forward", passage, np.arange(len(starts)), shares)],
-            note="As in the paper. Flat, as half the bits are 1s in any script.",
+            note="The paper's curve. It is noise around one half, in any script.",
+            parameters=_ESTIMATOR_PARAMETERS,
             forward=True,
         )
