@@ -79,6 +79,30 @@ def test_a_csv_file_of_tokens_is_read_and_marked(faults, work_by_pattern):
         assert [row[column] for row in rows] == ["en"] * 8 + ["es"] * 4 + ["pt"]
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("columns", [["word", "lang"], ["id", "word", "lang"]])
+@pytest.mark.parametrize("token", ["New\nYork", "New\r\n\r\n# York", 'a\n"b"', "New\tYork", "\n"])
+def test_a_quoted_token_may_hold_a_line_break_or_a_tab(read_bytes, mark_as, separator, columns, token):
+    words = ["we", "all", "went", "to", token, "by", "bus", "on", "a", "very", "cold", "and", "wet", "day"]
+    rows = [[str(number), word, "en"][-len(columns) :] for number, word in enumerate(words, 1)]
+    csv.writer(file := io.StringIO(), delimiter=separator).writerows([columns, *rows])
+    source = read_bytes("a.conll", file.getvalue())
+    assert (source.text.split(), source.messages) == (" ".join(words).split(), [])
+    assert "\n" not in source.text
+    assert source.place(source.text.index("by")) == {"row": 7 + token.count("\n")}
+    copy = mark_as("a.conll", file.getvalue(), {"by": "fr"})
+    marked = [*csv.reader(io.StringIO(copy), delimiter=separator)][1:]
+    assert [row[: len(columns)] for row in marked] == rows
+    assert marked[5][-1] == "fr"
+
+
+@pytest.mark.parametrize("row", ["{},O", "{}\tO", "{0}\t{0}\tO", "1,{},O", "{}"])
+@pytest.mark.parametrize("text", ['say " no more "', 'say "no more"', 'say " no\nmore "', 'say " "'])
+def test_quotation_marks_that_are_not_escaped_join_no_rows(read_bytes, row, text):
+    sentences = ["".join(row.format(word) + "\n" for word in line.split()) for line in text.split("\n")]
+    assert read_bytes("a.conll", "\n".join(sentences)).text == text
+
+
 @pytest.mark.parametrize("separator", ["\t", " ", ","])
 @pytest.mark.parametrize("header", ["", "word\tpos\n"])
 @pytest.mark.parametrize("tag", ["fr", "qaa", NAME, MIXED, AMBIGUOUS, "zxx"])

@@ -15,17 +15,22 @@ _SENTENCE_TAGS = ("s", "sent", "sentence")
 _KEYED_COMMENT = re.compile(r"#+ ?[\w.:-]+(?: \w+)?(?: ?=|: )")
 _SENTIMIX_HEADER = re.compile(r"meta[\t ]\d+(?:[\t ]\w*)?\s*")  # a post's number and sentiment
 _QUOTED = r'"(?>[^"]|"")*+"'
+_QUOTABLE = ",;\t"  # the separators with which a cell may stand in quotes
 _CELLS = {
     " ": re.compile("([^ ]+)"),
-    **{each: re.compile(rf"(?:^|{each})( *{_QUOTED}(?={each}|$)|[^{each}]*)") for each in ",;\t"},
+    **{each: re.compile(rf"(?:^|{each})( *{_QUOTED}(?={each}|$)|[^{each}]*)") for each in _QUOTABLE},
+}
+# A row ends at the first line end that is outside quotes.
+_ROWS = {
+    each: re.compile(rf"(?>(?: *{_QUOTED}(?![^{each}\r\n])|[^{each}\r\n]*+){each}?)*+") for each in _QUOTABLE
 }
 _BARE_TABS = re.compile("(?:^|\t)([^\t]*)")
 
 
 class Row(NamedTuple):
-    """One line of the file: a token with its columns, or a comment."""
+    """A token with its columns, or a comment. It is one line, unless a quoted cell has a line break."""
 
-    number: int  # of its line, from 1
+    number: int  # of its first line, from 1
     start: int  # in the file's text
     line: str
     cells: list[str]  # there are none in a comment
@@ -44,14 +49,15 @@ class Lines:
         self._has_post_headers = bool(sample and _SENTIMIX_HEADER.fullmatch(sample[0]))
         self.separator, self._usual_width = _separator(sample)
         # With tabs, a quotation mark is most often a token of its own.
-        quoted_tabs = self.separator == "\t" and bool(sample) and sample[0].count('"\t"') > 0
-        self._has_quotes = self.separator in ",;" or quoted_tabs
-        self._cell = _BARE_TABS if self.separator == "\t" and not quoted_tabs else _CELLS[self.separator]
+        self._has_bare_tabs = self.separator == "\t" and not (sample and '"\t"' in sample[0])
 
     def __iter__(self) -> Iterator[Row]:
         """Yields the rows and the comments. Empty lines and tags only end a sentence."""
-        opens, in_sentence, blank = True, False, f" {self.separator}" * (self._usual_width > 1) or None
+        opens, in_sentence, row_end = True, False, 0
+        blank = f" {self.separator}" if self._usual_width > 1 else None
         for number, found in enumerate(plain.LINE.finditer(self._text), 1):
+            if found.start() < row_end:
+                continue
             line = found[1]
             if not line.strip().strip(blank) or line.startswith("-DOCSTART-") or plain.FENCE.fullmatch(line):
                 opens = True
@@ -63,6 +69,9 @@ class Lines:
                 opens = True
                 yield Row(number, found.start(), line, [], opens)
             elif not (opens and self._has_post_headers and _SENTIMIX_HEADER.fullmatch(line)):
+                if '"' in line:
+                    line = self._whole_row(line, found.start())
+                    row_end = found.start() + len(line)
                 yield Row(number, found.start(), line, self._cells(line), opens)
                 opens = False
 
@@ -76,14 +85,34 @@ class Lines:
             line = line[: spans[index][0]] + cells[index] + line[spans[index][1] :]
         return line
 
+    def _whole_row(self, line: str, start: int) -> str:
+        """Returns `line`, which is at `start`, with the further lines that its quoted cells take up."""
+        found = _ROWS[self.separator].match(self._text, start) if self.separator in _QUOTABLE else None
+        if not found or len(found[0]) <= len(line) or not self._has_usual_width(found[0]):
+            return line
+        # Many files escape nothing, and then two rows whose tokens are quotation marks look like one cell.
+        widths = (each.count(self.separator) + 1 for each in plain.LINE_END.split(found[0]))
+        return line if sum(width >= self._usual_width for width in widths) > 1 else found[0]
+
+    def _has_usual_width(self, line: str) -> bool:
+        return len(_CELLS[self.separator].findall(line)) == self._usual_width
+
+    def _is_bare(self, line: str) -> bool:
+        """Whether every tab in `line` parts two cells, and its quotation marks are text."""
+        if not self._has_bare_tabs or '"' not in line:
+            return self._has_bare_tabs
+        needs_quotes = line.count("\t") >= self._usual_width or plain.LINE_END.search(line)
+        return not (needs_quotes and self._has_usual_width(line))
+
     def _cells(self, line: str) -> list[str]:
-        if self._cell is _BARE_TABS:
+        if self._is_bare(line):
             return line.split("\t")
         cells = [line[start:end].strip() for start, end in self._spans(line)]
-        return [*map(_unquoted, cells)] if self._has_quotes else cells
+        return [*map(_unquoted, cells)] if self.separator in _QUOTABLE else cells
 
     def _spans(self, line: str) -> list[tuple[int, int]]:
-        spans = [found.span(1) for found in self._cell.finditer(line)]
+        cell = _BARE_TABS if self._is_bare(line) else _CELLS[self.separator]
+        spans = [found.span(1) for found in cell.finditer(line)]
         # A token may hold the separator, as "New York" does, or be an unquoted comma.
         if self.separator != "\t" and (extra := len(spans) - self._usual_width) > 0:
             last = self.token + extra
@@ -112,11 +141,15 @@ def _separator(sample: list[str]) -> tuple[str, int]:
     """Returns the separator, and how many columns most lines have. One column is taken to have tabs."""
     # Commas and spaces also occur in tokens, so nearly every line must have them.
     for separator, share in ("\t", 0.5), (",", 0.8), (";", 0.8), (" ", 0.9):
-        widths = [width for line in sample if (width := len(_CELLS[separator].findall(line))) > 1]
+        cell = _BARE_TABS if separator == "\t" else _CELLS[separator]
+        widths = [width for line in sample if (width := len(cell.findall(line))) > 1]
         if widths and len(widths) >= share * len(sample):
             return separator, Counter(widths).most_common(1)[0][0]
     return "\t", 1
 
 
 def _unquoted(cell: str) -> str:
-    return cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
+    """Returns the text of `cell`. A line break becomes a space, or it would split the sentence's line."""
+    if len(cell) > 1 and cell[0] == cell[-1] == '"':
+        return plain.LINE_END.sub(" ", cell[1:-1].replace('""', '"'))
+    return cell

@@ -109,7 +109,8 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
     """
     choices = work.source.choices
     table = TokenTable(original_text(work.source), choices.get("column"), choices.get("labels"))
-    rows, languages = [row for row in table.rows() if table.form(row)], [*token_languages(work)]
+    all_rows, languages = [row for row in table.rows() if row.cells], [*token_languages(work)]
+    rows = [*filter(table.form, all_rows)]
     width = max([len(table.names), *(len(row.cells) for row in rows)])
     ours = _our_column(table, rows, width)
     theirs = None if table.labels == ours else table.labels
@@ -118,6 +119,9 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
         ours = width
         if header := table.header:
             edits.append(_edit(table, header, {ours: LANGUAGE}))
+        # A row without a token gets an empty cell, so that it stays as wide as the others.
+        blank_rows = (row for row in all_rows if len(row.cells) == width and not table.form(row))
+        edits += [_edit(table, row, {ours: ""}) for row in blank_rows]
     labels = [""] * len(rows) if theirs is None else [cell_at(row.cells, theirs).strip() for row in rows]
     spellings = LabelSpellings(labels, languages, corrections := corrected_tokens(work))
     for row, label, tag, in_correction in zip(rows, labels, languages, corrections, strict=True):
@@ -128,7 +132,7 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
             cells[theirs] = tag if replace else spellings.label(tag, label) or tag
         if cells:
             edits.append(_edit(table, row, cells))
-    yield marked_copy(work.source, edits)
+    yield marked_copy(work.source, sorted(edits))
 
 
 def _our_column(table: TokenTable, rows: list[Row], width: int) -> int | None:
