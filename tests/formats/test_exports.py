@@ -62,6 +62,11 @@ def test_html_reads_back(work_of, stretches):
     assert all(span.get("dir") == ("rtl" if span.get("lang") == "ar" else "ltr") for span in spans)
 
 
+def test_html_has_no_text_that_its_reader_leaves_out(work_of, read_bytes):
+    page = export_bytes(work_of([("en", "one two "), ("fr", "trois")]), "html")
+    assert read_bytes("export.html", page).messages == []
+
+
 def test_html_has_a_legend_and_starts_each_line_on_its_own_side(work_of):
     page, _ = page_spans(work_of([("en", "one two\n"), ("ar", "واحد "), ("en", "three\nfour five")]))
     assert [item.text for item in page.iter("li")] == ["English (en) 82.1%", "Arabic (ar) 17.9%"]

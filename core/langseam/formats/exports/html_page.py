@@ -37,7 +37,8 @@ main {{ white-space: pre-wrap; overflow-wrap: anywhere }}
 <body>
 <header>
 <h1>{title}</h1>
-<ul aria-label="Languages">
+<p id="legend">Languages</p>
+<ul aria-labelledby="legend">
 {legend}
 </ul>
 </header>
