@@ -54,6 +54,7 @@ CHAT_LINES = [
     "*ANA:\tS [% N N] S [=! N] S [= N] .",
     "*ANA:\tS N@b S@n N@o .",
     "*ANA:\tN@si .",
+    "*ANA:\tS [N N] S [x 3] [e] .",
     "*MS. A:\tS .",
     "%com:\tN N\n\tN",
     "%eng:\tN N",
@@ -76,10 +77,21 @@ def test_chat(assert_accounted_for, lines, newline):
     assert_accounted_for(source, words)
 
 
+@pytest.mark.parametrize(
+    ("tier", "text"),
+    [
+        ("she said “xxx” and ⌈yyy⌉ or x⌈xx⌉", "she said and or"),
+        ("a ΫyawnΫ", "a yawn"),
+        ("the dog$n $barks", "the dog barks"),
+    ],
+)
+def test_chat_signs_neither_make_a_word_nor_hide_one(tier, text):
+    assert parse(f"@Begin\n*ANA:\t{tier}\n@End\n".encode(), "a.cha").text == text + "\n"
+
+
 def test_chat_codes_are_not_reported():
-    content = (
-        "@Begin\n@ID:\teng|c|ANA|\n*ANA:\t&-um dogs [/] dogs .\n%mor:\tn|dog-PL .\n%gra:\t1|0|ROOT\n@End\n"
-    )
+    tier = "[- eng] &-um dogs [/] dogs [: dog] [* m] [x 2] [e] [^ sighs] [@s:spa] . [+ gram]"
+    content = f"@Begin\n@ID:\teng|c|ANA|\n*ANA:\t{tier}\n%mor:\tn|dog-PL .\n%gra:\t1|0|ROOT\n@End\n"
     assert parse(content.encode(), "a.cha").messages == []
 
 

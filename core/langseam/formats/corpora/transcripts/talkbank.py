@@ -37,7 +37,8 @@ _TIER = re.compile(
 # Morphology, syntax, phonology, timing and coding. Any other dependent tier may hold prose.
 _CODED_TIER = re.compile(r"%x?(?:u?mor|u?gra|grt|trn|syn|cnl|pho\w*|mod\w*|wor|tim|cod|spa|sin|err|snd|mov)")
 _PROSE_HEADERS = ("@Activities", "@Bck", "@Bg", "@Comment", "@G", "@Room Layout", "@Situation", "@Warning")
-_COMMENT = re.compile(r"\[[%=][^\[\]]*\]")
+# A comment or an explanation, or anything else in brackets that is not one of CHAT's codes.
+_COMMENT = re.compile(r"\[(?![-+/:*?!<>@^&#]|e\]|x ?\d)[^\[\]]*\]")
 _REMEDY = "only the speakers' words are read; give --as text to read the whole file"
 
 

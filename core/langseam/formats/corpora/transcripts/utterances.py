@@ -28,9 +28,10 @@ _ITEM_OR_ANGLE = re.compile(_ITEM.pattern + "|[<>]")
 _SCOPED_MARK = re.compile(r"\[@s(?::([^\]\s]+))?\]")
 _CLOSING = re.compile(r"(?:[,.?!;”\"»„‡›〕↑↓⇗↗→↘⇘∞≈≋°∆∇⁎⁇◉☺∬Ϋ∮§▁▔]|[⌉⌋]\d?){1,12}\Z")
 _MARK = re.compile(r"@s(?::([^@$]+))?(?=[@$]|\Z)")
-_NOT_LETTERS = re.compile(r"↫[^↫]*↫|[⌈⌊⌉⌋]\d?|[^\w'’+\-\u0300-\u1fff\u3099\u309a]|[ˈˌː]")
-# Events, fillers, fragments, words left unsaid and unclear speech.
-_NOT_SPEECH = re.compile(r"[^\w&]*[&0]|\+|(?:xxx?|yyy?|www)\b")
+_NOT_LETTERS = re.compile(r"↫[^↫]*↫|[⌈⌊⌉⌋]\d?|[^\w'’+\-\u0300-\u1fff\u3099\u309a]|[ˈˌːΫ]")
+_NOT_SPEECH = re.compile(r"[^\w&]*[&0]|\+")  # events, fillers, fragments, words left unsaid and terminators
+_UNCLEAR = re.compile(r"(?:xxx?|yyy?|www)\b")
+_PART_OF_SPEECH = re.compile(r"(?<=.)\$.*")  # as in dog$n
 _LETTER_AND_DIGIT = re.compile(r"(?!0|&[={}*])(?=.*[^\W\d_]).*(?<![⌈⌊⌉⌋])\d")
 
 
@@ -155,12 +156,14 @@ def _parse_word(item: str) -> Word:
     closing = _CLOSING.search(item)
     word = item[: closing.start()] if closing else item
     after = next((each for each in reversed(item[len(word) :]) if each in ",.?!"), "")
-    spoken = " ".join(re.sub("[+_]", " ", _NOT_LETTERS.sub("", re.split("[@$]", word)[0])).split())
-    if _NOT_SPEECH.match(word) or FORM_WITHOUT_LANGUAGE.search(word) or not any(map(str.isalpha, spoken)):
+    place = len(_PART_OF_SPEECH.sub("", word))  # a mark goes before it
+    letters = _NOT_LETTERS.sub("", word[:place].partition("@")[0])
+    spoken = " ".join(re.sub("[+_]", " ", letters).split())
+    is_speech = not (_NOT_SPEECH.match(word) or _UNCLEAR.match(letters) or FORM_WITHOUT_LANGUAGE.search(word))
+    if not (is_speech and any(map(str.isalpha, spoken))):
         return Word("", after)
     if found := _MARK.search(word):
         return Word(spoken, after, found.span(), found[1] or "", length=len(word))
-    place = len(word.partition("$")[0])  # a part of speech comes last
     return Word(spoken, after, (place, place), None, "@" in word, len(word))
 
 
