@@ -126,3 +126,17 @@ def test_labels_dates_and_a_named_columns_rivals_need_no_message():
     assert not parse("\n".join(["id,day,label,text", *rows]).encode(), "a.csv").messages
     content = b"text,title\nwe went home early,a day in the rain\n"
     assert parse(content, "a.csv").messages and not parse(content, "a.csv", column="text").messages
+
+
+@pytest.mark.parametrize("headings", ["Who,,,Score", "Who,,What,Score"])
+def test_headings_over_groups_of_columns_are_a_title(headings):
+    rows = "".join(f"{number},Ana,we went home early,7\n" for number in range(3))
+    source = parse(f"{headings}\nid,speaker,text,score\n{rows}".encode(), "a.csv")
+    assert source.text.splitlines() == ["we went home early"] * 3
+    assert source.place(0) == {"speaker": "Ana", "row": 3}
+    assert [each.place for each in source.left_out] == ["the title above the table"]
+
+
+def test_a_code_fence_round_a_table_is_not_reported():
+    source = parse(b"```csv\nid,text\n1,we went home early\n2,and so did they\n```\n", "a.csv")
+    assert (source.text.splitlines(), source.messages) == (["we went home early", "and so did they"], [])

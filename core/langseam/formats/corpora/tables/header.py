@@ -87,7 +87,15 @@ def _names_the_text(rows: Sequence[Cells], index: int, first_full_row: int) -> b
     if index <= first_full_row:  # unless it is one of a column's labels
         return any(name not in values or is_prose(values) for name, values in columns)
     follows_title = filled_width(rows[index - 1]) < min(filled_width(cells), 2)
-    return follows_title and any(is_prose(values) for _, values in columns)
+    # A heading over a group of columns fills only the first of its cells.
+    follows_headings = index == first_full_row + 1 and _has_gaps(rows[index - 1]) and not _has_gaps(cells)
+    may_be_header = follows_title or (follows_headings and bool(_is_header(cells, below)))
+    return may_be_header and any(is_prose(values) for _, values in columns)
+
+
+def _has_gaps(cells: Cells) -> bool:
+    """Whether a blank cell follows the first one and precedes a filled one."""
+    return not all(map(str.strip, cells[1 : filled_width(cells)]))
 
 
 def _end_of_header(rows: Sequence[Cells], start: int) -> int:

@@ -12,6 +12,7 @@ from langseam.formats.corpora.tables.columns import Columns
 from langseam.formats.corpora.tables.header import Header, is_sentence
 from langseam.formats.corpora.text_column import SAMPLE_ROWS, estimate_words, name_key
 from langseam.formats.omissions import Omission, count_words
+from langseam.formats.plain import FENCE
 
 Row = TypeVar("Row", bound=tuple[Any, ...])  # its second item is its cells
 
@@ -83,7 +84,7 @@ def left_out_above(rows: Sequence[Cells], header: Header, text: int) -> tuple[Om
     `rows` are the table's first rows, `header` was found in them, and `text` is the index of the column that
     is read.
     """
-    title = "\n".join(cell for cells in rows[: header.start] for cell in cells)
+    title = "\n".join(cell for cells in rows[: header.start] for cell in cells if not FENCE.fullmatch(cell))
     name = header.names[text]
     is_statement = is_sentence(name, len(header.names)) and not name.rstrip().endswith(("?", ":", ")"))
     has_words = header.has_text_name or any(map(count_words, column_of(rows[header.end :], text)))
