@@ -152,3 +152,19 @@ def test_srt(accounts_for, preamble, payloads):
 def test_webvtt(accounts_for, header, payloads):
     cues = [f"\n\ncue-{n}\n00:{n:02}.000 --> 00:{n:02}.900\n{each}" for n, each in enumerate(payloads)]
     accounts_for(f"WEBVTT{header}" + "".join(cues), "a.vtt", "subtitles")
+
+
+@pytest.mark.parametrize("label", ["José:\xa0", "José\xa0: ", "José\u202f:\xa0", "Jose\u0301: "])
+def test_a_speaker_is_the_same_however_a_word_processor_spaces_or_encodes_the_label(label):
+    turns = [label, "Ana: ", "José: ", "Ana: "]
+    source = parse("".join(f"{each}we went home early\n" for each in turns).encode(), "a.txt")
+    assert (source.text, source.messages) == ("we went home early\n" * 4, [])
+    assert source.parts.fields["speaker"] == ["José", "Ana"] * 2
+
+
+@pytest.mark.parametrize("kind", ["message", "a type of a later release"])
+def test_a_telegram_export_is_read_with_its_keys_in_any_order(kind):
+    pieces = ["we went ", {"type": "bold", "text": "home"}]
+    message = {"type": kind, "date_unixtime": "1710234000", "from": "Ana", "text": pieces}
+    source = parse(json.dumps({"messages": [message]}, sort_keys=True).encode(), "result.json")
+    assert (source.text, source.place(0)) == ("we went home\n", {"speaker": "Ana"})

@@ -15,7 +15,8 @@ _SAMPLE_BYTES = 1 << 15
 _SAVED = re.compile(r'\s*(?:\[\s*)?\{.*?"format"\s*:\s*"langseam"', re.DOTALL)
 _SAVED_FORMAT = re.compile(rb'"format"\s*:\s*"langseam"')
 _TELEGRAM_JSON = re.compile(
-    r'\s*\{\s*"about"\s*:\s*"[^"]*Telegram|\s*\{.*?"messages"\s*:\s*\[\s*\{[^{}]*?"type"\s*:\s*"(?:message|service)"',
+    r'\s*\{\s*"about"\s*:\s*"[^"]*Telegram|\s*\{.*?"messages"\s*:\s*\[\s*\{'
+    r'(?:[^{}]*?"type"\s*:\s*"(?:message|service)"|.*?"date_unixtime")',
     re.DOTALL,
 )
 _TELEGRAM_PAGE = re.compile(r'<div class="message (?:default|service)[^"]*" id="message-?\d')

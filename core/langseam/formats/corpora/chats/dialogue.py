@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from unicodedata import normalize
 
 from langseam.formats import plain
 from langseam.formats.corpora.chats import meetings
@@ -17,7 +18,7 @@ from langseam.formats.source import Source
 _TURN = re.compile(
     r"(?:[\[(]?(\d\d?:\d\d(?::\d\d)?(?:\.\d+)?(?: ?[AaPp][Mm])?)[\])]?[ \t]+(?:- )?)?"
     r"([^\W\d_][^\s:：,;!?\"()<>=/]{0,24}(?: (?!- )[^\s:：,;!?\"()<>=/]{1,24}){0,2})"
-    r"(?: [\[(](\d\d?:\d\d(?::\d\d)?)[\])])?(?: ?:(?:[ \t]+|\Z)|：)"
+    r"(?: [\[(](\d\d?:\d\d(?::\d\d)?)[\])])?(?:[ \xa0\u202f]?:(?:\s+|\Z)|：)"
 )
 
 
@@ -51,9 +52,14 @@ def _has_labelled_turns(lines: Sequence[str], matches: Sequence[re.Match[str] | 
     opening = sum(bool(matches[index]) for index in paragraphs)
     if len(turns) < 3 or (len(turns) < 0.7 * len(filled) and opening < max(0.8 * len(paragraphs), 4)):
         return False
-    names = [turn[2] for turn in turns]
+    names = [*map(_label, turns)]
     sentences = sum(estimate_words(turn.string[turn.end() :]) not in (1, 2) for turn in turns)
     return sentences >= len(turns) / 3 and mostly_recur(names) and are_people(names) and _take_turns(names)
+
+
+def _label(turn: re.Match[str]) -> str:
+    """Returns the name before the colon, with its accents encoded in one way."""
+    return normalize("NFC", turn[2])
 
 
 def _take_turns(names: Sequence[str]) -> bool:
@@ -72,21 +78,22 @@ def _messages(
     So does one such as "Note: ..." or "I said: ...", and one whose label occurs once and is not laid out like
     any that recurs.
     """
-    labels = [turn[2] for turn in turns if turn]
+    labels = [_label(turn) for turn in turns if turn]
     counts, speakers = Counter(labels), speakers_among(labels)
 
     def layout(index: int, turn: re.Match[str]) -> tuple[bool, ...]:
         return bool(turn[1] or turn[3]), turn[2].islower(), meetings.opens_paragraph(lines, index)
 
-    usual = {layout(index, turn) for index, turn in enumerate(turns) if turn and counts[turn[2]] > 1}
+    usual = {layout(index, turn) for index, turn in enumerate(turns) if turn and counts[_label(turn)] > 1}
     time, speaker = "", ""
     said: list[str] = []
     for index, (line, turn) in enumerate(zip(lines, turns, strict=True)):
-        if not turn or turn[2] not in speakers or (usual and speaker and layout(index, turn) not in usual):
+        is_unusual = turn and usual and speaker and layout(index, turn) not in usual
+        if not turn or is_unusual or _label(turn) not in speakers:
             said.append(line)
             continue
         yield Message(time, speaker, "\n".join(said))
-        time, speaker, said = turn[1] or turn[3] or "", turn[2], [line[turn.end() :]]
+        time, speaker, said = turn[1] or turn[3] or "", _label(turn), [line[turn.end() :]]
         if usual and counts[speaker] == 1 and not time:
             left_out.add(speaker, "labels that occur once and were taken for speakers", AS_TEXT)
     yield Message(time, speaker, "\n".join(said))

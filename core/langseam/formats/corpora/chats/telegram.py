@@ -44,7 +44,7 @@ def _from_json(export: dict[str, Any], left_out: OmissionCounter) -> Iterator[Me
     for chat in [chat for each in lists for chat in each] if lists else [export]:
         yield Message("", "", "", opens_chat=True)
         for message in chat["messages"]:
-            if message.get("type", "message") != "message":
+            if message.get("type") == "service":
                 _count_prose({**message, "text_entities": None}, "", "service messages", left_out)
                 continue
             for key, value in message.items():
@@ -72,7 +72,7 @@ def _join_pieces(text: Any) -> str:
 
 
 def _count_prose(value: Any, key: str, place: str, left_out: OmissionCounter) -> None:
-    """Count as left out whatever people wrote anywhere within `value`, which is found under `key`."""
+    """Counts as left out whatever people wrote anywhere within `value`, which is found under `key`."""
     if isinstance(value, dict):
         for inner_key, inner in value.items():
             _count_prose(inner, inner_key, place, left_out)
