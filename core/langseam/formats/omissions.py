@@ -18,28 +18,36 @@ class Omission(NamedTuple):
     place: str  # where they are, such as 'the column "title"' or "comments"
     words: int
     remedy: str  # how to have them read, such as "give --column"
-    text_choice: TextChoice | None = (
-        None  # the columns, sheets or tiers to choose among, if that is the remedy
-    )
+    text_choice: TextChoice | None = None  # the columns, sheets or tiers, if the remedy is to choose one
+    format: str | None = None  # a key of READERS, if the remedy is to read the file in that format
 
 
 class OmissionCounter:
     """Adds up the words that a reader passes over, by place."""
 
     def __init__(self) -> None:
-        self._words: Counter[tuple[str, str, TextChoice | None]] = Counter()
+        self._words: Counter[tuple[str, str, TextChoice | None, str | None]] = Counter()
 
     def add(self, text: str, place: str, remedy: str, text_choice: TextChoice | None = None) -> None:
         """Counts the words of `text` as left out. See `Omission` for `place`, `remedy`, `text_choice`."""
         if words := count_words(text):
-            self._words[place, remedy, text_choice] += words
+            self._words[place, remedy, text_choice, None] += words
+
+    def add_readable_as(self, format: str, text: str, place: str, reason: str = "") -> None:
+        """Counts the words of `text` in `place` as left out, where the reader of `format` would read them.
+
+        `reason` tells the user why this reader does not.
+        """
+        if words := count_words(text):
+            advice = f"give --as {format} to read the whole file"
+            self._words[place, f"{reason}; {advice}" if reason else advice, None, format] += words
 
     @property
     def omissions(self) -> tuple[Omission, ...]:
         """One omission for each place and remedy, in the order in which they were first added."""
         return tuple(
-            Omission(place, words, remedy, text_choice)
-            for (place, remedy, text_choice), words in self._words.items()
+            Omission(place, words, remedy, text_choice, format)
+            for (place, remedy, text_choice, format), words in self._words.items()
         )
 
 
@@ -55,7 +63,7 @@ def describe(omissions: Iterable[Omission]) -> list[str]:
         by_remedy.setdefault(each.remedy, []).append(each)
     messages = []
     for remedy, group in by_remedy.items():
-        places = [f"{each.place} ({each.words:,} word{'s' * (each.words != 1)})" for each in group]
+        places = [f"{each.place} ({each.words:,} {'word' if each.words == 1 else 'words'})" for each in group]
         if len(places) > _MOST_NAMED:
             places[_MOST_NAMED:] = [f"{len(places) - _MOST_NAMED:,} more"]
         listed = " and ".join(filter(None, [", ".join(places[:-1]), places[-1]]))

@@ -15,7 +15,7 @@ def choice_for(omission: Omission) -> str | None:
     """Returns the argument of `formats.read` that would include `omission`, if the window can set it."""
     if omission.text_choice and omission.text_choice.options:
         return omission.text_choice.argument
-    return FORMAT if "--as text" in omission.remedy else None
+    return FORMAT if omission.format == "text" else None
 
 
 def button_label(choice: str) -> str:
@@ -52,4 +52,6 @@ def _with_buttons_as_remedies(source: Source) -> Source:
 def _reword_remedy(omission: Omission) -> Omission:
     if choice := choice_for(omission):
         return omission._replace(remedy=f"to read this text, click {button_label(choice).rstrip('…')}")
-    return omission._replace(remedy="on the command line, " * ("--" in omission.remedy) + omission.remedy)
+    if omission.format or omission.text_choice:
+        return omission._replace(remedy=f"on the command line, {omission.remedy}")
+    return omission

@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from langseam.formats import plain
 from langseam.formats.corpora.chats import meetings
-from langseam.formats.corpora.chats.messages import AS_TEXT, Message, source_of
+from langseam.formats.corpora.chats.messages import Message, source_of
 from langseam.formats.corpora.chats.speakers import are_people, mostly_recur, speakers_among
 from langseam.formats.corpora.text_column import estimate_words
 from langseam.formats.errors import Unreadable
@@ -95,5 +95,5 @@ def _messages(
         yield Message(time, speaker, "\n".join(said))
         time, speaker, said = turn[1] or turn[3] or "", _label(turn), [line[turn.end() :]]
         if usual and counts[speaker] == 1 and not time:
-            left_out.add(speaker, "labels that occur once and were taken for speakers", AS_TEXT)
+            left_out.add_readable_as("text", speaker, "labels that occur once and were taken for speakers")
     yield Message(time, speaker, "\n".join(said))

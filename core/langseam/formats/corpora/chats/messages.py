@@ -15,8 +15,6 @@ from langseam.formats.shared.safe_text import printable, safe_cells
 from langseam.formats.source import Source, Work
 from langseam.result import Result
 
-AS_TEXT = "give --as text to read the whole file"  # the remedy for what a chat's reader leaves out
-
 
 class Message(NamedTuple):
     """One message of a chat, or one turn of a dialogue."""

@@ -7,7 +7,7 @@ from typing import Any
 from lxml import etree
 
 from langseam.formats import plain
-from langseam.formats.corpora.chats.messages import AS_TEXT, Message, source_of
+from langseam.formats.corpora.chats.messages import Message, source_of
 from langseam.formats.errors import Unreadable
 from langseam.formats.omissions import OmissionCounter
 from langseam.formats.source import Source
@@ -20,7 +20,6 @@ _PROSE_KEYS = {"text", "caption", "bio", "description", "game_description", "gif
 _READ_CLASSES = {"text", "question", "answer"}
 # Names, dates, reactions, and the app's descriptions of attachments.
 _APP_CLASSES = {"from_name", "details", "userpic_wrap", "media", "reactions", "video_duration", "gif_play"}
-_AS_PAGE = "give --as html to read the whole page"
 
 
 def read(content: bytes, encoding: str | None) -> Source:
@@ -80,7 +79,7 @@ def _count_prose(value: Any, key: str, place: str, left_out: OmissionCounter) ->
         for inner in value:
             _count_prose(inner, key, place, left_out)
     elif isinstance(value, str) and key in _PROSE_KEYS:
-        left_out.add(value, place, AS_TEXT)
+        left_out.add_readable_as("text", value, place)
 
 
 def _from_page(markup: str, left_out: OmissionCounter) -> Iterator[Message]:
@@ -113,7 +112,7 @@ def _page_texts(message: etree._Element, left_out: OmissionCounter) -> Iterator[
         elif not classes & _APP_CLASSES:
             for unread in filter(None, [element.text, *(child.tail for child in element)]):
                 if not unread.isspace():
-                    left_out.add(unread, "buttons and other additions to messages", _AS_PAGE)
+                    left_out.add_readable_as("html", unread, "buttons and other additions to messages")
             pending += reversed(element.findall("*"))
 
 

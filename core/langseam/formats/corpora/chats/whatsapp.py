@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from langseam.formats import plain
-from langseam.formats.corpora.chats.messages import AS_TEXT, Message, source_of
+from langseam.formats.corpora.chats.messages import Message, source_of
 from langseam.formats.corpora.chats.speakers import are_people
 from langseam.formats.corpora.chats.whatsapp_notes import DIRECTIONS, QUOTE, Entry, Notes, visible
 from langseam.formats.errors import Unreadable
@@ -118,11 +118,11 @@ def _messages(preamble: list[str], entries: list[Entry], left_out: OmissionCount
         if entry.speaker:
             typed, doubtful = notes.split(entry)
             if doubtful:
-                left_out.add(doubtful, "what seem to be WhatsApp's own notes", AS_TEXT)
+                left_out.add_readable_as("text", doubtful, "what seem to be WhatsApp's own notes")
             yield Message(entry.timestamp, entry.speaker, typed)
         else:
             unread = entry.body.partition("\n")[2] if notes.is_notice(entry) else entry.body
-            left_out.add(unread, "lines without a speaker", AS_TEXT)
+            left_out.add_readable_as("text", unread, "lines without a speaker")
 
 
 def _style(timestamp: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from langseam.formats.omissions import OmissionCounter, count_words
 from langseam.formats.registry import FIELDS, FILE
 
-REMEDY = "only the tokens are read, and --as text reads the whole file"
+REASON = "only the tokens are read"
 
 # A key before =, before a colon and a space, or before a number. Otherwise the comment has no key.
 _COMMENT = re.compile(r"#+\s*(?:([^\s=]+(?: [^\s=]+)?)\s*=|([^\s=]+):\s|(\w+)\s(?=\S*\d))?(.*)", re.DOTALL)
@@ -42,7 +42,8 @@ def count_left_out(
             value = " ".join(word for word in words if word not in sentence)
         elif len(words) <= 2 * len(forms) and _in_order(forms, value):  # the sentence, with markup
             continue
-        left_out.add(value, f'the comments "{key}"' if _TEXT_KEY.match(key) else "other comments", REMEDY)
+        place = f'the comments "{key}"' if _TEXT_KEY.match(key) else "other comments"
+        left_out.add_readable_as("text", value, place, REASON)
 
 
 def _in_order(forms: Sequence[str], text: str) -> bool:

@@ -14,7 +14,7 @@ from langseam.formats.corpora.labels import (
     declared_language,
     token_languages,
 )
-from langseam.formats.corpora.tokens.comments import REMEDY, count_left_out, key_and_value
+from langseam.formats.corpora.tokens.comments import REASON, count_left_out, key_and_value
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import TextBuilder
 from langseam.formats.shared.patching import Edit, marked_copy, original_text
@@ -67,9 +67,8 @@ def read(content: bytes, encoding: str | None) -> Source:
             label = _label(*miscs)
             builder.token(form, label and declared_language(label, form), gap)
             if has_glosses:
-                builder.left_out.add(
-                    " ".join(_GLOSS.findall("|".join(miscs))), "glosses and notes in MISC", REMEDY
-                )
+                glosses = " ".join(_GLOSS.findall("|".join(miscs)))
+                builder.left_out.add_readable_as("text", glosses, "glosses and notes in MISC", REASON)
     return Source.from_builder(builder, encoding=file.encoding)
 
 

@@ -25,7 +25,6 @@ from langseam.formats.corpora.transcripts.utterances import (
     utterances,
 )
 from langseam.formats.errors import Unreadable
-from langseam.formats.omissions import OmissionCounter
 from langseam.formats.parts import TextBuilder
 from langseam.formats.shared.patching import Edit, marked_copy, original_text
 from langseam.formats.source import Source, Work
@@ -39,7 +38,6 @@ _CODED_TIER = re.compile(r"%x?(?:u?mor|u?gra|grt|trn|syn|cnl|pho\w*|mod\w*|wor|t
 _PROSE_HEADERS = ("@Activities", "@Bck", "@Bg", "@Comment", "@G", "@Room Layout", "@Situation", "@Warning")
 # A comment or an explanation, or anything else in brackets that is not one of CHAT's codes.
 _COMMENT = re.compile(r"\[(?![-+/:*?!<>@^&#]|e\]|x ?\d)[^\[\]]*\]")
-_REMEDY = "only the speakers' words are read; give --as text to read the whole file"
 
 
 def read(content: bytes, encoding: str | None) -> Source:
@@ -57,7 +55,8 @@ def read(content: bytes, encoding: str | None) -> Source:
             # A mixed or ambiguous word is declared to be in no one language.
             language = utterance.language if mark is None else "" if "+" in mark or "&" in mark else mark
             builder.token(word.spoken, language, word.after + gap)
-    _count_left_out(file.text, builder.left_out)
+    for text, place in _left_out_texts(file.text):
+        builder.left_out.add_readable_as("text", text, place, "only the speakers' words are read")
     return Source.from_builder(builder, listed[0] if listed else "", encoding=file.encoding)
 
 
@@ -90,21 +89,22 @@ def mark(work: Work, replace: bool) -> Iterator[bytes | str]:
         )
 
 
-def _count_left_out(text: str, left_out: OmissionCounter) -> None:
+def _left_out_texts(text: str) -> Iterator[tuple[str, str]]:
+    """Yields each piece of the transcript that has words but is not speech, and what to call its place."""
     for found in _TIER.finditer(text):
         name, content, stray_line = found.groups()
         if stray_line:
-            left_out.add(stray_line, "lines that belong to no tier", _REMEDY)
+            yield stray_line, "lines that belong to no tier"
         elif name[0] == "*":
             if "[" in content:
-                left_out.add(" ".join(_COMMENT.findall(content)), "comments", _REMEDY)
+                yield " ".join(_COMMENT.findall(content)), "comments"
             if FORM_WITHOUT_LANGUAGE.search(content):
                 forms = filter(FORM_WITHOUT_LANGUAGE.search, content.split())
-                left_out.add(" ".join(forms), "special forms such as babbling", _REMEDY)
+                yield " ".join(forms), "special forms such as babbling"
         elif name in _PROSE_HEADERS:
-            left_out.add(content, "comments", _REMEDY)
+            yield content, "comments"
         elif name[0] == "%" and not _CODED_TIER.fullmatch(name):
-            left_out.add(content, f"the tier {name}", _REMEDY)
+            yield content, f"the tier {name}"
 
 
 def _word_languages(work: Work, listed: tuple[str, ...]) -> Iterator[WordLanguage]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from langseam.formats.corpora.chats.messages import AS_TEXT
 from langseam.formats.omissions import OmissionCounter
 
 # A line's text (group 1) and its end (2). A file that was converted for Windows twice has CR CR LF.
@@ -77,9 +76,9 @@ def _count_outside(block: list[re.Match[str]], webvtt: bool, left_out: OmissionC
         return
     if webvtt and _NOTE.match(lines[0]):
         if not _MACHINE_NOTE.fullmatch(note := " ".join(lines).removeprefix("NOTE")):
-            left_out.add(note, "NOTE comments", AS_TEXT)
+            left_out.add_readable_as("text", note, "NOTE comments")
         return
     if webvtt and lines[0].startswith("WEBVTT"):
         header = takewhile("Style:".__ne__, lines[1:])  # YouTube's older files end it with a style sheet
         lines = [line for line in header if not _SETTING.fullmatch(line)]
-    left_out.add(" ".join(lines), "lines outside any cue", AS_TEXT)
+    left_out.add_readable_as("text", " ".join(lines), "lines outside any cue")

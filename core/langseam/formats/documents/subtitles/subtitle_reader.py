@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from langseam.boundaries import TURN
 from langseam.formats import plain
-from langseam.formats.corpora.chats.messages import AS_TEXT
 from langseam.formats.corpora.chats.speakers import are_people, mostly_recur, speakers_among
 from langseam.formats.documents.layout import Element, Layout, Run
 from langseam.formats.documents.subtitles.cues import Cue, find_cues
@@ -145,7 +144,7 @@ class SubtitleFile(Layout):
     def _add_text(self, start: int, end: int, repeat: _Repeat | None) -> None:
         text = html.unescape(self.markup[start:end])
         if self.element.hidden:
-            self.builder.left_out.add(text, "ruby annotations", AS_TEXT)
+            self.builder.left_out.add_readable_as("text", text, "ruby annotations")
         elif repeat:
             repeat.add(text, start, self.element)
         else:
@@ -178,7 +177,7 @@ class SubtitleFile(Layout):
                 self._opens_part |= speaker != self._speaker
                 self._speaker = speaker
             elif not _WORDLESS_TAG.fullmatch(name + tag[3]):
-                self.builder.left_out.add(name + tag[3], "words in angle brackets", AS_TEXT)
+                self.builder.left_out.add_readable_as("text", name + tag[3], "words in angle brackets")
             self.open(element)
 
 
