@@ -8,6 +8,7 @@ from typing import Any
 from langseam.boundaries import Boundaries
 from langseam.formats.reading import read
 from langseam.formats.source import Source, Work
+from langseam.formats.tracked_text import run_engine
 from langseam.result import Result
 from langseam.settings import Settings
 
@@ -41,13 +42,7 @@ def track_file(
     return track_source(source, {name: value for name, value in given.items() if value is not None})
 
 
-def _track_text(settings: Settings, text: str, boundaries: Boundaries | None) -> Result:
-    from langseam.engine import track_text  # late, since converting saved work needs no Numba
-
-    return track_text(text, settings, boundaries)
-
-
-def track_source(source: Source, given: Mapping[str, Any], track_text: TrackText = _track_text) -> Work:
+def track_source(source: Source, given: Mapping[str, Any], track_text: TrackText = run_engine) -> Work:
     """The work on a file that has been read.
 
     Args:

@@ -12,10 +12,18 @@ from langseam.formats.documents.markdown.strip_spans import span_tags
 from langseam.result import ROW, Result, Rows
 
 if TYPE_CHECKING:
+    from langseam.settings import Settings
     from langseam.trackers.base import Lane
 
 TrackFunction = Callable[[str, Boundaries | None], Result]
 Position = TypeVar("Position", np.int32, np.int64, np.float64)
+
+
+def run_engine(settings: "Settings", text: str, boundaries: Boundaries | None) -> Result:
+    """Tracks `text` with `settings` and `boundaries`, loading the engine on first use."""
+    from langseam.engine import track_text  # late, since work that has its result needs no Numba
+
+    return track_text(text, settings, boundaries)
 
 
 class TrackedText:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -11,9 +10,9 @@ from langseam.errors import LangseamError
 from langseam.profiles.store import SHIPPED, read_header
 from langseam.profiles.tags import ANY_TAG
 from langseam.runtime.user_folder import HOME_VARIABLE, home
+from langseam.text.letters import LETTER
 
 FORMAT, VERSION = "langseam-language", 1
-_LETTER = re.compile(r"[^\W\d_]")
 _changes = 0
 
 
@@ -71,10 +70,7 @@ def read(path: Path) -> Taught:
             isinstance(each, str) for each in (name, script, *texts)
         )
         if not (
-            are_strings
-            and ANY_TAG.fullmatch(tag)
-            and script in _scripts()
-            and any(map(_LETTER.search, texts))
+            are_strings and ANY_TAG.fullmatch(tag) and script in _scripts() and any(map(LETTER.search, texts))
         ):
             raise ValueError
         return taught

@@ -6,8 +6,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from langseam.formats.documents.layout import Element, Run, RunLocator
-from langseam.formats.documents.mark_plan import LETTER, Change, MarkPlan
+from langseam.formats.documents.mark_plan import Change, MarkPlan
 from langseam.formats.shared.patching import Edit
+from langseam.text.letters import LETTER
 
 LANG = ("lang", "xml:lang")
 

@@ -16,8 +16,7 @@ from langseam.formats.source import Work
 from langseam.profiles.names import core_language, resolve
 from langseam.profiles.tags import ANY_TAG
 from langseam.ranges import Ranges
-
-LETTER = re.compile(r"[^\W\d_]")
+from langseam.text.letters import LETTER
 
 # From the first letter or digit to the last, with any opening "¿" or "¡".
 _FIRST_TO_LAST_WORD = re.compile(r"[¿¡]*[^\W_](?:.*[^\W_])?", re.DOTALL)

@@ -11,15 +11,16 @@ from typing import TypeVar
 
 import numpy as np
 
-from langseam.boundaries import Boundaries, union
+from langseam.boundaries import union
 from langseam.errors import FileError
 from langseam.formats.corpora.text_column import quoted_list
 from langseam.formats.errors import ChoiceNeeded
 from langseam.formats.omissions import count_words
 from langseam.formats.reading import parse
 from langseam.formats.source import Source, Work
+from langseam.formats.tracked_text import run_engine
 from langseam.ranges import Ranges, spans_as_ranges
-from langseam.result import UNKNOWN, Result
+from langseam.result import UNKNOWN
 
 SomeRanges = TypeVar("SomeRanges", bound=Ranges)
 Match = tuple[int, int, int]  # a range of the old text, and where it starts in the new
@@ -48,15 +49,8 @@ def realign(work: Work, tell: Callable[[str], object]) -> Work:
             f"the corrections to {quoted_list(words)} are not in the copy: "
             "those words are no longer read as text"
         )
-
-    def track(text: str, boundaries: Boundaries | None) -> Result:
-        from langseam.engine import track_text  # late, since marking needs no Numba otherwise
-
-        return track_text(text, work.settings, boundaries)
-
-    result = move_ranges(spans_as_ranges(work.corrected), matches).overlay(
-        fresh.run_tracker(track), fresh.text
-    )
+    tracked = fresh.run_tracker(partial(run_engine, work.settings))
+    result = move_ranges(spans_as_ranges(work.corrected), matches).overlay(tracked, fresh.text)
     corrections, learnt = move_ranges(work.corrections, matches), move_ranges(work.learnt, matches)
     return replace(work, source=fresh, result=result, corrections=corrections, learnt=learnt)
 

@@ -12,6 +12,7 @@ from langseam.formats.corpora.tables.columns import find_column
 from langseam.formats.corpora.text_column import SAMPLE_ROWS, name_key
 from langseam.formats.corpora.tokens.token_lines import Lines, Row
 from langseam.formats.errors import TextChoice, TextOption, Unreadable, samples_of, with_text_choice
+from langseam.text.letters import LETTER
 
 _TOKEN_NAMES = ("token", "tokens", "word", "words", "form", "text")
 _LABEL_NAMES = ("lang", "language", "langid", "lang_id", "lid", LANGUAGE)
@@ -19,7 +20,6 @@ _OTHER_NAMES = ("label", "tag", "pos", "upos", "ner", "lemma", "gloss", "transla
 _SENTENCE_NAME = re.compile(r"sent(?:ence)?[ _]?(?:id|no|#)?")
 _MOST_TITLES = 4
 _DIGIT = re.compile(r"\d")
-_LETTER = re.compile(r"[^\W\d_]")
 _TAG = re.compile(r"[BIES]-\w+|O")
 _CODE = re.compile(r"[BIES]-.*|.*[\d=_].*|[A-Z$.:-]{1,6}")  # such as B-Person, Case=Nom or PROPN
 
@@ -77,7 +77,7 @@ class TokenTable:
 
         `cells` and `tokens` count the values in that column and in the tokens' column.
         """
-        lettered = {cell: count for cell, count in cells.items() if _LETTER.search(cell)}
+        lettered = {cell: count for cell, count in cells.items() if LETTER.search(cell)}
         words = {cell: count for cell, count in lettered.items() if not _CODE.fullmatch(cell)}
         if sum(words.values()) <= sum(lettered.values()) / 4 or are_languages(Counter(words).elements()):
             return False
@@ -155,7 +155,7 @@ class TokenTable:
 
 def _variety(cells: Sequence[str]) -> int:
     """Counts the different cells that have a letter and no digit."""
-    return sum(bool(_LETTER.search(cell)) and not _DIGIT.search(cell) for cell in {*cells})
+    return sum(bool(LETTER.search(cell)) and not _DIGIT.search(cell) for cell in {*cells})
 
 
 def _first_data_row(rows: list[Row], requested: list[str | None]) -> int:

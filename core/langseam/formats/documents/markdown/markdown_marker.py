@@ -9,12 +9,13 @@ import pyromark
 
 from langseam.formats.documents.direction import direction_of
 from langseam.formats.documents.mark_placement import Wrap, attribute_edits, place_marks
-from langseam.formats.documents.mark_plan import LETTER, MarkPlan
+from langseam.formats.documents.mark_plan import MarkPlan
 from langseam.formats.documents.markdown.markdown_reader import OPTIONS, MarkdownDocument
 from langseam.formats.documents.markdown.strip_spans import SPAN_TAG
 from langseam.formats.parts import Declared
 from langseam.formats.shared.patching import Edit, apply_edits, patch_bytes
 from langseam.formats.source import Source, Work
+from langseam.text.letters import LETTER
 
 _BLANK_LINE = re.compile(r"(?>\r\n|\r|\n)[\s>]*[\r\n]")  # also within a block quote
 

@@ -8,7 +8,7 @@ from itertools import chain, groupby
 
 from langseam.formats import plain
 from langseam.formats.documents.layout import RunLocator
-from langseam.formats.documents.mark_plan import LETTER, move_to_text
+from langseam.formats.documents.mark_plan import move_to_text
 from langseam.formats.documents.subtitles.cues import LINE, Cue
 from langseam.formats.documents.subtitles.rolling import WORD_TIME
 from langseam.formats.documents.subtitles.subtitle_reader import SubtitleFile
@@ -17,6 +17,7 @@ from langseam.formats.parts import Mark
 from langseam.formats.shared.patching import Edit, apply_edits, patch_bytes
 from langseam.formats.source import Work
 from langseam.result import NEUTRAL
+from langseam.text.letters import LETTER
 
 # An element that holds only white space (group 2) and ruby annotations, such as "<i> </i>".
 _EMPTY_ELEMENT = re.compile(r"<([A-Za-z]+)[^<>]*>(\s*)(?:<rt>[^<]*</rt>)*</\1>")

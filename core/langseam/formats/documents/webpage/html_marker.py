@@ -15,13 +15,14 @@ from langseam.formats.documents.mark_placement import (
     format_attributes,
     place_marks,
 )
-from langseam.formats.documents.mark_plan import LETTER, MarkPlan
+from langseam.formats.documents.mark_plan import MarkPlan
 from langseam.formats.documents.templates import TRANSLATED_BLOCK
 from langseam.formats.documents.webpage.html_reader import Page, decode
 from langseam.formats.parts import Declared
 from langseam.formats.shared.patching import Edit, patch_bytes
 from langseam.formats.source import Work
 from langseam.profiles.names import core_language
+from langseam.text.letters import LETTER
 
 _TRIMMED = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from lxml import etree
 
-from langseam.formats.documents.mark_plan import LETTER, Change, MarkPlan, profiles_for
+from langseam.formats.documents.mark_plan import Change, MarkPlan, profiles_for
 from langseam.formats.documents.proofing import (
     COMPLEX,
     WESTERN,
@@ -21,6 +21,7 @@ from langseam.formats.documents.word.word_styles import LANGUAGE_ATTRIBUTES, Run
 from langseam.formats.parts import Mark
 from langseam.formats.shared.archive import Node, serialise_xml
 from langseam.formats.source import Work
+from langseam.text.letters import LETTER
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 # The schema fixes the order of a run's properties, and these are the last.
