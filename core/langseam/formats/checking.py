@@ -233,7 +233,7 @@ def _page_problems(background: str | None, detected: NDArray[np.object_], letter
     """Reports a missing or wrong language of the whole file. The arrays describe its unmarked pieces."""
     main = "" if background in (None, UNKNOWN) else _main_language(detected, letters)
     if background == "":
-        return ["it does not declare its language" + f", which seems to be {main}" * bool(main)]
+        return ["it does not declare its language" + (f", which seems to be {main}" if main else "")]
     if main and background and core_language(main) != core_language(background):
         return [f"it declares its language as {background}, but most of its unmarked text is {main}"]
     return []

@@ -60,11 +60,8 @@ def split(work: Work, folder: str | Path) -> list[Path]:
     """
     source = work.source
     with as_file_error(source.name):
-        contents = (
-            resolve_name(f"langseam.formats.{each}")(work)
-            if (each := _splitter(source))
-            else _split_as_text(work)
-        )
+        splitter = _splitter(source)
+        contents = resolve_name(f"langseam.formats.{splitter}")(work) if splitter else _split_as_text(work)
     paths = [split_path(source, folder, tag) for tag in contents]
     source.protect(paths)
     make_folder(folder)

@@ -16,6 +16,8 @@ from langseam.formats.source import Source, Work
 from langseam.result import Result
 from langseam.runtime.safe_write import atomic_write, protect_inputs
 
+_MOST_LISTED = 5  # failures in one message
+
 
 def mark(work: Work, path: str | Path, *, replace: bool = False) -> list[str]:
     """Writes a copy of the file that the text came from, with its languages marked.
@@ -71,7 +73,8 @@ def _mark_each(work: Work, folder: str | Path, replace: bool) -> list[str]:
             problems.append(str(error))
     if problems:
         count = f"{len(problems):,} of {len(paths):,} copies could not be written"
-        raise FileError("\n".join([count + ":", *problems[:5], *["…"] * (len(problems) > 5)]))
+        shown = problems if len(problems) <= _MOST_LISTED else [*problems[:_MOST_LISTED], "…"]
+        raise FileError("\n".join([count + ":", *shown]))
     return messages
 
 

@@ -25,7 +25,7 @@ LINE_END = re.compile(r"\r\n?|\n")
 LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 FENCE = re.compile(r"```\w*\s*")  # the line on either side of data that was copied from a chat or a web page
 
-_START_BYTES, _BLOCK_BYTES, _SAMPLE_BYTES = 1 << 16, 1 << 18, 1 << 22  # bytes
+_START_BYTES, _BLOCK_BYTES, _SAMPLE_BYTES = 1 << 16, 1 << 18, 1 << 22
 # UTF-32's little-endian mark starts like UTF-16's.
 _BOMS = {
     codecs.BOM_UTF8: "utf-8-sig",
@@ -64,9 +64,8 @@ def detect(content: bytes, declared: str = "") -> str:
             raise Unreadable("this is a binary file, not text")
         return wide
     if named := _codec(declared):
-        return (
-            "utf-8" if named.startswith("utf-16") else named
-        )  # in UTF-16, the label could not have been read
+        # If the file were in UTF-16, the label could not have been read.
+        return "utf-8" if named.startswith("utf-16") else named
     if _is_utf8(sample := encoding_sample(BytesIO(content))):
         return "utf-8"
     label = _legacy_label(sample)

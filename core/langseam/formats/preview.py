@@ -29,7 +29,7 @@ def read_preview(path: str, kind: str, size: int) -> bytes | None:
 def _cut_lines(path: str, size: int, *, quoted: bool) -> bytes:
     with open_decompressed(path) as file:
         lines = file.read(size).splitlines(keepends=True)[:-1]
-    quotes = sum(line.count(b'"') for line in lines) * quoted
+    quotes = sum(line.count(b'"') for line in lines) if quoted else 0
     while quotes % 2:  # it would end inside a cell
         quotes -= lines.pop().count(b'"')
     return b"".join(lines)

@@ -79,17 +79,11 @@ def _words_in(tag: str, source: Source, labelled: Sequence[str], corrections: Ra
     )
     taught_corrections = _labels_for(tag, (), corrections.tags)
     # Each range has `tag` if it is taken, and "" if it is passed over.
-    ranges = (
-        Ranges.of([(0, len(prose), tag * takes_unmarked)])
-        .overridden_by(
-            Ranges.of((start, end, tag * (language in taught_labels)) for start, end, language in marks)
+    ranges = Ranges.of([(0, len(prose), tag if takes_unmarked else "")])
+    for layer, taught in (marks, taught_labels), (corrections, taught_corrections):
+        ranges = ranges.overridden_by(
+            Ranges.of((start, end, tag if language in taught else "") for start, end, language in layer)
         )
-        .overridden_by(
-            Ranges.of(
-                (start, end, tag * (language in taught_corrections)) for start, end, language in corrections
-            )
-        )
-    )
     pieces = ((prose[start:end], taken) for start, end, taken in ranges)
     # A line end stands for the words passed over, so that their neighbours do not run together.
     return "".join(piece if taken or not count_words(piece) else "\n" for piece, taken in pieces)
@@ -133,7 +127,8 @@ def _no_label_message(tag: str, labelled: Sequence[str], refused: list[tuple[str
     for _, source in refused:
         labels.update([source.declared.background or "", *(mark.language for mark in source.declared.marks)])
     found = [label_of(each) for each, _ in labels.most_common() if each not in ("", UNKNOWN)]
-    where = refused[0][0] + f" and {len(refused) - 1:,} more" * (len(refused) > 1)
-    advice = f": its labels are {quoted_list(found)}. If one of them means {tag}, name it with --labelled"
-    described = _describe_labels(tag, labelled)
-    return f"{where}: no word is labelled {described}, so nothing was learnt{advice * bool(found)}"
+    first, *others = (name for name, _ in refused)
+    where = f"{first} and {len(others):,} more" if others else first
+    message = f"{where}: no word is labelled {_describe_labels(tag, labelled)}, so nothing was learnt"
+    advice = f"its labels are {quoted_list(found)}. If one of them means {tag}, name it with --labelled"
+    return f"{message}: {advice}" if found else message

@@ -66,8 +66,8 @@ def are_languages(labels: Iterable[str]) -> bool:
     for label, count in Counter(map(str.strip, labels)).items():
         if label not in ("", "_"):
             total += count
-            named += count * _is_surely_a_language(label)
-            understood += count * (_meaning(label) is not None)
+            named += count if _is_surely_a_language(label) else 0
+            understood += count if _meaning(label) is not None else 0
     return named > 0 and (named >= 0.4 * total or understood >= 0.95 * total)
 
 

@@ -134,7 +134,8 @@ class Layout:
         if not element.verbatim:
             gap, words = gap and _collapse_spaces(gap), _collapse_spaces(words)
         if boundary is not None and boundary >= PARAGRAPH:
-            gap = "\n" * bool(builder.length) + gap.lstrip("\r\n" if element.verbatim else " ")
+            indent = gap.lstrip("\r\n" if element.verbatim else " ")
+            gap = f"\n{indent}" if builder.length else indent
         if gap:
             # Between two pieces of one mark, the space is part of the mark.
             within = element.language and self.runs and self.runs[-1].element.language == element.language
@@ -157,16 +158,13 @@ class Layout:
                 index -= 1
             holder = self.runs[index]
             if holder is not run:
-                run, locator = (
-                    holder,
-                    RunLocator(self.markup, holder, text) if holder.position is not None else None,
-                )
+                run = holder
+                locator = None if holder.position is None else RunLocator(self.markup, holder, text)
             found = locator and locator.locate(offset := min(offset, holder.end - 1), offset + 1)
             position = found[0] if found else holder.position or 0
-            place = (
-                position,
-                *advance(self.markup, *(place if position >= place[0] else (0, 1, 1)), position),
-            )
+            if position < place[0]:  # lines can only be counted forwards
+                place = (0, 1, 1)
+            place = (position, *advance(self.markup, *place, position))
             yield place[1]
 
 

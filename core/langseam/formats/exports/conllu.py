@@ -21,9 +21,8 @@ Token = tuple[int, int, str]  # its range and its language
 
 def render(work: Work) -> Iterator[bytes]:
     """Yields `work` as CoNLL-U. Each file of a collection is a document."""
-    labels = [each.label for each in work.source.files] or [
-        PurePath(_one_line(work.source.name)).stem or "text"
-    ]
+    stem = PurePath(_one_line(work.source.name)).stem or "text"
+    labels = [each.label for each in work.source.files] or [stem]
     for label, each in zip(labels, work.per_file(), strict=True):
         yield from _document(each, re.sub(r"[\s/]", "_", _one_line(label)))
 
@@ -42,7 +41,8 @@ def _document(work: Work, stem: str) -> Iterator[bytes]:
             (text[start:end], language, end < later)
             for (start, end, language), later in zip(sentence, following, strict=True)
         ]
-        lines.append("# text = " + "".join([form + " " * spaced for form, _, spaced in words]).rstrip())
+        written = "".join([f"{form} " if spaced else form for form, _, spaced in words])
+        lines.append(f"# text = {written.rstrip()}")
         lines += [
             f"{index}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{_misc(language, spaced)}"
             for index, (form, language, spaced) in enumerate(words, 1)

@@ -159,7 +159,7 @@ def _value_cell(value: object) -> str:
 
 
 def _fit_to_cell(text: str) -> str:
-    return " ".join(text[:MAX_CELL].split()) + "…" * (len(text) > MAX_CELL)
+    return " ".join(text[:MAX_CELL].split()) + ("…" if len(text) > MAX_CELL else "")
 
 
 def cell(text: str) -> str:

@@ -40,9 +40,8 @@ def three_decimals(shares: NDArray[np.float64]) -> NDArray[np.object_]:
 def json_objects(columns: Mapping[str, ColumnValues], separator: str) -> str:
     """Returns a JSON object for each row of the named `columns`, joined by `separator`."""
     members = ", ".join(f"{literal(as_json(name))}: %s" for name in columns)
-    return fill_template(f"{{{members}}}{separator}", *map(_json_values, columns.values())).removesuffix(
-        separator
-    )
+    objects = fill_template(f"{{{members}}}{separator}", *map(_json_values, columns.values()))
+    return objects.removesuffix(separator)
 
 
 def _json_values(column: ColumnValues) -> ColumnValues:

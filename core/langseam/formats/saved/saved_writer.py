@@ -56,7 +56,8 @@ def _pieces(work: Work) -> Iterator[str]:
         yield ", " if index else ', "files": ['
         place = {"label": label, "start": start, "end": start + len(own.text)}
         yield from _value(place | _provenance(own) | _structure(own))
-    yield "]" * bool(source.files)
+    if source.files:
+        yield "]"
     yield ', "text": "'
     for start in range(0, len(source.text), _PIECE):
         yield as_json(source.text[start : start + _PIECE])[1:-1]

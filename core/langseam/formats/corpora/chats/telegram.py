@@ -106,7 +106,7 @@ def _page_texts(message: etree._Element, left_out: OmissionCounter) -> Iterator[
         if classes & _READ_CLASSES:
             for inner in element.iter("br", "span"):
                 if inner.tag == "br" or "details" in _classes(inner):  # the latter counts an answer's votes
-                    inner.text = "\n" * (inner.tag == "br")
+                    inner.text = "\n" if inner.tag == "br" else ""
             text = "".join(map(str, element.itertext())).strip()
             yield text.removeprefix("- ") if "answer" in classes else text
         elif not classes & _APP_CLASSES:

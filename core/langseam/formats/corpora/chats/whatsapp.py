@@ -55,9 +55,8 @@ def looks_like(head: str) -> bool:
     names = [each.speaker for each in entries if each.speaker]
     timestamps = [each.timestamp for each in entries]  # a log's level may pass for a word such as "PM"
     unexplained = sum(not each.speaker and not notes.is_notice(each) for each in entries)
-    is_log = _SECONDS.search(entries[0].timestamp) and 2 * sum(
-        map(bool, map(_PROGRAM.fullmatch, names))
-    ) > len(names)
+    programs = sum(bool(_PROGRAM.fullmatch(name)) for name in names)
+    is_log = _SECONDS.search(entries[0].timestamp) and 2 * programs > len(names)
     return len(names) >= max(2, unexplained) and not is_log and are_people(names) and are_people(timestamps)
 
 

@@ -78,9 +78,8 @@ def with_row_names(rows: list[Cells], column: str | None) -> list[Cells]:
 def _names_the_text(rows: Sequence[Cells], index: int, first_full_row: int) -> bool:
     """Whether the row has a name such as "text". A cell of data may be such a word too."""
     cells = rows[index]
-    if not (
-        indices := [column_index for column_index, name in enumerate(cells) if name_key(name) in TEXT_NAMES]
-    ):
+    indices = [column_index for column_index, name in enumerate(cells) if name_key(name) in TEXT_NAMES]
+    if not indices:
         return False
     below = [each for each in rows[index + 1 :] if each != cells]  # joined files repeat their header
     columns = [(cells[column_index], column_of(below, column_index)) for column_index in indices]
@@ -111,9 +110,8 @@ def _is_header(cells: Cells, below: Sequence[Cells]) -> bool | None:
     coded = [(cell, {*map(_shape, values)}) for cell, values in columns if _are_codes(values)]
     if any(_is_name_over_codes(cell, shapes) for cell, shapes in coded):
         return True
-    if any(_shape(cell) in shapes for cell, shapes in coded) or any(
-        cell in values for cell, values in columns
-    ):
+    is_like_the_codes = any(_shape(cell) in shapes for cell, shapes in coded)
+    if is_like_the_codes or any(cell in values for cell, values in columns):
         return False
     has_sentence = any(is_sentence(cell, len(cells)) and is_prose(values) for cell, values in columns)
     # pandas leaves the cell over its index empty. A label that no other row has is likely the column's name.
@@ -130,9 +128,8 @@ def _is_header(cells: Cells, below: Sequence[Cells]) -> bool | None:
 
 def _are_codes(values: Sequence[str]) -> bool:
     """Whether nearly all are numbers, dates or identifiers."""
-    return sum(estimate_words(value) < 3 and bool(_DIGITS.search(value)) for value in values) >= 0.9 * len(
-        values
-    )
+    codes = sum(estimate_words(value) < 3 and bool(_DIGITS.search(value)) for value in values)
+    return codes >= 0.9 * len(values)
 
 
 def _shape(code: str) -> str:

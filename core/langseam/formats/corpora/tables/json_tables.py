@@ -92,7 +92,7 @@ class _JsonTable(LineTable):
         return "\n".join(pieces)
 
     def _keep_unread(self, value: Any) -> None:
-        """Keep the cells that remain in a value whose texts have been taken, to be counted together."""
+        """Keeps the cells that remain in a value whose texts have been taken, to be counted together."""
         if not self.columns.text_choice:
             return
         if isinstance(value, dict) and not any(isinstance(each, _CONTAINERS) for each in value.values()):

@@ -57,7 +57,7 @@ class LineTable(ABC):
 
     @abstractmethod
     def _open(self, lines: Iterator[str], requested: NamedColumns) -> None:
-        """Set `columns` and `rows`."""
+        """Sets `columns` and `rows`."""
 
     @abstractmethod
     def _marked_row(self, row: TableRow, found: AddedCells | None, overwrite: bool) -> str:

@@ -43,7 +43,7 @@ class Lines:
     def __init__(self, text: str) -> None:
         self._text = text
         self.elements = {*_CLOSING_TAG.findall(text)}  # those of a vertical (.vrt) file
-        self.token = 0  # the column that takes a line's extra words, where spaces part the columns
+        self.token = 0  # the column that takes a line's extra cells, unless tabs part the columns
         lines = (found[1] for found in plain.LINE.finditer(text) if found[1].strip())
         sample = [*islice((line for line in lines if not line.startswith(("#", "<"))), SAMPLE_ROWS)]
         self._has_post_headers = bool(sample and _SENTIMIX_HEADER.fullmatch(sample[0]))

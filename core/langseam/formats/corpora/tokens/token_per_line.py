@@ -49,7 +49,7 @@ def read(
             _count_cells(table, rows, counts)
         tokens = [(row, form) for row, form in zip(rows, forms, strict=True) if form]
         if tokens:
-            builder.add("\n" * bool(builder.length))
+            builder.add("\n" if builder.length else "")
             builder.boundary(RECORD)
         for row, form in tokens:
             numbers.append(row.number)
@@ -95,7 +95,8 @@ def _count_other_text(table: TokenTable, counts: dict[int, Counter[str]], left_o
         if table.holds_text(index, cells, tokens):
             remedy = "one column is read as the tokens, so choose another with --column"
             left_out.add(" ".join(cells.elements()), table.title(index), remedy, table.text_choice())
-    for row in [*table.titles, *filter(None, [table.header] * table.has_doubtful_header)]:
+    doubtful = [table.header] if table.header and table.has_doubtful_header else []
+    for row in [*table.titles, *doubtful]:
         if not row.line.startswith("sep="):  # Excel's way to name the separator
             remedy = "if that is text, start the file with a header such as token and lang"
             left_out.add(" ".join(row.cells), "the lines taken for a header or title", remedy)
@@ -132,7 +133,7 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
             cells[theirs] = tag if replace else spellings.label(tag, label) or tag
         if cells:
             edits.append(_edit(table, row, cells))
-    yield marked_copy(work.source, sorted(edits))
+    yield marked_copy(work.source, edits)
 
 
 def _our_column(table: TokenTable, rows: list[Row], width: int) -> int | None:

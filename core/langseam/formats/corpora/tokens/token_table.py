@@ -81,9 +81,9 @@ class TokenTable:
         words = {cell: count for cell, count in lettered.items() if not _CODE.fullmatch(cell)}
         if sum(words.values()) <= sum(lettered.values()) / 4 or are_languages(Counter(words).elements()):
             return False
-        pairs = (
-            zip(self._sample[index], self._sample[self.token], strict=True) if index < len(self.names) else ()
-        )
+        # A column that first occurs below the sample has no cells in it.
+        sample = self._sample[index] if index < len(self._sample) else []
+        pairs = zip(sample, self._sample[self.token], strict=False)
         are_lemmas = [form.lower().startswith(cell.lower()) for cell, form in pairs if cell in words]
         # Tags come from a small set, so they repeat far more than the tokens do.
         is_varied = len(words) / sum(words.values()) >= 0.4 * len(tokens) / (sum(tokens.values()) or 1)

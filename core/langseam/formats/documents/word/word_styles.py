@@ -57,9 +57,8 @@ class WordStyles:
         found = self._defaults | styles[0] | styles[1] | styles[2]
         # These toggle: two styles that both set one undo each other (ECMA-376, 17.7.3).
         for name in ("vanish", "i", "b"):
-            found[name] = self._defaults.get(name) or "on" * (
-                sum(bool(each.get(name)) for each in styles) % 2
-            )
+            is_on = sum(bool(each.get(name)) for each in styles) % 2 == 1
+            found[name] = self._defaults.get(name) or ("on" if is_on else "")
         by_style = bool(found.get("cs") or found.get("rtl"))
         found |= own
         return RunFormat(
