@@ -128,3 +128,10 @@ def test_teach_learns_only_the_labelled_words_and_says_what_it_left(run, home):
     assert "passed over 1 of 5 words" in said and 'left out the column "gloss"' in said
     (text,) = json.loads((home / "languages" / "jv.json").read_text())["texts"]
     assert text.split() == ["aku", "arep", "lunga", "omah"]
+
+
+def test_teach_needs_no_option_where_the_labels_name_the_language(run, home):
+    Path("a.tsv").write_text("token\tlang\naku\tjv\narep\tjv\nmeeting\ten\n\nlunga\tjv\nomah\tjv\n")
+    run("teach", "jv", "a.tsv")
+    (text,) = json.loads((home / "languages" / "jv.json").read_text())["texts"]
+    assert text.split() == ["aku", "arep", "lunga", "omah"]

@@ -9,6 +9,6 @@ def test_the_open_files_labels_decide_what_is_learnt(user, home):
     dialog.from_text.setChecked(True)
     user.press("Return")
     user.attend()
-    assert "passed over 1 of 4 words" in user.notice
     (text,) = json.loads((home / "languages" / "jv.json").read_text())["texts"]
     assert text.split() == ["aku", "arep", "lunga"]
+    assert "passed over 1 of 4 words" in user.notice

@@ -18,7 +18,7 @@ MARKS = re.compile(r'</?span[^>]*>| lang="fr"')
     "tag",
     [
         "{{ oui }}", "{{{ oui }}}", '{{ _("<b>oui</b> }} oui") }}', "{% if oui > oui %}", "{# oui\n<p>oui #}",
-        "{{!-- oui --}}", "<% if oui > 1 %>", "<%= oui %>", "<?php echo $oui->oui; ?>", "<?= $oui ?>",
+        "{{!-- oui --}}", "<% if oui > 1 %>", "<%= oui %>", "<?php echo $oui->oui; ?>", "<?= $oui->oui ?>",
         "{!! oui !!}", "${oui}", "[% oui %]", "{#if oui}", "{% comment %} oui {% endcomment %}",
     ],
 )  # fmt: skip
