@@ -18,8 +18,6 @@ _ASTRAL = re.compile("[\U00010000-\U0010ffff]")  # characters that take two unit
 class Malformed(Unreadable):
     """The markup is not well-formed XML."""
 
-    pass
-
 
 def walk(
     markup: str,

@@ -95,7 +95,8 @@ def open_archive(content: bytes, kind: str, outer: Archive | None = None) -> Ite
         cause = "it is nested too deeply" if "depth" in str(error) else f"it is damaged ({error.msg})"
         raise Unreadable(cause) from error
     except _DAMAGE as error:
-        raise Unreadable(f"it is damaged, or not {kind} ({str(error).strip(chr(34))})") from error
+        cause = str(error).strip('"')  # a KeyError quotes its message
+        raise Unreadable(f"it is damaged, or not {kind} ({cause})") from error
 
 
 def _open_zip(content: bytes) -> ZipFile:

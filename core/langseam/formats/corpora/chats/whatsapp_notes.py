@@ -205,13 +205,10 @@ class Notes:
 
 def _appended(body: str) -> str:
     """The words in angle brackets that follow a message's text, if any do."""
-    if (
-        body.endswith(">")
-        and (start := body.rfind("<")) > 0
-        and body[:start].rstrip(_LRM + _RLM).endswith(" ")
-    ):
-        return visible(body[start:]) if _BRACKETED.fullmatch(body, start) else ""
-    return ""
+    if not body.endswith(">") or (start := body.rfind("<")) <= 0:
+        return ""
+    follows_space = body[:start].rstrip(_LRM + _RLM).endswith(" ")
+    return visible(body[start:]) if follows_space and _BRACKETED.fullmatch(body, start) else ""
 
 
 def _repeated_wording(candidates: Iterable[str], known: re.Pattern[str]) -> str | None:

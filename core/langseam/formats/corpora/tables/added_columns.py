@@ -74,8 +74,8 @@ def earlier_spans(cell: str, length: int) -> list[Span]:
         are_valid = all(STORED_TAG.fullmatch(span.language) and 0 <= span.confidence <= 1 for span in spans)
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
         return []
-    tile = [span[:2] for span in spans] == [*pairwise(sorted(edges))] and edges[-1] == length
-    return spans if are_valid and tile else []
+    cover_text = [span[:2] for span in spans] == [*pairwise(sorted(edges))] and edges[-1] == length
+    return spans if are_valid and cover_text else []
 
 
 def corrected_cells(found: AddedCells, text: str, spans_cell: str, corrections: Ranges) -> AddedCells:

@@ -71,7 +71,7 @@ def read(content: bytes, _encoding: str | None, sheet: str | None = None, **requ
         for name, first_rows, header, columns, rows in sheets:
             fixed = dict.fromkeys(fields, "") | ({"sheet": name} if len(sheets) > 1 else {})
             unread = UnreadColumns(columns)
-            add_rows(builder, unread.counting(rows), columns, False, **fixed)
+            add_rows(builder, unread.counting(rows), columns, are_turns=False, **fixed)
             where = f' of "{name}"' if len(sheets) > 1 else ""
             own = (*left_out_above(first_rows, header, columns.text), *unread.omissions)
             left_out += [each._replace(place=each.place + where) for each in own]

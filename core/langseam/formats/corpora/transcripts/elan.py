@@ -14,7 +14,8 @@ from langseam.formats.source import Source, Work
 _TYPE, _ASSOCIATION = "langseam", "Symbolic_Association"
 _ANNOTATIONS = ("ALIGNABLE_ANNOTATION", "REF_ANNOTATION")
 # The schema fixes the order of the document's children.
-_BEFORE_CONSTRAINTS = ("TIER", "LINGUISTIC_TYPE", "LOCALE", "LANGUAGE", "CONSTRAINT")
+_UP_TO_TYPES = ("TIER", "LINGUISTIC_TYPE")
+_UP_TO_CONSTRAINTS = (*_UP_TO_TYPES, "LOCALE", "LANGUAGE", "CONSTRAINT")
 
 
 def read(content: bytes, _encoding: str | None, tier: str | None = None) -> Source:
@@ -62,14 +63,12 @@ def _parse(content: bytes) -> Node:
 
 def _tiers(root: Node) -> list[Tier]:
     times = _times(root)
-    labels = {
-        (tier.get("TIER_ID"), each.get("ANNOTATION_REF") or times[each.get("ANNOTATION_ID", "")]): _value(
-            each
-        )
-        for tier in root.iterchildren("TIER")
-        if tier.get("TIER_ID", "").endswith(SUFFIX)
-        for each in tier.iter(*_ANNOTATIONS)
-    }
+    labels = {}  # by the language tier's name, and the annotation referred to or else the label's own times
+    for tier in root.iterchildren("TIER"):
+        if (name := tier.get("TIER_ID", "")).endswith(SUFFIX):
+            for each in tier.iter(*_ANNOTATIONS):
+                target = each.get("ANNOTATION_REF") or times[each.get("ANNOTATION_ID", "")]
+                labels[name, target] = _value(each)
     found = []
     for tier in root.iterchildren("TIER"):
         name, language = tier.get("TIER_ID", ""), tier.get("LANG_REF", "")
@@ -108,10 +107,10 @@ def _times(root: Node) -> dict[str, tuple[int, int]]:
         each.get("ANNOTATION_ID", ""): each.get("ANNOTATION_REF", "") for each in root.iter("REF_ANNOTATION")
     }
     for key in [*parents]:
-        line = [key]
-        while line[-1] in parents:
-            line.append(parents.pop(line[-1]))
-        times |= dict.fromkeys(line, times.get(line[-1], (0, 0)))
+        ancestry = [key]
+        while ancestry[-1] in parents:
+            ancestry.append(parents.pop(ancestry[-1]))  # popped, so that a cycle ends
+        times |= dict.fromkeys(ancestry, times.get(ancestry[-1], (0, 0)))
     return times
 
 
@@ -134,7 +133,7 @@ def _append_label(language_tier: Node, key: str, language: str) -> None:
 
 
 def _amend(element: Node, language_tier: Tier, tier: Tier, labels: list[Label], root: Node) -> None:
-    """Write the user's corrections into a language tier that the file already has."""
+    """Writes the user's corrections into a language tier that the file already has."""
     pairs = zip(language_tier.annotations, element.iter(*_ANNOTATIONS), strict=True)
     # A label belongs to the annotation that it refers to, or else to the one with the same times.
     existing = {each.group or (each.start, each.end): node for each, node in pairs}
@@ -160,13 +159,9 @@ def _amend(element: Node, language_tier: Tier, tier: Tier, labels: list[Label], 
 def _declare_type(root: Node) -> None:
     if root.find(f"LINGUISTIC_TYPE[@LINGUISTIC_TYPE_ID='{_TYPE}']") is None:
         attributes = {"CONSTRAINTS": _ASSOCIATION, "GRAPHIC_REFERENCES": "false", "LINGUISTIC_TYPE_ID": _TYPE}
-        _add(
-            root,
-            etree.Element("LINGUISTIC_TYPE", attributes, TIME_ALIGNABLE="false"),
-            _BEFORE_CONSTRAINTS[:2],
-        )
+        _add(root, etree.Element("LINGUISTIC_TYPE", attributes, TIME_ALIGNABLE="false"), _UP_TO_TYPES)
     if root.find(f"CONSTRAINT[@STEREOTYPE='{_ASSOCIATION}']") is None:
-        _add(root, etree.Element("CONSTRAINT", STEREOTYPE=_ASSOCIATION), _BEFORE_CONSTRAINTS)
+        _add(root, etree.Element("CONSTRAINT", STEREOTYPE=_ASSOCIATION), _UP_TO_CONSTRAINTS)
 
 
 def _add(root: Node, element: Node, after: tuple[str, ...]) -> None:

@@ -58,19 +58,20 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
     by_name = {tier.name: grid for tier, grid in zip(every, grids, strict=True)}
     edits: list[Edit] = []
     count = len(grids)
-    newline, is_long = "\r\n" if "\r\n" in text[:100] else "\n", "xmin" in text[: size.start()]
+    newline = "\r\n" if "\r\n" in text[:100] else "\n"
+    is_long = "xmin" in text[: size.start()]  # the long form names each value
     end = len(text.rstrip("\r\n"))
     for tier in chosen:
         if (old := by_name.get(tier.name + SUFFIX)) and not replace:
             edits += _amendments(old, tier, labels[tier.name])
             continue
-        count += not old
         languages = {label.annotation.key: label.language for label in labels[tier.name]}
         texts = [languages.get(each.key, "") for each in tier.annotations]
         copy = _copy(text, by_name[tier.name], tier.name + SUFFIX, texts)
         if old:
             edits.append((old.start, old.end, copy))
         else:
+            count += 1
             opening = f"    item [{count}]:{newline}        class = " if is_long else ""
             edits.append((end, end, newline + opening + copy))
     edits.append((*size.span(1), str(count)))

@@ -113,7 +113,7 @@ def _has_rival(speakers: Sequence[Tier], others: Sequence[Tier]) -> bool:
 
 
 def _differ_in_participant(tier: Tier, other: Tier) -> bool:
-    return "" != tier.participant != other.participant != ""
+    return bool(tier.participant and other.participant) and tier.participant != other.participant
 
 
 def _take_turns(times: Offsets, other_times: Offsets) -> bool:
@@ -170,9 +170,8 @@ def _tiers_named(tiers: Sequence[Tier], name: str, offered: Sequence[Tier]) -> l
 
 
 def _choices(tiers: Sequence[Tier]) -> str:
-    shared = [
-        name for name, count in Counter(tier.name.partition("@")[0] for tier in tiers).items() if count > 1
-    ]
-    return quoted_list(tier.name for tier in tiers) + (
-        f", or {quoted_list(shared)} for every speaker's" if shared else ""
-    )
+    """Lists what `--tier` takes: each tier's name, and any part before @ that several tiers share."""
+    prefixes = Counter(tier.name.partition("@")[0] for tier in tiers)
+    shared = [prefix for prefix, count in prefixes.items() if count > 1]
+    names = quoted_list(tier.name for tier in tiers)
+    return f"{names}, or {quoted_list(shared)} for every speaker's" if shared else names

@@ -43,6 +43,7 @@ class Tier:
 
     @cached_property
     def with_prosody(self) -> bool:
+        """Whether the tier marks length, stress and latching."""
         return marks_prosody(each.text for each in self.annotations)
 
     @cached_property

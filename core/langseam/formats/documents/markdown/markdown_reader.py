@@ -197,9 +197,8 @@ class MarkdownDocument:
 
     def _allow_span_round(self, element: Element, end: int) -> None:
         """Lets a span go round the whole `element`, unless that parts it from adjoining syntax."""
-        is_bound = _BOUND_TO_NEXT.match(self.markup, end) or _BOUND_TO_PREVIOUS.match(
-            self.markup, element.start
-        )
+        markup = self.markup
+        is_bound = _BOUND_TO_NEXT.match(markup, end) or _BOUND_TO_PREVIOUS.match(markup, element.start)
         if element.parent and element.parent.wrappable and not is_bound:
             element.tag_end = end
 
@@ -343,8 +342,9 @@ def _events(markup: str) -> Iterator[Event]:
     parsed = re.sub("[\ud800-\udfff]", "\ufffd", markup)
     events: Any = [*pyromark.events_with_range(parsed, options=OPTIONS)]
     edges = np.array([(place["start"], place["end"]) for _, place in events], np.int64)
-    # The parser counts in bytes.
-    edges -= np.flatnonzero(np.frombuffer(parsed.encode(), np.uint8) >> 6 == 2).searchsorted(edges)
+    # The parser counts in bytes of UTF-8.
+    continuation_bytes = np.flatnonzero(np.frombuffer(parsed.encode(), np.uint8) >> 6 == 0b10)
+    edges -= continuation_bytes.searchsorted(edges)
     collapsed = -1  # the start of the last link of the form "[label][]", whose range lacks the "[]"
     for (event, _), (start, end) in zip(events, edges.tolist(), strict=True):
         kind, value = _name_and_value(event)

@@ -102,10 +102,8 @@ def _passages(layer: pdfium.PdfTextPage) -> Iterator[list[Glyph]]:
             yield list(_glyphs(layer, line.start(), line[0]))
         elif words := line[0].strip():
             start = line.start() + line[0].index(words)
-            [first], [last] = (
-                _glyphs(layer, start, words[0]),
-                _glyphs(layer, start + len(words) - 1, words[-1]),
-            )
+            [first] = _glyphs(layer, start, words[0])
+            [last] = _glyphs(layer, start + len(words) - 1, words[-1])
             yield [first._replace(right=last.right, text=words)]
 
 

@@ -112,9 +112,8 @@ def _order_ligature(text: str) -> str:
 
     PDFium reverses them, unless it spelt out a presentation form itself.
     """
-    return (
-        text[::-1] if _bidi_class(text[0]) == "R" and not _LAM_ALEF.match(text) and text != "الله" else text
-    )
+    is_spelt_out = _LAM_ALEF.match(text) or text == "الله"
+    return text[::-1] if _bidi_class(text[0]) == "R" and not is_spelt_out else text
 
 
 def _runs_right_to_left(cells: list[str], classes: str, displacement: float) -> bool:

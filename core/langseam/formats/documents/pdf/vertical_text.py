@@ -21,6 +21,11 @@ class Line(NamedTuple):
         """Whether it has several characters and is clearly taller than it is wide."""
         return len(self.text) > 1 and self.top - self.bottom > 1.5 * (self.right - self.left)
 
+    @property
+    def may_be_vertical(self) -> bool:
+        """Whether it is a column, or a single glyph that may belong to one."""
+        return self.is_column or len(self.text) == 1
+
 
 def in_reading_order(lines: Iterable[Line]) -> Iterator[str]:
     """Yields the text of `lines`, with the columns of each tier (a band across the page) from the right.
@@ -30,10 +35,10 @@ def in_reading_order(lines: Iterable[Line]) -> Iterator[str]:
     tier: list[Line] = []
     bottom = top = 0.0
     for line in _join_glyphs(lines):
-        if not (line.is_column or len(line.text) == 1) or line.top < bottom or line.bottom > top:
+        if not line.may_be_vertical or line.top < bottom or line.bottom > top:
             yield from _from_the_right(tier)
             tier = []
-        if line.is_column or len(line.text) == 1:
+        if line.may_be_vertical:
             bottom, top = (min(bottom, line.bottom), max(top, line.top)) if tier else (line.bottom, line.top)
             tier.append(line)
         else:
@@ -63,7 +68,7 @@ def _join_glyphs(lines: Iterable[Line]) -> list[Line]:
 def _continues(above: Line, line: Line) -> bool:
     width = max(above.right - above.left, line.right - line.left)
     return (
-        all(each.is_column or len(each.text) == 1 for each in (above, line))
+        all(each.may_be_vertical for each in (above, line))
         and abs(above.left + above.right - line.left - line.right) < 1.5 * width
         and -0.5 * width < above.bottom - line.top < 1.5 * width
     )

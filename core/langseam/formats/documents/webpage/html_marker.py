@@ -77,9 +77,8 @@ def mark_edits(page: Page, plan: MarkPlan) -> Iterator[Edit]:
         piece for wrap in wraps for piece in _split_at_templates(page, wrap)
     ):
         name = element.name[: element.name.find(":") + 1] + "span" if page.xml else "span"
-        marks = dict.fromkeys(_language_attribute_names(page, element), language) | _direction_attribute(
-            element, language, whole
-        )
+        marks = dict.fromkeys(_language_attribute_names(page, element), language)
+        marks |= _direction_attribute(element, language, whole)
         yield start, start, f"<{name}{format_attributes(marks)}>"
         yield end, end, f"</{name}>"
 

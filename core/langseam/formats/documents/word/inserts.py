@@ -21,11 +21,8 @@ def inserted_text(name: str, content: bytes) -> str | None:
             for part in email.message_from_bytes(content).walk():
                 if part.get_content_type() == "text/html":
                     page = part.get_payload(decode=True)
-                    return (
-                        webpage.read(page, part.get_content_charset()).text
-                        if isinstance(page, bytes)
-                        else None
-                    )
+                    charset = part.get_content_charset()
+                    return webpage.read(page, charset).text if isinstance(page, bytes) else None
             return None
         if content.lstrip().startswith(b"{\\rtf") or b"<w:" in content[:5000].partition(b"<html")[0]:
             return None

@@ -70,14 +70,9 @@ def read(content: bytes, _encoding: str | None) -> Source:
     with open_package(content) as archive:
         document = WordDocument(archive)
         left_out_texts = [*document.find_left_out()]
-    count = document.skipped_inserts
-    notes = (
-        (f"{count:,} inserted files in it were not read: open and save it in Word first",) if count else ()
-    )
-    return with_left_out(
-        replace(Source.from_builder(document.builder, notes=notes), declared=document.declared),
-        left_out_texts,
-    )
+    note = f"{document.skipped_inserts:,} inserted files in it were not read: open and save it in Word first"
+    source = Source.from_builder(document.builder, notes=(note,) if document.skipped_inserts else ())
+    return with_left_out(replace(source, declared=document.declared), left_out_texts)
 
 
 def open_package(content: bytes, outer: Archive | None = None) -> AbstractContextManager[Archive]:
@@ -297,5 +292,6 @@ def _symbol(node: Node, w: str) -> str:
         code = int(node.get(w + "char", ""), 16)
     except ValueError:
         return "\ufffd"
-    code += 0xF000 * (code < 0x100)
+    if code < 0x100:
+        code += 0xF000
     return chr(code) if 0x100 <= code < 0xD800 or 0xE000 <= code < 0xFFFE else "\ufffd"
