@@ -56,6 +56,7 @@ CHAT_LINES = [
     "*ANA:\tN@si .",
     "*ANA:\tS [N N] S [x 3] [e] .",
     "*MS. A:\tS .",
+    " *LUI:\tS .",
     "%com:\tN N\n\tN",
     "%eng:\tN N",
     "%xown:\tN",

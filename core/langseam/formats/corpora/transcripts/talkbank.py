@@ -20,6 +20,7 @@ from langseam.formats.corpora.transcripts.utterances import (
     LANGUAGES_HEADER,
     SPEAKER,
     TIER_CONTENT,
+    TIER_START,
     listed_languages,
     marked_languages,
     utterances,
@@ -31,7 +32,7 @@ from langseam.formats.source import Source, Work
 from langseam.profiles.names import core_language
 
 _TIER = re.compile(
-    rf"(?<![^\r\n])(?:(\*{SPEAKER}|%[^:\s]+|@[^:\r\n]+)" + TIER_CONTENT + r"|([^@\r\n][^\r\n]*))"
+    rf"{TIER_START}(?:(\*{SPEAKER}|%[^:\s]+|@[^:\r\n]+)" + TIER_CONTENT + r"|([^@\r\n][^\r\n]*))"
 )
 # Morphology, syntax, phonology, timing and coding. Any other dependent tier may hold prose.
 _CODED_TIER = re.compile(r"%x?(?:u?mor|u?gra|grt|trn|syn|cnl|pho\w*|mod\w*|wor|tim|cod|spa|sin|err|snd|mov)")

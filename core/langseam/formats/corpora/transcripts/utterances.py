@@ -10,8 +10,10 @@ from langseam.formats.errors import Unreadable
 from langseam.formats.parts import format_time
 from langseam.formats.shared.patching import Edit
 
-# A line that starts with a tab or a space carries on the one before.
-TIER_CONTENT = r":[ \t]*([^\r\n]*+(?>(?:\r\n?|\n)[ \t][^\r\n]*+)*+)"
+_STRAY_INDENT = r" ++(?=\*[^:\s]++: ?\t)"  # spaces that were typed before a speaker
+TIER_START = rf"(?<![^\r\n])(?:{_STRAY_INDENT})?"
+# Any other line that starts with a tab or a space carries on the one before.
+TIER_CONTENT = rf":[ \t]*([^\r\n]*+(?>(?:\r\n?|\n)(?!{_STRAY_INDENT})[ \t][^\r\n]*+)*+)"
 # CHAT forbids a space in a speaker's name, but some files have one.
 SPEAKER = r"[^:\s]++(?:[^:\t\r\n]{1,30}(?=: ?\t))?"
 LANGUAGES_HEADER = re.compile(r"(?<![^\r\n])@Languages" + TIER_CONTENT)
@@ -19,7 +21,7 @@ LANGUAGES_HEADER = re.compile(r"(?<![^\r\n])@Languages" + TIER_CONTENT)
 # singing, test words, phonetic spellings, word play and excluded words.
 FORM_WITHOUT_LANGUAGE = re.compile(r"@(?:[bcfklopt]|fp|ls|si|u|wp|x)(?![a-z])")
 
-_UTTERANCE = re.compile(rf"(?<![^\r\n])\*({SPEAKER})" + TIER_CONTENT)
+_UTTERANCE = re.compile(rf"{TIER_START}\*({SPEAKER})" + TIER_CONTENT)
 _LINKERS = re.compile(r"(?:\+[<^,+\"≈≋]\s+)*")
 _PRECODE = re.compile(r"\[- *([^\]\s]+) *\]\s*")
 _BULLET = re.compile(r"\x15[^\x15]*?(\d{1,12})_\d+-?\x15")
