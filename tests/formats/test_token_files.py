@@ -38,6 +38,7 @@ def test_headers_and_numbers_are_not_tokens(faults, name, text, labels):
         ("Word\tPOS\nAna\tNNP\n's\tPOS\n", "Ana 's"),
         ("en\tone\nen\ttwo\nen\tthree\nen\tfour\n", "one two three four"),
         ("s1\t1\thola\ns1\t2\tmy\ns1\t3\tfriend\ns2\t1\tque\ns2\t2\tpasa\n", "hola my friend\nque pasa"),
+        ("post\tword\tlang\n7\ta\ten\n7\tb\ten\n7\tc\ten\n8\td\tes\n8\te\tes\n", "a b c\nd e"),
         ('sep=;\nSentence #;Word;Lang\n1;a;en\n;";";other\n\n;b;en\n2;c;es\n;d;es\n', "a ; b\nc d"),
         (
             '<?xml version="1.0"?>\n<!-- a b -->\n<text id="a>b">\n<s>\nTom\n<g/>\n&amp;\n<name>\n'

@@ -48,7 +48,8 @@ class TokenTable:
             raise with_text_choice(error, self.text_choice()) from None
         self.lines.token = self.token
         self.labels = find_column(self.names, labels) if labels else self._label_column()
-        self.sentence_count = sum(row.opens for row in body)
+        # The first row opens a sentence even if it follows the header directly.
+        self.sentence_count = sum(row.opens or row is body[0] for row in body)
         self._sentence = self._sentence_column()
 
     def rows(self) -> Iterator[Row]:
