@@ -1,0 +1,1 @@
+"""Gathers the training text and the labelled sets from public repositories."""

@@ -1,0 +1,1 @@
+"""Makes the labelled sets, to which the weights are fitted."""

@@ -1,0 +1,1 @@
+"""Makes the training folder, from which the profiles are built."""
