@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from langseam.boundaries import NO_BOUNDARIES, PARAGRAPH, TURN, Boundaries, union
 from langseam.result import NO_LANGUAGE, NO_SWITCH, Result
-from langseam.text.sentences import sentence_starts
+from langseam.text.sentences import REACH, sentence_starts
 from langseam.text.tokens import OwnTokens, Tokens, tokens
 
 Indices = NDArray[np.int64]
 
 KINDS = ("between-turns", "between-sentences", "within-sentence", "insertion")
 _BETWEEN_TURNS, _BETWEEN_SENTENCES, _WITHIN_SENTENCE, _INSERTION = range(4)
-KIND_REACH = 100  # the characters on each side of a switch that decide its kind
+KIND_REACH = REACH + 30  # the characters on each side of a switch that decide its kind: a word more
 _CUT = "\n\n"  # stands in for the text that `_near_switches` cuts out
 
 

@@ -120,7 +120,7 @@ def test_symbols_of_text():
 @pytest.mark.parametrize(
     ("text", "start"),
     [
-        ("a\r\nb", WORD),
+        ("a line that is long enough to have been wrapped here\r\nb", WORD),
         ("a\r\n\r\nb", PARAGRAPH),
         ("a\nB", SENTENCE),
         ("a.\nb", SENTENCE),

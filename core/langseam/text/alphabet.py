@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from langseam.text.sentences import STOPS
 from langseam.text.unspaced import UNSPACED_SCRIPTS
 
 LAST_CODE = 0x323FF  # higher code points are looked up as this one, a plain symbol
@@ -45,7 +46,7 @@ _IGNORED = (
 _FLAG_PATTERNS = (
     (r"\p{White_Space}", SPACE),
     (r"[\n\r\v\f\x85\u2028\u2029]", LINE),
-    (r"[\p{Sentence_Terminal}…།។]", STOP),
+    (f"[{STOPS}]", STOP),
     (r"[:;/|\t—–―؛¿¡•]", BREAK),
     (r"[\p{Quotation_Mark}\p{Ps}\p{Pe}]", QUOTE),
     (r"[\p{Quotation_Mark}\p{Ps}¿¡#*_]", OPENS),  # may stand before a sentence's first word

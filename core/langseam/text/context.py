@@ -24,7 +24,7 @@ from langseam.text.codes import Codes
 from langseam.text.entries import entry_at
 from langseam.text.lines import CR, LF
 from langseam.text.list_markers import item_start
-from langseam.text.sentences import is_initial
+from langseam.text.sentences import WIDEST_WRAP, is_initial, is_wrapped
 from langseam.text.words import (
     ALL_CAPITALS,
     HOLDS_CODE,
@@ -53,14 +53,13 @@ WORD_LEVEL, SENTENCE_LEVEL, PARAGRAPH_LEVEL = range(3)
 ROLES = ("plain", "opening", "name", "particle", "hashtag", "figure", "noun")
 PLAIN, OPENING, NAME, PARTICLE, HASHTAG, FIGURE, NOUN = range(len(ROLES))
 
-_NARROWEST_WRAP, _USUAL_WRAP, _WIDEST_WRAP = 14, 50, 130  # characters a line
 # So many words in a row in all capitals, or capitalised from a sentence's start, are not names.
 _UPPER_CASE_RUN, _TITLE_CASE_RUN = 3, 6
 _CLOSERS = tuple(map(ord, "\"'’”»*_"))
 _CLOSING_PUNCTUATION = tuple(map(ord, ".,!?"))
 _DOT, _HASH, _OPEN_GUILLEMET = map(ord, ".#«")
 
-_is_initial = inner(is_initial)
+_is_initial, _is_wrapped = inner(is_initial), inner(is_wrapped)
 
 
 @inner
@@ -69,7 +68,7 @@ def _line_edge(codes: Codes, position: int, step: int) -> int:
 
     It gives up just beyond the width of the widest wrapped line.
     """
-    for _ in range(_WIDEST_WRAP + 2):
+    for _ in range(WIDEST_WRAP + 2):
         if not 0 <= position < len(codes) or codes[position] == LF or codes[position] == CR:
             break
         position += step
@@ -77,7 +76,7 @@ def _line_edge(codes: Codes, position: int, step: int) -> int:
 
 
 @inner
-def _is_wrapped(codes: Codes, previous_end: int, word_start: int) -> bool:
+def _only_wraps(codes: Codes, previous_end: int, word_start: int) -> bool:
     """Whether the line between two words ended only because the next word did not fit on it."""
     forwards = as_int(1)
     end = _line_edge(codes, previous_end, forwards)
@@ -87,16 +86,14 @@ def _is_wrapped(codes: Codes, previous_end: int, word_start: int) -> bool:
     length = end - start - 1
     following = end + 1 + (codes[end] == CR and codes[end + 1] == LF)
     following_end = _line_edge(codes, following, forwards)
-    if not _NARROWEST_WRAP <= length <= _WIDEST_WRAP or following_end < word_start:
+    if length > WIDEST_WRAP or following_end < word_start:
         return False
     next_word_end = following
     while next_word_end < following_end and codes[next_word_end] > 32:
         next_word_end += 1
     above = start - (start > 0 and codes[start] == LF and codes[start - 1] == CR)
     above, below = above - _line_edge(codes, above - 1, -forwards) - 1, following_end - following
-    # With the next word it would overflow the margin, which the lines around it do not.
-    overflows = length + 1 + next_word_end - following > max(above, below)
-    return overflows and (length >= _USUAL_WRAP or min(abs(above - length), abs(below - length)) <= 12)
+    return bool(_is_wrapped(length, above, below, next_word_end - following))
 
 
 @inner
@@ -135,7 +132,7 @@ def read_gaps(codes: Codes, words: Words, count: int) -> None:
                     between &= ~STOP
             if between & LINE:
                 could_wrap = (wrapped or not between & STOP) and not between & TRUE_LINE
-                wrapped = could_wrap and _is_wrapped(codes, as_int(before.end), as_int(word.start))
+                wrapped = could_wrap and _only_wraps(codes, as_int(before.end), as_int(word.start))
             if between & LINE and not wrapped:
                 gap, level = NEW_LINE, PARAGRAPH_LEVEL
             elif between & STOP:

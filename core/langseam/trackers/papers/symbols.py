@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from langseam.runtime.jit import inner, lean_kernel
 from langseam.text.codes import Codes
 from langseam.text.lines import CR, LF
+from langseam.text.sentences import possible_ends
 
 SEPARATOR = 0
 # The largest unit of text that starts at a symbol.
@@ -17,9 +18,8 @@ AFTER_LATIN = 0x370  # the Latin letters and their accents end here, but for one
 GROUPS = ("a e i o u", "other a–z", "accents", "other scripts", "word gaps")
 
 # An entry of _ENTRIES is one of these kinds of gap, or a letter's 16-bit code, or a mark's code plus _MARK.
-_JOINER, _SPACE, _STOP, _LINE, _END = range(1, 6)
+_JOINER, _SPACE, _LINE = range(1, 4)
 _MARK = 1 << 16
-_SMALL_A, _SMALL_Z = b"az"
 _IDEOGRAPH_BINS = 16  # each ideograph is too rare to count alone
 # Up to four entries a code point, since letters are split from their accents. Filled as they are met.
 _ENTRIES = np.zeros((0x110000, 4), np.uint32)
@@ -73,13 +73,9 @@ def _entry(character: str) -> int:
             return ord("一") + code % _IDEOGRAPH_BINS
         continues = category[0] == "M" or 0x1160 <= code <= 0x11FF  # the later parts of a Hangul syllable
         return (code if code < _MARK else 0xD800 + code % 0x2000) + _MARK * continues  # among the surrogates
-    if character in "\n\r\u2028":
+    if character in "\n\r\u2028\u2029":
         return _LINE
-    if character in "\u2029。！？؟۔।॥։።။។":
-        return _END
-    if character in ".!?…":
-        return _STOP
-    return _JOINER if character in "'’-" or category in ("Cf", "Nd") else _SPACE
+    return _JOINER if character in "'’-." or category in ("Cf", "Nd") else _SPACE
 
 
 @inner
@@ -92,20 +88,17 @@ def is_latin(code: int) -> bool:
 def _read_symbols(codes: Codes, entries: NDArray[np.uint32], out: Symbols) -> tuple[int, int]:
     """Fills the arrays of `out`. Returns the number of symbols, and the size of the alphabet."""
     count, alphabet, between, line_ends = 0, 1, NOTHING, 0
-    stopped = latin = False
+    latin = False
     for offset in range(len(codes)):
         for part in range(4):
             entry = entries[codes[offset], part]
             if entry == 0:
                 break
-            if entry <= _END:
+            if entry <= _LINE:
                 if count and between == NOTHING:
                     out.stream[count], out.offsets[count], out.starts[count] = SEPARATOR, offset, NOTHING
                     count += 1
-                gap = entry in (_SPACE, _LINE)
-                ends = entry == _END or (stopped and gap)  # not the stop in "3.5" or "e.g"
-                between = max(between, SENTENCE if ends else WORD if gap else LETTER)
-                stopped = entry == _STOP
+                between = max(between, LETTER if entry == _JOINER else WORD)
                 line_ends += entry == _LINE and not (
                     offset and codes[offset - 1] == CR and codes[offset] == LF
                 )
@@ -119,12 +112,10 @@ def _read_symbols(codes: Codes, entries: NDArray[np.uint32], out: Symbols) -> tu
                 start = max(between, LETTER if latin == is_latin(codes[offset]) else WORD)
                 if line_ends > 1:
                     start = PARAGRAPH
-                elif line_ends and not _SMALL_A <= codes[offset] <= _SMALL_Z:  # not a wrapped line
-                    start = SENTENCE
                 latin = is_latin(codes[offset])
             out.stream[count], out.offsets[count], out.starts[count] = out.numbers[letter], offset, start
             count += 1
-            between, stopped, line_ends = NOTHING, False, 0
+            between, line_ends = NOTHING, 0
     return count, alphabet
 
 
@@ -142,7 +133,7 @@ def _look_up(codes: Codes) -> NDArray[np.uint32]:
 def letter_offsets(codes: Codes) -> NDArray[np.int64]:
     """Returns the offsets of the letters in `codes`, without their combining marks."""
     firsts = _look_up(codes)
-    return np.flatnonzero((firsts > _END) & (firsts < _MARK))
+    return np.flatnonzero((firsts > _LINE) & (firsts < _MARK))
 
 
 def symbols(codes: Codes) -> Symbols:
@@ -152,4 +143,10 @@ def symbols(codes: Codes) -> Symbols:
     stream, offsets, starts = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room, np.uint8)
     numbers = np.zeros(_MARK, np.uint16)
     count, alphabet = _read_symbols(codes, _ENTRIES, Symbols(stream, offsets, starts, 0, numbers))
-    return Symbols(stream[:count], offsets[:count], starts[:count], alphabet, numbers)
+    stream, offsets, starts = stream[:count], offsets[:count], starts[:count]
+    firsts = offsets.searchsorted(possible_ends(codes))
+    firsts = firsts[firsts < count]
+    firsts += stream[firsts] == SEPARATOR
+    firsts = firsts[firsts < count]
+    starts[firsts[(starts[firsts] == LETTER) | (starts[firsts] == WORD)]] = SENTENCE
+    return Symbols(stream, offsets, starts, alphabet, numbers)
