@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from threading import Lock
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +15,7 @@ from langseam.ranges import Ranges
 from langseam.result import CATEGORIES, NEW_RECORD, NO_LANGUAGE, UNKNOWN, Result
 from langseam.review import kernels
 from langseam.review.evidence import Evidence, Numbering
-from langseam.review.kernels import FEATURES, PRIOR_CAP, Flags, Floats, Guesses, NGrams, Rivals
+from langseam.review.kernels import FEATURES, Flags, Floats, Guesses, Leads, NGrams, Rivals, Scores
 from langseam.settings import Settings
 from langseam.text.codes import code_points
 from langseam.text.context import NAME, OPENING, PLAIN
@@ -40,14 +39,6 @@ def by_feature(values: dict[str, float]) -> Floats:
 def language_group(tag: str) -> str:
     """Returns a key that `tag` shares with the tags that no single word tells apart, such as fr and fr-CA."""
     return core_language(urdu_as_hindi(tag)) or tag
-
-
-class _Scores(NamedTuple):
-    """How well one language suits each spelling or each word, in STEPS to a nat."""
-
-    costs: NDArray[np.int16]  # out of context
-    ngram_scores: NDArray[np.int16]  # see `kernels.score_ngrams`
-    usage: NDArray[np.int16]  # the logarithm of how many words with the spelling are in the language
 
 
 class ReviewFeatures:
@@ -216,34 +207,33 @@ class ReviewFeatures:
         """Returns the tag that the tracker gave to `word`."""
         return self.guess.tags[int(self.guess.rows["language"][self._rows[word]])]
 
-    def _language_scores(self, language: int, words: Offsets, *, everywhere: bool) -> tuple[_Scores, Floats]:
+    def _language_scores(self, language: int, words: Offsets, *, everywhere: bool) -> tuple[Scores, Floats]:
         """Returns a language's scores by spelling, and how many of `words` have each spelling.
 
         `words` are those guessed to be in the language. N-grams are scored only for their spellings, unless
         `everywhere` is set.
         """
         found = np.bincount(self.guesses.spellings[words], minlength=len(self.counts)).astype(np.float32)
-        to_score = np.arange(len(found) * bool(len(words))) if everywhere else np.flatnonzero(found)
+        to_score = np.arange(len(found)) if everywhere and len(words) else np.flatnonzero(found)
         ngram_scores = kernels.score_ngrams(self.ngrams, (found / self.counts).astype(np.float32), to_score)
         slots = np.flatnonzero(self._slot_languages == language)
         costs = self._least_costs(slots) if len(slots) else np.full(len(found), _NO_PROFILE)
-        return _Scores(costs.astype(np.int16), _in_steps(ngram_scores), _in_steps(np.log(found + 0.5))), found
+        return Scores(costs.astype(np.int16), _in_steps(ngram_scores), _in_steps(np.log(found + 0.5))), found
 
     def _least_costs(self, slots: Offsets) -> NDArray[np.uint8]:
         return np.asarray(self.evidence.costs[:, slots].min(axis=1, initial=255))
 
-    def _guess_scores(self, sizes: Offsets) -> _Scores:
+    def _guess_scores(self, sizes: Offsets) -> Scores:
         """Returns each word's scores in its guessed language. `sizes` counts each language's words."""
         order, spellings = np.argsort(self.guesses.languages, kind="stable"), self.guesses.spellings
-        own = _Scores(*np.empty((3, len(order)), np.int16))
+        own = Scores(*np.empty((3, len(order)), np.int16))
         for language, words in enumerate(np.split(order, sizes.cumsum()[:-1])):
             if len(words):
                 (costs, ngram_scores, _), found = self._language_scores(language, words, everywhere=False)
                 spelt = spellings[words]
                 own.costs[words], own.ngram_scores[words] = costs[spelt], ngram_scores[spelt]
-                own.usage[words] = _in_steps(np.log(np.maximum(found - 0.5, 0.5)))[
-                    spelt
-                ]  # without the word itself
+                others = np.maximum(found - 1, 0)  # without the word itself
+                own.usage[words] = _in_steps(np.log(others + 0.5))[spelt]
         return own
 
     def _neighbours_in(self, languages: NDArray[np.int16] | int) -> NDArray[np.int8]:
@@ -279,20 +269,8 @@ class ReviewFeatures:
         scores, _ = self._language_scores(
             language, np.flatnonzero(guesses.languages == language), everywhere=True
         )
-        costs, ngram_scores, usage = (each.take(guesses.spellings) for each in scores)
-        lead = self._of_guess.costs - costs
-        capped = lead.clip(np.int16(-8 * STEPS), np.int16(8 * STEPS))
-        near = np.pad(capped * (guesses.languages != language), 1)
-        for name, values, low, high in (
-            ("lead", lead, -8, 8),
-            ("lead_by_length", capped * self._lengths, -12, 12),
-            ("neighbour_lead", (near[:-2] * guesses.linked[:-1] + near[2:] * guesses.linked[1:]) // 2, -8, 8),
-            ("unweighed_lead", lead, 0, 8),
-            ("impossibility", -10 * STEPS - lead, 0, 8),
-            ("ngram_lead", ngram_scores - self._of_guess.ngram_scores, -8, 8),
-            ("usage_lead", usage - self._of_guess.usage, -6, 6),
-        ):
-            rows[name][:] = values.clip(np.int16(low * STEPS), np.int16(high * STEPS))
+        leads = Leads(*(rows[name] for name in Leads._fields))
+        kernels.fill_leads(guesses, language, scores, self._of_guess, self._lengths, leads)
         words, option_languages, costs = self._options
         listed, options = np.nonzero(option_languages == language)
         weighed = words[listed]
@@ -301,10 +279,7 @@ class ReviewFeatures:
         rows["rival_neighbours"][:] = STEPS * self._neighbours_in(language)
         for name, values in self._shared_features.items():
             rows[name][:] = values
-        total = np.zeros(len(lead), np.float32)
-        kernels.add_features(self._features[table], STEPS * self._prior, 0, total)
-        rows["prior"][:] = total.clip(-15 * STEPS, PRIOR_CAP * STEPS)
-        rows["prior_excess"][:] = (total - PRIOR_CAP * STEPS).clip(0, 8 * STEPS)
+        kernels.fill_prior(self._features[table], STEPS * self._prior)
 
     def _classifier_options(self) -> tuple[Offsets, NDArray[np.int16], NDArray[np.int16]]:
         """Returns the words for which the word classifier weighed another language than the guess.

@@ -23,11 +23,11 @@ Flags = NDArray[np.bool_]
 # The features of a rival language at a word, each stored as STEPS times its value.
 FEATURES = (
     *ReviewPrior._fields,
-    "prior",  # the log-odds that those features give before any answer, up to PRIOR_CAP
+    "prior",  # the log-odds that those features give before any answer, up to _PRIOR_CAP
     "prior_excess",  # what they give beyond it
 )
 _SIZE = len(FEATURES)
-PRIOR_CAP = -0.35  # the most log-odds that a rival has before any answer, so that only answers change a word
+_PRIOR_CAP = -0.35  # a rival's highest log-odds before any answer, so that only answers change a word
 _LONGEST_NGRAM, _LONGEST_WORD = 4, 24  # letters
 _SMOOTHING = 4  # pseudo-counts that pull each n-gram's share in a language towards the language's mean
 # The log-odds that a language gains at a word when a neighbour changes to it: by the model, or by an answer.
@@ -53,6 +53,26 @@ class Guesses(NamedTuple):
     languages: NDArray[np.int16]  # the guessed language, as `ReviewFeatures.language_number` numbers it
     linked: Flags  # whether the word before is in the same record; there is one more entry, for the end
     roles: NDArray[np.uint8]  # plain word, name, opening word...: see text/context.py
+
+
+class Scores(NamedTuple):
+    """How well one language suits each spelling or each word, in STEPS to a nat."""
+
+    costs: NDArray[np.int16]  # out of context
+    ngram_scores: NDArray[np.int16]  # see `score_ngrams`
+    usage: NDArray[np.int16]  # the logarithm of how many words with the spelling are in the language
+
+
+class Leads(NamedTuple):
+    """Those of a rival's FEATURES that compare its `Scores` with the guess's, each by word."""
+
+    lead: NDArray[np.int8]
+    lead_by_length: NDArray[np.int8]
+    neighbour_lead: NDArray[np.int8]
+    unweighed_lead: NDArray[np.int8]
+    impossibility: NDArray[np.int8]
+    ngram_lead: NDArray[np.int8]
+    usage_lead: NDArray[np.int8]
 
 
 class Rivals(NamedTuple):
@@ -162,6 +182,55 @@ def add_features(features: NDArray[np.int8], slopes: Floats, start: int, totals:
             )
             for index in range(len(totals)):
                 totals[index] += slope * values[index]
+
+
+@inner
+def _clip(steps: float, low: float, high: float) -> float:
+    """Keeps a value in STEPS between two limits in nats."""
+    return min(max(steps, low * STEPS), high * STEPS)
+
+
+@kernel
+def fill_leads(
+    guesses: Guesses, language: int, rival: Scores, own: Scores, lengths: Floats, out: Leads
+) -> None:
+    """Computes a rival's `Leads` at every word.
+
+    Args:
+        guesses: The tracker's guess for each word.
+        language: The rival.
+        rival: Its scores, by spelling.
+        own: The scores of each word's guess, by word.
+        lengths: The logarithm of each word's relative length.
+        out: The arrays to fill.
+    """
+    # The leads that count for a word's neighbours, with a 0 beyond each end of the text.
+    near = np.zeros(len(lengths) + 2, np.int8)
+    for word in range(len(lengths)):
+        spelling = np.uint32(guesses.spellings[word])
+        lead = own.costs[word] - rival.costs[spelling]
+        out.lead[word] = capped = _clip(lead, -8, 8)
+        out.lead_by_length[word] = _clip(np.float32(capped) * lengths[word], -12, 12)
+        out.unweighed_lead[word] = _clip(lead, 0, 8)
+        out.impossibility[word] = _clip(-10 * STEPS - lead, 0, 8)
+        out.ngram_lead[word] = _clip(rival.ngram_scores[spelling] - own.ngram_scores[word], -8, 8)
+        out.usage_lead[word] = _clip(rival.usage[spelling] - own.usage[word], -6, 6)
+        near[word + 1] = capped * (guesses.languages[word] != language)
+    for word in range(len(lengths)):
+        both = near[word] * guesses.linked[word] + near[word + 2] * guesses.linked[word + 1]
+        out.neighbour_lead[word] = both // 2
+
+
+@kernel
+def fill_prior(features: NDArray[np.int8], slopes: Floats) -> None:
+    """Computes the last two rows of a rival's `features` from the others and their `slopes`."""
+    for start in range(0, features.shape[1], _BLOCK):
+        totals = np.zeros(min(_BLOCK, features.shape[1] - start), np.float32)
+        add_features(features, slopes, start, totals)
+        prior, excess = features[_SIZE - 2, start:], features[_SIZE - 1, start:]
+        for index in range(len(totals)):
+            prior[index] = _clip(totals[index], -15, _PRIOR_CAP)
+            excess[index] = _clip(totals[index] - np.float32(_PRIOR_CAP * STEPS), 0, 8)
 
 
 @inner
