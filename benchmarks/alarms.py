@@ -3,7 +3,7 @@
     python -m benchmarks.alarms SETS
 
 An alarm is raised from the text so far. A flag is a switch of the final result. SETS holds
-spliced/same-script.jsonl.xz and the other sets.
+spliced/same-script.jsonl.xz and the other sets, and books/a-room-with-a-view.epub.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from training.markdown_tables import heading, row
 from training.metrics import read, switch_offsets
 
 import langseam
-from langseam import engine
+from langseam import engine, formats
 from langseam.settings import Settings
 from langseam.trackers.base import Lane
 from langseam.trackers.registry import DEFAULT_TRACKER, TRACKERS
@@ -96,7 +96,11 @@ def score_marks(
         marked += len(marks)
         letters += sum(map(str.isalpha, text))
     false = 1e4 * (marked - len(delays)) / letters
-    return [f"{1 - len(delays) / switches:.1%}", f"{false:.1f}", f"{np.median(delays):.0f}" if delays else ""]
+    return [
+        f"{1 - len(delays) / max(switches, 1):.1%}",
+        f"{false:.1f}",
+        f"{np.median(delays):.0f}" if delays else "",
+    ]
 
 
 def share_of_words_right(documents: list[dict]) -> float:
@@ -112,11 +116,32 @@ def share_of_words_right(documents: list[dict]) -> float:
     return float(np.mean(right))
 
 
+def share_of_returns_recognised(documents: list[dict]) -> float:
+    """Returns how often the mixture gives a language that comes back the component that it last had.
+
+    A stretch's component is the heaviest in its last third. It must not be another language's too.
+    """
+    recognised = []
+    for document in documents:
+        lanes = [lane for lane in lanes_of(document["text"], "mixture") if lane.name == "component-weights"]
+        positions = np.concatenate([lane.curves[0].positions for lane in lanes])
+        weights = np.hstack([[curve.values for curve in lane.curves] for lane in lanes])
+        components: dict[str, int] = {}
+        for start, end, tag in document["spans"]:
+            first, last = positions.searchsorted([(start + 2 * end) / 3, end])
+            component = int(weights[:, first:last].sum(axis=1).argmax())
+            if tag in components:
+                recognised.append([tag] == [each for each in components if components[each] == component])
+            components[tag] = component
+    return float(np.mean(recognised))
+
+
 def main() -> None:
     """Runs the benchmark that the command line describes."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    spliced = parser.parse_args().folder / "spliced"
+    folder = parser.parse_args().folder
+    spliced, novel = folder / "spliced", formats.read(folder / "books" / "a-room-with-a-view.epub").text
     same, *others = (
         read(spliced / f"{name}.jsonl.xz") for name in ("same-script", "paragraphs", "monolingual")
     )
@@ -125,6 +150,7 @@ def main() -> None:
     heading(
         "Model",
         *(f"{name}: {each}" for name in ("en/ar", "same-script") for each in ("missed", "false", "delay")),
+        "novel: all",
     )
     for tracker in TRACKERS:
         for what, marks, early, reach in (("alarm", alarms_of, 0, REACH), ("flags", flags_of, NEAR, NEAR)):
@@ -134,7 +160,12 @@ def main() -> None:
                 early=early,
                 last=lambda _, at, reach=reach: at + reach,
             )
-            row(f"`{tracker}`, {what}", *(cell for documents in sets for cell in judge(documents)))
+            in_novel = judge([{"text": novel, "spans": []}])[1]
+            row(f"`{tracker}`, {what}", *(cell for documents in sets for cell in judge(documents)), in_novel)
+
+    print("\nLanguages that come back, and get their old component of the mixture")
+    heading("en/ar", "same-script")
+    row(*(f"{share_of_returns_recognised(documents):.1%}" for documents in sets))
 
     print("\nThe language weights on same-script")
     heading("Texts", "Heaviest is right", f"Missed within {WORDS} words", "False", "Delay")

@@ -65,6 +65,7 @@ def time_estimators() -> None:
         make = partial(estimators.MarkovMixture, lags=(0, 1, 2), projection=projection, retention=0.995)
         times = (per_symbol(partial(make, r), r, 20_000, watch=[1]) for r in alphabets[:-1])
         row(f"MarkovMixture, 3 components, {projection}", *times, "")
+    row("RegimeMixture", *(per_symbol(partial(estimators.RegimeMixture, r), r) for r in alphabets[:-1]), "")
 
 
 def time_trackers(spliced: Path) -> None:

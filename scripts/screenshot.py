@@ -71,7 +71,7 @@ def main() -> None:
         window.resize(1360, 860)
         window.show()
         window.begin(str(SAMPLES[2].path))
-        window.plot_pane.tabs.setCurrentIndex(1)
+        window.plot_pane.tabs.setCurrentIndex(2)
         grab_when_idle(window)
         window.session.select(window.session.document.text.index("wollte wissen"))
         window.text.view.clearFocus()
@@ -82,7 +82,6 @@ def main() -> None:
         window.docks["phrases"].hide()
 
         window.resize(*SIZE)
-        window.plot_pane.tabs.setCurrentIndex(0)
         window.begin(str(SAMPLES[0].path))
         grab_when_settled(window)
         window.plot.set_view(0, 1100)

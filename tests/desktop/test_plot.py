@@ -221,8 +221,10 @@ def test_the_inspector_follows_the_cursor_and_play_and_agrees_with_the_plot(lect
     lecturer.window.plot_pane.tabs.setCurrentIndex(1)
     assert "ا " in description()
     lecturer.window.plot_pane.tabs.setCurrentIndex(2)
-    lecturer.session.play_to(len("The old h"))
-    assert "surprise at h" in description()
+    lecturer.session.play_to(300)
+    assert "Component A" in description() and "th" in description().partition("pairs")[2]
+    lecturer.session.play_to(600)
+    assert "Component B" in description() and "ال" in description()
 
 
 def test_the_full_screen_enlarges_the_labels_and_leaves_the_layout_as_it_was(lecturer):

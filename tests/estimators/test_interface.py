@@ -17,6 +17,7 @@ from langseam.estimators import (
     Estimator,
     HistogramSDWE,
     MarkovMixture,
+    RegimeMixture,
     TwoSidedCUSUM,
     VariableSDWE,
     WindowMLE,
@@ -37,11 +38,13 @@ GOOD = [
     (MarkovMixture, {"alphabet": 3, "lags": (0, 1, 4), "retention": 0.9, "adaptive": True}),
     (MarkovMixture, {"alphabet": 3, "projection": "kl", "prior": [1, 2, 0.1]}),
     (MarkovMixture, {"alphabet": 3, "projection": "quasi-bayes"}),
+    (RegimeMixture, {"alphabet": 3, "memory": 5, "retention": 0.4}),
 ]
 BAD = {
     "alphabet": [0, 2.5, "3"],
     "resolution": [0, -1, 2.5, None],
     "width": [0, 1.5],
+    "memory": [0, 1025],
     "least": [0],
     "most": [1],
     "urns": [0],

@@ -21,8 +21,17 @@ from langseam.trackers.papers.bit_streams import all_bits, top_bits
 from langseam.trackers.papers.bits import BitsDetector
 from langseam.trackers.papers.chunk_overlap import OverlapDetector
 from langseam.trackers.papers.histogram import HistogramDetector, disagreement
-from langseam.trackers.papers.mixture import contrast
-from langseam.trackers.papers.symbols import GROUPS, LETTER, NOTHING, PARAGRAPH, SENTENCE, WORD, symbols
+from langseam.trackers.papers.mixture import MixtureDetector
+from langseam.trackers.papers.symbols import (
+    GROUPS,
+    LETTER,
+    NOTHING,
+    PARAGRAPH,
+    SENTENCE,
+    WORD,
+    WRAPPED_LINE,
+    symbols,
+)
 from langseam.trackers.registry import ESTIMATOR, TRACKERS
 
 SAMPLES = Path(__file__).parents[2] / "sample_texts"
@@ -66,11 +75,6 @@ def test_histogram_score_vector():
 def test_split_gain_vector():
     gain = split_test.split_gain(np.array([0, 0, 0, 1, 1, 1]), np.zeros((3, 3), np.int32), 0, 3, 6, 1.0)
     assert gain == pytest.approx(4.158883, abs=1e-6)
-
-
-def test_mixture_score_vector():
-    expected = [-0.765625, -0.03125, 0.6875, 1.75, 0.6875, -0.03125]
-    np.testing.assert_allclose(contrast(np.array([-1.0, -1, -1, 1, 1, 1]), 2.0), expected)
 
 
 @given(st.lists(st.integers(0, 5), max_size=40), st.integers(1, 6))
@@ -120,7 +124,7 @@ def test_symbols_of_text():
 @pytest.mark.parametrize(
     ("text", "start"),
     [
-        ("a line that is long enough to have been wrapped here\r\nb", WORD),
+        ("a line that is long enough to have been wrapped here\r\nb", WRAPPED_LINE),
         ("a\r\n\r\nb", PARAGRAPH),
         ("a\nB", SENTENCE),
         ("a.\nb", SENTENCE),
@@ -287,7 +291,7 @@ def test_the_alarm_follows_a_change_of_script_and_never_precedes_it(tracker):
         ("bits", {"resolution": 60}, "SDWE, memory 60 bits"),
         ("bits", {"resolution": 10, "estimator": "slwe"}, "SLWE, memory 10 bits"),
         ("histogram", {"resolution": 50, "estimator": "window"}, "Sliding window, memory 50 letters"),
-        ("mixture", {"memory": 100}, "Markov mixture, λ = 0.99"),
+        ("mixture", {"memory": 100}, "Markov mixture, memory 100 letters"),
     ],
 )
 def test_titles_name_the_estimator_and_its_settings(tracker, parameters, title):
@@ -302,5 +306,67 @@ def test_a_run_from_the_middle_of_a_text_soon_agrees_with_one_from_its_start():
         (BitsDetector(40, 0.5, "sdwe"), "estimates"),
         (HistogramDetector(60, 0.5, "sdwe"), "shares"),
     ):
-        whole, later = (getattr(detector.forward_pass(codes[start:], start), field) for start in (0, 301))
+        whole, later = (
+            getattr(detector.forward_pass(Passage(codes[start:], 0, len(codes) - start, start), None), field)
+            for start in (0, 301)
+        )
         np.testing.assert_array_equal(*(np.sort(rows[-1], None)[-30:] for rows in (whole, later)))
+
+
+def test_a_name_has_a_capital_and_starts_no_sentence_or_line():
+    text = symbols(code_points("Go to O'Hara, Éva. No\nIt"))
+    labels = [text.labels[symbol] for symbol in text.stream[text.in_name]]
+    assert "".join(labels) == "o␣hara␣e◌\u0301va␣"
+
+
+def test_letters_keep_their_numbers_from_an_earlier_text():
+    earlier = symbols(code_points("cab"))
+    later = symbols(code_points("bd c"), earlier.letters)
+    assert later.stream.tolist() == [3, 4, 0, 1]
+    assert later.labels == ["␣", "c", "a", "b", "d"]
+
+
+def component_weights(text):
+    """Returns the positions, the heaviest component's name at each, and the alarms, over all chunks."""
+    settings = Settings.of("mixture")
+    lanes = [engine.lanes(text, settings, chunk)[0] for chunk in engine.chunks(text, settings)]
+    weights = np.hstack([[curve.values for curve in lane.curves] for lane in lanes])
+    np.testing.assert_allclose(weights.sum(axis=0), 1, atol=1e-5)
+    names = np.array([curve.label for curve in lanes[0].curves])
+    positions = np.concatenate([lane.curves[0].positions for lane in lanes])
+    return positions, names[weights.argmax(axis=0)], np.concatenate([lane.alarms for lane in lanes])
+
+
+def test_the_mixture_discovers_the_samples_languages_and_knows_english_again():
+    text = (SAMPLES / "english-french-german.txt").read_text("utf-8")
+    starts = [text.index(words) for words in ("Le marché", "Auf der anderen", "We nearly missed")]
+    positions, names, alarms = component_weights(text)
+    assert [*names[positions.searchsorted([*starts, len(text)]) - 1]] == [*"ABCA"]
+    assert len(alarms) == 3 and ((alarms > starts) & (alarms < np.add(starts, 200))).all()
+
+
+def test_the_mixture_raises_an_alarm_at_each_switch_of_the_arabic_sample():
+    text = (SAMPLES / "english-arabic.txt").read_text("utf-8")
+    _, names, alarms = component_weights(text)
+    delays = alarms - switches(text, "profiles")
+    assert {*names} <= {"A", "B", "new"} and ((delays >= 0) & (delays < 20)).all()
+
+
+def test_a_language_keeps_its_component_from_chunk_to_chunk(monkeypatch):
+    text, starts = spliced((LATIN, ARABIC, GREEK), 150, end="\n")
+    positions, names, alarms = component_weights(text)
+    assert [*names[positions.searchsorted(starts) - 1]] == [*"ABC" * 50][:-1]
+    monkeypatch.setattr(engine, "CHUNK", len(text))
+    assert alarms.tolist() == component_weights(text)[2].tolist()
+
+
+def test_the_inspectors_pairs_are_the_commonest_of_each_language():
+    codes = code_points("the then that " * 30 + "\n\nنار ناس نام بيت كتب سفر" * 30)
+    workings = MixtureDetector(200, 0.5).forward_pass(Passage(codes, 0, len(codes), 0), None)
+    english, arabic, unused, *_ = workings.pairs[-1]
+    assert (english[:2], arabic[0], unused) == (["th", "he"], "نا", [])
+
+
+def test_the_histogram_raises_no_alarm_while_its_estimate_only_wanders():
+    (drift, _) = forward_lanes(spliced([LATIN], 1, 200)[0], Settings.of("histogram"))
+    assert len(drift.alarms) == 0

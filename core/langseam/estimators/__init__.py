@@ -8,6 +8,7 @@ from langseam.estimators.base import Estimator
 from langseam.estimators.bins import HistogramSDWE, equal_depth, equal_width
 from langseam.estimators.cusum import CUSUM, CusumSteps, TwoSidedCUSUM
 from langseam.estimators.mixture import MarkovMixture, MixtureSteps, MixtureWeights
+from langseam.estimators.regimes import RegimeMixture, RegimeSteps
 from langseam.estimators.sdwe import SDWE, BinomialSDWE, DirectScheme, VariableSDWE
 from langseam.estimators.slwe import SLWE
 from langseam.estimators.window import WindowMLE
@@ -24,6 +25,8 @@ __all__ = [
     "MarkovMixture",
     "MixtureSteps",
     "MixtureWeights",
+    "RegimeMixture",
+    "RegimeSteps",
     "TwoSidedCUSUM",
     "VariableSDWE",
     "WindowMLE",

@@ -63,7 +63,7 @@ class ProfileModel(KernelStruct):
 
     buckets: Annotated[Array, np.uint32, BUCKETS + 1]  # where each bucket of the hash table starts
 
-    # The tables of the `Alphabet`, padded_size.
+    # The tables of the `Alphabet`, padded to fixed sizes.
     entries: Annotated[Array, np.uint32, LAST_CODE + 1]
     expansions: Annotated[Array, np.uint32, 1024, 4]
     compositions: Annotated[Array, np.int64, 12_288]

@@ -49,7 +49,7 @@ _FLAGS[code_points(STOPS)] = [
     _WIDE_STOP if unicodedata.east_asian_width(stop) in ("W", "F", "H") else _STOP for stop in STOPS
 ]
 for _flag, _characters in {
-    _CLOSER: "\"'”’»)]",
+    _CLOSER: "\"'”’»›)]“‘«‹",  # German closes with the last four
     _WIDE_CLOSER: "”」』）",
     _CR: "\r",
     _LF: "\n",
@@ -121,17 +121,20 @@ def _find_ends(codes: Codes) -> tuple[Offsets, Offsets]:
     """
     characters, flags = codes.view("<U1"), _FLAGS.take(codes)
     marks = np.flatnonzero(flags >= _STOP)
+    if not len(marks):
+        return marks, marks
     stops, wide, lines = (
         marks[flags[marks] & flag > 0] + 1 for flag in (_STOP, _WIDE_STOP, _CR | _LF | _PARAGRAPH_END)
     )
     wide = wide[flags[wide] != _WIDE_STOP]
     for ends, closer in ((stops, _CLOSER), (wide, _WIDE_CLOSER)):
-        for _ in range(_MOST_CLOSERS):
+        for _ in range(_MOST_CLOSERS if len(ends) else 0):
             if not (is_closed := flags[ends] & closer > 0).any():
                 break
             ends += is_closed
     stops = stops[np.strings.isspace(characters[stops])]
-    stops = stops[~_follow_initials(codes, flags, stops)]
+    if len(stops):
+        stops = stops[~_follow_initials(codes, flags, stops)]
     lines, lengths = _unwrapped(codes, flags, lines)
     return np.concatenate([stops, wide, lines]), lines[lengths <= _SHORT_LINE]
 

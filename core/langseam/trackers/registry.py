@@ -96,7 +96,7 @@ TRACKERS = {
     ),
     "mixture": TrackerInfo(
         "Mixture",
-        "Learns to predict each letter from the two before it, and finds where the text surprises it.",
+        "Discovers the languages as it reads, and weighs which of them predicts the next letter best.",
         "langseam.trackers.papers.mixture:MixtureDetector",
         (
             UNIT,
@@ -104,7 +104,8 @@ TRACKERS = {
             Parameter(
                 "memory",
                 "Memory",
-                "About how many letters the model remembers. Higher is steadier, but misses short runs.",
+                "How many letters the model remembers of a language that may be new. Higher is steadier, but"
+                " misses short runs.",
                 200,
                 (20, 600),
                 measured_in="letters",

@@ -4,6 +4,7 @@ The segments between the change points are labelled with the default tracker's s
 """
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,24 +73,28 @@ def _label_rows(rows: Rows, words: Words, slots: NDArray[np.int32], end: int) ->
 
     The last row runs on past `end`, so the words after it vote too, up to their first change of language.
     """
-    first, last = np.searchsorted(words["start"], [rows["start"][0], end])
+    first, last = words["start"].searchsorted((rows["start"][0], end))
     changes = np.flatnonzero(slots[last:] != slots[max(last - 1, 0) :][:1])
     voting = slice(first, last + changes[0] if len(changes) else len(words))
-    row = np.searchsorted(rows["start"], words["start"][voting], "right") - 1
-    sizes = (words["end"] - words["start"])[voting]
-    languages, language = np.unique(np.append(slots[voting], NO_LANGUAGE_SLOT), return_inverse=True)
-    votes = np.bincount(row * len(languages) + language[:-1], sizes, len(rows) * len(languages))
-    votes = votes.reshape(len(rows), -1)
+    row = rows["start"].searchsorted(words["start"][voting], "right") - 1
+    sizes, width = (words["end"] - words["start"])[voting], slots.max(initial=0) + 1
+    votes = np.bincount(row * width + slots[voting], sizes, len(rows) * width).reshape(len(rows), -1)
     totals = votes.sum(axis=1)
-    rows["language"] = np.where(totals, languages[votes.argmax(axis=1)], NO_LANGUAGE_SLOT)
+    rows["language"] = np.where(totals, votes.argmax(axis=1), NO_LANGUAGE_SLOT)
     rows["confidence"] = np.where(totals, votes.max(axis=1) / (totals + _ABSTAINING), 1)
     rows["letters"] = np.bincount(row[: last - first], sizes[: last - first], len(rows))
 
 
+class LabellerState(NamedTuple):
+    """The detector's state, with the language and confidence of the segment that is still open."""
+
+    detector: State = None
+    language: int = NO_LANGUAGE_SLOT
+    confidence: float = 1.0
+
+
 class SegmentLabeller:
     """A tracker that takes its switches from a change-point detector, and labels the segments between them.
-
-    Its state is the detector's state, with the language and confidence of the segment that is still open.
 
     Args:
         detector: Places the change points.
@@ -134,7 +139,7 @@ class SegmentLabeller:
 
     def _decide_text(self, passage: Passage, state: State) -> tuple[Rows, State]:
         """Does `decide` for one record: finds the change points, aligns them, and labels the segments."""
-        detector_state, language, confidence = state or (None, NO_LANGUAGE_SLOT, 1.0)
+        detector_state, language, confidence = state or LabellerState()
         points, model = self._detector.find(passage, detector_state), self._labeller.model.struct[0]
         read_from = max(passage.start - BEHIND, 0)
         words, texts = read_words(passage.codes, read_from, len(passage.codes), *passage.boundaries, model)
@@ -161,8 +166,8 @@ class SegmentLabeller:
         rows["before"][1:] = rows["language"][:-1]
         rows["before"][0] = NO_SWITCH if continued or language == NO_LANGUAGE_SLOT else language
         rows["switch_confidence"][continued:] = points.strengths
-        return rows, (points.state, int(rows["language"][-1]), float(rows["confidence"][-1]))
+        return rows, LabellerState(points.state, int(rows["language"][-1]), float(rows["confidence"][-1]))
 
     def lanes(self, passage: Passage, state: State) -> list[Lane]:
         """Returns the detector's curves for the `passage`'s chunk, given the `state` before it."""
-        return self._detector.lanes(passage, state and state[0])
+        return self._detector.lanes(passage, state and state.detector)

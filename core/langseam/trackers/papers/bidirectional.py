@@ -13,6 +13,8 @@ from langseam.estimators import SDWE, SLWE, BinomialSDWE, Estimator, WindowMLE
 from langseam.estimators.base import Integers, Reals
 from langseam.runtime.jit import kernel
 
+ESTIMATOR_PARAMETERS = ("resolution", "estimator")  # the names under which trackers offer these two
+
 
 def _make_estimator(kind: str, alphabet: int, resolution: int, draws: Reals) -> Estimator:
     """Returns the estimator. `draws` has a column for each urn. One urn means bits, estimated from 1/2."""

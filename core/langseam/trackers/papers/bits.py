@@ -8,6 +8,7 @@ from langseam.runtime.jit import lean_kernel
 from langseam.text.codes import Codes
 from langseam.trackers.base import SCORE_LANE, Lane, Passage, State
 from langseam.trackers.papers.bidirectional import (
+    ESTIMATOR_PARAMETERS,
     estimate_both_ways,
     estimator_name,
     find_peaks,
@@ -20,7 +21,6 @@ from langseam.trackers.plotting import chunk_curve, chunk_positions
 
 ALARM_LEVEL = 0.8  # an alarm is raised when the share of the other bit reaches this
 _ONES = np.array([1])
-_ESTIMATOR_PARAMETERS = ("resolution", "estimator")
 
 
 @lean_kernel
@@ -83,16 +83,16 @@ class BitsDetector(OverlapDetector):
         inner = (places > 0) & (places < len(bits))
         return offsets[places[inner]], strengths[firsts[inner]]
 
-    def forward_pass(self, codes: Codes, origin: int) -> BitsForwardPass:
-        """Returns each step of the forward estimate over `codes`, which start at `origin` in the text."""
-        bits, offsets = top_bits(codes)
+    def forward_pass(self, passage: Passage, state: State) -> BitsForwardPass:
+        """Returns each step of the forward estimate over all of `passage`. It does not depend on `state`."""
+        (bits, offsets), origin = top_bits(passage.codes), passage.offset
         estimator = forward_estimator(self._estimator, self._resolution, 2, offsets, origin)
         return BitsForwardPass(offsets + origin, bits, estimator.feed(bits, watch=_ONES)[:, 0])
 
     def lanes(self, passage: Passage, state: State) -> list[Lane]:
         """Returns the lanes to plot for the chunk of `passage`. They do not depend on `state`."""
         name = estimator_name(self._estimator, self._resolution, "bits")
-        offsets, bits, shares = self.forward_pass(passage.codes, passage.offset)
+        offsets, bits, shares = self.forward_pass(passage, state)
         offsets = offsets - passage.offset
         alarms = find_leader_changes(np.column_stack([1 - shares, shares]), ALARM_LEVEL)
         forward, backward = self._estimates(bits)
@@ -104,7 +104,7 @@ class BitsDetector(OverlapDetector):
                 note="High in other scripts. In Latin script, only accents lift it.",
                 forward=True,
                 alarms=chunk_positions(passage, offsets[alarms]),
-                parameters=_ESTIMATOR_PARAMETERS,
+                parameters=ESTIMATOR_PARAMETERS,
                 shown=True,
             ),
             Lane(
@@ -112,7 +112,7 @@ class BitsDetector(OverlapDetector):
                 f"{name}: the same share, read backwards",
                 [chunk_curve("backward", passage, offsets, backward)],
                 note="It moves just before a change to or from Latin script.",
-                parameters=_ESTIMATOR_PARAMETERS,
+                parameters=ESTIMATOR_PARAMETERS,
             ),
             self._all_bits_lane(passage, name),
             Lane(
@@ -121,7 +121,7 @@ class BitsDetector(OverlapDetector):
                 [chunk_curve("score", passage, offsets, np.abs(forward - backward))],
                 threshold=self._threshold,
                 note="The gap between the shares read forwards and backwards.",
-                parameters=(*_ESTIMATOR_PARAMETERS, "sensitivity"),
+                parameters=(*ESTIMATOR_PARAMETERS, "sensitivity"),
                 shown=True,
             ),
         ]
@@ -136,6 +136,6 @@ class BitsDetector(OverlapDetector):
             f"{name}: share of 1s in all bits",
             [chunk_curve("forward", passage, np.arange(len(starts)), shares)],
             note="The paper's curve. It is noise around one half, in any script.",
-            parameters=_ESTIMATOR_PARAMETERS,
+            parameters=ESTIMATOR_PARAMETERS,
             forward=True,
         )

@@ -2,7 +2,8 @@
 
 Chunks end where switches are likeliest, and two searches may place one switch on different sides of the
 border. So a chunk also fixes the change points at the start of the next, whose own search begins at the last
-of them.
+of them. The state that it passes on holds the offset and strength of its own last change point, and of those
+in the overlap. These offsets count from the chunk's end.
 """
 
 from abc import ABC, abstractmethod
@@ -19,12 +20,23 @@ OVERLAP = 600  # the code points at the start of the next chunk in which a chunk
 _MIN_CACHED_LENGTH, _MAX_CACHED = 4000, 4096  # in code points, and in passages
 
 
-class OverlapDetector(ABC):
-    """A base class that makes a `ChangePointDetector` of a search over a whole text.
+def inherited_points(passage: Passage, state: State) -> tuple[Integers, Reals, int]:
+    """Returns the points of `state`, as offsets in `passage` and strengths, and where to search from."""
+    offsets = np.array([offset for offset, _ in state or ()], np.int64) + passage.start
+    strengths = np.array([strength for _, strength in state or ()], np.float64)
+    return offsets, strengths, int(offsets.max(initial=0))
 
-    Its state holds the offset and strength of a chunk's last change point, and of those in the overlap. These
-    offsets count from the chunk's end.
-    """
+
+def chunk_points(passage: Passage, offsets: Integers, strengths: Reals) -> ChangePoints:
+    """Cuts the `offsets` and `strengths` of a whole `passage` down to its chunk, and makes the next state."""
+    start, end, reach = np.searchsorted(offsets, [passage.start, passage.end, passage.end + OVERLAP])
+    onward = slice(max(end - 1, start), reach)
+    state = tuple(zip((offsets[onward] - passage.end).tolist(), strengths[onward].tolist(), strict=True))
+    return ChangePoints(offsets[start:end], strengths[start:end], state)
+
+
+class OverlapDetector(ABC):
+    """A base class that makes a `ChangePointDetector` of a search that needs nothing but its text."""
 
     @abstractmethod
     def detect(self, codes: Codes) -> tuple[Integers, Reals]:
@@ -51,16 +63,10 @@ class OverlapDetector(ABC):
 
         The plot of a chunk sets `use_cache`, to reuse the search that was made when the chunk was tracked.
         """
-        inherited = np.array([offset for offset, _ in state or ()], np.int64) + passage.start
-        first = max(int(inherited[-1]), 0) if len(inherited) else 0
-        found, strengths = self._detect_cached(passage.codes[first:], use_cache)
-        offsets = np.concatenate([inherited, found + first])
-        return offsets, np.concatenate([[strength for _, strength in state or ()], strengths])
+        inherited, strengths, first = inherited_points(passage, state)
+        found, found_strengths = self._detect_cached(passage.codes[first:], use_cache)
+        return np.append(inherited, found + first), np.append(strengths, found_strengths)
 
     def find(self, passage: Passage, state: State) -> ChangePoints:
         """Returns the change points in the chunk of `passage`, given the `state` at its start."""
-        offsets, strengths = self._passage_points(passage, state)
-        start, end, reach = np.searchsorted(offsets, [passage.start, passage.end, passage.end + OVERLAP])
-        onward = slice(max(end - 1, start), reach)
-        state = tuple(zip((offsets[onward] - passage.end).tolist(), strengths[onward].tolist(), strict=True))
-        return ChangePoints(offsets[start:end], strengths[start:end], state)
+        return chunk_points(passage, *self._passage_points(passage, state))

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+PAIRS_SHOWN = 5  # pairs of letters, for each of the mixture's components
+
 
 class BitsForwardPass(NamedTuple):
     """The forward pass of the bits tracker, with an entry for each letter."""
@@ -29,9 +31,10 @@ class MixtureForwardPass(NamedTuple):
     offsets: NDArray[np.int64]
     symbols: NDArray[np.int64]
     labels: list[str]
-    lags: tuple[int, ...]  # of the components
-    weights: NDArray[np.float64]  # before each symbol, with a column for each component
-    predictions: NDArray[np.float64]  # the probability that each component gave to the observed symbol
+    names: tuple[str, ...]  # of the components, with "new" last
+    weights: NDArray[np.float64]  # after each symbol, with a column for each component
+    stops: list[int]  # rising numbers of symbols, from 0
+    pairs: list[list[list[str]]]  # after each of those, and by component: its likeliest pairs of letters
 
 
 ForwardPass = BitsForwardPass | HistogramForwardPass | MixtureForwardPass

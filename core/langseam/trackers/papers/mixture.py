@@ -1,119 +1,177 @@
-"""The mixture tracker: a mixture of Markov chains learns the text, once forwards and once backwards.
+"""The mixture tracker: a `RegimeMixture` discovers the text's languages as it reads.
 
-The text just after a change surprises only the forward model, and the text just before it only the backward
-one. So the difference of their surprises jumps at a change point.
+Its alarms are the mixture's own. Its flags start from the places where a challenger's lead began, and the
+split test then places and prunes those with the help of the text after them.
 """
+
+from copy import copy
+from itertools import pairwise
+from string import ascii_uppercase
+from typing import NamedTuple
 
 import numpy as np
 
-from langseam.estimators import MarkovMixture, MixtureSteps
-from langseam.estimators.alarms import find_rises
-from langseam.estimators.base import Reals
+from langseam.estimators import RegimeMixture, RegimeSteps
+from langseam.estimators.base import Integers, Reals
+from langseam.estimators.regimes import REGIMES
 from langseam.runtime.jit import kernel
-from langseam.text.codes import Codes
-from langseam.trackers.base import Lane, Passage
-from langseam.trackers.papers.inspection import MixtureForwardPass
-from langseam.trackers.papers.peak_detector import BINS, SHORT_MEMORY, PeakDetector, ScoreCurve
-from langseam.trackers.papers.symbols import Symbols, symbols
+from langseam.trackers.base import NEW_COMPONENT, ChangePoints, Lane, Passage, State
+from langseam.trackers.papers.chunk_overlap import chunk_points, inherited_points
+from langseam.trackers.papers.inspection import PAIRS_SHOWN, MixtureForwardPass
+from langseam.trackers.papers.split_test import SplitTest, score_lane, threshold_for
+from langseam.trackers.papers.symbols import NO_LETTERS, SEPARATOR, Symbols, symbols
 from langseam.trackers.plotting import chunk_curve, chunk_positions
 
-LAGS = (0, 1, 2)
-_SCORE_MEMORY = 0.75  # as a share of the model's memory
-_PRIOR = 8  # the total prior count in each row, shared out by the whole text's frequencies
-_FORWARD_BINS = 64  # symbols that the forward lanes tell apart
-_SURPRISE_MEMORY = 0.4  # as a share of the model's memory
-_ALARM_RISE = 4  # bits. It is divided by the root of that memory, as the noise of a mean is.
+COMPONENT_NAMES = (*ascii_uppercase[:REGIMES], NEW_COMPONENT)
+_ALPHABET = 256  # symbols that the mixture tells apart; further ones share their numbers
+# 1 - λ times the memory, by what starts at a symbol, from NOTHING to PARAGRAPH. A wrapped line counts as a
+# sentence, since only later text shows that it was wrapped.
+_FORGETTING = np.array([0.002, 0.002, 0.08, 6, 6, 6])
+_MOST_FORGETTING = 0.4
+# The power to which a letter's likelihoods are raised. Names say little of the language around them.
+_IMPORTANCE, _NAME_IMPORTANCE = 0.23, 0.062
+_CHALLENGE = 0.04  # a challenger proposes a change point once the leader has lost this much weight
+_ALARM_SUPPORT = 4  # nats that the split test credits to an alarm. A weaker challenge gets less.
+_SURPRISE_MEMORY = 0.4  # as a share of the mixture's memory
+_FIRST_SURPRISE = 6.0  # bits; about what the first letters of a text cost
+_PAIRS_STEP = 50  # symbols between two updates of the inspector's pairs of letters
+
+
+class _ChunkState(NamedTuple):
+    """What the text before a chunk leaves to it."""
+
+    mixture: RegimeMixture
+    seen: int  # the number of symbols that it was fed
+    letters: Integers  # in the order of their numbers as symbols
+    surprise: float  # the last value of that lane
+    points: State  # see chunk_overlap.py
+
+
+class _ChunkRun(NamedTuple):
+    """The outcome of reading one passage."""
+
+    text: Symbols
+    own: slice  # the chunk's symbols
+    steps: RegimeSteps  # for those
+    surprise: Reals  # smoothed, in bits, for those
+    test: SplitTest
+    offsets: Integers  # of the passage's change points
+    strengths: Reals
+    mixture: RegimeMixture  # at the chunk's end
 
 
 @kernel
-def _smooth_in_place(values: Reals, memory: float) -> None:
-    level, gain = 0.0, 1 / memory
+def _smooth(values: Reals, memory: float, level: float) -> Reals:
+    """Returns the exponential moving average of `values` over about `memory` steps, starting from `level`."""
+    levels = np.empty(len(values))
     for t in range(len(values)):
-        level += (values[t] - level) * gain
-        values[t] = level
+        levels[t] = level = level + (values[t] - level) / memory
+    return levels
 
 
-def smooth(values: Reals, memory: float) -> Reals:
-    """Returns the exponential moving average of `values`, over about `memory` steps, starting from 0."""
-    result = values.copy()
-    _smooth_in_place(result, memory)
-    return result
+def _commonest_pairs(mixture: RegimeMixture, component: int, labels: list[str]) -> list[str]:
+    pairs = mixture.pairs(component)
+    keys, counts = np.unique(pairs[(pairs != SEPARATOR).all(axis=1)] @ (_ALPHABET, 1), return_counts=True)
+    commonest = keys[np.argsort(-counts, kind="stable")[:PAIRS_SHOWN]].tolist()
+    return [labels[key // _ALPHABET] + labels[key % _ALPHABET].lstrip("◌") for key in commonest]
 
 
-def contrast(difference: Reals, memory: float) -> Reals:
-    """Returns, for each index, the mean of `difference` from there on, less its mean before there.
-
-    Both means are exponential, over about `memory` steps.
-    """
-    score = smooth(difference[::-1], memory)[::-1].copy()
-    score[1:] -= smooth(difference[:-1], memory)
-    return score
-
-
-class MixtureDetector(PeakDetector):
-    """Proposes change points where forward minus backward surprise jumps. Its alarms come from surprise.
+class MixtureDetector:
+    """Finds change points where one of the mixture's components takes the lead from another.
 
     Args:
-        memory: About how many symbols the model remembers.
+        memory: The most letters that the "new" component remembers. A longer memory also slows the
+            forgetting of the weights, and widens the split test.
         sensitivity: From 0 to 1. Higher gives more change points and alarms.
     """
 
     def __init__(self, memory: int, sensitivity: float) -> None:
-        self._retention = 1 - 1 / memory
-        super().__init__(memory, sensitivity, f"Markov mixture, λ = {self._retention:.4g}")
-
-    def _scores(self, text: Symbols) -> tuple[ScoreCurve, ScoreCurve]:
-        text = text.fold(BINS)
-        prior, memory = _PRIOR * text.background, _SCORE_MEMORY * self._memory
-        forward, backward = (
-            MarkovMixture(text.alphabet, LAGS, prior=prior, retention=self._retention).feed(stream, watch=[])
-            for stream in (text.stream, text.stream[::-1])
+        self._memory, self._threshold = memory, threshold_for(sensitivity)
+        self._retention = 1 - np.minimum(_FORGETTING * 64 ** (sensitivity - 0.5) / memory, _MOST_FORGETTING)
+        self._start = _ChunkState(
+            RegimeMixture(_ALPHABET, memory=memory), 0, NO_LETTERS, _FIRST_SURPRISE, None
         )
-        difference = forward.surprise - backward.surprise[::-1]
-        whole, short = contrast(difference, memory), contrast(difference, SHORT_MEMORY * memory)
-        return ScoreCurve(whole, 1), ScoreCurve(short, 1)
 
-    def _run_forward(self, text: Symbols) -> tuple[MixtureSteps, Reals]:
-        """Runs the model for the forward lanes. Unlike in `_scores`, nothing in it depends on later text."""
-        prior = np.full(_FORWARD_BINS, 1 / _FORWARD_BINS)
-        model = MarkovMixture(_FORWARD_BINS, LAGS, prior=prior, retention=self._retention)
-        return model.feed_in_detail(text.stream % _FORWARD_BINS, watch=[])
+    def _feed(self, mixture: RegimeMixture, text: Symbols, part: slice) -> RegimeSteps:
+        return mixture.feed(
+            text.stream[part] % _ALPHABET,
+            retention=self._retention.take(text.starts[part]),
+            importance=np.where(text.in_name[part], _NAME_IMPORTANCE, _IMPORTANCE),
+        )
 
-    def forward_pass(self, codes: Codes, origin: int) -> MixtureForwardPass:
-        """Returns each step of the forward model over `codes`, which start at `origin` in the text."""
-        text = symbols(codes)
-        steps, predictions = self._run_forward(text)
-        weights = np.vstack([np.full(len(LAGS), 1 / len(LAGS)), steps.weights])[:-1]
-        return MixtureForwardPass(text.offsets + origin, text.stream, text.labels, LAGS, weights, predictions)
+    def _run(self, passage: Passage, state: _ChunkState) -> _ChunkRun:
+        text = symbols(passage.codes, state.letters)
+        start, end = text.offsets.searchsorted([passage.start, passage.end]).tolist()
+        mixture = copy(state.mixture)
+        runs = [self._feed(mixture, text, slice(start, end))]
+        if end < len(text.stream):  # a change near the chunk's end shows only in the text after it
+            runs.append(self._feed(copy(mixture), text, slice(end, None)))
 
-    def _forward_lanes(self, passage: Passage, text: Symbols) -> list[Lane]:
-        steps, _ = self._run_forward(text)
-        memory = round(_SURPRISE_MEMORY * self._memory)
-        surprise = smooth(steps.surprise / np.log(2), memory) / smooth(np.ones(len(text.stream)), memory)
-        # The first symbols surprise a model that knows nothing, and would set the scale of the plot.
-        offsets, surprise = text.offsets[memory:], surprise[memory:]
-        alarms = find_rises(surprise, self._alarm_scale * _ALARM_RISE / np.sqrt(memory))
-        weights = [
-            chunk_curve(
-                f"lag {lag}" if lag else "no context", passage, text.offsets, steps.weights[:, column]
-            )
-            for column, lag in enumerate(LAGS)
-        ]
+        support = np.zeros(len(text.stream))
+        for steps in runs:
+            lost = np.where(steps.alarm, 1, 1 - steps.weights[np.arange(len(steps.leader)), steps.leader])
+            challenges = np.flatnonzero(lost > _CHALLENGE)
+            places = np.maximum(steps.origin[challenges] + (start - state.seen), 0)
+            np.maximum.at(support, places, _ALARM_SUPPORT * np.sqrt(lost[challenges]))
+        test = SplitTest(text, self._memory, support)
+        inherited, strengths, first = inherited_points(passage, state.points)
+        found, found_strengths = test.refine(np.flatnonzero(support), self._threshold, first)
+        surprise = _smooth(runs[0].surprise / np.log(2), _SURPRISE_MEMORY * self._memory, state.surprise)
+        points = np.append(inherited, found), np.append(strengths, found_strengths)
+        return _ChunkRun(text, slice(start, end), runs[0], surprise, test, *points, mixture)
+
+    def find(self, passage: Passage, state: State) -> ChangePoints:
+        """Returns the change points in the chunk of `passage`, given the `state` at its start."""
+        state = state or self._start
+        run = self._run(passage, state)
+        points, length = chunk_points(passage, run.offsets, run.strengths), len(run.surprise)
+        surprise = run.surprise[-1] if length else state.surprise
+        following = _ChunkState(run.mixture, state.seen + length, run.text.letters, surprise, points.state)
+        return points._replace(state=following)
+
+    def lanes(self, passage: Passage, state: State) -> list[Lane]:
+        """Returns the lanes to plot for the chunk of `passage`, given the `state` at its start."""
+        run, name = self._run(passage, state or self._start), f"Markov mixture, memory {self._memory} letters"
+        offsets = run.text.offsets[run.own]
+        weights = zip(COMPONENT_NAMES, run.steps.weights.T, strict=True)
         return [
             Lane(
-                "surprise",
-                f"{self._name}: surprise in bits, over some {memory} letters",
-                [chunk_curve("surprise", passage, offsets, surprise)],
-                note="It climbs at a new script, and a little at a new language.",
+                "component-weights",
+                f"{name}: weights of the languages found",
+                [chunk_curve(label, passage, offsets, column) for label, column in weights],
+                note="A new colour is a new language.",
                 forward=True,
-                alarms=chunk_positions(passage, offsets[alarms]),
+                alarms=chunk_positions(passage, offsets[run.steps.alarm]),
                 shown=True,
+                stacked=True,
+                parameters=("memory", "sensitivity"),
             ),
             Lane(
-                "lag-weights",
-                f"{self._name}: weights of the lags",
-                weights,
-                note="Which earlier letter predicts best. They say nothing of language.",
+                "surprise",
+                f"{name}: surprise in bits a letter",
+                [chunk_curve("surprise", passage, offsets, run.surprise)],
+                note="It rises at a new language, and falls as that is learnt.",
                 forward=True,
+                parameters=("memory",),
             ),
+            score_lane(passage, run.test, run.offsets, run.strengths, self._threshold, "memory"),
         ]
+
+    def forward_pass(self, passage: Passage, state: State) -> MixtureForwardPass:
+        """Returns each step of the mixture over the chunk of `passage`, given the `state` at its start."""
+        state = state or self._start
+        text = symbols(passage.codes, state.letters)
+        start, end = text.offsets.searchsorted([passage.start, passage.end]).tolist()
+        steps, labels = self._feed(copy(state.mixture), text, slice(start, end)), text.labels
+        # The pairs are read off at regular places, and after each change of leader.
+        changes = np.flatnonzero(np.diff(steps.leader) | steps.alarm[1:]) + 2
+        stops = np.union1d(np.arange(0, end - start + 1, _PAIRS_STEP), changes).tolist()
+        mixture, pairs = copy(state.mixture), []
+        for first, last in pairwise([0, *stops]):
+            self._feed(mixture, text, slice(start + first, start + last))
+            weights = enumerate(mixture.weights.tolist())
+            pairs.append(
+                [_commonest_pairs(mixture, each, labels) if weight else [] for each, weight in weights]
+            )
+        offsets, stream = text.offsets[start:end] + passage.offset, text.stream[start:end]
+        return MixtureForwardPass(offsets, stream, labels, COMPONENT_NAMES, steps.weights, stops, pairs)

@@ -14,7 +14,9 @@ from numpy.typing import NDArray
 
 from langseam.estimators.base import Integers, Reals
 from langseam.runtime.jit import inner, lean_kernel
+from langseam.trackers.base import SCORE_LANE, Lane, Passage
 from langseam.trackers.papers.symbols import Symbols
+from langseam.trackers.plotting import chunk_curve
 
 Counts = NDArray[np.int32]
 
@@ -24,8 +26,8 @@ _EVIDENCE_PRIORS = (100.0, 4000.0)
 _PLACING_PRIORS = (20.0, 1000.0)
 # Indexed by what starts at a symbol, from NOTHING to PARAGRAPH: the bonus for placing a change point there,
 # and the prior evidence for one there.
-_PREFERENCE = np.array([-np.inf, -12.0, 0.0, 8.0, 10.0])
-_PRIOR_EVIDENCE = (-3.0, -3.0, -3.0, 0.0, 3.0)
+_PREFERENCE = np.array([-np.inf, -12.0, 0.0, 0.0, 8.0, 10.0])
+_PRIOR_EVIDENCE = np.array([-3.0, -3.0, -3.0, -3.0, 0.0, 3.0])
 # Each round's radius, as a share of the memory, and its share of the threshold. Early rounds are lenient,
 # since crowded change points leave each other little text.
 _ROUNDS = ((0.2, 0.5), (0.5, 0.75), (1.0, 1.0))
@@ -83,10 +85,8 @@ def split_gain(features: Integers, counts: Counts, first: int, point: int, last:
 
 
 @lean_kernel
-def _evidence(
-    features: Integers, starts: NDArray[np.uint8], counts: Counts, first: int, point: int, last: int
-) -> float:
-    evidence: float = _PRIOR_EVIDENCE[starts[point]]
+def _evidence(features: Integers, priors: Reals, counts: Counts, first: int, point: int, last: int) -> float:
+    evidence: float = priors[point]
     for kind in range(2):
         evidence += _WEIGHTS[kind] * split_gain(
             features[kind], counts, first, point, last, _EVIDENCE_PRIORS[kind]
@@ -97,7 +97,7 @@ def _evidence(
 @lean_kernel
 def _prune(
     features: Integers,
-    starts: NDArray[np.uint8],
+    priors: Reals,
     counts: Counts,
     bounds: Integers,
     evidence: Reals,
@@ -110,7 +110,7 @@ def _prune(
     while size > 2:
         for i in range(max(stale_from, 1), min(stale_to, size - 1)):
             first, last = max(bounds[i - 1], bounds[i] - horizon), min(bounds[i + 1], bounds[i] + horizon)
-            evidence[i] = _evidence(features, starts, counts, first, bounds[i], last)
+            evidence[i] = _evidence(features, priors, counts, first, bounds[i], last)
         weakest = 1
         for i in range(2, size - 1):
             if evidence[i] < evidence[weakest]:
@@ -163,44 +163,61 @@ def _place(
             total += ratios[t]
 
 
-def strength(evidence: Reals) -> Reals:
+def _strength(evidence: Reals) -> Reals:
     """Maps `evidence` to the range from 0 to 1. An evidence of 0 gives one half."""
     signed: Reals = evidence / (np.abs(evidence) + 15)
     return (1 + signed) / 2
 
 
-class SplitTest:
-    """Places and judges change points in the symbols `text`, at the scale of `memory` symbols."""
+def threshold_for(sensitivity: float) -> float:
+    """Returns the evidence that a change point needs, at a `sensitivity` from 0 to 1."""
+    return float(7 * 16 ** (0.5 - sensitivity))
 
-    def __init__(self, text: Symbols, memory: int) -> None:
+
+class SplitTest:
+    """Places and judges change points.
+
+    Args:
+        text: The symbols.
+        memory: The scale of the test, in symbols.
+        support: Evidence from elsewhere for a change point at each symbol, in nats.
+    """
+
+    def __init__(self, text: Symbols, memory: int, support: Reals | float = 0) -> None:
         features = np.stack([text.stream, text.stream])
         features[1, 1:] = (text.stream[:-1] * 131 + text.stream[1:]) & (_PAIR_SLOTS - 1)
         counts = np.zeros((3, max(_PAIR_SLOTS, text.alphabet) + 1), np.int32)  # kernels leave them at zero
         self._features, self._starts, self._counts = features, text.starts, counts
-        self._memory, self._horizon = memory, _HORIZON * memory
+        self._priors = _PRIOR_EVIDENCE[text.starts] + support
+        self.offsets, self.memory, self._horizon = text.offsets, memory, _HORIZON * memory
 
-    def refine(self, proposed: Integers, threshold: float) -> tuple[Integers, Reals]:
+    def refine(self, proposed: Integers, threshold: float, first: int = 0) -> tuple[Integers, Reals]:
         """Moves and prunes change points, in rounds with a growing radius and threshold.
 
         Args:
             proposed: Indices of symbols, in any order.
             threshold: The evidence that a change point must exceed in the last round.
+            first: The offset in the text before which nothing is considered.
 
         Returns:
-            The indices of the remaining change points, and the evidence for each.
+            The rising offsets in the text of the remaining change points, and their strengths from 0 to 1.
         """
-        length = len(self._starts)
-        inside = np.unique(proposed[(proposed >= _EDGE) & (proposed <= length - _EDGE)])
-        bounds = np.concatenate([[0], inside, [length]])
+        start, length = self.offsets.searchsorted(first), len(self._starts)
+        inside = proposed[(proposed >= start + _EDGE) & (proposed <= length - _EDGE)]
+        if not len(inside):
+            return inside, np.empty(0)
+        bounds = np.concatenate([[start], np.unique(inside), [length]])
         preference, ratios, evidence = _PREFERENCE[self._starts], np.empty(length), np.empty(len(bounds))
         for radius, share in _ROUNDS:
-            reach = round(radius * self._memory)
+            reach = round(radius * self.memory)
             _place(self._features, preference, self._counts, bounds, ratios, self._horizon, reach)
             kept = _prune(
-                self._features, self._starts, self._counts, bounds, evidence, self._horizon, share * threshold
+                self._features, self._priors, self._counts, bounds, evidence, self._horizon, share * threshold
             )
             bounds = bounds[:kept]
-        return bounds[1:-1], evidence[1 : len(bounds) - 1]
+        offsets = self.offsets[bounds[1:-1]]
+        is_first = np.diff(offsets, prepend=-1) > 0  # a letter and its accents share an offset
+        return offsets[is_first], _strength(evidence[1 : len(bounds) - 1][is_first])
 
     def evidence_at(self, places: Integers, points: Integers) -> Reals:
         """Returns the evidence for adding a change point at each of `places`, given the existing `points`.
@@ -212,4 +229,32 @@ class SplitTest:
         firsts = np.maximum(bounds[following - 1], places - self._horizon).tolist()
         lasts = np.minimum(bounds[following], places + self._horizon).tolist()
         spans = zip(firsts, places.tolist(), lasts, strict=True)
-        return np.array([_evidence(self._features, self._starts, self._counts, *span) for span in spans])
+        return np.array([_evidence(self._features, self._priors, self._counts, *span) for span in spans])
+
+
+def score_lane(
+    passage: Passage, test: SplitTest, offsets: Integers, strengths: Reals, threshold: float, scale: str
+) -> Lane:
+    """Returns the switch score: each change point's strength, and elsewhere that of a new one there.
+
+    Args:
+        passage: The chunk and its context.
+        test: The test on the passage's symbols.
+        offsets: Those of the passage's change points.
+        strengths: Their strengths.
+        threshold: The evidence that they had to exceed.
+        scale: The name of the parameter that sets the test's memory.
+    """
+    points = test.offsets.searchsorted(offsets)
+    start, end = test.offsets.searchsorted([passage.start, passage.end])
+    places = np.setdiff1d(np.arange(max(start, 1), end, test.memory // 10), points)
+    strengths = np.append(strengths, _strength(test.evidence_at(places, points)))
+    offsets, firsts = np.unique(np.append(offsets, test.offsets[places]), return_index=True)
+    return Lane(
+        SCORE_LANE,
+        f"Split test, memory {test.memory} letters: switch score",
+        [chunk_curve("strength", passage, offsets, strengths[firsts])],
+        threshold=float(_strength(np.array(threshold))),
+        note="How much better the text is predicted as two stretches than as one.",
+        parameters=(scale, "sensitivity"),
+    )

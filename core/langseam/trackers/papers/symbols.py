@@ -12,25 +12,28 @@ from langseam.text.lines import CR, LF
 from langseam.text.sentences import possible_ends
 
 SEPARATOR = 0
-# The largest unit of text that starts at a symbol.
-NOTHING, LETTER, WORD, SENTENCE, PARAGRAPH = range(5)
+# The largest unit of text that starts at a symbol. A WRAPPED_LINE starts no sentence.
+NOTHING, LETTER, WORD, WRAPPED_LINE, SENTENCE, PARAGRAPH = range(6)
 AFTER_LATIN = 0x370  # the Latin letters and their accents end here, but for one later block
+NO_LETTERS = np.empty(0, np.int64)
 GROUPS = ("a e i o u", "other a–z", "accents", "other scripts", "word gaps")
 
 # An entry of _ENTRIES is one of these kinds of gap, or a letter's 16-bit code, or a mark's code plus _MARK.
+# A letter that was a capital also has _CAPITAL.
 _JOINER, _SPACE, _LINE = range(1, 4)
-_MARK = 1 << 16
+_MARK, _CAPITAL = 1 << 16, 1 << 17
 _IDEOGRAPH_BINS = 16  # each ideograph is too rare to count alone
 # Up to four entries a code point, since letters are split from their accents. Filled as they are met.
 _ENTRIES = np.zeros((0x110000, 4), np.uint32)
 
 
 class Symbols(NamedTuple):
-    """A text as symbols. `stream`, `offsets` and `starts` have an entry for each symbol in the text."""
+    """A text as symbols. The first four arrays have an entry for each symbol in the text."""
 
     stream: NDArray[np.int64]  # 0 is the separator, and the others are numbered as they first appear
     offsets: NDArray[np.int64]  # in the code points that were read
     starts: NDArray[np.uint8]  # from NOTHING to PARAGRAPH
+    in_name: NDArray[np.bool_]  # whether its word has a capital, though it starts no sentence or line
     alphabet: int  # the number of different symbols
     numbers: NDArray[np.uint16]  # the symbol for each 16-bit letter code, or 0 if it does not occur
 
@@ -50,6 +53,12 @@ class Symbols(NamedTuple):
         group[self.numbers[list(b"aeiou")]] = GROUPS.index("a e i o u")
         group[SEPARATOR] = GROUPS.index("word gaps")
         return group[self.stream]
+
+    @property
+    def letters(self) -> NDArray[np.int64]:
+        """The letter code of each symbol but the separator, in the order of their numbers."""
+        codes = np.flatnonzero(self.numbers > 0)
+        return codes[np.argsort(self.numbers[codes])]
 
     @property
     def labels(self) -> list[str]:
@@ -86,8 +95,11 @@ def is_latin(code: int) -> bool:
 
 @lean_kernel
 def _read_symbols(codes: Codes, entries: NDArray[np.uint32], out: Symbols) -> tuple[int, int]:
-    """Fills the arrays of `out`. Returns the number of symbols, and the size of the alphabet."""
-    count, alphabet, between, line_ends = 0, 1, NOTHING, 0
+    """Fills the arrays of `out`, and adds to its alphabet. Returns the sizes of the two.
+
+    It knows no sentence ends. So it sets `in_name` only at a word's first letter, for any capital.
+    """
+    count, alphabet, between, line_ends = 0, out.alphabet, NOTHING, 0
     latin = False
     for offset in range(len(codes)):
         for part in range(4):
@@ -108,12 +120,13 @@ def _read_symbols(codes: Codes, entries: NDArray[np.uint32], out: Symbols) -> tu
                 out.numbers[letter] = alphabet
                 alphabet += 1
             start = NOTHING
-            if entry < _MARK and part == 0:
+            if not entry & _MARK and part == 0:
                 start = max(between, LETTER if latin == is_latin(codes[offset]) else WORD)
-                if line_ends > 1:
-                    start = PARAGRAPH
+                if line_ends:
+                    start = PARAGRAPH if line_ends > 1 else WRAPPED_LINE
                 latin = is_latin(codes[offset])
             out.stream[count], out.offsets[count], out.starts[count] = out.numbers[letter], offset, start
+            out.in_name[count] = count and start == WORD and entry & _CAPITAL
             count += 1
             between, line_ends = NOTHING, 0
     return count, alphabet
@@ -126,6 +139,7 @@ def _look_up(codes: Codes) -> NDArray[np.uint32]:
         return firsts
     for code in set(codes[firsts == 0].tolist()):
         parts = [_entry(part) for part in unicodedata.normalize("NFD", chr(code).lower())]
+        parts[0] |= _CAPITAL if parts[0] > _LINE and chr(code).istitle() else 0
         _ENTRIES[code, : len(parts)] = parts
     return _look_up(codes)
 
@@ -133,20 +147,38 @@ def _look_up(codes: Codes) -> NDArray[np.uint32]:
 def letter_offsets(codes: Codes) -> NDArray[np.int64]:
     """Returns the offsets of the letters in `codes`, without their combining marks."""
     firsts = _look_up(codes)
-    return np.flatnonzero((firsts > _LINE) & (firsts < _MARK))
+    return np.flatnonzero((firsts > _LINE) & (firsts & _MARK == 0))
 
 
-def symbols(codes: Codes) -> Symbols:
-    """Returns the symbols of the text whose code points are `codes`."""
+@lean_kernel
+def _mark_sentences_and_names(text: Symbols, ends: NDArray[np.int64]) -> None:
+    """Sets `starts` at the first letter after each of the sorted `ends`, and extends `in_name` over words."""
+    passed, in_name = 0, False
+    for index in range(len(text.stream)):
+        if text.starts[index] != NOTHING:
+            while passed < len(ends) and ends[passed] <= text.offsets[index]:
+                passed += 1
+                text.starts[index] = max(text.starts[index], SENTENCE)
+            if text.starts[index] >= WORD:
+                in_name = text.starts[index] == WORD and text.in_name[index]
+        text.in_name[index] = in_name
+
+
+def symbols(codes: Codes, letters: NDArray[np.int64] = NO_LETTERS) -> Symbols:
+    """Returns the symbols of the text whose code points are `codes`.
+
+    The `letters` of an earlier part of the text keep their numbers.
+    """
     _look_up(codes)
-    room = 4 * len(codes)
-    stream, offsets, starts = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room, np.uint8)
+    most = 4 * len(codes)
+    stream, offsets = np.empty(most, np.int64), np.empty(most, np.int64)
+    starts, in_name = np.empty(most, np.uint8), np.empty(most, np.bool_)
     numbers = np.zeros(_MARK, np.uint16)
-    count, alphabet = _read_symbols(codes, _ENTRIES, Symbols(stream, offsets, starts, 0, numbers))
-    stream, offsets, starts = stream[:count], offsets[:count], starts[:count]
-    firsts = offsets.searchsorted(possible_ends(codes))
-    firsts = firsts[firsts < count]
-    firsts += stream[firsts] == SEPARATOR
-    firsts = firsts[firsts < count]
-    starts[firsts[(starts[firsts] == LETTER) | (starts[firsts] == WORD)]] = SENTENCE
-    return Symbols(stream, offsets, starts, alphabet, numbers)
+    numbers[letters] = np.arange(1, len(letters) + 1)
+    room = Symbols(stream, offsets, starts, in_name, len(letters) + 1, numbers)
+    count, alphabet = _read_symbols(codes, _ENTRIES, room)
+    text = Symbols(stream[:count], offsets[:count], starts[:count], in_name[:count], alphabet, numbers)
+    # An end after the last word starts nothing, and most short posts have no other.
+    last_word_end = offsets[count - 1] + (stream[count - 1] != SEPARATOR) if count else 0
+    _mark_sentences_and_names(text, np.sort(possible_ends(codes[:last_word_end])))
+    return text

@@ -1,14 +1,16 @@
-"""The Inspector's page for the Mixture model: each component's weight and its prediction."""
+"""The Inspector's page for the Mixture model: each component's weight and its likeliest pairs of letters."""
 
-from math import log2
+from bisect import bisect_right
 
 from PySide6.QtCore import QRectF
 
-from langseam.trackers.papers.inspection import MixtureForwardPass
+from langseam.trackers.base import NEW_COMPONENT
+from langseam.trackers.papers.inspection import PAIRS_SHOWN, MixtureForwardPass
 from langseam_app.desktop import theme
-from langseam_app.desktop.plot.inspector.row_painter import LINE, RIGHT, RowPainter
+from langseam_app.desktop.plot.inspector.row_painter import CENTRE, LINE, RIGHT, RowPainter
 
-_NAMES, _FIGURE = 104, 44  # the widths of a component's name and of a percentage, in pixels
+# The widths of a component's name, of its percentage and of one pair of letters, in pixels.
+_NAME, _FIGURE, _PAIR = 36, 44, 28
 
 
 def paint_mixture(rows: RowPainter, workings: MixtureForwardPass, seen: int) -> str:
@@ -20,38 +22,37 @@ def paint_mixture(rows: RowPainter, workings: MixtureForwardPass, seen: int) -> 
         seen: How many of those symbols the model has read.
     """
 
-    def symbol(index: int) -> str:
-        return workings.labels[workings.symbols[index]] if index >= 0 else "the start"
-
-    def columns() -> tuple[QRectF, QRectF, QRectF]:
-        row = rows.row()
-        width = (row.width() - _NAMES - 12) / 2
-        weight = QRectF(row.left() + _NAMES, row.top(), width, LINE)
-        return row, weight, weight.translated(width + 12, 0)
-
-    def bar(box: QRectF, value: float) -> None:
-        track = box.adjusted(0, 5, -_FIGURE, -5)
-        rows.painter.fillRect(track, theme.faded(theme.rule(), 0.5))
-        track.setWidth(track.width() * value)
-        rows.painter.fillRect(track, theme.accent())
-        rows.write(
-            box, f"{value:.0%}" if value >= 0.1 else f"{value:.1%}" if value >= 0.001 else "<0.1%", RIGHT
+    def columns(row: QRectF) -> tuple[QRectF, QRectF, QRectF]:
+        pairs = row.adjusted(row.width() - PAIRS_SHOWN * _PAIR, 0, 0, 0)
+        return (
+            row.adjusted(0, 1, _NAME - row.width(), -1),
+            row.adjusted(_NAME + 8, 0, -pairs.width() - 12, 0),
+            pairs,
         )
 
-    rows.cells([symbol(index) for index in rows.recent(seen)])
-    rows.row(4)
-    weights, predictions = workings.weights[seen - 1], workings.predictions[seen - 1]
-    for box, heading in zip(columns(), ("Component", "Weight", f"Chance of {symbol(seen - 1)}"), strict=True):
+    rows.cells([workings.labels[workings.symbols[index]] for index in rows.recent(seen)])
+    weights = workings.weights[seen - 1].tolist()
+    pairs = workings.pairs[bisect_right(workings.stops, seen) - 1]
+    # A component that is not yet discovered has no weight.
+    shown = [index for index, name in enumerate(workings.names) if weights[index] or name == NEW_COMPONENT]
+    height = min(LINE, rows.rest.height() / (len(shown) + 1))
+    for box, heading in zip(columns(rows.row(height))[1:], ("Weight", "Likeliest pairs"), strict=True):
         rows.write(box, heading, colour=theme.muted())
-    for lag, weight, prediction in zip(workings.lags, weights.tolist(), predictions.tolist(), strict=True):
-        name, first, second = columns()
-        rows.write(name, f"lag {lag}: {symbol(seen - 1 - lag)}" if lag else "no context")
-        bar(first, weight)
-        bar(second, prediction)
-    mixed = float(weights @ predictions)
-    name, _, second = columns()
-    rows.write(name, "the mixture")
-    bar(second, mixed)
-    description = f"The surprise at {symbol(seen - 1)}\u200e is {-log2(mixed):.1f} bits"
-    rows.caption(description)
-    return description
+    for index in shown:
+        name, (chip, weight, cell) = workings.names[index], columns(rows.row(height))
+        colour = theme.component_colour(None if name == NEW_COMPONENT else index)
+        rows.painter.fillRect(chip, colour)
+        rows.write(chip, name, CENTRE, theme.COMPONENT_NAME)
+        track = weight.adjusted(0, height / 4, -_FIGURE, -height / 4)
+        rows.painter.fillRect(track, theme.faded(theme.rule(), 0.5))
+        track.setWidth(track.width() * weights[index])
+        rows.painter.fillRect(track, colour)
+        rows.write(weight, f"{weights[index]:.0%}", RIGHT)
+        cell.setWidth(_PAIR)
+        for place, pair in enumerate(pairs[index]):  # apart, so that none is reordered
+            rows.write(cell.translated(place * _PAIR, 0), pair)
+    heaviest = max(shown, key=weights.__getitem__)
+    return (
+        f"Component {workings.names[heaviest]} has {weights[heaviest]:.0%} of the weight."
+        f" Its likeliest pairs are {', '.join(pairs[heaviest])}"
+    )

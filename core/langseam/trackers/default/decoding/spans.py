@@ -37,7 +37,7 @@ class LabelledText(NamedTuple):
 
 @inner
 def _wordless_start(
-    codes: Codes, entries: NDArray[np.uint32], first: int, last: int, roles: int, after_word: bool
+    codes: Codes, entries: NDArray[np.uint32], first: int, last: int, flags: int, after_word: bool
 ) -> int:
     """Returns where a stretch of no language starts in `codes[first:last]`, or -1 if there is none."""
     printed, start = 0, -1
@@ -47,7 +47,7 @@ def _wordless_start(
             if start < 0 and position and codes[position - 1] <= 32:
                 start = position
             printed += 1
-    if printed < (_WORDLESS_WITH_LINK if roles & HOLDS_LINK else _WORDLESS):
+    if printed < (_WORDLESS_WITH_LINK if flags & HOLDS_LINK else _WORDLESS):
         return -1
     return start if after_word and 0 <= start < first + _LONGEST_TRAIL else first
 
