@@ -163,7 +163,7 @@ def print_scraps(sets: Sets, segment) -> list[dict]:
 def print_cases(segments: dict) -> None:
     """Prints how many hard cases are fully right, for each of the `segments` functions, keyed by name."""
     heading("Cases fully right", *segments)
-    for name in (*sorted(FITTED_CASES), UNSEEN_CASES):
+    for name in (*sorted(FITTED_CASES), *UNSEEN_CASES):
         cases = read_cases(name)
         right = (sum(fully_right(case, each(case["text"])) for case in cases) for each in segments.values())
         row(f"{name}, of {len(cases)}", *right)
@@ -251,6 +251,6 @@ def print_peers(sets: Sets) -> None:
 
 
 if __name__ == "__main__":
-    paths = sorted(Path(sys.argv[1]).glob("*/*.jsonl.xz"))
+    paths = sorted(path for path in Path(sys.argv[1]).glob("*/*.jsonl.xz") if path.parent.name != "kinds")
     found = {f"{path.parent.name}/{path.name.partition('.')[0]}": read(path) for path in paths}
     (print_peers if "--peers" in sys.argv else print_langseam)(found)

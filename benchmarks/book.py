@@ -1,8 +1,6 @@
-"""Removes a publisher's language marks from an EPUB book, marks it again, and compares the two.
+"""Times the marking of EPUB books that are made from the chapters of a given one, less its marks.
 
-    python -m benchmarks.book BOOK.epub [--language fr] [--keep COPY.epub] [--speed]
-
-With `--speed` it times the marking instead.
+python -m benchmarks.book BOOK.epub
 """
 
 import argparse
@@ -11,15 +9,12 @@ import re
 import time
 import zipfile
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from lxml import etree
 from training.markdown_tables import heading, row
 
-from langseam.boundaries import EMPHASIS, Boundaries
-from langseam.engine import track_text
 from langseam.formats import Work
 from langseam.formats.marking import render_marked
 from langseam.formats.reading import parse
@@ -46,43 +41,15 @@ def zip_entries(entries: dict[str, bytes]) -> bytes:
 
 
 def strip_marks(chapter: bytes) -> bytes:
-    """Removes the language attributes from the body of a `chapter`.
-
-    A `span` that had no other attribute is removed too, or it would give the answer away.
-    """
+    """Removes the language attributes from the body of a `chapter`, and each `span` that had no other."""
     head, body, rest = chapter.partition(b"<body")
     return head + body + ATTRIBUTE.sub(b"", OWN_SPAN.sub(rb"\1", rest))
 
 
-def marked_copy(content: bytes, emphasis: bool = True) -> bytes:
-    """Returns the book `content` as langseam marks it, with or without `emphasis` as evidence."""
+def marked_copy(content: bytes) -> bytes:
+    """Returns the book `content` as langseam marks it."""
     source, settings = parse(content, "a.epub"), Settings.of()
-    if not emphasis:
-        kept = source.boundaries.kinds != EMPHASIS
-        source = replace(source, boundaries=Boundaries(*(each[kept] for each in source.boundaries)))
-    return b"".join(
-        render_marked(Work(source, settings, track_text(source.text, settings, source.boundaries)))
-    )
-
-
-def letters_in(content: bytes, language: str) -> np.ndarray:
-    """Returns whether each letter of the book `content` is marked as `language`, as lxml reads it."""
-    found = []
-    for name, chapter in unzip(content).items():
-        if name.endswith("html"):
-            for text in etree.fromstring(chapter).xpath("//*[local-name() = 'body']//text()"):
-                holder = text.getparent().getparent() if text.is_tail else text.getparent()
-                found += [holder.xpath(f"lang('{language}')")] * sum(map(str.isalpha, text))
-    return np.array(found)
-
-
-def print_scores(published: bytes, bare: bytes, language: str) -> None:
-    """Prints the recall and precision of marking `language` in the `bare` book, against the `published`."""
-    truth = letters_in(published, language)
-    heading("", "Of the publisher's letters, found", "Precision")
-    for label, emphasis in (("With emphasis as evidence", True), ("Without", False)):
-        found = letters_in(marked_copy(bare, emphasis), language)
-        row(label, f"{(found & truth).sum() / truth.sum():.1%}", f"{(found & truth).sum() / found.sum():.1%}")
+    return b"".join(render_marked(Work(source, settings, source.run_tracker(settings))))
 
 
 def grow_book(bare: bytes, size: int, *, one_chapter: bool) -> bytes:
@@ -149,23 +116,14 @@ def main() -> None:
     """Runs the benchmark that the command line describes."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("book", type=Path)
-    parser.add_argument("--language", default="fr")
-    parser.add_argument("--keep", type=Path, help="write the marked copy here")
-    parser.add_argument("--speed", action="store_true", help="time the marking, and do not score it")
-    arguments = parser.parse_args()
-    published = arguments.book.read_bytes()
+    published = parser.parse_args().book.read_bytes()
     bare = zip_entries(
         {
             name: strip_marks(each) if name.endswith("html") else each
             for name, each in unzip(published).items()
         }
     )
-    if arguments.keep:
-        arguments.keep.write_bytes(marked_copy(bare))
-    if arguments.speed:
-        print_speed(bare)
-    else:
-        print_scores(published, bare, arguments.language)
+    print_speed(bare)
 
 
 if __name__ == "__main__":

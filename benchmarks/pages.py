@@ -11,7 +11,6 @@ from pathlib import Path
 from training.markdown_tables import heading, row
 
 from benchmarks.visible_words import visible_words
-from langseam.engine import track_text
 from langseam.formats import Work, check
 from langseam.formats.marking import render_marked
 from langseam.formats.reading import parse
@@ -23,9 +22,7 @@ MARKS = re.compile(r' (?:xml:lang|lang|dir)="[\w-]*"|<span lang="[^>]*>|<span>|<
 def tracked(content, name, encoding):
     """Parses the file `name` from its `content` in this `encoding`, and returns it tracked, as a `Work`."""
     source = parse(content, name, encoding)
-    return Work(
-        source, Settings.of(), source.run_tracker(lambda text, cuts: track_text(text, Settings.of(), cuts))
-    )
+    return Work(source, Settings.of(), source.run_tracker(Settings.of()))
 
 
 def main():

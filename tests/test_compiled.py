@@ -69,7 +69,7 @@ def test_the_stages_are_compiled_ahead_for_the_types_that_they_are_called_with()
     text, settings = "Now they run one by one.", Settings.of()
     engine.lanes(text, settings, *engine.chunks(text, settings))
     for kernel, *types in listed:
-        if kernel not in (pipeline.write_rows, pipeline.weigh_emphasis):  # the lanes have no need of these
+        if kernel is not pipeline.write_rows:  # the lanes have no need of it
             assert tuple(types) in kernel.signatures
             assert set(kernel.signatures) - before[kernel] <= {tuple(types)}
 

@@ -21,10 +21,11 @@ from langseam.errors import FileError
 from langseam.profiles.current import current_model
 from langseam.trackers.default.boosted_trees import LANES, run_forests
 from langseam.trackers.default.language_classifier.presence import PRESENT
+from langseam.trackers.default.phrase_classifier.phrases import IN_RIVAL
 from langseam.trackers.default.tracker import DefaultTracker
 from langseam.trackers.default.word_classifier.posteriors import MINORITY
 
-CASES = read_cases(UNSEEN_CASES)
+CASES = read_cases(UNSEEN_CASES[0])
 
 
 def odds(forest, features):
@@ -65,13 +66,12 @@ def test_a_trial_scores_what_users_get(way):
 
 
 @pytest.mark.parametrize(
-    ("part", "output"), [("word_classifier", MINORITY), ("language_classifier", PRESENT)]
+    ("part", "output"),
+    [("word_classifier", MINORITY), ("language_classifier", PRESENT), ("phrase_classifier", IN_RIVAL)],
 )
 def test_the_examples_are_labelled_the_way_that_the_forests_answer(part, output):
     shipped = weights.shipped()
-    ((_, found),) = fitting.gather_examples(
-        [Trial("cases", CASES)], current_model(), shipped, for_languages=part == "language_classifier"
-    )
+    ((_, found),) = fitting.gather_examples([Trial("cases", CASES)], current_model(), shipped, part)
     targets, answers = (
         found.targets[:, output],
         odds(getattr(shipped, part).forests[output], found.features) > 0,
@@ -81,7 +81,7 @@ def test_the_examples_are_labelled_the_way_that_the_forests_answer(part, output)
 
 def test_the_weights_are_numbers_and_feature_names_and_are_saved_as_they_were_loaded(tmp_path):
     stored = json.loads(weights.SHIPPED.read_bytes())
-    groups = [group for each in stored.values() for group in each.get("forests", [each])]
+    groups = [group for each in stored.values() for group in each.get("forests", [each.get("shares", each)])]
     assert all(np.array(value).dtype.kind in "if" for group in groups for value in group.values())
     fitting.save(weights.shipped(), tmp_path / "weights.json")
     assert json.loads((tmp_path / "weights.json").read_bytes()) == stored
@@ -104,7 +104,7 @@ def test_the_review_prior_is_fitted_and_written_with_the_trackers_weights_unchan
     old, new = before.pop("review"), after.pop("review")
     assert after == before
     assert new != old and new.keys() == old.keys() and new["impossibility"] == old["impossibility"]
-    assert new["constant"] < 0 < new["lead"]
+    assert new["constant"] < 0 < new["classifier_odds"]
 
 
 def test_training_imports_nothing_from_the_benchmarks_or_the_tests():

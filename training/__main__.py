@@ -1,6 +1,7 @@
 """Refits the default tracker's weights: `python -m training SETS TRAINING_FOLDER`.
 
-The review's prior is kept as it is. Refit it afterwards, with `python -m training.review_prior`.
+The fit starts from `starting_values.toml`. Fit the review's prior afterwards, with
+`python -m training.review_prior`.
 """
 
 import argparse
@@ -9,25 +10,81 @@ from pathlib import Path
 import numpy as np
 
 from langseam import weights as stored
+from langseam.profiles.building import corpus
 from langseam.profiles.current import current_model
+from langseam.profiles.model import Model
+from langseam.trackers.default.tracker import DefaultTracker
 
-from . import fitting, trials, unknown_languages
+from . import books, fitting, names, synthetic_pages, trials, unknown_languages
 from .markdown_tables import heading, row
 from .metrics import FITTED_CASES, read_cases
 from .synthetic import SyntheticText
-from .trials import ALONE, TOGETHER, TOLD, Trial
+from .trials import ALONE, BOOKS, TOGETHER, TOLD, Trial
 
 _FOLDS = 4  # groups of language pairs, each left out in turn while the parameters are searched
 _STEPS = (0.3, 0.15)  # the relative step of each sweep over the parameters, in turn
+_CASE_WEIGHT = 40
+
+
+def make_trials(sets: Path, training_folder: Path, model: Model, scoring: stored.Scoring) -> list[Trial]:
+    """Returns all that the tracker is fitted to.
+
+    Args:
+        sets: The folder of the labelled sets.
+        training_folder: The text that the profiles were built from.
+        model: The profiles.
+        scoring: The numbers to score words with, where languages are left out.
+    """
+    labelled = trials.labelled(sets, 0)
+    generator = SyntheticText(training_folder, model, 0, labelled)
+    news = [
+        each
+        for trial in labelled
+        if trial.name in unknown_languages.NEWS and trial.way == ALONE
+        for each in trial.documents
+    ]
+    return [
+        *labelled,
+        *generator.trials(),
+        *synthetic_pages.trials(generator, corpus.read_name_lists(training_folder).values()),
+        *books.trials(sets),
+        Trial("cases", [case for name in FITTED_CASES for case in read_cases(name)], ALONE, _CASE_WEIGHT),
+        *unknown_languages.trials(training_folder, generator, news, scoring),
+    ]
+
+
+def print_pairs(mixed: list[Trial], model: Model, weights: stored.Weights, blind: fitting.Blind) -> None:
+    """Prints the scores of the `mixed` sets, by the `model` and `weights` with their `blind` classifiers."""
+    heading("Set, with its pair left out of the fit", *(way.title() for way in (TOGETHER, TOLD, ALONE)))
+    table: dict[str, list] = {}
+    for trial, tracker in fitting.make_trackers(mixed, model, weights, blind):
+        table.setdefault(trial.name, []).append(trial.score(tracker)[:2])
+    table["Mean"] = np.mean([*table.values()], axis=0).tolist()
+    for name, scores in table.items():
+        row(name.removeprefix("mixed/"), *(f"{error:.2f} / {f1:.1f}" for error, f1 in scores))
+
+
+def fit_names(sets: Path, model: Model, weights: stored.Weights) -> stored.Weights:
+    """Fits the name classifier to the `sets`, and prints each one's F1 with its languages left out.
+
+    It returns the `weights` with that classifier. `model` holds the profiles.
+    """
+    named = names.read_sets(sets)
+    gathered = [*names.gather_examples(named, DefaultTracker(None, model=model, fitted=weights))]
+    heading("Set, with its languages left out of the fit", "F1 of names")
+    for trial in named:
+        fitted = weights._replace(name_classifier=names.fit(gathered, trial))
+        row(trial.name, f"{names.score(trial, DefaultTracker(None, model=model, fitted=fitted)):.1f}")
+    return weights._replace(name_classifier=names.fit(gathered))
 
 
 def main() -> None:
-    """Fits the two classifiers and the parameters in turn, saves them, and prints the held-out scores."""
+    """Fits the classifiers and the parameters in turn, saves them, and prints the held-out scores."""
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("sets", type=Path, help="the labelled sets, as KIND/NAME.jsonl.xz")
     parser.add_argument("training_folder", type=Path, help="the text that the profiles were built from")
     parser.add_argument(
-        "--sweeps", type=int, default=2, help="passes over the parameters; 0 refits only the forests"
+        "--sweeps", type=int, default=0, help="passes over the parameters; 0 fits only the forests"
     )
     parser.add_argument("--output", type=Path, default=stored.SHIPPED)
     parser.add_argument(
@@ -37,53 +94,35 @@ def main() -> None:
     )
     options = parser.parse_args()
 
-    model, weights = current_model(), stored.shipped()
+    model, weights = current_model(), fitting.starting_weights()
     if any(profile.taught for profile in model.profiles.values()):
         parser.error("taught languages would take part: point LANGSEAM_HOME at an empty folder")
-    labelled = trials.labelled(options.sets, 0)
-    mixed = [trial for trial in labelled if trial.name.startswith("mixed/")]
-    generator = SyntheticText(options.training_folder, model, 0, labelled)
-    synthetic = generator.trials()
-    cases = Trial("cases", [case for name in FITTED_CASES for case in read_cases(name)], ALONE, 40)
-    everything = [*labelled, *synthetic, cases]
+    everything = make_trials(options.sets, options.training_folder, model, weights.scoring)
+    mixed = [trial for trial in everything if trial.name.startswith("mixed/")]
+    shares = books.quoted_shares(
+        trial.documents[0]
+        for trial in everything
+        if trial.name == BOOKS and "boundaries" in trial.documents[0]
+    )
+    weights = weights._replace(quoted=stored.QuotedLanguages(shares))
 
-    news = [
-        each
-        for trial in labelled
-        if trial.name in unknown_languages.NEWS and trial.way == ALONE
-        for each in trial.documents
-    ]
-    unknown = unknown_languages.trials(options.training_folder, generator, news, weights.scoring)
-
+    # Each classifier's examples depend a little on the others, so a quick first round gives them a start.
+    sample = fitting.sample_trials(everything)
+    weights, _ = fitting.fit_classifiers(sample, model, weights)
     for sweep in range(options.sweeps + 1):
-        word_examples = fitting.gather_examples(everything, model, weights, for_languages=False)
-        weights = weights._replace(word_classifier=fitting.fit_word_classifier(word_examples))
-        language_examples = fitting.gather_examples(
-            [*everything, *unknown], model, weights, for_languages=True
-        )
-        weights = weights._replace(language_classifier=fitting.fit_language_classifier(language_examples))
+        weights, examples = fitting.fit_classifiers(everything, model, weights)
         if sweep < options.sweeps:  # the parameters should suit a pair that the forests have not seen
-            blind, step = (
-                fitting.fit_without_each_pair(word_examples, language_examples, mixed, _FOLDS),
-                _STEPS[sweep % len(_STEPS)],
-            )
-            weights = fitting.fit_parameters(fitting.sample_trials(everything), model, weights, blind, step)
+            blind = fitting.fit_without_each_pair(examples, mixed, _FOLDS)
+            weights = fitting.fit_parameters(sample, model, weights, blind, _STEPS[sweep % len(_STEPS)])
+    weights = fit_names(options.sets, model, weights)
     fitting.save(weights, options.output)
 
-    heading("Set, with its pair left out of the fit", *(way.title() for way in (TOGETHER, TOLD, ALONE)))
-    table: dict[str, list] = {}
-    blind = fitting.fit_without_each_pair(
-        word_examples, language_examples, mixed, len({trial.pair for trial in mixed})
-    )
+    blind = fitting.fit_without_each_pair(examples, mixed, len({trial.pair for trial in mixed}))
     if options.left_out:
         options.left_out.mkdir(exist_ok=True)
         for name, forests in blind.items():
             fitting.save(weights._replace(**forests), options.left_out / f"{Path(name).name}.json")
-    for trial, tracker in fitting.make_trackers(mixed, model, weights, blind):
-        table.setdefault(trial.name, []).append(trial.score(tracker)[:2])
-    table["Mean"] = np.mean([*table.values()], axis=0).tolist()
-    for name, scores in table.items():
-        row(name.removeprefix("mixed/"), *(f"{error:.2f} / {f1:.1f}" for error, f1 in scores))
+    print_pairs(mixed, model, weights, blind)
 
 
 if __name__ == "__main__":

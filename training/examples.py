@@ -1,6 +1,7 @@
-"""Makes the training examples of the two classifiers, by running the tracker's own stages."""
+"""Makes the training examples of the classifiers, by running the tracker's own stages."""
 
 from copy import copy
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from langseam.profiles.hash_table import STEPS
 from langseam.trackers.base import Passage, State
 from langseam.trackers.default.boosted_trees import LANES
 from langseam.trackers.default.language_classifier.statistics import CLAIMED
+from langseam.trackers.default.parameters import NEVER
 from langseam.trackers.default.pipeline import StageOutputs
 from langseam.trackers.default.tracker import DefaultTracker
 from langseam.trackers.default.word_classifier.features import EVEN, UNLISTED
@@ -16,7 +18,10 @@ from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, OPTI
 
 from .trials import ALONE, TOGETHER, UNLABELLED, Trial, language_number
 
+# The classifiers that learn from trials, by their names in `Weights`. Each needs those before it.
+WORDS, LANGUAGES, PHRASES = CLASSIFIERS = "word_classifier", "language_classifier", "phrase_classifier"
 _INFERRED_WEIGHT = 0.3  # the weight of an unlabelled name between two words of one language
+_TITLE_WEIGHT = 0.03  # the same in italics, where a title is often foreign
 _COLLECTION_BOOST = 3  # a factor on the language classifier's examples from mixed collections
 _PLAIN_LEAD = 5 * STEPS  # a lead that makes a synthetic label doubtful
 _LONG_WORD, _FOREIGN_LEAD = 6, 8  # letters, and nats per word
@@ -40,8 +45,8 @@ class Examples(NamedTuple):
         return Examples(*(array[mask] for array in self))
 
 
-def _rows(blocks: np.ndarray, count: int) -> np.ndarray:
-    """Returns the first `count` rows of feature blocks, as a matrix with a column for each feature."""
+def feature_rows(blocks: np.ndarray, count: int) -> np.ndarray:
+    """Returns the first `count` rows of feature `blocks`, as a matrix with a column for each feature."""
     by_lane = blocks.view(np.uint8).reshape(len(blocks), -1, LANES).swapaxes(1, 2)
     return by_lane.reshape(LANES * len(blocks), -1)[:count]
 
@@ -53,21 +58,23 @@ class _LabelledChunk(NamedTuple):
     truth: np.ndarray  # by word
     answers: np.ndarray  # by word: the truth, or for an unlabelled word the language on both its sides
     numbers: np.ndarray  # by candidate: its language
+    slot_numbers: np.ndarray  # by slot
     is_present: np.ndarray  # by candidate: its language is in its text, or in the pair that its set mixes
 
 
 def _label_chunk(
-    outputs: StageOutputs, truth: np.ndarray, numbers: np.ndarray, mixed: list[int]
+    outputs: StageOutputs, truth: np.ndarray, slot_numbers: np.ndarray, mixed: list[int]
 ) -> _LabelledChunk:
-    truth = np.where(np.isin(truth, [UNLABELLED, *numbers]), truth, language_number("und"))
+    truth = np.where(np.isin(truth, [UNLABELLED, *slot_numbers]), truth, language_number("und"))
     known, places = np.flatnonzero(truth), np.arange(len(truth))
     before = np.append(0, truth[known])[np.searchsorted(known, places, "right")]
     after = np.append(truth[known], 0)[np.searchsorted(known, places)]
-    numbers, texts = numbers[outputs.selection.candidates["slot"]], np.arange(len(outputs.texts)) << 16
+    numbers, texts = slot_numbers[outputs.selection.candidates["slot"]], np.arange(len(outputs.texts)) << 16
     of_words = texts.repeat(outputs.texts["last"] - outputs.texts["first"])
     of_candidates = texts.repeat(np.diff(outputs.selection.firsts))
     is_present = np.isin(of_candidates + numbers, of_words + truth) | np.isin(numbers, mixed)
-    return _LabelledChunk(outputs, truth, np.where(before == after, before, UNLABELLED), numbers, is_present)
+    answers = np.where(before == after, before, UNLABELLED)
+    return _LabelledChunk(outputs, truth, answers, numbers, slot_numbers, is_present)
 
 
 def _word_examples(chunk: _LabelledChunk, is_synthetic: bool) -> Examples:
@@ -97,7 +104,7 @@ def _word_examples(chunk: _LabelledChunk, is_synthetic: bool) -> Examples:
         )
     pairs = np.sort(chunk.numbers[candidates].T, axis=1)
     found = Examples(
-        _rows(features, len(ambiguities)),
+        feature_rows(features, len(ambiguities)),
         np.column_stack(
             [answers == minority, switch_probs[ambiguities["word"]], switch_probs[ambiguities["word"] + 1]]
         ),
@@ -145,6 +152,9 @@ def _language_examples(chunk: _LabelledChunk) -> Examples:
             chunk.numbers[outputs.selection.firsts[text] : outputs.selection.firsts[text + 1]],
         )
         is_real = chunk.is_present[candidate] or mostly not in text_languages
+        host = outputs.statistics["host"][candidate]
+        if own == chunk.numbers[host] and outputs.statistics["words"][host] > claimed.sum():
+            is_real = False  # no text switches between two languages that are scored as one
         is_right = mostly == own or (chunk.is_present[candidate] and mostly in text_languages)
         # Candidates with many words and switches are few, and matter most.
         size = np.clip(claimed.sum(), 4, 100) / 4 * min(outputs.statistics["claims"][candidate], 40)
@@ -160,12 +170,12 @@ def _language_examples(chunk: _LabelledChunk) -> Examples:
                 mostly == language_number("und"),
                 weight,
                 own,
-                chunk.numbers[outputs.statistics["host"][candidate]],
+                chunk.numbers[host],
             )
         )
     table = np.array(rows, np.float32)
     found = Examples(
-        _rows(outputs.language_features, len(rows)),
+        feature_rows(outputs.language_features, len(rows)),
         table[:, :3],
         table[:, 3],
         np.sort(table[:, 4:].astype(np.int16), axis=1),
@@ -173,52 +183,68 @@ def _language_examples(chunk: _LabelledChunk) -> Examples:
     return found.select(found.weights > 0)
 
 
+def _phrase_examples(chunk: _LabelledChunk) -> Examples:
+    """Returns an example for each phrase whose words all have an answer."""
+    phrases, features = chunk.outputs.phrases, chunk.outputs.phrase_features
+    languages = chunk.slot_numbers[np.column_stack([phrases["rival"], phrases["host"]])]
+    targets, weights = np.zeros(languages.shape), np.zeros(len(phrases))
+    inferred = np.where(phrases["is_emphasised"], _TITLE_WEIGHT, _INFERRED_WEIGHT)
+    for row, (first, last) in enumerate(phrases[["first", "last"]].tolist()):
+        answers = chunk.answers[first:last]
+        targets[row] = (answers[:, None] == languages[row]).all(axis=0)
+        weights[row] = answers.all() * (1 if chunk.truth[first:last].any() else inferred[row])
+    targets[languages[:, 0] == languages[:, 1], 0] = 0  # no text switches between two that are scored as one
+    found = Examples(feature_rows(features, len(phrases)), targets, weights, np.sort(languages, axis=1))
+    return found.select(weights > 0)
+
+
 class _Recorder:
     """A tracker that wraps the default one, and keeps the examples of each chunk in `found`."""
 
-    def __init__(self, tracker: DefaultTracker, trial: Trial, for_languages: bool) -> None:
+    def __init__(self, tracker: DefaultTracker, trial: Trial, classifier: str) -> None:
         self.tags, self.offset, self.found = tracker.tags, 0, []
-        self._tracker, self._truth, self._for_languages = tracker, trial.truth, for_languages
+        self._tracker, self._truth = tracker, trial.truth
         self._numbers = np.array([*map(language_number, tracker.tags)], np.int16)
-        self._is_synthetic = trial.name.startswith("synthetic/")
         self._mixed = [] if trial.way == ALONE else [*map(language_number, trial.pair)]
-        # The language classifier learns from the posteriors as they are before it has discounted them.
-        self._undiscounted = copy(tracker)
-        self._undiscounted.params = tracker.params.copy()
-        self._undiscounted.params["labelling"]["presence_bias"] = np.inf
+        # The stage output that has a row for each example, and the function that makes the examples.
+        self._rows_field, self._make = {
+            WORDS: ("ambiguities", partial(_word_examples, is_synthetic=trial.name.startswith("synthetic/"))),
+            LANGUAGES: ("words", _language_examples),
+            PHRASES: ("phrases", _phrase_examples),
+        }[classifier]
+        self._observed = copy(tracker)
+        if classifier == LANGUAGES:  # it learns from the posteriors as they are before the later stages
+            self._observed.params = tracker.params.copy()
+            self._observed.params["labelling"]["presence_bias"] = np.inf
+            self._observed.params["quoting_cost"] = NEVER
 
     def decide(self, passage: Passage, state: State) -> tuple[np.ndarray, State]:
         """Records the examples of the `passage`, then decides it from the `state` as the tracker does."""
-        with self._undiscounted.stage_outputs(passage, state) as (outputs, _):
-            if len(outputs.words if self._for_languages else outputs.ambiguities):
+        with self._observed.stage_outputs(passage, state) as (outputs, _):
+            if len(getattr(outputs, self._rows_field)):
                 starts = self.offset + passage.offset + outputs.words["start"]
                 truth = np.maximum(
                     self._truth[starts],
                     self._truth[starts + 1] * (outputs.words["end"] > outputs.words["start"] + 1),
                 )
-                chunk = _label_chunk(outputs, truth, self._numbers, self._mixed)
-                self.found.append(
-                    _language_examples(chunk)
-                    if self._for_languages
-                    else _word_examples(chunk, self._is_synthetic)
-                )
+                self.found.append(self._make(_label_chunk(outputs, truth, self._numbers, self._mixed)))
         return self._tracker.decide(passage, state)
 
 
-def collect_examples(trial: Trial, tracker: DefaultTracker, *, for_languages: bool) -> list[Examples]:
+def collect_examples(trial: Trial, tracker: DefaultTracker, classifier: str) -> list[Examples]:
     """Tracks a trial and returns its examples, as a list of one `Examples` or an empty list.
 
     Args:
         trial: The labelled documents, and the way to track them.
         tracker: The tracker whose stages compute the features.
-        for_languages: Whether the examples are for the language classifier, and not the word classifier.
+        classifier: The one of CLASSIFIERS that the examples are for.
     """
-    recorder = _Recorder(tracker, trial, for_languages)
+    recorder = _Recorder(tracker, trial, classifier)
     for _ in trial.run(recorder, lambda offset: setattr(recorder, "offset", offset)):
         pass
     if not recorder.found:
         return []
     found = Examples.concatenate(recorder.found)
     # Otherwise the many lone texts make the classifier distrust a language that a whole collection supports.
-    boost = _COLLECTION_BOOST if for_languages and trial.pair and trial.way == TOGETHER else 1
+    boost = _COLLECTION_BOOST if classifier == LANGUAGES and trial.pair and trial.way == TOGETHER else 1
     return [found._replace(weights=boost * trial.weight * found.weights)]

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import tomllib
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -10,17 +11,13 @@ from pathlib import Path
 import numpy as np
 
 from langseam.profiles.model import Model, set_scoring
-from langseam.trackers.default.boosted_trees import LANES, feature_names
-from langseam.trackers.default.language_classifier.features import LANGUAGE_FEATURES
-from langseam.trackers.default.language_classifier.presence import PRESENT, RIGHT, UNKNOWN
-from langseam.trackers.default.tracker import DefaultTracker
-from langseam.trackers.default.word_classifier.features import WORD_FEATURES
-from langseam.trackers.default.word_classifier.posteriors import MINORITY, SWITCH_AFTER, SWITCH_BEFORE
-from langseam.weights import Classifier, Forest, Weights
+from langseam.trackers.default.tracker import FEATURE_NAMES, DefaultTracker
+from langseam.weights import Classifier, QuotedLanguages, Weights
 
-from .examples import Examples, collect_examples
-from .forests import fit_forest
-from .trials import Trial, language_number
+from . import names
+from .examples import CLASSIFIERS, LANGUAGES, PHRASES, WORDS, Examples, collect_examples
+from .forests import empty_forest, fit_forest
+from .trials import BOOKS, Trial, language_number
 
 Gathered = list[tuple[Trial, Examples]]
 Classifiers = dict[str, Classifier]  # by their names in `Weights`
@@ -47,29 +44,39 @@ _IMPORTANCE = {
 }
 # Monotone constraints: more evidence never makes a candidate less likely to be present. Without them, the
 # minority language of a new pair can be dropped.
-_PRESENCE_SLOPES = {"peak": -1, "prior": -1} | dict.fromkeys(
+_PRESENCE_SLOPES = {"peak": -1, "prior": -1, "own_prior": -1} | dict.fromkeys(
     (
         *("words", "longest", "claims", "certainty", "spellings", "run_words", "common_words", "is_named"),
-        *("lead", "top_lead", "margin", "pooled_words", "pooled_certainty", "pooled_spellings"),
+        *("lead", "top_lead", "margin", "own_margin", "pooled_words", "pooled_certainty", "pooled_spellings"),
     ),
     1,
 )
+_RIVAL_SLOPES = {"rival_prior": -1} | dict.fromkeys(
+    ("lead", "lead_after_prior", "lead_per_word", "least_lead", "exact_lead", "margin", "rival_quotes"), 1
+)
+_HOST_SLOPES = dict.fromkeys(("lead", "lead_after_prior", "lead_per_word", "greatest_lead", "exact_lead"), -1)
+# The learning rate and the constraints of each classifier's outputs, in order.
+_FOREST_SETTINGS = {
+    WORDS: [(0.15, {})] * 3,
+    LANGUAGES: [(0.12, _PRESENCE_SLOPES), (0.12, {}), (0.12, {})],
+    PHRASES: [(0.15, _RIVAL_SLOPES), (0.15, _HOST_SLOPES)],
+}
+_TREES = 128
+_STARTING_VALUES = Path(__file__).with_name("starting_values.toml")
 _ARRAY = re.compile(r"\[[-\d\s,[\]]+\]")  # of numbers
 _LEAST_GAIN = 0.04  # of the loss; a smaller one is likely to be chance
 
 
-def renumber_features(classifier: Classifier, names: tuple[str, ...]) -> Classifier:
-    """Returns the `classifier` with its features matched by name to `names`, which the code now computes.
-
-    A refit starts from the old weights, which the tracker would refuse once a feature has been added, moved
-    or removed. A node whose feature is gone always takes its first branch.
-    """
-    indices = np.array([names.index(name) if name in names else -1 for name in classifier.features])
-    forests = []
-    for features, thresholds, leaves in classifier.forests:
-        moved = indices[features]
-        forests.append(Forest(moved.clip(0).astype(np.uint8), np.where(moved < 0, 255, thresholds), leaves))
-    return Classifier(names, forests)
+def starting_weights() -> Weights:
+    """Returns the weights that a fit starts from: the stated parameters, and empty classifiers."""
+    stated = tomllib.loads(_STARTING_VALUES.read_text("utf-8"))
+    parameters = {name: Weights.__annotations__[name](**stated[name]) for name in (*_SECTIONS, "review")}
+    classifiers = {
+        name: Classifier(FEATURE_NAMES[name], [empty_forest(_TREES)] * len(outputs))
+        for name, outputs in _FOREST_SETTINGS.items()
+    }
+    classifiers[names.NAMES] = Classifier(FEATURE_NAMES[names.NAMES], [empty_forest(names.TREES)])
+    return Weights(quoted=QuotedLanguages({}), **parameters, **classifiers)
 
 
 def make_trackers(
@@ -83,10 +90,6 @@ def make_trackers(
         weights: The weights to track with.
         blind: Classifiers that replace those of the weights, for some sets.
     """
-    weights = weights._replace(
-        word_classifier=renumber_features(weights.word_classifier, feature_names(WORD_FEATURES)),
-        language_classifier=renumber_features(weights.language_classifier, feature_names(LANGUAGE_FEATURES)),
-    )
     made: dict[tuple, DefaultTracker] = {}
     for used in {id(each): each for each in (trial.model or model for trial in trials)}.values():
         set_scoring(used, weights.scoring)
@@ -97,27 +100,31 @@ def make_trackers(
         yield trial, made[key]
 
 
-def gather_examples(trials: list[Trial], model: Model, weights: Weights, *, for_languages: bool) -> Gathered:
+def gather_examples(trials: list[Trial], model: Model, weights: Weights, classifier: str) -> Gathered:
     """Returns each trial that has examples for one of the classifiers, with those examples.
 
     Args:
         trials: The labelled sets, and the ways to track them.
         model: The profiles, for the trials that have none of their own.
         weights: The weights to track with.
-        for_languages: Whether they are for the language classifier, and not the word classifier.
+        classifier: Its name in `Weights`.
     """
+    # A missing language or an unmarked foreign word would teach the word classifier wrongly.
+    used = [trial for trial in trials if classifier != WORDS or not (trial.model or trial.name == BOOKS)]
     return [
         (trial, found)
-        for trial, tracker in make_trackers(trials, model, weights)
-        for found in collect_examples(trial, tracker, for_languages=for_languages)
+        for trial, tracker in make_trackers(used, model, weights)
+        for found in collect_examples(trial, tracker, classifier)
     ]
 
 
 def sample_trials(trials: list[Trial]) -> list[Trial]:
-    """Returns a quicker sample of the `trials`: half of each mixed set, and part of the synthetic text."""
+    """Returns a quicker sample of the `trials`: part of the mixed sets, books and synthetic text."""
     kept = []
     for index, trial in enumerate(trials):
-        if trial.name.startswith("mixed/"):
+        if trial.name == BOOKS:
+            kept += [trial] * (index % 4 == 0)
+        elif trial.name.startswith("mixed/"):
             kept.append(replace(trial, documents=trial.documents[::2]))
         elif not trial.name.startswith("synthetic/") or (trial.pair and index % 7 == 0):
             kept.append(trial)
@@ -134,53 +141,53 @@ def _without(gathered: Gathered, pairs: Collection[frozenset[str]]) -> Examples:
     return kept
 
 
-def fit_word_classifier(gathered: Gathered, pairs_left_out: Collection[frozenset[str]] = ()) -> Classifier:
-    """Fits the word classifier.
-
-    Args:
-        gathered: The examples, from `gather_examples`.
-        pairs_left_out: Pairs of languages whose examples are not used.
-    """
-    kept = _without(gathered, pairs_left_out)
-    forests = [fit_forest(kept, output, 128) for output in (MINORITY, SWITCH_BEFORE, SWITCH_AFTER)]
-    return Classifier(feature_names(WORD_FEATURES), forests)
-
-
-def fit_language_classifier(
-    gathered: Gathered, pairs_left_out: Collection[frozenset[str]] = ()
+def fit_classifier(
+    name: str, gathered: Gathered, pairs_left_out: Collection[frozenset[str]] = ()
 ) -> Classifier:
-    """Fits the language classifier.
+    """Fits one classifier.
 
     Args:
-        gathered: The examples, from `gather_examples`.
+        name: Its name in `Weights`.
+        gathered: Its examples, from `gather_examples`.
         pairs_left_out: Pairs of languages whose examples are not used.
     """
-    kept = _without(gathered, pairs_left_out)
-    slopes = [0] * kept.features.shape[1]
-    for name, slope in _PRESENCE_SLOPES.items():
-        slopes[LANGUAGE_FEATURES.fields[name][1] // LANES] = slope
-    present = fit_forest(kept, PRESENT, 128, learning_rate=0.12, monotone_constraints=slopes)
-    others = (fit_forest(kept, output, 128, learning_rate=0.12) for output in (RIGHT, UNKNOWN))
-    return Classifier(feature_names(LANGUAGE_FEATURES), [present, *others])
+    kept, features, forests = _without(gathered, pairs_left_out), FEATURE_NAMES[name], []
+    for output, (learning_rate, slopes) in enumerate(_FOREST_SETTINGS[name]):
+        constraints = [slopes.get(feature.removesuffix("[0]"), 0) for feature in features]
+        forests.append(
+            fit_forest(kept, output, _TREES, learning_rate=learning_rate, monotone_constraints=constraints)
+        )
+    return Classifier(features, forests)
 
 
-def fit_without_each_pair(
-    of_words: Gathered, of_languages: Gathered, mixed: list[Trial], folds: int
-) -> Blind:
+def fit_classifiers(
+    trials: list[Trial], model: Model, weights: Weights
+) -> tuple[Weights, dict[str, Gathered]]:
+    """Fits the classifiers in turn. Returns the new weights, and each classifier's examples.
+
+    Args:
+        trials: The labelled sets, and the ways to track them.
+        model: The profiles, for the trials that have none of their own.
+        weights: The weights to track with.
+    """
+    examples = {}
+    for name in CLASSIFIERS:
+        examples[name] = gather_examples(trials, model, weights, name)
+        weights = weights._replace(**{name: fit_classifier(name, examples[name])})
+    return weights, examples
+
+
+def fit_without_each_pair(examples: Mapping[str, Gathered], mixed: list[Trial], folds: int) -> Blind:
     """Returns, for each mixed set, classifiers that were fitted without its pair of languages.
 
     Args:
-        of_words: The word classifier's examples.
-        of_languages: The language classifier's examples.
+        examples: Each classifier's, from `fit_classifiers`.
         mixed: The trials of the mixed sets.
         folds: How many groups of pairs are left out in turn.
     """
     pairs, found = [*dict.fromkeys(trial.pair for trial in mixed)], {}
     for left_out in (pairs[fold::folds] for fold in range(folds)):
-        classifiers = {
-            "word_classifier": fit_word_classifier(of_words, left_out),
-            "language_classifier": fit_language_classifier(of_languages, left_out),
-        }
+        classifiers = {name: fit_classifier(name, gathered, left_out) for name, gathered in examples.items()}
         found |= {trial.name: classifiers for trial in mixed if trial.pair in left_out}
     return found
 

@@ -34,9 +34,14 @@ def _lay_out(node: dict, place: int, tree: Forest) -> None:
         _lay_out(node.get(name, node), 2 * place + side, tree)
 
 
+def empty_forest(trees: int) -> Forest:
+    """Returns a forest of so many `trees` whose leaves are all 0."""
+    return Forest(*np.zeros((2, trees, FORKS), np.uint8), np.zeros((trees, FORKS + 1), np.int8))
+
+
 def as_forest(booster: lightgbm.Booster, trees: int) -> Forest:
     """Returns the `booster` as a forest of so many `trees`. Any that it lacks have leaves of 0."""
-    forest = Forest(*np.zeros((2, trees, FORKS), np.uint8), np.zeros((trees, FORKS + 1), np.int8))
+    forest = empty_forest(trees)
     for number, tree in enumerate(booster.dump_model()["tree_info"]):
         _lay_out(tree["tree_structure"], 0, Forest(*(array[number] for array in forest)))
     return forest

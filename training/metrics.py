@@ -16,8 +16,8 @@ import numpy as np
 from langseam.profiles.tags import urdu_as_hindi
 
 # The files of hard cases in `cases/`, which are model-written and model-labelled.
-FITTED_CASES = ("cases", "more_cases", "cases-2")
-UNSEEN_CASES = "unseen_cases"  # no weight is fitted to these
+FITTED_CASES = ("cases", "more_cases", "cases-2", "cases-3")
+UNSEEN_CASES = ("unseen_cases", "unseen_cases_3")  # no weight is fitted to these
 # Standard languages that readers cannot tell apart in a phrase are scored as one language.
 POOLED = {"bs": "hr", "sr": "hr", "sh": "hr", "ms": "id", "no": "nb", "fil": "tl", "kmr": "ku"}
 
@@ -105,6 +105,26 @@ def fully_right(case: dict, spans: Sequence[Sequence]) -> bool:
     _, truth, given = judged_letters(case, spans)
     shown = [language for language, _ in groupby(filter(None, (pooled(span[2]) for span in spans)))]
     return shown == [pooled(tag) for tag in case["languages"]] and bool((truth == given).all())
+
+
+def kind_f1(documents: Iterable[dict], predictions: Iterable[Iterable[Sequence]], kind: str) -> float:
+    """Returns the F1, in percent, of the letters that are called a `kind` of word, such as "name".
+
+    Args:
+        documents: Labelled documents with `kinds`. Only letters that have a span or a kind are judged.
+        predictions: For each document, ranges as (start, end, kind).
+        kind: The kind to score.
+    """
+    hits = total = 0
+    for document, guesses in zip(documents, predictions, strict=True):
+        judged, truth, given = np.zeros((3, len(document["text"])), np.bool_)
+        for start, end, *_ in (*document["spans"], *document["kinds"]):
+            judged[start:end] = [*map(str.isalpha, document["text"][start:end])]
+        for marked, ranges in ((truth, document["kinds"]), (given, guesses)):
+            for start, end, own, *_ in ranges:
+                marked[start:end] = judged[start:end] & (own == kind)
+        hits, total = hits + (truth & given).sum(), total + truth.sum() + given.sum()
+    return 200 * hits / max(total, 1)
 
 
 def switch_offsets(spans: Sequence[Sequence]) -> list[int]:

@@ -14,6 +14,7 @@ from random import Random
 
 from langseam.profiles.building import corpus, romanised
 from langseam.profiles.model import Model
+from langseam.profiles.store import MANY_CAPITALS
 from langseam.text.unspaced import UNSPACED_SCRIPTS
 
 from .metrics import pooled
@@ -22,7 +23,7 @@ from .trials import ALONE, TOGETHER, TOLD, Trial
 Piece = tuple[str, str | None]  # text, and its language if it is labelled
 # Languages that others often borrow from, the commonest first.
 _DONORS = ("fr", "es", "de", "it", "pt", "ru", "ar", "id", "nl", "la", "tr", "sw", "ja", "zh", "hi")
-_QUOTES = (('"', '"'), ("“", "”"), ("« ", " »"), ("(", ")"), ("'", "'"), ("„", "“"))
+QUOTES = (('"', '"'), ("“", "”"), ("« ", " »"), ("(", ")"), ("'", "'"), ("„", "“"))
 _PUNCTUATION = " .,;:!?\"'“”«»()¿¡。，、！？-–—"
 # The labelled sets whose sentences are each in one language.
 _UNMIXED = ("spliced/monolingual", "spliced/paragraphs", "spliced/sentences", "spliced/wide", "web/")
@@ -164,7 +165,8 @@ class SyntheticText:
             first = 0 if opening else self.random.randrange(max(len(words) - size + 1, 1))
             bare = [word.strip(_PUNCTUATION) for word, _ in words[first : first + size]]
             has_name = (
-                any(word[:1].isupper() for word in bare[opening:]) and self.profiles[tag].capitals < 0.18
+                any(word[:1].isupper() for word in bare[opening:])
+                and self.profiles[tag].capitals < MANY_CAPITALS
             )
             if (
                 len("".join(bare).encode()) > 3
@@ -232,7 +234,7 @@ class SyntheticText:
                 last = words[:size][-1][0] if size else self.random.choice((", ", " ", "! "))
                 opens, closes = "", last[len(last.rstrip(_PUNCTUATION)) :]
                 if kind <= _PHRASE and self.random.random() < 0.08:
-                    opens, quote = self.random.choice(_QUOTES)
+                    opens, quote = self.random.choice(QUOTES)
                     closes = quote + closes
                 if opens_clause and first[:1].isupper():
                     text = text[0].upper() + text[1:]
@@ -315,7 +317,7 @@ class SyntheticText:
         matrix, embedded = self.pick_quoting_pair()
         words = [word for _ in range(self.random.choice((4, 10, 30, 100))) for word in self.words(matrix)]
         quoted = self.phrase(embedded, self.random.randint(3, 8), opening=self.random.random() < 0.7)
-        cut, (opens, closes) = self.random.randrange(len(words)), self.random.choice(_QUOTES)
+        cut, (opens, closes) = self.random.randrange(len(words)), self.random.choice(QUOTES)
         closes = self.random.choice(("", ".", "!", "?", ",")) + closes + " "
         return document([*words[:cut], (opens, None), *quoted, (closes, None), *words[cut:]])
 
@@ -327,7 +329,7 @@ class SyntheticText:
         space: Piece = ("" if self.profiles[matrix].script in UNSPACED_SCRIPTS else " ", None)
         if kind < 2:
             quoted = self.phrase(embedded, size, opening=self.random.random() < 0.3)
-            opens, closes = self.random.choice(_QUOTES) if kind else ("", "")
+            opens, closes = self.random.choice(QUOTES) if kind else ("", "")
             quoted = quoted if kind or size > 1 else [(self.insertion(embedded, 1), embedded)]
             return document([*words[:cut], (opens, None), *quoted, (closes, None), space, *words[cut:]])
         if kind < 4:

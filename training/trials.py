@@ -18,6 +18,7 @@ from .metrics import Score, pair_of, pooled, read, score_letters
 # The ways to track a set: as one collection; a document at a time, told its languages; or untold.
 TOGETHER, TOLD, ALONE = "together", "told", "alone"
 UNLABELLED = 0
+BOOKS = "fitted-books"  # the folder of the books that are fitted to, and the name of their trials
 _KINDS = ("mixed", "real", "spliced", "web")  # the folders of sets that are fitted to
 # The weight of a set's training examples, by its name or else its kind. Noisy labels count for less. Small or
 # easy sets, which yield few ambiguous words, count for more.
@@ -65,6 +66,11 @@ class Trial:
         return np.cumsum([0, *(len(document["text"]) + 1 for document in self.documents)])
 
     @cached_property
+    def records(self) -> Boundaries:
+        """A record boundary at the start of each document."""
+        return Boundaries(self.starts[:-1], np.full(len(self.documents), RECORD, np.uint8))
+
+    @cached_property
     def truth(self) -> np.ndarray:
         """The language number of each code point of `text`, or UNLABELLED if it is not a labelled letter."""
         truth = np.zeros(len(self.text), np.int16)
@@ -89,11 +95,12 @@ class Trial:
             on_text: Called with that offset before each text is tracked.
         """
         if self.way == TOGETHER:
-            records = Boundaries(self.starts[:-1], np.full(len(self.documents), RECORD, np.uint8))
-            parts = [(0, self.text, records)]
+            parts = [(0, self.text, self.records)]
         else:
             offsets = zip(self.starts.tolist(), self.documents, strict=False)
-            parts = [(offset, document["text"], NO_BOUNDARIES) for offset, document in offsets]
+            parts = [
+                (offset, each["text"], each.get("boundaries", NO_BOUNDARIES)) for offset, each in offsets
+            ]
         for offset, text, boundaries in parts:
             on_text(offset)
             for chunk in chunks_by(tracker, text, boundaries, Checkpoint(), len(text)):

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from langseam.result import Result, Span, Switch
     from langseam.review import Question, Review
     from langseam.teaching import forget, teach
+    from langseam.word_kinds import Word, words
 
 __all__ = [
     "LangseamError",
@@ -25,6 +26,7 @@ __all__ = [
     "Span",
     "Stream",
     "Switch",
+    "Word",
     "forget",
     "label",
     "languages",
@@ -32,6 +34,7 @@ __all__ = [
     "track",
     "track_file",
     "track_many",
+    "words",
 ]
 
 # Imported on first use, so that the window and `--help` appear before Numba loads.
@@ -44,6 +47,7 @@ _HOMES = {
     "result": ("Result", "Span", "Switch"),
     "review": ("Question", "Review"),
     "teaching": ("forget", "teach"),
+    "word_kinds": ("Word", "words"),
 }
 
 

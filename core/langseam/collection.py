@@ -121,6 +121,8 @@ def track_many(
     texts: Iterable[str],
     tracker: str = DEFAULT_TRACKER,
     languages: Iterable[str] | None = None,
+    *,
+    prefer: Iterable[str] | None = None,
     **parameters: object,
 ) -> Results:
     """Track many texts as one collection. This is faster than `track`, and more accurate on short texts.
@@ -129,6 +131,7 @@ def track_many(
         texts: The texts, such as the posts of a corpus, in their order.
         tracker: "profiles" (the default), or "bits", "histogram" or "mixture", which know no language.
         languages: The tags or English names to choose among. By default, all known languages.
+        prefer: The languages that you expect. They win close decisions, and others are still found.
         parameters: `unit` ("word", "sentence" or "paragraph": where a switch may fall), `sensitivity` (0 to
             1: higher finds shorter stretches), and the tracker's own parameters.
 
@@ -139,15 +142,16 @@ def track_many(
     >>> [list(result.shares) for result in track_many(posts)]
     [['en', 'es'], ['de'], []]
     """
-    return Results(
-        join([*chain.from_iterable(_decided(texts, Settings.of(tracker, languages, **parameters)))])
-    )
+    settings = Settings.of(tracker, languages, prefer=prefer, **parameters)
+    return Results(join([*chain.from_iterable(_decided(texts, settings))]))
 
 
 def label(
     sentences: Iterable[Iterable[str]],
     tracker: str = DEFAULT_TRACKER,
     languages: Iterable[str] | None = None,
+    *,
+    prefer: Iterable[str] | None = None,
     **parameters: object,
 ) -> list[list[str]]:
     """Give a language to each token of sentences that are already tokenised.
@@ -156,6 +160,7 @@ def label(
         sentences: Lists of tokens. They are tracked as one collection.
         tracker: "profiles" (the default), or "bits", "histogram" or "mixture", which know no language.
         languages: The tags or English names to choose among. By default, all known languages.
+        prefer: The languages that you expect. They win close decisions, and others are still found.
         parameters: `unit` ("word", "sentence" or "paragraph": where a switch may fall), `sensitivity` (0 to
             1: higher finds shorter stretches), and the tracker's own parameters.
 
@@ -165,7 +170,7 @@ def label(
     >>> label([["pero", "it", "works", "!"]])
     [['es', 'en', 'en', 'zxx']]
     """
-    settings = Settings.of(tracker, languages, **parameters)
+    settings = Settings.of(tracker, languages, prefer=prefer, **parameters)
     listed = []
     for sentence in sentences:
         if isinstance(sentence, str):

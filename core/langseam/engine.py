@@ -67,18 +67,22 @@ def _tracker(settings: Settings, _taught: object) -> Tracker:
     with loading:
         factory = resolve_name(info.factory)
     if info.names_languages:
-        tracker: Tracker = factory(settings.languages, **parameters)
+        tracker: Tracker = factory(settings.languages, prefer=settings.prefer, **parameters)
         return tracker
     unit = str(parameters.pop("unit"))
-    return SegmentLabeller(factory(**parameters), settings.languages, unit)
+    return SegmentLabeller(factory(**parameters), settings.languages, unit, settings.prefer)
 
 
 @lru_cache(maxsize=32)
 def _tracker_named(
-    name: str, languages: Iterable[str] | None, taught: object, **parameters: object
+    name: str,
+    languages: Iterable[str] | None,
+    prefer: Iterable[str] | None,
+    taught: object,
+    **parameters: object,
 ) -> Tracker:
     """Like `_tracker`, but cached by the raw arguments. Checking them costs as much as a short text."""
-    return _tracker(Settings.of(name, languages, **parameters), taught)
+    return _tracker(Settings.of(name, languages, prefer=prefer, **parameters), taught)
 
 
 def tracker_for(settings: Settings) -> Tracker:
@@ -242,6 +246,7 @@ class Stream:
     Args:
         tracker: "profiles" (the default), or "bits", "histogram" or "mixture", which know no language.
         languages: The tags or English names to choose among. By default, all known languages.
+        prefer: The languages that you expect. They win close decisions, and others are still found.
         parameters: `unit` ("word", "sentence" or "paragraph": where a switch may fall), `sensitivity` (0 to
             1: higher finds shorter stretches), and the tracker's own parameters.
 
@@ -253,9 +258,14 @@ class Stream:
     """
 
     def __init__(
-        self, tracker: str = DEFAULT_TRACKER, languages: Iterable[str] | None = None, **parameters: object
+        self,
+        tracker: str = DEFAULT_TRACKER,
+        languages: Iterable[str] | None = None,
+        *,
+        prefer: Iterable[str] | None = None,
+        **parameters: object,
     ) -> None:
-        self._chunker = Chunker(Settings.of(tracker, languages, **parameters))
+        self._chunker = Chunker(Settings.of(tracker, languages, prefer=prefer, **parameters))
         self._finished: list[Chunk] = []
 
     def feed(self, piece: str) -> None:
@@ -269,7 +279,12 @@ class Stream:
 
 
 def track(
-    text: str, tracker: str = DEFAULT_TRACKER, languages: Iterable[str] | None = None, **parameters: object
+    text: str,
+    tracker: str = DEFAULT_TRACKER,
+    languages: Iterable[str] | None = None,
+    *,
+    prefer: Iterable[str] | None = None,
+    **parameters: object,
 ) -> Result:
     """Find the languages of a text, and the places where it switches between them.
 
@@ -277,6 +292,7 @@ def track(
         text: The text. For a file use `track_file`, and for many short texts `track_many`.
         tracker: "profiles" (the default), or "bits", "histogram" or "mixture", which know no language.
         languages: The tags or English names to choose among. By default, all known languages.
+        prefer: The languages that you expect. They win close decisions, and others are still found.
         parameters: `unit` ("word", "sentence" or "paragraph": where a switch may fall), `sensitivity` (0 to
             1: higher finds shorter stretches), and the tracker's own parameters.
 
@@ -294,9 +310,11 @@ def track(
     try:
         if languages is not None and not isinstance(languages, str):
             languages = tuple(languages)
-        chosen = _tracker_named(tracker, languages, taught_revision(), **parameters)
+        if prefer is not None and not isinstance(prefer, str):
+            prefer = tuple(prefer)
+        chosen = _tracker_named(tracker, languages, prefer, taught_revision(), **parameters)
     except TypeError:  # a setting that cannot be hashed, which the full check will name
-        chosen = _tracker(Settings.of(tracker, languages, **parameters), taught_revision())
+        chosen = _tracker(Settings.of(tracker, languages, prefer=prefer, **parameters), taught_revision())
     length = len(text)
     if length < CHUNK + CONTEXT:  # a short text is one chunk, and this shortcut is faster
         return Result(_rows(chosen, Passage(code_points(text), 0, length, 0), _START)[0], chosen.tags, length)

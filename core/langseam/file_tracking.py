@@ -1,24 +1,24 @@
 """Tracks a file with all that its reader found: its records, paragraphs and markup, or its saved result."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from langseam.boundaries import Boundaries
 from langseam.formats.reading import read
 from langseam.formats.source import Source, Work
-from langseam.formats.tracked_text import run_engine
-from langseam.result import Result
+from langseam.formats.tracked_text import TrackFunction, run_engine
 from langseam.settings import Settings
-
-TrackText = Callable[[Settings, str, Boundaries | None], Result]
 
 _READING_OPTIONS = ("encoding", "format", "max_bytes", "column", "sheet", "tier", "labels", "by")
 
 
 def track_file(
-    path: str | Path, tracker: str | None = None, languages: Iterable[str] | None = None, **options: Any
+    path: str | Path,
+    tracker: str | None = None,
+    languages: Iterable[str] | None = None,
+    *,
+    prefer: Iterable[str] | None = None,
+    **options: Any,
 ) -> Work:
     """Read a file and find its languages, exactly as the command line and the window do.
 
@@ -26,6 +26,7 @@ def track_file(
         path: A file in any format that `langseam.formats.read` takes.
         tracker: As for `track`.
         languages: As for `track`.
+        prefer: As for `track`. By default, the main language that the file declares.
         options: Those of `read`, such as `column` or `encoding`, and the tracker's parameters.
 
     Returns:
@@ -37,12 +38,12 @@ def track_file(
     [2, 5, 7]
     """
     reading = {name: options.pop(name) for name in _READING_OPTIONS if name in options}
-    given = {"tracker": tracker, "languages": languages, **options}
+    given = {"tracker": tracker, "languages": languages, "prefer": prefer, **options}
     source = read(path, **reading)
     return track_source(source, {name: value for name, value in given.items() if value is not None})
 
 
-def track_source(source: Source, given: Mapping[str, Any], track_text: TrackText = run_engine) -> Work:
+def track_source(source: Source, given: Mapping[str, Any], track_text: TrackFunction = run_engine) -> Work:
     """The work on a file that has been read.
 
     Args:
@@ -53,16 +54,16 @@ def track_source(source: Source, given: Mapping[str, Any], track_text: TrackText
     saved = source.saved
     if saved is None:
         settings = Settings.of(**given)
-        return Work(source, settings, source.run_tracker(partial(track_text, settings)))
+        return Work(source, settings, source.run_tracker(settings, track_text))
     if not given:
         return Work(source, *saved)
     settings = _updated(saved.settings, given)
-    result = saved.corrections.overlay(source.run_tracker(partial(track_text, settings)), source.text)
+    result = saved.corrections.overlay(source.run_tracker(settings, track_text), source.text)
     return Work(source, settings, result, saved.corrections, saved.legend, learns=saved.learns)
 
 
 def _updated(saved: Settings, given: Mapping[str, Any]) -> Settings:
     """Another tracker starts from its own defaults, since its parameters mean other things."""
     kept = dict(saved.parameters) if given.get("tracker", saved.tracker) == saved.tracker else {}
-    merged = {"tracker": saved.tracker, "languages": saved.languages, **kept, **given}
+    merged = {"tracker": saved.tracker, "languages": saved.languages, "prefer": saved.prefer, **kept, **given}
     return Settings.of(**merged)

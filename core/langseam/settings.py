@@ -11,21 +11,28 @@ from langseam.trackers.registry import DEFAULT_TRACKER, TRACKERS
 
 @dataclass(frozen=True)
 class Settings:
-    """A tracker, the languages that it may choose, and all its parameters. Make one with `Settings.of`."""
+    """A tracker, its parameters, and the languages that it may choose and prefers. Use `Settings.of`."""
 
     tracker: str
     languages: tuple[str, ...] | None
     parameters: tuple[tuple[str, Value], ...]
+    prefer: tuple[str, ...] | None = None
 
     @classmethod
     def of(
-        cls, tracker: str = DEFAULT_TRACKER, languages: Iterable[str] | None = None, **parameters: object
+        cls,
+        tracker: str = DEFAULT_TRACKER,
+        languages: Iterable[str] | None = None,
+        *,
+        prefer: Iterable[str] | None = None,
+        **parameters: object,
     ) -> "Settings":
         """Check the user's settings, and fill in the defaults.
 
         Args:
             tracker: A key of TRACKERS.
             languages: Tags or English names, or None for all known languages.
+            prefer: Tags or English names of the languages that are expected, or None.
             parameters: Any of that tracker's parameters, by name.
 
         Raises:
@@ -39,6 +46,10 @@ class Settings:
         values = tuple(
             (name, each.validate(parameters.get(name, each.default))) for name, each in known.items()
         )
-        if not isinstance(languages, Iterable | None):
-            raise SettingsError(f"languages must be a list of tags or names, not {languages!r}")
-        return cls(tracker, None if languages is None else resolve(languages), values)
+        return cls(tracker, _tags("languages", languages), values, _tags("prefer", prefer))
+
+
+def _tags(setting: str, given: Iterable[str] | None) -> tuple[str, ...] | None:
+    if not isinstance(given, Iterable | None):
+        raise SettingsError(f"{setting} must be a list of tags or names, not {given!r}")
+    return None if given is None else resolve(given)

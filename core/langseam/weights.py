@@ -59,6 +59,7 @@ class Scoring(NamedTuple):
     cross_script_per_letter: float
     latin_name_cross_script: float  # for a name or the like: a factor on its role's cap
     other_name_cross_script: float
+    hanja: float  # for Han characters in Korean
 
     # A scale and a cap for each role that weakens a word's evidence. `text/context.py` defines the roles.
     opening_scale: float
@@ -71,6 +72,8 @@ class Scoring(NamedTuple):
     hashtag_cap: float
     figure_scale: float
     figure_cap: float
+    abbreviation_scale: float
+    abbreviation_cap: float
     noun_scale: float
     noun_cap: float
     # A common word is less likely to be a name, so its cap and scale are raised. Its commonness is how far
@@ -78,6 +81,8 @@ class Scoring(NamedTuple):
     name_neg_log_freq: float
     name_cap_per_commonness: float
     name_scale_per_commonness: float
+    # A word that the profiles know as a name gets a name's scale and cap, whatever its role and frequency.
+    lower_case_name: float  # how far that holds without a capital, from 0 to 1
 
     # How much more a word costs in `und` than in its best language.
     unknown: float
@@ -117,6 +122,8 @@ class SelectionParameters(NamedTuple):
     familiar_words: float
     familiar_share: float
     familiar_power: float  # how steeply its odds rise with its words
+    # A record's first language has odds that grow by 1 with so many words, past those that make it familiar.
+    opening_words: float
     retention: float  # the share of a language's words that still counts one chunk later
 
     # Selection by runs.
@@ -165,6 +172,21 @@ class LabellingParameters(NamedTuple):
     minority_bias: float  # added to the word classifier's log-odds of the minority candidate
     presence_bias: float  # added to the language classifier's log-odds that a candidate is present
     switch_cost_scale: float  # in decoding, a switch costs this times the square of its surprisal
+
+    # Choosing a set-off phrase's rival. A language's prior odds are its share in `QuotedLanguages`, plus
+    # the odds of any other, times the pseudo-count; plus the number of its phrases so far.
+    phrase_cost_scale: float  # a factor on the words' costs
+    phrase_other_odds: float  # for a language with a prior cost of 0 in running text
+    phrase_prior_scale: float  # a factor on that prior cost
+    phrase_pseudo_count: float
+    phrase_bias: float  # added to the phrase classifier's log-odds of the rival, and taken from the host's
+    emphasis_bias: float  # the same again for a phrase in italics, of which publishers leave many unmarked
+
+
+class QuotedLanguages(NamedTuple):
+    """What writers quote."""
+
+    shares: dict[str, float]  # by tag: its share of the foreign phrases in books
 
 
 class Forest(NamedTuple):
@@ -222,7 +244,7 @@ class ReviewPrior(NamedTuple):
     guess_neighbours: float  # how many neighbouring words are in the guessed language
     rival_neighbours: float  # how many are in the rival language
     span_confidence: float  # the log-odds of the confidence of the word's span
-    is_name: float  # whether the word is capitalised like a name
+    is_name: float  # the word's probability of being a name
 
 
 class Weights(NamedTuple):
@@ -232,8 +254,11 @@ class Weights(NamedTuple):
     gaps: Gaps
     selection: SelectionParameters
     labelling: LabellingParameters
+    quoted: QuotedLanguages
     word_classifier: Classifier
     language_classifier: Classifier
+    phrase_classifier: Classifier
+    name_classifier: Classifier
     review: ReviewPrior
 
 

@@ -122,9 +122,43 @@ SAMPLES = {
 }
 
 
-def write_sample(folder, kind):
-    name, content = SAMPLES[kind]
-    path = folder / name
+def portuguese_word_document(path):
+    document = docx.Document()
+    document.add_paragraph(SCRAP)
+    document.styles.element.xpath("//w:lang")[0].set(docx.oxml.ns.qn("w:val"), "pt-BR")
+    document.save(path)
+
+
+def portuguese_pdf(path):
+    QTextDocument(SCRAP).print_(QPdfWriter(str(path)))
+    path.write_bytes(path.read_bytes().replace(b"/Type /Catalog", b"/Type /Catalog /Lang (pt-BR)"))
+
+
+SCRAP = "hospital"  # English, unless Portuguese is preferred
+PORTUGUESE_PAGE = f'<html lang="pt-BR"><body><p>{SCRAP}</p></body></html>'
+# For each reader whose format can declare a main language, the scrap in a file that declares Portuguese.
+PORTUGUESE = {
+    "markdown": f"---\nlang: pt-BR\n---\n{SCRAP}\n",
+    "docx": portuguese_word_document,
+    "odt": {
+        "content.xml": f'<a xmlns:office="{ODF}office:1.0" xmlns:text="{ODF}text:1.0" '
+        f'xmlns:style="{ODF}style:1.0" xmlns:fo="{ODF}xsl-fo-compatible:1.0"><office:automatic-styles>'
+        '<style:style style:name="P" style:family="paragraph">'
+        '<style:text-properties fo:language="pt" fo:country="BR"/></style:style></office:automatic-styles>'
+        f'<office:body><office:text><text:p text:style-name="P">{SCRAP}</text:p>'
+        "</office:text></office:body></a>"
+    },
+    "pdf": portuguese_pdf,
+    "html": PORTUGUESE_PAGE,
+    "xhtml": PORTUGUESE_PAGE,
+    "epub": {**SAMPLES["epub"][1], "c": PORTUGUESE_PAGE},
+    "subtitles": f"WEBVTT\nLanguage: pt-BR\n\n00:01.000 --> 00:01.900\n{SCRAP}\n",
+    "chat": f"@Begin\n@Languages:\tjpn, por\n*ANA:\t{SCRAP} .\n@End\n",
+}
+
+
+def write_sample(folder, kind, content=None):
+    path, content = folder / SAMPLES[kind][0], content or SAMPLES[kind][1]
     if isinstance(content, str):
         path.write_bytes(content.encode())
     elif isinstance(content, dict):
@@ -182,6 +216,27 @@ def test_every_reader_gives_one_answer(user, on_the_command_line, kind, is_marke
     assert on_the_command_line(path) == work.result
     user.open(path)
     assert_the_window_has(user, work)
+
+
+@pytest.mark.parametrize("kind", PORTUGUESE)
+def test_a_declared_language_is_preferred_everywhere(user, on_the_command_line, kind):
+    path = write_sample(user.folder, kind, PORTUGUESE[kind])
+    work = langseam.track_file(path)
+    assert [*work.result.shares] == ["pt"] and work.settings.prefer is None
+    assert [*langseam.track_file(path, prefer=["fi"]).result.shares] == ["en"]
+    user.open(path)
+    assert on_the_command_line(path) == work.result == user.session.findings.result
+    saved = user.write("Save", "work.json")
+    assert langseam.track_file(saved, unit="word").result == work.result  # a setting has it tracked again
+
+
+def test_editing_the_language_that_markdown_declares_changes_the_result(user):
+    user.open(write_sample(user.folder, "markdown", PORTUGUESE["markdown"]))
+    user.select("pt-BR")
+    user.paste("fi")
+    assert [*user.session.findings.result.shares] == ["en"]
+    user.press("Ctrl+Z")
+    assert [*user.session.findings.result.shares] == ["pt"]
 
 
 @pytest.mark.parametrize("name", ["whisper.json", "posts.jsonl.gz", "nested.jsonl"])

@@ -61,6 +61,13 @@ def test_adding_the_json_ending_never_replaces_a_file_unasked(user, say):
     assert other.read_text() == "Other work" and "exists already" in user.notice
 
 
+def test_the_recovery_copy_has_the_preferred_languages(user, say, home):
+    user.session.choose_languages([], ["pt"])
+    user.paste(say.english)
+    user.qtbot.waitUntil(lambda: any(home.glob("unsaved/*.json")), timeout=30_000)
+    assert formats.read(next(home.glob("unsaved/*.json"))).saved.settings.prefer == ("pt",)
+
+
 def test_the_recovery_copy_is_deleted_once_the_work_is_saved(user, say, home):
     user.paste(say.english)
     user.qtbot.waitUntil(lambda: any(home.glob("unsaved/*.json")), timeout=30_000)

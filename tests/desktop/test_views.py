@@ -180,6 +180,43 @@ def test_the_picker_restricts_the_languages(user, say):
     assert user.stretches == [(say.french.strip(), "fr")]
 
 
+def test_the_picker_prefers_languages_and_saving_keeps_them(user, say):
+    user.paste("hospital")
+    assert user.stretches == [("hospital", "en")]
+    user.press("Ctrl+Shift+L")
+    dialog = user.dialog()
+    user.type("pt")
+    user.press("Return")
+    dialog.allow_others.click()
+    user.click(dialog.buttons.button(dialog.buttons.StandardButton.Ok))
+    user.attend()
+    assert user.stretches == [("hospital", "pt")]
+    user.session.choose_tracker("bits")
+    user.session.choose_tracker("profiles")
+    user.set_parameter("sensitivity", 0.6)
+    path = user.write("Save", "work.json")
+    user.open_text(say.french)
+    assert user.window.menus.restrict.iconText() == "All languages"
+
+    user.open(path)
+    assert user.window.menus.restrict.iconText() == "Prefer pt"
+    user.paste(say.french)
+    assert user.stretches[0][1] == "fr"
+    user.press("Ctrl+Shift+L")
+    assert user.dialog().choice == ([], ["pt"])
+    user.press("Esc")
+
+
+def test_the_picker_keeps_a_preference_within_a_limit(user, say):
+    user.paste(say.english)
+    user.session.choose_languages(["en", "pt"], ["pt"])
+    user.press("Ctrl+Shift+L")
+    user.dialog()
+    user.press("Return")
+    settings = user.session.document.settings
+    assert (settings.languages, settings.prefer) == (("en", "pt"), ("pt",))
+
+
 def test_a_language_keeps_its_colour_as_the_text_grows(user, say):
     user.paste(say.french)
     french = user.session.colours.of("fr")

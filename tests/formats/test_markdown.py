@@ -47,11 +47,11 @@ def test_a_block_of_code_is_in_no_language(read_bytes):
 
 def test_span_tags_shift_the_switches_and_do_not_reach_the_tracker():
     def tracked(text):
-        def decide(prose, boundaries):
+        def decide(settings, prose, boundaries):
             shown.append((prose, boundaries.offsets.tolist()))
-            return track_text(prose, Settings.of(), boundaries)
+            return track_text(prose, settings, boundaries)
 
-        return parse(text.encode(), "a.md").run_tracker(decide)
+        return parse(text.encode(), "a.md").run_tracker(Settings.of(), decide)
 
     shown = []
     text = (

@@ -30,7 +30,7 @@ def test_tags_and_names_are_understood(typed, tags):
 
 
 @pytest.mark.parametrize(
-    ("typed", "offered"), [("Frensh", r"fr \(French\)"), ("engl", r"en \(English\)"), ("ko-Latn", "")]
+    ("typed", "offered"), [("Frensh", r"fr \(French\)"), ("engl", r"en \(English\)"), ("th-Latn", "")]
 )
 def test_an_unknown_language_gets_the_near_ones(typed, offered):
     with pytest.raises(langseam.SettingsError, match=f"unknown language '{typed}': did you mean .*{offered}"):

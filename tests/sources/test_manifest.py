@@ -42,9 +42,9 @@ def test_a_set_made_from_a_test_file_says_so():
 def test_the_credits_give_each_source_the_licence_that_the_manifest_does():
     credits = (Path(__file__).parents[2] / "docs" / "credits.md").read_text("utf-8")
     licences = dict(re.findall(r"(?m)^\| `([\w-]+)` \|.*\|(.*)\|$", credits))
-    sources = TRAIN["prose"] | TRAIN["lists"] | TRAIN["posts"]
+    sources = TRAIN["prose"] | TRAIN["lists"] | TRAIN["posts"] | TRAIN["supplements"]
     sources |= {source: [part] for source, part in TRAIN["translated_words"].items()}
-    assert {*licences} == {*sources, "romanised"}
+    assert {*licences} == {*sources, "romanised", "cldr"}
     for source, own in sources.items():
         for name in (name for part in own for name in repositories(part)):
             assert REPOSITORIES[name]["licence"] in licences[source]

@@ -17,6 +17,8 @@ steps.second = ["tsv", ["cells", 1]]
 prose.flores = [{ repository = "corpus", files = 'prose/(\w+)' }]
 prose.later = [{ repository = "corpus", files = 'prose/(fin)' }]
 lists.subtitles = [{ reader = "ranked", repository = "corpus", files = 'list/(\w+)' }]
+supplements.terms = [{ reader = "text", repository = "corpus", files = 'terms', label = "fi" }]
+ranked = { repository = "corpus", files = 'list/(\w+)' }
 translated_words = {}
 romanised.ru = { writer = "table", letters = "к=k о=o т=t д=d а=a", styles = [""] }
 [[posts.chat]]
@@ -44,6 +46,7 @@ FILES = {
     "prose/rus_Cyrl": "\n".join(prose("котда")),
     "prose/deu": "Zu wenig Text.",
     "list/fi": "\n".join(["the", "кот", "a1", *words("aikl")]),
+    "terms": "kuula kuula кот",
     "posts": "1\t@ana hyvääääää päivää https://example.com\n2\ti love this very nice\n",
 }
 
@@ -53,6 +56,7 @@ def test_the_folder_holds_only_each_languages_own_text_and_no_test_text(gather):
     assert sorted(read_lines(out / "flores/fi.txt.xz")) == sorted(FINNISH[1:])
     assert not (out / "later").exists()
     assert {*read_counts(out / "subtitles/fi.tsv.xz")} == {*words("aikl")}
+    assert read_counts(out / "terms/fi.tsv.xz") == {"kuula": 2}
     assert read_lines(out / "chat/fi.txt.xz") == ["hyväää päivää"]
     assert "kotda adtok kotda." in read_lines(out / "romanised/ru-Latn.txt.xz")
     assert [entry[:3] for entry in read_entries(out)] == [

@@ -7,7 +7,7 @@ from langseam.boundaries import EMPHASIS, NO_BOUNDARIES, PARAGRAPH, Boundaries
 from langseam.profiles.current import current_model
 from langseam.settings import Settings
 from langseam.text.codes import code_points
-from langseam.text.context import HASHTAG, QUOTED
+from langseam.text.context import HASHTAG, QUOTED, ROLES
 from langseam.text.word_stage import read_words
 
 
@@ -86,3 +86,45 @@ def test_true_paragraphs_are_not_taken_for_wrapped_lines():
     starts = Boundaries(np.cumsum([len(line) + 1 for line in lines[:-1]]), np.full(3, PARAGRAPH, np.uint8))
     result = engine.track_text("\n".join(lines), Settings.of(unit="paragraph"), starts)
     assert [span.language for span in result.spans] == ["en", "fr", "de", "es"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Bonjour {name}, voici {{ item.title }} et %s ou %(count)d :smile:", "Bonjour voici et ou"),
+        ("[quote=anna]merci[/quote] [b]bien[/b] [sic]", "merci bien sic"),
+        ("Am  F#m  C7  Gsus4\nla vie est belle", "la vie est belle"),
+        ("A cat\nAm I late", "A cat Am I late"),
+        ("ありがとう (・ω・)", "ありがとう"),
+        ("в 5% и 10:30", "в и"),
+    ],
+)
+def test_placeholders_tags_chords_and_emoticons_are_no_words(text, words):
+    assert words_of(text).replace(" ", "") == words.replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("K A P I T E L", 1),
+        ("a b c", 3),
+        ("Twin-kle lit-tle star I won-der qui-et-ly", 6),
+        ("well-to-do", 3),
+    ],
+)
+def test_spaced_letters_and_sung_syllables_are_joined(text, count):
+    assert len(read(text)[0]) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "roles"),
+    [
+        ("by Ludwig van Beethoven", "plain name particle name"),
+        ("by Carmen de la Fuente", "plain name particle particle name"),
+        ("by Carmen and her own Fuente", "plain name plain plain plain name"),
+        ("the TSH was 4 mmol/l", "plain abbreviation plain abbreviation abbreviation"),
+        ("Guten Morgen", "title title"),
+    ],
+)
+def test_roles(text, roles):
+    assert [ROLES[role] for role in read(text)[0]["role"]] == roles.split()

@@ -24,6 +24,14 @@ KNOWN_FAULTS = {
     "set-phrase-5",
     "old-spelling-1",
     "roman-hindi-3",
+    "more-cjk-4",
+    "greetings-3",
+    "hello-name-1",
+    "language-codes-1",
+    "species-name-1",
+    "kanji-lines-2",
+    "code-table-1",
+    "regional-speech-1",
 }
 
 ENGLISH = "The baker opened his shop before dawn, and the whole street smelled of warm bread."

@@ -1,4 +1,4 @@
-"""A short phrase in italics takes the candidate language that its own words fit best."""
+"""A short phrase in italics is judged by itself, helped by the languages that the text has used."""
 
 import pytest
 

@@ -47,10 +47,7 @@ def test_a_short_quotation_in_a_long_text_is_found(tag, quoted):
         "She became the de facto leader of the group.",
         "They saw François Duchêne in Aix-en-Provence, see www.example.fr/bonjour for more.",
         "The shares that fell furthest were BRML3 CRUZ3 EMBR3 ESTC3 MILS3 RSID3 SUZB5 TCSA3 and TUPY3.",
-        pytest.param(
-            "We met François Duchêne in Aix-en-Provence, see www.example.fr/bonjour for more.",
-            marks=pytest.mark.xfail(reason="'we', 'met' and 'in' are Dutch too", strict=True),
-        ),
+        "We met François Duchêne in Aix-en-Provence, see www.example.fr/bonjour for more.",
     ],
 )
 def test_names_links_and_settled_loans_cause_no_switch(text):

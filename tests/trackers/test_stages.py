@@ -16,7 +16,6 @@ from langseam.text.words import EMPHASIS_EDGE, WORD
 from langseam.trackers.base import Passage
 from langseam.trackers.default.candidates.selection import CANDIDATE, Selection, select_candidates
 from langseam.trackers.default.decoding.confidence import find_runs
-from langseam.trackers.default.decoding.emphasis import weigh_emphasis
 from langseam.trackers.default.decoding.viterbi import decode
 from langseam.trackers.default.hmm import fit_hmm
 from langseam.trackers.default.language_classifier.presence import (
@@ -25,6 +24,7 @@ from langseam.trackers.default.language_classifier.presence import (
     estimate_presence,
 )
 from langseam.trackers.default.language_classifier.statistics import collect_statistics
+from langseam.trackers.default.phrase_classifier.phrases import find_phrases, relabel_phrases
 from langseam.trackers.default.scored_chunk import ScoredChunk
 from langseam.trackers.default.tracker import DefaultTracker
 from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, POSTERIOR, find_ambiguities
@@ -173,7 +173,7 @@ def test_decoding_finds_the_best_of_all_paths(stage, french, surprisals):
 @given(CHANCES)
 def test_a_candidate_claims_the_words_on_which_it_is_probable(stage, french):
     (posteriors, _), selection = stage.posteriors(french), stage.selection_of_three([0] * len(french))
-    own = collect_statistics(stage.chunk, selection, posteriors)[1]
+    own = collect_statistics(stage.chunk, selection, posteriors, stage.params)[1]
     claims = [len([*words]) for is_claimed, words in groupby(each >= 0.3 for each in french) if is_claimed]
     assert (own["words"], own["claims"], own["longest"]) == (sum(claims), len(claims), max(claims, default=0))
 
@@ -198,7 +198,9 @@ def test_a_runs_confidence_is_its_words_mean_probability_times_its_languages_con
         stage.selection_of_three([0] * 7),
     )
     labels = np.array(stage.slots, np.int16)[[0, 0, 1, 1, 0, 0, 0]]
-    runs = find_runs(stage.texts, selection, stage.presences(confidences=(1, 0.5, 1)), posteriors, labels)
+    runs = find_runs(
+        stage.texts, selection, stage.presences(confidences=(1, 0.5, 1)), posteriors, labels, labels < 0
+    )
     assert runs[["first", "last"]].tolist() == [(0, 2), (2, 4), (4, 7)]
     assert runs["confidence"] == pytest.approx([0.999, 0.5 * (0.9 + 0.7) / 2, 2.6 / 3])
 
@@ -206,25 +208,39 @@ def test_a_runs_confidence_is_its_words_mean_probability_times_its_languages_con
 def test_a_switchs_confidence_is_the_product_of_the_probabilities_on_its_two_sides(stage):
     (posteriors, _), selection = stage.posteriors([0, 0, 0.2, 0.7, 1, 1]), stage.selection_of_three([0] * 6)
     labels = np.array(stage.slots, np.int16)[[0, 0, 0, 1, 1, 1]]
-    runs = find_runs(stage.texts, selection, stage.presences(), posteriors, labels)
+    runs = find_runs(stage.texts, selection, stage.presences(), posteriors, labels, labels < 0)
     assert runs["switch_confidence"][1] == pytest.approx(0.8 * 0.7)
 
 
-@pytest.mark.parametrize(("length", "is_relabelled"), [(1, True), (8, True), (9, False)])
-def test_only_a_short_emphasised_phrase_is_relabelled(stage, length, is_relabelled):
+def emphasised(stage, length):
+    """Returns the phrases, posteriors and labels of French words in italics, all labelled as English."""
     posteriors, _ = stage.posteriors([0] * (length + 2))
     stage.given([ENGLISH, *[FRENCH] * length, ENGLISH])
     stage.words["between"][[1, -1]] = EMPHASIS_EDGE
-    english, french, _ = stage.slots
-    labels = np.full(length + 2, english, np.int16)
-    weigh_emphasis(stage.chunk, stage.selection_of_three([0] * len(labels)), stage.params, posteriors, labels)
-    assert labels.tolist() == [english, *[french if is_relabelled else english] * length, english]
+    labels = np.full(length + 2, stage.slots[0], np.int16)
+    selection = stage.selection_of_three([0] * len(labels))
+    return find_phrases(stage.chunk, selection, labels, stage.state, stage.params)[0], posteriors, labels
+
+
+@pytest.mark.parametrize(("length", "is_judged"), [(1, True), (12, True), (13, False)])
+def test_only_a_short_emphasised_phrase_is_judged(stage, length, is_judged):
+    phrases, _, _ = emphasised(stage, length)
+    found = phrases[["first", "last", "host", "rival"]].tolist()
+    assert ((1, length + 1, *stage.slots[:2]) in found) == is_judged
+
+
+@pytest.mark.parametrize(("in_rival", "in_host", "language"), [(5, -5, 1), (-5, 5, 0), (-5, -5, 0)])
+def test_a_phrase_gets_its_rival_only_if_that_is_more_likely_than_not(stage, in_rival, in_host, language):
+    phrases, posteriors, labels = emphasised(stage, 2)
+    log_odds = np.array([[in_rival], [in_host]], np.float32)
+    relabel_phrases(phrases[phrases["first"] == 1], log_odds, stage.params, posteriors, labels)
+    assert labels.tolist() == [stage.slots[each] for each in (0, language, language, 0)]
 
 
 @pytest.mark.parametrize(("words", "tag"), [(7, "fr"), (8, "und")])
 def test_a_candidate_needs_eight_words_to_be_reported_as_unknown(stage, words, tag):
     (posteriors, _), selection = stage.posteriors([1] * words), stage.selection_of_three([1] * words)
-    statistics = collect_statistics(stage.chunk, selection, posteriors)
+    statistics = collect_statistics(stage.chunk, selection, posteriors, stage.params)
     log_odds = np.full((3, 1), 10, np.float32)
     presences = estimate_presence(selection, statistics, log_odds, stage.model, stage.params)
     assert stage.tags[presences["slot"][1]] == tag

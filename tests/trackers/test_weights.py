@@ -2,9 +2,7 @@
 
 import json
 
-import numpy as np
 import pytest
-from training.fitting import renumber_features
 
 from langseam import weights
 from langseam.errors import FileError
@@ -38,10 +36,9 @@ def load_tracker(tmp_path):
 
 
 @pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
-@pytest.mark.parametrize(
-    ("section", "title"), [("word_classifier", "word"), ("language_classifier", "language")]
-)
-def test_features_that_are_not_the_codes_are_refused(stored, load_tracker, section, title, change):
+@pytest.mark.parametrize("title", ["word", "language", "phrase", "name"])
+def test_features_that_are_not_the_codes_are_refused(stored, load_tracker, title, change):
+    section = f"{title}_classifier"
     stored[section]["features"] = change(stored[section]["features"])
     with pytest.raises(FileError, match=f"do not match this version: the {title} classifier's feature"):
         load_tracker(stored)
@@ -79,11 +76,3 @@ def test_a_features_name_is_at_the_index_by_which_the_trees_read_it(block):
     assert len(set(names)) == len(names) == block.itemsize // LANES
     for field, (_, offset) in block.fields.items():
         assert names[offset // LANES] in (field, f"{field}[0]")
-
-
-def test_a_refit_can_start_from_weights_with_other_features():
-    forest = weights.Forest(np.uint8([[0, 1, 2]]), np.uint8([[10, 20, 30]]), np.int8([[1, 2, 3, 4]]))
-    moved = renumber_features(weights.Classifier(("a", "gone", "c"), [forest]), ("new", "c", "a"))
-    assert moved.features == ("new", "c", "a")
-    assert [array.tolist() for array in moved.forests[0]] == [[[2, 0, 1]], [[10, 255, 30]], [[1, 2, 3, 4]]]
-    assert [array.dtype for array in moved.forests[0]] == [array.dtype for array in forest]

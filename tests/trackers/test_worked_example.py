@@ -95,5 +95,6 @@ def test_the_page_names_files_that_exist(page):
     root = PAGE.parents[1]
     folders = root, root / "core/langseam", root / "core/langseam/trackers/default"
     paths = [each for each in page.split("`")[1::2] if each.endswith((".py", ".json", "/"))]
+    paths = [each for each in paths if each not in ("fitted-books/", "kinds/")]  # folders of SETS
     assert paths
     assert [path for path in paths if not any((folder / path).exists() for folder in folders)] == []

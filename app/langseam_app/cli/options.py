@@ -99,6 +99,11 @@ def tracker_options(command: Command) -> Command:
             metavar="en,ar",
             help="Choose among these only: tags or English names, with commas.",
         ),
+        click.option(
+            "--prefer",
+            metavar="de,en",
+            help="Expect these languages, and still find others. By default, the one that the file declares.",
+        ),
         *(_parameter_option(name, each) for name, each in by_tracker.items()),
     ]
     for option in reversed(options):

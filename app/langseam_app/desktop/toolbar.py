@@ -141,7 +141,7 @@ class Toolbar(QToolBar):
     def _show_settings(self) -> None:
         settings = self._session.document.settings
         self.tracker.setCurrentIndex(self.tracker.findData(settings.tracker))
-        tags = settings.languages or ()
+        tags, verb = settings.languages or settings.prefer or (), "Only" if settings.languages else "Prefer"
         listed = ", ".join(tags) if len(tags) <= 3 else f"{len(tags)} languages"
-        self._menus.restrict.setIconText(f"Only {listed}" if tags else "All languages")
+        self._menus.restrict.setIconText(f"{verb} {listed}" if tags else "All languages")
         self._fit_labels()

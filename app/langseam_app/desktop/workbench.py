@@ -110,12 +110,10 @@ class Workbench(QMainWindow):
         (self.table.view if self.table.view.hasFocus() else self.text.view).selectAll()
 
     def ask_languages(self) -> None:
-        """Asks which languages the text may contain, and restricts the tracker to them."""
+        """Asks which languages the text may contain, and has the tracker keep to them or prefer them."""
         session = self.session
-        picker = LanguageChecklist(
-            self, session.document.settings.languages or (), list(session.findings.shares)
-        )
-        picker.accepted.connect(lambda: session.choose_languages(picker.tags))
+        picker = LanguageChecklist(self, session.document.settings, list(session.findings.shares))
+        picker.accepted.connect(lambda: session.choose_languages(*picker.choice))
         picker.open()
 
     def check_next(self) -> None:

@@ -15,7 +15,7 @@ from langseam.formats.omissions import Omission, describe, describe_files
 from langseam.formats.origin import Origin
 from langseam.formats.parts import NO_PARTS, Declared, Parts, TextBuilder, Value
 from langseam.formats.registry import COLLECTION, COLLECTION_KIND, READERS, Reader
-from langseam.formats.tracked_text import TrackedText, TrackFunction
+from langseam.formats.tracked_text import TrackedText, TrackFunction, run_engine
 from langseam.ranges import Ranges
 from langseam.result import NO_SWITCH, Result
 from langseam.runtime.safe_write import protect_inputs
@@ -71,6 +71,7 @@ class Source:
         boundaries: Where paragraphs, turns and records start. With None, paragraphs are guessed from the line
             breaks.
         declared: The languages that the file declares for its text.
+        header_languages: The languages that the file's header lists, without saying which text is in them.
         tokens: The file's own tokens, if it has any. The text is then not tokenised again.
         choices: The column, sheet or tier that the user chose, so that the marker reads the same one.
         origin: Where the file that the text came from may be, and its hash.
@@ -103,6 +104,7 @@ class Source:
     reader_cache: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
     files: tuple[CollectionFile, ...] = field(default=(), repr=False)
     unreadable_files: tuple[UnreadableFile, ...] = field(default=(), repr=False)
+    header_languages: tuple[str, ...] = ()
 
     @classmethod
     def from_builder(cls, builder: TextBuilder, background: str | None = None, **rest: Any) -> "Source":
@@ -150,13 +152,16 @@ class Source:
         return self.blanked_text or self.text
 
     def tracked_text(self) -> TrackedText:
-        """Returns the text and boundaries that the tracker must be given for this source."""
-        return TrackedText(self.prose, self.boundaries, self.text if self.blanked_text else None)
+        """Returns the text, boundaries and declared languages that the tracker must be given."""
+        sources = [each.source for each in self.files] or [self]
+        declared = {tag for own in sources for tag in (own.declared.background, *own.header_languages) if tag}
+        markup = self.text if self.blanked_text else None
+        return TrackedText(self.prose, self.boundaries, markup, tuple(sorted(declared)))
 
-    def run_tracker(self, track: TrackFunction) -> Result:
-        """Runs `track` on the tracked text and its boundaries, and returns a result for `text`."""
+    def run_tracker(self, settings: Settings, track: TrackFunction = run_engine) -> Result:
+        """Runs `track` on the tracked text with the user's `settings`, and returns a result for `text`."""
         tracked = self.tracked_text()
-        return tracked.source_result(track(tracked.text, tracked.boundaries))
+        return tracked.source_result(track(tracked.settings(settings), tracked.text, tracked.boundaries))
 
     @cached_property
     def segmented(self) -> SegmentedText:

@@ -1,6 +1,7 @@
 """The text that the tracker is given for a source, and how its offsets map to the source's own."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
@@ -9,13 +10,14 @@ from numpy.typing import NDArray
 
 from langseam.boundaries import NO_BOUNDARIES, Boundaries, Offsets
 from langseam.formats.documents.markdown.strip_spans import span_tags
+from langseam.profiles.names import tags_named
 from langseam.result import ROW, Result, Rows
 
 if TYPE_CHECKING:
     from langseam.settings import Settings
     from langseam.trackers.base import Lane
 
-TrackFunction = Callable[[str, Boundaries | None], Result]
+TrackFunction = Callable[["Settings", str, Boundaries | None], Result]
 Position = TypeVar("Position", np.int32, np.int64, np.float64)
 
 
@@ -27,15 +29,30 @@ def run_engine(settings: "Settings", text: str, boundaries: Boundaries | None) -
 
 
 class TrackedText:
-    """A source's prose without Markdown's span tags, so that marking a file does not change its result.
+    """A source's prose without Markdown's span tags, so that marks do not change a file's result.
 
     Even as blanks, the tags would move the engine's chunks and tip close decisions. An *index* counts within
     `text`, and an *offset* within the source. Nothing is computed until it is needed.
     """
 
-    def __init__(self, prose: str, boundaries: Boundaries | None, markup: str | None = None) -> None:
-        """Takes the source's `prose` and `boundaries`, and its text as `markup` if that has markup."""
+    def __init__(
+        self,
+        prose: str,
+        boundaries: Boundaries | None,
+        markup: str | None = None,
+        declared: tuple[str, ...] = (),
+    ) -> None:
+        """Takes the source's `prose` and `boundaries`, and its text as `markup` if that has markup.
+
+        `declared` has the main languages that the file declares, as it spells them.
+        """
         self.prose, self.prose_boundaries, self._markup = prose, boundaries, markup
+        self.declared = declared
+
+    def settings(self, given: "Settings") -> "Settings":
+        """Returns the settings to track with: if those `given` prefer no language, the declared ones are."""
+        tags = given.prefer or tuple(sorted({tag for each in self.declared for tag in tags_named(each)}))
+        return replace(given, prefer=tags or None)
 
     @cached_property
     def tags(self) -> Offsets:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.errors import LangseamError
-from langseam.profiles.hash_table import PLACES, Table, postings
+from langseam.profiles.hash_table import MOST_PROFILES, Table, postings
 from langseam.profiles.store import Header, Profile, read_header, write_header
 from langseam.text.alphabet import Alphabet
 
@@ -56,8 +56,8 @@ def all_postings(
     profiles, parts = list(known), []
     places = Counter(profile.script for profile in known)
     for profile, keys, values in added:
-        if places[profile.script] == PLACES:
-            raise LangseamError(f"at most {PLACES} languages can share the script {profile.script}")
+        if places[profile.script] == MOST_PROFILES:
+            raise LangseamError(f"at most {MOST_PROFILES} languages can share the script {profile.script}")
         profiles.append(profile)
         parts.append(postings(keys, places[profile.script], values))
         places[profile.script] += 1

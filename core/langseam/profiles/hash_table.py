@@ -6,6 +6,9 @@ A key has 35 bits. The top 20 choose a bucket, a run of entries in one array of 
 the key's low 15 bits, then the number of pairs if the top bit says that there are several, then the pairs,
 lowest value first. A pair is 7 bits of value and 9 for the profile's place, which is its index among the
 profiles of its script. About one lookup in 5,000 of an absent key finds another key's entry.
+
+A word that may be a name has one more pair, which comes last. It has the highest value, and holds the word's
+name level in place of a profile's place.
 """
 
 from typing import NamedTuple
@@ -13,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from langseam.profiles.name_levels import NAME_LEVELS
 from langseam.runtime.jit import as_int, inner, prefetch
 
 KEY_SHIFT = np.uint64(29)  # from a 64-bit hash to a key
@@ -24,7 +28,9 @@ UNSEEN_LETTER = -14 * STEPS  # the log-probability to which a letter's n-grams a
 GRAM_ZERO = 128  # an n-gram's value is its weight plus this
 PLACE_BITS, _LOW_BITS = 9, 15
 PLACES = 1 << PLACE_BITS
+MOST_PROFILES = PLACES - NAME_LEVELS  # of one script
 _SEVERAL = 1 << _LOW_BITS
+_FIRST_NAME_PAIR = (1 << 16) - NAME_LEVELS
 
 Entries = NDArray[np.uint16]
 
@@ -56,6 +62,12 @@ def postings(keys: NDArray[np.uint64], place: int, values: NDArray[np.int64]) ->
     """
     firsts = np.unique(keys, return_index=True)[1]  # keys may collide within a profile
     return np.asarray((keys.astype(np.int64) << 16 | values >> 1 << PLACE_BITS | place)[firsts], np.int64)
+
+
+def name_postings(keys: NDArray[np.uint64], levels: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Returns the postings that give the words with these `keys` their name `levels`."""
+    firsts = np.unique(keys, return_index=True)[1]
+    return np.asarray((keys.astype(np.int64) << 16 | _FIRST_NAME_PAIR + levels)[firsts], np.int64)
 
 
 def pack(unsorted: NDArray[np.int64]) -> Table:
@@ -103,6 +115,12 @@ kernel_script_seed = inner(script_seed)
 def pair_at(entries: Entries, at: np.uint64) -> tuple[np.uint64, int]:
     """Returns the place and the value of the pair at `entries[at]`."""
     return np.uint64(entries[at] & PLACES - 1), as_int(entries[at] >> PLACE_BITS << 1)
+
+
+@inner
+def name_level(entries: Entries, first: np.uint64, end: np.uint64) -> int:
+    """Returns the name level in the last of the pairs `entries[first:end]`, or 0 if it holds none."""
+    return max(as_int(entries[end - np.uint64(1)]) - _FIRST_NAME_PAIR, 0) if first < end else 0
 
 
 @inner

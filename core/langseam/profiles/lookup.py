@@ -19,6 +19,7 @@ from langseam.profiles.hash_table import (
     Entries,
     find,
     kernel_script_seed,
+    name_level,
     pair_at,
     prefetch_bucket,
     prefetch_entries,
@@ -45,6 +46,7 @@ class Lookup(KernelStruct):
     key: UInt64  # in the hash table
     first_pair: UInt64  # the range of the table's entries for the languages that list it
     end_pair: UInt64
+    name_level: Int64
     needs_char_model: Int64  # whether the character models score it, so that its n-grams are needed
     sum_count: Int64  # how much of `sum_starts` is filled
     gram_count: Int64  # how much of `gram_keys` is filled
@@ -125,6 +127,8 @@ def look_up(
     for number in range(len(chosen)):
         lookup = lookups[number]
         lookup.first_pair, lookup.end_pair = find(model.buckets, table, lookup.key)
+        lookup.name_level = name_level(table, lookup.first_pair, lookup.end_pair)
+        lookup.end_pair -= np.uint64(lookup.name_level > 0)
         lookup.needs_char_model, lookup.gram_count = (
             always_char_model or lookup.first_pair == lookup.end_pair,
             0,

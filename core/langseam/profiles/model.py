@@ -14,20 +14,19 @@ from numpy.typing import NDArray
 from langseam.profiles.bundle import Bundle
 from langseam.profiles.hash_table import BUCKETS, STEPS, Entries
 from langseam.profiles.ngram_sums import INDEX_BITS, SUM_BYTES, make_sums
-from langseam.profiles.store import Profile
+from langseam.profiles.store import MANY_CAPITALS, Profile
 from langseam.profiles.tags import ROMANISED_URDU
 from langseam.result import NO_LANGUAGE, UNKNOWN
 from langseam.runtime.jit import new_record
 from langseam.runtime.structs import Array, Int64, KernelStruct, dtype_of
 from langseam.text.alphabet import LAST_CODE, TWINS
-from langseam.text.context import ROLES
+from langseam.text.context import OPENING, ROLES
 from langseam.weights import Scoring
 
 UNKNOWN_SLOT, NO_LANGUAGE_SLOT = 0, 1
 _FIRST_SLOT = 2
 _SCRIPTS = 256
 PADDING = -24_000  # the score of a place with no language in it
-_MANY_CAPITALS = 0.18  # a language that capitalises this share of words in mid-sentence capitalises nouns
 
 
 class ProfileModel(KernelStruct):
@@ -70,6 +69,7 @@ class ProfileModel(KernelStruct):
     twins: Annotated[Array, np.uint32, 2, len(TWINS[0])]
 
     english: Int64  # its slot
+    korean: Int64
     extension_count: Int64  # how many taught profiles extend a shipped language
     role_scales: Annotated[Array, np.float32, len(ROLES)]  # those of `scoring`, by a word's role
     role_caps: Annotated[Array, np.float32, len(ROLES)]
@@ -97,7 +97,7 @@ def set_scoring(model: Model, scoring: Scoring) -> None:
     model.idle_caches.clear()
     fields = model.struct[0]
     fields["scoring"] = tuple(scoring)
-    for role, name in enumerate(ROLES[1:], 1):
+    for role, name in enumerate(ROLES[OPENING:], OPENING):
         fields["role_scales"][role], fields["role_caps"][role] = (
             fields["scoring"][f"{name}_scale"],
             fields["scoring"][f"{name}_cap"],
@@ -146,9 +146,7 @@ def lay_out(bundle: Bundle, scoring: Scoring) -> Model:
             fields["script_first"][script] = slot
         fields["script_size"][script] += 1
         fields["script_entropy"][script] += profile.entropy
-        fields["noun_bias"][script, slot - fields["script_first"][script]] *= (
-            profile.capitals < _MANY_CAPITALS
-        )
+        fields["noun_bias"][script, slot - fields["script_first"][script]] *= profile.capitals < MANY_CAPITALS
         fields["owner"][slot] = owners[profile.tag]
         fields["is_taught"][owners[profile.tag]] |= profile.taught
         for name in ("data_deficit", "capitals", "unlisted", "common"):
@@ -163,7 +161,8 @@ def lay_out(bundle: Bundle, scoring: Scoring) -> Model:
     fields["compositions"] = np.iinfo(np.int64).max
     for name, array in bundle.alphabet._asdict().items():
         fields[name][: len(array)] = array
-    fields["english"], fields["extension_count"] = owners["en"], len(tags) - len(owners)
+    fields["english"], fields["korean"] = owners["en"], owners.get("ko", NO_LANGUAGE_SLOT)
+    fields["extension_count"] = len(tags) - len(owners)
     make_sums(bundle.summed, struct, bundle.table.entries)
     model = Model(tags, profiles, scripts, struct, bundle.table.entries, [])
     set_scoring(model, scoring)

@@ -89,7 +89,7 @@ def score_words(codes: Codes, words: Words, model: ProfileModel, table: Entries,
             cache.best_neg_log_freq[entry] = _score_word(
                 model, table, lookups[number], scores, cache.costs[entry]
             )
-            cache.detail[entry] = 0
+            cache.name_level[entry], cache.detail[entry] = lookups[number].name_level, 0
     return scored
 
 

@@ -11,6 +11,7 @@ from typing import BinaryIO, NamedTuple
 
 SHIPPED = Path(__file__).with_name("profiles.bin")
 COMMON = 7  # nats; a word with a lower negative log frequency counts as common
+MANY_CAPITALS = 0.18  # a language that capitalises this share of words in mid-sentence capitalises nouns
 
 
 class Profile(NamedTuple):

@@ -29,6 +29,7 @@ class WordCache(KernelStruct):
     # By entry.
     costs: Annotated[Array, np.uint8, ENTRIES, "slots"]  # in each language, above its best one
     best_neg_log_freq: Annotated[Array, np.uint8, ENTRIES]  # the least in any list, or 0
+    name_level: Annotated[Array, np.uint8, ENTRIES]  # see name_levels.py
     detail: Annotated[Array, np.uint16, ENTRIES]  # its row in the arrays below; 0 until `detail_words` runs
 
     # By detail, and place within the word's script.
@@ -69,6 +70,11 @@ def borrow_word_cache(model: Model) -> Iterator[Any]:
     cache = take_word_cache(model)
     yield cache[0]
     model.idle_caches.append(cache)
+
+
+def without_repeats(scored: Scored) -> Scored:
+    """Returns `scored`, with each immediately repeated word given the entry of its first occurrence."""
+    return scored[np.maximum.accumulate(np.where(scored == REPEATED, 0, np.arange(len(scored))))]
 
 
 @inner

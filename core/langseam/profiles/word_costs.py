@@ -8,14 +8,16 @@ from numpy.typing import NDArray
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.lookup import Lookup
 from langseam.profiles.model import PADDING, UNKNOWN_SLOT, ProfileModel
+from langseam.profiles.name_levels import kernel_name_strength
 from langseam.profiles.ngram_sums import padded_size
 from langseam.runtime.jit import as_int, inner
 from langseam.text.alphabet import HAN, LATIN
-from langseam.text.context import NAME, NOUN, PLAIN
+from langseam.text.context import ABBREVIATION, NAME, NOUN, PLAIN, TITLE
 from langseam.text.entries import is_unspaced
 
 _HIGHEST_COST = 255
 _LONGEST_NAME = 14  # letters
+_FIRST_IDEOGRAPH = 0x3400  # the kana come before it
 _ALPHABETIC = 3.6  # nats a letter; a script with more writes syllables or words
 
 
@@ -68,13 +70,17 @@ def fill_costs(
     if script == LATIN:  # English words turn up in every language
         english = lead_of_noise + scale * (best - scores[model.english - first])
         cap = min(cap, english + STEPS * (scoring.english_cap + scoring.english_cap_per_letter * letters))
-    if role != PLAIN and length <= _LONGEST_NAME:
-        if role == NAME and as_noun == top:
-            role = NOUN
-        commonness = max(STEPS * scoring.name_neg_log_freq + best + base, 0)
-        limit = STEPS * model.role_caps[role] + scoring.name_cap_per_commonness * commonness
-        weakening = model.role_scales[role]
-        weakening += (1 - weakening) * min(scoring.name_scale_per_commonness * commonness / STEPS, 1)
+    as_name = kernel_name_strength(lookup.name_level) * (scoring.lower_case_name if role == PLAIN else 1.0)
+    if as_name or (role > TITLE and length <= _LONGEST_NAME):
+        limit, weakening = max(cap, other_script_cost), 1.0
+        if role > TITLE:
+            role = NOUN if role == NAME and as_noun == top else role
+            commonness = max(STEPS * scoring.name_neg_log_freq + best + base, 0) * (role != ABBREVIATION)
+            limit = STEPS * model.role_caps[role] + scoring.name_cap_per_commonness * commonness
+            weakening = np.float64(model.role_scales[role])
+            weakening += (1 - weakening) * min(scoring.name_scale_per_commonness * commonness / STEPS, 1)
+        limit += as_name * min(STEPS * scoring.name_cap - limit, 0)
+        weakening += as_name * min(scoring.name_scale - weakening, 0)
         scale, lead_of_noise = scale * weakening, 0
         unknown, cap = min(unknown * weakening, limit), min(cap, limit)
         other_script_cost = min(
@@ -96,4 +102,6 @@ def fill_costs(
         behind = np.int32(np.int16(min(np.int16(top - scores[place]), np.int16(2047)) << 4))
         cost = min(np.int16(np.int16(behind * factor >> 16) + lift), ceiling)
         own[place] = np.uint8(cost) if scores[place] > np.int16(PADDING // 2) else elsewhere
+    if script == HAN and lookup.letters[0] >= _FIRST_IDEOGRAPH:  # Korean has a few words in Han characters
+        costs[model.korean] = min(elsewhere, np.uint8(STEPS * scoring.hanja))
     costs[UNKNOWN_SLOT] = np.uint8(min(unknown, _HIGHEST_COST)) if size else 0

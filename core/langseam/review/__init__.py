@@ -45,6 +45,7 @@ class Review:
         texts: The texts of the collection.
         tracker: The name of the tracker.
         languages: The tags or English names of the languages to choose among, or None for all.
+        prefer: The languages that you expect, as for `track`.
         **parameters: The tracker's parameters, such as `unit` and `sensitivity`, as for `track`.
 
     Raises:
@@ -72,9 +73,11 @@ class Review:
         texts: Iterable[str],
         tracker: str = DEFAULT_TRACKER,
         languages: Iterable[str] | None = None,
+        *,
+        prefer: Iterable[str] | None = None,
         **parameters: object,
     ) -> None:
-        settings = Settings.of(tracker, languages, **parameters)
+        settings = Settings.of(tracker, languages, prefer=prefer, **parameters)
         self._text, boundaries = as_one_text(texts)
         self._edges = np.append(boundaries.offsets, len(self._text))
         chunks = [*engine.chunks(self._text, settings, boundaries=boundaries)]

@@ -6,11 +6,11 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam import engine
 from langseam.boundaries import Boundaries
-from langseam.engine import Chunk, tracker_for
+from langseam.engine import Chunk
 from langseam.profiles.hash_table import STEPS
-from langseam.profiles.word_cache import REPEATED, Scored
+from langseam.profiles.word_cache import without_repeats
+from langseam.replay import replay
 from langseam.runtime.jit import as_int, inner, kernel
 from langseam.runtime.structs import (
     Array,
@@ -23,9 +23,7 @@ from langseam.settings import Settings
 from langseam.text.codes import Codes
 from langseam.text.context import JOINED, find_span_start
 from langseam.text.words import MIX, Words
-from langseam.trackers.default.tracker import DefaultTracker
 from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, Posterior, Posteriors
-from langseam.trackers.registry import DEFAULT_TRACKER
 
 OPTIONS = 3
 
@@ -39,6 +37,7 @@ class ReviewWord(KernelStruct):
     spelling: Int32  # a number that all words with the same letters share
     slots: Annotated[Array, np.int16, OPTIONS]  # the languages of its posterior, ended by any NO_OPTION
     costs: Annotated[Array, np.uint8, OPTIONS]  # minus the logarithm of each one's probability
+    name_percent: UInt8  # its probability of being a name
     gap: UInt8  # this and the rest are as in the tracker's `Word`
     level: UInt8
     role: UInt8
@@ -153,36 +152,21 @@ def gather_evidence(
 ) -> Generator[None, None, Evidence]:
     """Runs the default tracker's stages over a text again, and returns the evidence.
 
-    This generator yields after each chunk, so that the caller can cancel it.
-
-    Args:
-        text: The whole text.
-        boundaries: Those that its reader found.
-        settings: The settings that it was tracked with. If they name another tracker, the text is tracked
-            anew with the default one.
-        chunks: The chunks that tracking gave, each of which holds the state to start from.
+    This generator yields after each chunk, so that the caller can cancel it. The arguments are those of
+    `replay`.
     """
-    if settings.tracker != DEFAULT_TRACKER:  # only the default tracker gives posteriors for words
-        settings = Settings(DEFAULT_TRACKER, settings.languages, Settings.of().parameters)
-        chunks = engine.chunks(text, settings, boundaries=boundaries)
-    tracker = tracker_for(settings)
-    assert isinstance(tracker, DefaultTracker)
-    spellings, entries = Numbering(), tracker.model.struct[0]["entries"]
-    parts, firsts, costs, count = [], [], [], 0
-    for chunk in chunks:
-        start, end = chunk.start.offset, chunk.end.offset
-        passage = engine.passage_for(text, boundaries, 0, start, end, len(text))
-        codes, first = passage.codes, passage.offset
-        with tracker.stage_outputs(passage, chunk.start.state) as (outputs, cache):
-            size = len(outputs.words)
-            words, keys, longest = np.zeros(size, WORD), np.empty(size, np.uint64), np.empty(size, np.int32)
-            size = _join_pieces(codes, entries, outputs.words, outputs.posteriors, words, keys, longest)
-            own = slice(*words["start"][:size].searchsorted((passage.start, passage.end)))
-            words = words[own]
-            words["spelling"], new = spellings.number(keys[own])
-            costs.append(cache["costs"][_resolve_repeats(outputs.scored)[longest[own][new]]])
+    spellings, parts, firsts, costs, count = Numbering(), [], [], [], 0
+    for tracker, passage, outputs, cache in replay(text, boundaries, settings, chunks):
+        size, entries = len(outputs.words), tracker.model.struct[0]["entries"]
+        words, keys, longest = np.zeros(size, WORD), np.empty(size, np.uint64), np.empty(size, np.int32)
+        size = _join_pieces(passage.codes, entries, outputs.words, outputs.posteriors, words, keys, longest)
+        own = slice(*words["start"][:size].searchsorted((passage.start, passage.end)))
+        words = words[own]
+        words["spelling"], new = spellings.number(keys[own])
+        words["name_percent"] = 100 * tracker.name_probs(passage, outputs, cache)[longest[own]]
+        costs.append(cache["costs"][without_repeats(outputs.scored)[longest[own][new]]])
         for field in ("start", "end", "edge"):
-            words[field] += first
+            words[field] += passage.offset
         parts.append(words.view(np.uint8))
         firsts.append(new + count)
         count += len(words)
@@ -194,8 +178,3 @@ def gather_evidence(
         tracker.tags,
         tracker.params["prior"][0, : len(tracker.tags)],
     )
-
-
-def _resolve_repeats(scored: Scored) -> Scored:
-    """Returns `scored`, with each immediately repeated word given the entry of its first occurrence."""
-    return scored[np.maximum.accumulate(np.where(scored == REPEATED, 0, np.arange(len(scored))))]

@@ -18,7 +18,6 @@ from langseam.review.evidence import Evidence, Numbering
 from langseam.review.kernels import FEATURES, Flags, Floats, Guesses, Leads, NGrams, Rivals, Scores
 from langseam.settings import Settings
 from langseam.text.codes import code_points
-from langseam.text.context import NAME, OPENING, PLAIN
 from langseam.trackers.default.parameters import UNITS
 from langseam.trackers.registry import UNIT
 
@@ -52,6 +51,7 @@ class ReviewFeatures:
         guesses: Each word's spelling, guessed language and role.
         counts: By spelling, how many words have it.
         ngrams: The letter n-grams of each spelling.
+        name_probs: Each word's probability of being a name.
         is_open: Whether each word may change its language.
         units: The first word of each sentence or paragraph, if the settings allow switches only between
             those. Otherwise None.
@@ -91,8 +91,7 @@ class ReviewFeatures:
             np.ascontiguousarray(words["role"]),
         )
         self.counts = np.bincount(self.guesses.spellings)
-        self._is_ever_plain = np.zeros(len(self.counts), np.bool_)  # by spelling
-        self._is_ever_plain[self.guesses.spellings[self.guesses.roles == PLAIN]] = True
+        self.name_probs = words["name_percent"] / np.float32(100)
         self.ngrams = _index_ngrams(text, self.starts[evidence.firsts], self.ends[evidence.firsts])
         self.is_open = (self.guesses.languages != self.language_number(NO_LANGUAGE)) & ~self.touched_by(fixed)
         self.units = np.flatnonzero(words["level"] >= UNITS.index(unit)) if UNITS.index(unit) else None
@@ -106,7 +105,7 @@ class ReviewFeatures:
             "guess_cost": (self._of_guess.costs.clip(0, 8 * STEPS) // 2).astype(np.int8),
             "guess_neighbours": STEPS * self._neighbours_in(self.guesses.languages),
             "span_confidence": _in_steps(np.log(confidence / (1 - confidence))).astype(np.int8)[self._rows],
-            "is_name": STEPS * (self.guesses.roles == NAME).view(np.int8),
+            "is_name": (STEPS * self.name_probs + 0.5).astype(np.int8),
         }
         self._lengths = np.log((self.ends - self.starts).astype(np.float32) / _USUAL_LENGTH)
         sizes[[self.language_number(UNKNOWN), self.language_number(NO_LANGUAGE)]] = 0
@@ -194,14 +193,6 @@ class ReviewFeatures:
         numbers = np.array([*map(self.language_number, ranges.tags)], np.int64)[ranges.languages]
         found = np.append(numbers, -1)[ranges.holding(self.starts[words])]
         return np.where(found < 0, self.guesses.languages[words], found)
-
-    def are_written_as_names(self, words: Offsets) -> Flags:
-        """Returns whether each of `words` is capitalised like a name.
-
-        A capital at the start of a sentence counts only if the spelling never occurs as a plain word.
-        """
-        roles, spellings = self.guesses.roles[words], self.guesses.spellings[words]
-        return np.asarray((roles == NAME) | ((roles == OPENING) & ~self._is_ever_plain[spellings]))
 
     def guess_at(self, word: int) -> str:
         """Returns the tag that the tracker gave to `word`."""
@@ -307,7 +298,7 @@ class ReviewFeatures:
             guesses.spellings
         ]
         by_lead = _MOST_MISS_PROBABILITY / (1 + np.exp(4.8 - 0.6 * np.arange(256, dtype=np.float32) / STEPS))
-        found = by_lead[np.maximum(own - np.minimum(leading, 3 * STEPS), 0)] * (guesses.roles != NAME)
+        found = by_lead[np.maximum(own - np.minimum(leading, 3 * STEPS), 0)] * (1 - self.name_probs) ** 2
         counted = (option_languages >= 0) & ~np.isin(option_languages, self.leading)
         weighed = (counted / (1 + np.exp(costs.clip(0) / np.float32(STEPS)))).max(axis=1, initial=0)
         found[words] = np.maximum(found[words], weighed / 2)

@@ -14,7 +14,7 @@ from langseam.result import NAME as NAME_TAG
 from langseam.review import kernels
 from langseam.review.features import ReviewFeatures, by_feature, indices_in_ranges, language_group
 from langseam.review.kernels import FEATURES, Coefficients, Examples, Flags, Floats, Variances
-from langseam.text.context import NAME, PLAIN, ROLES
+from langseam.text.context import PLAIN, ROLES
 
 # These hyperparameters are not fitted: they were chosen by the learning curves of benchmarks/review.py.
 VARIANCES = Variances(
@@ -51,7 +51,7 @@ _RULED_OUT = -50  # log-odds
 # These three and _LONG_WORD rank the spellings for the next question.
 _OWN_WORD_DISCOUNT = 0.7  # correcting the word that is asked about is no gain from learning
 _MEAN_UNCERTAINTY_POWER = 0.8  # prefers a spelling whose words are all doubtful to one that is merely common
-_NAME_DISCOUNT = 0.65
+_SURE_NAME = 0.8  # a word that is this likely to be a name is not asked about, and a possible one less
 _LONG_WORD = 12  # letters. A longer word counts as this long.
 
 
@@ -295,8 +295,10 @@ class ReviewModel:
         return np.asarray(
             were_possible[rivals.indices[languages], np.arange(len(words))]
             | (votes >= np.where(were_uncertain, 1, _CONFIRMING_ANSWERS))
-            # The tracker never judges whether a word is a name, so a Name contradicts nothing.
-            | ((languages == features.language_number(NAME_TAG)) & features.are_written_as_names(words))
+            | (
+                (languages == features.language_number(NAME_TAG))
+                & (features.name_probs[words] >= LEAST_UNCERTAINTY)
+            )
         )
 
     def _changes(self, words: Offsets) -> Ranges:
@@ -371,7 +373,7 @@ class ReviewModel:
             * letters
             * (greatest >= LEAST_UNCERTAINTY)
         )
-        utilities[features.guesses.roles[words] == NAME] *= _NAME_DISCOUNT
+        utilities *= (1 - features.name_probs[words] / _SURE_NAME).clip(0)
         utilities[np.setdiff1d(self._answered, features.guesses.spellings[self.unconfirmed])] = 0
         return utilities, words
 

@@ -39,8 +39,10 @@ SPACE, LINE, STOP, PAUSE, BREAK, QUOTE, OPENS, JOINS, DIGIT, SUSPECT, HASH = (
     1 << bit for bit in range(7, 18)
 )
 
+# U+FFFD stands for a letter that was lost in decoding, so it does not end a word.
 _IGNORED = (
-    r"[\p{Default_Ignorable_Code_Point}\p{Cc}\u0640\u0670\u064b-\u0652\u06d6-\u06ed]|(?=\p{Mn})\p{Hebrew}"
+    r"[\p{Default_Ignorable_Code_Point}\p{Cc}\u0640\u0670\u064b-\u0652\u06d6-\u06ed\ufffd]"
+    r"|(?=\p{Mn})\p{Hebrew}"
 )
 # A character that matches none of these, such as a comma, is a PAUSE.
 _FLAG_PATTERNS = (
@@ -52,11 +54,12 @@ _FLAG_PATTERNS = (
     (r"[\p{Quotation_Mark}\p{Ps}¿¡#*_]", OPENS),  # may stand before a sentence's first word
     (r"['’‘ʼʻ`´\-‐‑·་׳״]", JOINS),  # may stand within a word
     (r"\p{N}", DIGIT),
-    (r"[0-9@\\_=/.:(\[{}<>$`;&+\-]", SUSPECT),  # may be part of a link, code or markup
+    (r"[0-9@\\_=/.:(\[{}<>$%`;&+\-]", SUSPECT),  # may be part of a link, code or markup
     (r"#", HASH),
 )
 # Letters that writers use, or once used, for one another.
 _VARIANTS = {"ş": "ș", "ţ": "ț", "i̇": "i", "ѣ": "е", "ѳ": "ф", "ѵ": "и"}
+_VARIANTS |= zip("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡʏᴢ", "abcdefghijklmnopqrstuvwyz", strict=True)  # small capitals
 # Latin letters and their Cyrillic homoglyphs. The last four are typed for stressed Cyrillic vowels.
 TWINS = ("aceijopsxykmthbăĕçÿæëïəáéóý", "асеіјорѕхукмтнвӑӗҫӳӕёїәаеоу")
 

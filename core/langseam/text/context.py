@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from langseam.runtime.jit import as_int, inner
 from langseam.text.alphabet import (
+    ASCII,
     BREAK,
     CYRILLIC,
     DIGIT,
@@ -27,12 +28,15 @@ from langseam.text.list_markers import item_start
 from langseam.text.sentences import WIDEST_WRAP, is_initial, is_wrapped
 from langseam.text.words import (
     ALL_CAPITALS,
+    EMPHASIS_EDGE,
     HOLDS_CODE,
     IN_KANA,
     NO_CAPITALS,
     PLAIN_SPACE,
+    REJOINED,
     TRUE_LINE,
     WITH_DIGITS,
+    Word,
     Words,
 )
 
@@ -45,19 +49,22 @@ JOINED, SPACED, PAUSED, BROKEN, QUOTED, SENTENCE, QUOTED_SENTENCE, NEW_LINE, NEW
 # The largest unit that starts at a word.
 WORD_LEVEL, SENTENCE_LEVEL, PARAGRAPH_LEVEL = range(3)
 # A word's role says why it may be weak evidence of the language around it.
+#   title: capitalised, as all the words around it are
 #   opening: capitalised, but where a sentence or quotation starts
 #   name: capitalised within a sentence, or next to program code
-#   particle: a short word between two names, as in "Ludwig van Beethoven"
-#   figure: a few letters and digits, which may be a number with its unit, as in "5km"
+#   particle: one or two short words between two names, as in "Ludwig van Beethoven"
+#   figure: a few letters and digits, which may be a number with its unit, as in "5km"; or rejoined pieces
+#   abbreviation: a few capitals among words that have small letters; or a unit
 #   noun: a name whose best language capitalises nouns. Only scoring gives this role.
-ROLES = ("plain", "opening", "name", "particle", "hashtag", "figure", "noun")
-PLAIN, OPENING, NAME, PARTICLE, HASHTAG, FIGURE, NOUN = range(len(ROLES))
+ROLES = ("plain", "title", "opening", "name", "particle", "hashtag", "figure", "abbreviation", "noun")
+PLAIN, TITLE, OPENING, NAME, PARTICLE, HASHTAG, FIGURE, ABBREVIATION, NOUN = range(len(ROLES))
 
 # So many words in a row in all capitals, or capitalised from a sentence's start, are not names.
 _UPPER_CASE_RUN, _TITLE_CASE_RUN = 3, 6
+_LONGEST_ABBREVIATION, _LONGEST_PARTICLE = 4, 3
 _CLOSERS = tuple(map(ord, "\"'’”»*_"))
 _CLOSING_PUNCTUATION = tuple(map(ord, ".,!?"))
-_DOT, _HASH, _OPEN_GUILLEMET = map(ord, ".#«")
+_DOT, _HASH, _SLASH, _OPEN_GUILLEMET = map(ord, ".#/«")
 
 _is_initial, _is_wrapped = inner(is_initial), inner(is_wrapped)
 
@@ -151,11 +158,31 @@ def read_gaps(codes: Codes, words: Words, count: int) -> None:
 
 
 @inner
+def _is_unit(above: Word, below: Word) -> bool:
+    """Whether two words with a slash between them are the unit of a number, as in "5 km/h"."""
+    longest = max(above.end - above.start, below.end - below.start)
+    return bool(above.between & DIGIT) and below.start == above.end + 1 and longest <= _LONGEST_ABBREVIATION
+
+
+@inner
+def _mark_particles(words: Words, name: int) -> None:
+    """Gives the role of a particle to one or two short words that join the word `name` to an earlier name."""
+    for first in range(name - 1, max(name - 3, 0), -1):
+        word = words[first]
+        is_short = word.end - word.start <= _LONGEST_PARTICLE
+        if word.role != PLAIN or not (word.gap == JOINED or (word.gap == SPACED and is_short)):
+            return
+        if words[first - 1].role == NAME:
+            for particle in words[first:name]:
+                particle.role = PARTICLE
+
+
+@inner
 def read_roles(codes: Codes, entries: NDArray[np.uint32], words: Words, count: int) -> None:
     """Sets the `role` of the first `count` of `words`, whose gaps are already set.
 
     A capital marks a name, except in a run of words in all capitals, in a title that capitalises every word,
-    and in a text whose words all have one. `codes` and `entries` are read to find hashtags.
+    and in a short text whose words all have one. `codes` and `entries` are read to find hashtags.
     """
     upper_run = title_run = capitalised = 0
     for index in range(count):
@@ -166,28 +193,47 @@ def read_roles(codes: Codes, entries: NDArray[np.uint32], words: Words, count: i
             word.role = (
                 word.role if follows_letter and (index == 0 or words[index - 1].role != HASHTAG) else HASHTAG
             )
-        elif word.form == WITH_DIGITS and word.end - word.start <= 3:
+        elif word.form == REJOINED or (word.form == WITH_DIGITS and word.end - word.start <= 3):
             word.role = FIGURE
+        elif word.between & ASCII == _SLASH and index and _is_unit(words[index - 1], word):
+            words[index - 1].role = word.role = ABBREVIATION
         if word.capitals == NO_CAPITALS or word.role == HASHTAG:
             upper_run = title_run = 0
             continue
         capitalised += 1
         word.role = NAME if word.gap <= PAUSED or word.gap == NEW_SCRIPT else OPENING
-        upper_run = upper_run + 1 if word.capitals == ALL_CAPITALS else 0
-        title_run = title_run + 1 if title_run or word.level else 0
+        if word.capitals == ALL_CAPITALS and 1 < word.end - word.start <= _LONGEST_ABBREVIATION:
+            word.role = ABBREVIATION
+        upper_run = upper_run + (word.gap == SPACED) if upper_run and word.gap <= SPACED else 1
+        upper_run *= word.capitals == ALL_CAPITALS
+        title_run = 1 if word.level else title_run + 1 if title_run and word.gap <= SPACED else 0
         if upper_run >= _UPPER_CASE_RUN or title_run >= _TITLE_CASE_RUN:
             for each in range(index - min(max(upper_run, title_run), _TITLE_CASE_RUN) + 1, index + 1):
-                words[each].role = PLAIN
+                words[each].role = TITLE
         elif index and word.gap <= SPACED:
             before = words[index - 1]
-            is_short = before.end - before.start <= 3
-            if before.role == OPENING and not is_short:
+            if before.role == OPENING and before.end - before.start > _LONGEST_PARTICLE:
                 before.role = NAME
-            elif before.role == PLAIN and index > 1 and words[index - 2].role == NAME:
-                is_linked = before.gap == JOINED or (before.gap == SPACED and is_short)
-                before.role = PARTICLE if is_linked else PLAIN
-    for index in range(count if capitalised == count else 0):
-        words[index].role = PLAIN
+            _mark_particles(words, index)
+    for index in range(count if capitalised == count < _TITLE_CASE_RUN else 0):
+        words[index].role = TITLE if count > 1 else PLAIN
+
+
+@inner
+def read_emphasised_roles(words: Words, count: int) -> None:
+    """Gives the plain role to the capitalised words in each short stretch of italics.
+
+    A foreign title or motto has capitals too. It reads the first `count` of `words`, whose roles are set.
+    """
+    first = -1
+    for index in range(count + 1):
+        if words[index].between & EMPHASIS_EDGE:
+            is_closed = first >= 0 and index - first <= _TITLE_CASE_RUN
+            for word in words[first : index if is_closed else first]:
+                word.role = PLAIN if word.role in (TITLE, OPENING, NAME, PARTICLE) else word.role
+            first = -1 if is_closed else index
+        elif index < count and words[index].level:
+            first = -1
 
 
 @inner

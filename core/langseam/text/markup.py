@@ -1,4 +1,4 @@
-"""Recognises the markup that is pasted along with text: HTML, Markdown, LaTeX and terminal colours.
+"""Recognises the markup that is pasted along with text: HTML, Markdown, LaTeX, placeholders and the like.
 
 Each function whose name ends in `_end` returns the end of the markup at `start`, or 0 if none starts there.
 """
@@ -14,7 +14,8 @@ from langseam.text.lines import CR, LF
 
 _BACKTICK, _BACKSLASH, _DOLLAR, _AMPERSAND, _SEMICOLON, _EQUALS, _SLASH, _ESCAPE = b"`\\$&;=/\x1b"
 _LESS, _GREATER, _OPEN_ROUND, _CLOSE_ROUND, _OPEN_SQUARE, _CLOSE_SQUARE = b"<>()[]"
-_OPEN_BRACE, _CLOSE_BRACE, _DOT, _COLON = b"{}.:"
+_OPEN_BRACE, _CLOSE_BRACE, _DOT, _COLON, _PERCENT, _UNDERSCORE = b"{}.:%_"
+_CONVERSIONS = tuple(b"sdif")
 _LONGEST_INLINE, _LONGEST_BLOCK = 300, 4000
 # The starts of the LaTeX commands whose argument is a label or a file, and not text.
 _NAMING_COMMANDS = np.frombuffer(
@@ -95,12 +96,58 @@ def _command_end(codes: Codes, start: int, limit: int, after_word: bool) -> int:
 
 
 @inner
+def _after_identifier(codes: Codes, position: int, limit: int) -> int:
+    while position < limit and (
+        97 <= codes[position] | 32 <= 122 or is_digit(codes[position]) or codes[position] == _UNDERSCORE
+    ):
+        position += 1
+    return position
+
+
+@inner
+def _placeholder_end(codes: Codes, start: int, limit: int) -> int:
+    """For {name}, {{ name }}, %s, %(name)s or an emoji's :name:."""
+    code, following = codes[start], codes[start + 1]
+    if code == _OPEN_BRACE and following == code:
+        end = _find(codes, as_int(_CLOSE_BRACE), start, limit - 1)
+        return end + 1 if end and codes[end] == _CLOSE_BRACE else 0
+    first = start + 1 + (code == _PERCENT and following == _OPEN_ROUND)
+    end = _after_identifier(codes, first, limit)
+    if code == _PERCENT and first == start + 1:
+        return end if end == first + 1 and following in _CONVERSIONS else 0
+    closer = _CLOSE_BRACE if code == _OPEN_BRACE else _CLOSE_ROUND if code == _PERCENT else _COLON
+    if end in (first, limit) or codes[end] != closer or (code == _COLON and is_digit(following)):
+        return 0
+    return min(end + 1 + (code == _PERCENT), limit)
+
+
+@inner
+def _forum_tag_end(codes: Codes, start: int, last: int) -> int:
+    """For BBCode: a closing tag such as [/quote], or a tag that such a one follows."""
+    first, limit = start + 1 + (codes[start + 1] == _SLASH), min(last, start + _LONGEST_BLOCK)
+    named = _after_identifier(codes, first, limit)
+    if named in (first, limit) or is_digit(codes[first]) or codes[named] not in (_CLOSE_SQUARE, _EQUALS):
+        return 0
+    end = _find(codes, as_int(_CLOSE_SQUARE), named, limit)
+    if first > start + 1:
+        return end
+    for position in range(end + 2, limit - (named - first) if end else 0):
+        if codes[position - 1] == _SLASH and codes[position - 2] == _OPEN_SQUARE:
+            size = 0
+            while first + size < named and codes[position + size] == codes[first + size]:
+                size += 1
+            if first + size == named:
+                return end
+    return 0
+
+
+@inner
 def markup_end(codes: Codes, entries: NDArray[np.uint32], start: int, last: int) -> int:
     """Returns the end of the markup that starts at `codes[start]`, or 0 if none does.
 
     The markup must end by the offset `last`. `entries` is the alphabet's table.
     """
-    if start + 2 >= last:
+    if start + 2 >= last + (codes[start] == _PERCENT):
         return 0
     code, following, limit = codes[start], codes[start + 1], min(last, start + _LONGEST_INLINE)
     before = as_int(codes[start - 1]) if start else 32
@@ -116,6 +163,10 @@ def markup_end(codes: Codes, entries: NDArray[np.uint32], start: int, last: int)
         for position in range(start + 1, limit):
             if codes[position] >= 64:
                 return position + 1
+    if code == _OPEN_SQUARE:
+        return _forum_tag_end(codes, start, last)
+    if code in (_OPEN_BRACE, _PERCENT, _COLON):
+        return 0 if after_word or before == _CLOSE_BRACE else _placeholder_end(codes, start, limit)
     if code == _AMPERSAND:
         end = _after_small_letters(codes, start + 1, limit - 1)
         return end + 1 if end > start + 2 and codes[end] == _SEMICOLON else 0

@@ -115,7 +115,7 @@ def possible_ends(codes: Codes) -> Offsets:
 
 
 def _find_ends(codes: Codes) -> tuple[Offsets, Offsets]:
-    """Returns the possible ends, and those of them that follow a short line.
+    """Returns the possible ends, and those of them that follow a short line with no comma at its end.
 
     `codes` must end with a 0, so that there is something after every character.
     """
@@ -136,7 +136,9 @@ def _find_ends(codes: Codes) -> tuple[Offsets, Offsets]:
     if len(stops):
         stops = stops[~_follow_initials(codes, flags, stops)]
     lines, lengths = _unwrapped(codes, flags, lines)
-    return np.concatenate([stops, wide, lines]), lines[lengths <= _SHORT_LINE]
+    return np.concatenate([stops, wide, lines]), lines[
+        (lengths <= _SHORT_LINE) & (characters[lines - 2] != ",")
+    ]
 
 
 def _precede_lower_case(codes: Codes, ends: Offsets) -> NDArray[np.bool_]:

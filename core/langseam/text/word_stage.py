@@ -8,9 +8,11 @@ from langseam.runtime.jit import as_int, kernel
 from langseam.runtime.structs import Bool, Int32, KernelStruct, dtype_of
 from langseam.text.alphabet import BREAK, CYRILLIC, LINE, QUOTE, AlphabetTables
 from langseam.text.codes import Codes
-from langseam.text.context import HASHTAG, fix_homoglyph_words, read_gaps, read_roles
+from langseam.text.context import HASHTAG, fix_homoglyph_words, read_emphasised_roles, read_gaps, read_roles
 from langseam.text.list_markers import drop_enumerators
 from langseam.text.non_prose import drop_code_lines, drop_speakers
+from langseam.text.spelled_out import join_spelled_out
+from langseam.text.symbols import drop_symbols
 from langseam.text.words import EMPHASIS_EDGE, HOLDS_CODE, HOLDS_HANDLE, TRUE_LINE, WORD, Words, find_words
 
 
@@ -41,7 +43,7 @@ def read_words(
 ) -> tuple[Words, Texts]:
     """Returns the words of `codes[start:end]`, and a `TextRecord` for each record in that range.
 
-    Links, markup, lines of code, speakers' names and list numbers yield no words.
+    Links, markup, lines of code, speakers' names, chords, emoticons and list numbers yield no words.
 
     Args:
         codes: The text. The characters around the range are read as context.
@@ -80,10 +82,14 @@ def read_words(
             size = drop_code_lines(codes, own, size)
         if flags & BREAK:
             size = drop_speakers(codes, own, size)
+        size = drop_symbols(codes, alphabet.entries, own, size)
+        size = join_spelled_out(codes, alphabet.entries, own, size)
         size = drop_enumerators(codes, alphabet.entries, own, size)
         text.trailing = own[size].between
         read_gaps(codes, own, size)
         read_roles(codes, alphabet.entries, own, size)
+        if flags & EMPHASIS_EDGE:
+            read_emphasised_roles(own, size)
         for index in range(size):
             text.tags += (own[index].between & HOLDS_HANDLE != 0) + (own[index].role == HASHTAG)
         total += size

@@ -47,7 +47,7 @@ class Word(KernelStruct):
     between: Int32  # the flags of all the characters since the word before, such as SPACE and STOP
     script: UInt8  # the id that the alphabet gives its script
     capitals: UInt8  # NO_CAPITALS, ALL_CAPITALS, or 1 for some
-    form: UInt8  # ORDINARY, IN_KANA or WITH_DIGITS
+    form: UInt8  # ORDINARY, IN_KANA, WITH_DIGITS, or REJOINED from pieces
     code_after: UInt8  # how much program code follows it on its line, up to the next word
     # These are set in context.py.
     gap: UInt8  # the kind of gap before it, as an index into GAPS
@@ -58,7 +58,7 @@ class Word(KernelStruct):
 WORD = dtype_of(Word, align=True)
 Words = NDArray[np.void]
 NO_CAPITALS, ALL_CAPITALS = 0, 2  # and 1 for some
-ORDINARY, IN_KANA, WITH_DIGITS = range(3)
+ORDINARY, IN_KANA, WITH_DIGITS, REJOINED = range(4)
 # Flags in `between` besides the alphabet's. A TRUE_LINE is a line end that is known not to be wrapping.
 HOLDS_LINK, HOLDS_HANDLE, HOLDS_CODE, HOLDS_SYNTAX, TRUE_LINE, EMPHASIS_EDGE = (
     1 << bit for bit in range(18, 24)
@@ -68,6 +68,7 @@ MIX = np.uint64(0x9E3779B97F4A7C15)  # the multiplier of all hashes: 2**64 over 
 PLAIN_SPACE = SPACE | ord(" ")
 _HAN_PIECE, _PIECE = 2, 6  # letters in a piece of Han or kana, and of another unspaced script
 _HYPHEN, _AT, _BACKTICK, _OPEN_BRACE = b"-@`{"
+_PLACEHOLDER_STARTS = tuple(b"{%:")
 _SOFT_HYPHEN = 0xAD
 
 
@@ -145,6 +146,8 @@ def _read_with_digits(codes: Codes, entries: NDArray[np.uint32], word: Word, sta
 def _flags_of(kind: int, first_code: int) -> int:
     """Returns the `between` flags for a skipped link, piece of code or markup, given its first character."""
     if kind == MARKUP:
+        if first_code in _PLACEHOLDER_STARTS:
+            return SPACE | PAUSE
         return SPACE | (PAUSE | HOLDS_CODE if first_code == _BACKTICK else QUOTE)
     flags = SPACE | PAUSE | HOLDS_LINK * (kind == LINK) | HOLDS_HANDLE * (first_code == _AT)
     return flags | HOLDS_CODE * (kind >= IDENTIFIER) | HOLDS_SYNTAX * (kind == SYNTAX)

@@ -100,11 +100,18 @@ class SegmentLabeller:
         detector: Places the change points.
         languages: The tags to choose among, or None for all.
         unit: "word", or "sentence" or "paragraph" to move each change point to the start of one.
+        prefer: The tags that are expected in the text, or None.
     """
 
-    def __init__(self, detector: ChangePointDetector, languages: tuple[str, ...] | None, unit: str) -> None:
+    def __init__(
+        self,
+        detector: ChangePointDetector,
+        languages: tuple[str, ...] | None,
+        unit: str,
+        prefer: tuple[str, ...] | None = None,
+    ) -> None:
         self._detector = detector
-        self._labeller = DefaultTracker(languages)
+        self._labeller = DefaultTracker(languages, prefer=prefer)
         self._unit_rank = UNITS.index(unit)
         self.tags = self._labeller.tags
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..clones import Clones
 from ..output import read_counts, read_lines
-from . import informal, romanising, standard
+from . import informal, names, romanising, standard, supplements
 from .cleaning import size
 from .languages import Languages, main_script
 from .steps import all_rows
@@ -16,18 +16,22 @@ def gather(clones: Clones, manifest: dict[str, Any], out: Path) -> None:
     """Writes the folder `out`. `manifest` is the `train` table of the whole manifest."""
     languages = Languages(all_rows(clones, manifest["languages"]))
     standard.gather(clones, manifest, languages, out)
+    for source, parts in manifest["supplements"].items():
+        supplements.gather(clones, source, parts, languages.scripts, out)
+    supplements.gather_cldr(languages.scripts, out)
     for source, parts in manifest["posts"].items():
         informal.gather_posts(clones, source, parts, out)
     for source, part in manifest["translated_words"].items():
         informal.gather_translated_words(clones, source, part, out)
     for language, entry in manifest["romanised"].items():
         romanising.gather(clones, language, entry, out)
+    names.gather(clones, manifest["ranked"], out)
     _write_coverage(out, languages)
 
 
 def _write_coverage(out: Path, languages: Languages) -> None:
     by_tag = defaultdict(list)
-    for path in out.glob("*/*.xz"):
+    for path in out.glob("*/*.t??.xz"):
         by_tag[path.name.partition(".")[0]].append(path)
     rows = ["tag\tname\tscript\ttext_kB\tcounted_words\tsources\n"]
     for tag, paths in sorted(by_tag.items()):

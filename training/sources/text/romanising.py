@@ -85,6 +85,20 @@ def _by_table(_: Clones, entry: Part) -> Writer:
     return write
 
 
+def _hangul(_: Clones, entry: Part) -> Writer:
+    """Spells each syllable's jamo, which are listed in Unicode's order, and then applies the `rules`."""
+    firsts = {"initials": 0x1100, "vowels": 0x1161, "finals": 0x11A8}
+    jamo = {code: roman for key in firsts for code, roman in enumerate(entry[key].split(), firsts[key])}
+
+    def spell(word: regex.Match) -> str:
+        roman = unicodedata.normalize("NFD", word[0]).translate(jamo)
+        for pattern, replacement in entry["rules"]:
+            roman = regex.sub(pattern, replacement, roman)
+        return roman.lower()
+
+    return lambda text, _: regex.sub(r"\p{Hangul}+", spell, text)
+
+
 def _pinyin(*_: object) -> Writer:
     import jieba
     from pypinyin import lazy_pinyin
@@ -105,7 +119,7 @@ def _hepburn(*_: object) -> Writer:
 
 
 _WRITERS = {"words": _from_words, "sounds": _from_sounds, "persian": _persian}
-_WRITERS |= {"table": _by_table, "pinyin": _pinyin, "hepburn": _hepburn}
+_WRITERS |= {"table": _by_table, "hangul": _hangul, "pinyin": _pinyin, "hepburn": _hepburn}
 
 
 def gather(clones: Clones, language: str, entry: Part, out: Path) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import regex
 
 from ..clones import Clones
-from .cleaning import WHOLE_WORD
+from .cleaning import WHOLE_WORD, count_words
 from .steps import WORD, Part, all_rows, extract
 
 Lists = Iterator[tuple[str, Counter[str]]]
@@ -20,6 +20,11 @@ def _counted(clones: Clones, part: Part) -> Lists:
         for word, count in (row.split("\t") for row in rows):
             counts[word] += int(count)
         yield label, counts
+
+
+def _text(clones: Clones, part: Part) -> Lists:
+    """Counts the words of running text."""
+    return ((label, count_words(lines, label)) for label, lines in extract(clones, part))
 
 
 def _ranked(clones: Clones, part: Part) -> Lists:
@@ -64,5 +69,11 @@ def _spellings(clones: Clones, part: Part) -> Lists:
 
 
 def read_lists(clones: Clones, part: Part) -> Lists:
-    readers = {"counted": _counted, "ranked": _ranked, "unilex": _unilex, "spellings": _spellings}
+    readers = {
+        "counted": _counted,
+        "text": _text,
+        "ranked": _ranked,
+        "unilex": _unilex,
+        "spellings": _spellings,
+    }
     return readers[part["reader"]](clones, part)

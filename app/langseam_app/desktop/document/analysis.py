@@ -94,6 +94,11 @@ class Analysis:
         return self.tracked.prose_boundaries
 
     @property
+    def engine_settings(self) -> Settings:
+        """The user's `settings`, completed with the languages that the file declares."""
+        return self.tracked.settings(self.settings)
+
+    @property
     def is_markup_stale(self) -> bool:
         """Whether the markup was edited after it was parsed, so that `text` only approximates its prose."""
         return self.markup is not None and self.markup.blanked_text is None
@@ -166,7 +171,7 @@ class Analysis:
         if after and after[0].start == end:
             after[0] = after[0]._replace(edited=True)
         moved = (AnalysisPiece(piece.start + shift, piece.end + shift, *piece[2:]) for piece in after)
-        tracked = TrackedText(text, boundaries, source.text if markup else None)
+        tracked = TrackedText(text, boundaries, source.text if markup else None, self.tracked.declared)
         return Analysis(
             tracked, self.settings, len(text), (*before, *moved), self._count_unaffected(start), markup
         )
@@ -188,6 +193,8 @@ class Analysis:
         )
         differing += (np.setxor1d(old, new)[:1] // 4).tolist()
         differing += np.setxor1d(self.tracked.tags, tracked.tags)[:1].tolist()
+        if tracked.declared != self.tracked.declared:
+            differing.append(0)
         exact_count = self._count_unaffected(min(differing)) if differing else self.exact_count
         return replace(self, tracked=tracked, exact_count=exact_count, markup=markup, lookahead=())
 
@@ -300,7 +307,7 @@ class Analysis:
 
         tracked = self.tracked
         lanes = tracked.source_lanes(
-            engine.lanes(tracked.text, self.settings, piece.chunk, tracked.boundaries)
+            engine.lanes(tracked.text, self.engine_settings, piece.chunk, tracked.boundaries)
         )
         overview = [strip_of(lane, piece.start, OVERVIEW_STEP) for lane in lanes]
         detail = [strip_of(lane, piece.start) for lane in lanes] if detailed else None
@@ -311,7 +318,7 @@ class Analysis:
 
         tracked = self.tracked
         return engine.chunks(
-            tracked.text, self.settings, resume, tracked.index_after(stop), tracked.boundaries
+            tracked.text, self.engine_settings, resume, tracked.index_after(stop), tracked.boundaries
         )
 
     def _piece(self, chunk: "Chunk", stop: int) -> AnalysisPiece:

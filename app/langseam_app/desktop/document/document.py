@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from langseam.corrections import Corrections
 from langseam.errors import LangseamError
@@ -195,22 +195,27 @@ class Document:
         if tracker == self.settings.tracker:
             return self.settings
         parameters = {**self._other_parameters[tracker], UNIT.name: dict(self.settings.parameters)[UNIT.name]}
-        return replace(Settings.of(tracker, None, **parameters), languages=self.settings.languages)
+        return self._with_parameters(tracker, parameters)
+
+    def _with_parameters(self, tracker: str, parameters: dict[str, Any]) -> Settings:
+        return replace(
+            self.settings, tracker=tracker, parameters=Settings.of(tracker, **parameters).parameters
+        )
 
     def choose_tracker(self, tracker: str) -> None:
         """Makes `tracker` the main tracker, and remembers the parameters of the one that it replaces."""
         self._other_parameters[self.settings.tracker] = dict(self.settings.parameters)
         self.settings = self.settings_for(tracker)
 
-    def choose_languages(self, tags: Iterable[str]) -> None:
-        """Restricts the tracker to the languages in `tags`. If there are none, every language is allowed."""
-        self.settings = replace(self.settings, languages=Settings.of(languages=list(tags) or None).languages)
+    def choose_languages(self, tags: Iterable[str], prefer: Iterable[str] = ()) -> None:
+        """Restricts the tracker to `tags`, or allows all if there are none, and sets those to `prefer`."""
+        chosen = Settings.of(languages=list(tags) or None, prefer=list(prefer) or None)
+        self.settings = replace(self.settings, languages=chosen.languages, prefer=chosen.prefer)
 
     def set_parameter(self, tracker: str, name: str, value: Value) -> None:
         """Sets the parameter `name` of `tracker` to `value`. It need not be the main tracker."""
         if tracker == self.settings.tracker:
-            changed = Settings.of(tracker, None, **{**dict(self.settings.parameters), name: value})
-            self.settings = replace(changed, languages=self.settings.languages)
+            self.settings = self._with_parameters(tracker, {**dict(self.settings.parameters), name: value})
         else:
             self._other_parameters[tracker][name] = value
 

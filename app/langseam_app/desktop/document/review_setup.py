@@ -37,7 +37,7 @@ def build_features(
     from langseam.review.evidence import gather_evidence
     from langseam.review.features import ReviewFeatures
 
-    text, tracked, settings = analysis.text, analysis.tracked, analysis.settings
+    text, tracked, settings = analysis.text, analysis.tracked, analysis.engine_settings
     chunks = yield from analysis.exact_chunks()
     guess = tracked.source_result(engine.join(chunks))
     if saved:  # the guesses under its corrections and learnt changes were not saved

@@ -22,15 +22,15 @@ def explain_word(analysis: Analysis, offset: int) -> WordProbabilities | None:
 
     It loads Numba and decides a whole chunk again, so call it from a worker.
     """
-    from langseam.engine import passage_for
+    from langseam.engine import passage_for, tracker_for
     from langseam.trackers.default.explain import leading_languages, posterior_in_context
     from langseam.trackers.default.tracker import DefaultTracker
 
-    settings, tracked, in_context = analysis.settings, analysis.tracked, []
+    settings, tracked, in_context = analysis.engine_settings, analysis.tracked, []
     index = tracked.index_at(offset)
     if tracked.prose[offset : offset + 1].isspace():  # markup is blanked to spaces too
         return None
-    if not (found := leading_languages(tracked.text, index, settings.languages)):
+    if not (found := leading_languages(tracked.text, index, settings.languages, settings.prefer)):
         return None
     pieces = pieces_between(analysis.pieces, offset, offset + 1)
     if pieces and settings.tracker == DEFAULT_TRACKER:
@@ -38,6 +38,7 @@ def explain_word(analysis: Analysis, offset: int) -> WordProbabilities | None:
         start, end = tracked.index_at(piece.start), tracked.index_after(piece.end)
         stop = tracked.index_after(analysis.stop)
         passage = passage_for(tracked.text, tracked.boundaries, 0, start, end, stop)
-        tracker = DefaultTracker(settings.languages, **dict(settings.parameters))  # type: ignore[arg-type]
+        tracker = tracker_for(settings)
+        assert isinstance(tracker, DefaultTracker)
         in_context = posterior_in_context(tracker, passage, piece.chunk.start.state, index)
     return WordProbabilities(*found, in_context)

@@ -231,9 +231,9 @@ class Session(QObject):
         self.scheduler.paper_tracker = tracker
         self._apply_settings()
 
-    def choose_languages(self, tags: Iterable[str]) -> None:
-        """Restricts the trackers to the languages in `tags`. If there are none, every language is allowed."""
-        self.document.choose_languages(tags)
+    def choose_languages(self, tags: Iterable[str], prefer: Iterable[str] = ()) -> None:
+        """Restricts the trackers to `tags`, or allows all if there are none, and sets those to `prefer`."""
+        self.document.choose_languages(tags, prefer)
         self._apply_settings()
 
     def set_parameter(self, tracker: str, name: str, value: Value) -> None:

@@ -136,6 +136,9 @@ class Teaching(QObject):
         self._job_queue.call(f"Forgetting {name}", lambda: langseam.forget(tag), finish, cancellable=False)
 
     def _restrict_languages(self, tags: Iterable[str]) -> None:
-        """Restricts the document to those of `tags` that langseam still knows."""
+        """Restricts the document to `tags`, and drops forgotten languages from those and the preferred."""
         known = {language.tag for language in languages()}
-        self._session.choose_languages(tag for tag in tags if tag in known)
+        preferred = self._session.document.settings.prefer or ()
+        self._session.choose_languages(
+            filter(known.__contains__, tags), filter(known.__contains__, preferred)
+        )

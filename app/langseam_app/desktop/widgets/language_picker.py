@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QApplication,
+    QCheckBox,
     QDialog,
     QDialogButtonBox,
     QLineEdit,
@@ -20,6 +21,7 @@ from langseam.corrections import checked_tag
 from langseam.errors import SettingsError
 from langseam.profiles.names import language_name, languages
 from langseam.result import CATEGORIES, NO_LANGUAGE, UNKNOWN
+from langseam.settings import Settings
 from langseam_app.desktop.widgets.basic import caption, name_widget
 
 _TAG = Qt.ItemDataRole.UserRole
@@ -51,9 +53,9 @@ class LanguagePicker(QDialog):
         self.list = name_widget(QListWidget(), "Languages")
         self.list.setUniformItemSizes(True)
         self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
-        layout = QVBoxLayout(self)
+        self._layout = QVBoxLayout(self)
         for widget in (caption(hint, wrap=True), self.search, self.list, self.buttons):
-            layout.addWidget(widget)
+            self._layout.addWidget(widget)
         known = sorted((each.tag for each in languages()), key=language_name)
         if self._takes_any_tag:
             self._offered = [*first, *CATEGORIES, UNKNOWN, NO_LANGUAGE, *known]
@@ -136,22 +138,29 @@ class LanguagePicker(QDialog):
 
 
 class LanguageChecklist(LanguagePicker):
-    """A dialog for ticking any number of the known languages.
+    """A dialog for ticking the known languages that the tracker is limited to, or prefers.
 
     Enter ticks the language that the search has found. With the search box empty, it accepts the dialog.
 
     Args:
         parent: The window to show the dialog over.
-        chosen: The tags that start ticked. They are listed first.
+        settings: The present settings, whose languages start ticked and are listed first.
         present: The tags of the text's languages, which are listed next.
     """
 
     _takes_any_tag = False
 
-    def __init__(self, parent: QWidget, chosen: Sequence[str], present: Sequence[str]) -> None:
-        hint = "Tick the only languages that this text may hold. With none ticked, all are allowed."
+    def __init__(self, parent: QWidget, settings: Settings, present: Sequence[str]) -> None:
+        hint = "Tick the languages that this text may hold. With none ticked, all are allowed."
+        chosen = settings.languages or settings.prefer or ()
         super().__init__(parent, "Languages", hint, [*chosen, *present])
         self._tick(chosen)
+        # Saved work may have both a limit and a preference. The dialog then shows only the limit.
+        self._preferred_within = (settings.languages and settings.prefer) or ()
+        self.allow_others = QCheckBox("&Prefer these, but allow others too")
+        self.allow_others.setChecked(bool(settings.prefer and not settings.languages))
+        self._layout.insertWidget(self._layout.indexOf(self.buttons), self.allow_others)
+        self.setTabOrder(self.list, self.allow_others)
         self.buttons.addButton("Untick All", QDialogButtonBox.ButtonRole.ResetRole).clicked.connect(
             lambda: self._tick(())
         )
@@ -160,6 +169,13 @@ class LanguageChecklist(LanguagePicker):
     def tags(self) -> list[str]:
         """The tags of the ticked languages."""
         return [item.data(_TAG) for item in self._items() if item.checkState() == Qt.CheckState.Checked]
+
+    @property
+    def choice(self) -> tuple[list[str], list[str]]:
+        """The tags to limit the tracker to, and the tags to prefer."""
+        if self.allow_others.isChecked():
+            return [], self.tags
+        return self.tags, [tag for tag in self._preferred_within if tag in self.tags]
 
     def _tick(self, tags: Sequence[str]) -> None:
         for item in self._items():

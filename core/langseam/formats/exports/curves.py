@@ -18,6 +18,7 @@ def curve_rows(source: Source, settings: Settings, prefix: str = "") -> Iterator
 
     source = source if source.blanked_text else source.with_markup_parsed()
     name, tracked = cell(source.name), source.tracked_text()
+    settings = tracked.settings(settings)
     for chunk in engine.chunks(tracked.text, settings, boundaries=tracked.boundaries) if source.text else ():
         rows = []
         for lane in tracked.source_lanes(engine.lanes(tracked.text, settings, chunk, tracked.boundaries)):

@@ -18,7 +18,6 @@ from langseam.formats.errors import ChoiceNeeded
 from langseam.formats.omissions import count_words
 from langseam.formats.reading import parse
 from langseam.formats.source import Source, Work
-from langseam.formats.tracked_text import run_engine
 from langseam.ranges import Ranges, spans_as_ranges
 from langseam.result import UNKNOWN
 
@@ -49,7 +48,7 @@ def realign(work: Work, tell: Callable[[str], object]) -> Work:
             f"the corrections to {quoted_list(words)} are not in the copy: "
             "those words are no longer read as text"
         )
-    tracked = fresh.run_tracker(partial(run_engine, work.settings))
+    tracked = fresh.run_tracker(work.settings)
     result = move_ranges(spans_as_ranges(work.corrected), matches).overlay(tracked, fresh.text)
     corrections, learnt = move_ranges(work.corrections, matches), move_ranges(work.learnt, matches)
     return replace(work, source=fresh, result=result, corrections=corrections, learnt=learnt)

@@ -18,6 +18,7 @@ from langseam.formats.origin import Origin
 from langseam.formats.parts import FILE_LINE, NO_PARTS, Declared, Mark, Parts
 from langseam.formats.registry import COLLECTION_KIND, READERS, SAVED_VERSION
 from langseam.formats.source import Saved, Source, UnreadableFile
+from langseam.profiles.names import resolve
 from langseam.profiles.tags import STORED_TAG
 from langseam.ranges import Ranges, advance, spans_as_ranges
 from langseam.result import NEUTRAL, NEW_RECORD, NO_SWITCH, ROW, Result, merge_continued
@@ -94,6 +95,9 @@ def _read_source(fields: dict[str, Any], text: str) -> Source:
             name: _expect(str, value) for name, value in _expect(dict, fields.get("choices", {})).items()
         },
         origin=Origin(sha256=_expect(str, fields.get("source_sha256") or "") or None),
+        header_languages=tuple(
+            _expect(str, tag) for tag in _expect(list, fields.get("header_languages", []))
+        ),
     )
 
 
@@ -121,15 +125,18 @@ def _read_label(value: object) -> str:
 
 
 def _read_settings(fields: dict[str, Any]) -> Settings:
-    languages = fields.pop("languages", None)
-    settings = Settings.of(**fields)
-    if languages is None:
-        return settings
-    tags = tuple(map(_read_tag, _expect(list, languages)))
+    languages, prefer = (_read_languages(fields.pop(name, None)) for name in ("languages", "prefer"))
+    return replace(Settings.of(**fields), languages=languages, prefer=prefer)
+
+
+def _read_languages(listed: object) -> tuple[str, ...] | None:
+    if listed is None:
+        return None
+    tags = tuple(map(_read_tag, _expect(list, listed)))
     try:
-        return Settings.of(languages=tags, **fields)
+        return resolve(tags)
     except SettingsError:  # a language was taught on another machine, and the saved spans do not need it
-        return replace(settings, languages=tags)
+        return tags
 
 
 def _read_result(spans: list[Any], switches: list[Any], text: str, boundaries: Boundaries) -> Result:

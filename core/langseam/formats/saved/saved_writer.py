@@ -34,6 +34,7 @@ def _pieces(work: Work) -> Iterator[str]:
         "settings": {
             "tracker": settings.tracker,
             "languages": settings.languages,
+            **({"prefer": settings.prefer} if settings.prefer else {}),  # 0.2.0 refuses the key
             **dict(settings.parameters),
         },
     }
@@ -92,6 +93,7 @@ def _structure(source: Source) -> dict[str, Any]:
         "boundaries": source.boundaries and source.boundaries._asdict(),
         "tokens": source.tokens and source.tokens._asdict(),
         "declared": {"background": declared.background, "marks": declared.marks},
+        "header_languages": source.header_languages,
     }
 
 

@@ -1,4 +1,4 @@
-"""Reads a training folder: `coverage.tsv`, `<source>/<tag>.txt.xz` and `<source>/<tag>.tsv.xz`."""
+"""Reads a training folder: `coverage.tsv`, `<source>/<tag>.txt.xz`, `<source>/<tag>.tsv.xz` and `names/`."""
 
 import csv
 import lzma
@@ -31,6 +31,8 @@ _WORDFREQ_CODES = {"tl": "fil", "hr": "sh", "bs": "sh", "sr-Latn": "sh"}
 _WORDFREQ_WORDS, _WORDFREQ_SIZE = 240_000, 5_000_000
 # Dictionary entries, made-up counts and a program's spellings say little of how often words are used.
 _LARGEST_SIZE = {"gatitos": 2_000, "tesseract": 30_000, "romanised": 50_000, "dakshina": 50_000}
+_LARGEST_SIZE |= {"latin-terms": 50_000, "tldr": 10_000}  # on subjects that most text is not about
+_FLOORS = "cldr"  # this source gives each word's least frequency, in a million words
 _INNER_WORD = re.compile(r"(?<=[^\W\d_] )[^\W\d_]")
 
 
@@ -72,6 +74,17 @@ def _read_lines(path: Path) -> list[str]:
     return lzma.decompress(path.read_bytes()).decode().rstrip("\n").split("\n")
 
 
+def _read_list(path: Path) -> dict[str, float]:
+    return {word: float(count) for word, count in (line.split("\t") for line in _read_lines(path))}
+
+
+def read_floors(folder: Path, tag: str, alphabet: Alphabet) -> dict[str, float]:
+    """Returns words that the language `tag` is sure to have, such as its months, with a least frequency."""
+    path = folder / _FLOORS / f"{tag}.tsv.xz"
+    counts = count_list(_read_list(path), alphabet) if path.exists() else {}
+    return {word: count / 1e6 for word, count in counts.items()}
+
+
 def _capitalised_share(folder: Path, tag: str) -> float:
     lines = [line for path in sorted(folder.glob(f"*/{tag}.txt.xz")) for line in _read_lines(path)[:500]]
     initials = _INNER_WORD.findall("\n".join(lines))
@@ -110,14 +123,26 @@ def read_material(folder: Path, tag: str) -> Material:
     for path in sorted(folder.glob(f"*/{tag}.txt.xz")):
         kept[path.parent.name], texts[path.parent.name] = _split(path)
     lists = {
-        path.parent.name: {
-            word: float(count) for word, count in (line.split("\t") for line in _read_lines(path))
-        }
+        path.parent.name: _read_list(path)
         for path in sorted(folder.glob(f"*/{tag}.tsv.xz"))
+        if path.parent.name != _FLOORS
     }
     if sum(map(len, kept.values())) < 20 and lists:
         kept[DRAWN] = _draw_lines(max(lists.values(), key=len))
     return Material(texts, lists, kept)
+
+
+def read_ranked(folder: Path, tag: str) -> list[str]:
+    """Returns the words of the language `tag` with their capitals, commonest first, if `folder` has them."""
+    path = folder / "names" / f"{tag}.ranked.xz"
+    return _read_lines(path) if path.exists() else []
+
+
+def read_name_lists(folder: Path) -> dict[str, list[str]]:
+    """Returns the lists of names in `folder`, which are "people" and "places"."""
+    return {
+        path.name.partition(".")[0]: _read_lines(path) for path in sorted(folder.glob("names/*.names.xz"))
+    }
 
 
 def _count_sources(found: Material, alphabet: Alphabet) -> list[tuple[str, Counted]]:

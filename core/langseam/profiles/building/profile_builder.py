@@ -37,10 +37,22 @@ class Vocabulary(NamedTuple):
     shares: NDArray[np.float64]  # each word's relative frequency
     script: int  # its id
     size: int  # how many words of running text the sources are worth together
+    loans: frozenset[str] = frozenset()  # words that the character model does not learn from
 
     def only(self, kept: NDArray[np.bool_]) -> "Vocabulary":
         """Returns the vocabulary with only the words for which `kept` is true."""
         return self._replace(words=[*compress(self.words, kept.tolist())], shares=self.shares[kept])
+
+    def with_shares(self, shares: NDArray[np.float64]) -> "Vocabulary":
+        """Returns the vocabulary with other frequencies, sorted again, and without the words that have 0."""
+        order = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
+        return self._replace(words=[self.words[index] for index in order.tolist()], shares=shares[order])
+
+    def with_floors(self, floors: Mapping[str, float]) -> "Vocabulary":
+        """Returns the vocabulary with each word of `floors` at least as frequent as that says."""
+        shares = dict(zip(self.words, self.shares.tolist(), strict=True))
+        shares |= {word: max(floor, shares.get(word, 0)) for word, floor in floors.items()}
+        return self._replace(words=[*shares]).with_shares(np.array([*shares.values()]))
 
 
 class Budget(NamedTuple):
@@ -105,11 +117,12 @@ def train(described: Profile, known: Vocabulary, budget: Budget, borrowed: Mappi
         budget: How many words and n-grams to keep.
         borrowed: More words to list, from a related language, with their frequencies.
     """
-    words, shares, script, size = known
+    words, shares, script, size, loans = known
+    native = known.only(np.array([word not in loans for word in words]))
     # Unlisted words are rare ones, so the character model gives common words little extra weight.
-    weights = np.maximum(shares * min(size, FULL_SOURCE), 1) ** 0.3
+    weights = np.maximum(native.shares * min(size, FULL_SOURCE), 1) ** 0.3
     gram_keys, gram_weights, entropy = train_character_model(
-        words[:_CHAR_MODEL_WORDS], weights[:_CHAR_MODEL_WORDS], script, budget.grams
+        native.words[:_CHAR_MODEL_WORDS], weights[:_CHAR_MODEL_WORDS], script, budget.grams
     )
 
     listed = min(budget.words, int((shares > budget.least_count / size).sum()))

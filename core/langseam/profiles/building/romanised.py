@@ -7,7 +7,7 @@ from itertools import islice
 
 from langseam.profiles.building.profile_builder import Vocabulary
 
-_LANGUAGES = "hi ur bn ta te ml kn mr gu pa ne si fa ar ru el zh ja"
+_LANGUAGES = "hi ur bn ta te ml kn mr gu pa ne si fa ar ru bg el zh ja ko"
 TAGS = frozenset(f"{language}-Latn" for language in _LANGUAGES.split())
 # These sources are transliterated or translated, so they hold other languages' words only as loans.
 UNMIXED = ("romanised", "dakshina", "doda", "flores")

@@ -1,31 +1,13 @@
-"""Compares the languages' word lists: to measure similarity, remove stray English and fill small lists."""
+"""Compares the languages' word lists: to measure similarity and fill small lists."""
 
 from collections.abc import Mapping
-from itertools import islice
-from statistics import median
-
-import numpy as np
 
 from langseam.profiles.building.profile_builder import Vocabulary
 
-_ORDINARY_ENGLISH = 1500  # how many of its most frequent words show how much English leaked in
-_LEAST_LEAK, _LEAK_SPREAD = 0.04, 12
 _COMPARED = 30_000  # how many of a language's most frequent words are compared
 _UNRELATED = 0.1  # the share of words that languages have in common through names and loans alone
 _LEAST_SIMILARITY = 0.3  # for borrowing words
 _COMMON, _SAMPLE = 500, 1500  # words to skip, and then words to compare
-
-
-def without_english(known: Vocabulary, english: Mapping[str, float]) -> Vocabulary:
-    """Removes from `known` the words that it has only because its training text had some English.
-
-    `english` holds the frequencies of English words, the commonest first.
-    """
-    own = dict(zip(known.words, known.shares.tolist(), strict=True))
-    ordinary = [word for word in islice(english, _ORDINARY_ENGLISH) if len(word) >= 5]
-    leak = median(own.get(word, 0) / english[word] for word in ordinary)
-    least = min(max(_LEAST_LEAK, _LEAK_SPREAD * leak), 0.5)
-    return known.only(known.shares > least * np.array([english.get(word, 0) for word in known.words]))
 
 
 def commonest_words(known: Vocabulary) -> dict[str, float]:

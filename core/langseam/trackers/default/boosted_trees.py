@@ -5,7 +5,7 @@ for each feature, and each row is one SIMD lane of that field.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 import numpy as np
@@ -43,6 +43,15 @@ def feature_names(block: np.dtype[np.void]) -> tuple[str, ...]:
         count = block[name].itemsize // LANES
         names += [name] if count == 1 else [f"{name}[{index}]" for index in range(count)]
     return tuple(names)
+
+
+def as_blocks(block: np.dtype[np.void], columns: Mapping[str, NDArray[Any]]) -> Blocks:
+    """Returns blocks of the type `block`, from `columns` of each field's levels, with rows last."""
+    count = next(iter(columns.values())).shape[-1]
+    levels = np.zeros((block.itemsize // LANES, count + -count % LANES), np.uint8)
+    levels[:, :count] = np.vstack([columns[name] for name in block.names or ()]).clip(0, 255)
+    by_block = levels.reshape(len(levels), levels.shape[1] // LANES, LANES).swapaxes(0, 1)
+    return np.ascontiguousarray(by_block).ravel().view(block)
 
 
 @inner

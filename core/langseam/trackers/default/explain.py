@@ -22,7 +22,7 @@ _MAX_SHOWN, _MIN_PROB = 5, 0.005
 
 
 def leading_languages(
-    text: str, offset: int, languages: Iterable[str] | None = None
+    text: str, offset: int, languages: Iterable[str] | None = None, prefer: tuple[str, ...] | None = None
 ) -> tuple[str, list[tuple[str, float]]] | None:
     """Identifies the language of one word, out of context.
 
@@ -30,11 +30,12 @@ def leading_languages(
         text: The whole text.
         offset: The position of any of the word's letters.
         languages: Tags or names to choose among, or None for all.
+        prefer: The tags that are expected in the text, or None.
 
     Returns:
         The word and its likeliest tags with their probabilities, best first. None if no word is there.
     """
-    tracker = DefaultTracker(None if languages is None else resolve(languages))
+    tracker = DefaultTracker(None if languages is None else resolve(languages), prefer=prefer)
     model, first = tracker.model, max(offset - _AROUND, 0)
     around = text[first : offset + _AROUND]
     codes = code_points(around)

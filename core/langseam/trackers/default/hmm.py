@@ -51,7 +51,8 @@ class _Scratch(NamedTuple):
 
     beliefs: Floats  # two rows, by candidate
     counts: Floats  # expected words, by candidate
-    pooled: Floats  # the counts of all the texts and the earlier chunks, by slot
+    pooled: Floats  # two rows, by slot; see `_pool_counts`
+    groups: NDArray[np.uint8]  # by text: its row of `pooled`
     gaps: NDArray[np.int32]  # the number of gaps, by text and kind
     switches: Floats  # expected, by kind of gap
     exposures: Floats  # by kind of gap: the switches to expect if its rate were 1
@@ -171,6 +172,40 @@ def _forward_backward(
 
 
 @inner
+def _pool_counts(selection: Selection, state: ChunkState, scratch: _Scratch) -> tuple[float, float]:
+    """Sums the counts of two groups of texts into the rows of `pooled`, and returns each row's total.
+
+    The first group is the earlier chunks and the texts that are mostly in the main language. The other texts
+    are pooled apart, so that the main language does not take over those that are wholly in another.
+    """
+    candidates, firsts, counts, pooled = (
+        selection.candidates,
+        selection.firsts,
+        scratch.counts,
+        scratch.pooled,
+    )
+    for candidate in candidates:
+        pooled[0, candidate.slot], pooled[1, candidate.slot] = state.words[candidate.slot], 0
+    main, apart = 0, 0.0
+    for each in range(len(candidates)):
+        main = each if candidates[each].words_seen > candidates[main].words_seen else main
+    for number in range(len(firsts) - 1):
+        leader = firsts[number]
+        for each in range(firsts[number], firsts[number + 1]):
+            leader = each if counts[each] > counts[leader] else leader
+        group = as_int(
+            len(firsts) > 2
+            and leader < firsts[number + 1]
+            and candidates[leader].slot != candidates[main].slot
+        )
+        scratch.groups[number] = group
+        for each in range(firsts[number], firsts[number + 1]):
+            pooled[group, candidates[each].slot] += counts[each]
+            apart += group * counts[each]
+    return selection.words_seen - apart, apart
+
+
+@inner
 def _set_shares(
     candidates: NDArray[np.void],
     counts: Floats,
@@ -179,7 +214,7 @@ def _set_shares(
     params: Parameters,
     shares: Floats,
 ) -> float:
-    """Sets a text's `shares` from its `counts`, smoothed towards those of the other texts.
+    """Sets a text's `shares` from its `counts`, smoothed towards those of the other texts in its group.
 
     Returns the probability that two draws from the shares differ.
     """
@@ -247,9 +282,9 @@ def _run_em(
 ) -> None:
     """Fills the arrays of `hmm`, in rounds of expectation and maximisation."""
     words, texts, scored, cache = chunk
-    candidates, firsts, proposed, _, words_seen = selection
+    candidates, firsts, proposed, _, _ = selection
     is_uncertain, probs, switch_probs, shares, rates, _ = hmm
-    beliefs, counts, pooled, gaps, switches, exposures = scratch
+    beliefs, counts, pooled, groups, gaps, switches, exposures = scratch
     em = _Round(rates, switches, beliefs)
     for kind in range(_KINDS):
         rates[kind] = state.rates[kind]
@@ -259,10 +294,7 @@ def _run_em(
     for turn in range(_MAX_ROUNDS):
         for kind in range(_KINDS):
             switches[kind] = exposures[kind] = 0
-        for candidate in candidates:
-            pooled[candidate.slot] = state.words[candidate.slot]
-        for each in range(len(candidates)):
-            pooled[candidates[each].slot] += counts[each]
+        totals = _pool_counts(selection, state, scratch)
         for number in range(len(texts)):
             own = slice(firsts[number], firsts[number + 1])
             part = slice(texts[number].first, texts[number].last)
@@ -270,8 +302,9 @@ def _run_em(
                 for each in range(own.start, own.stop):
                     shares[each] = 1
                 continue
+            group = groups[number]
             differing = np.float32(
-                _set_shares(candidates[own], counts[own], pooled, words_seen, params, shares[own])
+                _set_shares(candidates[own], counts[own], pooled[group], totals[group], params, shares[own])
             )
             text = _Text(
                 words[part], scored[part], proposed[part], is_uncertain[part], probs[part],
@@ -306,13 +339,16 @@ def fit_hmm(chunk: ScoredChunk, selection: Selection, state: ChunkState, params:
     for number in range(len(texts)):
         widest = max(widest, selection.firsts[number + 1] - selection.firsts[number])
     is_uncertain, probs = np.zeros(len(words), np.uint8), np.empty((len(words), widest), np.float32)
-    switch_probs, pooled = np.empty(len(words) + 1, np.float32), np.empty(len(selection.prior), np.float32)
+    switch_probs, pooled = (
+        np.empty(len(words) + 1, np.float32),
+        np.empty((2, len(selection.prior)), np.float32),
+    )
     by_candidate, by_kind = (
         np.empty((4, len(selection.candidates)), np.float32),
         np.empty((3, _KINDS), np.float32),
     )
-    gaps = np.zeros((len(texts), _KINDS), np.int32)
-    scratch = _Scratch(by_candidate[2:], by_candidate[1], pooled, gaps, by_kind[1], by_kind[2])
+    gaps, groups = np.zeros((len(texts), _KINDS), np.int32), np.empty(len(texts), np.uint8)
+    scratch = _Scratch(by_candidate[2:], by_candidate[1], pooled, groups, gaps, by_kind[1], by_kind[2])
     hmm = HmmFit(is_uncertain, probs, switch_probs, by_candidate[0], by_kind[0], 0.0)
     _run_em(chunk, selection, state, params, hmm, scratch)
     switch_density = 0.0

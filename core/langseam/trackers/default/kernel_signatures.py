@@ -14,7 +14,6 @@ from langseam.text.word_stage import TEXT, read_words
 from langseam.text.words import WORD
 from langseam.trackers.default.candidates.selection import CANDIDATE, Selection, select_candidates
 from langseam.trackers.default.decoding.confidence import RUN, find_runs
-from langseam.trackers.default.decoding.emphasis import weigh_emphasis
 from langseam.trackers.default.decoding.spans import LabelledText, write_rows
 from langseam.trackers.default.decoding.viterbi import decode
 from langseam.trackers.default.hmm import HmmFit, fit_hmm
@@ -25,6 +24,8 @@ from langseam.trackers.default.language_classifier.presence import (
     estimate_presence,
 )
 from langseam.trackers.default.language_classifier.statistics import STATISTICS, collect_statistics
+from langseam.trackers.default.phrase_classifier.features import describe_phrases
+from langseam.trackers.default.phrase_classifier.phrases import PHRASE, find_phrases, relabel_phrases
 from langseam.trackers.default.scored_chunk import ScoredChunk
 from langseam.trackers.default.word_classifier.features import describe_ambiguities
 from langseam.trackers.default.word_classifier.posteriors import (
@@ -52,7 +53,7 @@ def stage_jobs(arguments: tuple[Any, ...]) -> list[Job]:
     words, texts, ambiguities, posteriors = map(_array, (WORD, TEXT, AMBIGUITY, POSTERIOR))
     candidates, statistics, presences, runs = map(_array, (CANDIDATE, STATISTICS, PRESENCE, RUN))
     flags, scored, slots, indices, floats = map(_array, (np.uint8, np.uint16, np.int16, np.int32, np.float32))
-    grid = _array(np.float32, 2)
+    grid, phrases = _array(np.float32, 2), _array(PHRASE)
     selection = types.NamedTuple((candidates, indices, slots, slots, types.float64), Selection)
     hmm = types.NamedTuple((flags, grid, floats, floats, floats, types.float64), HmmFit)
     chunk = types.NamedTuple((words, texts, scored, cache), ScoredChunk)
@@ -64,14 +65,16 @@ def stage_jobs(arguments: tuple[Any, ...]) -> list[Job]:
         (detail_words, codes, words, scored, indices, model, table, cache),
         (fit_hmm, chunk, selection, state, params),
         (describe_ambiguities, chunk, selection, hmm, ambiguities, model, params),
+        (find_phrases, chunk, selection, slots, state, params),
+        (describe_phrases, chunk, phrases, posteriors, slots, types.float64, model, params),
         (describe_candidates, texts, selection, statistics, model, params),
-        (collect_statistics, chunk, selection, posteriors),
+        (collect_statistics, chunk, selection, posteriors, params),
         (write_rows, labelled, number, number, number, model, params),
         (decode, words, texts, posteriors, floats, params),
         (find_ambiguities, chunk, selection, hmm, params),
         (update_posteriors, ambiguities, grid, scored, selection, params, posteriors),
-        (find_runs, texts, selection, presences, posteriors, slots),
-        (weigh_emphasis, chunk, selection, params, posteriors, slots),
+        (find_runs, texts, selection, presences, posteriors, slots, _array(np.bool_)),
+        (relabel_phrases, phrases, grid, params, posteriors, slots),
         (discount_posteriors, texts, selection, presences, posteriors),
         (estimate_presence, selection, statistics, grid, model, params),
     ]

@@ -18,7 +18,7 @@ from langseam.runtime.structs import (
     dtype_of,
 )
 from langseam.text.context import GAPS
-from langseam.weights import Forest, LabellingParameters, SelectionParameters, Weights
+from langseam.weights import Classifier, Forest, LabellingParameters, SelectionParameters, Weights
 
 UNITS = ("word", "sentence", "paragraph")
 NEVER = 10_000  # a cost that no evidence outweighs, and that fits 16 bits three times over
@@ -29,7 +29,8 @@ MAX_SHARED = 4  # the most languages that are made candidates of every text in a
 _ALIKE = (("bs", "hr", "sr-Latn"), HINDI_AND_URDU)
 _FEWEST_WRITERS = 300_000  # Latin and Esperanto are written more than their counts of writers suggest
 _NAMED_WORDS = 120  # the languages that the user names are together credited with this many words
-# How far the two classifiers' biases move from the least sensitivity to the most, in nats.
+_NOT_PREFERRED = 0.5  # nats added to the prior cost of each language that is not preferred, if any is
+# How far the classifiers' biases move from the least sensitivity to the most, in nats.
 _MINORITY_BIAS_RANGE, _PRESENCE_BIAS_RANGE = 10, 6
 # The thresholds of candidate selection that a higher sensitivity lowers.
 _SCALED_BY_CAUTION = (
@@ -50,8 +51,11 @@ class Parameters(KernelStruct):
         Array, np.int16, "slots"
     ]  # equal for the languages of a group of _ALIKE, and otherwise 0
     named_words: Annotated[Array, np.float32, "slots"]  # words credited to a language that the user named
+    quoting_odds: Annotated[Array, np.float32, "slots"]  # of a set-off phrase, as a pseudo-count of phrases
+    quoting_cost: Annotated[Array, np.int32, "slots"]  # the same as a cost, or NEVER
     word_forests: Annotated[Array, "word_forest", "word_outputs"]
     language_forests: Annotated[Array, "language_forest", "language_outputs"]
+    phrase_forests: Annotated[Array, "phrase_forest", "phrase_outputs"]
     likelihood: Annotated[Array, np.float32, 256]  # the HMM's emission probability for each cost of a word
     switch_costs: Annotated[Array, np.int32, len(GAPS)]  # by kind of gap, for proposing runs
     rates: Annotated[Array, np.float32, len(GAPS)]  # the HMM's prior switch rates, by kind of gap
@@ -65,6 +69,11 @@ def _forest_dtype(forest: Forest) -> np.dtype[np.void]:
     return np.dtype([(name, array.dtype, array.shape) for name, array in forest._asdict().items()])
 
 
+def forest_records(classifier: Classifier) -> NDArray[np.void]:
+    """Returns the `classifier`'s forests as `run_forests` takes them."""
+    return np.array([*map(tuple, classifier.forests)], _forest_dtype(classifier.forests[0]))
+
+
 def _dtype(slots: int, weights: Weights) -> np.dtype[np.void]:
     word_forests, language_forests = weights.word_classifier.forests, weights.language_classifier.forests
     return dtype_of(
@@ -75,16 +84,20 @@ def _dtype(slots: int, weights: Weights) -> np.dtype[np.void]:
         word_outputs=len(word_forests),
         language_forest=_forest_dtype(language_forests[0]),
         language_outputs=len(language_forests),
+        phrase_forest=_forest_dtype(weights.phrase_classifier.forests[0]),
+        phrase_outputs=len(weights.phrase_classifier.forests),
         selection=[(name, np.float32) for name in SelectionParameters._fields],
         labelling=[(name, np.float32) for name in LabellingParameters._fields],
     )
 
 
-def _priors(model: Model, selection: SelectionParameters, named: Collection[str] | None) -> dict[int, float]:
-    """Returns each allowed slot's prior cost in nats: how much less likely than English it is."""
+def _priors(
+    model: Model, selection: SelectionParameters, named: Collection[str] | None, preferred: Collection[str]
+) -> dict[int, float]:
+    """Returns each allowed slot's prior cost in nats: how much less likely than the likeliest it is."""
     english = model.profiles[model.tags.index("en")]
     weight = 1 if named is None else selection.named_prior_scale
-    return {UNKNOWN_SLOT: selection.prior_unknown} | {
+    costs = {UNKNOWN_SLOT: selection.prior_unknown} | {
         slot: weight
         * (
             selection.prior_per_writers * math.log(english.writers / max(profile.writers, _FEWEST_WRITERS))
@@ -94,6 +107,26 @@ def _priors(model: Model, selection: SelectionParameters, named: Collection[str]
         for slot, profile in model.profiles.items()
         if model.struct["owner"][0, slot] == slot and (named is None or profile.tag in named)
     }
+    if favoured := {slot for slot in costs if model.tags[slot] in preferred}:
+        return {slot: 0 if slot in favoured else cost + _NOT_PREFERRED for slot, cost in costs.items()}
+    return costs
+
+
+def _quoting_odds(model: Model, weights: Weights, priors: dict[int, float]) -> dict[int, float]:
+    """Returns how likely each allowed language is to be quoted, from the `priors` for running text.
+
+    Books quote a few languages far more than their numbers of writers suggest, and English is quoted by all.
+    """
+    numbers, shares = weights.labelling, weights.quoted.shares | {"en": 1}
+    return {
+        slot: numbers.phrase_pseudo_count
+        * (
+            shares.get(model.tags[slot], 0)
+            + numbers.phrase_other_odds * math.exp(-numbers.phrase_prior_scale * cost)
+        )
+        for slot, cost in priors.items()
+        if slot != UNKNOWN_SLOT
+    }
 
 
 def make_parameters(
@@ -102,6 +135,7 @@ def make_parameters(
     named: Collection[str] | None = None,
     unit: str = "word",
     sensitivity: float = 0.5,
+    preferred: Collection[str] = (),
 ) -> NDArray[np.void]:
     """Returns an array of one `Parameters` record.
 
@@ -111,6 +145,7 @@ def make_parameters(
         named: The tags that the user has limited the choice to, or None for all.
         unit: The smallest stretch that gets one language: one of UNITS.
         sensitivity: From 0 to 1. A higher one finds fainter switches. The weights were fitted at 0.5.
+        preferred: The tags that are expected in the text. One that `named` excludes has no effect.
     """
     array = new_record(_dtype(model.slots, weights))
     params = array[0]
@@ -119,12 +154,18 @@ def make_parameters(
         weights.word_classifier.forests,
         weights.language_classifier.forests,
     )
+    params["phrase_forests"] = weights.phrase_classifier.forests
     params["likelihood"] = np.exp(-weights.labelling.cost_scale * np.arange(256) / STEPS)
     params["unit"] = UNITS.index(unit)
 
-    priors = _priors(model, weights.selection, named)
+    priors = _priors(model, weights.selection, named, preferred)
     params["prior"], params["floor"] = NEVER, MAX_BEHIND
     params["prior"][[*priors]], params["floor"][[*priors]] = np.round(STEPS * np.array([*priors.values()])), 0
+    quoting = _quoting_odds(model, weights, priors)
+    params["quoting_odds"][[*quoting]], params["quoting_cost"] = [*quoting.values()], NEVER
+    params["quoting_cost"][[*quoting]] = (
+        -STEPS / weights.labelling.phrase_cost_scale * np.log([*quoting.values()])
+    )
     if named is None:
         for number, tags in enumerate(_ALIKE, 1):
             params["group"][[slot for slot, tag in enumerate(model.tags) if tag in tags]] = number
@@ -140,7 +181,8 @@ def make_parameters(
     for name in _SCALED_BY_CAUTION:
         params["selection"][name] *= caution
     params["labelling"]["minority_bias"] += _MINORITY_BIAS_RANGE * (sensitivity - 0.5)
-    params["labelling"]["presence_bias"] += _PRESENCE_BIAS_RANGE * (sensitivity - 0.5)
+    for name in ("presence_bias", "phrase_bias"):
+        params["labelling"][name] += _PRESENCE_BIAS_RANGE * (sensitivity - 0.5)
     for name in ("ambiguity_margin", "collection_ambiguity_margin"):
         params["labelling"][name] += _MINORITY_BIAS_RANGE * max(sensitivity - 0.5, 0)
     return array

@@ -6,7 +6,9 @@
 4. `hmm.py` fits how the text switches, and gives each word's probability of each candidate.
 5. `word_classifier/` refines those probabilities for the ambiguous words.
 6. `language_classifier/` discounts the candidates that are probably not in the text at all.
-7. `decoding/` picks a language for each word, and writes the spans with their confidences.
+7. `decoding/` picks a language for each word.
+8. `phrase_classifier/` judges short set-off phrases by themselves, in any language.
+9. `decoding/` then writes the spans, with their confidences.
 
 The stages share only the arrays of `StageOutputs` and the word cache, so each can be called and tested alone.
 """
@@ -29,7 +31,6 @@ from langseam.trackers.default.boosted_trees import Blocks, run_forests
 from langseam.trackers.default.candidates.selection import Selection, select_candidates
 from langseam.trackers.default.chunk_state import ChunkState, update_state
 from langseam.trackers.default.decoding.confidence import Runs, find_runs
-from langseam.trackers.default.decoding.emphasis import weigh_emphasis
 from langseam.trackers.default.decoding.spans import LabelledText, write_rows
 from langseam.trackers.default.decoding.viterbi import Labels, decode
 from langseam.trackers.default.hmm import HmmFit, fit_hmm
@@ -42,6 +43,8 @@ from langseam.trackers.default.language_classifier.presence import (
 )
 from langseam.trackers.default.language_classifier.statistics import StatisticsArray, collect_statistics
 from langseam.trackers.default.parameters import Parameters
+from langseam.trackers.default.phrase_classifier.features import describe_phrases
+from langseam.trackers.default.phrase_classifier.phrases import Phrases, find_phrases, relabel_phrases
 from langseam.trackers.default.scored_chunk import ScoredChunk
 from langseam.trackers.default.word_classifier.features import describe_ambiguities
 from langseam.trackers.default.word_classifier.posteriors import (
@@ -67,7 +70,9 @@ class StageOutputs(NamedTuple):
     statistics: StatisticsArray
     language_features: Blocks
     presences: Presences
-    posteriors: Posteriors  # after both classifiers and the emphasis rule
+    phrases: Phrases
+    phrase_features: Blocks
+    posteriors: Posteriors  # after all the classifiers
     labels: Labels
     runs: Runs
 
@@ -104,16 +109,21 @@ def run_stages(
     word_log_odds = run_forests(params["word_forests"], word_features)  # type: ignore[index]
     update_posteriors(ambiguities, word_log_odds, scored, selection, params, posteriors)
 
-    statistics = collect_statistics(chunk, selection, posteriors)
+    statistics = collect_statistics(chunk, selection, posteriors, params)
     language_features = describe_candidates(texts, selection, statistics, model, params)
     language_log_odds = run_forests(params["language_forests"], language_features)  # type: ignore[index]
     presences = estimate_presence(selection, statistics, language_log_odds, model, params)
     discount_posteriors(texts, selection, presences, posteriors)
 
     labels = decode(words, texts, posteriors, hmm.rates, params)
-    if len(offsets):  # italics arrive as boundaries
-        weigh_emphasis(chunk, selection, params, posteriors, labels)
-    runs = find_runs(texts, selection, presences, posteriors, labels)
+
+    phrases, phrase_words = find_phrases(chunk, selection, labels, state, params)
+    detail_words(codes, words, scored, phrase_words, model, table, cache)
+    phrase_features = describe_phrases(chunk, phrases, posteriors, labels, hmm.switch_density, model, params)
+    phrase_log_odds = run_forests(params["phrase_forests"], phrase_features)  # type: ignore[index]
+    is_quoted = relabel_phrases(phrases, phrase_log_odds, params, posteriors, labels)
+
+    runs = find_runs(texts, selection, presences, posteriors, labels, is_quoted)
     return StageOutputs(
         words,
         texts,
@@ -125,6 +135,8 @@ def run_stages(
         statistics,
         language_features,
         presences,
+        phrases,
+        phrase_features,
         posteriors,
         labels,
         runs,
@@ -168,5 +180,5 @@ def decide(
     outputs = run_stages(codes, start, end, offsets, kinds, state, model, table, cache_array[0], params)
     labelled = LabelledText(codes, outputs.words, outputs.texts, outputs.runs)
     rows, language = write_rows(labelled, start, end, state.language, model, params)
-    update_state(next_state[0], outputs.runs, outputs.hmm.rates, language, params)
+    update_state(next_state[0], outputs.words, outputs.runs, outputs.hmm.rates, language, params)
     return rows, next_state

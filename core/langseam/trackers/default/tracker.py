@@ -4,21 +4,32 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from langseam import weights
 from langseam.profiles.current import current_model
 from langseam.profiles.model import Model
 from langseam.profiles.word_cache import borrow_word_cache, take_word_cache
 from langseam.result import Rows
 from langseam.trackers.base import Lane, Passage, State
-from langseam.trackers.default.boosted_trees import feature_names
+from langseam.trackers.default.boosted_trees import as_blocks, feature_names, run_forests
 from langseam.trackers.default.chunk_state import initial_state
 from langseam.trackers.default.curves import score_lane, share_lane, weight_lane
 from langseam.trackers.default.language_classifier.features import LANGUAGE_FEATURES
-from langseam.trackers.default.parameters import make_parameters
+from langseam.trackers.default.name_classifier import NAME_FEATURES, describe_names, possible_names
+from langseam.trackers.default.parameters import forest_records, make_parameters
+from langseam.trackers.default.phrase_classifier.features import PHRASE_FEATURES
 from langseam.trackers.default.pipeline import StageOutputs, decide, run_stages
 from langseam.trackers.default.word_classifier.features import WORD_FEATURES
 
-_WORD_FEATURE_NAMES, _LANGUAGE_FEATURE_NAMES = map(feature_names, (WORD_FEATURES, LANGUAGE_FEATURES))
+# The features that the code computes, by each classifier's name in `Weights`.
+FEATURE_NAMES = {
+    "word_classifier": feature_names(WORD_FEATURES),
+    "language_classifier": feature_names(LANGUAGE_FEATURES),
+    "phrase_classifier": feature_names(PHRASE_FEATURES),
+    "name_classifier": feature_names(NAME_FEATURES),
+}
 
 
 class DefaultTracker:
@@ -32,6 +43,7 @@ class DefaultTracker:
         sensitivity: From 0 to 1. A higher one finds fainter switches.
         memory: The resolution N of the plotted shares of words. It does not affect the result.
         retention: The forgetting factor λ of the plotted language weights. Nor does this.
+        prefer: The tags that are expected in the text, or None.
         model: The language profiles, if not those in force.
         fitted: The weights, if not the shipped ones.
 
@@ -47,16 +59,18 @@ class DefaultTracker:
         memory: int = 24,
         retention: float = 0.7,
         *,
+        prefer: tuple[str, ...] | None = None,
         model: Model | None = None,
         fitted: weights.Weights | None = None,
     ) -> None:
         self.model = model or current_model()
         self.tags = self.model.tags
         fitted = fitted or weights.shipped()
-        fitted.word_classifier.check_features("word classifier", _WORD_FEATURE_NAMES)
-        fitted.language_classifier.check_features("language classifier", _LANGUAGE_FEATURE_NAMES)
-        self.params = make_parameters(self.model, fitted, languages, unit, sensitivity)
+        for classifier, names in FEATURE_NAMES.items():
+            getattr(fitted, classifier).check_features(classifier.replace("_", " "), names)
+        self.params = make_parameters(self.model, fitted, languages, unit, sensitivity, prefer or ())
         self.initial_state = initial_state(self.params)
+        self._name_forests = forest_records(fitted.name_classifier)
         self._plotted_words, self._retention = memory, retention
 
     def decide(self, passage: Passage, state: State) -> tuple[Rows, State]:
@@ -82,6 +96,18 @@ class DefaultTracker:
         with borrow_word_cache(self.model) as cache:
             given = record, self.model.struct[0], self.model.table, cache, self.params[0]
             yield stages.py_func(codes, start, end, *boundaries, *given), cache
+
+    def name_probs(self, passage: Passage, outputs: StageOutputs, cache: Any) -> NDArray[np.float32]:
+        """Returns each word's probability of being a name, from `stage_outputs` for the `passage`."""
+        probs, chosen = (
+            np.zeros(len(outputs.words), np.float32),
+            possible_names(passage.codes, outputs, cache),
+        )
+        if len(chosen):
+            features = describe_names(passage.codes, outputs, chosen, self.model, cache)
+            (log_odds,) = run_forests(self._name_forests, as_blocks(NAME_FEATURES, features))
+            probs[chosen] = 1 / (1 + np.exp(-log_odds[: len(chosen)]))
+        return probs
 
     def lanes(self, passage: Passage, state: State) -> list[Lane]:
         """Returns the curves to plot for the `passage`'s chunk, given the `state` before it."""

@@ -58,7 +58,9 @@ def read(content: bytes, encoding: str | None) -> Source:
             builder.token(word.spoken, language, word.after + gap)
     for text, place in _left_out_texts(file.text):
         builder.left_out.add_readable_as("text", text, place, "only the speakers' words are read")
-    return Source.from_builder(builder, listed[0] if listed else "", encoding=file.encoding)
+    return Source.from_builder(
+        builder, listed[0] if listed else "", encoding=file.encoding, header_languages=tuple(listed)
+    )
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes | str]:

@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import closing
-from ctypes import c_double
+from ctypes import c_double, c_ushort
 from itertools import accumulate
 from math import hypot
 from threading import Lock
@@ -39,7 +39,7 @@ def read(content: bytes, _encoding: str | None) -> Source:
             document.init_forms()
             left_out_texts = [(TITLES, bookmark.get_title()) for bookmark in document.get_toc()]
             pages = [_page_text(document, index, left_out_texts) for index in range(len(document))]
-            attached = document.count_attachments()
+            attached, language = document.count_attachments(), _language(document)
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise Unreadable("it is password-protected: save a copy without the password") from error
@@ -54,8 +54,16 @@ def read(content: bytes, _encoding: str | None) -> Source:
         notes += (
             f"left out the files attached to it ({attached:,}): save them from a PDF viewer and open them",
         )
-    source = Source("".join(texts.values())[:-1], parts=Parts.of(offsets, page=[*texts]), notes=notes)
+    text, parts = "".join(texts.values())[:-1], Parts.of(offsets, page=[*texts])
+    source = Source(text, parts=parts, notes=notes, header_languages=(language,) if language else ())
     return with_left_out(source, left_out_texts)
+
+
+def _language(document: pdfium.PdfDocument) -> str:
+    """Returns the tag that the document's catalogue gives as its language, or "" if there is none."""
+    tag = (c_ushort * 64)()  # PDFium leaves it empty if the tag is longer
+    raw.FPDFCatalog_GetLanguage(document, tag, 2 * len(tag))
+    return bytes(tag).decode("utf-16-le", "replace").rstrip("\0")
 
 
 def _page_text(document: pdfium.PdfDocument, index: int, left_out_texts: list[LeftOutText]) -> str:

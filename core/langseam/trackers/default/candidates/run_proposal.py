@@ -51,7 +51,7 @@ def _cache_entry(scored: Scored, index: int, end: int) -> np.uint16:
 def propose_runs(
     words: Words,
     scored: Scored,
-    entry_costs: NDArray[np.uint8],
+    priors: tuple[NDArray[np.uint8], NDArray[np.uint8]],
     cache: WordCache,
     params: Parameters,
     scratch: ProposalScratch,
@@ -66,16 +66,16 @@ def propose_runs(
     Args:
         words: The text's words.
         scored: Each word's entry in the cache.
-        entry_costs: By slot: the cost of switching into the language.
+        priors: By slot: the cost of starting in the language, and that of switching into it.
         cache: Holds the words' costs.
         params: The weights and settings.
         scratch: Working memory.
         path: Receives each word's slot.
     """
-    behind, steps = scratch
+    (opening_costs, entry_costs), (behind, steps) = priors, scratch
     costs, slots = cache.costs, params.prior.shape[0]
     for slot in range(slots):
-        behind[slot] = entry_costs[slot]
+        behind[slot] = opening_costs[slot]
     least, leader = np.uint8(0), 0
     size = _GROUP if len(words) > _LONG_TEXT else 1
     start = count = as_int(0)

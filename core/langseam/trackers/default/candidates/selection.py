@@ -102,6 +102,30 @@ def _adapt_priors(words_seen: NDArray[np.float32], params: Parameters, prior: ND
 
 
 @inner
+def _set_opening_costs(
+    proposal: _Proposal, total: float, params: Parameters, costs: NDArray[np.uint8]
+) -> None:
+    """Fills `costs` with each language's cost as the first of a record, given the `total` of words seen.
+
+    Its odds grow only in proportion to its words, and not as steeply as those of a switch to it. So the
+    other records cannot overrule a clear one.
+    """
+    numbers, (_, words_seen, prior), most = params.selection, proposal, np.float32(0)
+    enough = numbers.familiar_words + numbers.familiar_share * total
+    for slot in range(params.prior.shape[0]):
+        if words_seen[slot]:
+            most = max(most, words_seen[slot])
+    top_log_odds = math.log(1 + max(np.float64(most - enough), 0.0) / numbers.opening_words)
+    lift = np.int16(STEPS * top_log_odds)
+    for slot in range(params.prior.shape[0]):
+        costs[slot] = min(np.int16(params.prior[slot] + lift), prior[slot], np.int16(MAX_BEHIND))
+    for slot in range(params.prior.shape[0]):
+        if words_seen[slot] > enough and prior[slot] < NEVER:
+            odds = (words_seen[slot] - enough) / numbers.opening_words
+            costs[slot] = min(costs[slot], STEPS * max(top_log_odds - math.log(odds), 0))
+
+
+@inner
 def _count_words(
     path: NDArray[np.int16], state: ChunkState, params: Parameters, words_seen: NDArray[np.float32]
 ) -> None:
@@ -175,7 +199,7 @@ def _propose_all(
     (words, texts, scored, cache), (path, words_seen, prior) = chunk, proposal
     slots = params.prior.shape[0]
     entry_costs, earlier = by_slot[:slots], by_slot[slots : 2 * slots]
-    scratch = ProposalScratch(by_slot[2 * slots :], steps)
+    record_costs, scratch = by_slot[2 * slots : 3 * slots], ProposalScratch(by_slot[3 * slots :], steps)
     _count_words(path[:0], state, params, words_seen)
     total = _adapt_priors(words_seen, params, prior)
     for turn in range(2 if len(texts) > 1 else 1):
@@ -184,12 +208,16 @@ def _propose_all(
             is_new |= prior[slot] < _PRIOR_SHIFT and entry_costs[slot] > prior[slot] + 2 * _PRIOR_SHIFT
         for slot in range(slots):
             earlier[slot], entry_costs[slot] = entry_costs[slot], min(prior[slot], MAX_BEHIND)
+        if len(texts) > 1:
+            _set_opening_costs(proposal, total, params, record_costs)
         for text in texts:
             own, is_stale = slice(text.first, text.last), is_new
             for slot in path[own][: 0 if is_new else len(path)]:  # empty if the text is stale already
                 is_stale |= entry_costs[np.uint16(slot)] > earlier[np.uint16(slot)] + _PRIOR_SHIFT
             if is_stale and text.first < text.last:
-                propose_runs(words[own], scored[own], entry_costs, cache, params, scratch, path[own])
+                opening_costs = record_costs if len(texts) > 1 else entry_costs
+                costs = opening_costs, entry_costs
+                propose_runs(words[own], scored[own], costs, cache, params, scratch, path[own])
         _count_words(path, state, params, words_seen)
         total = _adapt_priors(words_seen, params, prior)
     return total
@@ -269,7 +297,7 @@ def select_candidates(chunk: ScoredChunk, state: ChunkState, params: Parameters)
     slots, size = params.prior.shape[0], len(words)
     # Propose runs over all languages, and keep the languages whose runs save enough.
     path, prior, words_seen = np.empty(size, np.int16), np.empty(slots, np.int16), np.empty(slots, np.float32)
-    by_slot, steps = scratch_bytes(3 * slots), np.empty(size, VITERBI_STEP)
+    by_slot, steps = scratch_bytes(4 * slots), np.empty(size, VITERBI_STEP)
     total = _propose_all(chunk, state, params, by_slot, steps, _Proposal(path, words_seen, prior))
     for text in texts:
         own, is_mixed, is_grouped = slice(text.first, text.last), False, False

@@ -35,7 +35,8 @@ _OVERRULED_PENALTY = 0.1  # the most confidence that one improbable word takes f
 
 
 @inner
-def _prob_of(posterior: Posterior, slot: int) -> np.float32:
+def prob_of(posterior: Posterior, slot: int) -> np.float32:
+    """Returns a word's probability of the language `slot`, from its `posterior`."""
     option = 0
     while posterior.slots[option] != NO_OPTION:
         if posterior.slots[option] == slot:
@@ -46,7 +47,12 @@ def _prob_of(posterior: Posterior, slot: int) -> np.float32:
 
 @kernel
 def find_runs(
-    texts: Texts, selection: Selection, presences: Presences, posteriors: Posteriors, labels: Labels
+    texts: Texts,
+    selection: Selection,
+    presences: Presences,
+    posteriors: Posteriors,
+    labels: Labels,
+    is_quoted: NDArray[np.bool_],
 ) -> Runs:
     """Returns the runs of words in one language, in order.
 
@@ -60,6 +66,7 @@ def find_runs(
         presences: Each candidate's presence.
         posteriors: Each word's posterior.
         labels: Each word's slot.
+        is_quoted: Whether each word has its label from the phrase classifier, and perhaps from no candidate.
     """
     runs, count, candidate_of = np.empty(len(labels), RUN), 0, np.empty(len(selection.prior), np.int32)
     for number in range(len(texts)):
@@ -68,16 +75,20 @@ def find_runs(
         index, last, last_prob = as_int(texts[number].first), texts[number].last, np.float32(1)
         while index < last:
             run, prob_before = runs[count], last_prob
-            run.first, run.text, run.slot = index, number, presences[candidate_of[labels[index]]].slot
+            run.first, run.text = index, number
+            run.slot = labels[index] if is_quoted[index] else presences[candidate_of[labels[index]]].slot
             total, least = np.float32(0), np.float32(1)
-            first_prob = _prob_of(posteriors[index], as_int(labels[index]))
+            first_prob = prob_of(posteriors[index], as_int(labels[index]))
             while index < last:
-                slot = as_int(labels[np.uint64(index)])
-                presence = presences[candidate_of[np.uint64(slot)]]
-                if presence.slot != run.slot:
+                reported = slot = as_int(labels[np.uint64(index)])
+                prob_right = np.float32(1)
+                if not is_quoted[np.uint64(index)]:
+                    presence = presences[candidate_of[np.uint64(slot)]]
+                    reported, prob_right = as_int(presence.slot), np.float32(presence.confidence)
+                if reported != run.slot:
                     break
-                prob = _prob_of(posteriors[np.uint64(index)], slot)
-                total, least, index = total + prob * presence.confidence, min(least, prob), index + 1
+                prob = prob_of(posteriors[np.uint64(index)], slot)
+                total, least, index = total + prob * prob_right, min(least, prob), index + 1
                 last_prob = prob
             run.last, ceiling = (
                 index,

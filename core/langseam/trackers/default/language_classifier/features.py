@@ -48,10 +48,14 @@ class LanguageFeatures(KernelStruct):
     is_english: TwoFeatures
 
     # The candidate.
+    own_margin: Feature
+    own_prior: Feature  # its prior cost before any word is read
     unlisted_excess: Feature  # unlisted words beyond what is usual in the language's own text
     common_excess: Feature  # the same for common words
     common_words: Feature
-    plain_share: Feature  # of the sample
+    plain_share: Feature  # of the sample, as are the next two
+    names: Feature
+    capitalised: Feature
     unspaced: Feature
     peers: Feature
     is_unknown: Feature  # whether it is `und`
@@ -165,8 +169,12 @@ def _describe_candidate(
         128 + spread * (stats.unlisted - stats.plain * model.unlisted[slot])
     )
     block.common_excess[lane] = _to_level(128 + spread * (stats.common - stats.plain * model.common[slot]))
+    block.own_margin[lane] = _to_level(64 + 4 * stats.own_margin)
+    block.own_prior[lane] = clip_level(params.prior[slot] // 4)
     block.common_words[lane] = _to_level(stats.common)
     block.plain_share[lane] = _to_level(255 * stats.plain / (stats.sampled + 1))
+    block.names[lane] = _to_level(16 * stats.names / max(stats.sampled, 1))
+    block.capitalised[lane] = _to_level(16 * stats.capitalised / max(stats.sampled, 1))
     block.unspaced[lane] = _to_level(8 * stats.unspaced / (stats.plain + 1))
     block.peers[lane] = _to_level(stats.peers)
     block.is_unknown[lane], block.is_shared[lane] = slot == UNKNOWN_SLOT, candidate.is_shared

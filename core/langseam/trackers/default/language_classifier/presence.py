@@ -41,6 +41,7 @@ PRESENT, RIGHT, UNKNOWN = range(3)
 # A candidate is reported as `und` if it has at least so many words, and those log-odds exceed this.
 _FEWEST_UNKNOWN, _UNKNOWN_ODDS = 8, 2.0
 _CERTAIN = 0.97  # a higher probability of presence is rounded up to 1
+_SUREST_BY_NEIGHBOURS = 0.85  # the most confidence in a record's language, where it would lose by itself
 
 
 @inner
@@ -90,7 +91,14 @@ def estimate_presence(
                     presence.prob_present = 1
                 anchor = each if presence.prob_present > presences[anchor].prob_present else anchor
         if anchor < selection.firsts[number + 1]:
-            presences[anchor].prob_present = 1
+            presence = presences[anchor]
+            presence.prob_present = 1
+            if (
+                len(selection.firsts) > 2
+                and statistics[anchor].own_margin < 0
+                and presence.slot != UNKNOWN_SLOT
+            ):
+                presence.confidence = min(presence.confidence, _SUREST_BY_NEIGHBOURS)
     return presences
 
 

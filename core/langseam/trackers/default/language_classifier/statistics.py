@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.profiles.hash_table import STEPS
+from langseam.profiles.name_levels import SURE_NAME, kernel_name_strength
 from langseam.profiles.store import COMMON
 from langseam.profiles.word_cache import REPEATED, WordCache
 from langseam.runtime.jit import as_int, inner, kernel, scratch_bytes
@@ -24,7 +25,7 @@ from langseam.text.word_stage import TextRecord
 from langseam.text.words import Word, Words
 from langseam.trackers.default.boosted_trees import log_level
 from langseam.trackers.default.candidates.selection import Selection
-from langseam.trackers.default.parameters import NEVER
+from langseam.trackers.default.parameters import NEVER, Parameters
 from langseam.trackers.default.scored_chunk import ScoredChunk
 from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, OPTIONS, Posteriors
 
@@ -61,9 +62,12 @@ class Statistics(KernelStruct):
 
     # Of an evenly spaced sample of its words.
     sampled: Float32
+    names: Float32  # the sum of their strengths as names
+    capitalised: Float32
     lead: Float32  # how much less they cost in it than in the host
     top_lead: Float32  # the largest lead of one word
     margin: Float32  # how much less they cost in it than in the best other language, priors included
+    own_margin: Float32  # the same, with the priors that a text has by itself
     near_rivals: Float32  # other languages that come within 3 nats, priors included
     peers: Float32  # other languages that come within 2 nats, however unlikely they are
 
@@ -129,7 +133,13 @@ def _add_claim(words: Words, text: TextRecord, claim: _Claim, stats: Statistics)
 
 
 @inner
-def _add_word(word: Word, cost: int, host_cost: int, neg_log_freq: int, stats: Statistics) -> None:
+def _add_word(word: Word, entry: int, slot: int, host_slot: int, cache: WordCache, stats: Statistics) -> None:
+    cost, host_cost = as_int(cache.costs[entry, slot]), as_int(cache.costs[entry, host_slot])
+    neg_log_freq, as_name = (
+        cache.best_neg_log_freq[entry],
+        kernel_name_strength(as_int(cache.name_level[entry])),
+    )
+    stats.names, stats.capitalised = stats.names + as_name, stats.capitalised + (word.capitals > 0)
     stats.sampled, stats.spellings = (
         stats.sampled + 1,
         stats.spellings | np.uint64(1) << (word.key >> np.uint64(58)),
@@ -137,7 +147,7 @@ def _add_word(word: Word, cost: int, host_cost: int, neg_log_freq: int, stats: S
     stats.lead = stats.lead + (host_cost - cost) / STEPS
     stats.top_lead = max(stats.top_lead, (host_cost - cost) / STEPS)
     stats.script = word.script
-    if word.role <= OPENING:
+    if word.role <= OPENING and as_name < SURE_NAME:
         stats.plain, stats.cost = stats.plain + 1, stats.cost + cost / STEPS
         stats.misfits, stats.unlisted = (
             stats.misfits + (cost > 5 * STEPS),
@@ -169,34 +179,33 @@ def _add_sample(
             index = claim.first + skip
             while index < claim.last:
                 entry = scored[np.uint64(index)]
-                costs, neg_log_freq = cache.costs[entry], as_int(cache.best_neg_log_freq[entry])
+                costs = cache.costs[entry]
                 for each in range(slots):
                     totals[each] += costs[each]
                 if entry != REPEATED:
-                    _add_word(
-                        words[np.uint64(index)],
-                        as_int(costs[slot]),
-                        as_int(costs[host_slot]),
-                        neg_log_freq,
-                        stats,
-                    )
+                    _add_word(words[np.uint64(index)], as_int(entry), slot, host_slot, cache, stats)
                 index += stride
             skip = index - claim.last
 
 
 @inner
 def _weigh_rivals(
-    totals: NDArray[np.int16], prior: NDArray[np.int16], slot: int, cache: WordCache, stats: Statistics
+    totals: NDArray[np.int16], prior: NDArray[np.int16], slot: int, params: Parameters, stats: Statistics
 ) -> None:
-    """Sets `margin`, `near_rivals` and `peers`, from the sample's `totals` in every language."""
+    """Sets the two margins, `near_rivals` and `peers`, from the sample's `totals` in every language."""
     total, totals[slot] = totals[slot], 255 * _SAMPLE
     alike, reach = np.int16(total + 2 * STEPS), np.int16(total + prior[slot] + 3 * STEPS)
     rival, near, peers = np.int16(32_767), np.int16(0), np.int16(0)
-    for each in range(cache.costs.shape[1]):
-        cost = np.int16(totals[each] + min(prior[each], np.int16(32_767 - 255 * _SAMPLE)))
+    own_rival, dearest = rival, np.int16(32_767 - 255 * _SAMPLE)
+    for each in range(params.prior.shape[0] if params.group[slot] else 0):
+        totals[each] = 255 * _SAMPLE if params.group[each] == params.group[slot] else totals[each]
+    for each in range(params.prior.shape[0]):
+        own_rival = min(own_rival, np.int16(totals[each] + min(params.prior[each], dearest)))
+        cost = np.int16(totals[each] + min(prior[each], dearest))
         rival, near = min(rival, cost), np.int16(near + (cost < reach))
         peers = np.int16(peers + ((totals[each] < alike) & (prior[each] < np.int16(NEVER))))
     stats.margin = (rival - total - prior[slot]) / STEPS
+    stats.own_margin = (own_rival - total - params.prior[slot]) / STEPS
     stats.near_rivals, stats.peers = float(near), float(peers)
 
 
@@ -205,11 +214,12 @@ def _collect_all(
     chunk: ScoredChunk,
     selection: Selection,
     posteriors: Posteriors,
+    params: Parameters,
     scratch: NDArray[np.int16],
     claims: NDArray[np.void],
     statistics: StatisticsArray,
 ) -> None:
-    words, texts, _, cache = chunk
+    words, texts, _, _ = chunk
     candidate_of, totals = scratch[: len(selection.prior)], scratch[len(selection.prior) :]
     for number in range(len(texts)):
         first, last = selection.firsts[number], selection.firsts[number + 1]
@@ -228,22 +238,25 @@ def _collect_all(
             if stats.words:
                 slot, host_slot = as_int(candidates[each].slot), as_int(selection.candidates[stats.host].slot)
                 _add_sample(chunk, claims[:count], each, slot, host_slot, totals, stats)
-                _weigh_rivals(totals, selection.prior, slot, cache, stats)
+                _weigh_rivals(totals, selection.prior, slot, params, stats)
 
 
 @kernel
-def collect_statistics(chunk: ScoredChunk, selection: Selection, posteriors: Posteriors) -> StatisticsArray:
+def collect_statistics(
+    chunk: ScoredChunk, selection: Selection, posteriors: Posteriors, params: Parameters
+) -> StatisticsArray:
     """Returns the `Statistics` of each candidate.
 
     Args:
         chunk: The words and their costs.
         selection: Each text's candidates.
         posteriors: Each word's posterior.
+        params: The weights and settings.
     """
     statistics, claims = (
         np.zeros(len(selection.candidates), STATISTICS),
         np.empty(OPTIONS * len(chunk.words), _CLAIM),
     )
     scratch = scratch_bytes(4 * len(selection.prior)).view(np.int16)
-    _collect_all(chunk, selection, posteriors, scratch, claims, statistics)
+    _collect_all(chunk, selection, posteriors, params, scratch, claims, statistics)
     return statistics

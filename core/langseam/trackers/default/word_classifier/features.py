@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.model import ProfileModel
+from langseam.profiles.name_levels import kernel_name_strength
 from langseam.profiles.word_cache import WordCache
 from langseam.runtime.jit import as_int, inner, kernel
 from langseam.runtime.structs import (
@@ -57,8 +58,9 @@ class WordFeatures(KernelStruct):
     length: Feature
     capitals: Feature
     is_name: Feature
+    name_strength: Feature  # by the profiles
     is_hashtag: Feature
-    form: Feature  # as in `Word`, or 3 for a script without spaces
+    form: Feature  # as in `Word`, or 4 for a script without spaces
     best_neg_log_freq: Feature  # in the language that uses it most
     best_char_cost: Feature  # per letter, in the best character model
     listing_languages: Feature  # how many languages' word lists have it
@@ -99,6 +101,24 @@ _ELSEWHERE = 40 * STEPS  # the character-model cost of a word in a language of a
 
 
 @inner
+def uncapped_costs(
+    word: Word, entry: int, slot: int, model: ProfileModel, cache: WordCache
+) -> tuple[int, int, int]:
+    """Returns three costs of a `word` in the language `slot`, from its detailed `entry` in the `cache`.
+
+    They are its negative log frequency, or 0 if it is not listed; its character-model cost above the best
+    character model's; and its cost by the word list if that has it, and otherwise by the character model.
+    """
+    detail, place = cache.detail[entry], slot - model.script_first[word.script]
+    neg_log_freq, behind = 0, _ELSEWHERE
+    if 0 <= place < model.script_size[word.script]:
+        neg_log_freq = as_int(cache.neg_log_freqs[detail, np.uint64(place)])
+        # The cache stores half of each character-model cost, to fit it in a byte.
+        behind = 2 * as_int(cache.char_costs[detail, np.uint64(place)])
+    return neg_log_freq, behind, neg_log_freq or cache.best_char_cost[detail] + behind
+
+
+@inner
 def _describe_in_language(
     word: Word,
     entry: int,
@@ -112,22 +132,17 @@ def _describe_in_language(
     The side is 0 for the majority candidate and 1 for the minority. The lane is the word's place in its block
     of words.
 
-    Returns the word's character-model cost above the best character model's, and its uncapped cost: by the
-    word list if that has it, and otherwise by the character model.
+    Returns the last two of `uncapped_costs`.
     """
     block, side, lane = cell
-    detail, place = cache.detail[entry], slot - model.script_first[word.script]
-    is_own_script = 0 <= place < model.script_size[word.script]
-    neg_log_freq = as_int(cache.neg_log_freqs[detail, np.uint64(place)]) if is_own_script else 0
-    # The cache stores half of each character-model cost, to fit it in a byte.
-    behind = 2 * as_int(cache.char_costs[detail, np.uint64(place)]) if is_own_script else _ELSEWHERE
+    neg_log_freq, behind, cost = uncapped_costs(word, entry, slot, model, cache)
     block.cost[side, lane], block.neg_log_freq[side, lane] = (
         cache.costs[entry, slot],
         neg_log_freq or UNLISTED,
     )
-    block.char_cost[side, lane] = clip_level(behind) - is_own_script * (behind >= 255)
+    block.char_cost[side, lane] = 255 if behind == _ELSEWHERE else min(behind, 254)
     block.data_deficit[side, lane] = as_int(model.data_deficit[slot])
-    return behind, neg_log_freq or cache.best_char_cost[detail] + behind
+    return behind, cost
 
 
 @inner
@@ -135,7 +150,8 @@ def _describe_word(word: Word, entry: int, cache: WordCache, block: WordFeatures
     length, detail = word.end - word.start, cache.detail[entry]
     block.length[lane], block.capitals[lane] = min(length, 255), word.capitals
     block.is_name[lane], block.is_hashtag[lane] = word.role in (NAME, PARTICLE), word.role == HASHTAG
-    block.form[lane] = 3 if is_unspaced(word.script) else word.form
+    block.name_strength[lane] = as_int(16 * kernel_name_strength(as_int(cache.name_level[entry])))
+    block.form[lane] = 4 if is_unspaced(word.script) else word.form
     block.best_neg_log_freq[lane] = cache.best_neg_log_freq[entry] or UNLISTED
     block.best_char_cost[lane] = clip_level(as_int(cache.best_char_cost[detail] / np.float32(length + 1)))
     block.listing_languages[lane] = min(cache.list_count[detail], 255)

@@ -1,0 +1,1 @@
+"""Judges short set-off phrases by themselves: those in italics, quotation marks, brackets, cells or lines."""
