@@ -104,7 +104,7 @@ def test_the_review_prior_is_fitted_and_written_with_the_trackers_weights_unchan
     old, new = before.pop("review"), after.pop("review")
     assert after == before
     assert new != old and new.keys() == old.keys() and new["impossibility"] == old["impossibility"]
-    assert new["constant"] < 0 < new["classifier_odds"]
+    assert new["lead"] > 0  # a rival that fits the word better is likelier
 
 
 def test_training_imports_nothing_from_the_benchmarks_or_the_tests():
