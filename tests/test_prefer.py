@@ -85,7 +85,7 @@ def test_the_command_lines_preference_is_saved_and_used_again(tmp_path):
 def test_saved_work_opens_where_its_preferred_language_was_not_taught(tmp_path):
     export(langseam.track_file(Path(__file__).parents[1] / "sample_texts/no-switch.txt"), tmp_path / "a.json")
     saved = json.loads((tmp_path / "a.json").read_bytes())
-    assert "prefer" not in saved["settings"]  # so that 0.2.0 can open it
+    assert saved["settings"]["prefer"] is None
     saved["settings"]["prefer"] = ["tlh"]
     (tmp_path / "a.json").write_text(json.dumps(saved))
     assert langseam.track_file(tmp_path / "a.json").settings.prefer == ("tlh",)

@@ -1,4 +1,5 @@
 from math import log2, sqrt
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from langseam.corrections import Corrections
 from langseam.formats import Source, Work
 from langseam.formats.parts import TextBuilder
 from langseam.result import NO_SWITCH, ROW, Result
-from langseam.segmentation import KINDS, SegmentedText, switch_kinds, word_runs
+from langseam.segmentation import KINDS, SegmentedText, switch_kinds
 from langseam.settings import Settings
 from langseam.summary import summarise
 from langseam.text import tokens
@@ -134,5 +135,6 @@ def test_each_kind_of_switch_and_each_speakers_summary():
 )
 def test_the_text_near_a_switch_gives_the_kind_that_the_whole_text_does(stretches):
     text, result = tracked(*stretches)
-    whole = switch_kinds(SegmentedText(text), result, word_runs(SegmentedText(text), result))
+    with patch("langseam.segmentation._near_switches", lambda *uncut: uncut):
+        whole = switch_kinds(SegmentedText(text), result)
     assert switch_kinds(SegmentedText(text), result).tolist() == whole.tolist()

@@ -86,7 +86,7 @@ def test_each_word_has_the_language_that_track_many_gives_its_place(texts):
         assert [word.start for word in words] == sorted({word.start for word in words})
         for word in words:
             (span,) = (span for span in result.spans if span.start <= word.start < span.end)
-            assert word.language == span.language
+            assert word.language == span.language or word.kind == "mixed"
             assert 0 <= word.confidence <= 1
 
 

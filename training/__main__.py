@@ -13,9 +13,8 @@ from langseam import weights as stored
 from langseam.profiles.building import corpus
 from langseam.profiles.current import current_model
 from langseam.profiles.model import Model
-from langseam.trackers.default.tracker import DefaultTracker
 
-from . import books, fitting, names, synthetic_pages, trials, unknown_languages
+from . import books, fitting, synthetic_pages, trials, unknown_languages, word_kinds
 from .markdown_tables import heading, row
 from .metrics import FITTED_CASES, read_cases
 from .synthetic import SyntheticText
@@ -64,20 +63,6 @@ def print_pairs(mixed: list[Trial], model: Model, weights: stored.Weights, blind
         row(name.removeprefix("mixed/"), *(f"{error:.2f} / {f1:.1f}" for error, f1 in scores))
 
 
-def fit_names(sets: Path, model: Model, weights: stored.Weights) -> stored.Weights:
-    """Fits the name classifier to the `sets`, and prints each one's F1 with its languages left out.
-
-    It returns the `weights` with that classifier. `model` holds the profiles.
-    """
-    named = names.read_sets(sets)
-    gathered = [*names.gather_examples(named, DefaultTracker(None, model=model, fitted=weights))]
-    heading("Set, with its languages left out of the fit", "F1 of names")
-    for trial in named:
-        fitted = weights._replace(name_classifier=names.fit(gathered, trial))
-        row(trial.name, f"{names.score(trial, DefaultTracker(None, model=model, fitted=fitted)):.1f}")
-    return weights._replace(name_classifier=names.fit(gathered))
-
-
 def main() -> None:
     """Fits the classifiers and the parameters in turn, saves them, and prints the held-out scores."""
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
@@ -114,10 +99,12 @@ def main() -> None:
         if sweep < options.sweeps:  # the parameters should suit a pair that the forests have not seen
             blind = fitting.fit_without_each_pair(examples, mixed, _FOLDS)
             weights = fitting.fit_parameters(sample, model, weights, blind, _STEPS[sweep % len(_STEPS)])
-    weights = fit_names(options.sets, model, weights)
+    blind = fitting.fit_without_each_pair(examples, mixed, len({trial.pair for trial in mixed}))
+    weights, blind = word_kinds.fit_loans(options.sets, model, weights, blind)
+    generator = SyntheticText(options.training_folder, model, 0, trials.labelled(options.sets, 0))
+    weights = word_kinds.fit_names_and_mixed_words(options.sets, generator, model, weights, blind)
     fitting.save(weights, options.output)
 
-    blind = fitting.fit_without_each_pair(examples, mixed, len({trial.pair for trial in mixed}))
     if options.left_out:
         options.left_out.mkdir(exist_ok=True)
         for name, forests in blind.items():

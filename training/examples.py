@@ -217,6 +217,7 @@ class _Recorder:
             self._observed.params = tracker.params.copy()
             self._observed.params["labelling"]["presence_bias"] = np.inf
             self._observed.params["quoting_cost"] = NEVER
+            self._observed.params["labelling"]["least_mixing"] = np.inf
 
     def decide(self, passage: Passage, state: State) -> tuple[np.ndarray, State]:
         """Records the examples of the `passage`, then decides it from the `state` as the tracker does."""

@@ -12,17 +12,18 @@ import numpy as np
 
 from langseam.profiles.model import Model, set_scoring
 from langseam.trackers.default.tracker import FEATURE_NAMES, DefaultTracker
-from langseam.weights import Classifier, QuotedLanguages, Weights
+from langseam.weights import Classifier, LoanWeights, QuotedLanguages, Weights
 
 from . import names
 from .examples import CLASSIFIERS, LANGUAGES, PHRASES, WORDS, Examples, collect_examples
 from .forests import empty_forest, fit_forest
+from .mixed_words import MIXED, MIXED_TREES
 from .trials import BOOKS, Trial, language_number
 
 Gathered = list[tuple[Trial, Examples]]
-Classifiers = dict[str, Classifier]  # by their names in `Weights`
-Blind = Mapping[str, Classifiers]  # by a set's name: classifiers fitted without its pair of languages
-_SAME: Classifiers = {}
+# By a set's name: the parts of `Weights` that were fitted without its pair of languages.
+Blind = Mapping[str, Mapping[str, Classifier | LoanWeights]]
+_SAME: Mapping[str, Classifier] = {}
 _SECTIONS = ("selection", "gaps", "labelling", "scoring")
 # These trade speed for accuracy, so a search for accuracy alone would only push them to their ends.
 _SPEED_PARAMETERS = (
@@ -32,7 +33,8 @@ _SPEED_PARAMETERS = (
     "ambiguity_margin",
     "collection_ambiguity_margin",
 )
-_UNSCORED = ("urdu_handicap",)  # the measures count Hindi and Urdu as one
+# The measures count Hindi and Urdu as one, and the regression for loans is fitted after the search.
+_UNSCORED = ("urdu_handicap", "least_mixing", "mixing_scale", "most_mixing", "switch_margin")
 # Each set's weight in the loss, by the start of its name. The others have 1.
 _IMPORTANCE = {
     "synthetic/pairs": 2,
@@ -76,7 +78,9 @@ def starting_weights() -> Weights:
         for name, outputs in _FOREST_SETTINGS.items()
     }
     classifiers[names.NAMES] = Classifier(FEATURE_NAMES[names.NAMES], [empty_forest(names.TREES)])
-    return Weights(quoted=QuotedLanguages({}), **parameters, **classifiers)
+    classifiers[MIXED] = Classifier(FEATURE_NAMES[MIXED], [empty_forest(MIXED_TREES)])
+    loans = LoanWeights(*[0.0] * len(LoanWeights._fields))._replace(constant=-10)  # it finds no loan
+    return Weights(quoted=QuotedLanguages({}), loans=loans, **parameters, **classifiers)
 
 
 def make_trackers(

@@ -1,4 +1,4 @@
-"""Fits the name classifier to the sets in `kinds/` whose names are labelled, and scores it."""
+"""Fits the name classifier to the sets in `kinds/` whose names are labelled."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,17 +8,16 @@ from random import Random
 
 import numpy as np
 
-from langseam.engine import Checkpoint, chunks_by, join
+from langseam.engine import Checkpoint, chunks_by
 from langseam.replay import replay_by
 from langseam.trackers.default.boosted_trees import as_blocks
 from langseam.trackers.default.name_classifier import NAME_FEATURES, describe_names, possible_names
 from langseam.trackers.default.tracker import FEATURE_NAMES, DefaultTracker
 from langseam.weights import Classifier
-from langseam.word_kinds import by_record, describe_words
 
 from .examples import Examples, feature_rows
 from .forests import fit_forest
-from .metrics import kind_f1, read
+from .metrics import read
 from .trials import TOGETHER, Trial
 
 NAMES = "name_classifier"
@@ -97,12 +96,3 @@ def fit(gathered: list[tuple[Trial, Examples]], left_out: Trial | None = None) -
     kept = [found for trial, found in gathered if not excluded & (languages_of(trial) - {"en"} or {"en"})]
     forest = fit_forest(Examples.concatenate(kept), 0, TREES, learning_rate=0.1, min_data_in_leaf=100)
     return Classifier(FEATURE_NAMES[NAMES], [forest])
-
-
-def score(trial: Trial, tracker: DefaultTracker) -> float:
-    """Returns the F1 of the letters that the `tracker` calls names in the `trial`."""
-    chunks = [*chunks_by(tracker, trial.text, trial.records, Checkpoint(), len(trial.text))]
-    replayed = replay_by(tracker, trial.text, trial.records, chunks)
-    found = by_record(describe_words(trial.text, trial.records, join(chunks), replayed), trial.records)
-    kinds = [[(word.start, word.end, word.kind) for word in words] for words in found]
-    return kind_f1(trial.documents, kinds, "name")

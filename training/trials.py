@@ -77,7 +77,19 @@ class Trial:
         for offset, document in zip(self.starts.tolist(), self.documents, strict=False):
             for start, end, tag in document["spans"]:
                 truth[offset + start : offset + end] = language_number(tag)
-        return truth * np.strings.isalpha(code_points(self.text).view("<U1"))
+        return truth * self._is_letter
+
+    @property
+    def _is_letter(self) -> np.ndarray:
+        return np.strings.isalpha(code_points(self.text).view("<U1"))
+
+    def has_kind(self, kind: str) -> np.ndarray:
+        """Returns whether each code point of `text` is a letter of a word of this `kind`, such as "loan"."""
+        marked = np.zeros(len(self.text), np.bool_)
+        for offset, document in zip(self.starts.tolist(), self.documents, strict=False):
+            for start, end, own, *_ in document.get("kinds", ()):
+                marked[offset + start : offset + end] |= own == kind
+        return marked & self._is_letter
 
     @cached_property
     def named(self) -> tuple[str, ...] | None:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from langseam.result import Result, Span, Switch
     from langseam.review import Question, Review
     from langseam.teaching import forget, teach
-    from langseam.word_kinds import Word, words
+    from langseam.word_labels import Word, words
 
 __all__ = [
     "LangseamError",
@@ -47,7 +47,7 @@ _HOMES = {
     "result": ("Result", "Span", "Switch"),
     "review": ("Question", "Review"),
     "teaching": ("forget", "teach"),
-    "word_kinds": ("Word", "words"),
+    "word_labels": ("Word", "words"),
 }
 
 

@@ -188,6 +188,9 @@ class Ranges:
         return edges[:-1][kept], edges[1:][kept], own[kept], theirs[kept]
 
 
+NO_RANGES = Ranges()
+
+
 def spans_as_ranges(result: Result) -> Ranges:
     """The spans of `result`, with their confidences."""
     rows = result.rows

@@ -21,6 +21,13 @@ class Replayed(NamedTuple):
     cache: Any
 
 
+def default_settings(settings: Settings) -> Settings:
+    """Returns `settings` if they are for the default tracker, or else its defaults with their languages."""
+    if settings.tracker == DEFAULT_TRACKER:
+        return settings
+    return Settings(DEFAULT_TRACKER, settings.languages, Settings.of().parameters, settings.prefer)
+
+
 def replay(
     text: str, boundaries: Boundaries, settings: Settings, chunks: Iterable[engine.Chunk]
 ) -> Iterator[Replayed]:
@@ -34,7 +41,7 @@ def replay(
         chunks: The chunks that tracking gave, each of which holds the state to start from.
     """
     if settings.tracker != DEFAULT_TRACKER:
-        settings = Settings(DEFAULT_TRACKER, settings.languages, Settings.of().parameters, settings.prefer)
+        settings = default_settings(settings)
         chunks = engine.chunks(text, settings, boundaries=boundaries)
     tracker = engine.tracker_for(settings)
     assert isinstance(tracker, DefaultTracker)

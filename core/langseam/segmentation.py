@@ -65,8 +65,11 @@ def token_tags(result: Result, blocks: Iterable[Tokens]) -> Iterator[str]:
         yield from np.where(block.is_word, found, NO_LANGUAGE).tolist()
 
 
-def word_runs(segmented: SegmentedText, result: Result) -> WordRuns:
-    """Find the runs of words in `segmented` that share a span of `result` and a sentence."""
+def word_runs(segmented: SegmentedText, result: Result, with_categories: bool = False) -> WordRuns:
+    """Find the runs of words in `segmented` that share a span of `result` and a sentence.
+
+    Words that are a Name, Mixed or Ambiguous are left out, unless `with_categories` is true.
+    """
     spans, sentences = np.ascontiguousarray(result.rows["start"]), segmented.sentence_starts
     starts = union(spans, sentences)
     words = np.zeros(len(starts), np.int64)
@@ -78,13 +81,14 @@ def word_runs(segmented: SegmentedText, result: Result) -> WordRuns:
                 middles.searchsorted(starts[first - 1 : last]), append=len(middles)
             )
     holders = spans.searchsorted(starts, "right") - 1
-    spoken = result.is_language[result.rows["language"]]
+    is_listed = np.array(result.tags) != NO_LANGUAGE if with_categories else result.is_language
+    spoken = is_listed[result.rows["language"]]
     kept = np.flatnonzero(words)
     kept = kept[spoken[holders[kept]]]
     return WordRuns(starts[kept], words[kept], holders[kept], sentences.searchsorted(starts[kept], "right"))
 
 
-def switch_kinds(segmented: SegmentedText, result: Result, found: WordRuns | None = None) -> Indices:
+def switch_kinds(segmented: SegmentedText, result: Result) -> Indices:
     """Classify each switch of `result`, and return an index of KINDS for each.
 
     A switch inside a sentence is an insertion if, on one side of it, the language lasts for only one word of
@@ -93,15 +97,14 @@ def switch_kinds(segmented: SegmentedText, result: Result, found: WordRuns | Non
     Args:
         segmented: The text.
         result: Its result.
-        found: What `word_runs` gives for the two, if the caller has it already.
     """
     switched = result.rows["before"] > NO_SWITCH
     kinds = np.full(np.count_nonzero(switched), _BETWEEN_SENTENCES)
     if not len(kinds):
         return kinds
-    if not found and not segmented.own_tokens:
+    if not segmented.own_tokens:
         segmented, result = _near_switches(segmented, result)
-    starts, words, spans, sentences = found or word_runs(segmented, result)
+    starts, words, spans, sentences = word_runs(segmented, result)
     stretches = switched.cumsum()[spans]  # the switch numbered n opens stretch n + 1
     firsts = np.flatnonzero(np.diff(stretches, prepend=-1) | np.diff(sentences, prepend=-1))
     if len(firsts) < 2:

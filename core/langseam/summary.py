@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from langseam.boundaries import union
+from langseam.ranges import NO_RANGES, Ranges
 from langseam.result import NEW_RECORD, UNKNOWN, Result
 from langseam.segmentation import KINDS, Indices, SegmentedText, switch_kinds, word_runs
 
@@ -66,14 +67,18 @@ def character_shares(result: Result) -> dict[str, float]:
     return _shares(result.tags, result.rows["language"], np.diff(result.rows["start"], append=result.length))
 
 
-def summarise(result: Result, text: str | SegmentedText) -> Summary:
-    """Summarise the `result` for `text`. `und` has a share, but is left out of the measures."""
+def summarise(result: Result, text: str | SegmentedText, mixed_words: Ranges = NO_RANGES) -> Summary:
+    """Summarise the `result` for `text`. `und` and any `mixed_words` are left out of the measures."""
     segmented = SegmentedText(text) if isinstance(text, str) else text
-    return summarise_groups(result, segmented, np.zeros(1, np.int64), [None])[None]
+    return summarise_groups(result, segmented, np.zeros(1, np.int64), [None], mixed_words)[None]
 
 
 def summarise_groups(
-    result: Result, segmented: SegmentedText, starts: Indices, groups: Sequence[Group]
+    result: Result,
+    segmented: SegmentedText,
+    starts: Indices,
+    groups: Sequence[Group],
+    mixed_words: Ranges = NO_RANGES,
 ) -> dict[Group, Summary]:
     """Summarise each group of a text's parts, such as each speaker's turns.
 
@@ -85,6 +90,7 @@ def summarise_groups(
         segmented: The text. A sentence must start at each part.
         starts: The offset of each part.
         groups: The group of each part.
+        mixed_words: Ranges that are counted as Mixed, and not for their spans' languages. The switches stay.
     """
     numbers = {group: number for number, group in enumerate(dict.fromkeys(groups))}
     of_parts = np.array([numbers[group] for group in groups])
@@ -95,29 +101,32 @@ def summarise_groups(
         sizes = np.bincount(owners, minlength=len(numbers))
         return iter(np.split(np.argsort(owners, kind="stable"), sizes.cumsum()[:-1]))
 
-    rows, found = result.rows, word_runs(segmented, result)
-    kinds = switch_kinds(segmented, result, found)
+    switch_starts, counted = result.switch_rows["start"], mixed_words.overlay_unlocated(result)
+    rows, found = counted.rows, word_runs(segmented, counted, with_categories=True)
+    kinds = switch_kinds(segmented, result)
     edges = union(rows["start"], starts[starts < result.length])
     sizes = np.diff(edges, append=result.length)
     piece_languages = rows["language"][rows["start"].searchsorted(edges, "right") - 1]
     languages, records = rows["language"][found.spans], (rows["before"] == NEW_RECORD).cumsum()[found.spans]
-    unknown = result.tags.index(UNKNOWN) if UNKNOWN in result.tags else -1
+    tags, is_measured = counted.tags, counted.is_language & (np.array(counted.tags) != UNKNOWN)
 
     summaries = {}
-    located = edges, found.starts, result.switch_rows["start"], _sentences(segmented)
+    located = edges, found.starts, switch_starts, _sentences(segmented)
     for group, pieces, own_runs, switches, sentences in zip(numbers, *map(grouped, located), strict=True):
-        runs, lengths = _runs(languages[own_runs], records[own_runs], found.words[own_runs])
-        portions = _shares(result.tags, piece_languages[pieces], sizes[pieces])
-        own_runs = own_runs[languages[own_runs] != unknown]
+        # A name or a mixed word does not end the stretch around it.
+        spoken = counted.is_language[languages[own_runs]]
+        runs, lengths = _runs(*(each[own_runs[spoken]] for each in (languages, records, found.words)))
+        runs = np.append(runs, languages[own_runs[~spoken]])
+        lengths = np.append(lengths, found.words[own_runs[~spoken]])
+        portions = _shares(tags, piece_languages[pieces], sizes[pieces])
+        own_runs = own_runs[is_measured[languages[own_runs]]]
         values = _measures(languages[own_runs], records[own_runs], found.words[own_runs])
         if values:
             values["CMI"] = _total_cmi(
                 languages[own_runs], found.sentences[own_runs], found.words[own_runs]
             ) / len(sentences)
         summaries[group] = Summary(
-            tuple(
-                _share(tag, share, lengths[runs == result.tags.index(tag)]) for tag, share in portions.items()
-            ),
+            tuple(_share(tag, share, lengths[runs == tags.index(tag)]) for tag, share in portions.items()),
             len(switches),
             tuple(Measure(name, values.get(name), *about) for name, about in MEASURES.items()),
             dict(zip(KINDS, np.bincount(kinds[switches], minlength=len(KINDS)).tolist(), strict=True)),

@@ -8,6 +8,7 @@ from langseam.profiles.store import SHIPPED
 from langseam.review import Review
 from langseam.settings import Settings
 from langseam.trackers.registry import ESTIMATOR, TRACKERS
+from langseam.word_labels import words
 
 _TEXTS = [
     "The ferry left at six, and we watched the harbour lights until they were gone.",
@@ -34,10 +35,15 @@ def _review() -> None:
     review.results()
 
 
+def _words() -> None:
+    words([*_TEXTS, "Wir haben die Dateien gedownloadet."])
+
+
 def compile_all() -> None:
     """Run each kernel once. The kernels that a user is likely to need first are compiled first."""
     _track()
     _review()
+    _words()
     count_text(_TEXTS[0], bundle.load(SHIPPED).alphabet)
     for experiment in EXPERIMENTS.values():
         experiment.run()

@@ -182,11 +182,39 @@ class LabellingParameters(NamedTuple):
     phrase_bias: float  # added to the phrase classifier's log-odds of the rival, and taken from the host's
     emphasis_bias: float  # the same again for a phrase in italics, of which publishers leave many unmarked
 
+    # How much a text mixes a language adds to the log-odds that a word is from that language.
+    least_mixing: float  # the switches per word, within clauses, at which it starts to
+    mixing_scale: float  # a factor on the logarithm of how many times more the text has
+    most_mixing: float  # a cap on the product
+    switch_margin: float  # in a text that mixes, a word with higher log-odds is a switch and not a loan
+
 
 class QuotedLanguages(NamedTuple):
     """What writers quote."""
 
     shares: dict[str, float]  # by tag: its share of the foreign phrases in books
+
+
+class LoanWeights(NamedTuple):
+    """The logistic regression that gives a word's log-odds of being from its origin, and not from its host.
+
+    There is a coefficient for each feature. Leads and costs are in nats.
+    """
+
+    constant: float
+    frequency_lead: float  # how much commoner it is in the origin
+    spelling_lead: float  # by the two character models
+    spelling_cost: float  # in the origin's character model, above the best
+    is_unlisted: float  # in the origin
+    length: float  # in letters, up to six
+    name_share: float  # of its name level
+    capitalised_name_share: float  # the same if it has a capital
+    inner_capital: float  # within a sentence, in a host that does not capitalise nouns
+    opening_capital: float
+    is_abbreviation: float
+    is_set_off: float  # by quotation marks, italics or the like
+    similarity: float  # of the two languages
+    is_unusual: float  # whether the origin neither mixes with the host here nor lends to most languages
 
 
 class Forest(NamedTuple):
@@ -259,6 +287,8 @@ class Weights(NamedTuple):
     language_classifier: Classifier
     phrase_classifier: Classifier
     name_classifier: Classifier
+    mixed_word_classifier: Classifier
+    loans: LoanWeights
     review: ReviewPrior
 
 

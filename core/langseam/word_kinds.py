@@ -1,131 +1,145 @@
-"""Describes a tracked text word by word: each word's language, kind and confidence."""
+"""Gives each word of a result its kind, origin and own confidence. It loads no Numba.
 
-from collections.abc import Iterable
-from itertools import pairwise
+The tracker's *judgements* of its own words come from `word_judging.py`. This module matches them to the
+tokens that users see, and lets the user's corrections override them.
+"""
+
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam import engine
-from langseam.boundaries import Boundaries
-from langseam.collection import as_one_text
-from langseam.replay import Replayed, replay
-from langseam.result import NO_LANGUAGE, NO_SWITCH, Result
-from langseam.segmentation import SegmentedText, spans_holding
-from langseam.settings import Settings
-from langseam.trackers.registry import DEFAULT_TRACKER
+from langseam import result as results
+from langseam.boundaries import Offsets
+from langseam.profiles.names import language_name
+from langseam.ranges import NO_RANGES, Ranges
+from langseam.result import Result
 
-_NAME_THRESHOLD = 0.33  # of a word's probability; the best F1 lies below one half
-_JUDGED = np.dtype([("start", np.int64), ("end", np.int64), ("name_prob", np.float32), ("prob", np.float32)])
-
-
-class Word(NamedTuple):
-    """A word of a text. Offsets are code points, end exclusive.
-
-    `kind` is "name" for a person, place, organisation, brand or title, and otherwise "word". A name has the
-    language of the text around it. `origin` is None for both. `confidence` is that of the language.
-    """
-
-    start: int
-    end: int
-    language: str
-    kind: str
-    origin: str | None
-    confidence: float
+WORD_KINDS = ("word", "name", "loan", "mixed")
+WORD, NAME, LOAN, MIXED = range(len(WORD_KINDS))
+NO_ORIGIN = -1
+# One of the tracker's words. The three languages are indices of its tags.
+JUDGEMENT = np.dtype(
+    [
+        ("start", np.int64),
+        ("end", np.int64),
+        ("label", np.int16),  # the language of its span, if loans are no switches
+        ("host", np.int16),  # the same, but for a mixed word that of its affix
+        ("origin", np.int16),  # of a loan or of a mixed word's stem, and otherwise NO_ORIGIN
+        ("kind", np.int16),  # an index of WORD_KINDS
+        ("confidence", np.float32),  # in `host`
+        ("kind_prob", np.float32),  # of a loan or a mixed word
+    ]
+)
+_MOST_PIECES = 4  # of a token, that are looked at
+Strings = NDArray[np.object_]
 
 
-def _judge(chunk: Replayed) -> NDArray[np.void]:
-    """Returns a _JUDGED for each of the tracker's words in the chunk."""
-    tracker, passage, outputs, cache = chunk
-    judged, posteriors = np.empty(len(outputs.words), _JUDGED), outputs.posteriors
-    judged["start"], judged["end"] = (passage.offset + outputs.words[edge] for edge in ("start", "end"))
-    judged["name_prob"] = tracker.name_probs(passage, outputs, cache)
-    options = (posteriors["slots"][:, :-1] == outputs.labels[:, None]).argmax(axis=1)
-    judged["prob"] = posteriors["probs"][np.arange(len(options)), options]
-    return judged[slice(*outputs.words["start"].searchsorted((passage.start, passage.end)))]
+class Judgements(NamedTuple):
+    """What the default tracker makes of a text's words."""
+
+    tags: tuple[str, ...]
+    chunks: Iterable[
+        NDArray[np.void]
+    ]  # of JUDGEMENT, in the text's order; they are computed as they are read
 
 
-def _longest_pieces(
-    judged: NDArray[np.void], starts: NDArray[np.int64], ends: NDArray[np.int64]
-) -> NDArray[np.void]:
-    """Returns the longest of the tracker's words that overlaps each token, or a blank one if none does."""
-    firsts, lasts = judged["end"].searchsorted(starts, "right"), judged["start"].searchsorted(ends)
-    judged = np.append(judged, np.array((0, 0, 0, 1), _JUDGED))
-    lengths, best = judged["end"] - judged["start"], np.full(len(starts), -1)
-    for step in range(min((lasts - firsts).max(initial=0), 4)):
-        pieces = np.where(firsts + step < lasts, firsts + step, -1)
-        best = np.where(lengths[pieces] > lengths[best], pieces, best)
-    return judged.take(best)
+class WordColumns(NamedTuple):
+    """Some words, with an array for each field."""
+
+    language: Strings
+    confidence: NDArray[np.float64]
+    kind: Strings  # of WORD_KINDS
+    origin: Strings  # a tag, or ""
+    set_by: Strings  # "tracker", "learnt" or "user"
 
 
-def describe_words(
-    text: str, boundaries: Boundaries, result: Result, chunks: Iterable[Replayed]
-) -> list[Word]:
-    """Returns the words of a `text` with these `boundaries`, from its `result` and replayed `chunks`."""
-    judged, blocks = np.concatenate([*map(_judge, chunks)]), [*SegmentedText(text, boundaries).tokens(result)]
-    if not blocks:
-        return []
-    starts, ends, is_word = map(np.concatenate, zip(*blocks, strict=True))
-    rows = np.concatenate([spans_holding(result, block) for block in blocks])
-    tags = np.array(result.tags, object)[result.rows["language"]][rows]
-    starts, ends, rows, tags = (each[is_word & (tags != NO_LANGUAGE)] for each in (starts, ends, rows, tags))
-    pieces = _longest_pieces(judged, starts, ends)
-    is_name = pieces["name_prob"] >= _NAME_THRESHOLD
-    # Names start no switch, so a stretch that the tracker took for another language holds some other word.
-    is_switched = result.rows["before"] > NO_SWITCH
-    is_name &= (~is_switched | (np.bincount(rows, ~is_name, len(is_switched)) > 0) | _returns(result))[rows]
-    confidences = np.minimum(pieces["prob"], result.rows["confidence"][rows]).round(3)
-    kinds = np.where(is_name, "name", "word")
-    columns = starts, ends, tags, kinds, np.full(len(starts), None), confidences
-    return [*map(Word, *(column.tolist() for column in columns))]
-
-
-def _returns(result: Result) -> NDArray[np.bool_]:
-    """Whether each span goes back to the language of the last but one, as after a quotation."""
-    languages = result.rows["language"]
-    return np.append([False, False], languages[2:] == languages[:-2])[: len(languages)]
-
-
-def words(
-    texts: Iterable[str],
-    tracker: str = DEFAULT_TRACKER,
-    languages: Iterable[str] | None = None,
-    *,
-    prefer: Iterable[str] | None = None,
-    **parameters: object,
-) -> list[list[Word]]:
-    """Give each word of some texts its language and its kind. The texts are tracked as one collection.
+class WordDescriber:
+    """Describes a text's words batch by batch, in the text's order, and keeps few judgements at a time.
 
     Args:
-        texts: The texts, such as the posts of a corpus, in their order.
-        tracker: "profiles" (the default), or "bits", "histogram" or "mixture", which know no language.
-        languages: The tags or English names to choose among. By default, all known languages.
-        prefer: The languages that you expect, as for `track`.
-        parameters: `unit`, `sensitivity` and the tracker's own parameters, as for `track`.
-
-    Returns:
-        A list of words for each text, with offsets within it. Numbers, punctuation and links are left out.
-
-    >>> (found,) = words(["Anna hat die Katze in Lissabon gefunden"])
-    >>> [word.kind for word in found]
-    ['name', 'word', 'word', 'word', 'word', 'name', 'word']
-    >>> found[0][:5]
-    (0, 4, 'de', 'name', None)
+        judgements: Those of the text.
+        result: Its spans, with the corrections and what was learnt from them.
+        corrections: The ranges that the user set.
+        learnt: The ranges that were learnt from those.
     """
-    settings = Settings.of(tracker, languages, prefer=prefer, **parameters)
-    text, boundaries = as_one_text(texts)
-    chunks = [*engine.chunks(text, settings, boundaries=boundaries)]
-    found = describe_words(text, boundaries, engine.join(chunks), replay(text, boundaries, settings, chunks))
-    return by_record(found, boundaries)
 
-
-def by_record(found: list[Word], records: Boundaries) -> list[list[Word]]:
-    """Splits the words `found` in a joined text at its `records`, from which their offsets then count."""
-    firsts = np.searchsorted([word.start for word in found], records.offsets).tolist()
-    return [
-        [Word(word.start - offset, word.end - offset, *word[2:]) for word in found[first:last]]
-        for offset, (first, last) in zip(
-            records.offsets.tolist(), pairwise([*firsts, len(found)]), strict=True
+    def __init__(
+        self,
+        judgements: Judgements,
+        result: Result,
+        corrections: Ranges = NO_RANGES,
+        learnt: Ranges = NO_RANGES,
+    ) -> None:
+        self._chunks, self._kept = iter(judgements.chunks), np.empty(0, JUDGEMENT)
+        self._tags = np.array([*judgements.tags, ""], object)  # so that NO_ORIGIN gives ""
+        self._result, self._corrections, self._learnt = result, corrections, learnt
+        self._span_starts, self._span_tags = (
+            np.ascontiguousarray(result.rows["start"]),
+            np.array(result.tags, object),
         )
-    ]
+
+    def describe(self, starts: Offsets, ends: Offsets) -> WordColumns:
+        """Returns the columns for the tokens from `starts` to `ends`, which follow those of the last call."""
+        own, middles = self._longest_pieces(starts, ends), (starts + ends) // 2
+        spans = self._result.rows.take(self._span_starts.searchsorted(middles, "right") - 1)
+        shown, origins = self._span_tags[spans["language"]], self._tags[own["origin"]]
+        is_set, learnt = self._corrections.holding(middles) >= 0, self._learnt.holding(middles)
+        is_guess = ~is_set & (learnt < 0)
+
+        # A judgement does not hold where a correction, another tracker or an earlier release disagrees.
+        has_label, has_origin = shown == self._tags[own["label"]], shown == origins
+        is_mixed = is_guess & (own["kind"] == MIXED) & (has_label | has_origin)
+        holds = is_mixed | (own["kind"] == NAME) | ((own["kind"] == LOAN) & (has_label | has_origin))
+        kinds = np.select(
+            [shown == results.NAME, shown == results.MIXED, holds], [NAME, MIXED, own["kind"]], WORD
+        )
+        confidences = np.select(
+            [is_set, learnt >= 0, is_mixed | has_label, has_origin],
+            [1, np.append(self._learnt.confidences, 0)[learnt], own["confidence"], own["kind_prob"]],
+            spans["confidence"],
+        )
+        return WordColumns(
+            np.where(is_mixed, self._tags[own["host"]], shown),
+            confidences.round(3),
+            np.array(WORD_KINDS, object)[kinds],
+            np.where((kinds >= LOAN) & (own["kind"] >= LOAN), origins, ""),
+            np.array(["learnt", "tracker", "user"], object)[is_guess + 2 * is_set],
+        )
+
+    def _longest_pieces(self, starts: Offsets, ends: Offsets) -> NDArray[np.void]:
+        """Returns the judgement of the longest of the tracker's words in each token, or a blank one."""
+        parts = [self._kept[self._kept["end"].searchsorted(starts[0], "right") :]]
+        while not len(parts[-1]) or parts[-1]["end"][-1] < ends[-1]:
+            if (chunk := next(self._chunks, None)) is None:
+                break
+            parts.append(chunk)
+        self._kept = kept = np.concatenate(parts)
+        firsts, lasts = kept["end"].searchsorted(starts, "right"), kept["start"].searchsorted(ends)
+        padded = np.append(kept, np.array((0, 0, NO_ORIGIN, NO_ORIGIN, NO_ORIGIN, WORD, 0, 0), JUDGEMENT))
+        lengths, best = padded["end"] - padded["start"], np.full(len(starts), -1)
+        for step in range(min((lasts - firsts).max(), _MOST_PIECES)):
+            pieces = np.where(firsts + step < lasts, firsts + step, -1)
+            best = np.where(lengths[pieces] > lengths[best], pieces, best)
+        return padded.take(best)
+
+
+def mixed_ranges(judgements: Judgements) -> Ranges:
+    """Returns the mixed words among the `judgements`, as ranges of the category Mixed."""
+    found: Iterator[NDArray[np.void]] = (chunk[chunk["kind"] == MIXED] for chunk in judgements.chunks)
+    mixed = np.concatenate([np.empty(0, JUDGEMENT), *found])
+    return Ranges.from_arrays(
+        mixed["start"], mixed["end"], np.zeros(len(mixed), np.int64), np.ones(len(mixed)), (results.MIXED,)
+    )
+
+
+def describe_kind(kind: str, origin: str) -> str:
+    """Returns a phrase for users about a word of this `kind`, whose `origin` is a tag or ""."""
+    if not origin:
+        return "mixed word" if kind == "mixed" else kind
+    return (
+        f"loan from {language_name(origin)}"
+        if kind == "loan"
+        else f"mixed word, stem from {language_name(origin)}"
+    )

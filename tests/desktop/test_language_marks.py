@@ -57,6 +57,16 @@ def test_the_authors_marks_are_drawn_and_named(user, page):
     assert picture() != marked and "marked" not in user.window.legend.text()
 
 
+def test_the_tooltip_says_what_kind_of_word_it_is(user):
+    user.open_text("Las empresas gastan cada vez más en marketing, según el informe.", "news.txt")
+    for word, is_loan in (("marketing", True), ("empresas", False)):
+        point = user.view.point_of(user.text.index(word) + 2)
+        event = QHelpEvent(QEvent.Type.ToolTip, point, user.view.mapToGlobal(point))
+        QApplication.sendEvent(user.view.viewport(), event)
+        user.wait()
+        assert word in QToolTip.text() and ("Probably a loan from English" in QToolTip.text()) == is_loan
+
+
 def test_the_queue_is_answered_undone_and_written_into_the_copy(user, page, say):
     original = page.read_text("utf-8")
     user.press("F9")

@@ -51,7 +51,7 @@ def test_a_lanes_title_opens_its_controls_in_its_own_unit_and_follows_them(reade
 
 def test_a_trackers_name_opens_what_moves_its_flags(reader):
     for name, expected in (
-        ("Profiles", ["unit", "sensitivity"]),
+        ("Profiles", ["unit", "sensitivity", "loans"]),
         ("Bits", ["sensitivity", "resolution", "estimator"]),
     ):
         popup = click_button(reader, name)
@@ -86,7 +86,7 @@ def test_the_keyboard_reaches_the_controls(reader):
     assert "retention λ = 0.9:" in titles(reader)[0]
     reader.attend()
     reader.press("Ctrl+,")
-    assert window.settings.isVisible() and list(window.settings.controls) == ["unit", "sensitivity"]
+    assert window.settings.isVisible() and list(window.settings.controls) == ["unit", "sensitivity", "loans"]
 
 
 def test_settings_chosen_in_an_empty_window_hold_for_its_text(user, say):

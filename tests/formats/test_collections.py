@@ -171,7 +171,9 @@ def test_a_name_mixed_or_ambiguous_word_is_in_no_measure_and_gets_no_language(fo
         named = tracked(source, Corrections().with_language(start, start + 8, category))
         assert named.corrected.switches == plain.corrected.switches
         before, after = (next(iter(each.summaries().values())) for each in (plain, named))
-        assert sum(each.words for each in after.shares) == sum(each.words for each in before.shares) - 1
+        words = {each.language: each.words for each in after.shares}
+        assert words.pop(category) == 1
+        assert sum(words.values()) == sum(each.words for each in before.shares) - 1
         copies = [tmp_path / f"{number}{name[name.index('.') :]}" for number in range(2)]
         for each, copy in zip((plain, named), copies, strict=True):
             formats.mark(each, copy)

@@ -133,7 +133,7 @@ def test_conllu_sentences_and_words(work_of):
 def test_json_reads_back(work_of, stretches):
     [line] = export_bytes(work_of(stretches), "jsonl").decode().splitlines()
     saved = json.loads(line)
-    assert (saved["format"], saved["version"], saved["source"]) == ("langseam", 2, "sample.txt")
+    assert (saved["format"], saved["version"], saved["source"]) == ("langseam", 3, "sample.txt")
     spans = [(span["language"], saved["text"][span["start"] : span["end"]]) for span in saved["spans"]]
     assert by_character(spans) == by_character(stretches)
     spoken = [tag for tag, _ in groupby(tag for tag, _ in stretches if tag != "zxx")]

@@ -61,7 +61,7 @@ def test_a_language_that_this_machine_lacks_does_not_stop_it_opening(read_bytes)
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 3, "spans": None}, "a newer langseam"),
+        ({"version": 4, "spans": None}, "a newer langseam"),
         ({"format": "other"}, "not work that langseam saved"),
         ({"text": "shorter"}, "spans do not cover"),
         ({"corrections": [{"start": 0, "end": 5, "language": '"><script>'}]}, "not a BCP 47 tag"),

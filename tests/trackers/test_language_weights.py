@@ -54,8 +54,10 @@ def test_text_in_no_language_has_no_weights(text):
 
 
 def test_a_words_posterior_in_its_context():
-    passage = Passage(code_points(TEXT), 0, len(TEXT), 0)
+    tracker = DefaultTracker(None)
+    with tracker.stage_outputs(Passage(code_points(TEXT), 0, len(TEXT), 0), None) as (outputs, _):
+        pass
     for words, tag in (("marché", "fr"), ("Brücke", "de")):
-        probs = posterior_in_context(DefaultTracker(None), passage, None, TEXT.index(words) + 1)
+        probs = posterior_in_context(outputs, tracker.tags, TEXT.index(words) + 1)
         assert probs[0][0] == tag and sum(prob for _, prob in probs) == pytest.approx(1, abs=0.02)
-    assert posterior_in_context(DefaultTracker(None), passage, None, TEXT.index(" ")) == []
+    assert posterior_in_context(outputs, tracker.tags, TEXT.index(" ")) == []

@@ -70,7 +70,7 @@ class Exporter(NamedTuple):
 MAX_FILE_BYTES = 2_000_000_000
 
 # The version of the saved work's format. Every later release must go on reading each earlier version.
-SAVED_VERSION = 2
+SAVED_VERSION = 3
 
 # The fields that a part of a text can have, in the order of their columns in exports.
 FIELDS = ("page", "time", "speaker", "sheet", "row", "sent_id", "chapter")

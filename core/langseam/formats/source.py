@@ -23,6 +23,7 @@ from langseam.segmentation import Indices, SegmentedText, switch_kinds
 from langseam.settings import Settings
 from langseam.summary import Summary, summarise, summarise_groups
 from langseam.text.tokens import OwnTokens
+from langseam.word_kinds import WordDescriber, mixed_ranges
 
 
 class Saved(NamedTuple):
@@ -233,6 +234,17 @@ class Work:
         """The kind of each switch of `corrected`, as an index of `segmentation.KINDS`."""
         return switch_kinds(self.source.segmented, self.corrected)
 
+    def word_describer(self) -> WordDescriber:
+        """Returns what gives each word of `corrected` its kind and confidence. It tracks the text again."""
+        judgements = self.source.tracked_text().judgements(self.settings)
+        return WordDescriber(judgements, self.corrected, self.corrections, self.learnt)
+
+    @cached_property
+    def mixed_words(self) -> Ranges:
+        """The words that the tracker takes for mixed, less any whose language was corrected or learnt."""
+        found = mixed_ranges(self.source.tracked_text().judgements(self.settings, only_mixed=True))
+        return found.inside(self.corrections, False).inside(self.learnt, False)
+
     def per_file(self) -> Iterator["Work"]:
         """Yields a work for each file of a collection, with that file's own offsets, or else this work."""
         if not self.source.files:
@@ -262,8 +274,10 @@ class Work:
         source = self.source
         fields = {name.casefold(): values for name, values in source.parts.fields.items()}
         if by and (groups := fields.get(by.strip().casefold())):
-            return summarise_groups(self.corrected, source.segmented, source.parts.starts, groups)
+            return summarise_groups(
+                self.corrected, source.segmented, source.parts.starts, groups, self.mixed_words
+            )
         if by and by.casefold() != "file":
             choices = ", ".join(dict.fromkeys(["file", *source.fields]))
             raise FileError(f"{source.name}: it has no {by} to group by: choose from {choices}")
-        return {source.name: summarise(self.corrected, source.segmented)}
+        return {source.name: summarise(self.corrected, source.segmented, self.mixed_words)}

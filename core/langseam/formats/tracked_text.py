@@ -12,6 +12,7 @@ from langseam.boundaries import NO_BOUNDARIES, Boundaries, Offsets
 from langseam.formats.documents.markdown.strip_spans import span_tags
 from langseam.profiles.names import tags_named
 from langseam.result import ROW, Result, Rows
+from langseam.word_kinds import Judgements
 
 if TYPE_CHECKING:
     from langseam.settings import Settings
@@ -105,6 +106,20 @@ class TrackedText:
     def source_result(self, result: Result) -> Result:
         """Converts the `result` for all of `text` to one for the source."""
         return Result(self.source_rows(result.rows), result.tags, len(self.prose))
+
+    def judgements(self, given: "Settings", only_mixed: bool = False) -> Judgements:
+        """Judges the words with the settings `given`, as `judge_text` does, but with the source's offsets."""
+        from langseam.word_judging import judge_text  # late, as in `run_engine`
+
+        tags, chunks = judge_text(self.text, self.boundaries, self.settings(given), only_mixed)
+        return Judgements(tags, map(self._source_judgements, chunks))
+
+    def _source_judgements(self, judged: NDArray[np.void]) -> NDArray[np.void]:
+        judged["start"], judged["end"] = (
+            self.offsets_of(judged["start"]),
+            self.offsets_of(judged["end"] - 1) + 1,
+        )
+        return judged
 
     def source_lanes(self, lanes: list["Lane"]) -> list["Lane"]:
         """Converts the `lanes` of curves for `text` to the source's offsets."""

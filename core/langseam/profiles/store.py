@@ -11,6 +11,7 @@ from typing import BinaryIO, NamedTuple
 
 SHIPPED = Path(__file__).with_name("profiles.bin")
 COMMON = 7  # nats; a word with a lower negative log frequency counts as common
+LONGEST_PREFIX, LONGEST_SUFFIX = 5, 8  # letters
 MANY_CAPITALS = 0.18  # a language that capitalises this share of words in mid-sentence capitalises nouns
 
 
@@ -28,6 +29,8 @@ class Profile(NamedTuple):
     common: float = 0  # the share of running words that are common ones
     entropy: float = 0  # nats a letter, by letter frequencies alone
     taught: bool = False
+    prefixes: str = ""  # commonest first, with spaces between them
+    suffixes: str = ""
 
     @property
     def data_deficit(self) -> float:
@@ -50,4 +53,4 @@ def read_header(file: BinaryIO) -> Header:
 
 def write_header(file: BinaryIO, header: Header) -> None:
     """Writes `header` to `file` as one line of JSON."""
-    file.write(json.dumps(header).encode() + b"\n")
+    file.write(json.dumps(header, ensure_ascii=False).encode() + b"\n")

@@ -12,7 +12,7 @@ from langseam.profiles.name_levels import kernel_name_strength
 from langseam.profiles.ngram_sums import padded_size
 from langseam.runtime.jit import as_int, inner
 from langseam.text.alphabet import HAN, LATIN
-from langseam.text.context import ABBREVIATION, NAME, NOUN, PLAIN, TITLE
+from langseam.text.context import ABBREVIATION, NAME, NOUN, OPENING, PLAIN, SHORT_OPENER, TITLE
 from langseam.text.entries import is_unspaced
 
 _HIGHEST_COST = 255
@@ -75,7 +75,8 @@ def fill_costs(
         limit, weakening = max(cap, other_script_cost), 1.0
         if role > TITLE:
             role = NOUN if role == NAME and as_noun == top else role
-            commonness = max(STEPS * scoring.name_neg_log_freq + best + base, 0) * (role != ABBREVIATION)
+            may_be_ordinary = role != ABBREVIATION and (role != OPENING or length > SHORT_OPENER)
+            commonness = max(STEPS * scoring.name_neg_log_freq + best + base, 0) * may_be_ordinary
             limit = STEPS * model.role_caps[role] + scoring.name_cap_per_commonness * commonness
             weakening = np.float64(model.role_scales[role])
             weakening += (1 - weakening) * min(scoring.name_scale_per_commonness * commonness / STEPS, 1)

@@ -51,6 +51,7 @@ _RULED_OUT = -50  # log-odds
 # These three and _LONG_WORD rank the spellings for the next question.
 _OWN_WORD_DISCOUNT = 0.7  # correcting the word that is asked about is no gain from learning
 _MEAN_UNCERTAINTY_POWER = 0.8  # prefers a spelling whose words are all doubtful to one that is merely common
+_POSSIBLE_NAME = 0.2  # a word that is this likely to be a name becomes one after a single answer
 _SURE_NAME = 0.8  # a word that is this likely to be a name is not asked about, and a possible one less
 _LONG_WORD = 12  # letters. A longer word counts as this long.
 
@@ -297,7 +298,7 @@ class ReviewModel:
             | (votes >= np.where(were_uncertain, 1, _CONFIRMING_ANSWERS))
             | (
                 (languages == features.language_number(NAME_TAG))
-                & (features.name_probs[words] >= LEAST_UNCERTAINTY)
+                & (features.name_probs[words] >= _POSSIBLE_NAME)
             )
         )
 

@@ -62,6 +62,7 @@ PLAIN, TITLE, OPENING, NAME, PARTICLE, HASHTAG, FIGURE, ABBREVIATION, NOUN = ran
 # So many words in a row in all capitals, or capitalised from a sentence's start, are not names.
 _UPPER_CASE_RUN, _TITLE_CASE_RUN = 3, 6
 _LONGEST_ABBREVIATION, _LONGEST_PARTICLE = 4, 3
+SHORT_OPENER = 2  # letters
 _CLOSERS = tuple(map(ord, "\"'’”»*_"))
 _CLOSING_PUNCTUATION = tuple(map(ord, ".,!?"))
 _DOT, _HASH, _SLASH, _OPEN_GUILLEMET = map(ord, ".#/«")
@@ -217,6 +218,9 @@ def read_roles(codes: Codes, entries: NDArray[np.uint32], words: Words, count: i
             _mark_particles(words, index)
     for index in range(count if capitalised == count < _TITLE_CASE_RUN else 0):
         words[index].role = TITLE if count > 1 else PLAIN
+    # Such a word is mostly a greeting or a label here, and says less than its frequency suggests.
+    if 0 < capitalised == count < _TITLE_CASE_RUN and words[0].end - words[0].start <= SHORT_OPENER:
+        words[0].role = OPENING
 
 
 @inner

@@ -37,6 +37,14 @@ TRACKERS = {
             UNIT,
             SENSITIVITY,
             Parameter(
+                "loans",
+                "Loans count as",
+                'Whether a loan, such as "marketing" in Spanish, stays with the language around it'
+                " (host), or is a switch to the language that it comes from (origin).",
+                "host",
+                choices=("host", "origin"),
+            ),
+            Parameter(
                 "memory",
                 "Memory",
                 "About how many recent words the plotted shares reflect. It does not move any switch.",

@@ -86,8 +86,12 @@ def _csv_layout(request: Request, fields: Sequence[str]) -> OutputLayout:
         return OutputLayout(_curve_rows, curves.HEADER)
     if listing == "switches":
         return OutputLayout(partial(_csv_rows, listing, fields), csv_tables.switch_header(fields))
-    columns = csv_tables.SPAN_COLUMNS if listing == "spans" else csv_tables.WORD_COLUMNS
-    return OutputLayout(partial(_csv_rows, listing, fields), csv_tables.header(columns, fields))
+    opening = (
+        csv_tables.header(csv_tables.SPAN_COLUMNS, fields)
+        if listing == "spans"
+        else csv_tables.word_header(fields)
+    )
+    return OutputLayout(partial(_csv_rows, listing, fields), opening)
 
 
 def _csv_rows(listing: str, fields: Sequence[str], work: Work) -> Iterator[bytes]:
@@ -123,9 +127,12 @@ def _json_array(objects: JsonBatches, work: Work) -> Iterator[bytes]:
 
 def _word_objects(work: Work, separator: str) -> Iterator[str]:
     source = work.source
-    for batch in word_batches(source.segmented, work.corrected):
+    for batch in word_batches(work):
         names = [source.name] * len(batch.word)
-        yield json_objects({"source": names, **batch._asdict(), **source.places(batch.start)}, separator)
+        origins = [each or None for each in batch.origin]
+        yield json_objects(
+            {"source": names, **batch._asdict(), "origin": origins, **source.places(batch.start)}, separator
+        )
 
 
 def _summary_objects(by: str | None, work: Work, separator: str) -> Iterator[str]:

@@ -14,6 +14,7 @@ from langseam.formats.source import Source, Work
 from langseam.profiles.names import language_name
 from langseam.result import Result
 from langseam.summary import Summary, character_shares
+from langseam.word_kinds import describe_kind
 from langseam_app.counts import format_count
 
 _COLOURS = ("yellow", "cyan", "green", "magenta", "blue", "red")
@@ -92,13 +93,13 @@ class TerminalTable:
         yield self._title(work, format_count(len(work.corrected.switch_rows), "switch", zero="no"))
         columns = f"{'Start':>9} {'End':>9}  {'Language':<{self._width}} Conf.  Word"
         yield self._heading(_place_heading(source) + columns)
-        for batch in word_batches(source.segmented, work.corrected):
+        for batch in word_batches(work):
             places = _places(source, batch.start)
             yield "".join(
                 [
                     f"{next(places)}{start:>9} {end:>9}  {self._label(tag)} {confidence:5.2f}  "
-                    f"{self._paint(printable(word), tag)}\n"
-                    for start, end, _, word, tag, confidence in rows_of(batch)
+                    f"{self._paint(printable(word), tag)}{_kind_note(kind, origin)}\n"
+                    for start, end, _, word, tag, confidence, kind, origin, _ in rows_of(batch)
                 ]
             )
 
@@ -181,3 +182,8 @@ def _places(source: Source, offsets: Offsets) -> Iterator[str]:
         for field, width in _widths(source.parts, source.fields).items()
     ]
     return map("".join, zip(*columns, strict=True)) if columns else repeat("")
+
+
+def _kind_note(kind: str, origin: str) -> str:
+    """Returns what follows a word of this `kind` and `origin`. An ordinary word has nothing."""
+    return "" if kind in ("word", "") else f"  ({describe_kind(kind, origin)})"

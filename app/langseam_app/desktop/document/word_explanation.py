@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from langseam.trackers.registry import DEFAULT_TRACKER
+from langseam.word_kinds import WORD, WORD_KINDS, describe_kind
 from langseam_app.desktop.document.analysis import Analysis
 from langseam_app.desktop.document.pieces import pieces_between
 
@@ -15,6 +16,7 @@ class WordProbabilities(NamedTuple):
     word: str
     alone: Probabilities
     in_context: Probabilities  # empty if another tracker places the switches
+    kind: str = ""  # a phrase, such as "loan from French"; empty for an ordinary word
 
 
 def explain_word(analysis: Analysis, offset: int) -> WordProbabilities | None:
@@ -23,10 +25,12 @@ def explain_word(analysis: Analysis, offset: int) -> WordProbabilities | None:
     It loads Numba and decides a whole chunk again, so call it from a worker.
     """
     from langseam.engine import passage_for, tracker_for
+    from langseam.replay import Replayed
     from langseam.trackers.default.explain import leading_languages, posterior_in_context
     from langseam.trackers.default.tracker import DefaultTracker
+    from langseam.word_judging import judge_chunk
 
-    settings, tracked, in_context = analysis.engine_settings, analysis.tracked, []
+    settings, tracked, in_context, kind = analysis.engine_settings, analysis.tracked, [], ""
     index = tracked.index_at(offset)
     if tracked.prose[offset : offset + 1].isspace():  # markup is blanked to spaces too
         return None
@@ -40,5 +44,9 @@ def explain_word(analysis: Analysis, offset: int) -> WordProbabilities | None:
         passage = passage_for(tracked.text, tracked.boundaries, 0, start, end, stop)
         tracker = tracker_for(settings)
         assert isinstance(tracker, DefaultTracker)
-        in_context = posterior_in_context(tracker, passage, piece.chunk.start.state, index)
-    return WordProbabilities(*found, in_context)
+        with tracker.stage_outputs(passage, piece.chunk.start.state) as (outputs, cache):
+            in_context = posterior_in_context(outputs, tracker.tags, index - passage.offset)
+            judged = judge_chunk(Replayed(tracker, passage, outputs, cache))
+        for own in judged[(judged["start"] <= index) & (index < judged["end"]) & (judged["kind"] != WORD)]:
+            kind = describe_kind(WORD_KINDS[own["kind"]], (*tracker.tags, "")[own["origin"]])
+    return WordProbabilities(*found, in_context, kind)

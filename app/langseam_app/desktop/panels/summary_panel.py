@@ -91,7 +91,14 @@ class SummaryPanel(BackgroundPanel):
         session, field = self.session, self.field
         source = session.state.source
         if source.text and session.findings.is_complete and not session.document.is_preview:
-            work = Work(source, session.document.settings, session.findings.result)
+            findings = session.findings
+            work = Work(
+                source,
+                session.document.settings,
+                findings.result,
+                session.document.corrections,
+                learnt=findings.learnt,
+            )
             if field:
                 self.worker.call(partial(_summarise_groups, work, field), self._show_groups)
             else:

@@ -80,11 +80,17 @@ class TextPane(QWidget):
         if span is None or (self.view.point_of(offset) - point).manhattanLength() > 2 * self.view.points:
             QToolTip.hideText()
             return
-        findings, status = self._session.findings, f"confidence {escape(percent(span.confidence))}"
+        findings, status, is_guess = (
+            self._session.findings,
+            f"confidence {escape(percent(span.confidence))}",
+            False,
+        )
         if findings.corrections.within(offset, offset + 1):
             status = "set by you"
         elif findings.learnt.within(offset, offset + 1):
             status = "learnt from your corrections"
+        else:
+            is_guess = True
         heading = f"<nobr><b>{escape(language_name(span.language))}</b>, {status}</nobr>"
         declared = self._session.state.source.declared
         if tag := next((mark.language for mark in marks_between(declared, offset, offset + 1)), None):
@@ -92,9 +98,20 @@ class TextPane(QWidget):
         self._lookup.call(
             partial(explain_word, self._session.state.main.shown, offset),
             lambda explanation: QToolTip.showText(
-                screen_point, heading + _format_probabilities(explanation), self.view
+                screen_point,
+                heading
+                + _format_kind(explanation if is_guess else None)
+                + _format_probabilities(explanation),
+                self.view,
             ),
         )
+
+
+def _format_kind(explanation: WordProbabilities | None) -> str:
+    """Returns a line of HTML that says what kind of word it is, unless it is an ordinary one."""
+    return (
+        f"<br><nobr>Probably a {escape(explanation.kind)}</nobr>" if explanation and explanation.kind else ""
+    )
 
 
 def _format_probabilities(explanation: WordProbabilities | None) -> str:

@@ -13,9 +13,12 @@ from langseam.formats.parts import describe_place
 from langseam.formats.shared.safe_text import printable
 from langseam.formats.source import Source, Work
 from langseam.result import NO_LANGUAGE, Result
-from langseam.segmentation import KINDS, Indices, SegmentedText, spans_holding
+from langseam.segmentation import KINDS, Indices
+from langseam.word_kinds import Strings
 
 _BATCH = 4096
+# The `WordColumns` of a number or a punctuation mark.
+_NOT_A_WORD: tuple[str | float, ...] = NO_LANGUAGE, 1.0, "", "", "tracker"
 
 Tags = NDArray[np.object_]
 Confidences = NDArray[np.float64]
@@ -50,6 +53,9 @@ class WordBatch(NamedTuple):
     word: list[str]
     language: Tags
     confidence: Confidences
+    word_kind: Strings
+    origin: Tags  # "" if it has none
+    set_by: Strings
 
 
 def rows_of(batch: Iterable[ColumnValues]) -> Iterator[tuple[Any, ...]]:
@@ -159,28 +165,25 @@ def kind_batches(kinds: Indices) -> Iterator[NDArray[np.object_]]:
     return (names[kinds[first : first + _BATCH]] for first in range(0, len(kinds), _BATCH))
 
 
-def word_batches(segmented: SegmentedText, result: Result) -> Iterator[WordBatch]:
-    """Yields the words that `segmented` finds, with their languages in `result`, in batches.
+def word_batches(work: Work) -> Iterator[WordBatch]:
+    """Yields the words of `work`, in batches.
 
     If the file has tokens of its own, all of them are listed, with `zxx` for those that are not words.
     """
+    segmented, result, describer = work.source.segmented, work.corrected, work.word_describer()
     text, sentence_starts = segmented.text, segmented.sentence_starts
-    tags = np.array([*result.tags, NO_LANGUAGE], object)
     last, count = -1, 0
     for block in segmented.tokens(result):
         listed = np.flatnonzero(block.is_word | bool(segmented.own_tokens))
-        holders = spans_holding(result, block)
         for first in range(0, len(listed), _BATCH):
             kept = listed[first : first + _BATCH]
             starts, ends, is_word = block.starts[kept], block.ends[kept], block.is_word[kept]
             sentences = sentence_starts.searchsorted(starts, "right")
             numbers = count + (np.diff(sentences, prepend=last) > 0).cumsum()
             last, count = sentences[-1], numbers[-1]
+            columns = describer.describe(starts, ends)
+            for column, blank in zip(columns, _NOT_A_WORD, strict=True):
+                column[~is_word] = blank
             yield WordBatch(
-                starts,
-                ends,
-                numbers,
-                [text[start:end] for start, end in rows_of((starts, ends))],
-                tags[np.where(is_word, result.rows["language"][holders[kept]], -1)],
-                np.where(is_word, result.rows["confidence"][holders[kept]], 1.0),
+                starts, ends, numbers, [text[start:end] for start, end in rows_of((starts, ends))], *columns
             )

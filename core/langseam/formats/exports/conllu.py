@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import PurePath
 from unicodedata import normalize
 
@@ -11,12 +12,11 @@ from langseam.formats.corpora.tokens.conllu import CATEGORY_IDS
 from langseam.formats.shared.safe_text import printable
 from langseam.formats.source import Work
 from langseam.result import NO_LANGUAGE, UNKNOWN
-from langseam.segmentation import token_tags
 from langseam.text.tokens import is_word
 
 _MAX_TOKENS = 1000  # in a sentence, where a text has no punctuation
 
-Token = tuple[int, int, str]  # its range and its language
+Token = tuple[int, int, str]  # its range, and its attributes for the MISC column
 
 
 def render(work: Work) -> Iterator[bytes]:
@@ -38,25 +38,38 @@ def _document(work: Work, stem: str) -> Iterator[bytes]:
         # The last token is followed by a space, as the sentences are.
         following = [*(start for start, _, _ in sentence[1:]), len(text) + 1]
         words = [
-            (text[start:end], language, end < later)
-            for (start, end, language), later in zip(sentence, following, strict=True)
+            (text[start:end], attributes, end < later)
+            for (start, end, attributes), later in zip(sentence, following, strict=True)
         ]
         written = "".join([f"{form} " if spaced else form for form, _, spaced in words])
         lines.append(f"# text = {written.rstrip()}")
         lines += [
-            f"{index}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{_misc(language, spaced)}"
-            for index, (form, language, spaced) in enumerate(words, 1)
+            f"{index}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{_misc(attributes, spaced)}"
+            for index, (form, attributes, spaced) in enumerate(words, 1)
         ]
         # The format allows only composed characters.
         yield normalize("NFC", "\n".join(lines) + "\n\n").encode(errors="replace")
 
 
-def _misc(language: str, spaced: bool) -> str:
-    """Returns a token's MISC column. `spaced` is whether a space follows the token."""
-    attributes = [] if language == NO_LANGUAGE else [f"Lang={language}"]
+@cache
+def _attributes(language: str, kind: str, origin: str) -> str:
+    """Returns the attributes of a word with this `language`, `kind` and `origin`."""
     if language in CATEGORY_IDS:
         attributes = [f"CSID={CATEGORY_IDS[language]}", f"Lang={UNKNOWN}"]
-    return "|".join(attributes if spaced else [*attributes, "SpaceAfter=No"]) or "_"
+    else:
+        attributes = [f"Lang={language}"] * (language != NO_LANGUAGE)
+    return "|".join(
+        [
+            *attributes,
+            *[f"OrigLang={origin}"] * bool(origin),
+            *[f"WordKind={kind.title()}"] * (kind != "word"),
+        ]
+    )
+
+
+def _misc(attributes: str, spaced: bool) -> str:
+    """Returns a token's MISC column. `spaced` is whether a space follows the token."""
+    return (attributes if spaced else f"{attributes}|SpaceAfter=No".lstrip("|")) or "_"
 
 
 def _one_line(text: str) -> str:
@@ -65,7 +78,7 @@ def _one_line(text: str) -> str:
 
 def _sentences(work: Work) -> Iterator[list[Token]]:
     segmented, result = work.source.segmented, work.corrected
-    sentence_starts = segmented.sentence_starts
+    sentence_starts, describer = segmented.sentence_starts, work.word_describer()
     sentence: list[Token] = []
     current = 0
     for block in segmented.tokens(result):
@@ -74,9 +87,12 @@ def _sentences(work: Work) -> Iterator[list[Token]]:
         others = np.flatnonzero(~block.is_word & (block.ends - block.starts > 1))
         worded = block.is_word.copy()
         worded[others] = [is_word(segmented.text[block.starts[each] : block.ends[each]]) for each in others]
-        tags = token_tags(result, [block._replace(is_word=worded)])
+        attributes = np.full(len(worded), "", object)
+        if worded.any():
+            languages, _, kinds, origins, _ = describer.describe(block.starts[worded], block.ends[worded])
+            attributes[worded] = [*map(_attributes, languages, kinds, origins)]
         for number, token in zip(
-            numbers, zip(block.starts.tolist(), block.ends.tolist(), tags, strict=True), strict=True
+            numbers, zip(block.starts.tolist(), block.ends.tolist(), attributes, strict=True), strict=True
         ):
             if sentence and (number != current or len(sentence) == _MAX_TOKENS):
                 yield sentence

@@ -53,7 +53,7 @@ def spans(work: Work) -> Iterator[bytes]:
 
 def words(work: Work) -> Iterator[bytes]:
     """Yields a table of the words of `work`."""
-    yield header(WORD_COLUMNS, fields := _fields(work))
+    yield word_header(fields := _fields(work))
     for each in work.per_file():
         yield from word_rows(each, fields)
 
@@ -78,6 +78,11 @@ def header(columns: str, further: Sequence[str] = ()) -> bytes:
 def switch_header(fields: Sequence[str] = ()) -> bytes:
     """Returns the header for `switch_rows`, with a column for each of `fields`."""
     return header(SWITCH_COLUMNS, [*fields, "kind"])
+
+
+def word_header(fields: Sequence[str]) -> bytes:
+    """Returns the header for `word_rows`, with a column for each of `fields`."""
+    return header(WORD_COLUMNS, [*fields, "word_kind", "origin", "set_by"])
 
 
 def summary_header(by: str | None) -> bytes:
@@ -119,10 +124,12 @@ def span_rows(source: Source, result: Result, fields: Sequence[str] = (), base: 
 def word_rows(work: Work, fields: Sequence[str]) -> Iterator[bytes]:
     """Yields a CSV row for each word of `work`, with a further column for each of `fields`."""
     source = work.source
-    for batch in word_batches(source.segmented, work.corrected):
+    for batch in word_batches(work):
         cells = _cells([word if len(word) <= MAX_CELL else _fit_to_cell(word) for word in batch.word])
         values = _field_columns(source, fields, batch.start)
-        yield _rows(source, *batch[:3], cells, batch.language, three_decimals(batch.confidence), *values)
+        yield _rows(
+            source, *batch[:3], cells, batch.language, three_decimals(batch.confidence), *values, *batch[6:]
+        )
 
 
 def summary_rows(work: Work, by: str | None = None) -> Iterator[bytes]:

@@ -34,7 +34,7 @@ def _pieces(work: Work) -> Iterator[str]:
         "settings": {
             "tracker": settings.tracker,
             "languages": settings.languages,
-            **({"prefer": settings.prefer} if settings.prefer else {}),  # 0.2.0 refuses the key
+            "prefer": settings.prefer,
             **dict(settings.parameters),
         },
     }

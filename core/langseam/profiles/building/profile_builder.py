@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from langseam.profiles.building.affixes import learn_affixes
 from langseam.profiles.building.character_model import train_character_model
 from langseam.profiles.building.respelling import with_respellings
 from langseam.profiles.bundle import Trained
@@ -17,6 +18,7 @@ from langseam.profiles.hash_table import KEY_SHIFT, STEPS, WORD_SEED, quantise, 
 from langseam.profiles.store import COMMON, Profile
 from langseam.text.alphabet import LAST_CODE, SCRIPT_SHIFT, Alphabet
 from langseam.text.codes import code_points
+from langseam.text.unspaced import UNSPACED_SCRIPTS
 from langseam.text.words import MIX
 
 FULL_SOURCE = 200_000  # words; a larger source weighs no more than this
@@ -130,6 +132,9 @@ def train(described: Profile, known: Vocabulary, budget: Budget, borrowed: Mappi
     # By Zipf's law each doubling of a list covers as much again, so its rarer half shows what it lacks.
     unlisted = 1 - float(shares[: listed // 2].sum())
     common = float(shares[shares > math.exp(-COMMON)].sum())
+    if described.script not in UNSPACED_SCRIPTS:
+        prefixes, suffixes = learn_affixes(native.words)
+        described = described._replace(prefixes=prefixes, suffixes=suffixes)
     return Trained(
         described._replace(
             size=size, unlisted=round(unlisted, 4), common=round(common, 3), entropy=round(entropy, 2)

@@ -108,5 +108,5 @@ def score_lane(passage: Passage, outputs: StageOutputs) -> Lane:
         [chunk_curve("score", passage, outputs.words["start"], scores)],
         threshold=0.5,
         note="It passes the threshold where the tracker finds a switch.",
-        parameters=("unit", "sensitivity"),
+        parameters=("unit", "sensitivity", "loans"),
     )

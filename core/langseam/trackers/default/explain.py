@@ -1,6 +1,6 @@
 """The likeliest languages of a single word, alone and in its context, for showing to a user."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 import numpy as np
@@ -13,7 +13,7 @@ from langseam.profiles.word_cache import borrow_word_cache
 from langseam.text.codes import code_points
 from langseam.text.context import PLAIN
 from langseam.text.word_stage import read_words
-from langseam.trackers.base import Passage, State
+from langseam.trackers.default.pipeline import StageOutputs
 from langseam.trackers.default.tracker import DefaultTracker
 from langseam.trackers.default.word_classifier.posteriors import NO_OPTION
 
@@ -55,27 +55,21 @@ def leading_languages(
     ]
 
 
-def posterior_in_context(
-    tracker: DefaultTracker, passage: Passage, state: State, offset: int
-) -> list[tuple[str, float]]:
+def posterior_in_context(outputs: StageOutputs, tags: Sequence[str], place: int) -> list[tuple[str, float]]:
     """Returns a word's posterior as tags with their probabilities, best first. Decoding may overrule it.
 
-    The list is empty if no word is at the offset.
+    The list is empty if no word is at the place.
 
     Args:
-        tracker: The tracker, with the user's settings.
-        passage: The chunk that holds the word.
-        state: The tracker's state before that chunk.
-        offset: The position of any of the word's letters in the whole text.
+        outputs: What the stages made of the passage that holds the word.
+        tags: The tracker's.
+        place: The position of any of the word's letters in that passage.
     """
-    place = offset - passage.offset
-    with tracker.stage_outputs(passage, state) as (outputs, _):
-        posteriors = outputs.posteriors[(outputs.words["start"] <= place) & (place < outputs.words["end"])]
+    posteriors = outputs.posteriors[(outputs.words["start"] <= place) & (place < outputs.words["end"])]
     options = [
         each for posterior in posteriors for each in zip(posterior["slots"], posterior["probs"], strict=False)
     ]
     named = [
-        (tracker.tags[slot], float(prob))
-        for slot, prob in takewhile(lambda each: each[0] != NO_OPTION, options)
+        (tags[slot], float(prob)) for slot, prob in takewhile(lambda each: each[0] != NO_OPTION, options)
     ]
     return sorted((each for each in named if each[1] > _MIN_PROB), key=lambda each: -each[1])

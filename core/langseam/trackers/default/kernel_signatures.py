@@ -24,6 +24,7 @@ from langseam.trackers.default.language_classifier.presence import (
     estimate_presence,
 )
 from langseam.trackers.default.language_classifier.statistics import STATISTICS, collect_statistics
+from langseam.trackers.default.loans import LOAN, find_loans, judge_loans, measure_mixing, relabel_loans
 from langseam.trackers.default.phrase_classifier.features import describe_phrases
 from langseam.trackers.default.phrase_classifier.phrases import PHRASE, find_phrases, relabel_phrases
 from langseam.trackers.default.scored_chunk import ScoredChunk
@@ -53,7 +54,7 @@ def stage_jobs(arguments: tuple[Any, ...]) -> list[Job]:
     words, texts, ambiguities, posteriors = map(_array, (WORD, TEXT, AMBIGUITY, POSTERIOR))
     candidates, statistics, presences, runs = map(_array, (CANDIDATE, STATISTICS, PRESENCE, RUN))
     flags, scored, slots, indices, floats = map(_array, (np.uint8, np.uint16, np.int16, np.int32, np.float32))
-    grid, phrases = _array(np.float32, 2), _array(PHRASE)
+    grid, phrases, loans, truths = _array(np.float32, 2), _array(PHRASE), _array(LOAN), _array(np.bool_)
     selection = types.NamedTuple((candidates, indices, slots, slots, types.float64), Selection)
     hmm = types.NamedTuple((flags, grid, floats, floats, floats, types.float64), HmmFit)
     chunk = types.NamedTuple((words, texts, scored, cache), ScoredChunk)
@@ -73,7 +74,11 @@ def stage_jobs(arguments: tuple[Any, ...]) -> list[Job]:
         (decode, words, texts, posteriors, floats, params),
         (find_ambiguities, chunk, selection, hmm, params),
         (update_posteriors, ambiguities, grid, scored, selection, params, posteriors),
-        (find_runs, texts, selection, presences, posteriors, slots, _array(np.bool_)),
+        (find_runs, texts, selection, presences, posteriors, slots, truths),
+        (find_loans, chunk, slots, truths, floats, types.bool_, model, params),
+        (judge_loans, chunk, loans, model, params),
+        (measure_mixing, words, slots, params),
+        (relabel_loans, loans, types.bool_, params, posteriors, slots, truths),
         (relabel_phrases, phrases, grid, params, posteriors, slots),
         (discount_posteriors, texts, selection, presences, posteriors),
         (estimate_presence, selection, statistics, grid, model, params),

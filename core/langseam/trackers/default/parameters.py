@@ -18,20 +18,36 @@ from langseam.runtime.structs import (
     dtype_of,
 )
 from langseam.text.context import GAPS
-from langseam.weights import Classifier, Forest, LabellingParameters, SelectionParameters, Weights
+from langseam.weights import (
+    Classifier,
+    Forest,
+    LabellingParameters,
+    LoanWeights,
+    SelectionParameters,
+    Weights,
+)
 
 UNITS = ("word", "sentence", "paragraph")
 NEVER = 10_000  # a cost that no evidence outweighs, and that fits 16 bits three times over
 MAX_BEHIND = 255  # the most that a language can trail while runs are proposed, which is done in bytes
 MAX_SHARED = 4  # the most languages that are made candidates of every text in a chunk
+MAX_LENDERS = 8
+MAIN_LENDERS = {"Latn": "en", "Cyrl": "ru"}  # by script; each lends words to nearly all its other languages
+_LENDING_COST = 3 * STEPS  # of the other lenders, which are the languages that books quote most
 # A sentence cannot tell a group's languages apart, so the tracker switches between them only if the user
 # has named the languages.
 _ALIKE = (("bs", "hr", "sr-Latn"), HINDI_AND_URDU)
 _FEWEST_WRITERS = 300_000  # Latin and Esperanto are written more than their counts of writers suggest
 _NAMED_WORDS = 120  # the languages that the user names are together credited with this many words
 _NOT_PREFERRED = 0.5  # nats added to the prior cost of each language that is not preferred, if any is
-# How far the classifiers' biases move from the least sensitivity to the most, in nats.
-_MINORITY_BIAS_RANGE, _PRESENCE_BIAS_RANGE = 10, 6
+# How far the classifiers' biases move from the default sensitivity to the least and to the most, in nats.
+# Most words are their host's, so a bias towards the minority language soon flips many of them.
+_BIAS_RANGES = {
+    "minority_bias": (5, 2),
+    "presence_bias": (3, 3),
+    "phrase_bias": (3, 3),
+    "switch_margin": (-5, -1.5),
+}
 # The thresholds of candidate selection that a higher sensitivity lowers.
 _SCALED_BY_CAUTION = (
     "runs_per_log_length",
@@ -60,6 +76,10 @@ class Parameters(KernelStruct):
     switch_costs: Annotated[Array, np.int32, len(GAPS)]  # by kind of gap, for proposing runs
     rates: Annotated[Array, np.float32, len(GAPS)]  # the HMM's prior switch rates, by kind of gap
     named: Annotated[Array, np.int16, MAX_SHARED]  # the named languages' slots, if they fit; 0 for none
+    lenders: Annotated[Array, np.int16, MAX_LENDERS]  # the slots that a loan in any text may come from
+    lending_cost: Annotated[Array, np.int16, "slots"]  # the prior cost of each as a loan's origin, or NEVER
+    loan_weights: Annotated[Array, np.float32, len(LoanWeights._fields)]
+    loans_are_switches: Int64
     unit: Int64  # an index into UNITS
     selection: Annotated[SelectionParameters, "selection"]
     labelling: Annotated[LabellingParameters, "labelling"]
@@ -136,6 +156,7 @@ def make_parameters(
     unit: str = "word",
     sensitivity: float = 0.5,
     preferred: Collection[str] = (),
+    loans: str = "host",
 ) -> NDArray[np.void]:
     """Returns an array of one `Parameters` record.
 
@@ -146,6 +167,7 @@ def make_parameters(
         unit: The smallest stretch that gets one language: one of UNITS.
         sensitivity: From 0 to 1. A higher one finds fainter switches. The weights were fitted at 0.5.
         preferred: The tags that are expected in the text. One that `named` excludes has no effect.
+        loans: "origin" if a loan is a switch, or else "host".
     """
     array = new_record(_dtype(model.slots, weights))
     params = array[0]
@@ -166,6 +188,18 @@ def make_parameters(
     params["quoting_cost"][[*quoting]] = (
         -STEPS / weights.labelling.phrase_cost_scale * np.log([*quoting.values()])
     )
+    most_quoted = sorted(weights.quoted.shares, key=weights.quoted.shares.__getitem__, reverse=True)
+    lenders = [
+        model.tags.index(tag)
+        for tag in dict.fromkeys([*MAIN_LENDERS.values(), *most_quoted])
+        if tag in model.tags
+    ]
+    lenders, params["lending_cost"] = lenders[:MAX_LENDERS], NEVER
+    params["lenders"][: len(lenders)] = lenders
+    params["lending_cost"][lenders] = [
+        _LENDING_COST * (model.tags[slot] not in MAIN_LENDERS.values()) for slot in lenders
+    ]
+    params["loan_weights"], params["loans_are_switches"] = weights.loans, loans == "origin"
     if named is None:
         for number, tags in enumerate(_ALIKE, 1):
             params["group"][[slot for slot, tag in enumerate(model.tags) if tag in tags]] = number
@@ -180,9 +214,10 @@ def make_parameters(
     params["labelling"]["switch_cost_scale"] *= caution**2
     for name in _SCALED_BY_CAUTION:
         params["selection"][name] *= caution
-    params["labelling"]["minority_bias"] += _MINORITY_BIAS_RANGE * (sensitivity - 0.5)
-    for name in ("presence_bias", "phrase_bias"):
-        params["labelling"][name] += _PRESENCE_BIAS_RANGE * (sensitivity - 0.5)
+    for name, (down, up) in _BIAS_RANGES.items():
+        params["labelling"][name] += np.interp(sensitivity, (0, 0.5, 1), (-down, 0, up))
     for name in ("ambiguity_margin", "collection_ambiguity_margin"):
-        params["labelling"][name] += _MINORITY_BIAS_RANGE * max(sensitivity - 0.5, 0)
+        params["labelling"][name] += max(
+            params["labelling"]["minority_bias"] - weights.labelling.minority_bias, 0
+        )
     return array

@@ -8,7 +8,8 @@
 6. `language_classifier/` discounts the candidates that are probably not in the text at all.
 7. `decoding/` picks a language for each word.
 8. `phrase_classifier/` judges short set-off phrases by themselves, in any language.
-9. `decoding/` then writes the spans, with their confidences.
+9. `loans.py` finds more single foreign words, in a text that mixes two languages.
+10. `decoding/` then writes the spans, with their confidences.
 
 The stages share only the arrays of `StageOutputs` and the word cache, so each can be called and tested alone.
 """
@@ -42,6 +43,14 @@ from langseam.trackers.default.language_classifier.presence import (
     estimate_presence,
 )
 from langseam.trackers.default.language_classifier.statistics import StatisticsArray, collect_statistics
+from langseam.trackers.default.loans import (
+    Loans,
+    Mixing,
+    find_loans,
+    judge_loans,
+    measure_mixing,
+    relabel_loans,
+)
 from langseam.trackers.default.parameters import Parameters
 from langseam.trackers.default.phrase_classifier.features import describe_phrases
 from langseam.trackers.default.phrase_classifier.phrases import Phrases, find_phrases, relabel_phrases
@@ -72,8 +81,10 @@ class StageOutputs(NamedTuple):
     presences: Presences
     phrases: Phrases
     phrase_features: Blocks
+    mixing: Mixing
     posteriors: Posteriors  # after all the classifiers
     labels: Labels
+    is_relabelled: NDArray[np.bool_]  # by word: whether a stage after decoding gave it its label
     runs: Runs
 
 
@@ -121,9 +132,15 @@ def run_stages(
     detail_words(codes, words, scored, phrase_words, model, table, cache)
     phrase_features = describe_phrases(chunk, phrases, posteriors, labels, hmm.switch_density, model, params)
     phrase_log_odds = run_forests(params["phrase_forests"], phrase_features)  # type: ignore[index]
-    is_quoted = relabel_phrases(phrases, phrase_log_odds, params, posteriors, labels)
+    is_relabelled = relabel_phrases(phrases, phrase_log_odds, params, posteriors, labels)
 
-    runs = find_runs(texts, selection, presences, posteriors, labels, is_quoted)
+    mixing = measure_mixing(words, labels, params)
+    loans = find_loans(chunk, labels, is_relabelled, mixing, np.bool_(False), model, params)
+    detail_words(codes, words, scored, loans["word"].copy(), model, table, cache)
+    judge_loans(chunk, loans, model, params)
+    relabel_loans(loans, np.bool_(False), params, posteriors, labels, is_relabelled)
+
+    runs = find_runs(texts, selection, presences, posteriors, labels, is_relabelled)
     return StageOutputs(
         words,
         texts,
@@ -137,10 +154,34 @@ def run_stages(
         presences,
         phrases,
         phrase_features,
+        mixing,
         posteriors,
         labels,
+        is_relabelled,
         runs,
     )
+
+
+@inlined
+def all_loans(
+    codes: Codes,
+    outputs: StageOutputs,
+    model: ProfileModel,
+    table: Entries,
+    cache: WordCache,
+    params: Parameters,
+) -> Loans:
+    """Judges the words that the stages left with their hosts, whether or not the text mixes with the origin.
+
+    `outputs` is what `run_stages` returned for the same other arguments.
+    """
+    chunk = ScoredChunk(outputs.words, outputs.texts, outputs.scored, cache)
+    loans = find_loans(
+        chunk, outputs.labels, outputs.is_relabelled, outputs.mixing, np.bool_(True), model, params
+    )
+    detail_words(codes, outputs.words, outputs.scored, loans["word"].copy(), model, table, cache)
+    judge_loans(chunk, loans, model, params)
+    return loans
 
 
 @kernel_calling(stage_jobs)
@@ -178,7 +219,15 @@ def decide(
     """
     model, params, state, next_state = model_array[0], params_array[0], state_array[0], state_array.copy()
     outputs = run_stages(codes, start, end, offsets, kinds, state, model, table, cache_array[0], params)
-    labelled = LabelledText(codes, outputs.words, outputs.texts, outputs.runs)
+    runs = outputs.runs
+    if params.loans_are_switches:  # the next chunk's state does not count them, so no other word changes
+        posteriors, labels, is_relabelled = outputs.posteriors, outputs.labels, outputs.is_relabelled
+        loans = all_loans(codes, outputs, model, table, cache_array[0], params)
+        relabel_loans(loans, np.bool_(True), params, posteriors, labels, is_relabelled)
+        runs = find_runs(
+            outputs.texts, outputs.selection, outputs.presences, posteriors, labels, is_relabelled
+        )
+    labelled = LabelledText(codes, outputs.words, outputs.texts, runs)
     rows, language = write_rows(labelled, start, end, state.language, model, params)
     update_state(next_state[0], outputs.words, outputs.runs, outputs.hmm.rates, language, params)
     return rows, next_state

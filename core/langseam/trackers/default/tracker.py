@@ -17,10 +17,12 @@ from langseam.trackers.default.boosted_trees import as_blocks, feature_names, ru
 from langseam.trackers.default.chunk_state import initial_state
 from langseam.trackers.default.curves import score_lane, share_lane, weight_lane
 from langseam.trackers.default.language_classifier.features import LANGUAGE_FEATURES
+from langseam.trackers.default.loans import Loans
+from langseam.trackers.default.mixed_words.features import MIXED_FEATURES, Readings, describe_mixed
 from langseam.trackers.default.name_classifier import NAME_FEATURES, describe_names, possible_names
 from langseam.trackers.default.parameters import forest_records, make_parameters
 from langseam.trackers.default.phrase_classifier.features import PHRASE_FEATURES
-from langseam.trackers.default.pipeline import StageOutputs, decide, run_stages
+from langseam.trackers.default.pipeline import StageOutputs, all_loans, decide, run_stages
 from langseam.trackers.default.word_classifier.features import WORD_FEATURES
 
 # The features that the code computes, by each classifier's name in `Weights`.
@@ -28,6 +30,7 @@ FEATURE_NAMES = {
     "word_classifier": feature_names(WORD_FEATURES),
     "language_classifier": feature_names(LANGUAGE_FEATURES),
     "phrase_classifier": feature_names(PHRASE_FEATURES),
+    "mixed_word_classifier": feature_names(MIXED_FEATURES),
     "name_classifier": feature_names(NAME_FEATURES),
 }
 
@@ -41,6 +44,7 @@ class DefaultTracker:
         languages: The tags to choose among, or None for all.
         unit: The smallest stretch that gets one language: "word", "sentence" or "paragraph".
         sensitivity: From 0 to 1. A higher one finds fainter switches.
+        loans: "host" leaves a loan with the language around it, and "origin" makes it a switch.
         memory: The resolution N of the plotted shares of words. It does not affect the result.
         retention: The forgetting factor λ of the plotted language weights. Nor does this.
         prefer: The tags that are expected in the text, or None.
@@ -56,6 +60,7 @@ class DefaultTracker:
         languages: tuple[str, ...] | None,
         unit: str = "word",
         sensitivity: float = 0.5,
+        loans: str = "host",
         memory: int = 24,
         retention: float = 0.7,
         *,
@@ -68,9 +73,10 @@ class DefaultTracker:
         fitted = fitted or weights.shipped()
         for classifier, names in FEATURE_NAMES.items():
             getattr(fitted, classifier).check_features(classifier.replace("_", " "), names)
-        self.params = make_parameters(self.model, fitted, languages, unit, sensitivity, prefer or ())
+        self.params = make_parameters(self.model, fitted, languages, unit, sensitivity, prefer or (), loans)
         self.initial_state = initial_state(self.params)
         self._name_forests = forest_records(fitted.name_classifier)
+        self._mixed_forests = forest_records(fitted.mixed_word_classifier)
         self._plotted_words, self._retention = memory, retention
 
     def decide(self, passage: Passage, state: State) -> tuple[Rows, State]:
@@ -108,6 +114,22 @@ class DefaultTracker:
             (log_odds,) = run_forests(self._name_forests, as_blocks(NAME_FEATURES, features))
             probs[chosen] = 1 / (1 + np.exp(-log_odds[: len(chosen)]))
         return probs
+
+    def loans(self, passage: Passage, outputs: StageOutputs, cache: Any) -> Loans:
+        """Returns the possible loans with their log-odds, from `stage_outputs` for the `passage`."""
+        judge: Any = all_loans
+        found: Loans = judge.py_func(
+            passage.codes, outputs, self.model.struct[0], self.model.table, cache, self.params[0]
+        )
+        return found
+
+    def mixed_words(
+        self, passage: Passage, outputs: StageOutputs, cache: Any
+    ) -> Iterator[tuple[Readings, NDArray[np.float32]]]:
+        """Yields possible mixed words with their log-odds, from `stage_outputs` for the `passage`."""
+        for readings in describe_mixed(passage.codes, outputs, self.model, cache, self.params[0]):
+            (log_odds,) = run_forests(self._mixed_forests, as_blocks(MIXED_FEATURES, readings.features))
+            yield readings, log_odds[: len(readings.firsts)]
 
     def lanes(self, passage: Passage, state: State) -> list[Lane]:
         """Returns the curves to plot for the `passage`'s chunk, given the `state` before it."""

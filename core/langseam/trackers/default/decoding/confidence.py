@@ -46,13 +46,35 @@ def prob_of(posterior: Posterior, slot: int) -> np.float32:
 
 
 @kernel
+def word_confidences(
+    texts: Texts,
+    selection: Selection,
+    presences: Presences,
+    posteriors: Posteriors,
+    labels: Labels,
+    is_relabelled: NDArray[np.bool_],
+) -> NDArray[np.float32]:
+    """Returns how likely each word's language is to be right. The arguments are those of `find_runs`."""
+    confidences, probs_right = np.empty(len(labels), np.float32), np.empty(len(selection.prior), np.float32)
+    for number in range(len(texts)):
+        for each in range(selection.firsts[number], selection.firsts[number + 1]):
+            probs_right[selection.candidates[each].slot] = presences[each].confidence
+        for index in range(texts[number].first, texts[number].last):
+            prob_right = 1 if is_relabelled[index] else probs_right[labels[index]]
+            confidences[index] = min(
+                prob_right * prob_of(posteriors[index], as_int(labels[index])), _MAX_CONFIDENCE
+            )
+    return confidences
+
+
+@kernel
 def find_runs(
     texts: Texts,
     selection: Selection,
     presences: Presences,
     posteriors: Posteriors,
     labels: Labels,
-    is_quoted: NDArray[np.bool_],
+    is_relabelled: NDArray[np.bool_],
 ) -> Runs:
     """Returns the runs of words in one language, in order.
 
@@ -66,7 +88,7 @@ def find_runs(
         presences: Each candidate's presence.
         posteriors: Each word's posterior.
         labels: Each word's slot.
-        is_quoted: Whether each word has its label from the phrase classifier, and perhaps from no candidate.
+        is_relabelled: Whether each word has its label from a stage after decoding, and may be no candidate.
     """
     runs, count, candidate_of = np.empty(len(labels), RUN), 0, np.empty(len(selection.prior), np.int32)
     for number in range(len(texts)):
@@ -76,13 +98,13 @@ def find_runs(
         while index < last:
             run, prob_before = runs[count], last_prob
             run.first, run.text = index, number
-            run.slot = labels[index] if is_quoted[index] else presences[candidate_of[labels[index]]].slot
+            run.slot = labels[index] if is_relabelled[index] else presences[candidate_of[labels[index]]].slot
             total, least = np.float32(0), np.float32(1)
             first_prob = prob_of(posteriors[index], as_int(labels[index]))
             while index < last:
                 reported = slot = as_int(labels[np.uint64(index)])
                 prob_right = np.float32(1)
-                if not is_quoted[np.uint64(index)]:
+                if not is_relabelled[np.uint64(index)]:
                     presence = presences[candidate_of[np.uint64(slot)]]
                     reported, prob_right = as_int(presence.slot), np.float32(presence.confidence)
                 if reported != run.slot:

@@ -273,7 +273,7 @@ def relabel_phrases(
     Returns:
         Whether each word was given its phrase's rival. Its posterior then allows for a spurious language.
     """
-    is_quoted = np.zeros(len(labels), np.bool_)
+    is_relabelled = np.zeros(len(labels), np.bool_)
     for row in range(len(phrases)):
         phrase, in_rival, in_host = phrases[row], log_odds[IN_RIVAL, row], log_odds[IN_HOST, row]
         bias = params.labelling.phrase_bias + params.labelling.emphasis_bias * phrase.is_emphasised
@@ -287,5 +287,5 @@ def relabel_phrases(
                 posterior = posteriors[index]
                 posterior.slots[0], posterior.slots[1], posterior.slots[2] = chosen, other, NO_OPTION
                 posterior.probs[0], posterior.probs[1] = prob, 1 - prob
-                labels[index], is_quoted[index] = chosen, is_foreign
-    return is_quoted
+                labels[index], is_relabelled[index] = chosen, is_foreign
+    return is_relabelled
