@@ -264,7 +264,7 @@ def test_the_questions_come_in_order_of_how_many_letters_they_could_correct():
     assert [word for word in asked if word in counts] == ["pensionnat", "paletot", "estrade"]
 
 
-@pytest.mark.parametrize("pair", ["grand dame", "bureau dame", "table carte"])
+@pytest.mark.parametrize("pair", ["garage carte", "bureau dame", "route carte"])
 def test_an_answer_pulls_an_uncertain_neighbour_along_but_not_that_word_elsewhere(pair):
     first, second = pair.split()
     texts = [f"They found the {pair} there before dinner.", f"We all spoke of the {second} and went home."]
@@ -274,7 +274,7 @@ def test_an_answer_pulls_an_uncertain_neighbour_along_but_not_that_word_elsewher
     assert letters_not_in("en", texts, review.results()) == [pair]
 
 
-@pytest.mark.parametrize(("phrase", "neighbour"), [("very table", "carte"), ("very grand", "dame")])
+@pytest.mark.parametrize(("phrase", "neighbour"), [("very garage", "carte"), ("very table", "carte")])
 def test_a_corrected_phrase_ends_where_it_was_told_to(phrase, neighbour):
     texts = [f"They found the {phrase} {neighbour} there before dinner."]
     review = Review([*texts, FRENCH, FRENCH])
