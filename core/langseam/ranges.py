@@ -25,6 +25,12 @@ class Range(NamedTuple):
     language: str
 
 
+def indices_in_ranges(firsts: Offsets, lasts: Offsets) -> Offsets:
+    """Returns the concatenation of `range(first, last)` for each pair of `firsts` and `lasts`."""
+    sizes = np.maximum(lasts - firsts, 0)
+    return np.asarray(np.arange(sizes.sum()) + (firsts - sizes.cumsum() + sizes).repeat(sizes))
+
+
 def _none() -> Offsets:
     return np.empty(0, np.int64)
 

@@ -182,10 +182,10 @@ class LabellingParameters(NamedTuple):
     phrase_bias: float  # added to the phrase classifier's log-odds of the rival, and taken from the host's
     emphasis_bias: float  # the same again for a phrase in italics, of which publishers leave many unmarked
 
-    # How much a text mixes a language adds to the log-odds that a word is from that language.
-    least_mixing: float  # the switches per word, within clauses, at which it starts to
-    mixing_scale: float  # a factor on the logarithm of how many times more the text has
-    most_mixing: float  # a cap on the product
+    # A text that often switches to a language adds a bonus to the log-odds that a word is from that language.
+    least_mixing: float  # the rate of switches per word, within clauses, above which there is a bonus
+    mixing_scale: float  # the bonus is this times log(the text's rate / `least_mixing`)
+    most_mixing: float  # the largest bonus
     switch_margin: float  # in a text that mixes, a word with higher log-odds is a switch and not a loan
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from langseam import engine
 from langseam.boundaries import Boundaries
+from langseam.ranges import indices_in_ranges
 from langseam.replay import Replayed, default_settings, replay
 from langseam.settings import Settings
 from langseam.text.words import NO_CAPITALS
@@ -26,11 +27,10 @@ def _sigmoid(log_odds: NDArray[np.float32]) -> NDArray[np.float32]:
 
 def _pieces(firsts: NDArray[np.intp], lasts: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Returns every index from each of `firsts` up to its entry in `lasts`, and the entry of each."""
-    rows = np.arange(len(firsts)).repeat(lasts - firsts)
-    return firsts[rows] + np.arange(len(rows)) - rows.searchsorted(rows), rows
+    return indices_in_ranges(firsts, lasts), np.arange(len(firsts)).repeat(lasts - firsts)
 
 
-def _starts_no_switch(is_name: NDArray[np.bool_], outputs: StageOutputs) -> NDArray[np.bool_]:
+def _names_that_start_no_switch(is_name: NDArray[np.bool_], outputs: StageOutputs) -> NDArray[np.bool_]:
     """Returns `is_name`, less any run of names that starts a switch: the tracker took those for words."""
     runs = outputs.runs
     is_switch, goes_back = np.zeros((2, len(runs)), np.bool_)
@@ -83,14 +83,13 @@ def judge_chunk(chunk: Replayed, only_mixed: bool = False) -> NDArray[np.void]:
     judged["start"], judged["end"] = (passage.offset + outputs.words[edge] for edge in ("start", "end"))
     judged["label"] = judged["host"] = runs["slot"].repeat(runs["last"] - runs["first"])
     judged["origin"] = NO_ORIGIN
-    name_probs = functools.cache(
-        functools.partial(tracker.name_probs, passage, outputs, cache)
-    )  # slow, and not always needed
+    # Judging names is slow, so it is put off until something asks for it.
+    name_probs = functools.cache(functools.partial(tracker.name_probs, passage, outputs, cache))
     if not only_mixed:
         decided = outputs.posteriors, outputs.labels, outputs.is_relabelled
         judged["confidence"] = word_confidences(outputs.texts, outputs.selection, outputs.presences, *decided)
         is_name = name_probs() >= _NAME_THRESHOLD
-        judged["kind"][_starts_no_switch(is_name, outputs)] = NAME
+        judged["kind"][_names_that_start_no_switch(is_name, outputs)] = NAME
         _add_loans(chunk, judged)
     _add_mixed_words(chunk, name_probs, judged)
     return judged[slice(*outputs.words["start"].searchsorted((passage.start, passage.end)))]

@@ -40,9 +40,7 @@ class Judgements(NamedTuple):
     """What the default tracker makes of a text's words."""
 
     tags: tuple[str, ...]
-    chunks: Iterable[
-        NDArray[np.void]
-    ]  # of JUDGEMENT, in the text's order; they are computed as they are read
+    chunks: Iterable[NDArray[np.void]]  # of JUDGEMENT, in the text's order; computed as they are read
 
 
 class WordColumns(NamedTuple):

@@ -11,7 +11,7 @@ from langseam.boundaries import Offsets
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.names import core_language
 from langseam.profiles.tags import urdu_as_hindi
-from langseam.ranges import Ranges
+from langseam.ranges import Ranges, indices_in_ranges
 from langseam.result import CATEGORIES, NEW_RECORD, NO_LANGUAGE, UNKNOWN, Result
 from langseam.review import kernels
 from langseam.review.evidence import Evidence, Numbering
@@ -307,12 +307,6 @@ class ReviewFeatures:
 
 def _in_steps(nats: Floats) -> NDArray[np.int16]:
     return np.asarray(STEPS * nats.clip(-1000, 1000), np.int16)
-
-
-def indices_in_ranges(firsts: Offsets, lasts: Offsets) -> Offsets:
-    """Returns the concatenation of `range(first, last)` for each pair of `firsts` and `lasts`."""
-    sizes = np.maximum(lasts - firsts, 0)
-    return np.asarray(np.arange(sizes.sum()) + (firsts - sizes.cumsum() + sizes).repeat(sizes))
 
 
 def _index_ngrams(text: str, starts: Offsets, ends: Offsets) -> NGrams:

@@ -8,11 +8,11 @@ import numpy as np
 
 from langseam.boundaries import Offsets, union
 from langseam.profiles.hash_table import STEPS
-from langseam.ranges import Ranges
+from langseam.ranges import Ranges, indices_in_ranges
 from langseam.result import CATEGORIES, NO_LANGUAGE, UNKNOWN
 from langseam.result import NAME as NAME_TAG
 from langseam.review import kernels
-from langseam.review.features import ReviewFeatures, by_feature, indices_in_ranges, language_group
+from langseam.review.features import ReviewFeatures, by_feature, language_group
 from langseam.review.kernels import FEATURES, Coefficients, Examples, Flags, Floats, Variances
 from langseam.text.context import PLAIN, ROLES
 

@@ -218,7 +218,7 @@ def read_roles(codes: Codes, entries: NDArray[np.uint32], words: Words, count: i
             _mark_particles(words, index)
     for index in range(count if capitalised == count < _TITLE_CASE_RUN else 0):
         words[index].role = TITLE if count > 1 else PLAIN
-    # Such a word is mostly a greeting or a label here, and says less than its frequency suggests.
+    # A short word that opens a few capitalised ones, as in "Hi Laura", says little of its language.
     if 0 < capitalised == count < _TITLE_CASE_RUN and words[0].end - words[0].start <= SHORT_OPENER:
         words[0].role = OPENING
 

@@ -57,14 +57,12 @@ def _attributes(language: str, kind: str, origin: str) -> str:
     if language in CATEGORY_IDS:
         attributes = [f"CSID={CATEGORY_IDS[language]}", f"Lang={UNKNOWN}"]
     else:
-        attributes = [f"Lang={language}"] * (language != NO_LANGUAGE)
-    return "|".join(
-        [
-            *attributes,
-            *[f"OrigLang={origin}"] * bool(origin),
-            *[f"WordKind={kind.title()}"] * (kind != "word"),
-        ]
-    )
+        attributes = [] if language == NO_LANGUAGE else [f"Lang={language}"]
+    if origin:
+        attributes.append(f"OrigLang={origin}")
+    if kind != "word":
+        attributes.append(f"WordKind={kind.title()}")
+    return "|".join(attributes)
 
 
 def _misc(attributes: str, spaced: bool) -> str:

@@ -1,7 +1,7 @@
 """Takes from a vocabulary what is no evidence of its language: other languages' words, and names.
 
 Training text quotes and borrows from big languages, the donors. A word counts as a donor's if that leak
-explains its frequency, and the more readily if it is spelt like the donor's words.
+explains its frequency.
 """
 
 from collections.abc import Mapping, Set
@@ -12,10 +12,8 @@ from numpy.typing import NDArray
 from langseam.profiles.building.profile_builder import Vocabulary
 
 _DONOR_WORDS = 100_000
-_ORDINARY, _ORDINARY_LETTERS = (
-    1500,
-    5,
-)  # the donor's commonest words show the leak; short ones match by chance
+_ORDINARY = 1500  # the leak is measured on this many of the donor's commonest words
+_ORDINARY_LETTERS = 5  # shorter words match by chance
 _SHARED = 0.3  # a word with this much of its frequency in the donor is shared, and not leaked
 _MOST_LEAK = 0.15  # and far less from a relative, whose words may be rare here and yet belong
 _LEAK_SPREAD = 8  # a word may leak in so many times more often than the average one
@@ -82,9 +80,9 @@ class Donors:
         return _reduced(known, known.shares / (1 + odds) * (odds < _MOST_ODDS))
 
     def with_names_capped(self, known: Vocabulary, names: Set[str]) -> Vocabulary:
-        """Returns `known` with none of `names` more frequent than it is in nearly all the donors.
+        """Returns `known` with none of `names` more frequent than in the donor that uses it most.
 
-        A name that few donors have is left as it is, since it does tell the language.
+        A name that no donor has is left as it is, since it does tell the language.
         """
         is_name = np.array([word in names for word in known.words])
         caps = self._shares[self._find(known.only(is_name).words)].max(axis=1)

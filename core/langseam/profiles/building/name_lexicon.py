@@ -27,9 +27,8 @@ _ZIPF = 0.1  # a word's frequency times its rank
 _WEB_CAPITALS, _WEB_LOWER_CASE = 1.5, 0.17
 _NOUN_WEIGHT = 0.15  # a capital counts so much against a name, in a language that capitalises its nouns
 _LISTED_FREQUENCY, _LISTED_SPREAD = 4e-6, 2  # what a list of people or places adds
-_CALENDAR_WEIGHT = (
-    20  # on the least frequency of a month or the like, which may have a capital and is no name
-)
+# Multiplies the least frequency of a month or the like, which may have a capital and is no name.
+_CALENDAR_WEIGHT = 20
 _SHARE_GRADES = (0.1, 0.25, 0.45, 0.65, 0.8, 0.9, 0.97)  # the least share of each grade above 0
 _CASELESS_SHARE = 0.3  # only the lists speak for a word in a script without capitals
 

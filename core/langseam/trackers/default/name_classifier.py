@@ -1,7 +1,7 @@
 """Says how likely each word is to be a name: a person, place, organisation, brand or title.
 
 Tracking does not need this, so it runs only for callers that ask about words, on the stages' outputs. No
-feature identifies a word or a language.
+feature identifies a word.
 """
 
 from typing import Any
