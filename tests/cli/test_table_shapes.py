@@ -122,7 +122,7 @@ def test_a_list_of_strings_is_a_records_tokens_and_a_list_beside_it_their_labels
     }
     Path("a.jsonl").write_text(json.dumps(record))
     assert [each["word"] for each in rows("track", "a.jsonl", "--words")] == record["tokens"]
-    assert [mark.language for mark in read("a.jsonl").declared.marks] == ["eng", "spa", "spa", "spa", ""]
+    assert [mark.language for mark in read("a.jsonl").declared.marks] == ["eng", "spa", "spa", "spa", "zxx"]
 
 
 def test_whispers_segments_are_timed_turns(rows, faults):

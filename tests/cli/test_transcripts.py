@@ -84,7 +84,7 @@ def test_the_transcribers_marks_are_read_and_kept(run):
     Path("a.cha").write_text(f"@UTF8\n@Begin\n@Languages:\teng, spa\n{tiers}@End\n")
     source = read("a.cha")
     marks = [(source.text[start:end], language) for start, end, language in source.declared.marks]
-    assert marks == [("dos", "spa"), ("tri", "cym"), ("oh", ""), ("uno", "spa"), ("two", "eng")]
+    assert marks == [("dos", "spa"), ("tri", "cym"), ("oh", "und-x-ambig"), ("uno", "spa"), ("two", "eng")]
     assert source.declared.background == "eng"
     run("mark", "a.cha", "-o", "b.cha", "--languages", "en")
     assert all(

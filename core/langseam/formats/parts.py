@@ -9,12 +9,16 @@ import numpy as np
 
 from langseam.boundaries import Boundaries, Offsets
 from langseam.formats.omissions import OmissionCounter
+from langseam.result import NEUTRAL, UNKNOWN
 from langseam.text.tokens import OwnTokens
 
 Value = int | str
 
 FILE_LINE = "file_line"  # a field for `check`: the part's line in the file, as an editor counts lines
 _NUMBERED = ("page", "row")
+
+FOREIGN = "und-x-fw"  # the mark of a word in some other language, which the file does not name
+NO_SINGLE_LANGUAGE = (*NEUTRAL, UNKNOWN, FOREIGN, "")  # the marks that name no language
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,11 +68,15 @@ def format_time(milliseconds: int) -> str:
 
 
 class Mark(NamedTuple):
-    """A range of the text for which the file declares a language."""
+    """A range of the text for which the file declares a language.
+
+    That is a tag as the file spells it, or one of NO_SINGLE_LANGUAGE, such as NAME. Among those, "" says
+    nothing more about the text.
+    """
 
     start: int
     end: int
-    language: str  # as the file spells it, or "" if it is marked as in no single language, as a name is
+    language: str
 
 
 class Declared(NamedTuple):

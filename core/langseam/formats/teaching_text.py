@@ -10,6 +10,7 @@ from langseam.errors import FileError
 from langseam.formats.corpora.labels import declared_language, label_of, language_subtag
 from langseam.formats.corpora.text_column import quoted_list
 from langseam.formats.omissions import count_words
+from langseam.formats.parts import NO_SINGLE_LANGUAGE
 from langseam.formats.source import Source
 from langseam.ranges import Ranges
 from langseam.result import UNKNOWN
@@ -126,7 +127,7 @@ def _no_label_message(tag: str, labelled: Sequence[str], refused: list[tuple[str
     labels: Counter[str] = Counter()
     for _, source in refused:
         labels.update([source.declared.background or "", *(mark.language for mark in source.declared.marks)])
-    found = [label_of(each) for each, _ in labels.most_common() if each not in ("", UNKNOWN)]
+    found = [label_of(each) for each, _ in labels.most_common() if each not in NO_SINGLE_LANGUAGE]
     first, *others = (name for name, _ in refused)
     where = f"{first} and {len(others):,} more" if others else first
     message = f"{where}: no word is labelled {_describe_labels(tag, labelled)}, so nothing was learnt"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from langseam.boundaries import NO_BOUNDARIES, RECORD, TURN
-from langseam.formats.parts import Declared, Mark, Value, describe_place
+from langseam.formats.parts import NO_SINGLE_LANGUAGE, Declared, Mark, Value, describe_place
 from langseam.formats.shared.safe_text import WIDTH, printable, words_after, words_before
 from langseam.formats.source import Source
 
@@ -101,4 +101,4 @@ def marks_between(declared: Declared, start: int, end: int) -> list[Mark]:
     """Returns the marks in `declared` that name a language and overlap the range from `start` to `end`."""
     first = bisect_right(declared.marks, start, key=lambda mark: mark.end)
     last = bisect_left(declared.marks, end, key=lambda mark: mark.start)
-    return [mark for mark in declared.marks[first:last] if mark.language]
+    return [mark for mark in declared.marks[first:last] if mark.language not in NO_SINGLE_LANGUAGE]

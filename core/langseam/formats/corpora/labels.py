@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
+from langseam.formats.parts import FOREIGN, NO_SINGLE_LANGUAGE
 from langseam.formats.source import Work
 from langseam.profiles.names import core_language, tags_named
 from langseam.profiles.tags import LANGUAGE_TAG
-from langseam.result import AMBIGUOUS, CATEGORIES, MIXED, NAME, NO_LANGUAGE, UNKNOWN
+from langseam.result import AMBIGUOUS, MIXED, NAME, NO_LANGUAGE, UNKNOWN
 from langseam.segmentation import token_tags
 
 NUMBERED = re.compile(r"lang\d")  # how shared tasks label a pair without naming it
@@ -20,13 +21,15 @@ _GENERAL_LABELS = {
     **dict.fromkeys((MIXED, "mixed", "mix", "mul"), MIXED),
     **dict.fromkeys((AMBIGUOUS, "ambiguous", "ambig", "amb"), AMBIGUOUS),
     **dict.fromkeys((NO_LANGUAGE, "other", "o", "oth", "univ", "uni"), NO_LANGUAGE),
-    **dict.fromkeys((UNKNOWN, "unknown", "unk", "undef"), UNKNOWN),
+    **dict.fromkeys((UNKNOWN, "unknown", "undetermined", "unk", "undef"), UNKNOWN),
 }
+_MISSING = ("na", "nan")  # as R and pandas write an empty cell
 _CATEGORY_LABELS = {
     **_GENERAL_LABELS,
     **dict.fromkeys(("per", "loc", "org"), NAME),
     **dict.fromkeys(("acro", "acr", "emo", "emt", "num", "pun", "punct", "sym", "url", "usr"), NO_LANGUAGE),
-    **dict.fromkeys(("fw", "mis", "na", "nan"), UNKNOWN),
+    **dict.fromkeys((FOREIGN, "fw", "mis"), FOREIGN),
+    **dict.fromkeys(_MISSING, UNKNOWN),
 }
 _NOT_UNDERSTOOD = f"{UNKNOWN}-x-"  # a prefix that keeps a label in a tag that names no language
 _LONGEST_LABEL = 40
@@ -38,8 +41,8 @@ _PRIVATE = re.compile(r"q[a-t][a-z](?:-.*)?", re.IGNORECASE)
 def declared_language(label: str, text: str = "") -> str:
     """Returns the language of a `Mark` for a corpus's `label`. `text` is what it labels.
 
-    That is a tag, or "" for a label such as name, mixed or ambiguous. Any other label gives `und-x-` and the
-    label, which `label_of` recovers for a message.
+    That is a tag, or one of NO_SINGLE_LANGUAGE for a label such as name, mixed or ambiguous. Any other label
+    gives `und-x-` and the label, which `label_of` recovers for a message.
     """
     language = _meaning(label)
     if language is None:
@@ -47,12 +50,12 @@ def declared_language(label: str, text: str = "") -> str:
     # "ne" means a named entity far more often than Nepali, unless the text is in Devanagari.
     if language == NAME and label.strip().lower() == "ne" and _DEVANAGARI.search(text):
         return label.strip()
-    return "" if language in _CATEGORY_LABELS else language
+    return "" if label.strip().lower() in _MISSING else language
 
 
 def label_of(language: str) -> str:
     """Returns the file's own label, given the `language` of a `Mark`."""
-    return language if language in CATEGORIES else language.removeprefix(_NOT_UNDERSTOOD)
+    return language if language in NO_SINGLE_LANGUAGE else language.removeprefix(_NOT_UNDERSTOOD)
 
 
 def is_understood(language: str) -> bool:

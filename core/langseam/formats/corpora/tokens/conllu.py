@@ -16,7 +16,7 @@ from langseam.formats.corpora.labels import (
 )
 from langseam.formats.corpora.tokens.comments import REASON, count_left_out, key_and_value
 from langseam.formats.errors import Unreadable
-from langseam.formats.parts import TextBuilder
+from langseam.formats.parts import NO_SINGLE_LANGUAGE, TextBuilder
 from langseam.formats.shared.patching import Edit, marked_copy, original_text
 from langseam.formats.source import Source, Work
 from langseam.result import AMBIGUOUS, MIXED, NAME, NO_LANGUAGE
@@ -100,7 +100,7 @@ class _FileMarks:
         # Where one value occurs with several of the other, the commonest comes last and so is kept.
         self._csid_with = dict(reversed(pairs))
         self._language_with = {csid: language for language, csid in reversed(pairs)}
-        self._has_language_ids = any(declared_language(csid) for _, csid in pairs)
+        self._has_language_ids = any(declared_language(csid) not in NO_SINGLE_LANGUAGE for _, csid in pairs)
 
     def mark(self, misc: str, tag: str, replace: bool) -> str:
         """Returns a word's `misc` column marked with `tag`. With `replace`, Lang= gets the standard code."""
@@ -156,12 +156,13 @@ def _values(misc: str) -> tuple[str, str]:
 
 @lru_cache(maxsize=1024)
 def _label(*miscs: str) -> str | None:
-    """Returns the label of a token with these MISC columns: None if it has none, "" if mixed or a name."""
+    """Returns the label of a token with these MISC columns, or None. Words in two languages make it Mixed."""
     pairs = [*map(_values, miscs)]
     labels = {language or csid for language, csid in pairs} - {""}
     if not labels:
         return None
-    return "" if len(labels) > 1 or any(csid in CATEGORY_IDS.values() for _, csid in pairs) else labels.pop()
+    categories = (csid for _, csid in pairs if csid in CATEGORY_IDS.values())
+    return next(categories, MIXED if len(labels) > 1 else labels.pop())
 
 
 @lru_cache(maxsize=1024)

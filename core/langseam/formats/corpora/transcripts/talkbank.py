@@ -26,7 +26,7 @@ from langseam.formats.corpora.transcripts.utterances import (
     utterances,
 )
 from langseam.formats.errors import Unreadable
-from langseam.formats.parts import TextBuilder
+from langseam.formats.parts import FOREIGN, TextBuilder
 from langseam.formats.shared.patching import Edit, marked_copy, original_text
 from langseam.formats.source import Source, Work
 from langseam.profiles.names import core_language
@@ -53,8 +53,7 @@ def read(content: bytes, encoding: str | None) -> Source:
         builder.part(time=utterance.time, speaker=speaker, file_line=line)
         gaps = " " * (len(utterance.words) - 1) + "\n"
         for word, mark, gap in zip(utterance.words, marked_languages(utterance, listed), gaps, strict=True):
-            # A mixed or ambiguous word is declared to be in no one language.
-            language = utterance.language if mark is None else "" if "+" in mark or "&" in mark else mark
+            language = utterance.language if mark is None else _marked_language(mark)
             builder.token(word.spoken, language, word.after + gap)
     for text, place in _left_out_texts(file.text):
         builder.left_out.add_readable_as("text", text, place, "only the speakers' words are read")
@@ -90,6 +89,11 @@ def mark(work: Work, replace: bool) -> Iterator[bytes | str]:
             f"the corrections to {quoted_list(marker.unwritten)} are not in the copy: "
             "CHAT allows no such mark on a word with a digit or an @ suffix"
         )
+
+
+def _marked_language(mark: str) -> str:
+    """Returns the language of a `Mark` for a word's `@s`. Two joined codes make it Mixed or Ambiguous."""
+    return next((category for category, joiner in JOINERS.items() if joiner in mark), mark or FOREIGN)
 
 
 def _left_out_texts(text: str) -> Iterator[tuple[str, str]]:

@@ -13,7 +13,7 @@ from langseam.formats.corpora.part_results import corrected_parts, results_of_pa
 from langseam.formats.corpora.text_column import estimate_words
 from langseam.formats.corpora.transcripts.conversation_markup import marks_prosody, notes, speech
 from langseam.formats.errors import Unreadable
-from langseam.formats.parts import TextBuilder, format_time
+from langseam.formats.parts import NO_SINGLE_LANGUAGE, TextBuilder, format_time
 from langseam.formats.source import Work
 from langseam.profiles.names import core_language
 from langseam.result import NEUTRAL, Result
@@ -115,7 +115,7 @@ def _main_tag(result: Result) -> str:
 
 def _amended_label(work: Work, annotation: Annotation, start: int) -> str:
     """The annotation's one language with the corrections laid over it, or "" if that leaves no language."""
-    if not (declared := declared_language(annotation.label, annotation.text)):
+    if (declared := declared_language(annotation.label, annotation.text)) in NO_SINGLE_LANGUAGE:
         return ""
     letters = Counter({annotation.label: sum(map(str.isalpha, annotation.text))})
     for first, last, language in work.corrections.within(start, start + len(annotation.text)):
