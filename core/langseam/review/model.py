@@ -135,13 +135,7 @@ class ReviewModel:
 
         `passed` holds the offsets of words that the user has passed over. Their spellings are skipped.
         """
-        features, (utilities, words) = self.features, self._utilities
-        utilities = utilities.copy()
-        skipped = features.ends.searchsorted(np.array([*passed], np.int64), "right")
-        skipped = skipped[skipped < len(features.ends)]
-        utilities[features.guesses.spellings[skipped]] = 0
-        if features.units is not None:
-            utilities[np.isin(self._unit_of(words), self._unit_of(skipped))] = 0
+        features, (utilities, words) = self.features, self._utilities_without(passed)
         if not (left := int(np.count_nonzero(utilities))):
             return None
         word = words[utilities.argmax()][None]
@@ -154,6 +148,49 @@ class ReviewModel:
         return NextQuestion(
             start, end, (starts.item(0), ends.item(-1)), guess, self._options(word, guess), alike, left
         )
+
+    def doubtful_words(self, passed: Collection[int] = ()) -> Offsets:
+        """Returns a word of each spelling that is worth asking about, the most useful first.
+
+        `passed` is as for `next_question`.
+        """
+        utilities, words = self._utilities_without(passed)
+        spellings = np.flatnonzero(utilities)
+        return words[spellings[np.argsort(-utilities[spellings], kind="stable")]]
+
+    def uncertainties(self, words: Offsets) -> Floats:
+        """Returns the probability that each of `words` has the wrong language, or 0 if it cannot change."""
+        by_rival = 1 / (1 + np.exp(np.abs(self._odds[words]).clip(max=50)))
+        by_rival[np.isin(words, self.unconfirmed)] = 0.5
+        return np.asarray(
+            np.maximum(by_rival, self.features.miss_probabilities[words]) * self._is_open[words]
+        )
+
+    def best_rivals(self, words: Offsets) -> tuple[Offsets, tuple[str, ...]]:
+        """Returns each of `words`' likeliest other language, as an index of the tags that come with it.
+
+        The index is -1 for a word that has no rival.
+        """
+        languages = np.where(np.isfinite(self._odds[words]), self._best[words], -1)
+        numbers, tags = np.full(len(words), -1), list[str]()
+        for language in np.unique(languages[languages >= 0]).tolist():
+            which, named = self.features.tags_for(
+                words[languages == language], language, self.corrections.tags
+            )
+            numbers[languages == language] = which + len(tags)
+            tags += named
+        return numbers, tuple(tags)
+
+    def _utilities_without(self, passed: Collection[int]) -> tuple[Floats, Offsets]:
+        """Returns `_utilities`, with none for the spellings of the words at the offsets `passed`."""
+        features, (utilities, words) = self.features, self._utilities
+        utilities = utilities.copy()
+        skipped = features.ends.searchsorted(np.array([*passed], np.int64), "right")
+        skipped = skipped[skipped < len(features.ends)]
+        utilities[features.guesses.spellings[skipped]] = 0
+        if features.units is not None:
+            utilities[np.isin(self._unit_of(words), self._unit_of(skipped))] = 0
+        return utilities, words
 
     def _initial_weights(self) -> Coefficients:
         """Returns the weights before any answer, under which a rival's log-odds are its "prior" feature."""
