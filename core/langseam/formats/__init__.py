@@ -2,12 +2,13 @@
 
 `read` turns a file into a `Source`: its text, and what the file says about that text. Tracking a source
 (`langseam.file_tracking`) gives a `Work`, which adds the settings, the result and the user's corrections.
-Four functions take a work:
+Five functions take a work:
 
 - `export` writes the result as a new file, such as a CSV table or saved work.
 - `mark` writes a copy of the user's own file, with the languages added in that format's way.
 - `split` writes one file for each language.
 - `check` compares the detected languages with those that the file declares.
+- `compare_labellings` compares its labels with those of another work on the same text.
 
 `registry` lists every format, and says how to add one. The formats themselves are in `documents` (Word, HTML,
 subtitles and others), `corpora` (tables, token files, transcripts and chats), `exports` and `saved`.
@@ -20,17 +21,31 @@ from typing import TYPE_CHECKING
 from langseam.formats.registry import EXPORTERS, READERS, format_of
 
 if TYPE_CHECKING:
+    from langseam.formats.agreement import compare_labellings
     from langseam.formats.checking import check
     from langseam.formats.exporting import export, split
     from langseam.formats.marking import mark
     from langseam.formats.reading import read
     from langseam.formats.source import Source, Work
 
-__all__ = ["EXPORTERS", "READERS", "Source", "Work", "check", "export", "format_of", "mark", "read", "split"]
+__all__ = [
+    "EXPORTERS",
+    "READERS",
+    "Source",
+    "Work",
+    "check",
+    "compare_labellings",
+    "export",
+    "format_of",
+    "mark",
+    "read",
+    "split",
+]
 
 # The module of each name. It is imported on first use, so that `--help` need not load NumPy.
 _MODULES = {
     "check": "checking",
+    "compare_labellings": "agreement",
     "mark": "marking",
     "read": "reading",
     "Source": "source",

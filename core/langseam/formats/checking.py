@@ -263,7 +263,7 @@ def _disagreements(
         for start, end in zip(pieces.starts[firsts].tolist(), pieces.ends[lasts].tolist(), strict=True)
     ]
     confidences = work.corrected.rows["confidence"][pieces.spans[firsts]].tolist()
-    lines = _line_numbers(work.source, [start for start, _ in ranges])
+    lines = line_numbers(work.source, [start for start, _ in ranges])
     return tuple(
         Disagreement(start, end, declared[first], detected[first], confidence, text[start:end], line)
         for (start, end), first, confidence, line in zip(ranges, firsts, confidences, lines, strict=True)
@@ -279,7 +279,8 @@ def _trim_to_letters(text: str, start: int, end: int) -> tuple[int, int]:
     return start, end
 
 
-def _line_numbers(source: Source, offsets: list[int]) -> list[int]:
+def line_numbers(source: Source, offsets: list[int]) -> list[int]:
+    """Returns the line of each of the ascending `offsets`: in the file of `source`, or else in its text."""
     if offsets and source.original and (locator := source.reader.locator):
         return [*resolve_name(f"langseam.formats.{locator}")(source, offsets)]
     if FILE_LINE in source.parts.fields:

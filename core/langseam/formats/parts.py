@@ -15,6 +15,7 @@ from langseam.text.tokens import OwnTokens
 Value = int | str
 
 FILE_LINE = "file_line"  # a field for `check`: the part's line in the file, as an editor counts lines
+INHERITED = "inherits_language"  # a field that is 1 where a part is marked only because its tier is
 _NUMBERED = ("page", "row")
 
 FOREIGN = "und-x-fw"  # the mark of a word in some other language, which the file does not name

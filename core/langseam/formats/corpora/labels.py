@@ -5,13 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from langseam.formats.parts import FOREIGN, NO_SINGLE_LANGUAGE
-from langseam.formats.source import Work
 from langseam.profiles.names import core_language, tags_named
 from langseam.profiles.tags import LANGUAGE_TAG
 from langseam.result import AMBIGUOUS, MIXED, NAME, NO_LANGUAGE, UNKNOWN
 from langseam.segmentation import token_tags
+
+if TYPE_CHECKING:
+    from langseam.formats.source import Work
 
 NUMBERED = re.compile(r"lang\d")  # how shared tasks label a pair without naming it
 
@@ -46,11 +49,21 @@ def declared_language(label: str, text: str = "") -> str:
     """
     language = _meaning(label)
     if language is None:
-        return _NOT_UNDERSTOOD + label.strip()[:_LONGEST_LABEL]
+        return unknown_label(label)
     # "ne" means a named entity far more often than Nepali, unless the text is in Devanagari.
     if language == NAME and label.strip().lower() == "ne" and _DEVANAGARI.search(text):
         return label.strip()
     return "" if label.strip().lower() in _MISSING else language
+
+
+def unknown_label(label: str) -> str:
+    """Returns the language of a `Mark` for a `label` that is not understood."""
+    return _NOT_UNDERSTOOD + label.strip()[:_LONGEST_LABEL]
+
+
+def is_unknown_label(language: str) -> bool:
+    """Returns whether a mark's `language` is from `unknown_label`."""
+    return label_of(language) != language
 
 
 def label_of(language: str) -> str:
@@ -60,7 +73,7 @@ def label_of(language: str) -> str:
 
 def is_understood(language: str) -> bool:
     """Returns False if a mark's `language` is an unknown label, or a private tag that was never taught."""
-    return bool(tags_named(language)) if _PRIVATE.fullmatch(language) else label_of(language) == language
+    return bool(tags_named(language)) if _PRIVATE.fullmatch(language) else not is_unknown_label(language)
 
 
 def are_languages(labels: Iterable[str]) -> bool:
@@ -154,12 +167,12 @@ class LabelSpellings:
         return next(general, None)
 
 
-def token_languages(work: Work) -> Iterator[str]:
+def token_languages(work: "Work") -> Iterator[str]:
     """Returns the language of each of the file's own tokens in `work`, with `zxx` for any non-word."""
     return token_tags(work.corrected, work.source.segmented.tokens(work.corrected))
 
 
-def corrected_tokens(work: Work) -> list[bool]:
+def corrected_tokens(work: "Work") -> list[bool]:
     """Returns, for each of the file's own tokens in `work`, whether the user corrected it."""
     if not (tokens := work.source.tokens):
         return []

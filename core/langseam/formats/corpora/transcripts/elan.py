@@ -75,9 +75,12 @@ def _tiers(root: Node) -> list[Tier]:
         annotations = []
         for each in tier.iter(*_ANNOTATIONS):
             key = each.get("ANNOTATION_ID", "")
-            label = labels.get((name + SUFFIX, key)) or labels.get((name + SUFFIX, times[key]), language)
+            label = labels.get((name + SUFFIX, key)) or labels.get((name + SUFFIX, times[key]))
+            group, inherits = each.get("ANNOTATION_REF", ""), bool(language and label is None)
             annotations.append(
-                Annotation(key, *times[key], _value(each), label, each.get("ANNOTATION_REF", ""))
+                Annotation(
+                    key, *times[key], _value(each), language if label is None else label, group, inherits
+                )
             )
         found.append(
             Tier(name, annotations, tier.get("PARTICIPANT", ""), tier.get("LINGUISTIC_TYPE_REF", ""))

@@ -53,8 +53,8 @@ def read(content: bytes, encoding: str | None) -> Source:
         builder.part(time=utterance.time, speaker=speaker, file_line=line)
         gaps = " " * (len(utterance.words) - 1) + "\n"
         for word, mark, gap in zip(utterance.words, marked_languages(utterance, listed), gaps, strict=True):
-            language = utterance.language if mark is None else _marked_language(mark)
-            builder.token(word.spoken, language, word.after + gap)
+            code = utterance.language if mark is None else mark
+            builder.token(word.spoken, None if code is None else _marked_language(code), word.after + gap)
     for text, place in _left_out_texts(file.text):
         builder.left_out.add_readable_as("text", text, place, "only the speakers' words are read")
     return Source.from_builder(
@@ -91,9 +91,9 @@ def mark(work: Work, replace: bool) -> Iterator[bytes | str]:
         )
 
 
-def _marked_language(mark: str) -> str:
-    """Returns the language of a `Mark` for a word's `@s`. Two joined codes make it Mixed or Ambiguous."""
-    return next((category for category, joiner in JOINERS.items() if joiner in mark), mark or FOREIGN)
+def _marked_language(code: str) -> str:
+    """Returns the language of a `Mark` for the `code` of an `@s` or a precode, which may join two."""
+    return next((category for category, joiner in JOINERS.items() if joiner in code), code or FOREIGN)
 
 
 def _left_out_texts(text: str) -> Iterator[tuple[str, str]]:

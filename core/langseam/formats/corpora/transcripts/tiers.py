@@ -13,7 +13,7 @@ from langseam.formats.corpora.part_results import corrected_parts, results_of_pa
 from langseam.formats.corpora.text_column import estimate_words
 from langseam.formats.corpora.transcripts.conversation_markup import marks_prosody, notes, speech
 from langseam.formats.errors import Unreadable
-from langseam.formats.parts import NO_SINGLE_LANGUAGE, TextBuilder, format_time
+from langseam.formats.parts import INHERITED, NO_SINGLE_LANGUAGE, TextBuilder, format_time
 from langseam.formats.source import Work
 from langseam.profiles.names import core_language
 from langseam.result import NEUTRAL, Result
@@ -30,6 +30,7 @@ class Annotation(NamedTuple):
     text: str
     label: str = ""  # its language, if the file says
     group: str = ""  # the utterance that holds it, if it is one word
+    inherits_label: bool = False  # whether `label` is that of its whole tier
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +73,8 @@ def build(tiers: Sequence[Tier]) -> TextBuilder:
     for (tier, annotation), (next_tier, following) in pairwise([*spoken, *spoken[-1:]]):
         if boundary is not None:
             builder.boundary(boundary)
-        builder.part(time=format_time(annotation.start), speaker=_speaker(tier))
+        inherited = {INHERITED: int(annotation.inherits_label)}
+        builder.part(time=format_time(annotation.start), speaker=_speaker(tier), **inherited)
         text, label = annotation.text, annotation.label
         builder.add(text, declared_language(label, text) if label else None)
         runs_on = next_tier is tier and tier.name in of_words and following.group == annotation.group
