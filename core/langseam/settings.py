@@ -8,15 +8,21 @@ from langseam.profiles.names import resolve
 from langseam.trackers.parameter_specs import Value
 from langseam.trackers.registry import DEFAULT_TRACKER, TRACKERS
 
+MARKS = ("keep", "only", "ignore")
+BY_FORMAT = (
+    "auto"  # one more value of `marks`: "keep" for transcripts and token files, and otherwise "ignore"
+)
+
 
 @dataclass(frozen=True)
 class Settings:
-    """A tracker, its parameters, and the languages that it may choose and prefers. Use `Settings.of`."""
+    """A tracker, its parameters and languages, and what to do with a file's labels. Use `Settings.of`."""
 
     tracker: str
     languages: tuple[str, ...] | None
     parameters: tuple[tuple[str, Value], ...]
     prefer: tuple[str, ...] | None = None
+    marks: str = "ignore"
 
     @classmethod
     def of(
@@ -25,6 +31,7 @@ class Settings:
         languages: Iterable[str] | None = None,
         *,
         prefer: Iterable[str] | None = None,
+        marks: object = "ignore",
         **parameters: object,
     ) -> "Settings":
         """Check the user's settings, and fill in the defaults.
@@ -33,6 +40,8 @@ class Settings:
             tracker: A key of TRACKERS.
             languages: Tags or English names, or None for all known languages.
             prefer: Tags or English names of the languages that are expected, or None.
+            marks: Whether to "keep" a file's labels and guess the rest, use "only" them, or "ignore" them.
+                With BY_FORMAT, the file's format decides.
             parameters: Any of that tracker's parameters, by name.
 
         Raises:
@@ -46,7 +55,13 @@ class Settings:
         values = tuple(
             (name, each.validate(parameters.get(name, each.default))) for name, each in known.items()
         )
-        return cls(tracker, _tags("languages", languages), values, _tags("prefer", prefer))
+        return cls(tracker, _tags("languages", languages), values, _tags("prefer", prefer), _marks(marks))
+
+
+def _marks(given: object) -> str:
+    if given not in (*MARKS, BY_FORMAT):
+        raise SettingsError(f"marks must be one of {', '.join(MARKS)}, not {given!r}")
+    return str(given)
 
 
 def _tags(setting: str, given: Iterable[str] | None) -> tuple[str, ...] | None:

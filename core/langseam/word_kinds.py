@@ -50,7 +50,7 @@ class WordColumns(NamedTuple):
     confidence: NDArray[np.float64]
     kind: Strings  # of WORD_KINDS
     origin: Strings  # a tag, or ""
-    set_by: Strings  # "tracker", "learnt" or "user"
+    set_by: Strings  # "tracker", "file", "learnt" or "user"
 
 
 class WordDescriber:
@@ -61,6 +61,7 @@ class WordDescriber:
         result: Its spans, with the corrections and what was learnt from them.
         corrections: The ranges that the user set.
         learnt: The ranges that were learnt from those.
+        file_labels: The ranges whose language is a label in the file.
     """
 
     def __init__(
@@ -69,10 +70,12 @@ class WordDescriber:
         result: Result,
         corrections: Ranges = NO_RANGES,
         learnt: Ranges = NO_RANGES,
+        file_labels: Ranges = NO_RANGES,
     ) -> None:
         self._chunks, self._kept = iter(judgements.chunks), np.empty(0, JUDGEMENT)
         self._tags = np.array([*judgements.tags, ""], object)  # so that NO_ORIGIN gives ""
         self._result, self._corrections, self._learnt = result, corrections, learnt
+        self._file_labels = file_labels
         self._span_starts, self._span_tags = (
             np.ascontiguousarray(result.rows["start"]),
             np.array(result.tags, object),
@@ -84,17 +87,19 @@ class WordDescriber:
         spans = self._result.rows.take(self._span_starts.searchsorted(middles, "right") - 1)
         shown, origins = self._span_tags[spans["language"]], self._tags[own["origin"]]
         is_set, learnt = self._corrections.holding(middles) >= 0, self._learnt.holding(middles)
-        is_guess = ~is_set & (learnt < 0)
+        is_label = ~is_set & (self._file_labels.holding(middles) >= 0)
+        is_guess = ~is_set & ~is_label & (learnt < 0)
 
-        # A judgement does not hold where a correction, another tracker or an earlier release disagrees.
+        # A judgement does not hold for a file's label, nor where a correction or another tracker disagrees.
         has_label, has_origin = shown == self._tags[own["label"]], shown == origins
         is_mixed = is_guess & (own["kind"] == MIXED) & (has_label | has_origin)
         holds = is_mixed | (own["kind"] == NAME) | ((own["kind"] == LOAN) & (has_label | has_origin))
+        holds &= ~is_label
         kinds = np.select(
             [shown == results.NAME, shown == results.MIXED, holds], [NAME, MIXED, own["kind"]], WORD
         )
         confidences = np.select(
-            [is_set, learnt >= 0, is_mixed | has_label, has_origin],
+            [is_set | is_label, learnt >= 0, is_mixed | has_label, has_origin],
             [1, np.append(self._learnt.confidences, 0)[learnt], own["confidence"], own["kind_prob"]],
             spans["confidence"],
         )
@@ -103,7 +108,7 @@ class WordDescriber:
             confidences.round(3),
             np.array(WORD_KINDS, object)[kinds],
             np.where((kinds >= LOAN) & (own["kind"] >= LOAN), origins, ""),
-            np.array(["learnt", "tracker", "user"], object)[is_guess + 2 * is_set],
+            np.array(["learnt", "tracker", "user", "file"], object)[is_guess + 2 * is_set + 3 * is_label],
         )
 
     def _longest_pieces(self, starts: Offsets, ends: Offsets) -> NDArray[np.void]:

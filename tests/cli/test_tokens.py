@@ -73,7 +73,8 @@ def test_the_treebanks_own_labels_stay_and_are_checked(run, rows):
         ("really", "de", "Ana")
     ]
     assert re.search(r"Declared de +6 +0\n", run("check", "a.conllu").stdout)
-    assert [(row["speaker"], row["kind"]) for row in rows("track", "a.conllu")] == [("Luis", "between-turns")]
+    guessed = rows("track", "a.conllu", "--marks", "ignore")
+    assert [(row["speaker"], row["kind"]) for row in guessed] == [("Luis", "between-turns")]
 
 
 @pytest.mark.parametrize("name", ["a.conll", "a.tsv", "a.txt"])

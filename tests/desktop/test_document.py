@@ -98,7 +98,7 @@ def test_each_tracker_keeps_its_parameters_and_all_share_the_unit():
     document.set_parameter("bits", "resolution", 12)
     document.set_parameter("profiles", "unit", "sentence")
     document.choose_tracker("bits")
-    assert document.settings == Settings.of("bits", resolution=12, unit="sentence")
+    assert document.settings == Settings.of("bits", marks="auto", resolution=12, unit="sentence")
 
 
 @given(

@@ -41,20 +41,20 @@ def test_every_sample_opens_from_the_menu(user):
 def test_settings_hold_for_their_own_file_and_only_the_tracker_carries_over(user, say):
     user.session.set_parameter("profiles", "sensitivity", 0.9)
     user.open_text(say.english + say.french)
-    assert user.session.document.settings == Settings.of(sensitivity=0.9)  # chosen for the text to come
+    assert user.session.document.settings == Settings.of(marks="auto", sensitivity=0.9)  # chosen beforehand
     user.session.set_parameter("profiles", "unit", "paragraph")
     user.session.choose_languages(["en", "fr"])
     user.open_text(say.english + say.french)
     assert user.session.document.settings == Settings.of(
-        "profiles", ["en", "fr"], sensitivity=0.9, unit="paragraph"
+        "profiles", ["en", "fr"], marks="auto", sensitivity=0.9, unit="paragraph"
     )
     user.open_text(say.english + say.german, "next.txt")
-    assert user.session.document.settings == Settings.of() and user.offsets == [len(say.english)]
+    assert user.session.document.settings == Settings.of(marks="auto") and user.offsets == [len(say.english)]
 
     user.session.choose_tracker("bits")
     user.session.set_parameter("bits", "unit", "sentence")
     user.choose("New")
-    assert user.session.document.settings == Settings.of("bits")
+    assert user.session.document.settings == Settings.of("bits", marks="auto")
 
 
 def test_the_open_dialog_lists_compressed_files(user):

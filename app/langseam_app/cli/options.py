@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import click
 
 from langseam.formats import READERS, format_of
+from langseam.settings import MARKS
 from langseam.trackers.parameter_specs import Parameter
 from langseam.trackers.registry import DEFAULT_TRACKER, TRACKERS
 
@@ -76,6 +77,12 @@ def reading_arguments(options: dict[str, Any]) -> dict[str, Any]:
 
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Use at most N cores."
+)
+marks_option = click.option(
+    "--marks",
+    type=click.Choice(MARKS),
+    help="Keep the file's labels and guess the rest, use only them, or guess everything. The default is keep "
+    "for transcripts and token files, and ignore for the rest.",
 )
 force_option = click.option("--force", is_flag=True, help="Replace saved work even if it holds corrections.")
 

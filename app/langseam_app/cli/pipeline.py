@@ -33,6 +33,7 @@ class Pipeline:
             for name, value in options.items()
             if value is not None and name not in READING_OPTIONS
         }
+        self._has_marks_option = "marks" in options
         self.settings = Settings.of(**self._given_settings)
 
     def kind_of(self, path: str) -> str:
@@ -54,9 +55,10 @@ class Pipeline:
             path: A file, or `STDIN`.
             show_progress: Whether to show a progress bar, and to say when kernels are being compiled.
         """
-        return track_source(
-            load(path, **self.reading), self._given_settings, partial(_track_text, show_progress)
-        )
+        source, given = load(path, **self.reading), self._given_settings
+        if not (self._has_marks_option or source.saved):
+            given = given | {"marks": "ignore"}  # `check` and `mark` would only track again without them
+        return track_source(source, given, partial(_track_text, show_progress))
 
     def results(self, texts: Iterable[str], jobs: int | None) -> Iterator[Result]:
         """Returns an iterator over the result for each of `texts`, using a second core unless `jobs` is 1."""

@@ -101,7 +101,8 @@ def check(work: Work) -> Comparison:
     Each file of a collection is compared with its own marks, and offsets count in the collection's text.
 
     Args:
-        work: The source and its result. The user's corrections count as detected.
+        work: The source and its result. The user's corrections count as detected. The file's labels never
+            do, whatever the setting `marks` was.
 
     Returns:
         The scores, and the passages where the two disagree.
@@ -117,7 +118,7 @@ def check(work: Work) -> Comparison:
     disagreements: list[Disagreement] = []
     problems: list[str] = []
     for (label, start, source), own in zip(
-        work.source.files or [("", 0, work.source)], work.per_file(), strict=True
+        work.source.files or [("", 0, work.source)], work.ignoring_marks().per_file(), strict=True
     ):
         if can_check(source):
             file_counts = _compare_file(own)

@@ -86,6 +86,8 @@ def render_marked(
     `replace` is as for `mark`. `tell` is called with each message for the user.
     """
     source = work.source
+    if replace or work.settings.marks != "only":
+        work = work.ignoring_marks()  # each marker keeps the file's labels by its format's own rules
     if source.origin.saved_as and source.original:
         # The marker parses the file again, and the release that saved the work may have read another text.
         work = realign(work, tell)

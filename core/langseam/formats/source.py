@@ -1,7 +1,7 @@
 """`Source`, which a reader returns, and `Work`, which is a source with its result."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
@@ -11,12 +11,13 @@ from langseam.boundaries import Boundaries, Offsets
 from langseam.corrections import Corrections
 from langseam.errors import FileError
 from langseam.formats.errors import TextChoice
+from langseam.formats.label_ranges import LabelOverlay
 from langseam.formats.omissions import Omission, describe, describe_files
 from langseam.formats.origin import Origin
 from langseam.formats.parts import NO_PARTS, Declared, Parts, TextBuilder, Value
 from langseam.formats.registry import COLLECTION, COLLECTION_KIND, READERS, Reader
 from langseam.formats.tracked_text import TrackedText, TrackFunction, run_engine
-from langseam.ranges import Ranges
+from langseam.ranges import Ranges, spans_as_ranges
 from langseam.result import NO_SWITCH, Result
 from langseam.runtime.safe_write import protect_inputs
 from langseam.segmentation import Indices, SegmentedText, switch_kinds
@@ -160,9 +161,20 @@ class Source:
         return TrackedText(self.prose, self.boundaries, markup, tuple(sorted(declared)))
 
     def run_tracker(self, settings: Settings, track: TrackFunction = run_engine) -> Result:
-        """Runs `track` on the tracked text with the user's `settings`, and returns a result for `text`."""
+        """Returns the result for `text` under the user's `settings`, with the file's labels if they say so.
+
+        `track` runs the tracker.
+        """
         tracked = self.tracked_text()
-        return tracked.source_result(track(tracked.settings(settings), tracked.text, tracked.boundaries))
+        guess = tracked.source_result(track(tracked.settings(settings), tracked.text, tracked.boundaries))
+        return self.label_overlay(settings).over(guess)
+
+    def label_overlay(self, settings: Settings) -> LabelOverlay:
+        """Returns the file's labels as `settings` say to use them. The last one that was made is kept."""
+        kept: LabelOverlay | None = self.__dict__.get("_label_overlay")
+        if not kept or kept.settings != settings:
+            kept = self.__dict__["_label_overlay"] = LabelOverlay(self, settings)
+        return kept
 
     @cached_property
     def segmented(self) -> SegmentedText:
@@ -209,7 +221,8 @@ class Work:
     Attributes:
         source: The text and its file.
         settings: The tracker and the options that gave the result.
-        result: The spans of the whole text, with or without the corrections. `corrected` always has them.
+        result: The spans of the whole text, with `file_labels`. It may lack the corrections, which
+            `corrected` always has.
         corrections: The ranges whose language the user set.
         legend: The order in which the window gives the languages their colours.
         learnt: The ranges in which `result` has a language that was learnt from the corrections.
@@ -230,6 +243,20 @@ class Work:
         return self.corrections.overlay(self.result, self.source.text)
 
     @cached_property
+    def file_labels(self) -> Ranges:
+        """The ranges in which `result` has the file's own labels, and not the tracker's guesses."""
+        return self.source.label_overlay(self.settings).ranges(self.result)
+
+    def ignoring_marks(self) -> "Work":
+        """Returns this work with the tracker's guesses in place of `file_labels`. It may track again."""
+        if not self.file_labels:
+            return self
+        settings = replace(self.settings, marks="ignore")
+        learnt = spans_as_ranges(self.result).inside(self.learnt)
+        result = learnt.overlay(self.source.run_tracker(settings), self.source.text)
+        return replace(self, settings=settings, result=result)
+
+    @cached_property
     def kinds(self) -> Indices:
         """The kind of each switch of `corrected`, as an index of `segmentation.KINDS`."""
         return switch_kinds(self.source.segmented, self.corrected)
@@ -237,13 +264,15 @@ class Work:
     def word_describer(self) -> WordDescriber:
         """Returns what gives each word of `corrected` its kind and confidence. It tracks the text again."""
         judgements = self.source.tracked_text().judgements(self.settings)
-        return WordDescriber(judgements, self.corrected, self.corrections, self.learnt)
+        return WordDescriber(judgements, self.corrected, self.corrections, self.learnt, self.file_labels)
 
     @cached_property
     def mixed_words(self) -> Ranges:
-        """The words that the tracker takes for mixed, less any whose language was corrected or learnt."""
+        """The words that the tracker takes for mixed, less any that are corrected, learnt or labelled."""
         found = mixed_ranges(self.source.tracked_text().judgements(self.settings, only_mixed=True))
-        return found.inside(self.corrections, False).inside(self.learnt, False)
+        return (
+            found.inside(self.corrections, False).inside(self.learnt, False).inside(self.file_labels, False)
+        )
 
     def per_file(self) -> Iterator["Work"]:
         """Yields a work for each file of a collection, with that file's own offsets, or else this work."""

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from langseam_app.cli.options import force_option, reading_options, tracker_options
+from langseam_app.cli.options import force_option, marks_option, reading_options, tracker_options
 from langseam_app.cli.terminal import print_lines, say
 
 
@@ -13,6 +13,7 @@ from langseam_app.cli.terminal import print_lines, say
 @click.option("-o", "--output", metavar="DIR", required=True, help="The folder to write to.")
 @force_option
 @reading_options
+@marks_option
 @tracker_options
 def split(file: str, output: str, force: bool, **options: Any) -> None:
     """Write one text file for each language."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from langseam.formats import EXPORTERS
-from langseam_app.cli.options import force_option, jobs_option, reading_options, tracker_options
+from langseam_app.cli.options import force_option, jobs_option, marks_option, reading_options, tracker_options
 from langseam_app.cli.terminal import say, wants_colour
 
 if TYPE_CHECKING:
@@ -46,6 +46,7 @@ _STREAMED = (("table", "switches"), ("csv", "switches"), ("csv", "spans"))
 @force_option
 @jobs_option
 @reading_options
+@marks_option
 @tracker_options
 def track(
     files: tuple[str, ...],

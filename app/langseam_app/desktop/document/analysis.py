@@ -15,9 +15,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from langseam.boundaries import NO_BOUNDARIES, Boundaries
+from langseam.formats.label_ranges import LabelOverlay
 from langseam.formats.source import Source
 from langseam.formats.tracked_text import TrackedText
-from langseam.result import NO_SWITCH, ROW, Result, merge_continued
+from langseam.ranges import Ranges
+from langseam.result import NO_SWITCH, ROW, UNKNOWN, Result, merge_continued
 from langseam.settings import Settings
 from langseam.text.codes import code_points
 from langseam_app.desktop.document.document import Edit
@@ -62,6 +64,7 @@ class Analysis:
     """One tracker's pieces for one text and one set of settings. Its methods return new analyses."""
 
     tracked: TrackedText
+    labels: LabelOverlay  # the file's own, which the result has in place of the guesses
     settings: Settings
     stop: int  # the text is analysed as if it ended here, which is before its end during Play
     pieces: tuple[AnalysisPiece, ...] = ()
@@ -78,11 +81,14 @@ class Analysis:
     def of(cls, source: Source, settings: Settings) -> "Analysis":
         """Returns an analysis of `source` under `settings`, with nothing decided yet."""
         markup = source if source.reader.markup_parser else None
-        return cls(source.tracked_text(), settings, len(source.text), markup=markup)
+        return cls(
+            source.tracked_text(), source.label_overlay(settings), settings, len(source.text), markup=markup
+        )
 
     def restart(self, settings: Settings) -> "Analysis":
         """Returns an analysis of the same text under `settings`, with nothing decided yet."""
-        return Analysis(self.tracked, settings, len(self.text), markup=self.markup)
+        labels = self.labels.source.label_overlay(settings)
+        return Analysis(self.tracked, labels, settings, len(self.text), markup=self.markup)
 
     @property
     def text(self) -> str:
@@ -150,7 +156,11 @@ class Analysis:
         rows["start"] += np.repeat([start for start, _ in parts], [len(part) for _, part in parts])
         if self.frontier < len(self.text):
             tags += (PENDING,)
-        return Result(merge_continued(rows, len(self.text)), tags, len(self.text))
+        guess = Result(merge_continued(rows, len(self.text)), tags, len(self.text))
+        if not (self.pieces and (labels := self.labels.ranges(guess))):
+            return guess
+        analysed = Ranges.of((piece.start, piece.end, UNKNOWN) for piece in self.pieces)
+        return labels.inside(analysed).overlay(guess, self.text)
 
     def after_edit(self, source: Source, start: int, end: int) -> "Analysis":
         """Returns this analysis shifted to fit an edit. Pieces that the edit could affect become drafts.
@@ -173,7 +183,13 @@ class Analysis:
         moved = (AnalysisPiece(piece.start + shift, piece.end + shift, *piece[2:]) for piece in after)
         tracked = TrackedText(text, boundaries, source.text if markup else None, self.tracked.declared)
         return Analysis(
-            tracked, self.settings, len(text), (*before, *moved), self._count_unaffected(start), markup
+            tracked,
+            source.label_overlay(self.settings),
+            self.settings,
+            len(text),
+            (*before, *moved),
+            self._count_unaffected(start),
+            markup,
         )
 
     def reparse_markup(self) -> "Analysis":
@@ -196,7 +212,10 @@ class Analysis:
         if tracked.declared != self.tracked.declared:
             differing.append(0)
         exact_count = self._count_unaffected(min(differing)) if differing else self.exact_count
-        return replace(self, tracked=tracked, exact_count=exact_count, markup=markup, lookahead=())
+        labels = markup.label_overlay(self.settings)
+        return replace(
+            self, tracked=tracked, labels=labels, exact_count=exact_count, markup=markup, lookahead=()
+        )
 
     def until(self, stop: int | None) -> "Analysis":
         """Returns the part of the analysis that holds if the text ends at `stop` (None for its real end)."""
@@ -361,7 +380,8 @@ class Analysis:
         from langseam import engine
 
         reparsed = self.reparse_markup()
-        yield reparsed.tracked.source_result(engine.join((yield from reparsed.exact_chunks())))
+        chunks = yield from reparsed.exact_chunks()
+        yield reparsed.labels.over(reparsed.tracked.source_result(engine.join(chunks)))
 
     def _index(self, offset: int) -> int | None:
         """Returns the index of the piece that holds `offset`, if any does."""

@@ -10,7 +10,7 @@ from langseam.corrections import Corrections
 from langseam.errors import LangseamError
 from langseam.formats import EXPORTERS, format_of
 from langseam.formats.source import Saved, Source
-from langseam.settings import Settings
+from langseam.settings import BY_FORMAT, Settings
 from langseam.trackers.parameter_specs import Value
 from langseam.trackers.registry import UNIT
 from langseam_app.file_version import FileVersion
@@ -96,7 +96,7 @@ class Document:
         self.text = self.text_as_opened = source.text
         self.opened_saved = bool(saved)
         self.corrections = saved.corrections if saved else Corrections()
-        self.settings = saved.settings if saved else settings
+        self.settings = saved.settings if saved else replace(settings, marks=BY_FORMAT)
         self.learns = saved.learns if saved else learns
         self.is_preview = is_preview
         self.saved_legend = saved.legend if saved else ()
@@ -191,11 +191,14 @@ class Document:
         self._saved = None
 
     def settings_for(self, tracker: str) -> Settings:
-        """Returns the settings for `tracker`: its own parameters, and the shared languages and unit."""
+        """Returns the settings for `tracker`: its own parameters, and the shared languages and unit.
+
+        Only the main tracker uses the file's labels.
+        """
         if tracker == self.settings.tracker:
             return self.settings
         parameters = {**self._other_parameters[tracker], UNIT.name: dict(self.settings.parameters)[UNIT.name]}
-        return self._with_parameters(tracker, parameters)
+        return replace(self._with_parameters(tracker, parameters), marks="ignore")
 
     def _with_parameters(self, tracker: str, parameters: dict[str, Any]) -> Settings:
         return replace(
@@ -205,7 +208,7 @@ class Document:
     def choose_tracker(self, tracker: str) -> None:
         """Makes `tracker` the main tracker, and remembers the parameters of the one that it replaces."""
         self._other_parameters[self.settings.tracker] = dict(self.settings.parameters)
-        self.settings = self.settings_for(tracker)
+        self.settings = replace(self.settings_for(tracker), marks=self.settings.marks)
 
     def choose_languages(self, tags: Iterable[str], prefer: Iterable[str] = ()) -> None:
         """Restricts the tracker to `tags`, or allows all if there are none, and sets those to `prefer`."""

@@ -39,7 +39,7 @@ def build_features(
 
     text, tracked, settings = analysis.text, analysis.tracked, analysis.engine_settings
     chunks = yield from analysis.exact_chunks()
-    guess = tracked.source_result(engine.join(chunks))
+    guess = analysis.labels.over(tracked.source_result(engine.join(chunks)))
     if saved:  # the guesses under its corrections and learnt changes were not saved
         guess = (
             spans_as_ranges(guess)
@@ -48,7 +48,8 @@ def build_features(
         )
     evidence = yield from gather_evidence(tracked.text, tracked.boundaries, settings, chunks)
     evidence.move(tracked.offsets_of)
-    features = ReviewFeatures(text, evidence, guess, _author_marks(source), settings)
+    fixed = _author_marks(source).overridden_by(analysis.labels.ranges(guess))
+    features = ReviewFeatures(text, evidence, guess, fixed, settings)
     yield
     # A trial fit loads or compiles the kernels, which would otherwise delay the first answer.
     fit_review(features, text, Ranges.of([(0, min(len(text), 100), guess.tags[0])]), True, Ranges())

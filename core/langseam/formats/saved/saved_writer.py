@@ -35,6 +35,7 @@ def _pieces(work: Work) -> Iterator[str]:
             "tracker": settings.tracker,
             "languages": settings.languages,
             "prefer": settings.prefer,
+            "marks": settings.marks,
             **dict(settings.parameters),
         },
     }
