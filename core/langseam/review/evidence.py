@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.boundaries import Boundaries
+from langseam.boundaries import Boundaries, Offsets
 from langseam.engine import Chunk
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.word_cache import without_repeats
@@ -52,6 +52,7 @@ class Evidence(NamedTuple):
 
     words: NDArray[np.void]  # of WORD
     firsts: NDArray[np.int32]  # by spelling: its first word
+    keys: NDArray[np.uint64]  # by spelling: a hash of it, which is the same in every text
     costs: NDArray[np.uint8]  # by spelling and slot: out of context, above its best language
     tags: tuple[str, ...]
     priors: NDArray[np.int16]  # by slot: its cost before any word is read
@@ -134,17 +135,31 @@ class Numbering:
         self._table, self._numbers = np.zeros(0, np.uint64), np.zeros(0, np.int32)
         self._count = 0
 
+    @property
+    def keys(self) -> NDArray[np.uint64]:
+        """The key that has each number."""
+        return np.concatenate([self._table[:0], *self._keys])
+
     def number(self, keys: NDArray[np.uint64]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
         """Returns the number of each of the `keys`, and the index at which each new key first occurs."""
         if 2 * (needed := self._count + len(keys)) >= len(self._table):
             size = 4 << needed.bit_length()
             self._table, self._numbers = np.zeros(size, np.uint64), np.zeros(size, np.int32)
-            _number_keys(np.concatenate([keys[:0], *self._keys]), self._table, self._numbers, 0)
+            _number_keys(self.keys, self._table, self._numbers, 0)
         numbers = _number_keys(keys, self._table, self._numbers, self._count)
         new = np.flatnonzero(np.diff(np.maximum.accumulate(np.append(self._count - 1, numbers))))
         self._keys.append(keys[new])
         self._count += len(new)
         return numbers, new
+
+
+def look_up(known: np.ndarray, sought: np.ndarray) -> Offsets:
+    """Returns the index in `known` of each of the values `sought`, or -1 if it is not there."""
+    if not len(known):
+        return np.full(len(sought), -1)
+    order = np.argsort(known, kind="stable")
+    found = order[np.minimum(known[order].searchsorted(sought), len(known) - 1)]
+    return np.where(known[found] == sought, found, -1)
 
 
 def gather_evidence(
@@ -174,6 +189,7 @@ def gather_evidence(
     return Evidence(
         np.concatenate(parts).view(WORD),
         np.concatenate(firsts).astype(np.int32),
+        spellings.keys,
         np.concatenate(costs),
         tracker.tags,
         tracker.params["prior"][0, : len(tracker.tags)],

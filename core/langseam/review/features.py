@@ -21,6 +21,7 @@ from langseam.text.codes import code_points
 from langseam.trackers.default.parameters import UNITS
 from langseam.trackers.registry import UNIT
 
+LEAST_UNCERTAINTY = 0.05  # a word that is less likely than this to be wrong is certain, and not asked about
 _MOST_MISS_PROBABILITY = 0.15  # of being a missed foreign word, for a word judged by its spelling alone
 _LEADING = 3  # how many of the text's commonest languages are rivals before any answer
 _NO_EVIDENCE = -2  # stands for any rival with no profile and no word in the text, such as Name
@@ -51,6 +52,7 @@ class ReviewFeatures:
         guesses: Each word's spelling, guessed language and role.
         counts: By spelling, how many words have it.
         ngrams: The letter n-grams of each spelling.
+        ngram_keys: By n-gram, a hash of it, which is the same in every text.
         name_probs: Each word's probability of being a name.
         is_open: Whether each word may change its language.
         units: The first word of each sentence or paragraph, if the settings allow switches only between
@@ -92,7 +94,9 @@ class ReviewFeatures:
         )
         self.counts = np.bincount(self.guesses.spellings)
         self.name_probs = words["name_percent"] / np.float32(100)
-        self.ngrams = _index_ngrams(text, self.starts[evidence.firsts], self.ends[evidence.firsts])
+        self.ngrams, self.ngram_keys = _index_ngrams(
+            text, self.starts[evidence.firsts], self.ends[evidence.firsts]
+        )
         self.is_open = (self.guesses.languages != self.language_number(NO_LANGUAGE)) & ~self.touched_by(fixed)
         self.units = np.flatnonzero(words["level"] >= UNITS.index(unit)) if UNITS.index(unit) else None
 
@@ -114,6 +118,7 @@ class ReviewFeatures:
         # The system gives this array memory only as its tables are filled.
         self._features = np.zeros((_FIRST_TABLES, len(FEATURES), len(words)), np.int8)
         self._tables: dict[int, int] = {}  # by language
+        self._given_tags: dict[int, str] = {}  # by language: the tags that `add_rivals` was given
         self.rivals([self.language_number(CATEGORIES[0])])
 
     def language_number(self, tag: str) -> int:
@@ -122,13 +127,32 @@ class ReviewFeatures:
             return self._language_numbers.setdefault(language_group(tag), len(self._language_numbers))
 
     def rivals(self, answered: Iterable[int]) -> Rivals:
-        """Returns the leading languages and the `answered` ones as rivals, computing any missing features."""
-        languages = [*dict.fromkeys([*self.leading, *answered])]
+        """Returns the usual rivals and the `answered` languages, computing any missing features."""
+        languages = [*dict.fromkeys([*self.leading, *self._given_tags, *answered])]
         with self._lock:
             tables = np.array([*map(self._table_of, languages)], np.int64)
             indices = np.full(len(self._language_numbers), -1, np.int16)
             indices[languages] = np.arange(len(languages))
             return Rivals(np.array(languages, np.int16), indices, self._features, tables)
+
+    def add_rivals(self, tags: Iterable[str]) -> Rivals:
+        """Makes the languages of `tags` rivals for good, each with its own table. Returns all the rivals."""
+        self._given_tags |= {self.language_number(tag): tag for tag in tags}
+        return self.rivals(())
+
+    def given_tag(self, language: int) -> str:
+        """Returns the tag that `add_rivals` was given for a `language`, or else the one that names it."""
+        return self._given_tags.get(language) or [*self._language_numbers][language]
+
+    def priors(self, rivals: Rivals, words: Offsets) -> Floats:
+        """Returns the log-odds of the `rivals` before any answer, by rival and each of the `words`."""
+        priors = rivals.features[rivals.tables[:, None], FEATURES.index("prior"), words] / np.float32(STEPS)
+        return np.where(rivals.languages[:, None] == self.guesses.languages[words], np.float32(0), priors)
+
+    def set_priors(self, language: int, words: Offsets, log_odds: Floats) -> None:
+        """Replaces the `log_odds` before any answer of a `language` from `add_rivals`, at some `words`."""
+        rows = dict(zip(FEATURES, self._features[self._tables[language]], strict=True))
+        rows["prior"][words], rows["prior_excess"][words] = _in_steps(log_odds.clip(-15, 15)), 0
 
     def words_in(self, ranges: Ranges) -> tuple[Offsets, Offsets]:
         """Returns, for each of the `ranges`, the first word that it overlaps and the word after the last."""
@@ -182,7 +206,7 @@ class ReviewFeatures:
         present = np.flatnonzero((self._guessed == language) & self._is_used)
         own = [guess.tags[each] for each in present]
         named = [tag for tag in answered if self.language_number(tag) == language]
-        tags = [tag for tag in own if tag in known] or named or own
+        tags = [tag for tag in own if tag in known] or named or own or [self._given_tags[language]]
         if len(profiled := [tag for tag in tags if tag in known]) < 2:
             return np.zeros(len(words), np.int64), profiled or tags[:1]
         costs = self.evidence.costs[self.guesses.spellings[words]][:, [*map(known.index, profiled)]]
@@ -236,18 +260,15 @@ class ReviewFeatures:
 
     def _table_of(self, language: int) -> int:
         """Returns the index of a language's table of features, which is filled on first use."""
-        key = (
-            language
-            if language in self._slot_languages or language in self._guessed[self._is_used]
-            else _NO_EVIDENCE
-        )
+        has_evidence = language in self._slot_languages or language in self._guessed[self._is_used]
+        key = language if has_evidence or language in self._given_tags else _NO_EVIDENCE
         if key not in self._tables:
             table = len(self._tables)
             if table == len(self._features):
                 larger = np.zeros((2 * table, *self._features.shape[1:]), np.int8)
                 larger[:table] = self._features
                 self._features = larger
-            self._fill_table(table, key)
+            self._fill_table(table, language if has_evidence else _NO_EVIDENCE)
             self._tables[key] = table
         return self._tables[key]
 
@@ -309,12 +330,12 @@ def _in_steps(nats: Floats) -> NDArray[np.int16]:
     return np.asarray(STEPS * nats.clip(-1000, 1000), np.int16)
 
 
-def _index_ngrams(text: str, starts: Offsets, ends: Offsets) -> NGrams:
-    """Numbers the letter n-grams of the spellings at these offsets, in lower case."""
+def _index_ngrams(text: str, starts: Offsets, ends: Offsets) -> tuple[NGrams, NDArray[np.uint64]]:
+    """Numbers the letter n-grams of the spellings at these offsets, in lower case. Returns their keys too."""
     forms = [text[start:end].lower() for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
     edges = np.cumsum([len(form) + 1 for form in forms], dtype=np.int64)
     firsts, keys = kernels.ngram_keys(code_points(" ".join(["", *forms, ""])), edges)
     numbering = Numbering()
     parts: list[NDArray[np.int32]] = [numbering.number(each)[0] for each in np.array_split(keys, 32)]
     numbers = np.concatenate(parts)
-    return NGrams(firsts, numbers, np.bincount(numbers).astype(np.float32))
+    return NGrams(firsts, numbers, np.bincount(numbers).astype(np.float32)), numbering.keys

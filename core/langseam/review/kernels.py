@@ -449,6 +449,21 @@ def reconsider(
 
 
 @kernel
+def log_odds(guesses: Guesses, rivals: Rivals, weights: Coefficients) -> Floats:
+    """Returns each rival's log-odds against the guess, by word and rival, with no neighbour changed.
+
+    Args:
+        guesses: The tracker's guess for each word.
+        rivals: The languages that a word may change to.
+        weights: The regression's weights.
+    """
+    found = np.empty((len(guesses.languages), len(rivals.languages)), np.float32)
+    for word in range(len(found)):
+        _log_odds(word, guesses, rivals, weights, guesses.languages, found[word])
+    return found
+
+
+@kernel
 def probabilities(
     words: NDArray[np.int64],
     guesses: Guesses,

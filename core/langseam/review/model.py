@@ -10,50 +10,31 @@ from langseam.boundaries import Offsets, union
 from langseam.profiles.hash_table import STEPS
 from langseam.ranges import Ranges, indices_in_ranges
 from langseam.result import CATEGORIES, NO_LANGUAGE, UNKNOWN
-from langseam.result import NAME as NAME_TAG
 from langseam.review import kernels
-from langseam.review.features import ReviewFeatures, by_feature, language_group
-from langseam.review.kernels import FEATURES, Coefficients, Examples, Flags, Floats, Variances
-from langseam.text.context import PLAIN, ROLES
-
-# These hyperparameters are not fitted: they were chosen by the learning curves of benchmarks/review.py.
-VARIANCES = Variances(
-    by_feature(
-        {
-            "constant": 0.27,
-            "was_weighed": 0.45,
-            "classifier_odds": 0.0108,
-            "lead": 0.0225,
-            "guess_cost": 0.05,
-            "ngram_lead": 0.027,
-            "usage_lead": 0.063,
-            "guess_neighbours": 0.045,
-            "rival_neighbours": 0.18,
-            "prior_excess": 0.27,
-        }
-    ),
-    guess=0.1,
-    role=0.45,
-    ngrams=4.0,
-    phrase=40.0,
+from langseam.review.features import LEAST_UNCERTAINTY, ReviewFeatures, language_group
+from langseam.review.fitting import (
+    CONFIRMING_ANSWERS,
+    LONG_WORD,
+    LONGEST_PHRASE,
+    VARIANCES,
+    Answers,
+    choose_examples,
+    fit_weights,
+    initial_weights,
+    may_change,
+    pair_keys,
+    trust_in,
 )
-LEAST_UNCERTAINTY = 0.05  # a word that is less likely than this to be wrong is certain, and not asked about
-_LEAST_PRIOR = STEPS * np.log(LEAST_UNCERTAINTY / (1 - LEAST_UNCERTAINTY))  # the same, as a "prior" feature
-_LONGEST_PHRASE = 6  # words. A longer correction says little of each word in it.
-_FEW_ANSWERS = 30  # at this many answers, the weights that all words share have half of their VARIANCES
+from langseam.review.kernels import Coefficients, Flags, Floats
+
 _EARLY_THRESHOLD = 0.3  # the log-odds that an unanswered spelling needs to change, falling as answers come
-_CONFIRMING_ANSWERS = 2  # how many must agree on a spelling before they change its words that were certain
-_MOST_REPEATS = 3  # examples of one spelling with one answer
 _MOST_EXAMPLES = 1500
 _OPTIONS, _LEAST_OPTION = 4, 0.001  # the most languages that a question offers, and their least probability
 _BEYOND_PULL = -5.5  # a rival with lower log-odds cannot win, whatever the word's neighbours change to
-_RULED_OUT = -50  # log-odds
-# These three and _LONG_WORD rank the spellings for the next question.
+# These three and LONG_WORD rank the spellings for the next question.
 _OWN_WORD_DISCOUNT = 0.7  # correcting the word that is asked about is no gain from learning
 _MEAN_UNCERTAINTY_POWER = 0.8  # prefers a spelling whose words are all doubtful to one that is merely common
-_POSSIBLE_NAME = 0.2  # a word that is this likely to be a name becomes one after a single answer
 _SURE_NAME = 0.8  # a word that is this likely to be a name is not asked about, and a possible one less
-_LONG_WORD = 12  # letters. A longer word counts as this long.
 
 
 class NextQuestion(NamedTuple):
@@ -90,32 +71,29 @@ class ReviewModel:
         self.features, self.corrections, self.learns = features, corrections, learns
         guesses = features.guesses
         firsts, lasts = features.words_in(corrections)
-        sizes = np.maximum(lasts - firsts, 0)
-        words, ranges = indices_in_ranges(firsts, lasts), np.arange(len(sizes)).repeat(sizes)
+        corrected, is_phrase = Answers.of(features, corrections), lasts - firsts > 1
         self._is_open = features.is_open.copy()
-        self._is_open[words] = False
+        self._is_open[corrected.words] = False
         # A correction of several words also says where they end, so the words beside it must not change.
-        self._is_open[firsts[(sizes > 1) & guesses.linked[firsts]] - 1] = False
-        self._is_open[lasts[(sizes > 1) & guesses.linked[lasts]]] = False
-        self._answered = guesses.spellings[words[sizes[ranges] <= _LONGEST_PHRASE]]
+        self._is_open[firsts[is_phrase & guesses.linked[firsts]] - 1] = False
+        self._is_open[lasts[is_phrase & guesses.linked[lasts]]] = False
+        self._answered = guesses.spellings[corrected.words[corrected.sizes <= LONGEST_PHRASE]]
 
-        numbers = np.array([*map(features.language_number, corrections.tags)], np.int16)
-        self._rivals = features.rivals(numbers.tolist() if learns else ())
-        self._weights = self._initial_weights()
+        self._rivals = features.rivals([*map(features.language_number, corrections.tags)] if learns else ())
         self._context = guesses.languages.copy()  # each word's language, as its neighbours see it
-        # The first few answers may all lean one way by chance, so they mostly affect words like their own.
-        self._trust = 1 - _FEW_ANSWERS / (int(np.count_nonzero(sizes)) + _FEW_ANSWERS)
-        answers = numbers[corrections.languages[ranges]]
-        # A correction has one vote for each spelling in it, however often that occurs there.
-        _, voters = np.unique(ranges << 32 | guesses.spellings[words], return_index=True)
-        self._votes = np.sort(_pair_keys(guesses.spellings[words[voters]], answers[voters]))
-        if learns and len(words):
-            self._fit(words, answers, ranges, sizes[ranges])
-            self._context[words], self._weights.answered[words] = answers, True
+        self._trust = trust_in(int(np.count_nonzero(lasts > firsts)))
+        voters = corrected.voters(guesses.spellings)
+        self._votes = np.sort(pair_keys(guesses.spellings[voters.words], voters.languages))
+        if learns and len(corrected.words):
+            self._weights = self._fit(corrected)
+            self._context[corrected.words] = corrected.languages
+            self._weights.answered[corrected.words] = True
+        else:
+            self._weights = initial_weights(features, self._rivals)
         won, held_back = self._decide()
         self.learnt = self._changes(won)
         spellings, counts = np.unique(self._answered, return_counts=True)
-        settled = spellings[counts >= _CONFIRMING_ANSWERS]
+        settled = spellings[counts >= CONFIRMING_ANSWERS]
         self.unconfirmed = held_back[~np.isin(guesses.spellings[held_back], settled)]
 
     def changes_since(self, earlier: Ranges) -> tuple[Offsets, Offsets]:
@@ -192,100 +170,18 @@ class ReviewModel:
             utilities[np.isin(self._unit_of(words), self._unit_of(skipped))] = 0
         return utilities, words
 
-    def _initial_weights(self) -> Coefficients:
-        """Returns the weights before any answer, under which a rival's log-odds are its "prior" feature."""
-        sizes = (
-            len(self._rivals.indices),
-            len(ROLES),
-            len(self.features.counts),
-            1 + _LONGEST_PHRASE * _MOST_EXAMPLES,
-        )
-        by_guess, by_role, by_spelling, by_position = (
-            np.zeros((size, len(self._rivals.languages)), np.float32) for size in sizes
-        )
-        places = np.zeros(len(self._is_open), np.int32)
-        return Coefficients(
-            by_feature({"prior": 1}),
-            by_guess,
-            by_role,
-            by_spelling,
-            by_position,
-            places,
-            np.zeros(len(places), np.bool_),
-        )
-
-    def _find_phrases(self, firsts: Offsets, lasts: Offsets) -> None:
-        """Sets `phrase_positions` wherever a corrected phrase occurs in the text.
-
-        Each phrase runs from a word of `firsts` up to one of `lasts`, and is searched for by its rarest word.
-        """
-        spellings, counts = self.features.guesses.spellings, self.features.counts
-        phrases = {tuple(spellings[first:last].tolist()) for first, last in zip(firsts, lasts, strict=True)}
-        rarest = {
-            phrase: min(phrase, key=counts.item)
-            for phrase in sorted(phrases, key=lambda each: (len(each), each))
-        }
-        is_wanted = np.zeros(len(counts), np.bool_)
-        is_wanted[[*rarest.values()]] = True
-        words = np.flatnonzero(is_wanted.take(spellings))
-        words = words[np.argsort(spellings[words], kind="stable")]
-        spelt = spellings[words]
-        for number, (phrase, rare) in enumerate(rarest.items()):
-            steps = np.arange(len(phrase))
-            found = (
-                words[slice(*spelt.searchsorted(np.array([rare, rare + 1], np.int32))), None]
-                + steps
-                - phrase.index(rare)
-            )
-            found = found[(found[:, 0] >= 0) & (found[:, -1] < len(spellings))]
-            self._weights.phrase_positions[found[(spellings[found] == phrase).all(axis=1)]] = (
-                1 + _LONGEST_PHRASE * number + steps
-            )
-
-    def _fit(self, words: Offsets, answers: np.ndarray, ranges: Offsets, sizes: Offsets) -> None:
-        """Fits the weights to the corrected words, preferring those of short corrections.
-
-        The arrays have an entry for each corrected word: its index, the language given to it, the index of
-        its correction, and the number of words in that correction.
-        """
-        features, guesses, ngrams = self.features, self.features.guesses, self.features.ngrams
-        context = guesses.languages.copy()
-        context[words[sizes > _LONGEST_PHRASE]] = answers[sizes > _LONGEST_PHRASE]
-        # Part of a word says nothing of the whole.
-        whole = self.corrections.starts[ranges] <= features.starts[words]
-        whole &= features.ends[words] <= self.corrections.ends[ranges]
-        chosen = np.flatnonzero(whole)[
-            np.argsort(np.minimum(sizes[whole], 255).astype(np.uint8), kind="stable")
-        ]
-        chosen = chosen[: 20 * _MOST_EXAMPLES]
-        chosen = chosen[_first_few(_pair_keys(guesses.spellings[words[chosen]], answers[chosen]))]
-        chosen = chosen[:_MOST_EXAMPLES]
-        words, ranges, sizes = words[chosen], ranges[chosen], sizes[chosen]
-        if len(phrases := np.unique(ranges[(sizes > 1) & (sizes <= _LONGEST_PHRASE)])):
-            firsts, lasts = features.words_in(self.corrections)
-            self._find_phrases(firsts[phrases], lasts[phrases])
-        # A long word seldom belongs to two languages, so a correction of one counts for more.
-        letters = np.minimum(features.ends[words] - features.starts[words], _LONG_WORD)
-        weights = np.where(answers[chosen] == guesses.languages[words], 1, 0.5 + 0.12 * letters)
-        weights = np.where(sizes <= _LONGEST_PHRASE, weights, 2 / sizes).astype(np.float32)
-        # The less likely the prior found an answer, the more freely its spelling's own weight may move.
-        places = self._rivals.indices[answers[chosen]]
-        priors = self._rivals.features[self._rivals.tables[places], FEATURES.index("prior"), words] / STEPS
-        surprises = (-priors - 2).clip(0) * (answers[chosen] != guesses.languages[words])
-        variances = (1.5 + 0.06 * letters**2 + surprises).astype(np.float32)
-        examples = Examples(words, places, weights, variances)
-        (slopes, guess, role, *rest), trust = VARIANCES, self._trust
-        prior = Variances(slopes * np.float32(trust), guess * trust, role * trust, *rest)
-        by_ngram = kernels.fit(examples, guesses, context, ngrams, self._rivals, prior, self._weights)
-        spellings, has_weight = guesses.spellings[words], np.zeros(len(by_ngram), np.bool_)
+    def _fit(self, corrected: Answers) -> Coefficients:
+        features, rivals, ngrams = self.features, self._rivals, self.features.ngrams
+        examples, phrases = choose_examples(features, corrected, rivals, _MOST_EXAMPLES)
+        weights = initial_weights(features, rivals, phrases)
+        context = corrected.context(features.guesses.languages)
+        by_ngram = fit_weights(features, rivals, examples, context, VARIANCES, self._trust, weights)
+        spellings, has_weight = features.guesses.spellings[examples.words], np.zeros(len(by_ngram), np.bool_)
         has_weight[
             ngrams.numbers[indices_in_ranges(ngrams.firsts[spellings], ngrams.firsts[spellings + 1])]
         ] = True
-        kernels.add_ngram_weights(ngrams, by_ngram, has_weight, self._weights.spellings)
-        # Calling "Will" a Name says nothing of "will", unless a word without a capital was called one too.
-        is_named = answers[chosen] == (name := features.language_number(NAME_TAG))
-        if is_named.any() and PLAIN not in guesses.roles[words[is_named]]:
-            self._weights.roles[PLAIN, self._rivals.indices[name]] = _RULED_OUT
+        kernels.add_ngram_weights(ngrams, by_ngram, has_weight, weights.spellings)
+        return weights
 
     def _decide(self) -> tuple[Offsets, Offsets]:
         """Finds each word's best rival, then rescores the neighbours of changed words. Returns `_winners`."""
@@ -313,31 +209,15 @@ class ReviewModel:
         # While answers are few, a spelling with no answer of its own needs a clear win to change.
         is_answered = np.isin(self.features.guesses.spellings[words], self._answered)
         words = words[is_answered | (self._odds[words] > _EARLY_THRESHOLD * (1 - self._trust))]
-        may_change = self._may_change(words)
-        return words[may_change], words[~may_change]
+        is_free = self._may_change(words)
+        return words[is_free], words[~is_free]
 
     def _may_change(self, words: Offsets) -> Flags:
-        """Returns whether each word may change to its best rival.
-
-        One answer may be a slip. So a word changes only if that rival was plausible before any answer, or if
-        enough answers about its own spelling agree: one if the word was uncertain, and otherwise two.
-        """
-        features, rivals, languages = self.features, self._rivals, self._best[words]
-        keys = _pair_keys(features.guesses.spellings[words], languages)
+        """Returns whether each word may change to its best rival."""
+        languages = self._best[words]
+        keys = pair_keys(self.features.guesses.spellings[words], languages)
         votes = self._votes.searchsorted(keys, "right") - self._votes.searchsorted(keys)
-        priors = rivals.features[rivals.tables[:, None], FEATURES.index("prior"), words]
-        were_possible = (priors >= _LEAST_PRIOR) & (
-            rivals.languages[:, None] != features.guesses.languages[words]
-        )
-        were_uncertain = were_possible.any(axis=0) | (features.miss_probabilities[words] >= LEAST_UNCERTAINTY)
-        return np.asarray(
-            were_possible[rivals.indices[languages], np.arange(len(words))]
-            | (votes >= np.where(were_uncertain, 1, _CONFIRMING_ANSWERS))
-            | (
-                (languages == features.language_number(NAME_TAG))
-                & (features.name_probs[words] >= _POSSIBLE_NAME)
-            )
-        )
+        return may_change(self.features, self._rivals, words, languages, votes)
 
     def _changes(self, words: Offsets) -> Ranges:
         """Returns the ranges in which these words have their best rivals' tags."""
@@ -401,7 +281,7 @@ class ReviewModel:
         )
         sums, greatest, words = kernels.sum_uncertainty(*given)
         letters, counts = (
-            np.minimum(features.ends[words] - features.starts[words], _LONG_WORD),
+            np.minimum(features.ends[words] - features.starts[words], LONG_WORD),
             features.counts,
         )
         utilities = (
@@ -448,15 +328,3 @@ def _difference(ranges: Ranges, others: Ranges) -> Ranges:
     return Ranges(
         ranges.starts[kept], ranges.ends[kept], ranges.languages[kept], ranges.confidences[kept], ranges.tags
     )
-
-
-def _pair_keys(spellings: np.ndarray, languages: np.ndarray) -> Offsets:
-    """Returns one number for each pair of a spelling and a language."""
-    return np.asarray(spellings.astype(np.int64) << 16 | languages)
-
-
-def _first_few(keys: Offsets) -> np.ndarray:
-    """Returns whether each key is among the first _MOST_REPEATS with its value."""
-    order, kept = np.argsort(keys, kind="stable"), np.ones(len(keys), np.bool_)
-    kept[order[_MOST_REPEATS:]] = keys[order[_MOST_REPEATS:]] != keys[order[:-_MOST_REPEATS]]
-    return kept
