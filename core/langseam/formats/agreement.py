@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from langseam.boundaries import NO_BOUNDARIES, PARAGRAPH, Offsets, union
 from langseam.errors import FileError
-from langseam.formats.checking import NoMarks, line_numbers
+from langseam.formats.checking import NoMarks, Speaker, line_numbers, speaker_shares, switch_indices
 from langseam.formats.corpora.labels import NUMBERED, is_unknown_label, language_subtag, unknown_label
 from langseam.formats.file_labels import NO_LABEL, label_tags, labelled_words, result_tag, word_ranges
 from langseam.formats.shared.letter_alignment import common_runs
-from langseam.formats.source import Work
+from langseam.formats.source import Source, Work
 from langseam.profiles.names import core_language
 from langseam.word_kinds import Strings
 
@@ -25,6 +25,7 @@ class LabelPair(NamedTuple):
     label: str
     other: str
     words: int
+    letters: int
 
 
 class Difference(NamedTuple):
@@ -47,6 +48,11 @@ class Agreement(NamedTuple):
     confusions: tuple[LabelPair, ...]  # the largest first, including those where the two agree
     disagreements: tuple[Difference, ...]
     problems: tuple[str, ...]  # such as that some words were not compared, and why
+    # The rest is as in what `check` returns, with the first labelling as declared and the other as detected.
+    letters: int
+    letter_error: float
+    switch_f1: float
+    speakers: tuple[Speaker, ...]
 
 
 class _Labelling(NamedTuple):
@@ -58,6 +64,15 @@ class _Labelling(NamedTuple):
     labels: Strings
     letters: str  # of all the words, run together
     edges: Offsets  # where each word starts in `letters`, and last their length
+
+
+class _Pairs(NamedTuple):
+    """The words that are compared, with an item in each array for each."""
+
+    words: Offsets  # the index in the first labelling. One that the other cuts in two occurs twice.
+    letters: Offsets
+    labels: Strings
+    others: Strings
 
 
 def compare_labellings(work: Work, other: Work) -> Agreement:
@@ -80,7 +95,7 @@ def compare_labellings(work: Work, other: Work) -> Agreement:
     numbered: dict[str, str] = {}  # so that lang1 has one meaning in both
     as_results = _is_labelled_by_result(work) or _is_labelled_by_result(other)
     first, second = (_labelling(each, numbered, as_results) for each in (work, other))
-    mine, theirs = _paired_words(first, second)
+    mine, theirs, letters = _paired_words(first, second)
     paired = [len(union(each)) for each in (mine, theirs)]
     if not len(mine) or 2 * max(paired) < min(len(first.starts), len(second.starts)):
         raise FileError(
@@ -103,14 +118,36 @@ def compare_labellings(work: Work, other: Work) -> Agreement:
     if not both.any():
         raise FileError(f"{first.name} and {second.name}: no word has a label in both")
     labels, others = _with_one_spelling(labels[both], others[both])
+    return _agreement(work.source, first, _Pairs(mine[both], letters[both], labels, others), problems)
+
+
+def _agreement(source: Source, first: _Labelling, pairs: _Pairs, problems: list[str]) -> Agreement:
+    words, letters, labels, others = pairs
+    starts = first.starts[words]
     counts = Counter(zip(labels.tolist(), others.tolist(), strict=True))
+    pair_letters: Counter[tuple[str, str]] = Counter()
+    by_speaker: Counter[tuple[str, str, str]] = Counter()
+    for speaker, label, other, size in zip(
+        source.parts.values("speaker", starts), labels, others, letters.tolist(), strict=True
+    ):
+        pair_letters[label, other] += size
+        by_speaker[str(speaker), label, other] += size
+    records = (source.boundaries or NO_BOUNDARIES).records.searchsorted(starts, "right")
+    mine, theirs = (
+        switch_indices(np.array([*map(core_language, each)]), records) for each in (labels, others)
+    )
+    both, either = len(np.intersect1d(mine, theirs)), len(mine) + len(theirs)
     return Agreement(
-        len(labels),
+        len(words),
         100 * float(np.mean(labels == others)),
         _cohens_kappa(counts),
-        tuple(LabelPair(*pair, count) for pair, count in counts.most_common()),
-        _differences(work, first, mine[both], labels, others),
+        tuple(LabelPair(*pair, count, pair_letters[pair]) for pair, count in counts.most_common()),
+        _differences(source, first, pairs),
         tuple(problems),
+        int(letters.sum()),
+        100 * float(letters[labels != others].sum() / letters.sum()),
+        200 * both / either if either else 100.0,
+        tuple(speaker_shares(by_speaker)),
     )
 
 
@@ -165,12 +202,15 @@ def _letters(word: str) -> str:
     return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", word).casefold())) or word
 
 
-def _paired_words(first: _Labelling, second: _Labelling) -> tuple[Offsets, Offsets]:
-    """Returns the indices of each two words that overlap, if all the letters of both are in both texts."""
+def _paired_words(first: _Labelling, second: _Labelling) -> tuple[Offsets, Offsets, Offsets]:
+    """Returns the indices of each two words that overlap, and how many letters they share.
+
+    A word is left out unless both texts have all its letters.
+    """
     runs = np.array([*common_runs(first.letters, second.letters)], np.int64)
     here, there, lengths = runs[runs[:, 2] > 0].T
     if not len(lengths):
-        return lengths, lengths
+        return lengths, lengths, lengths
     held = np.maximum(there.searchsorted(second.edges, "right") - 1, 0)
     is_shared = (there[held] <= second.edges) & (second.edges < (there + lengths)[held])
     pieces = union(first.edges[:-1], (second.edges + (here - there)[held])[is_shared])
@@ -182,7 +222,8 @@ def _paired_words(first: _Labelling, second: _Labelling) -> tuple[Offsets, Offse
     kept = np.ones(len(pieces), np.bool_)
     for edges, words, starts in (first.edges, mine, here[run]), (second.edges, theirs, there[run]):
         kept &= (starts <= edges[words]) & (edges[words + 1] <= starts + lengths[run])
-    return mine[kept], theirs[kept]
+    ends = np.minimum(first.edges[mine + 1], second.edges[theirs + 1] + (here - there)[run])
+    return mine[kept], theirs[kept], (ends - pieces)[kept]
 
 
 def _with_one_spelling(labels: Strings, others: Strings) -> tuple[Strings, Strings]:
@@ -208,11 +249,10 @@ def _cohens_kappa(counts: Counter[tuple[str, str]]) -> float | None:
     return (agreed - by_chance) / (total**2 - by_chance) if by_chance < total**2 else None
 
 
-def _differences(
-    work: Work, first: _Labelling, words: Offsets, labels: Strings, others: Strings
-) -> tuple[Difference, ...]:
-    """Joins the `words` whose two labels differ into passages, which end with their paragraph or record."""
-    boundaries = work.source.boundaries or NO_BOUNDARIES
+def _differences(source: Source, first: _Labelling, pairs: _Pairs) -> tuple[Difference, ...]:
+    """Joins the words whose two labels differ into passages, which end with their paragraph or record."""
+    words, _, labels, others = pairs
+    boundaries = source.boundaries or NO_BOUNDARIES
     paragraphs = boundaries.offsets[boundaries.kinds >= PARAGRAPH].searchsorted(first.starts[words], "right")
     joined = (labels[1:] == labels[:-1]) & (others[1:] == others[:-1])
     joined &= (np.diff(words) <= 1) & (np.diff(paragraphs) == 0)
@@ -220,8 +260,8 @@ def _differences(
     opens, closes = differs & ~np.append(False, joined), differs & ~np.append(joined, False)
     starts, ends = first.starts[words[opens]].tolist(), first.ends[words[closes]].tolist()
     return tuple(
-        Difference(start, end, label, other, work.source.text[start:end], line)
+        Difference(start, end, label, other, source.text[start:end], line)
         for start, end, label, other, line in zip(
-            starts, ends, labels[opens], others[opens], line_numbers(work.source, starts), strict=True
+            starts, ends, labels[opens], others[opens], line_numbers(source, starts), strict=True
         )
     )

@@ -145,7 +145,7 @@ def check(work: Work) -> Comparison:
         tuple(Confusion(*pair, count) for pair, count in confusions.most_common()),
         tuple(disagreements),
         tuple(problems),
-        tuple(each for each in _speaker_shares(counts) if each.speaker),
+        tuple(speaker_shares(counts)),
     )
 
 
@@ -176,7 +176,7 @@ def _compare_file(work: Work) -> _FileCounts:
     # Scraps with no detected language are not listed if they are declared in the file's main language.
     reported = wrong & ((given != "") | (truth != core_language(background or "")))
     records = (result.rows["before"] == NEW_RECORD).cumsum()[pieces.spans]
-    real, found = (_switch_indices(each[judged], records[judged]) for each in (truth, given))
+    real, found = (switch_indices(each[judged], records[judged]) for each in (truth, given))
     counts: Counter[tuple[str, str, str]] = Counter()
     names, sizes = work.source.parts.values(_SPEAKER, pieces.starts[judged]), pieces.letters[judged].tolist()
     for name, own, tag, size in zip(names, truth[judged], detected[judged], sizes, strict=True):
@@ -209,11 +209,13 @@ def _cut_into_pieces(work: Work) -> _Pieces:
     return _Pieces(starts, ends, letters, marks, spans.searchsorted(starts, "right") - 1)
 
 
-def _speaker_shares(counts: Counter[tuple[str, str, str]]) -> Iterator[Speaker]:
+def speaker_shares(counts: Counter[tuple[str, str, str]]) -> Iterator[Speaker]:
+    """Yields each named speaker, given the `counts` of letters by speaker, declared and detected language."""
     shares: dict[str, tuple[Counter[str], Counter[str]]] = defaultdict(lambda: (Counter(), Counter()))
     for (name, *pair), letters in counts.items():
         for side, language in zip(shares[name], pair, strict=True):
             side[language] += letters
+    shares.pop("", None)
     for name, sides in shares.items():
         total = sides[0].total()
         declared, detected = ({tag: size / total for tag, size in side.most_common()} for side in sides)
@@ -240,8 +242,8 @@ def _page_problems(background: str | None, detected: NDArray[np.object_], letter
     return []
 
 
-def _switch_indices(languages: NDArray[np.object_], records: Offsets) -> Offsets:
-    """Returns the indices at which the language changes within a record, skipping pieces that have none."""
+def switch_indices(languages: NDArray[np.object_], records: Offsets) -> Offsets:
+    """Returns the indices at which `languages` changes within one of the `records`. It skips each ""."""
     named = np.flatnonzero(languages != "")
     changed = (languages[named[1:]] != languages[named[:-1]]) & (np.diff(records[named]) == 0)
     return np.asarray(named[1:][changed])

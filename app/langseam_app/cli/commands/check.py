@@ -1,5 +1,6 @@
 """`langseam check`: compares the language marks in each input with the languages that are detected."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -9,12 +10,15 @@ import click
 
 from langseam.errors import FileError
 from langseam_app.cli.options import force_option, jobs_option, reading_options, tracker_options
+from langseam_app.cli.terminal import say
 
 if TYPE_CHECKING:
     from langseam_app.cli.batch import JobResult
     from langseam_app.cli.input.files import Input
     from langseam_app.cli.output.output_layout import OutputLayout
     from langseam_app.cli.pipeline import Pipeline
+
+_FORMATS = {"csv", "json", "jsonl"}  # besides the table
 
 
 @click.command()
@@ -26,6 +30,9 @@ if TYPE_CHECKING:
     help="By default it follows the extension of -o, or is table.",
 )
 @click.option("-o", "--output", metavar="PATH", help="The file to write to.")
+@click.option(
+    "--against", metavar="OTHER", help="Compare with the labels of this file, and give Cohen's kappa."
+)
 @click.option("--labels", metavar="NAME", help="A table's column of languages, by name or number.")
 @force_option
 @jobs_option
@@ -35,19 +42,52 @@ def check(
     files: tuple[str, ...],
     format: str | None,
     output: str | None,
+    against: str | None,
     force: bool,
     jobs: int | None,
     **options: Any,
 ) -> None:
-    """Compare a file's marks with what is detected.
+    """Compare a file's marks with what is detected, or with another file's.
 
     It gives the share of letters and of switches that agree, and lists each passage that does not. FILE may
     also be a folder.
     """
     from langseam_app.cli.pipeline import Pipeline
 
-    if not _check_all(files, Pipeline(options), format, output, jobs, force):
+    if against is not None:
+        _check_against(files, against, Pipeline(options), format, output, force)
+    elif not _check_all(files, Pipeline(options), format, output, jobs, force):
         raise click.exceptions.Exit(1)
+
+
+def _check_against(
+    files: Sequence[str],
+    against: str,
+    pipeline: "Pipeline",
+    format: str | None,
+    output: str | None,
+    force: bool,
+) -> None:
+    """Writes a report on how the labels of the one file in `files` agree with those of `against`."""
+    from langseam_app.cli import batch, writers
+    from langseam_app.cli.input.files import STDIN, expand_folders
+    from langseam_app.cli.output.agreement_report import agreement_report
+    from langseam_app.cli.output.output_layout import OutputLayout, infer_format
+    from langseam_app.cli.output.protection import check_outputs
+
+    paths = [*files, against]
+    if len(files) > 1 or any(map(os.path.isdir, paths)):
+        raise click.UsageError("--against compares one file with one other")
+    output = None if output == STDIN else output
+    format = format or infer_format(output, _FORMATS)
+    check_outputs([output] if output else [], expand_folders(paths, say), force)
+    work, other = (pipeline.track(path, show_progress=True) for path in paths)
+    for each in work, other:
+        each.source.origin.protect([output] if output else [])
+        for message in each.source.messages:
+            say(f"{each.source.path}: {message}")
+    report = partial(agreement_report, format, other)
+    writers.write_all(iter([batch.JobResult([*report(work)], [])]), OutputLayout(report), format, output)
 
 
 def _check_all(
@@ -67,7 +107,7 @@ def _check_all(
     from langseam_app.cli.output.protection import check_outputs
 
     output = None if output == STDIN else output
-    format = format or infer_format(output, {"csv", "json", "jsonl"})
+    format = format or infer_format(output, _FORMATS)
     selection = Selection(files)
     selection.pass_over_output(output)
     check_outputs([output] if output else [], selection.found, force)

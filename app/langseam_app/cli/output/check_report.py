@@ -3,16 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from langseam.formats.checking import Confusion, Speaker, check
+from langseam.formats.checking import Speaker, check
 from langseam.formats.exports.csv_tables import MAX_CELL, cell, header
 from langseam.formats.exports.row_templates import as_json, encode_json
 from langseam.formats.parts import describe_place
 from langseam.formats.shared.safe_text import printable, words_after
-from langseam.formats.source import Work
+from langseam.formats.source import Source, Work
 from langseam_app.cli.output.output_layout import OutputLayout
 from langseam_app.counts import format_count
 
-_COLUMNS = "source,start,end,line,place,declared,detected,confidence,text"
+COLUMNS = "source,start,end,line,place,declared,detected,confidence,text"
 _MAX_COLUMNS = 8  # of the table of confusions
 
 
@@ -26,7 +26,7 @@ def report_layout(format: str, is_several: bool) -> OutputLayout:
     one_json = OutputLayout(_json_report)
     return {
         "table": OutputLayout(_table_report, between=b"\n"),
-        "csv": OutputLayout(_csv_report, header(_COLUMNS)),
+        "csv": OutputLayout(_csv_report, header(COLUMNS)),
         "json": OutputLayout(_json_report, b"[\n", b",", b"]\n") if is_several else one_json,
         "jsonl": one_json,
     }[format]
@@ -68,14 +68,19 @@ def _table_report(work: Work) -> Iterator[bytes]:
     if found.speakers:
         lines += ["", *_speaker_lines(found.speakers)]
     if found.disagreements:
-        lines += ["", *_confusion_lines(found.confusions), "", "  Line  Declared  Detected  Conf.  Text"]
+        matrix = confusion_lines(found.confusions, "Declared", "Letters detected as")
+        lines += ["", *matrix, "", "  Line  Declared  Detected  Conf.  Text"]
     for start, _, declared, detected, confidence, text, line in found.disagreements:
-        place = describe_place(source.place(start))
         lines.append(
-            f"{line:>6}  {declared:<9} {detected:<9} {confidence:5.2f}  {words_after(text, 0, 60)}"
-            f"{' …' if len(text) > 60 else ''}{f'  ({place})' if place else ''}"
+            f"{line:>6}  {declared:<9} {detected:<9} {confidence:5.2f}  {excerpt(source, start, text)}"
         )
     yield "".join(printable(line) + "\n" for line in lines).encode()
+
+
+def excerpt(source: Source, start: int, text: str) -> str:
+    """Returns the first words of a passage's `text`, and the place of its `start` in `source`."""
+    place = describe_place(source.place(start))
+    return f"{words_after(text, 0, 60)}{' …' if len(text) > 60 else ''}{f'  ({place})' if place else ''}"
 
 
 def _speaker_lines(speakers: Sequence[Speaker]) -> Iterator[str]:
@@ -85,13 +90,16 @@ def _speaker_lines(speakers: Sequence[Speaker]) -> Iterator[str]:
         yield f"{name:<12}{letters:>8,}  {declared:<31} {detected}"
 
 
-def _confusion_lines(confusions: Sequence[Confusion]) -> Iterator[str]:
-    """Yields the confusion matrix in letters: a row per declared language, and a column per detected one."""
-    columns = [*dict.fromkeys(each.detected for each in confusions)]
+def confusion_lines(confusions: Sequence[tuple[str, str, int]], row_title: str, title: str) -> Iterator[str]:
+    """Yields a matrix of `confusions`, each of which has a row's label, a column's and a count.
+
+    `row_title` stands before each row's label, and `title` before those of the columns.
+    """
+    columns = [*dict.fromkeys(column for _, column, _ in confusions)]
     shown = columns if len(columns) <= _MAX_COLUMNS else [*columns[: _MAX_COLUMNS - 1], "others"]
     rows: dict[str, Counter[str]] = defaultdict(Counter)
-    for declared, detected, letters in confusions:
-        rows[declared][detected if detected in shown else "others"] += letters
-    yield f"{'Letters detected as':<20}" + "".join(f"{tag:>10}" for tag in shown)
-    for declared, counts in rows.items():
-        yield f"{'Declared ' + declared:<20}" + "".join(f"{counts[tag]:>10,}" for tag in shown)
+    for row, column, count in confusions:
+        rows[row][column if column in shown else "others"] += count
+    yield f"{title:<20}" + "".join(f"{tag:>10}" for tag in shown)
+    for row, counts in rows.items():
+        yield f"{f'{row_title} {row}':<20}" + "".join(f"{counts[tag]:>10,}" for tag in shown)
