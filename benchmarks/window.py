@@ -56,7 +56,7 @@ from langseam_app.desktop.text.view import TextView
 paint, waits = TextView.paintEvent, len(sys.argv) > 1
 def painted(view, event):
     paint(view, event)
-    if not waits or view.window().table.model.rowCount():
+    if not waits or view.window().queue.table.model().rowCount():
         os._exit(0)
 TextView.paintEvent = painted
 main()
@@ -148,8 +148,8 @@ class Bench:
         )
 
     def scroll_table(self) -> float:
-        """Returns the frame rate while the table of switches scrolls from top to bottom."""
-        bar = self.window.table.view.verticalScrollBar()
+        """Returns the frame rate while the queue scrolls from top to bottom."""
+        bar = self.window.queue.table.verticalScrollBar()
         return self.frames_a_second(partial(bar.setValue, bar.maximum() * step // 50) for step in range(50))
 
     def slowest_edit(self, edit: Callable[[QWidget], object]) -> float:
@@ -181,13 +181,22 @@ class Bench:
                 )
         return max(times)
 
-    def answer(self, option: int) -> tuple[float, float]:
-        """Gives the answer at index `option`. Returns the seconds to its effect, and to the next question."""
-        session, window = self.session, self.window
+    def open_questions(self) -> None:
+        """Opens the queue at the words in doubt, as F7 does."""
+        self.window.step_in(self.window.queue.doubts, 0)
+
+    def answer(self, differs: bool) -> tuple[float, float]:
+        """Answers the current row, with another language if it `differs`, and otherwise with its own.
+
+        Returns the seconds to the answer's effect, and until the questions have been ranked again.
+        """
+        session, queue = self.session, self.window.queue
         self.pause(READING)
-        buttons = [each for each in window.review.options if each.isEnabled()]
-        effect = self.timed(buttons[option % len(buttons)].click, lambda: session.learning.changed)
-        return effect, effect + self.timed(lambda: None, lambda: window.questions.current)
+        rows, item = queue.table.rows, queue.table.item
+        assert item is not None
+        tag = rows.other(item) if differs and rows.other(item) else rows.language(item)
+        effect = self.timed(partial(queue.answers.give, tag), lambda: session.learning.changed)
+        return effect, effect + self.timed(lambda: None, lambda: not queue.is_behind)
 
     def cancel(self) -> float:
         """Returns the seconds from Cancel until the trackers' threads have really stopped."""
@@ -317,7 +326,7 @@ def time_collections(bench: Bench, sets: Path) -> None:
     """Runs the mode `many` on `bench`, with texts from `sets`. One answer in three differs from the guess."""
     window, session, columns = bench.window, bench.session, {}
     bench.open(SAMPLES[0].path.read_text("utf-8"))
-    bench.timed(window.next_question, bench.idle)
+    bench.timed(bench.open_questions, bench.idle)
     for name, path in write_collections(bench.folder, sets).items():
         bench.hold(window.files.new)
         bench.longest_hold = 0
@@ -325,7 +334,7 @@ def time_collections(bench: Bench, sets: Path) -> None:
         whole = first + bench.timed(
             lambda: None, lambda: session.findings.is_complete and not window.job_queue.activity
         )
-        ready = whole + bench.timed(window.next_question, lambda: window.questions.current)
+        ready = whole + bench.timed(bench.open_questions, lambda: window.queue.doubts.rows)
         bench.rest()
         column = {
             "Switches": f"{len(session.findings.offsets):,}",
@@ -335,20 +344,20 @@ def time_collections(bench: Bench, sets: Path) -> None:
             "Longest hold of the event loop, opening": ms(bench.longest_hold),
         }
         bench.longest_hold = 0
-        effects, questions = zip(*map(bench.answer, (0, 0, 1) * 20), strict=True)
+        effects, questions = zip(*map(bench.answer, (False, False, True) * 20), strict=True)
         column |= {
             "An answer's effect, median of 60": ms(statistics.median(effects)),
             "The slowest": ms(max(effects)),
-            "The next question, median": ms(statistics.median(questions)),
+            "The questions ranked again, median": ms(statistics.median(questions)),
             "Longest hold, answering": ms(bench.longest_hold),
         }
         bench.longest_hold = 0
-        for panel in ("contents", "phrases", "summary"):
-            bench.timed(window.docks[panel].show)
+        window.queue.show_list(window.queue.phrases)
+        for panel in (window.queue, window.contents, window.summary):
+            bench.timed(partial(window.show_panel, panel))
             bench.pause(200)
             bench.rest()
-            window.docks[panel].hide()
-        column["Longest hold, with Contents, Phrases and Summary"] = ms(bench.longest_hold)
+        column["Longest hold, with the phrases, Contents and Summary"] = ms(bench.longest_hold)
         column["Longest hold, saving"] = ms(bench.hold(window.files.save))
         column["Longest hold, reopening"] = ms(
             bench.hold(partial(window.files.open, session.document.saved_path))

@@ -50,15 +50,13 @@ def grab_when_settled(window: Window) -> Image.Image:
 
 
 def show_review(window: Window, folder: Path) -> None:
-    """Copies the samples to `folder`, and opens it in `window` with a question and a phrase chosen."""
+    """Copies the samples to `folder`, and opens it in `window` with a question answered."""
     shutil.copytree(SAMPLES[0].path.parent, folder)
     window.begin(str(folder))
     grab_when_settled(window)
-    window.docks["phrases"].toggleViewAction().trigger()
-    window.next_question()
+    window.step_in(window.queue.doubts, 0)
     grab_when_settled(window)
-    window.phrases.language_filter.setCurrentText("French")
-    window.phrases.view.selectRow(0)
+    window.queue.answers.confirm()
 
 
 def main() -> None:
@@ -79,7 +77,7 @@ def main() -> None:
 
         show_review(window, Path(home, "samples"))
         grab_when_settled(window).save(IMAGES / "review.png", optimize=True)
-        window.docks["phrases"].hide()
+        window.session.undo()
 
         window.resize(*SIZE)
         window.begin(str(SAMPLES[0].path))

@@ -25,3 +25,8 @@ SAMPLES = (
     Sample("A table of posts", _FOLDER / "posts.csv"),
     Sample("An interview, with its speakers", _FOLDER / "interview.cha"),
 )
+
+
+def is_sample(path: str) -> bool:
+    """Whether `path` is that of one of the samples."""
+    return any(Path(path) == sample.path for sample in SAMPLES)

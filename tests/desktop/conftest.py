@@ -160,6 +160,7 @@ class User:
 
     def listed(self, panel, view=None):
         """Returns the cells of `panel`'s table, or of its `view` if given, once the panel is up to date."""
+        self.window.show_panel(panel)
         self.qtbot.waitUntil(lambda: not panel.is_behind, timeout=PATIENCE)
         return cells_of((view or panel.view).model())
 
@@ -174,12 +175,19 @@ class User:
 
     @property
     def rows(self):
-        """The cells of the table of switches."""
-        return cells_of(self.window.table.model)
+        """The cells of the queue's list of switches, to which this turns."""
+        self.window.queue.show_list(self.window.queue.switches)
+        return cells_of(self.window.queue.table.model())
+
+    @property
+    def queued(self):
+        """The cells of the list that the queue shows."""
+        self.wait()
+        return cells_of(self.window.queue.table.model())
 
     @property
     def offsets(self):
-        """The offsets that the table of switches shows."""
+        """The offsets that the list of switches shows."""
         return [int(row[0].split()[0].replace(",", "")) for row in self.rows]
 
     @property

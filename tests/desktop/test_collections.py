@@ -42,8 +42,8 @@ def choose(box, text):
 def test_a_single_text_shows_nothing_of_collections_or_the_review(user, say):
     user.open_text(say.english + say.french)
     window = user.window
-    assert [name for name, dock in window.docks.items() if dock.isVisible()] == ["switches", "inspector"]
-    assert not window.text.margin.isVisible() and not user.action("Contents").isVisible()
+    assert window.queue.isVisible() and window.inspector.isVisible()
+    assert not window.text.margin.isVisible() and not user.action("Contents").isEnabled()
 
 
 def test_a_folder_lists_its_files_and_why_one_cannot_be_read(user, corpus):
@@ -64,7 +64,7 @@ def test_a_folder_lists_its_files_and_why_one_cannot_be_read(user, corpus):
 
     panel.view.horizontalHeader().setSortIndicator(SWITCHES, Qt.SortOrder.DescendingOrder)
     assert [row[0] for row in user.listed(panel)][:3] == ["a.txt", "talk.cha", "site/page.html"]
-    choose(panel.language_filter, "French")
+    choose(user.window.queue.language_filter, "French")
     panel.search.setText("TALK")
     assert [row[0] for row in user.listed(panel)] == ["talk.cha"]
 
@@ -143,7 +143,7 @@ def test_a_collection_is_corrected_saved_reopened_exported_and_marked_whole(new_
     user.select("harbour")
     user.press("Ctrl+L")
     user.pick("Welsh")
-    user.press("F7", "2")  # it asks about another "harbour"
+    user.press("F7", str(user.session.state.legend.index("cy") + 1))  # it asks about another "harbour"
     assert user.languages_of("harbour") == ["cy"] * 4
     path = user.write("Save", "work.json")
     later = new_user()

@@ -1,4 +1,4 @@
-"""A file's own language marks: showing them, the Check panel, and writing a marked copy."""
+"""A file's own language marks: showing them, reviewing where they differ, and writing a marked copy."""
 
 import pytest
 from PySide6.QtCore import QEvent
@@ -29,12 +29,9 @@ def page(user, say):
 
 
 def queue(user):
-    panel = user.window.check
-    user.qtbot.waitUntil(lambda: "Comparing" not in panel.status.text(), timeout=60_000)
-    return [
-        [panel.view.model().index(row, column).data() for column in range(3)]
-        for row in range(panel.view.model().rowCount())
-    ]
+    """Returns the line and the two languages of each passage that is not yet reviewed."""
+    user.window.queue.confidence_filter.setCurrentText("Not yet reviewed")
+    return [[row[0], *row[1].split()] for row in user.queued]
 
 
 def test_the_window_tracks_a_page_with_its_boundaries(user, page):
@@ -70,13 +67,14 @@ def test_the_tooltip_says_what_kind_of_word_it_is(user):
 def test_the_queue_is_answered_undone_and_written_into_the_copy(user, page, say):
     original = page.read_text("utf-8")
     user.press("F9")
-    assert queue(user) == [["3", "en", "fr"], ["4", "nl", "de"]]
+    assert queue(user) == [["line 3", "English", "French"], ["line 4", "Dutch", "German"]]
     assert user.text[slice(*user.session.selection)] == say.french.strip(". ")
-    user.click(user.window.check.keep_button)
-    assert queue(user) == [["4", "nl", "de"]] and user.window.check.take_button.text() == "Mark as German"
+    user.press("K")
+    assert queue(user) == [["line 4", "Dutch", "German"]]
+    assert user.window.queue.answers.hint.text() == "Enter takes German. K takes Dutch."
     user.view.setFocus()
     user.press("Shift+F9")
-    assert queue(user) == [] and "0 of 2" in user.window.check.status.text()
+    assert queue(user) == [] and user.window.queue.count.text() == "0 of 2, 100% reviewed"
     copy = user.write("Marked copy of the file…", "copy.html", Button.No)
     assert copy.read_text("utf-8") == original.replace('lang="nl"', 'lang="de"')
 
@@ -95,10 +93,9 @@ def test_the_queue_drops_what_the_review_has_learnt_and_undo_brings_it_back(user
     user.open_text(f'<html lang="en">{paragraph * 5}</html>', "page.html")
     user.press("F9")
     assert len(queue(user)) == 5
-    user.click(user.window.check.keep_button)
-    user.click(user.window.check.keep_button)
+    user.press("Ctrl+Shift+K", "K")
     assert user.languages_of("quoi") == ["en"] * 5
-    assert queue(user) == [] and "0 of 5" in user.window.check.status.text()
+    assert queue(user) == [] and "0 of 5" in user.window.queue.count.text()
     user.choose("Undo")
     user.choose("Undo")
     assert len(queue(user)) == 5
@@ -106,7 +103,8 @@ def test_the_queue_drops_what_the_review_has_learnt_and_undo_brings_it_back(user
 
 def test_plain_text_offers_no_copy_and_no_check(user, say):
     user.open_text(say.english)
-    assert not user.action("Marked copy of the file…").isEnabled() and not user.action("Check").isVisible()
+    assert not user.action("Marked copy of the file…").isEnabled()
+    assert user.window.queue.chooser.findText("Differs from the file") < 0
 
 
 def test_markdown_is_edited_and_stays_markdown(user, say):

@@ -117,14 +117,12 @@ def test_nine_languages_in_a_small_window_have_their_own_colours_and_nothing_is_
     window = user.window
     window.resize(1024, 640)
     user.open_text(NINE)
-    assert len({user.session.colours.of(tag).name() for tag in user.session.state.leading_languages}) == 9
+    assert len({user.session.colours.of(tag).name() for tag in user.session.state.legend}) == 9
     user.session.choose_languages(["zh-Hant", "sr-Latn", "en"])
     user.choose("Summary")
     user.choose("Zoom the Plot In")
     assert window.size().toTuple() == (1024, 640)
     assert [lane.box.height() >= MIN_LANE_HEIGHT for lane in window.plot.scene.lanes] == [True, True]
-    window.docks["check"].toggleViewAction().setVisible(True)
-    user.wait()
     assert all(window.toolbar.widgetForAction(each).isVisible() for each in window.toolbar.actions())
     for bar in (window.toolbar, window.plot_pane):
         for control in (*bar.findChildren(QAbstractButton), *bar.findChildren(QComboBox)):
@@ -133,7 +131,6 @@ def test_nine_languages_in_a_small_window_have_their_own_colours_and_nothing_is_
 
 def test_languages_in_view_get_distinct_colours_however_many_there_are():
     colours, tags = LanguageColours(), [f"q{number}" for number in range(40)]
-    colours.assign(tags)
     assert colours.separate(tags[::4]) and not colours.separate(tags[::4])
     assert len({colours.of(tag).name() for tag in tags[::4]}) == 10
 
@@ -141,11 +138,12 @@ def test_languages_in_view_get_distinct_colours_however_many_there_are():
 def test_the_legends_order_survives_saving(new_user, say):
     user = new_user()
     user.paste(say.french)
+    user.window.correcting.set_language("fr")
     user.press("Ctrl+Home")
     user.paste(say.english * 3 + say.german * 2)
     later = new_user()
     later.open(user.write("Save", "work.json"))
-    assert later.session.state.leading_languages == user.session.state.leading_languages == ["fr", "en", "de"]
+    assert later.session.state.legend == user.session.state.legend == ["fr", "en", "de"]
     assert later.session.colours.of("de") == user.session.colours.of("de")
 
 
@@ -231,11 +229,11 @@ def test_the_full_screen_enlarges_the_labels_and_leaves_the_layout_as_it_was(lec
     window, points = lecturer.window, lecturer.view.points
     lecturer.press("F11")
     assert window.isFullScreen() and window.plot.magnification > 1 and lecturer.view.points > points
-    assert window.inspector.isVisible() and not window.table.isVisible()
+    assert window.inspector.isVisible() and not window.queue.isVisible()
     lecturer.attend()
     lecturer.press("Esc")
     assert not window.isFullScreen() and (window.plot.magnification, lecturer.view.points) == (1, points)
-    assert window.table.isVisible() and window.inspector.isVisible()
+    assert window.queue.isVisible() and window.inspector.isVisible()
 
 
 def test_a_picture_has_the_chosen_lanes_and_size_on_white(lecturer):

@@ -1,11 +1,11 @@
-"""Learning from corrections, the Review panel's questions, and the Phrases panel."""
+"""Learning from corrections, and the queue's questions and phrases."""
 
 import json
 import re
 from pathlib import Path
 
 import pytest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 ROOMS = ["hall", "yard", "garden", "kitchen", "library", "stable", "cellar", "tower"]
 CHAT = """no puedo ir hoy, I have to work late
@@ -45,22 +45,23 @@ def asked(user):
     return user.text[slice(*user.session.selection)]
 
 
+def offered(user):
+    return [each.text() for each in user.window.queue.answers.buttons if each.isVisible()]
+
+
 def test_a_correction_changes_the_word_elsewhere_says_so_and_one_undo_takes_it_all_back(corrected):
     user, window = corrected, corrected.window
     assert user.languages_of("captain") == ["fr"] * 8 and {*user.languages_of("old|asleep")} == {"en"}
-    assert window.status.learning_status.label.text() == "That changed 6 other words."
-    user.click(window.status.learning_status.button)
-    places = user.listed(window.phrases, window.phrases.concordance)
-    assert [(row[1], row[2].split()[3], row[3]) for row in places] == [
-        ("captain", room, "fr") for room in ROOMS[2:]
-    ]
+    changes = window.queue.changes
+    assert changes.label.text() == "That changed 6 other words: “captain” to French."
+    user.click(changes.list_button)
+    assert [(row[1], row[2].split("\n")[1], row[3]) for row in user.queued] == [
+        ("French", "captain", "learnt")
+    ] * 6
     assert len(user.exported_switches()) == 17
 
-    user.choose("Undo")
-    assert (
-        user.languages_of("captain") == ["fr", *["en"] * 7]
-        and not window.status.learning_status.button.isVisible()
-    )
+    user.click(changes.undo_button)
+    assert user.languages_of("captain") == ["fr", *["en"] * 7] and not changes.undo_button.isVisible()
     user.choose("Redo")
     assert user.languages_of("captain") == ["fr"] * 8
 
@@ -69,12 +70,12 @@ def test_one_correction_changes_no_unambiguous_word_and_f7_asks_about_them(user,
     user.open_text(novel)
     set_language(user, "found", "German", 0)
     assert user.languages_of("found") == ["de", *["en"] * 7]
-    assert user.window.status.learning_status.label.text() == "F7 asks about 7 similar words."
+    assert user.window.queue.changes.label.text() == "F7 asks about 7 similar words."
     user.press("F7")
-    assert asked(user) == "found" and user.window.questions.current.options[:2] == ("en", "de")
-    user.press("2")
+    assert asked(user) == "found" and offered(user) == ["1  English", "3  German"]
+    user.press("3")
     assert user.languages_of("found") == ["de"] * 8
-    assert user.window.review.learning_status.label.text() == "That changed 6 other words."
+    assert user.window.queue.changes.label.text().startswith("That changed 6 other words")
 
 
 def test_learning_leaves_alone_what_the_user_and_the_author_set(user, novel):
@@ -117,7 +118,7 @@ def test_saved_work_reopens_as_saved_and_the_review_goes_on_from_there(corrected
 
     set_language(user, "asleep", "German", 0, 1)
     assert [user.languages_of(words)[-1] for words in ("asleep", "captain", "bateau")] == ["de", "fr", "oc"]
-    assert user.window.review.learning_status.label.text() == "That changed 6 other words."
+    assert user.window.queue.changes.label.text().startswith("That changed 6 other words")
     user.choose("Undo")
     user.choose("Undo")
     assert user.session.findings.result.spans == expected
@@ -138,68 +139,111 @@ def test_work_saved_by_the_first_release_opens_as_it_was(user):
 
 def test_questions_are_answered_by_number_skipped_gone_back_to_and_undone(user):
     user.open_text(CHAT)
-    panel, questions = user.window.review, user.window.questions
     user.press("F7")
-    first, place, options = asked(user), user.session.selection[0], questions.current.options
-    assert panel.progress.text().startswith("Question 1 of ") and f"<u>{first}</u>" in panel.context.text()
+    first, place, legend = asked(user), user.session.selection[0], [*user.session.state.legend]
     user.press("2")
     second = asked(user)
-    assert user.session.findings.span_at(place).language == options[1]
+    assert user.session.findings.span_at(place).language == legend[1]
     user.press("F7")
-    third = asked(user)
-    assert panel.progress.text().startswith("Question 3 of ") and len({first, second, third}) == 3
+    assert len({first, second, asked(user)}) == 3
 
     user.press("Left", "Shift+F7")
-    assert asked(user) == first and panel.options[1].text().endswith("(as now)")
+    assert asked(user) == first and user.queued[0][3] == "set by\nyou"
     user.press("N")
     assert (user.session.findings.span_at(place).language, asked(user)) == ("und-x-name", second)
     user.press("Ctrl+Z", "Ctrl+Z")
-    assert asked(user) == first and not user.session.document.corrections
+    assert user.window.queue.table.currentIndex().row() == 0 and not user.session.document.corrections
     user.press("O")
     user.pick("fr-ca")
     assert [each.language for each in user.session.document.corrections] == ["fr-CA"]
     user.press("Esc")
-    assert not panel.isVisible() and user.window.inspector.isVisible() and user.view.hasFocus()
+    assert user.view.hasFocus()
 
 
-def test_no_word_is_asked_about_twice_and_the_questions_end(user):
+def test_no_place_is_asked_about_twice_and_the_progress_only_goes_forward(user):
     user.open_text(CHAT * 3)
     user.press("F7")
-    words = []
-    while user.window.questions.current:
-        words.append(asked(user).lower())
-        user.press("1")
-    assert len(words) == len({*words}) > 0
-    assert user.window.review.context.text() == "Nothing more is in doubt."
+    queue, places, progress = user.window.queue, [], []
+    while not queue.table.rows.are_reviewed.all():
+        places.append(user.session.selection)
+        user.press("Return" if len(places) % 3 else "2")
+        progress.append(int(re.search(r"(\d+)% reviewed", queue.count.text())[1]))
+    assert len(places) == len({*places}) > 3
+    assert progress == sorted(progress) and progress[-1] == 100
 
 
-def test_a_question_shows_markup_as_text(user):
-    user.open_text(CHAT.replace(" ", " & "))
+def test_a_number_key_keeps_its_language_when_the_shares_change(user, say):
+    user.open_text(say.english * 6 + say.french * 2 + say.english + say.german)
+    assert user.session.state.legend == ["en", "fr", "de"]
+    user.choose("Foreign Phrases")
+    user.window.queue.table.setFocus()
+    assert offered(user) == ["1  English", "2  French"]
+    user.press("1")  # no French is left
+    assert offered(user) == ["1  English", "3  German"] and "French" not in user.window.legend.text()
+    user.press("2")
+    assert user.languages_of("Fähre") == ["fr"] and user.session.state.legend == ["en", "fr", "de"]
+
+
+def test_a_phrase_in_italics_is_asked_about_as_a_whole(user, say):
+    lines = [
+        f"<p>They found the <i>old {each} captain</i> asleep at last.</p>" for each in ("sea", "grey", "kind")
+    ]
+    user.open_text(f'<html lang="en">{"".join(lines)}<p>{say.french * 3}</p></html>', "a.html")
+    set_language(user, "captain", "French", 0)
     user.press("F7")
-    assert " &amp; " in user.window.review.context.text()
+    assert asked(user) in ("old grey captain", "old kind captain")
+    words = asked(user)
+    user.press(str(user.session.state.legend.index("fr") + 1))
+    assert (words, "fr") in user.stretches
 
 
-def test_phrases_are_counted_and_every_occurrence_is_set_from_the_concordance(user, say):
+def test_the_queue_is_limited_to_a_language_by_a_click_in_the_legend(user, say):
+    user.open_text(say.english * 3 + say.french + say.english + say.german)
+    user.choose("Foreign Phrases")
+    user.window.legend.linkActivated.emit("de")
+    assert [row[1] for row in user.queued] == ["German"]
+    assert user.window.queue.language_filter.currentText() == "German"
+    user.window.legend.linkActivated.emit("de")
+    assert [row[1] for row in user.queued] == ["French", "German"]
+
+
+def test_a_phrase_is_counted_and_answered_at_all_its_places(user, say):
     quotes = ["“Je ne sais pas,” said he.", "She said: je ne\nsais pas!", "It was no “Je ne sais pastiche”."]
     user.open_text("".join(f"{say.english * 2}\n{each}\n" for each in quotes))
     user.choose("Learn from Corrections")
-    user.choose("Phrases")
-    panel = user.window.phrases
-    assert user.listed(panel)[0] == ["Je ne sais pas", "French", "2"]
-    panel.view.selectRow(0)
-    user.wait()
-    assert [row[1] for row in user.listed(panel, panel.concordance)] == ["Je ne sais pas", "je ne sais pas"]
-    panel.concordance.selectRow(1)
-    assert asked(user) == "je ne\nsais pas"
-
-    user.click(panel.set_button)
+    user.choose("Foreign Phrases")
+    queue = user.window.queue
+    assert [(row[0], row[2].split("\n")[1]) for row in user.queued] == [
+        ("2", "Je ne sais pas"),
+        ("1", "Je ne sais pastiche"),
+    ]
+    queue.table.setFocus()
+    user.press("O")
     user.pick("fr-CA")
     assert [each for each in user.stretches if each[1] == "fr-CA"] == [
         ("“Je ne sais pas,”", "fr-CA"),
         ("je ne\nsais pas!", "fr-CA"),
     ]
-    panel.search.setText("PASTICHE")
-    assert [row[0] for row in user.listed(panel)] == ["Je ne sais pastiche"]
+    assert asked(user) == "Je ne sais pastiche" and queue.count.text() == "2 phrases, 50% reviewed"
+    queue.search.setText("PASTICHE")
+    queue.table.copy()
+    assert len(user.queued) == 1 and "\tfr\t" in QApplication.clipboard().text()
+
+
+def test_every_place_of_a_row_is_listed_and_the_selected_ones_are_answered_together(user, novel):
+    user.open_text(novel)
+    user.choose("Learn from Corrections")
+    set_language(user, "captain", "French", 0)
+    user.choose("Foreign Phrases")
+    user.window.queue.table.setFocus()
+    user.select("captain")
+    user.press("E")
+    assert [row[1] for row in user.queued] == ["French", *["English"] * 7]
+    user.press("Ctrl+A", "N")
+    assert user.languages_of("captain") == ["und-x-name"] * 8
+    user.press("Esc", "Ctrl+Z")
+    assert user.window.queue.chooser.currentText() == "Foreign phrases"
+    assert user.languages_of("captain") == ["fr", *["en"] * 7]
 
 
 def test_from_the_text_a_word_is_set_everywhere_and_one_language_is_turned_into_another(user, novel):

@@ -94,7 +94,7 @@ SAMPLES = {
     "json-table": ("a.json", json.dumps([{"id": number, "text": line} for number, _, line in TURNS])),
     "xlsx": ("a.xlsx", workbook),
     "conllu": ("a.conllu", "".join(tokens(line, "{}\t{}" + "\t_" * 8 + "\n") for line in LINES)),
-    "tokens": ("a.conll", "".join(tokens(line, "{1}\ten\n") for line in LINES)),
+    "tokens": ("a.conll", "".join(tokens(line, "{1}\t_\n") for line in LINES)),
     "chat": ("a.cha", "@Begin\n@Languages:\teng, spa, fra\n" + each_turn("*ANA:\t{line} .\n") + "@End\n"),
     "elan": (
         "a.eaf",
@@ -265,12 +265,12 @@ def test_marking_markdown_changes_no_curve_word_or_question(user):
         user.press("F7")
         features, text = user.session.state.review_features, user.text
         words = [text[start:end] for start, end in zip(features.starts, features.ends, strict=True)]
-        question = user.window.questions.current
+        questions = [(row[0], row[1], row[2].split("\n")[1], row[3]) for row in user.queued]
         user.press("Esc")
         curves = user.write("CSV of curves…", f"{path.stem}.csv").read_text("utf-8-sig").splitlines()[1:]
         points = [row.split(",")[-2:] for row in curves]
         letters = [(text[int(offset) :][:1], value) for offset, value in points]
-        return words, text[question.start : question.end], question.left, letters
+        return words, questions, letters
 
     path = write_sample(user.folder, "markdown")
     assert seen(marked_copy(path, user.folder)) == seen(path)

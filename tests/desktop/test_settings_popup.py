@@ -31,6 +31,7 @@ def titles(user):
 @pytest.mark.parametrize("magnification", [1, 1.3])
 def test_a_lanes_title_opens_its_controls_in_its_own_unit_and_follows_them(reader, magnification):
     plot = reader.window.plot
+    reader.window.resize(1280, 900)
     plot.magnify(magnification)
     before, popup = titles(reader), click_button(reader, "SDWE, memory 6 bits")
     assert list(popup.controls) == ["resolution", "estimator"]

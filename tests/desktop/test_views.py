@@ -1,4 +1,4 @@
-"""The text, the plot and the table of switches, and how they follow each other and the analysis."""
+"""The text, the plot and the list of switches, and how they follow each other and the analysis."""
 
 import csv
 import io
@@ -15,7 +15,7 @@ from langseam import engine
 from langseam.corrections import Corrections
 from langseam.formats import Source
 from langseam_app.desktop.plot.scene import sections_of
-from langseam_app.desktop.switches.model import CONFIDENCE, LANGUAGES
+from langseam_app.desktop.review.queue_model import CONFIDENCE, LANGUAGES
 from langseam_app.samples import SAMPLES
 
 
@@ -33,11 +33,11 @@ def tip():
 
 def shown_place(user):
     """Returns the position of the text's cursor and the table's current row."""
-    return user.view.textCursor().position(), user.window.table.view.currentIndex().row()
+    return user.view.textCursor().position(), user.window.queue.table.currentIndex().row()
 
 
 def test_a_click_in_any_view_shows_that_place_in_the_others(reader):
-    plot, table, offsets = reader.window.plot, reader.window.table.view, reader.offsets
+    plot, table, offsets = reader.window.plot, reader.window.queue.table, reader.offsets
     reader.click(plot, plot.point_of(offsets[-1]) + QPoint(4, 0))
     assert shown_place(reader) == (offsets[-1], len(offsets) - 1)
     assert reader.view.viewport().rect().contains(reader.view.cursorRect())
@@ -93,7 +93,7 @@ def test_hovering_shows_the_text_under_the_plot_and_the_languages_of_a_word(user
     assert first.strip() == "French" and score.endswith("%")
 
 
-def test_the_papers_models_show_their_own_flags_but_the_toolbar_decides_the_export(reader):
+def test_the_papers_models_show_their_own_flags_but_the_main_tracker_decides_the_export(reader):
     tabs, text = reader.window.plot_pane.tabs, reader.text
     for index, tracker in enumerate(["bits", "histogram", "mixture"]):
         reader.click(tabs, tabs.tabRect(index).center())
@@ -102,7 +102,7 @@ def test_the_papers_models_show_their_own_flags_but_the_toolbar_decides_the_expo
         assert paper.findings.result == langseam.track(text, tracker)
     assert [row[0] for row in reader.exported_switches()] == [s.offset for s in langseam.track(text).switches]
 
-    reader.window.toolbar.tracker.setCurrentText("Bits")
+    reader.choose("Bits")
     reader.set_parameter("resolution", 40)
     expected = [(s.offset, s.before, s.after) for s in langseam.track(text, "bits", resolution=40).switches]
     assert reader.exported_switches() == expected
@@ -161,7 +161,7 @@ def test_cancel_stops_the_analysis_and_resume_finishes_it(user, say, monkeypatch
     assert 0 < len(user.rows) < 300 and "stopped at 10%" in status.activity.text()
     assert len(user.exported_switches()) == 1999
     user.click(status.resume_button)
-    assert user.window.table.count.text() == "1,999 switches"
+    assert user.window.queue.count.text() == "1,999 switches"
 
 
 def test_the_picker_restricts_the_languages(user, say):
@@ -196,7 +196,7 @@ def test_the_picker_prefers_languages_and_saving_keeps_them(user, say):
     user.set_parameter("sensitivity", 0.6)
     path = user.write("Save", "work.json")
     user.open_text(say.french)
-    assert user.window.menus.restrict.iconText() == "All languages"
+    assert user.window.menus.restrict.iconText() == "Languages"
 
     user.open(path)
     assert user.window.menus.restrict.iconText() == "Prefer pt"
@@ -217,23 +217,22 @@ def test_the_picker_keeps_a_preference_within_a_limit(user, say):
     assert (settings.languages, settings.prefer) == (("en", "pt"), ("pt",))
 
 
-def test_a_language_keeps_its_colour_as_the_text_grows(user, say):
-    user.paste(say.french)
+def test_a_language_keeps_its_colour_from_text_to_text(user, say):
+    user.open_text(say.french)
     french = user.session.colours.of("fr")
-    user.press("Ctrl+Home")
-    user.paste(say.english * 3 + say.german * 2)
+    user.open_text(say.english * 3 + say.german * 2 + say.french, "other.txt")
     assert user.session.colours.of("fr") == french
     assert len({user.session.colours.of(tag).name() for tag in ("en", "fr", "de")}) == 3
 
 
 def test_the_table_sorts_filters_and_copies(user, say):
     user.paste(f"{say.english}{say.german}{say.french}{say.english}")
-    table = user.window.table
-    table.view.sortByColumn(LANGUAGES, Qt.SortOrder.DescendingOrder)
+    table = user.window.queue
+    table.table.sortByColumn(LANGUAGES, Qt.SortOrder.DescendingOrder)
     assert [row[LANGUAGES] for row in user.rows] == ["German\nFrench", "French\nEnglish", "English\nGerman"]
     table.language_filter.setCurrentText("German")
     assert table.count.text() == "2 of 3"
-    table.view.setFocus()
+    table.table.setFocus()
     user.press("Ctrl+A", "Ctrl+C")
     copied = list(csv.DictReader(io.StringIO(QApplication.clipboard().text()), dialect="excel-tab"))
     assert [(row["after"], row["text_after"][:3]) for row in copied] == [("fr", "Le "), ("de", "Die")]
@@ -244,7 +243,7 @@ def test_the_table_sorts_filters_and_copies(user, say):
 def test_copied_rows_hold_no_formula(user):
     user.paste("Total =1+1 and more words")
     user.session.correct(Corrections().with_language(0, 6, "cy"))
-    user.window.table.copy()
+    user.window.queue.table.copy()
     user.wait()
     assert "\t'=1+1 and more" in QApplication.clipboard().text()
 

@@ -22,7 +22,7 @@ from langseam.settings import Settings
 from langseam.trackers.registry import TRACKERS
 from langseam_app.desktop import theme
 from langseam_app.desktop.document.document import Document
-from langseam_app.desktop.switches.model import CONFIDENCE
+from langseam_app.desktop.review.queue_model import CONFIDENCE
 from langseam_app.samples import SAMPLES
 
 
@@ -105,7 +105,7 @@ def test_flags_are_dragged_added_and_deleted(user, say):
     user.attend()
     assert user.stretches[-1] == ("personne à bord n'avait bien dormi.", "de")
 
-    table = user.window.table.view
+    table = user.window.queue.table
     user.click(table.viewport(), QPoint(20, 10))
     user.press("Del")
     assert [language for _, language in user.stretches] == ["en", "de"]
@@ -178,14 +178,14 @@ def test_theme_text_size_and_panels_are_remembered(new_user, say):
     user = new_user()
     user.open_text(say.english)
     user.choose("Dark")
-    user.choose("Summary")
+    user.choose("Inspector")
     user.press("Ctrl++", "Ctrl++")
     assert user.window.plot.grab().toImage().pixelColor(2, 2).lightness() < 50
     points = user.view.points
     user.window.close()
     theme.apply_theme("light")
     later = new_user()
-    assert later.view.points == points == 13 and later.window.summary.isVisible()
+    assert later.view.points == points == 13 and not later.window.inspector.isVisible()
     assert later.view.palette().base().color().lightness() < 50
 
 
@@ -195,9 +195,7 @@ def test_controls_have_accessible_names_and_no_two_commands_share_keys(user):
     for widget in user.window.findChildren(QWidget):
         if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
             labelled = isinstance(widget, QAbstractButton) and widget.text()
-            assert widget.accessibleName() or labelled or widget.parent() is user.window, (
-                widget
-            )  # Qt's dock tabs
+            assert widget.accessibleName() or labelled, widget
     keys = [key.toString() for each in user.window.findChildren(QAction) for key in each.shortcuts()]
     assert len(keys) == len(set(keys))
 
@@ -209,8 +207,7 @@ def test_help_explains_every_lane(user, say):
     )
     user.window.begin(str(SAMPLES[0].path))
     for info in TRACKERS.values():
-        user.window.toolbar.tracker.setCurrentText(info.label)
-        user.wait()
+        user.choose(info.label)
         for strip in user.session.state.main.curves.lanes:
             assert strip.label.rpartition(": ")[2][:16].lower() in " ".join(
                 explained.toPlainText().lower().split()
@@ -225,7 +222,7 @@ def test_the_views_are_bound_to_another_document_and_back(user, say):
     analysis = first.main.analysis
     user.session.open(Document(Source(say.german + say.arabic), Settings.of("bits")))
     user.wait()
-    assert user.offsets == [len(say.german)] and user.window.toolbar.tracker.currentText() == "Bits"
+    assert user.offsets == [len(say.german)] and user.action("Bits").isChecked()
 
     user.session.bind(first)
     user.wait()
@@ -261,7 +258,7 @@ def test_a_span_with_no_language_has_a_row(user, say):
     user.select("the harbour")
     user.window.correcting.set_language("zxx")
     start = user.text.index("the harbour")
-    assert user.offsets == [start, 2 * len(say.english)] and user.rows[0][1] == "\nNo language"
-    assert user.window.table.count.text() == "1 switch" and user.window.table.view.currentIndex().row() == 0
-    user.window.table.language_filter.setCurrentText("No language")
+    assert user.offsets == [start, 2 * len(say.english)] and user.rows[0][1] == "No language"
+    assert user.window.queue.count.text().startswith("1 switch,") and user.window.queue.table.currentIndex().row() == 0
+    user.window.queue.language_filter.setCurrentText("No language")
     assert user.offsets == [start]

@@ -11,13 +11,16 @@ from PySide6.QtWidgets import QMenu, QWidget
 from langseam.formats import EXPORTERS
 from langseam.formats.checking import can_check
 from langseam.profiles.names import language_name, languages
+from langseam.trackers.registry import TRACKERS
+from langseam_app.desktop.document.contents import groupings
 from langseam_app.desktop.help import show_about, show_help
 from langseam_app.desktop.plot.picture import PICTURES
+from langseam_app.desktop.review.queue_lists import Differences
 from langseam_app.desktop.session.document_state import LEGEND_SIZE, PAPER_TRACKERS
 from langseam_app.desktop.session.preferences import Preferences
 from langseam_app.desktop.text.view import DEFAULT_POINTS
 from langseam_app.desktop.theme import THEMES
-from langseam_app.desktop.widgets.basic import Keys, action, menu_text
+from langseam_app.desktop.widgets.basic import Keys, action, menu_text, plain_tip
 from langseam_app.desktop.workbench import Workbench
 from langseam_app.samples import SAMPLES
 
@@ -45,8 +48,13 @@ class Menus(QObject):
         self._session.settings_changed.connect(self._note_document)
         for signal in (self._session.changed, self._session.findings_changed, self._session.selected):
             signal.connect(self._refresh)
-        window.job_queue.changed.connect(self._refresh)
-        for each in (window.playback, window.full_screen, window.file_watch, window.clipboard_watch):
+        for signal in (
+            window.job_queue.changed,
+            window.side.currentChanged,
+            window.queue.chooser.currentIndexChanged,
+        ):
+            signal.connect(self._refresh)
+        for each in (window.playback, window.layouts, window.file_watch, window.clipboard_watch):
             each.changed.connect(self._refresh)
 
     def show_context_menu(self, widget: QWidget, point: QPoint) -> None:
@@ -88,7 +96,7 @@ class Menus(QObject):
     def _refresh(self) -> None:
         for each, condition in self._conditions:
             each.setEnabled(bool(condition()))
-        leading = self._session.state.leading_languages
+        leading = self._session.state.legend
         for number, each in enumerate(self._legend_actions):
             each.setVisible(number < len(leading))
             if number < len(leading):
@@ -228,13 +236,18 @@ class Menus(QObject):
     def _add_review_menu(self) -> None:
         window, session, correcting = self._window, self._session, self._window.correcting
         menu = window.menuBar().addMenu("&Review")
-        self.next = self._add(menu, "&Next Switch", correcting.next_switch, "F8", self._has_switches)
-        self.previous = self._add(
-            menu, "&Previous Switch", correcting.previous_switch, "Shift+F8", self._has_switches
-        )
+        self._add(menu, "&Next Switch", correcting.next_switch, "F8", self._has_switches)
+        self._add(menu, "&Previous Switch", correcting.previous_switch, "Shift+F8", self._has_switches)
         menu.addSeparator()
-        self._add(menu, "Next &Question", window.next_question, "F7", self._can_correct)
-        self._add(menu, "Pre&vious Question", window.previous_question, "Shift+F7", self._can_correct)
+        queue = window.queue
+        self._add(menu, "Next &Question", partial(window.step_in, queue.doubts, 1), "F7", self._can_correct)
+        self._add(
+            menu,
+            "Pre&vious Question",
+            partial(window.step_in, queue.doubts, -1),
+            "Shift+F7",
+            self._can_correct,
+        )
         self._add(
             menu,
             "Learn from &Corrections",
@@ -247,16 +260,26 @@ class Menus(QObject):
             window.show_changed,
             when=lambda: session.learning.changed and len(session.learning.changed.starts),
         )
-        menu.addAction(window.docks["phrases"].toggleViewAction())
         menu.addSeparator()
-        panel = window.check
-        self._add(menu, "Next Disagreement with the &File", window.check_next, "F9", self._can_check)
+        self._add(
+            menu,
+            "Next Disagreement with the &File",
+            partial(window.step_in, queue.differences, 1),
+            "F9",
+            self._can_check,
+        )
+        self._add(
+            menu,
+            "C&ompare with Another Labelling…",
+            window.ask_comparison,
+            when=lambda: self._is_idle() and self._can_correct(),
+        )
         for text, answer, keys in (
-            ("Mark It as F&ound", panel.take_found, "Shift+F9"),
-            ("&Keep It as Marked", panel.keep_marked, "Ctrl+Shift+K"),
+            ("Mark It as Found", queue.answers.confirm, "Shift+F9"),
+            ("Keep It as Marked", queue.answers.give_theirs, "Ctrl+Shift+K"),
         ):
-            self._add(
-                menu, text, answer, keys, lambda: self._can_check() and panel.isVisible() and panel.current
+            self._add_shortcut(
+                text, answer, keys, lambda: queue.isVisible() and isinstance(queue.current, Differences)
             )
         menu.addSeparator()
         self._legend_actions = [
@@ -319,11 +342,21 @@ class Menus(QObject):
         self.restrict = self._add(
             menu, "&Choose the Possible Languages…", window.ask_languages, "Ctrl+Shift+L"
         )
+        trackers = menu.addMenu("Find &Switches With")
+        trackers.setToolTipsVisible(True)
+        for name, info in TRACKERS.items():
+            choose = partial(self._session.choose_tracker, name)
+            self._add(trackers, info.label, choose, ticked=partial(self._is_main_tracker, name)).setToolTip(
+                plain_tip(info.summary)
+            )
         menu.addSeparator()
         self._add(menu, "&Teach a Language…", window.teaching.ask, "Ctrl+T", self._is_idle)
         forget = menu.addMenu("&Forget")
         forget.aboutToShow.connect(partial(self._list_taught, forget))
         self._conditions.append((forget.menuAction(), self._is_idle))
+
+    def _is_main_tracker(self, name: str) -> bool:
+        return name == self._session.document.settings.tracker
 
     def _list_taught(self, menu: QMenu) -> None:
         menu.clear()
@@ -353,27 +386,73 @@ class Menus(QObject):
     def _add_view_menu(self) -> None:
         window, view, plot = self._window, self._window.text.view, self._window.plot
         menu = window.menuBar().addMenu("&View")
-        for dock in window.docks.values():
-            menu.addAction(dock.toggleViewAction())
+        session, layouts, queue = self._session, window.layouts, window.queue
+        self.models = self._add(
+            menu, "M&odels", partial(layouts.choose, True), ticked=lambda: session.shows_models
+        )
+        self.review = self._add(
+            menu, "&Review", partial(layouts.choose, False), ticked=lambda: not session.shows_models
+        )
+        self._add_shortcut(
+            "The Other Layout", lambda: layouts.choose(not session.shows_models), "F2", lambda: True
+        )
+        for command, tip in (
+            (self.models, "The plot and the papers' models"),
+            (self.review, "The text and the queue"),
+        ):
+            command.setToolTip(f"{tip} (F2)")
+            command.triggered.connect(self._refresh)
+        menu.addSeparator()
+        self._add(menu, "&Queue", partial(window.toggle_panel, queue), "Ctrl+Shift+W")
+        self._add_shortcut(
+            "Foreign Phrases", partial(window.toggle_list, queue.phrases), "Ctrl+Shift+H", lambda: True
+        )
+        self._add_shortcut(
+            "Differs from the File",
+            partial(window.toggle_list, queue.differences),
+            "Ctrl+Shift+C",
+            self._can_check,
+        )
+        self._add(
+            menu,
+            "&Contents",
+            partial(window.toggle_panel, window.contents),
+            "Ctrl+Shift+T",
+            lambda: groupings(session.document.source),
+        )
+        self._add(menu, "&Summary", partial(window.toggle_panel, window.summary), "Ctrl+Shift+M")
+        self._add(
+            menu,
+            "I&nspector",
+            layouts.toggle_inspector,
+            "Ctrl+Shift+I",
+            ticked=lambda: session.shows_models and layouts.shows_inspector,
+        )
         self._add(
             menu,
             "The &Papers' Models",
             self._toggle_comparison,
             ticked=lambda: self._session.scheduler.paper_tracker,
+            when=lambda: session.shows_models,
         )
         menu.addMenu(window.plot_pane.lanes_menu)
-        full_screen = window.full_screen
         toggle = self._add(
-            menu, "&Full Screen", full_screen.toggle, "Ctrl+Shift+F", ticked=lambda: full_screen.active
+            menu,
+            "&Full Screen",
+            layouts.toggle_full_screen,
+            "Ctrl+Shift+F",
+            ticked=lambda: layouts.is_full_screen,
         )
         toggle.setShortcuts([toggle.shortcut(), QKeySequence("F11")])
         window.plot_pane.full_screen_button.setDefaultAction(toggle)
-        self._add_shortcut("Leave Full Screen", full_screen.leave, "Esc", lambda: full_screen.active)
+        self._add_shortcut(
+            "Leave Full Screen", layouts.leave_full_screen, "Esc", lambda: layouts.is_full_screen
+        )
         menu.addSeparator()
         larger = self._add(menu, "&Larger Text", lambda: view.set_points(view.points + 1))
         larger.setShortcuts([QKeySequence(keys) for keys in ("Ctrl++", "Ctrl+=")])
         self._add(menu, "S&maller Text", lambda: view.set_points(view.points - 1), "Ctrl+-")
-        self._add(menu, "&Normal Text", partial(view.set_points, DEFAULT_POINTS), "Ctrl+0")
+        self._add(menu, "Normal Te&xt", partial(view.set_points, DEFAULT_POINTS), "Ctrl+0")
         menu.addSeparator()
         self._add(menu, "Zoom the Plot &In", partial(plot.zoom, 2), "Ctrl+]")
         self._add(menu, "Zoom the Plot &Out", partial(plot.zoom, 0.5), "Ctrl+[")

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QMenu, QProgressBar, QSizePolicy, QStatusBar, QToo
 
 from langseam_app.desktop.files.files import Files
 from langseam_app.desktop.jobs.job_queue import JobQueue
-from langseam_app.desktop.review.learning_status import LearningStatus
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.basic import caption, name_widget
 
@@ -50,7 +49,6 @@ class StatusBar(QStatusBar):
         self.cancel_button.setText("Cancel")
         self.resume_button = QToolButton()
         self.resume_button.setText("Resume")
-        self.learning_status = LearningStatus(session, mentions_questions=True)
         self.facts = caption()
         self.encoding = QToolButton(autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         self.encoding.setToolTip("The encoding in which the file was read. Choose another to read it again.")
@@ -64,7 +62,6 @@ class StatusBar(QStatusBar):
             self.progress,
             self.cancel_button,
             self.resume_button,
-            self.learning_status,
             self.facts,
             self.encoding,
         ):

@@ -1,14 +1,14 @@
-"""The toolbar: files, Play, and the choice of tracker, languages and settings."""
+"""The toolbar: files, Play, the languages and settings, and the choice of layout."""
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolBar, QToolButton, QWidget
 
-from langseam.trackers.registry import TRACKERS
+from langseam.trackers.registry import DEFAULT_TRACKER, TRACKERS
 from langseam_app.desktop.menus import Menus
 from langseam_app.desktop.session.playback import SPEEDS, Playback
 from langseam_app.desktop.session.session import Session
-from langseam_app.desktop.widgets.basic import action, name_widget, plain_tip
+from langseam_app.desktop.widgets.basic import action, name_widget
 from langseam_app.desktop.widgets.icons import icon
 from langseam_app.desktop.widgets.settings_popup import SettingsPopup
 
@@ -21,7 +21,6 @@ class Toolbar(QToolBar):
         playback: The controller of Play, whose speed the toolbar sets.
         menus: The source of the buttons' actions.
         settings: The popup that the Settings button opens.
-        panels: The action that shows or hides each panel with a button, by the name of its icon.
     """
 
     def __init__(
@@ -30,7 +29,6 @@ class Toolbar(QToolBar):
         playback: Playback,
         menus: Menus,
         settings: SettingsPopup,
-        panels: dict[str, QAction],
     ) -> None:
         super().__init__("Toolbar", movable=False, iconSize=QSize(18, 18))
         self.setObjectName("toolbar")
@@ -46,43 +44,34 @@ class Toolbar(QToolBar):
         # Without this, the button stays highlighted after its menu has opened a dialog.
         menus.export.aboutToHide.connect(lambda: export.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
         self.addSeparator()
-        self._add_button(menus.play, "play").setMinimumWidth(
+        play_bar = QToolBar(iconSize=self.iconSize(), toolButtonStyle=self.toolButtonStyle())
+        play_bar.setContentsMargins(0, 0, 0, 0)
+        self._add_button(menus.play, "play", play_bar).setMinimumWidth(
             self.fontMetrics().horizontalAdvance("Pause") + 40
         )
-        self._add_button(menus.step, "step", labelled=False)
-        self._add_button(menus.stop, "stop", labelled=False)
+        for command, name in ((menus.step, "step"), (menus.stop, "stop")):
+            self._add_button(command, name, play_bar).setToolButtonStyle(
+                Qt.ToolButtonStyle.ToolButtonIconOnly
+            )
         self.speed = name_widget(QComboBox(), "Speed of Play")
         self.speed.setToolTip("The speed of Play, in characters a second")
         self.speed.addItems([f"{speed:,} / s" for speed in SPEEDS])
         self.speed.setCurrentIndex(SPEEDS.index(playback.speed))
         self.speed.currentIndexChanged.connect(self._set_speed)
-        self.addWidget(self.speed)
-        self.addSeparator()
-        self._add_button(menus.previous, "previous", labelled=False)
-        self._add_button(menus.next, "next", labelled=False)
-        self.addSeparator()
-
-        self.tracker = name_widget(QComboBox(), "Tracker")
-        self.tracker.setToolTip("The tracker that places the switches that are listed and exported")
-        for index, (name, info) in enumerate(TRACKERS.items()):
-            self.tracker.addItem(info.label, name)
-            self.tracker.setItemData(index, plain_tip(info.summary), Qt.ItemDataRole.ToolTipRole)
-        self.tracker.currentIndexChanged.connect(self._choose_tracker)
-        self.addWidget(QLabel("Switches by", margin=5))
-        self.addWidget(self.tracker)
+        play_bar.addWidget(self.speed)
+        play_bar.addSeparator()
+        play_controls = self.addWidget(play_bar)
         self._add_button(menus.restrict, "languages")
-        self._settings_button = self._add_button(
-            action(self, "Settings", self._open_settings, "Ctrl+,"), "settings"
-        )
+        self._settings_action = action(self, "Settings", self._open_settings, "Ctrl+,")
+        self._settings_button = self._add_button(self._settings_action, "settings")
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
-        for name, toggle in panels.items():
-            self._add_button(toggle, name)
+        self._add_button(menus.models, "models")
+        self._add_button(menus.review, "review")
 
         self._draw_icons()
-        for toggle in panels.values():
-            toggle.visibleChanged.connect(self._fit_labels)
+        session.layout_changed.connect(lambda: play_controls.setVisible(session.shows_models))
         playback.changed.connect(self._show_playback)
         session.settings_changed.connect(self._show_settings)
 
@@ -104,15 +93,13 @@ class Toolbar(QToolBar):
             if sum(max(each.sizeHint().width(), each.minimumWidth()) + 2 for each in widgets) < self.width():
                 return
 
-    def _add_button(self, command: QAction, icon_name: str, *, labelled: bool = True) -> QToolButton:
-        self.addAction(command)
+    def _add_button(self, command: QAction, icon_name: str, within: QToolBar | None = None) -> QToolButton:
+        (within or self).addAction(command)
         self._icons[command] = icon_name
         command.setIconVisibleInMenu(False)
-        button = self.widgetForAction(command)
+        button = (within or self).widgetForAction(command)
         assert isinstance(button, QToolButton)
         button.setAccessibleName(command.iconText())
-        if not labelled:
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         return button
 
     def _draw_icons(self) -> None:
@@ -121,10 +108,6 @@ class Toolbar(QToolBar):
 
     def _set_speed(self, index: int) -> None:
         self._playback.speed = SPEEDS[index]
-
-    def _choose_tracker(self) -> None:
-        if self.tracker.currentData() != self._session.document.settings.tracker:
-            self._session.choose_tracker(self.tracker.currentData())
 
     def _open_settings(self) -> None:
         button = self._settings_button
@@ -140,8 +123,9 @@ class Toolbar(QToolBar):
 
     def _show_settings(self) -> None:
         settings = self._session.document.settings
-        self.tracker.setCurrentIndex(self.tracker.findData(settings.tracker))
+        tracker = "" if settings.tracker == DEFAULT_TRACKER else f" of {TRACKERS[settings.tracker].label}"
+        self._settings_action.setIconText(f"Settings{tracker}")
         tags, verb = settings.languages or settings.prefer or (), "Only" if settings.languages else "Prefer"
         listed = ", ".join(tags) if len(tags) <= 3 else f"{len(tags)} languages"
-        self._menus.restrict.setIconText(f"{verb} {listed}" if tags else "All languages")
+        self._menus.restrict.setIconText(f"{verb} {listed}" if tags else "Languages")
         self._fit_labels()

@@ -12,8 +12,6 @@ from langseam_app.desktop.session.preferences import Preferences
 from langseam_app.desktop.toolbar import Toolbar
 from langseam_app.desktop.workbench import Workbench
 
-LAYOUT_VERSION = 1  # Qt ignores a stored arrangement of the panels that has another version
-
 
 class Window(Workbench):
     """The workbench with menus, a toolbar, drag and drop, and the steps for starting and closing."""
@@ -22,14 +20,13 @@ class Window(Workbench):
         super().__init__()
         self._may_close = False
         self.menus = Menus(self)
-        panels = {name: self.docks[name].toggleViewAction() for name in ("check", "summary")}
-        self.toolbar = Toolbar(self.session, self.playback, self.menus, self.settings, panels)
+        self.toolbar = Toolbar(self.session, self.playback, self.menus, self.settings)
         self.addToolBar(self.toolbar)
         self.setAcceptDrops(True)
         for view, surface in (
             (self.text.view, self.text.view.viewport()),
             (self.plot, self.plot),
-            (self.table.view, self.table.view.viewport()),
+            (self.queue.table, self.queue.table.viewport()),
         ):
             view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             view.customContextMenuRequested.connect(partial(self.menus.show_context_menu, surface))
@@ -75,8 +72,7 @@ class Window(Workbench):
             self.files.confirm_unsaved_work(self._allow_closing)
         event.setAccepted(self._may_close)
         if self._may_close:
-            self.full_screen.leave()
-            self.close_review()
+            self.layouts.leave_full_screen()
             self.file_watch.close()
             self.playback.stop()
             self.session.scheduler.halt()
@@ -96,13 +92,8 @@ class Window(Workbench):
 
     def _restore_layout(self) -> None:
         preferences = Preferences()
-        for key, restore in (
-            ("geometry", self.restoreGeometry),
-            ("panels", lambda state: self.restoreState(state, LAYOUT_VERSION)),
-            ("split", self.splitter.restoreState),
-        ):
-            if isinstance(state := preferences.value(key), QByteArray):
-                restore(state)
+        if isinstance(geometry := preferences.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
         if points := preferences.value("points", 0, int):
             self.text.view.set_points(int(str(points)))
         self.session.scheduler.paper_tracker = preferences.paper_tracker
@@ -110,8 +101,6 @@ class Window(Workbench):
     def _remember_layout(self) -> None:
         preferences = Preferences()
         preferences.setValue("geometry", self.saveGeometry())
-        preferences.setValue("panels", self.saveState(LAYOUT_VERSION))
-        if self.plot_pane.isVisible():
-            preferences.setValue("split", self.splitter.saveState())
+        self.layouts.remember()
         preferences.setValue("points", self.text.view.points)
         preferences.setValue("paper", self.session.scheduler.paper_tracker or "")

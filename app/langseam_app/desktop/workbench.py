@@ -4,21 +4,15 @@ It is separate from `window` because the menus and the toolbar depend on it, and
 """
 
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import (
-    QApplication,
-    QDockWidget,
-    QHBoxLayout,
-    QLabel,
-    QMainWindow,
-    QSplitter,
-    QWidget,
-)
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 
-from langseam.formats.checking import can_check
-from langseam.formats.source import Source
-from langseam_app.desktop.document.contents import NAMED_FIELDS, groupings
+import langseam
+from langseam.formats.registry import FILE
+from langseam.formats.source import Source, Work
+from langseam_app.desktop.document.contents import groupings
 from langseam_app.desktop.document.omissions import button_label, choices_on_offer, reading_report
 from langseam_app.desktop.files.clipboard_watch import ClipboardWatch
 from langseam_app.desktop.files.exports import Exports
@@ -28,26 +22,24 @@ from langseam_app.desktop.files.pasted_chat import PastedChat
 from langseam_app.desktop.files.recovering import RecoveryCommands
 from langseam_app.desktop.jobs.file_reading import unread_files_message
 from langseam_app.desktop.jobs.job_queue import JobQueue
+from langseam_app.desktop.layouts import Layouts, suits_models
 from langseam_app.desktop.panels.contents_panel import ContentsPanel
 from langseam_app.desktop.panels.summary_panel import SummaryPanel
-from langseam_app.desktop.plot.full_screen import FullScreen
 from langseam_app.desktop.plot.inspector.view import Inspector
 from langseam_app.desktop.plot.pane import PlotPane
-from langseam_app.desktop.review.check_panel import CheckPanel
 from langseam_app.desktop.review.commands import CorrectionCommands
-from langseam_app.desktop.review.phrases_panel import PhrasesPanel
-from langseam_app.desktop.review.review_panel import ReviewPanel
+from langseam_app.desktop.review.queue import Queue
+from langseam_app.desktop.review.queue_lists import QueueList
 from langseam_app.desktop.session.playback import Playback
 from langseam_app.desktop.session.preferences import Preferences
-from langseam_app.desktop.session.questions import Questions
 from langseam_app.desktop.session.recovery import Recovery
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.status_bar import StatusBar
-from langseam_app.desktop.switches.view import SwitchTable
 from langseam_app.desktop.teaching.teaching import Teaching
 from langseam_app.desktop.text.find_bar import FindBar
 from langseam_app.desktop.text.pane import TextPane
 from langseam_app.desktop.theme import apply_theme
+from langseam_app.desktop.widgets import file_dialogs
 from langseam_app.desktop.widgets.basic import column
 from langseam_app.desktop.widgets.language_picker import LanguageChecklist
 from langseam_app.desktop.widgets.notice import Notice, ReadingReport
@@ -70,7 +62,6 @@ class Workbench(QMainWindow):
         self.files = Files(self, session, self.job_queue)
         self.exports = Exports(self, session, self.job_queue)
         self.correcting = CorrectionCommands(self, session)
-        self.questions = Questions(session)
         self.teaching = Teaching(self, session, self.job_queue)
 
         self.notice = Notice()
@@ -86,28 +77,30 @@ class Workbench(QMainWindow):
         self.plot_pane = PlotPane(session)
         self.plot, self.legend = self.plot_pane.view, self.plot_pane.legend
         self.inspector = Inspector(session)
-        self.table = SwitchTable(session)
         self.settings = SettingsPopup(session, self)
-        self.check = CheckPanel(session)
+        self.queue = Queue(session, self.correcting)
         self.contents = ContentsPanel(session)
-        self.review = ReviewPanel(session, self.questions)
-        self.phrases = PhrasesPanel(session)
         self.summary = SummaryPanel(session)
+        self.side = QTabWidget(documentMode=True, usesScrollButtons=False)
+        self.side.tabBar().setAccessibleName("Side panel")
+        for title, panel in (("Queue", self.queue), ("Contents", self.contents), ("Summary", self.summary)):
+            self.side.addTab(panel, title)
         self.status = StatusBar(session, self.job_queue, self.files)
-        self._reopens_inspector = False
-        self._lay_out()
-        self.full_screen = FullScreen(
-            self, self.splitter, self._upper_row, self.text.view, self.plot_pane, self.inspector
+        self.setStatusBar(self.status)
+        self.resize(self._limit_to_screen(DEFAULT_SIZE))
+        text_area = column(self.notice, self.report, self.text, self.find_bar, stretched=2)
+        self.layouts = Layouts(
+            self, session, text_area, self.text.view, self.plot_pane, self.side, self.inspector
         )
         self._connect()
 
     def copy(self) -> None:
-        """Copies from the table of switches if that has the focus, and otherwise from the text."""
-        (self.table if self.table.view.hasFocus() else self.text.view).copy()
+        """Copies from the queue if that has the focus, and otherwise from the text."""
+        (self.queue.table if self.queue.table.hasFocus() else self.text.view).copy()
 
     def select_all(self) -> None:
-        """Selects all of the table of switches if that has the focus, and otherwise all of the text."""
-        (self.table.view if self.table.view.hasFocus() else self.text.view).selectAll()
+        """Selects all of the queue if that has the focus, and otherwise all of the text."""
+        (self.queue.table if self.queue.table.hasFocus() else self.text.view).selectAll()
 
     def ask_languages(self) -> None:
         """Asks which languages the text may contain, and has the tracker keep to them or prefer them."""
@@ -116,36 +109,47 @@ class Workbench(QMainWindow):
         picker.accepted.connect(lambda: session.choose_languages(*picker.choice))
         picker.open()
 
-    def check_next(self) -> None:
-        """Opens the Check panel at its next passage."""
-        self._show_dock("check")
-        self.check.next_passage()
+    def show_panel(self, panel: QWidget) -> None:
+        """Shows the side panel, with `panel` in front."""
+        self.layouts.show_side(True)
+        self.side.setCurrentWidget(panel)
 
-    def next_question(self) -> None:
-        """Opens the Review panel at the current question. If it has the focus already, skips to the next."""
-        if self.review.hasFocus():
-            self.questions.skip()
-        self._open_review()
+    def toggle_panel(self, panel: QWidget) -> None:
+        """Hides the side panel if `panel` is in view, and otherwise shows `panel`."""
+        if panel.isVisible():
+            self.layouts.show_side(False)
+        else:
+            self.show_panel(panel)
 
-    def previous_question(self) -> None:
-        """Opens the Review panel at the previous question."""
-        self._open_review()
-        self.questions.go_back()
+    def toggle_list(self, chosen: QueueList) -> None:
+        """Hides the side panel if the queue's list `chosen` is in view, and otherwise shows that list."""
+        if chosen is self.queue.current:
+            self.toggle_panel(self.queue)
+        else:
+            self.queue.show_list(chosen)
+            self.show_panel(self.queue)
 
-    def close_review(self) -> None:
-        """Closes the Review panel, and brings back the Inspector if the panel had replaced it."""
-        self.docks["review"].hide()
-        self.status.learning_status.show()
-        if self._reopens_inspector:
-            self._reopens_inspector = False
-            self.docks["inspector"].show()
-        self.text.view.setFocus()
+    def step_in(self, chosen: QueueList, rows: int) -> None:
+        """Opens the queue at its list `chosen`, or moves so many `rows` if the user is at work there."""
+        self.show_panel(self.queue)
+        self.queue.step(chosen, rows)
 
     def show_changed(self) -> None:
-        """Lists in the Phrases panel the other words that the last correction changed."""
-        if changed := self.session.learning.changed:
-            self._show_dock("phrases")
-            self.phrases.show_changed(changed)
+        """Lists in the queue the other words that the last correction changed."""
+        self.show_panel(self.queue)
+        self.queue.list_changed()
+
+    def ask_comparison(self) -> None:
+        """Asks for another annotator's file of this text, and lists in the queue where the two differ."""
+
+        def show(other: Work) -> None:
+            self.show_panel(self.queue)
+            self.queue.compare_with(other)
+
+        if path := file_dialogs.ask_file_to_read(self, "Compare with another labelling of this text"):
+            self.job_queue.call(
+                f"Opening {Path(path).name}", partial(langseam.track_file, path), show, cancellable=True
+            )
 
     def choose_theme(self, name: str) -> None:
         """Applies the theme `name`, and stores it in the preferences."""
@@ -164,73 +168,8 @@ class Workbench(QMainWindow):
     def _apply_theme(self) -> None:
         apply_theme(Preferences().theme)
 
-    def _lay_out(self) -> None:
-        self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        upper = QWidget()
-        self._upper_row = QHBoxLayout(upper)
-        self._upper_row.setContentsMargins(0, 0, 0, 0)
-        self._upper_row.addWidget(column(self.notice, self.report, self.text, self.find_bar, stretched=2), 1)
-        self.splitter.addWidget(upper)
-        self.splitter.addWidget(self.plot_pane)
-        self.splitter.setSizes([4000, 6000])
-        self.setCentralWidget(self.splitter)
-        self.setStatusBar(self.status)
-        self.docks = {
-            "contents": self._add_dock(
-                "Contents", self.contents, "Ctrl+Shift+T", Qt.DockWidgetArea.LeftDockWidgetArea
-            ),
-            "review": self._add_dock("Review", self.review, ""),
-            "switches": self._add_dock("Switches", self.table, "Ctrl+Shift+W"),
-            "inspector": self._add_dock("Inspector", self.inspector, "Ctrl+Shift+I"),
-            "check": self._add_dock("Check", self.check, "Ctrl+Shift+C"),
-            "phrases": self._add_dock("Phrases", self.phrases, "Ctrl+Shift+H"),
-            "summary": self._add_dock("Summary", self.summary, "Ctrl+Shift+M"),
-        }
-        self.tabifyDockWidget(self.docks["switches"], self.docks["check"])
-        self.tabifyDockWidget(self.docks["switches"], self.docks["phrases"])
-        for name in ("contents", "review", "check", "phrases", "summary"):
-            self.docks[name].hide()
-        self.docks["review"].toggleViewAction().setVisible(False)  # F7 opens it
-        self.setMinimumSize(0, 0)  # tabbing the docks has set it to the sum of all their minimum sizes
-        self.resize(self._limit_to_screen(DEFAULT_SIZE))
-        self.resizeDocks(
-            [self.docks["switches"], self.docks["contents"]], [400, 300], Qt.Orientation.Horizontal
-        )
-        self.resizeDocks(
-            [self.docks["switches"], self.docks["inspector"]], [700, 220], Qt.Orientation.Vertical
-        )
-
     def _limit_to_screen(self, size: QSize) -> QSize:
         return size.boundedTo(self.screen().availableSize() * 0.93)  # the title bar needs room too
-
-    def _add_dock(
-        self,
-        title: str,
-        content: QWidget,
-        keys: str,
-        area: Qt.DockWidgetArea = Qt.DockWidgetArea.RightDockWidgetArea,
-    ) -> QDockWidget:
-        dock = QDockWidget(title, self)
-        dock.setObjectName(title)
-        features = QDockWidget.DockWidgetFeature
-        dock.setFeatures(features.DockWidgetClosable | features.DockWidgetMovable)
-        dock.setTitleBarWidget(QLabel(f"<b>{title}</b>", margin=5))
-        dock.setWidget(content)
-        dock.toggleViewAction().setShortcut(keys)
-        dock.toggleViewAction().triggered.connect(partial(self._raise_dock, dock))
-        self.addDockWidget(area, dock)
-        return dock
-
-    def _show_dock(self, name: str) -> None:
-        self.docks[name].show()
-        self._raise_dock(self.docks[name])
-
-    def _raise_dock(self, dock: QDockWidget) -> None:
-        """Brings a visible `dock` to the front, and makes it at least half the window's height."""
-        if dock.isVisible():
-            dock.raise_()
-            if dock.height() < self.height() // 2:
-                self.resizeDocks([dock], [self.height() // 2], Qt.Orientation.Vertical)
 
     def _connect(self) -> None:
         session = self.session
@@ -242,21 +181,23 @@ class Workbench(QMainWindow):
         self.exports.warned.connect(self.notice.warn)
         for told in (self.files.written, self.exports.written, self.correcting.told):
             told.connect(self.status.tell)
-        for learning_status in (self.status.learning_status, self.review.learning_status):
-            learning_status.show_asked.connect(self.show_changed)
-        self.review.other_asked.connect(self._ask_other_answer)
-        self.review.closed.connect(self.close_review)
-        self.phrases.set_language_asked.connect(self.correcting.ask_language_at)
-        self.phrases.replace_language_asked.connect(self.correcting.ask_replacement)
+        self.queue.changes.reported.connect(self._report_changes)
+        self.queue.left.connect(self.text.view.setFocus)
+        self.legend.replacement_asked.connect(self.correcting.ask_replacement)
+        for live in (self.playback, self.file_watch):
+            live.changed.connect(self._show_live_text)
+        session.layout_changed.connect(self._show_layout)
         self.summary.export_asked.connect(self.exports.export_summary)
         self.teaching.told.connect(self.notice.tell)
         self.teaching.offered.connect(self._offer_teaching)
         self.plot.flag_dragged.connect(self.correcting.move_switch)
         self.plot.settings_asked.connect(self.settings.open)
         self.plot.play_asked.connect(self.playback.toggle)
-        self.table.delete_asked.connect(self.correcting.delete_switch)
         self.find_bar.closed.connect(self.text.view.setFocus)
         self.text.view.filled.connect(self.pasted_chat.look)
+        self.text.view.picture_pasted.connect(
+            lambda: self.notice.warn("A picture is not read: get its text with an OCR program first.")
+        )
         self.text.view.refused.connect(self._offer_plain_text)
         self.text.welcome.open_button.clicked.connect(self.files.ask_open)
         self.text.welcome.sample_button.clicked.connect(lambda: self.files.open(str(SAMPLES[0].path)))
@@ -264,10 +205,11 @@ class Workbench(QMainWindow):
     def _show_document(self) -> None:
         source = self.session.state.source
         self.notice.hide()
-        self._set_dock_available("check", can_check(source))
         if not self.session.state.replaces_preview:
-            self.docks["contents"].setVisible(any(field in NAMED_FIELDS for field in source.fields))
-            self.close_review()
+            self.layouts.choose(suits_models(source))
+            self.queue.show_list(self.queue.switches if self.session.shows_models else self.queue.phrases)
+            self._show_state()
+            self.side.setCurrentWidget(self.contents if FILE in source.fields else self.queue)
         if source.unreadable_files:
             self.notice.warn(unread_files_message(source))
         if self.session.document.is_preview:  # a preview: the report would count only its first rows
@@ -285,34 +227,30 @@ class Workbench(QMainWindow):
         else:
             self.pasted_chat.restore(source)
 
-    def _set_dock_available(self, name: str, is_available: bool) -> None:
-        self.docks[name].toggleViewAction().setVisible(is_available)
-        if not is_available:
-            self.docks[name].hide()
+    def _show_live_text(self) -> None:
+        """Turns to the Models layout when Play or Follow starts."""
+        if self.session.playing or self.file_watch.following:
+            self.layouts.choose(True)
+
+    def _show_layout(self) -> None:
+        if self.session.playing and not self.session.shows_models:
+            self.playback.stop()
+
+    def _report_changes(self, report: str) -> None:
+        if not self.queue.isVisible():
+            self.status.tell(report)
 
     def _show_state(self) -> None:
         document = self.session.document
         self.setWindowTitle(f"{document.name.replace('[*]', '[*][*]')}[*] – langseam")
         self.setWindowModified(document.modified)
         self.plot_pane.setVisible(bool(document.text))
-        self._set_dock_available("contents", bool(groupings(document.source)))
+        self.side.setTabVisible(self.side.indexOf(self.contents), bool(groupings(document.source)))
 
     def _offer_teaching(self, message: str) -> None:
         earlier = [self.notice.label.text()] * self.notice.isVisible()
         if not (earlier and self.notice.button.isVisible()):  # do not replace another offer
             self.notice.tell("\n".join([*earlier, message]), "Teach…", self.teaching.ask_for_unknown)
-
-    def _open_review(self) -> None:
-        """Opens the Review panel in the Inspector's place."""
-        self._reopens_inspector |= self.docks["inspector"].isVisible()
-        self.docks["inspector"].hide()
-        self.status.learning_status.hide()
-        self.docks["review"].show()
-        self.review.focus_question()
-
-    def _ask_other_answer(self) -> None:
-        if question := self.questions.current:
-            self.correcting.ask_language_of(question.start, question.end, self.questions.answer)
 
     def _offer_plain_text(self) -> None:
         if self.session.document.is_preview:

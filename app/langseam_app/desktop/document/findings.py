@@ -6,7 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.ranges import UNLOCATED, Ranges, advance
-from langseam.result import NEUTRAL, NO_SWITCH, Result, Span, Switch, switch_of
+from langseam.result import (
+    NEUTRAL,
+    NEW_RECORD,
+    NO_LANGUAGE,
+    NO_SWITCH,
+    UNKNOWN,
+    Result,
+    Span,
+    Switch,
+    switch_of,
+)
 from langseam.summary import character_shares
 from langseam_app.desktop.document.analysis import PENDING
 from langseam_app.desktop.document.word_edges import widen_selection
@@ -55,7 +65,7 @@ class Findings:
 
     @cached_property
     def listed(self) -> NDArray[np.intp]:
-        """The rows of the result that the table lists: the switches, and the spans with no language."""
+        """The rows of the result that are listed as switches, which include the spans with no language."""
         if self.shares.keys().isdisjoint(NEUTRAL):
             return self.switch_rows
         listed = ~self.result.is_language[self.languages]
@@ -64,16 +74,25 @@ class Findings:
         listed[self.switch_rows] = True
         return np.flatnonzero(listed)
 
-    def entry(self, row: int) -> Switch:
-        """Returns a listed `row` as a switch. For a span with no language, `before` is "".
+    @cached_property
+    def main_language(self) -> str:
+        """The language with the largest share, or "" if the text has none."""
+        return next((tag for tag in self.shares if tag not in (UNKNOWN, *NEUTRAL)), "")
 
-        The confidence is then the span's own, and not that of a switch.
-        """
-        start, _, _, language, before, confidence, sureness, _ = self.result.rows[row].item()
-        tags, (line, column) = self.result.tags, self.line_and_column(start)
-        if before > NO_SWITCH:
-            return Switch(start, line, column, tags[before], tags[language], sureness)
-        return Switch(start, line, column, "", tags[language], confidence)
+    @cached_property
+    def are_foreign(self) -> NDArray[np.bool_]:
+        """Whether each span has words that are not in the main language of their file, row or text."""
+        result, languages, tags = self.result, self.languages, self.result.tags
+        sizes, records = (
+            np.diff(self.starts, append=result.length),
+            (result.rows["before"] == NEW_RECORD).cumsum(),
+        )
+        pairs, pair_indices = np.unique(records * len(tags) + languages, return_inverse=True)
+        totals = np.bincount(pair_indices, sizes * result.is_language[languages], len(pairs))
+        ranked = pairs[np.lexsort((-totals, pairs // len(tags)))]
+        mains = ranked[np.diff(ranked // len(tags), prepend=-1) > 0]
+        has_words = np.array([tag not in (NO_LANGUAGE, PENDING) for tag in tags], np.bool_)[languages]
+        return np.asarray(has_words & ~np.isin(pairs, mains)[pair_indices])
 
     def line_and_column(self, offset: int) -> tuple[int, int]:
         """Returns the line and column of `offset`, counted from the nearest earlier row that has them.

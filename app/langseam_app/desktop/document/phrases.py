@@ -1,28 +1,17 @@
 """Lists the foreign words and phrases of a text, and finds the places where one occurs."""
 
 import re
-from collections import Counter
 from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
 
 from langseam.boundaries import Offsets
-from langseam.result import NEW_RECORD, NO_LANGUAGE
-from langseam_app.desktop.document.analysis import PENDING
 from langseam_app.desktop.document.findings import Findings
-from langseam_app.desktop.document.word_edges import is_inside_word, trim_to_letters
+from langseam_app.desktop.document.word_edges import is_inside_word, letter_range
 
-LONGEST_PHRASE = 200  # characters: a longer span is a passage, and is not listed as a phrase
+LONGEST_PHRASE = 200  # characters: a longer passage is not searched for
 _SLICE = 20_000  # characters searched per call, since a search holds the GIL
-
-
-class Phrase(NamedTuple):
-    """A foreign word or phrase, and how many `times` it occurs in this language."""
-
-    words: str  # spelt as at its first occurrence
-    language: str
-    times: int
 
 
 class Occurrences(NamedTuple):
@@ -41,30 +30,37 @@ class Occurrences(NamedTuple):
 NOWHERE = Occurrences(np.empty(0, np.int64), np.empty(0, np.int64))
 
 
-def foreign_phrases(findings: Findings) -> list[Phrase]:
-    """Returns the short spans of `findings` that are not in the main language of their file, row or text.
+class Phrases(NamedTuple):
+    """The distinct foreign phrases of a text, in the order in which they first occur."""
 
-    Spans with the same language and the same words, ignoring case, count as one phrase.
-    """
-    result, text, languages = findings.result, findings.text, findings.languages
-    sizes, tags = np.diff(findings.starts, append=result.length), result.tags
-    records = (result.rows["before"] == NEW_RECORD).cumsum()
-    pairs, pair_indices = np.unique(records * len(tags) + languages, return_inverse=True)
-    totals = np.bincount(pair_indices, sizes * result.is_language[languages], len(pairs))
-    ranked = pairs[np.lexsort((-totals, pairs // len(tags)))]
-    mains = ranked[np.diff(ranked // len(tags), prepend=-1) > 0]
-    has_words = np.array([tag not in (NO_LANGUAGE, PENDING) for tag in tags], np.bool_)[languages]
-    rows = np.flatnonzero(has_words & ~np.isin(pairs, mains)[pair_indices] & (sizes <= LONGEST_PHRASE))
+    words: list[str]  # spelt as at the first place
+    firsts: Occurrences  # each phrase's first place, from its first letter to its last
+    places: Occurrences  # every span that is one of the phrases
+    numbers: Offsets  # the phrase at each of those places
 
-    counts: Counter[tuple[str, int]] = Counter()
-    spellings: dict[tuple[str, int], str] = {}
-    for start, size, language in zip(
-        *(each[rows].tolist() for each in (findings.starts, sizes, languages)), strict=True
+
+def foreign_phrases(findings: Findings) -> Phrases:
+    """Groups the foreign spans of `findings` that have the same language and words, ignoring case."""
+    text, edges = findings.text, np.append(findings.starts, findings.result.length)
+    rows = np.flatnonzero(findings.are_foreign)
+    numbers: dict[tuple[str, int], int] = {}
+    spellings, firsts, places = list[str](), list[int](), list[int]()
+    for start, end, language in zip(
+        *(each.tolist() for each in (edges[rows], edges[rows + 1], findings.languages[rows])), strict=True
     ):
-        if words := trim_to_letters(text[start : start + size]):
-            counts[key := (words.lower(), language)] += 1
-            spellings.setdefault(key, words)
-    return [Phrase(spellings[key], tags[key[1]], times) for key, times in counts.items()]
+        first, last = letter_range(text, start, end)
+        if words := " ".join(text[first:last].split()):
+            if (number := numbers.setdefault((words.lower(), language), len(numbers))) == len(spellings):
+                spellings.append(words)
+                firsts += first, last
+            places += start, end, number
+    starts, ends, phrases = np.array(places, np.int64).reshape(-1, 3).T.copy()
+    return Phrases(
+        spellings,
+        Occurrences(*np.array(firsts, np.int64).reshape(-1, 2).T),
+        Occurrences(starts, ends),
+        phrases,
+    )
 
 
 def occurrences(text: str, words: str) -> Generator[None, None, Occurrences]:

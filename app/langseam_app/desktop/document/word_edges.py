@@ -49,14 +49,18 @@ def is_inside_word(text: str, offset: int) -> bool:
     return 0 < offset < len(text) and _is_spaced_letter(text[offset - 1]) and _is_spaced_letter(text[offset])
 
 
-def trim_to_letters(text: str) -> str:
-    """Returns `text` from its first letter to its last, with each run of white space as one space."""
-    start, end = 0, len(text)
+def letter_range(text: str, start: int, end: int) -> tuple[int, int]:
+    """Narrows the range of `text` from `start` to `end`, to run from its first letter to its last."""
     while start < end and not _is_letter(text[start]):
         start += 1
     while start < end and not _is_letter(text[end - 1]):
         end -= 1
-    return " ".join(text[start:end].split())
+    return start, end
+
+
+def trim_to_letters(text: str) -> str:
+    """Returns `text` from its first letter to its last, with each run of white space as one space."""
+    return " ".join(text[slice(*letter_range(text, 0, len(text)))].split())
 
 
 def widen_selection(text: str, start: int, end: int, floor: int, ceiling: int) -> tuple[int, int]:

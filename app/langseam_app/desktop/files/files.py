@@ -41,7 +41,7 @@ from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets import file_dialogs
 from langseam_app.desktop.widgets.basic import Answer, ask
 from langseam_app.file_version import FileVersion, version_of
-from langseam_app.samples import SAMPLES
+from langseam_app.samples import is_sample
 
 Returned = TypeVar("Returned")
 # A file's label, the columns or tiers on offer, and those read at present.
@@ -278,7 +278,7 @@ class Files(QObject):
         self.chosen_encoding, self._paths, self._choices = encoding, paths, choices or {}
         self._before_preview = None
         self._session.open(self._document(source, version))
-        if len(paths) < 2 and source.path and not any(Path(source.path) == sample.path for sample in SAMPLES):
+        if len(paths) < 2 and source.path and not is_sample(source.path):
             preferences = Preferences()
             preferences.add_recent(source.path)
             preferences.note_folder_of(source.path)
@@ -286,7 +286,7 @@ class Files(QObject):
     def _document(
         self, source: Source, version: FileVersion | None = None, *, is_preview: bool = False
     ) -> Document:
-        """Makes a document for `source`, with the tracker that the toolbar shows and default parameters.
+        """Makes a document for `source`, with the present tracker and default parameters.
 
         Settings that were chosen in an empty window, or for the same file, were meant for this text, and
         stay.

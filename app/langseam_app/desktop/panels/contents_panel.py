@@ -23,7 +23,6 @@ from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.background_panel import BackgroundPanel
 from langseam_app.desktop.widgets.basic import bar, caption, column, name_widget
 from langseam_app.desktop.widgets.item_table import Column, Index, ItemTable, match_names
-from langseam_app.desktop.widgets.language_filter import LanguageFilter
 
 NAME, LANGUAGES, SWITCHES = range(3)
 
@@ -44,9 +43,8 @@ class ContentsPanel(BackgroundPanel):
         self._unread: tuple[UnreadableFile, ...] = ()
         self.grouping = name_widget(QComboBox(), "What to list")
         self.search = name_widget(
-            QLineEdit(placeholderText="Filter", clearButtonEnabled=True), "Filter by name"
+            QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search by name"
         )
-        self.language_filter = LanguageFilter(session, "Show only those that have this language")
         self.count = caption()
         self.view = ItemTable(
             "Contents",
@@ -67,15 +65,14 @@ class ContentsPanel(BackgroundPanel):
         )
         self.view.setItemDelegateForColumn(LANGUAGES, _ShareBarDelegate(self))
         column(
-            bar(self.grouping, self.language_filter, stretched=1),
-            bar(self.search, self.count),
+            bar(self.grouping, self.search, self.count, stretched=1),
             self.view,
             within=self,
         )
 
         self.grouping.activated.connect(self._regroup)
         self.search.textChanged.connect(self._list_items)
-        self.language_filter.currentIndexChanged.connect(self._list_items)
+        session.filtered.connect(self._list_items)
         self.view.chosen.connect(partial(self._go_to, next_occurrence=False))
         self.view.activated.connect(lambda: self._go_to(self.view.current, next_occurrence=True))
         session.opened.connect(self._show_document)
@@ -116,14 +113,15 @@ class ContentsPanel(BackgroundPanel):
         self._list_items()
 
     def _list_items(self) -> None:
-        tally, tag = self._tally, self.language_filter.tag
+        tally, tag = self._tally, self.session.language_filter
         names = [each.label for each in self._unread] + (tally.contents.names if tally else [])
         kept = match_names(names, self.search.text())
         if tag:
             kept &= self._sort_keys(self._language_keys) > 0
         self.view.show_items(np.flatnonzero(kept), self._item_at_cursor())
         whole = format_count(len(names), tally.contents.field) if tally else ""
-        self.count.setText(whole if kept.all() else f"{kept.sum():,} of {len(names):,}")
+        having = f" have {language_name(tag)}" if tag else ""
+        self.count.setText(whole if kept.all() else f"{kept.sum():,} of {len(names):,}{having}")
 
     def _item_at_cursor(self) -> int | None:
         tally = self._tally
@@ -142,7 +140,7 @@ class ContentsPanel(BackgroundPanel):
 
     def _language_keys(self, tally: GroupStatistics) -> ArrayLike:
         """Returns each group's share of the language in the filter, or else how mixed the group is."""
-        return tally.shares_of(tag) if (tag := self.language_filter.tag) else tally.mixedness()
+        return tally.shares_of(tag) if (tag := self.session.language_filter) else tally.mixedness()
 
     def _name(self, item: int) -> str:
         if self._tally and item >= len(self._unread):
@@ -179,7 +177,7 @@ class _ShareBarDelegate(QStyledItemDelegate):
             box, colours = QRectF(option.rect).adjusted(4, 7, -4, -7), self._panel.session.colours
             painter.fillRect(box, theme.rule())
             left = box.left()
-            for tag in colours.in_order(shares):
+            for tag in self._panel.session.state.in_legend_order(shares):
                 width = shares[tag] * box.width()
                 painter.fillRect(QRectF(left, box.top(), width, box.height()), colours.of(tag))
                 left += width

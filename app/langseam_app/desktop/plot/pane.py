@@ -1,4 +1,4 @@
-"""The plot with its legend, the tabs that choose a paper's model, and the Lanes menu."""
+"""The plot with its legend, its controls, and the ribbon that takes their place in the Review layout."""
 
 from functools import partial
 
@@ -9,6 +9,7 @@ from langseam.trackers.registry import TRACKERS
 from langseam_app.desktop import theme
 from langseam_app.desktop.document.lanes import LaneKey
 from langseam_app.desktop.plot.lane_buttons import LaneButtons
+from langseam_app.desktop.plot.overview import Overview
 from langseam_app.desktop.plot.scene import LEFT, sections_of, wanted_lanes
 from langseam_app.desktop.plot.view import PlotView
 from langseam_app.desktop.session.document_state import PAPER_TRACKERS
@@ -20,13 +21,14 @@ ALL_BITS = LaneKey("bits", "all-bits")
 
 
 class PlotPane(QWidget):
-    """Lays out the plot of `session` between its legend and a row of controls."""
+    """Lays out the plot of `session` between its legend and a row of controls, or else the overview."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self.legend = Legend(session)
         self.view = view = PlotView(session)
+        self.overview = Overview(session)
         self.lane_buttons = LaneButtons(view)
         self.tabs = name_widget(
             QTabBar(shape=QTabBar.Shape.RoundedSouth, drawBase=False), "The papers' models"
@@ -44,7 +46,8 @@ class PlotPane(QWidget):
         self.fit_button = flat_button("Show all", "Zoom out to the whole text", view.fit)
         self.full_screen_button = QToolButton(autoRaise=True)
 
-        bar = QHBoxLayout()
+        self._controls = QWidget()
+        bar = QHBoxLayout(self._controls)
         bar.setContentsMargins(LEFT, 0, 8, 2)
         bar.setSpacing(2)
         bar.addWidget(self.tabs, alignment=Qt.AlignmentFlag.AlignTop)
@@ -57,17 +60,25 @@ class PlotPane(QWidget):
         layout.setSpacing(0)
         layout.addWidget(self.legend)
         layout.addWidget(view, 1)
-        layout.addLayout(bar)
+        layout.addWidget(self._controls)
+        layout.addWidget(self.overview)
 
         self.tabs.currentChanged.connect(lambda index: session.choose_paper_tracker(PAPER_TRACKERS[index]))
         self.lanes_menu.aboutToShow.connect(self._fill_lanes_menu)
         session.settings_changed.connect(self._show_settings)
+        session.layout_changed.connect(self._show_layout)
         view.rearranged.connect(self._update_buttons)
+        self._show_layout()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange:
             self._show_settings()
+
+    def _show_layout(self) -> None:
+        for widget in (self.view, self._controls):
+            widget.setVisible(self._session.shows_models)
+        self.overview.setVisible(not self._session.shows_models)
 
     def _set_lane_shown(self, key: LaneKey, shown: bool) -> None:
         self.view.choice.choose(key, shown)

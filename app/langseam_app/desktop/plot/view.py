@@ -79,6 +79,7 @@ class PlotView(QWidget):
             session.scheduler.main.outdated,
             session.scheduler.paper.outdated,
             session.settings_changed,
+            session.layout_changed,
         ):
             signal.connect(self.rearrange)
         # During Play, new curves of the paper's model wait up to 40 ms for the next frame, to save a repaint.
@@ -118,7 +119,7 @@ class PlotView(QWidget):
     def magnify(self, magnification: float) -> None:
         """Draws labels and lines at `magnification` times their normal size."""
         self.magnification = magnification
-        self.setMinimumSize((least_size(2) * magnification).toSize())
+        self.setMinimumSize((least_size(1) * magnification).toSize())
         self.rearrange()
 
     def rearrange(self) -> None:

@@ -1,1 +1,1 @@
-"""Correcting the result: the correction commands, and the Review, Check and Phrases panels."""
+"""Correcting the result: the correction commands, and the queue of places to review."""

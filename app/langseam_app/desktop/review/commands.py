@@ -49,7 +49,7 @@ class CorrectionCommands(QObject):
 
     def set_leading_language(self, number: int) -> None:
         """Calls `set_language` with the legend's language at index `number`, if there is one."""
-        for tag in self._session.state.leading_languages[number : number + 1]:
+        for tag in self._session.state.legend[number : number + 1]:
             self.set_language(tag)
 
     def ask_language(self) -> None:
@@ -65,18 +65,32 @@ class CorrectionCommands(QObject):
         text, (start, end) = self._session.findings.text, self._session.selection
         start, end = (start, end) if start < end else word_at(text, start)
         if end - start <= LONGEST_PHRASE and (words := trim_to_letters(text[start:end])):
-            self._worker.finish(occurrences(text, words), self.ask_language_at)
+            self._worker.finish(occurrences(text, words), self._ask_language_at)
         else:
             self.told.emit("Select a word or a phrase first.")
 
-    def ask_language_at(self, places: Occurrences) -> None:
+    def _ask_language_at(self, places: Occurrences) -> None:
         """Asks for a language, and sets all of `places` to it in one correction."""
         if not (count := len(places.starts)):
             self.told.emit("Select whole words first.")
             return
         start, end = places.starts.item(0), places.ends.item(0)
         hint = f"The language of {format_count(count, 'place')}, starting with {self._quote(start, end)}"
-        self._open_picker("Set every occurrence", hint, start, partial(self._set_all, places))
+        self._open_picker(
+            "Set every occurrence",
+            hint,
+            start,
+            partial(self.set_all, partial(places.widened, self._session.findings)),
+        )
+
+    def set_all(self, find_ranges: Callable[[], Occurrences], tag: str) -> None:
+        """Calls `find_ranges` in the background, and sets those ranges to `tag` in one correction."""
+
+        def correct(extents: Occurrences) -> None:
+            self._session.correct(self._session.document.corrections.with_language_at(*extents, tag))
+            self.told.emit(f"Set {format_count(len(extents.starts), 'place')} to {language_name(tag)}.")
+
+        self._worker.call(find_ranges, correct)
 
     def ask_replacement(self, old: str) -> None:
         """Asks for a language, and sets every span of the language `old` to it."""
@@ -100,7 +114,7 @@ class CorrectionCommands(QObject):
         self._open_picker("Add a switch", hint, offset, add)
 
     def delete_switch(self) -> None:
-        """Deletes the last switch at or before the cursor, which is the one that the table selects."""
+        """Deletes the last switch at or before the cursor, which is the one that the queue selects."""
         findings = self._session.findings
         index = findings.switch_at(self._session.selection[0])
         if index is not None and findings.is_complete:
@@ -139,13 +153,6 @@ class CorrectionCommands(QObject):
 
     def _target_range(self) -> tuple[int, int]:
         return self._session.findings.correction_range(*self._session.selection)
-
-    def _set_all(self, places: Occurrences, tag: str) -> None:
-        def correct(extents: Occurrences) -> None:
-            self._session.correct(self._session.document.corrections.with_language_at(*extents, tag))
-            self.told.emit(f"Set {format_count(len(extents.starts), 'place')} to {language_name(tag)}.")
-
-        self._worker.call(partial(places.widened, self._session.findings), correct)
 
     def _quote(self, start: int, end: int) -> str:
         words = words_after(self._session.document.text[start : min(end, start + 100)], 0, 60)

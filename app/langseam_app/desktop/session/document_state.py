@@ -1,12 +1,12 @@
 """All that the window knows of one document. It has no threads or signals, so it can be set aside."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from langseam.corrections import Corrections
 from langseam.formats.source import Source, Work
 from langseam.ranges import Ranges
-from langseam.result import Result
+from langseam.result import NEUTRAL, UNKNOWN, Result
 from langseam.trackers.registry import TRACKERS
 from langseam_app.desktop.document.analysis import Focus
 from langseam_app.desktop.document.document import Document, Edit
@@ -18,13 +18,14 @@ from langseam_app.desktop.document.review_setup import (
     build_features,
     fit_review,
 )
-from langseam_app.desktop.session.colours import COLOURS, LanguageColours
+from langseam_app.desktop.session.colours import LanguageColours
 
 if TYPE_CHECKING:
     from langseam.review.features import ReviewFeatures
     from langseam.review.model import ReviewModel
 
-LEGEND_SIZE = 9  # languages in the legend
+LEGEND_SIZE = 9  # languages with a number key
+_ALWAYS_NUMBERED, _LEAST_SHARE = 5, 0.01  # after the largest few, a language needs this share for a number
 MANY_IN_VIEW = 500  # spans: with more in view, the colours are not adjusted
 PAPER_TRACKERS = tuple(name for name, info in TRACKERS.items() if not info.names_languages)
 
@@ -39,7 +40,7 @@ class DocumentState:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.colours = LanguageColours()
-        self.colours.assign(document.saved_legend)
+        self.legend = [*document.saved_legend]  # the languages of the number keys, in order
         self.anchor = self.cursor = 0
         # The selection that a correction has just ended, from which Find continues.
         self.corrected_selection: tuple[int, int] | None = None
@@ -60,11 +61,9 @@ class DocumentState:
         """The document's source. Edited Markdown has its marks and boundaries once it is parsed again."""
         return self.main.analysis.markup or self.document.source
 
-    @property
-    def leading_languages(self) -> list[str]:
-        """The largest few languages, for the legend, in an order that is stable as their shares change."""
-        shares = self.findings.shares
-        return sorted(self.colours.in_order(list(shares)[:LEGEND_SIZE]), key=lambda tag: shares[tag] < 0.01)
+    def in_legend_order(self, tags: Iterable[str]) -> list[str]:
+        """Returns `tags` in the legend's order, followed by those that it does not have."""
+        return sorted(tags, key=lambda tag: [*self.legend, tag].index(tag))
 
     @property
     def features_key(self) -> object:
@@ -128,17 +127,18 @@ class DocumentState:
             self._whole_is_known = self.findings.is_complete
         if shown.stop == len(shown.text) or not self._whole_is_known:
             self.reference = self.findings
-        self.colours.assign(self.findings.shares)
+        self._update_legend()
+        self.colours.separate(self.legend)
 
     def separate_colours(self, start: int, end: int) -> bool:
         """Gives distinct colours to the languages from `start` to `end`, and returns whether any changed.
 
-        This is needed only if the text has more languages than there are colours.
+        This is needed only if the text has languages that are not in the legend.
         """
-        if len(self.findings.shares) <= len(COLOURS):
+        if self.findings.shares.keys() <= {*self.legend, UNKNOWN, *NEUTRAL}:
             return False
         in_view = self.findings.languages_between(start, end, MANY_IN_VIEW)
-        return self.colours.separate([*in_view, *self.leading_languages])
+        return self.colours.separate([*self.legend, *in_view])
 
     def work(self, *, is_corrected: bool = True) -> Iterator[Work | None]:
         """Returns a job for a worker, whose last step is the `Work` to save or export, with its exact result.
@@ -146,7 +146,7 @@ class DocumentState:
         The job uses the document as it is at this call, and its earlier steps are None. Unless
         `is_corrected`, the corrections are left out.
         """
-        document, analysis, legend = self.document, self.main.analysis, self.colours.order
+        document, analysis, legend = self.document, self.main.analysis, tuple(self.legend)
         source, settings, saved, learns = document.source, document.settings, document.saved, document.learns
         corrections = document.corrections if is_corrected else Corrections()
         needs_review_model, known = is_corrected and document.needs_review_model, self.review_features
@@ -163,6 +163,26 @@ class DocumentState:
                     yield Work(own, settings, guess, corrections, legend, learnt, learns) if guess else None
 
         return steps()
+
+    def _update_legend(self) -> None:
+        """Numbers the languages by their shares. From the first correction on, each keeps its number."""
+        shares = {
+            tag: share for tag, share in self.reference.shares.items() if tag not in (UNKNOWN, *NEUTRAL)
+        }
+        leading = [
+            tag for rank, tag in enumerate(shares) if rank < _ALWAYS_NUMBERED or shares[tag] >= _LEAST_SHARE
+        ]
+        corrections = self.document.corrections
+        if corrections or self.document.can_redo:
+            # Work that earlier releases saved has every language in its legend.
+            kept = (
+                self.legend
+                if len(self.legend) <= LEGEND_SIZE
+                else [tag for tag in self.legend if tag in leading]
+            )
+            large = [tag for tag in leading if shares[tag] >= _LEAST_SHARE] if kept else leading
+            leading = [*kept, *large, *(tag for tag in corrections.tags if tag not in (UNKNOWN, *NEUTRAL))]
+        self.legend = [*dict.fromkeys(leading)][:LEGEND_SIZE]
 
     def _corrected_findings(self) -> Findings:
         """Returns the findings with the corrections and learnt changes applied.

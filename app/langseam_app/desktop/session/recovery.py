@@ -92,7 +92,7 @@ class Recovery(QObject):
             partial(
                 call_in_subprocess_if_large,
                 write,
-                _work_without_result(document, self._session.colours.order),
+                _work_without_result(document, tuple(self._session.state.legend)),
                 awaited=False,
             )
         )

@@ -27,6 +27,7 @@ class Scheduler(QObject):
         super().__init__(parent)
         self._state = state
         self.compiling = self.halted = False
+        self.shows_models = True  # if not, no paper model is run
         self.paper_tracker: str | None = PAPER_TRACKERS[0]
         self.main, self.paper = Analyser(state.main, self), Analyser(state.paper, self)
         self._paper_turn = QTimer(self, singleShot=True)  # after the main result is painted
@@ -42,7 +43,7 @@ class Scheduler(QObject):
     @property
     def comparing(self) -> bool:
         """Whether a paper model is shown under the main tracker."""
-        return self.paper_tracker not in (None, self._state.document.settings.tracker)
+        return self.shows_models and self.paper_tracker not in (None, self._state.document.settings.tracker)
 
     @property
     def compares_all(self) -> bool:

@@ -33,6 +33,9 @@ class Session(QObject):
     extended = Signal()  # a followed file has added text
     changed = Signal()  # the text, the corrections, the settings or the saved state
     settings_changed = Signal()
+    retracked = Signal()  # the main tracker has started again on the same text
+    layout_changed = Signal()
+    filtered = Signal()  # `language_filter` has changed
     findings_changed = Signal()
     advanced = Signal()  # Play has moved on, or there are new curves, with no new findings
     recoloured = Signal()
@@ -45,6 +48,7 @@ class Session(QObject):
         self.state = DocumentState(Document(Source(""), Settings.of()))
         self._played, self._asked = 0, QElapsedTimer()
         self._in_frames = False
+        self.language_filter: str | None = None  # the language that the lists are limited to
         self.copied_hash = 0  # the hash of the text that a view last put on the clipboard
         self.scheduler = Scheduler(self.state, self)
         self.scheduler.main.updated.connect(self._note_analysis)
@@ -73,6 +77,8 @@ class Session(QObject):
         self.scheduler.attach(state)
         self.learning.attach(state)
         self.opened.emit()
+        if not state.replaces_preview:
+            self.filter_by(None)
         self._apply_settings()
         if (state.anchor or state.cursor) and not state.replaces_preview:
             self.selected.emit()
@@ -110,6 +116,11 @@ class Session(QObject):
         return self.state.focus.stop is not None
 
     @property
+    def shows_models(self) -> bool:
+        """Whether the window has the Models layout, and not Review."""
+        return self.scheduler.shows_models
+
+    @property
     def can_correct(self) -> bool:
         return bool(self.document.text) and not (self.playing or self.document.is_preview)
 
@@ -138,6 +149,19 @@ class Session(QObject):
         corrected_selection = self.state.corrected_selection or self.selection
         self.select(cursor)
         self.state.corrected_selection = corrected_selection
+
+    def filter_by(self, tag: str | None) -> None:
+        """Limits the lists to the language `tag`, or lifts the limit if that is None."""
+        if tag != self.language_filter:
+            self.language_filter = tag
+            self.filtered.emit()
+
+    def show_models(self, shown: bool) -> None:
+        """Sets whether the Models layout is `shown`, and with it whether a paper model is run."""
+        self.scheduler.shows_models = shown
+        self.scheduler.adopt_settings()
+        self.scheduler.schedule()
+        self.layout_changed.emit()
 
     def set_visible_range(self, start: int, end: int) -> None:
         """Records that the text from `start` to `end` is in view, so that it is analysed first."""
@@ -190,10 +214,13 @@ class Session(QObject):
         self.findings_changed.emit()
         self.changed.emit()
 
-    def correct(self, corrections: Corrections) -> None:
-        """Replaces the document's `corrections`, and starts to learn from them."""
+    def correct(self, corrections: Corrections, place: int | None = None) -> None:
+        """Replaces the document's `corrections`, and starts to learn from them.
+
+        Undo will put the cursor at the offset `place`, or else where it is now.
+        """
         if corrections != self.document.corrections:
-            self.document.correct(corrections, self.selection[0])
+            self.document.correct(corrections, self.selection[0] if place is None else place)
             self.learning.expect_changes(True)
             self._relearn()
 
@@ -219,7 +246,7 @@ class Session(QObject):
         for progress in (self.state.main, self.state.paper):
             progress.reset_to(Analysis.of(self.document.source, progress.analysis.settings))
         self.scheduler.attach(self.state)
-        self._apply_settings()
+        self._apply_settings(afresh=True)
 
     def choose_tracker(self, tracker: str) -> None:
         """Makes `tracker` the main tracker, whose switches are listed and exported."""
@@ -294,7 +321,10 @@ class Session(QObject):
             self.learning.schedule()
 
     def _apply_settings(self, *, afresh: bool = False) -> None:
+        restarts = afresh or self.state.main.analysis.settings != self.document.settings
         self.scheduler.adopt_settings(afresh=afresh)
+        if restarts:
+            self.retracked.emit()
         self._publish_findings()
         self.settings_changed.emit()
         self.changed.emit()

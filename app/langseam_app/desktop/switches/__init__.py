@@ -1,1 +1,1 @@
-"""The Switches panel: a table with a row for each switch."""
+"""Empty since the list of switches moved to `review`. It goes with its layer in pyproject.toml."""

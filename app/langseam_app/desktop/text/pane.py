@@ -80,31 +80,24 @@ class TextPane(QWidget):
         if span is None or (self.view.point_of(offset) - point).manhattanLength() > 2 * self.view.points:
             QToolTip.hideText()
             return
-        findings, status, is_guess = (
-            self._session.findings,
-            f"confidence {escape(percent(span.confidence))}",
-            False,
+        findings = self._session.findings
+        is_corrected, is_learnt = (
+            each.within(offset, offset + 1) for each in (findings.corrections, findings.learnt)
         )
-        if findings.corrections.within(offset, offset + 1):
-            status = "set by you"
-        elif findings.learnt.within(offset, offset + 1):
-            status = "learnt from your corrections"
-        else:
-            is_guess = True
+        status = f"confidence {escape(percent(span.confidence))}"
+        if is_corrected or is_learnt:
+            status = "set by you" if is_corrected else "learnt from your corrections"
         heading = f"<nobr><b>{escape(language_name(span.language))}</b>, {status}</nobr>"
         declared = self._session.state.source.declared
         if tag := next((mark.language for mark in marks_between(declared, offset, offset + 1)), None):
             heading += f"<br><nobr>The file marks it as <b>{escape(printable(tag))}</b></nobr>"
-        self._lookup.call(
-            partial(explain_word, self._session.state.main.shown, offset),
-            lambda explanation: QToolTip.showText(
-                screen_point,
-                heading
-                + _format_kind(explanation if is_guess else None)
-                + _format_probabilities(explanation),
-                self.view,
-            ),
-        )
+
+        def show(explanation: WordProbabilities | None) -> None:
+            # The word's kind is the tracker's judgement, which the user has overruled.
+            kind = "" if is_corrected or is_learnt else _format_kind(explanation)
+            QToolTip.showText(screen_point, heading + kind + _format_probabilities(explanation), self.view)
+
+        self._lookup.call(partial(explain_word, self._session.state.main.shown, offset), show)
 
 
 def _format_kind(explanation: WordProbabilities | None) -> str:

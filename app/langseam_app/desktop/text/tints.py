@@ -64,10 +64,11 @@ class TintPainter:
         self._painter, self._page, self._lines = painter, page, lines
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    def paint_spans(self, findings: Findings, colours: LanguageColours, font: QFont) -> None:
+    def paint_spans(self, findings: Findings, colours: LanguageColours, font: QFont, plain: str) -> None:
         """Tints and tags each span of `findings`, and underlines corrected and learnt ranges.
 
-        The tints come from `colours`, and the tags are in a smaller version of `font`.
+        The tints come from `colours`, and the tags are in a smaller version of `font`. The language
+        `plain` has neither.
         """
         font = QFont(font)
         font.setPointSizeF(font.pointSizeF() * LABEL_SCALE)
@@ -76,7 +77,7 @@ class TintPainter:
         for line in self._lines:
             labelled: list[QRectF] = []
             for span in findings.spans_between(line.start, line.end):
-                if span.language == PENDING:
+                if span.language in (PENDING, plain):
                     continue
                 for box in self._boxes(line, span.start, span.end):
                     self._painter.fillRect(box, theme.faded(colours.of(span.language), TINT_OPACITY))

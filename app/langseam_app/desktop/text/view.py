@@ -41,6 +41,7 @@ class TextView(QTextEdit):
     scrolled = Signal()
     magnified = Signal()  # the font size has changed
     filled = Signal()  # the user has pasted into an empty document
+    picture_pasted = Signal()
     refused = Signal()  # the user has typed in a document that cannot be edited
 
     def __init__(self, session: Session) -> None:
@@ -68,7 +69,8 @@ class TextView(QTextEdit):
         session.opened.connect(self._show_document)
         session.edited.connect(self._show_edit)
         session.extended.connect(self._show_extension)
-        session.recoloured.connect(self.viewport().update)
+        for signal in (session.recoloured, session.layout_changed):
+            signal.connect(self.viewport().update)
         session.changed.connect(self._show_editability)
         session.selected.connect(self._show_selection)
         session.jumped.connect(lambda: self.scroll_to(session.cursor))
@@ -143,11 +145,13 @@ class TextView(QTextEdit):
         return data
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
-        return source.hasText()
+        return source.hasText() or source.hasImage()
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         self._report_input()
         session = self._session
+        if source.hasImage() and not source.hasText():
+            self.picture_pasted.emit()
         if not source.hasText() or not session.document.editable:
             return
         edit, was_empty = Edit(*session.selection, source.text()), not session.document.text
@@ -229,7 +233,8 @@ class TextView(QTextEdit):
         with QPainter(self.viewport()) as painter:
             painter.translate(0, -scroll)
             tints = TintPainter(painter, self.page, lines)
-            tints.paint_spans(session.findings, session.colours, self.font())
+            plain = "" if session.shows_models else session.findings.main_language
+            tints.paint_spans(session.findings, session.colours, self.font(), plain)
             tints.paint_marks(session.state.source.declared)
         super().paintEvent(event)
         if session.playing:

@@ -20,7 +20,7 @@ class BackgroundPanel(QWidget):
         self._is_stale = False
         self._delay = QTimer(self, singleShot=True)
         self._delay.timeout.connect(self._refresh_if_due)
-        self.worker.failed.connect(session.failed)
+        self.worker.failed.connect(self.report_failure)
         self.worker.finished.connect(self._refresh_if_due)
         session.opened.connect(self.worker.cancel)
         session.findings_changed.connect(self._mark_stale)
@@ -33,6 +33,15 @@ class BackgroundPanel(QWidget):
     def refresh(self) -> None:
         """Starts a job on `worker` that computes the panel's contents from the current findings."""
         raise NotImplementedError
+
+    def refresh_soon(self) -> None:
+        """Has `refresh` called almost at once, or else when the panel is next shown."""
+        self._is_stale = True
+        self._delay.start(OPENING_DELAY)
+
+    def report_failure(self, message: str) -> None:
+        """Tells the user that a job has failed, with this `message`."""
+        self.session.failed.emit(message)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._delay.start(OPENING_DELAY)

@@ -5,7 +5,7 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QIcon, QKeySequence, QPalette
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QPalette, QShortcut
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -67,6 +67,15 @@ def action(parent: QWidget, text: str, run: Callable[[], object], keys: Keys = N
     shortcut = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     command.setToolTip(command.iconText() + (f" ({shortcut})" if shortcut else ""))
     return command
+
+
+def add_keys(widget: QWidget, run: Callable[[], object], *keys: str) -> None:
+    """Calls `run` whenever one of `keys` is pressed, but not held down, while `widget` has the focus."""
+    shortcut = QShortcut(widget)
+    shortcut.setAutoRepeat(False)
+    shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+    shortcut.setKeys([*map(QKeySequence, keys)])
+    shortcut.activated.connect(lambda: run())
 
 
 def flat_button(text: str, tip: str, run: Callable[[], object] | None = None) -> QToolButton:

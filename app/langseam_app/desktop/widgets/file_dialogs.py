@@ -15,12 +15,21 @@ def ask_files_to_read(parent: QWidget, title: str) -> list[str]:
 
     Returns the chosen paths, which are none if the user cancels.
     """
+    return _ask_existing(parent, title, QFileDialog.FileMode.ExistingFiles)
+
+
+def ask_file_to_read(parent: QWidget, title: str) -> str | None:
+    """Asks for one existing file, in a dialog over `parent` with this `title`. Returns None on Cancel."""
+    return next(iter(_ask_existing(parent, title, QFileDialog.FileMode.ExistingFile)), None)
+
+
+def _ask_existing(parent: QWidget, title: str, mode: QFileDialog.FileMode) -> list[str]:
     extensions = [extension for reader in READERS.values() for extension in reader.extensions] + [
         compression.SUFFIX
     ]
     dialog = QFileDialog(parent, title, str(Preferences().folder))
     dialog.setNameFilters([_name_filter("Texts and saved work", extensions), "All files (*)"])
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog.setFileMode(mode)
     return _run(dialog)
 
 

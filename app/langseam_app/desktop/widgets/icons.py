@@ -16,12 +16,10 @@ _OUTLINES = {
     "pause": "M6 5h4v14H6zM14 5h4v14h-4z",
     "step": "M5 5l10 7-10 7zM19 5v14",
     "stop": "M6 6h12v12H6z",
-    "previous": "M15 5l-7 7 7 7",
-    "next": "M9 5l7 7-7 7",
     "settings": "M3 7h8M17 7h4M3 17h4M13 17h8M11 7a3 3 0 106 0 3 3 0 10-6 0M7 17a3 3 0 106 0 3 3 0 10-6 0",
     "languages": "M3 12a9 9 0 1018 0 9 9 0 10-18 0M3 12h18M12 3c5 5 5 13 0 18M12 3c-5 5-5 13 0 18",
-    "check": "M3 7l2 2 4-4M3 17l2 2 4-4M13 7h8M13 17h8",
-    "summary": "M4 4v16h16M9 16v-5M14 16V6M19 16V9",
+    "review": "M3 7l2 2 4-4M3 17l2 2 4-4M13 7h8M13 17h8",
+    "models": "M3 4v16h18M6 15c3 0 3-8 6-8s3 8 8 8",
 }
 _STROKE = 'fill="none" stroke-width="1.8" stroke-linecap="round" stroke-linejoin="round"'
 
