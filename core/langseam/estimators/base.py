@@ -15,7 +15,7 @@ Reals = NDArray[np.float64]
 
 def check_integer(name: str, value: object, least: int = 1) -> int:
     """Returns `value` if it is an integer of at least `least`, or raises `SettingsError` about `name`."""
-    if not isinstance(value, Integral) or int(value) < least:
+    if not isinstance(value, (int, Integral)) or int(value) < least:
         raise SettingsError(f"{name} must be a whole number of at least {least}, not {value!r}")
     return int(value)
 

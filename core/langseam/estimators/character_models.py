@@ -14,6 +14,7 @@ from langseam.runtime.jit import as_int, inner, lean_kernel
 SYMBOL_BITS = 10
 LARGEST_ALPHABET = 1 << SYMBOL_BITS
 CAPACITY = 1024  # trigrams in a model's queue
+EMPTY_QUEUE = np.empty(0, np.int32)
 
 _SYMBOL, _PAIR = LARGEST_ALPHABET - 1, LARGEST_ALPHABET**2 - 1  # masks
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -54,6 +55,8 @@ def queues_of(models: Models) -> list[NDArray[np.int32]]:
     extents = zip(models.queues, models.firsts.tolist(), models.sizes.tolist(), strict=True)
     return [
         np.concatenate([ring[first : first + size], ring[: max(first + size - CAPACITY, 0)]])
+        if size
+        else EMPTY_QUEUE
         for ring, first, size in extents
     ]
 

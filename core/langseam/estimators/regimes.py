@@ -14,6 +14,7 @@ from langseam.errors import SettingsError
 from langseam.estimators.base import Integers, Reals, check_between, check_integer, check_integer_array
 from langseam.estimators.character_models import (
     CAPACITY,
+    EMPTY_QUEUE,
     LARGEST_ALPHABET,
     Models,
     add,
@@ -271,7 +272,7 @@ class RegimeMixture:
         if self.alphabet > LARGEST_ALPHABET or self._memory > CAPACITY:
             raise SettingsError(f"alphabet must be at most {LARGEST_ALPHABET}, and memory at most {CAPACITY}")
         self._retention = check_between("retention", retention, 0, 1)
-        self._queues = [np.empty(0, np.int32)] * (NEW + 1)
+        self._queues = [EMPTY_QUEUE] * (NEW + 1)
         self._components = np.zeros(NEW + 1, dtype_of(_Component, align=True))
         self._components["is_used"][[0, NEW]] = True
         self._components["weight"][0] = 1

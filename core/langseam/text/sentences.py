@@ -38,6 +38,7 @@ _NARROWEST_WRAP, _USUAL_WRAP = 14, 50
 _RAGGED_EDGE = 12  # the most that two wrapped lines differ in length
 _SHORT_LINE = 40  # characters
 _LONGEST_INITIAL = 2  # letters
+_STEPS_BACK = np.arange(1, _LONGEST_INITIAL + 2)[:, None]
 _MOST_CLOSERS, _MOST_SPACES = 8, 4
 _FIRST_ACCENT, _LAST_ACCENT = 0x300, 0x36F
 _BLOCK = 1 << 18
@@ -123,9 +124,8 @@ def _find_ends(codes: Codes) -> tuple[Offsets, Offsets]:
     marks = np.flatnonzero(flags >= _STOP)
     if not len(marks):
         return marks, marks
-    stops, wide, lines = (
-        marks[flags[marks] & flag > 0] + 1 for flag in (_STOP, _WIDE_STOP, _CR | _LF | _PARAGRAPH_END)
-    )
+    kinds, ends = flags[marks], marks + 1
+    stops, wide, lines = (ends[kinds & flag > 0] for flag in (_STOP, _WIDE_STOP, _CR | _LF | _PARAGRAPH_END))
     wide = wide[flags[wide] != _WIDE_STOP]
     for ends, closer in ((stops, _CLOSER), (wide, _WIDE_CLOSER)):
         for _ in range(_MOST_CLOSERS if len(ends) else 0):
@@ -135,10 +135,11 @@ def _find_ends(codes: Codes) -> tuple[Offsets, Offsets]:
     stops = stops[np.strings.isspace(characters[stops])]
     if len(stops):
         stops = stops[~_follow_initials(codes, flags, stops)]
+    if not len(lines):
+        return np.concatenate([stops, wide]), lines
     lines, lengths = _unwrapped(codes, flags, lines)
-    return np.concatenate([stops, wide, lines]), lines[
-        (lengths <= _SHORT_LINE) & (characters[lines - 2] != ",")
-    ]
+    is_certain = (lengths <= _SHORT_LINE) & (characters[lines - 2] != ",")
+    return np.concatenate([stops, wide, lines]), lines[is_certain]
 
 
 def _precede_lower_case(codes: Codes, ends: Offsets) -> NDArray[np.bool_]:
@@ -160,18 +161,17 @@ def _follow_initials(codes: Codes, flags: NDArray[np.uint8], ends: Offsets) -> N
             break
         dots -= is_inside
 
-    length, has_capital = np.zeros(len(ends), np.int64), np.zeros(len(ends), np.bool_)
-    in_word = characters[dots] == "."
-    for back in range(1, _LONGEST_INITIAL + 2):
-        places = np.maximum(dots - back, -1)  # the text ends with a character that is no letter
-        before = characters[places]
-        is_capital = np.strings.isupper(before)
-        has_capital &= ~(in_word & np.strings.isdigit(before))  # "3D" is no word to the tracker
-        is_accent = (codes[places] >= _FIRST_ACCENT) & (codes[places] <= _LAST_ACCENT)
-        in_word &= is_capital | np.strings.islower(before) | is_accent
-        length += in_word
-        has_capital |= in_word & is_capital
-    found: NDArray[np.bool_] = is_initial(length, has_capital)
+    # A row for each step back from the stop. The text ends with a character that is no letter.
+    places = np.maximum(dots - _STEPS_BACK, -1)
+    before, is_capital = characters[places], np.strings.isupper(characters[places])
+    if not is_capital.any():
+        return np.zeros(len(ends), np.bool_)
+    is_accent = (codes[places] >= _FIRST_ACCENT) & (codes[places] <= _LAST_ACCENT)
+    is_letter = is_capital | np.strings.islower(before) | is_accent
+    in_word = np.logical_and.accumulate(is_letter & (characters[dots] == "."))
+    follows_digit = (in_word[:-1] & np.strings.isdigit(before[1:])).any(axis=0)  # the tracker skips "3D"
+    has_capital = (in_word & is_capital).any(axis=0) & ~follows_digit
+    found: NDArray[np.bool_] = is_initial(in_word.sum(axis=0), has_capital)
 
     following = ends[found]
     for _ in range(_MOST_SPACES):

@@ -14,7 +14,7 @@ from langseam.profiles.model import NO_LANGUAGE_SLOT, UNKNOWN_SLOT
 from langseam.profiles.scoring import score_words
 from langseam.profiles.word_cache import borrow_word_cache
 from langseam.result import NEW_RECORD, NO_SWITCH, ROW, Rows
-from langseam.runtime.jit import lean_kernel
+from langseam.runtime.jit import kernel, lean_kernel
 from langseam.text.codes import Codes
 from langseam.text.context import find_span_start
 from langseam.text.tokens import address_ranges
@@ -68,21 +68,27 @@ def _snap_to_units(points: ChangePoints, passage: Passage, words: Words, unit_ra
     return ChangePoints(offsets, points.strengths[firsts], points.state)
 
 
+@kernel
 def _label_rows(rows: Rows, words: Words, slots: NDArray[np.int32], end: int) -> None:
     """Gives each row the language of most of its words' letters, with about that share as its confidence.
 
     The last row runs on past `end`, so the words after it vote too, up to their first change of language.
     """
-    first, last = words["start"].searchsorted((rows["start"][0], end))
-    changes = np.flatnonzero(slots[last:] != slots[max(last - 1, 0) :][:1])
-    voting = slice(first, last + changes[0] if len(changes) else len(words))
-    row = rows["start"].searchsorted(words["start"][voting], "right") - 1
-    sizes, width = (words["end"] - words["start"])[voting], slots.max(initial=0) + 1
-    votes = np.bincount(row * width + slots[voting], sizes, len(rows) * width).reshape(len(rows), -1)
-    totals = votes.sum(axis=1)
-    rows["language"] = np.where(totals, votes.argmax(axis=1), NO_LANGUAGE_SLOT)
-    rows["confidence"] = np.where(totals, votes.max(axis=1) / (totals + _ABSTAINING), 1)
-    rows["letters"] = np.bincount(row[: last - first], sizes[: last - first], len(rows))
+    votes, index = np.zeros(slots.max() + 1 if len(slots) else 1), 0
+    while index < len(words) and words[index].start < rows[0].start:
+        index += 1
+    for number, row in enumerate(rows):
+        votes[:], is_last = 0, number == len(rows) - 1
+        while index < len(words) and (is_last or words[index].start < rows[number + 1].start):
+            word = words[index]
+            if word.start >= end and slots[index] != slots[max(index - 1, 0)]:
+                break
+            votes[slots[index]] += word.end - word.start
+            row.letters += (word.end - word.start) * (word.start < end)
+            index += 1
+        total = votes.sum()
+        row.language = votes.argmax() if total else NO_LANGUAGE_SLOT
+        row.confidence = votes.max() / (total + _ABSTAINING) if total else 1
 
 
 class LabellerState(NamedTuple):

@@ -61,7 +61,13 @@ def _fixed_draws(length: int, urns: int) -> Reals:
 
 
 def estimate_both_ways(
-    kind: str, resolution: int, stream: Integers, alphabet: int, watch: Integers, at: Integers, urns: int = 1
+    kind: str,
+    resolution: int,
+    stream: Integers,
+    alphabet: int,
+    watch: Integers | None,
+    at: Integers,
+    urns: int = 1,
 ) -> tuple[Reals, Reals]:
     """Returns the forward and the backward estimates at chosen places in a stream.
 
@@ -70,7 +76,7 @@ def estimate_both_ways(
         resolution: Its memory, in symbols.
         stream: The symbols.
         alphabet: The number of different symbols.
-        watch: The symbols whose probabilities are returned, a column each.
+        watch: The symbols whose probabilities are returned, a column each, or None for all.
         at: Rising indices t, a row each. The forward estimate uses `stream[:t]`, and the backward one
             `stream[t:]`.
         urns: As for `forward_estimator`.

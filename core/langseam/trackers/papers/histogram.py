@@ -4,6 +4,7 @@ import numpy as np
 
 from langseam.estimators.alarms import find_departures
 from langseam.estimators.base import Integers, Reals
+from langseam.runtime.jit import kernel
 from langseam.text.codes import Codes
 from langseam.trackers.base import Lane, Passage, State
 from langseam.trackers.papers.bidirectional import (
@@ -31,6 +32,23 @@ _LAG = 0.75  # how far back the drift looks, as a share of the memory
 _ALARM_RISE, _ALARM_DISTANCE = 2.8, 4.0
 
 
+@kernel
+def _compare(left: Reals, before: Reals, right: Reals, after: Reals, prior: Reals) -> tuple[Reals, Reals]:
+    """Returns the weighted differences and the ratios of two estimates, each smoothed by the `prior` counts.
+
+    `left` and `right` have a row for each place, based on `before` and `after` symbols. They are overwritten.
+    """
+    smoothing = prior.sum()
+    for row in range(len(left)):
+        weight = before[row] * after[row] / (before[row] + after[row])
+        left_scale, right_scale = 1 / (before[row] + smoothing), 1 / (after[row] + smoothing)
+        for symbol in range(len(prior)):
+            forward = (left[row, symbol] * before[row] + prior[symbol]) * left_scale
+            backward = (right[row, symbol] * after[row] + prior[symbol]) * right_scale
+            left[row, symbol], right[row, symbol] = weight * (forward - backward), forward / backward
+    return left, right
+
+
 def disagreement(kind: str, resolution: int, text: Symbols, stride: int, smoothing: float = 20) -> Reals:
     """Returns the symmetric KL divergence between the forward and backward estimates along a text.
 
@@ -45,17 +63,12 @@ def disagreement(kind: str, resolution: int, text: Symbols, stride: int, smoothi
     """
     length, prior = len(text.stream), smoothing * text.background
     at = np.arange(0, length, stride)
-    left, right = estimate_both_ways(
-        kind, resolution, text.stream, text.alphabet, np.arange(text.alphabet), at, URNS
-    )
-    before, after = (resolution * (1 - (1 - 1 / resolution) ** seen) for seen in (at, length - at))
-    for estimates, weight in ((left, before[:, None]), (right, after[:, None])):
-        estimates *= weight
-        estimates += prior
-        estimates /= weight + smoothing
-    score: Reals = np.einsum("ij,ij->i", left - right, np.log(left / right))
-    score *= 2 / resolution * before * after / (before + after)
-    return score
+    left, right = estimate_both_ways(kind, resolution, text.stream, text.alphabet, None, at, URNS)
+    before, after = resolution * (1 - (1 - 1 / resolution) ** np.array([at, length - at]))
+    differences, ratios = _compare(left, before, np.ascontiguousarray(right), after, prior)
+    # NumPy's logarithm is several times faster than a kernel's.
+    score: Reals = np.einsum("ij,ij->i", differences, np.log(ratios, out=ratios))
+    return score * (2 / resolution)
 
 
 def drift(shares: Reals, lag: int) -> Reals:
