@@ -171,6 +171,7 @@ class LabellingParameters(NamedTuple):
     collection_ambiguity_margin: float  # the same in a chunk of many texts, where the HMM is fitted better
     minority_bias: float  # added to the word classifier's log-odds of the minority candidate
     presence_bias: float  # added to the language classifier's log-odds that a candidate is present
+    clear_margin: float  # a text's main candidate is surely present if it beats all others by so many nats
     switch_cost_scale: float  # in decoding, a switch costs this times the square of its surprisal
 
     # Choosing a set-off phrase's rival. A language's prior odds are its share in `QuotedLanguages`, plus

@@ -48,7 +48,7 @@ def test_prose_with_pieces_of_code_keeps_its_language(text, language):
             "soit un point ici",
         ),
         (r"dans C:\Users\public\notes", "dans"),
-        ("costs $5 or $6 in US$ terms", "costs or in US terms"),
+        ("costs $5 or $6 in US$ terms", "costs or in terms"),
         ("\x1b[1;31mBonjour \x1b[0m toi", "Bonjour toi"),
         ("chien = dog", "chien dog"),
         ("ma7adesh 3aref delwa2ty 25km a3f0c2", "ma7adesh 3aref delwa2ty"),
@@ -96,6 +96,7 @@ def test_true_paragraphs_are_not_taken_for_wrapped_lines():
         ("Am  F#m  C7  Gsus4\nla vie est belle", "la vie est belle"),
         ("A cat\nAm I late", "A cat Am I late"),
         ("ありがとう (・ω・)", "ありがとう"),
+        ("custa R$12,50 ou US$ 3", "custa ou"),
         ("в 5% и 10:30", "в и"),
     ],
 )

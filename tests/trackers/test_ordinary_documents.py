@@ -99,6 +99,34 @@ def test_neighbours_do_not_overrule_a_clear_post(post, language, neighbours):
     assert [span.language for span in result.spans] == [language]
 
 
+CZECH = [
+    "Zítra pojedeme s dětmi k babičce",
+    "Dneska se mi nechce vařit",
+    "Vlak má v pondělí vždycky zpoždění",
+    "Nevíte někdo, kde koupit lístky?",
+    "V kanceláři je hrozná zima",
+]
+
+
+@pytest.mark.parametrize("sentence", ["Včera sme boli celý deň doma.", "Väčšina ľudí o tom nevie."])
+def test_a_clear_post_is_not_lost_over_two_words_in_the_language_of_its_neighbours(sentence):
+    *_, result = langseam.track_many([*CZECH * 100, f"{sentence} Do konce"])
+    assert result.language == "sk"
+
+
+def test_a_collection_of_romanised_hindi_has_no_urdu_posts():
+    hindi = [
+        "kal subah mandir jaana hai",
+        "bhaiya aaj ghar kab aaoge",
+        "mujhe ye gaana bahut pasand hai",
+        "didi ne sabzi banayi hai",
+        "thoda samay lagega par ho jayega",
+    ]
+    either = ["kuch nai hua", "bas thek hun", "wo bohat acha larka hai"]
+    results = langseam.track_many([*hindi * 4, *either] * 10)
+    assert {result.language for result in results} == {"hi-Latn"}
+
+
 def test_a_language_that_only_the_neighbours_decide_is_not_sure():
     post = "la comida"
     assert langseam.track(post).language == "es"

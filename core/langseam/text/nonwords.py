@@ -21,8 +21,8 @@ from langseam.text.entries import entry_at, is_digit, is_spaced_letter
 from langseam.text.markup import markup_end
 
 # What a run of characters is. A LINK is also an address, a handle or a path. A SERIAL mixes letters and
-# digits, as a hash does. An IDENTIFIER, such as a flag or a function, may occur in a sentence, whereas SYNTAX
-# occurs only in a program.
+# digits, as a hash or a price does. An IDENTIFIER, such as a flag or a function, may occur in a sentence,
+# whereas SYNTAX occurs only in a program.
 PROSE, LINK, SERIAL, MARKUP, IDENTIFIER, SYNTAX = range(6)
 
 _LOWER, _CAPITAL, _NUMBER = b"aA0"
@@ -95,7 +95,7 @@ def classify_run(
     while start > first and _shape(entry_at(codes, entries, start - 1)):
         start -= 1
 
-    link = identifier = syntax = rooted = dotted = called = False
+    link = identifier = syntax = rooted = dotted = called = priced = False
     slashes = alternations = braces = opened = 0
     earlier = before = 0
     end = start
@@ -129,6 +129,7 @@ def classify_run(
         identifier |= is_word and before == _UNDERSCORE and earlier in (_LOWER, _CAPITAL, _UNDERSCORE)
         is_flag = before == _DASH and earlier == _DASH and end - start == 3
         identifier |= is_letter and (before == _DOLLAR or is_flag)
+        priced |= shape == _DOLLAR and before == _CAPITAL  # as in "R$" or "US$"
         identifier |= shape == before and shape in (_COLON, _PLUS)
         if shape == _OPEN_ROUND and before == _LOWER:
             opened = end
@@ -151,7 +152,7 @@ def classify_run(
         kind = SYNTAX
     elif identifier or called:
         kind = IDENTIFIER
-    elif 8 * alternations >= end - start or syntax:
+    elif 8 * alternations >= end - start or syntax or priced:
         kind = SERIAL
     else:
         return PROSE, start, end

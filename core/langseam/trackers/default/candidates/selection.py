@@ -108,7 +108,8 @@ def _set_opening_costs(
     """Fills `costs` with each language's cost as the first of a record, given the `total` of words seen.
 
     Its odds grow only in proportion to its words, and not as steeply as those of a switch to it. So the
-    other records cannot overrule a clear one.
+    other records cannot overrule a clear one. But no record is clear between near-identical languages, such
+    as romanised Hindi and Urdu, so those differ by their full priors.
     """
     numbers, (_, words_seen, prior), most = params.selection, proposal, np.float32(0)
     enough = numbers.familiar_words + numbers.familiar_share * total
@@ -123,6 +124,10 @@ def _set_opening_costs(
         if words_seen[slot] > enough and prior[slot] < NEVER:
             odds = (words_seen[slot] - enough) / numbers.opening_words
             costs[slot] = min(costs[slot], STEPS * max(top_log_odds - math.log(odds), 0))
+    for slot in range(params.prior.shape[0]):
+        for other in range(params.prior.shape[0] if params.group[slot] else 0):
+            if params.group[other] == params.group[slot] and prior[other] < prior[slot]:
+                costs[slot] = min(max(costs[slot], costs[other] + prior[slot] - prior[other]), MAX_BEHIND)
 
 
 @inner

@@ -87,7 +87,12 @@ def estimate_presence(
                 has_unknown_script = (
                     presence.slot == UNKNOWN_SLOT and not model.script_size[statistics[each].script]
                 )
-                if presence.prob_present > _CERTAIN or has_unknown_script:
+                # A language that clearly has most of a text's plain words is there, whatever the other texts use.
+                is_clear = (
+                    statistics[each].plain > statistics[statistics[each].host].plain
+                    and statistics[each].own_margin > params.labelling.clear_margin
+                )
+                if presence.prob_present > _CERTAIN or has_unknown_script or is_clear:
                     presence.prob_present = 1
                 anchor = each if presence.prob_present > presences[anchor].prob_present else anchor
         if anchor < selection.firsts[number + 1]:
