@@ -9,7 +9,7 @@ from numpy.lib.recfunctions import structured_to_unstructured
 
 from langseam.engine import Checkpoint, chunks_by, join
 from langseam.profiles.model import Model
-from langseam.replay import replay_by
+from langseam.replay import replay
 from langseam.trackers.default.tracker import DefaultTracker
 from langseam.weights import LoanWeights, Weights
 
@@ -57,8 +57,7 @@ def _without_insertions(labels: np.ndarray, truth: np.ndarray, numbers: np.ndarr
 def _examples(trial: Trial, tracker: DefaultTracker) -> Examples:
     numbers, parts = np.array([*map(language_number, tracker.tags)]), []
     is_loan, is_name, is_mixed = (trial.has_kind(kind) for kind in ("loan", "name", "mixed"))
-    chunks = chunks_by(tracker, trial.text, trial.records, Checkpoint(), len(trial.text))
-    for _, passage, outputs, cache in replay_by(tracker, trial.text, trial.records, chunks):
+    for _, passage, outputs, cache in replay(tracker, trial.text, trial.records):
         starts = passage.offset + outputs.words["start"]
         labels = _without_insertions(outputs.labels, trial.truth[starts], numbers)
         outputs = outputs._replace(labels=labels, is_relabelled=labels < 0)

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from langseam.engine import Checkpoint, chunks_by
 from langseam.profiles.hash_table import STEPS
-from langseam.replay import replay_by
+from langseam.replay import replay
 from langseam.trackers.default.boosted_trees import as_blocks
 from langseam.trackers.default.mixed_words.features import MIXED_FEATURES, describe_mixed
 from langseam.trackers.default.parameters import MAIN_LENDERS
@@ -86,8 +85,7 @@ def _examples(trial: Trial, tracker: DefaultTracker) -> Iterator[Examples]:
     # The first language in a set's name is the host.
     languages = trial.name.split("/" if "/" in trial.name else "-")[1:]
     pair = [*map(language_number, languages)] if trial.pair else []
-    chunks = chunks_by(tracker, trial.text, trial.records, Checkpoint(), len(trial.text))
-    for _, passage, outputs, cache in replay_by(tracker, trial.text, trial.records, chunks):
+    for _, passage, outputs, cache in replay(tracker, trial.text, trial.records):
         readings = describe_mixed(passage.codes, outputs, tracker.model, cache, tracker.params[0])
         for host, origin, firsts, _, columns in readings:
             starts = passage.offset + outputs.words["start"][firsts]

@@ -8,8 +8,7 @@ from random import Random
 
 import numpy as np
 
-from langseam.engine import Checkpoint, chunks_by
-from langseam.replay import replay_by
+from langseam.replay import replay
 from langseam.trackers.default.boosted_trees import as_blocks
 from langseam.trackers.default.name_classifier import NAME_FEATURES, describe_names, possible_names
 from langseam.trackers.default.tracker import FEATURE_NAMES, DefaultTracker
@@ -41,13 +40,9 @@ def languages_of(trial: Trial) -> set[str]:
 
 
 def _examples(trial: Trial, tracker: DefaultTracker, capitalises_nouns: bool = False) -> Examples:
-    is_name, is_judged = np.zeros(len(trial.text), np.bool_), trial.truth > 0
-    for offset, document in zip(trial.starts.tolist(), trial.documents, strict=False):
-        for start, end, kind, *_ in document["kinds"]:
-            is_name[offset + start : offset + end] = kind == "name"
-            is_judged[offset + start : offset + end] = True
-    parts, chunks = [], chunks_by(tracker, trial.text, trial.records, Checkpoint(), len(trial.text))
-    for _, passage, outputs, cache in replay_by(tracker, trial.text, trial.records, chunks):
+    is_name, parts = trial.has_kind("name"), []
+    is_judged = is_name | trial.has_kind("loan") | trial.has_kind("mixed") | (trial.truth > 0)
+    for _, passage, outputs, cache in replay(tracker, trial.text, trial.records):
         chosen = possible_names(passage.codes, outputs, cache)
         columns = describe_names(passage.codes, outputs, chosen, tracker.model, cache)
         columns["usual_capitals"] += capitalises_nouns

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from langseam.engine import Checkpoint, chunks_by, join
 from langseam.profiles.model import Model
-from langseam.replay import replay_by
+from langseam.replay import replay
 from langseam.trackers.default.tracker import DefaultTracker
 from langseam.weights import Weights
 from langseam.word_judging import judge_chunk
@@ -22,7 +22,7 @@ from .trials import Trial
 def words_of(trial: Trial, tracker: DefaultTracker) -> list[list[Word]]:
     """Returns what `langseam.words` would give for the `trial`'s documents, with this `tracker`."""
     chunks = [*chunks_by(tracker, trial.text, trial.records, Checkpoint(), len(trial.text))]
-    judged = map(judge_chunk, replay_by(tracker, trial.text, trial.records, chunks))
+    judged = map(judge_chunk, replay(tracker, trial.text, trial.records))
     return words_by_record(trial.text, trial.records, join(chunks), Judgements(tracker.tags, judged))
 
 

@@ -102,8 +102,18 @@ def check_text(text: object) -> None:
         raise TypeError(f"text must be a str, not {type(text).__name__}")
 
 
-def _cut(text: str, start: int, boundaries: Boundaries) -> int:
-    """Where the chunk at `start` ends: at the last record that fits, or else line, sentence or word."""
+def _is_final(start: int, stop: int) -> bool:
+    """Whether the chunk at `start` stays the same, whatever text is added at `stop`."""
+    return stop - start >= CHUNK + CONTEXT
+
+
+def chunk_end(text: str, boundaries: Boundaries, start: int, stop: int) -> int:
+    """Returns where the chunk at `start` ends, in a `text` with these `boundaries` that ends at `stop`.
+
+    A full chunk ends at the last record that fits, or else at a line, a sentence or a word.
+    """
+    if not _is_final(start, stop):
+        return stop
     limit = start + CHUNK
     if len(records := boundaries.between(limit - CHUNK // 2, limit).records):
         return limit - CHUNK // 2 + int(records[-1])
@@ -146,10 +156,9 @@ def _decide(
     `text` and `boundaries` hold the whole text from the offset `base` on, since a stream drops what is final.
     """
     first = start.offset - base
-    final = stop - first >= CHUNK + CONTEXT
-    end = _cut(text, first, boundaries) if final else stop
+    end = chunk_end(text, boundaries, first, stop)
     rows, *reached = _rows(tracker, passage_for(text, boundaries, base, first, end, stop), start)
-    return Chunk(start, Checkpoint(base + end, *reached), rows, tracker.tags, final)
+    return Chunk(start, Checkpoint(base + end, *reached), rows, tracker.tags, _is_final(first, stop))
 
 
 def chunks_by(

@@ -1,6 +1,6 @@
-"""Runs the default tracker's stages again on a tracked text, for callers that need more than its spans."""
+"""Runs the default tracker's stages over a text, for callers that need more than its spans."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from langseam import engine
@@ -21,38 +21,23 @@ class Replayed(NamedTuple):
     cache: Any
 
 
-def default_settings(settings: Settings) -> Settings:
-    """Returns `settings` if they are for the default tracker, or else its defaults with their languages."""
-    if settings.tracker == DEFAULT_TRACKER:
-        return settings
-    return Settings(DEFAULT_TRACKER, settings.languages, Settings.of().parameters, settings.prefer)
-
-
-def replay(
-    text: str, boundaries: Boundaries, settings: Settings, chunks: Iterable[engine.Chunk]
-) -> Iterator[Replayed]:
-    """Yields the default tracker's outputs for each chunk of a text.
-
-    Args:
-        text: The whole text.
-        boundaries: Those that its reader found.
-        settings: The settings that it was tracked with. If they name another tracker, the text is tracked
-            anew with the default one, since only that judges single words.
-        chunks: The chunks that tracking gave, each of which holds the state to start from.
-    """
+def default_tracker(settings: Settings) -> DefaultTracker:
+    """Returns the default tracker with these `settings`. Of another tracker's, it keeps the languages."""
     if settings.tracker != DEFAULT_TRACKER:
-        settings = default_settings(settings)
-        chunks = engine.chunks(text, settings, boundaries=boundaries)
+        settings = Settings(DEFAULT_TRACKER, settings.languages, Settings.of().parameters, settings.prefer)
     tracker = engine.tracker_for(settings)
     assert isinstance(tracker, DefaultTracker)
-    return replay_by(tracker, text, boundaries, chunks)
+    return tracker
 
 
-def replay_by(
-    tracker: DefaultTracker, text: str, boundaries: Boundaries, chunks: Iterable[engine.Chunk]
-) -> Iterator[Replayed]:
-    """Like `replay` on a `text` and its `boundaries`, given the `tracker` that made the `chunks`."""
-    for chunk in chunks:
-        passage = engine.passage_for(text, boundaries, 0, chunk.start.offset, chunk.end.offset, len(text))
-        with tracker.stage_outputs(passage, chunk.start.state) as (outputs, cache):
+def replay(tracker: DefaultTracker, text: str, boundaries: Boundaries) -> Iterator[Replayed]:
+    """Yields the `tracker`'s outputs for each chunk of a `text` with these `boundaries`."""
+    start, state = 0, None
+    while True:
+        end = engine.chunk_end(text, boundaries, start, len(text))
+        passage = engine.passage_for(text, boundaries, 0, start, end, len(text))
+        with tracker.stage_outputs(passage, state) as (outputs, cache):
+            start, state = end, tracker.state_after(outputs, state)
             yield Replayed(tracker, passage, outputs, cache)
+        if end == len(text):
+            return

@@ -6,12 +6,12 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam import engine
 from langseam.boundaries import Boundaries
 from langseam.ranges import indices_in_ranges
-from langseam.replay import Replayed, default_settings, replay
+from langseam.replay import Replayed, default_tracker, replay
 from langseam.settings import Settings
 from langseam.text.words import NO_CAPITALS
+from langseam.trackers.default.boosted_trees import sigmoid
 from langseam.trackers.default.decoding.confidence import word_confidences
 from langseam.trackers.default.pipeline import StageOutputs
 from langseam.word_kinds import JUDGEMENT, LOAN, MIXED, NAME, NO_ORIGIN, Judgements
@@ -19,10 +19,6 @@ from langseam.word_kinds import JUDGEMENT, LOAN, MIXED, NAME, NO_ORIGIN, Judgeme
 _NAME_THRESHOLD = 0.33  # of a word's probability; the best F1 of a rare kind lies below one half
 _MIXED_THRESHOLD = 0.6
 _KNOWN_NAME = 4  # a stem with this name share makes no mixed word, if the word also looks like a name
-
-
-def _sigmoid(log_odds: NDArray[np.float32]) -> NDArray[np.float32]:
-    return np.asarray(1 / (1 + np.exp(-log_odds)))
 
 
 def _pieces(firsts: NDArray[np.intp], lasts: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -46,14 +42,14 @@ def _add_loans(chunk: Replayed, judged: NDArray[np.void]) -> None:
     loans, params = chunk.tracker.loans(*chunk[1:]), chunk.tracker.params[0]
     pieces, rows = _pieces(loans["first"], loans["last"])
     # A word that narrowly missed being a switch is no surer than that.
-    as_switch = _sigmoid(loans["log_odds"] - params["labelling"]["switch_margin"]) * (loans["mixing"] > 0)
+    as_switch = sigmoid(loans["log_odds"] - params["labelling"]["switch_margin"]) * (loans["mixing"] > 0)
     judged["confidence"][pieces] = np.minimum(judged["confidence"][pieces], 1 - as_switch[rows])
     is_loan = loans["log_odds"][rows] > 0
     if not params["loans_are_switches"]:  # the name classifier knows capitalised words better
         is_loan &= (judged["kind"][pieces] != NAME) | (chunk.outputs.words["capitals"][pieces] == NO_CAPITALS)
     pieces, loans = pieces[is_loan], loans[rows[is_loan]]
     judged["kind"][pieces], judged["origin"][pieces] = LOAN, loans["origin"]
-    judged["kind_prob"][pieces] = _sigmoid(loans["log_odds"])
+    judged["kind_prob"][pieces] = sigmoid(loans["log_odds"])
 
 
 def _add_mixed_words(
@@ -61,7 +57,7 @@ def _add_mixed_words(
 ) -> None:
     best = np.full(len(judged), _MIXED_THRESHOLD)
     for (host, origin, firsts, lasts, features), log_odds in chunk.tracker.mixed_words(*chunk[1:]):
-        probs = _sigmoid(log_odds)
+        probs = sigmoid(log_odds)
         if not (is_better := probs > best[firsts]).any():
             continue
         is_better &= (features["name_share"][0] < _KNOWN_NAME) | (name_probs()[firsts] < _NAME_THRESHOLD)
@@ -97,6 +93,6 @@ def judge_chunk(chunk: Replayed, only_mixed: bool = False) -> NDArray[np.void]:
 
 def judge_text(text: str, boundaries: Boundaries, settings: Settings, only_mixed: bool = False) -> Judgements:
     """Tracks a `text` with its `boundaries` and `settings`, and judges its words as `judge_chunk` does."""
-    settings = default_settings(settings)
-    chunks = replay(text, boundaries, settings, engine.chunks(text, settings, boundaries=boundaries))
-    return Judgements(engine.tracker_for(settings).tags, (judge_chunk(each, only_mixed) for each in chunks))
+    tracker = default_tracker(settings)
+    chunks = replay(tracker, text, boundaries)
+    return Judgements(tracker.tags, (judge_chunk(each, only_mixed) for each in chunks))

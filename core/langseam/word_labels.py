@@ -9,12 +9,11 @@ import numpy as np
 from langseam import engine
 from langseam.boundaries import Boundaries
 from langseam.collection import as_one_text
-from langseam.replay import default_settings, replay
 from langseam.result import NO_LANGUAGE, Result
 from langseam.segmentation import SegmentedText
 from langseam.settings import Settings
 from langseam.trackers.registry import DEFAULT_TRACKER
-from langseam.word_judging import judge_chunk
+from langseam.word_judging import judge_text
 from langseam.word_kinds import Judgements, WordDescriber
 
 
@@ -84,7 +83,5 @@ def words(
     """
     settings = Settings.of(tracker, languages, prefer=prefer, **parameters)
     text, boundaries = as_one_text(texts)
-    chunks = [*engine.chunks(text, settings, boundaries=boundaries)]
-    judged = map(judge_chunk, replay(text, boundaries, settings, chunks))
-    judgements = Judgements(engine.tracker_for(default_settings(settings)).tags, judged)
-    return words_by_record(text, boundaries, engine.join(chunks), judgements)
+    result = engine.track_text(text, settings, boundaries)
+    return words_by_record(text, boundaries, result, judge_text(text, boundaries, settings))

@@ -10,7 +10,7 @@ from langseam.boundaries import Boundaries, Offsets
 from langseam.engine import Chunk
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.word_cache import without_repeats
-from langseam.replay import replay
+from langseam.replay import default_tracker, replay
 from langseam.runtime.jit import as_int, inner, kernel
 from langseam.runtime.structs import (
     Array,
@@ -163,15 +163,15 @@ def look_up(known: np.ndarray, sought: np.ndarray) -> Offsets:
 
 
 def gather_evidence(
-    text: str, boundaries: Boundaries, settings: Settings, chunks: Iterable[Chunk]
+    text: str, boundaries: Boundaries, settings: Settings, _chunks: Iterable[Chunk]
 ) -> Generator[None, None, Evidence]:
-    """Runs the default tracker's stages over a text again, and returns the evidence.
+    """Runs the default tracker's stages over a `text`, and returns the evidence.
 
-    This generator yields after each chunk, so that the caller can cancel it. The arguments are those of
-    `replay`.
+    This generator yields after each chunk, so that the caller can cancel it. `boundaries` and `settings` are
+    those that the text was tracked with.
     """
     spellings, parts, firsts, costs, count = Numbering(), [], [], [], 0
-    for tracker, passage, outputs, cache in replay(text, boundaries, settings, chunks):
+    for tracker, passage, outputs, cache in replay(default_tracker(settings), text, boundaries):
         size, entries = len(outputs.words), tracker.model.struct[0]["entries"]
         words, keys, longest = np.zeros(size, WORD), np.empty(size, np.uint64), np.empty(size, np.int32)
         size = _join_pieces(passage.codes, entries, outputs.words, outputs.posteriors, words, keys, longest)

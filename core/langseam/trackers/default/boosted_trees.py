@@ -49,9 +49,17 @@ def as_blocks(block: np.dtype[np.void], columns: Mapping[str, NDArray[Any]]) -> 
     """Returns blocks of the type `block`, from `columns` of each field's levels, with rows last."""
     count = next(iter(columns.values())).shape[-1]
     levels = np.zeros((block.itemsize // LANES, count + -count % LANES), np.uint8)
-    levels[:, :count] = np.vstack([columns[name] for name in block.names or ()]).clip(0, 255)
+    first = 0
+    for name in block.names or ():
+        last = first + block[name].itemsize // LANES
+        levels[first:last, :count], first = np.minimum(np.maximum(columns[name], 0), 255), last
     by_block = levels.reshape(len(levels), levels.shape[1] // LANES, LANES).swapaxes(0, 1)
     return np.ascontiguousarray(by_block).ravel().view(block)
+
+
+def sigmoid(log_odds: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Returns the probabilities that have these `log_odds`."""
+    return np.asarray(1 / (1 + np.exp(-log_odds)))
 
 
 @inner

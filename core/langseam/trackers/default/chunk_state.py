@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.runtime.jit import inner
+from langseam.runtime.jit import lean_kernel
 from langseam.runtime.structs import (
     Array,
     Float64,
@@ -29,7 +29,7 @@ class ChunkState(KernelStruct):
     runs: Annotated[Array, np.float32, "slots"]  # the same for runs, each weighted by its confidence
     rates: Annotated[Array, np.float32, len(GAPS)]  # the HMM's switch rate at each kind of gap
     emphases: Float64  # how many of those runs were in italics
-    language: Int64  # the slot of the last word, or NO_SLOT
+    language: Int64  # the slot of the last word, or NO_SLOT. Only the writing of spans uses it.
 
 
 def initial_state(params: NDArray[np.void]) -> NDArray[np.void]:
@@ -39,14 +39,9 @@ def initial_state(params: NDArray[np.void]) -> NDArray[np.void]:
     return state
 
 
-@inner
+@lean_kernel
 def update_state(
-    state: ChunkState,
-    words: Words,
-    runs: NDArray[np.void],
-    rates: NDArray[np.float32],
-    language: int,
-    params: Parameters,
+    state: ChunkState, words: Words, runs: NDArray[np.void], rates: NDArray[np.float32], params: Parameters
 ) -> None:
     """Adds what a chunk has shown to the state.
 
@@ -55,10 +50,9 @@ def update_state(
         words: The chunk's words.
         runs: The chunk's decided runs.
         rates: The switch rates that the HMM fitted to the chunk.
-        language: The slot of the chunk's last word.
         params: The weights and settings.
     """
-    state.language, state.emphases = language, (1 - _FADING) * state.emphases
+    state.emphases *= 1 - _FADING
     for slot in range(state.words.shape[0]):
         state.words[slot] = params.selection.retention * state.words[slot] if state.words[slot] > 1 else 0
         state.runs[slot] = (1 - _FADING) * state.runs[slot] if state.runs[slot] > _FEWEST_RUNS else 0

@@ -13,6 +13,7 @@ from langseam.runtime.parallel_compile import Job
 from langseam.text.word_stage import TEXT, read_words
 from langseam.text.words import WORD
 from langseam.trackers.default.candidates.selection import CANDIDATE, Selection, select_candidates
+from langseam.trackers.default.chunk_state import update_state
 from langseam.trackers.default.decoding.confidence import RUN, find_runs
 from langseam.trackers.default.decoding.spans import LabelledText, write_rows
 from langseam.trackers.default.decoding.viterbi import decode
@@ -80,6 +81,7 @@ def stage_jobs(arguments: tuple[Any, ...]) -> list[Job]:
         (measure_mixing, words, slots, params),
         (relabel_loans, loans, types.bool_, params, posteriors, slots, truths),
         (relabel_phrases, phrases, grid, params, posteriors, slots),
+        (update_state, state, words, runs, floats, params),
         (discount_posteriors, texts, selection, presences, posteriors),
         (estimate_presence, selection, statistics, grid, model, params),
     ]

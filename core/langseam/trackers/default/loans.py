@@ -27,7 +27,7 @@ from langseam.trackers.default.parameters import MAX_LENDERS, NEVER, Parameters
 from langseam.trackers.default.phrase_classifier.phrases import is_edge
 from langseam.trackers.default.scored_chunk import ScoredChunk
 from langseam.trackers.default.word_classifier.features import uncapped_costs
-from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, Posteriors
+from langseam.trackers.default.word_classifier.posteriors import Posteriors, set_two_options
 from langseam.weights import LoanWeights
 
 
@@ -208,7 +208,8 @@ def judge_loans(chunk: ScoredChunk, loans: Loans, model: ProfileModel, params: P
 
     `detail_words` must have been run on their words.
     """
-    numbers = loans.view(np.float32)  # so that the features can be read in a loop
+    # A kernel cannot loop over a struct's fields. The features come first, so they are read as plain floats.
+    numbers = loans.view(np.float32)
     for row, loan in enumerate(loans):
         _describe(chunk, chunk.words[loan.word], model, params, loan)
         loan.log_odds = loan.mixing
@@ -237,9 +238,6 @@ def relabel_loans(
     """
     for loan in loans[: 0 if params.unit else len(loans)]:
         log_odds = loan.log_odds - (0 if are_switches else params.labelling.switch_margin)
-        prob = 1 / (1 + math.exp(-log_odds))
         for index in range(loan.first, loan.last if log_odds > 0 else 0):
-            posterior = posteriors[index]
-            posterior.slots[0], posterior.slots[1], posterior.slots[2] = loan.origin, loan.host, NO_OPTION
-            posterior.probs[0], posterior.probs[1] = prob, 1 - prob
+            set_two_options(posteriors[index], loan.origin, loan.host, log_odds)
             labels[index], is_relabelled[index] = loan.origin, True

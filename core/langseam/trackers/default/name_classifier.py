@@ -107,7 +107,7 @@ def describe_names(
     def other_uses(counted: NDArray[np.bool_]) -> NDArray[np.float64]:
         return np.asarray(np.bincount(spellings, counted)[spellings[chosen]] - counted[chosen])
 
-    own, slots, details = words[chosen], outputs.labels[chosen], cache["detail"][scored[chosen]]
+    own, slots, details = words.take(chosen), outputs.labels[chosen], cache["detail"][scored[chosen]]
 
     def in_language(array: str, slot: Any) -> NDArray[np.int64]:
         place = slot - fields["script_first"][own["script"]]

@@ -228,6 +228,6 @@ def decide(
             outputs.texts, outputs.selection, outputs.presences, posteriors, labels, is_relabelled
         )
     labelled = LabelledText(codes, outputs.words, outputs.texts, runs)
-    rows, language = write_rows(labelled, start, end, state.language, model, params)
-    update_state(next_state[0], outputs.words, outputs.runs, outputs.hmm.rates, language, params)
+    rows, next_state[0].language = write_rows(labelled, start, end, state.language, model, params)
+    update_state(next_state[0], outputs.words, outputs.runs, outputs.hmm.rates, params)
     return rows, next_state

@@ -13,8 +13,8 @@ from langseam.profiles.model import Model
 from langseam.profiles.word_cache import borrow_word_cache, take_word_cache
 from langseam.result import Rows
 from langseam.trackers.base import Lane, Passage, State
-from langseam.trackers.default.boosted_trees import as_blocks, feature_names, run_forests
-from langseam.trackers.default.chunk_state import initial_state
+from langseam.trackers.default.boosted_trees import as_blocks, feature_names, run_forests, sigmoid
+from langseam.trackers.default.chunk_state import initial_state, update_state
 from langseam.trackers.default.curves import score_lane, share_lane, weight_lane
 from langseam.trackers.default.language_classifier.features import LANGUAGE_FEATURES
 from langseam.trackers.default.loans import Loans
@@ -103,6 +103,12 @@ class DefaultTracker:
             given = record, self.model.struct[0], self.model.table, cache, self.params[0]
             yield stages.py_func(codes, start, end, *boundaries, *given), cache
 
+    def state_after(self, outputs: StageOutputs, state: State) -> State:
+        """Returns the state for the next `stage_outputs`, given the last `outputs` and their `state`."""
+        state = (self.initial_state if state is None else state).copy()
+        update_state(state[0], outputs.words, outputs.runs, outputs.hmm.rates, self.params[0])
+        return state
+
     def name_probs(self, passage: Passage, outputs: StageOutputs, cache: Any) -> NDArray[np.float32]:
         """Returns each word's probability of being a name, from `stage_outputs` for the `passage`."""
         probs, chosen = (
@@ -112,7 +118,7 @@ class DefaultTracker:
         if len(chosen):
             features = describe_names(passage.codes, outputs, chosen, self.model, cache)
             (log_odds,) = run_forests(self._name_forests, as_blocks(NAME_FEATURES, features))
-            probs[chosen] = 1 / (1 + np.exp(-log_odds[: len(chosen)]))
+            probs[chosen] = sigmoid(log_odds[: len(chosen)])
         return probs
 
     def loans(self, passage: Passage, outputs: StageOutputs, cache: Any) -> Loans:

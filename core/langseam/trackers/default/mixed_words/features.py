@@ -13,6 +13,7 @@ from langseam.profiles.model import Model
 from langseam.profiles.name_levels import GRADE_BITS
 from langseam.profiles.scoring import detail_words, score_words
 from langseam.profiles.word_cache import ENTRIES, borrow_word_cache
+from langseam.runtime.jit import kernel
 from langseam.runtime.structs import KernelStruct, dtype_of
 from langseam.text.codes import Codes
 from langseam.text.words import Words
@@ -126,6 +127,18 @@ def describe_mixed(
     return found
 
 
+@kernel
+def _cheapest(costs: NDArray[np.float64], groups: NDArray[np.int32]) -> NDArray[np.int64]:
+    """Returns the index of the least of the `costs` in each run of equal `groups`."""
+    best, count = np.empty(len(costs), np.int64), 0
+    for index in range(len(costs)):
+        if index == 0 or groups[index] != groups[index - 1]:
+            best[count], count = index, count + 1
+        elif costs[index] < costs[best[count - 1]]:
+            best[count - 1] = index
+    return best[:count]
+
+
 def _describe(
     outputs: StageOutputs, ranges: PieceRanges, split: Splits, host: int, origin: int, model: Model
 ) -> Readings:
@@ -136,12 +149,12 @@ def _describe(
     affix_cost = ((ranks > 0) * _AFFIX_COST + STEPS * np.log(ranks.clip(1))).sum(axis=0)
     affix_cost += _SHORT_STEM_COST * (stems["end"] - stems["start"] < 4)
     as_native, as_mixed = scores.cost[: len(stems)].T + affix_cost
-    starts = np.flatnonzero(np.diff(rows, prepend=-1))
-    best = np.lexsort((as_mixed, rows))[starts]
+    starts = np.flatnonzero(np.append(True, rows[1:] != rows[:-1]))
+    best = _cheapest(as_mixed.copy(), rows.copy())
     both, cost = np.array([best, len(stems) + rows[best]]), as_mixed[best]
     in_host, in_origin = scores.neg_log_freq[both, 0], scores.neg_log_freq[both, 1]
     (firsts, lasts), labels = ranges[rows[best]].T, outputs.labels
-    word, label, beside = outputs.words[firsts], labels[firsts], np.array([firsts - 1, lasts])
+    word, label, beside = outputs.words.take(firsts), labels[firsts], np.array([firsts - 1, lasts])
     features = {
         "in_host": in_host,
         "in_origin": in_origin,

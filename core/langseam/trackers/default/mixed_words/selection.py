@@ -73,12 +73,13 @@ def select_words(
     ranges, main = _long_and_uncommon(outputs, cache), _main_languages(outputs, model)
     labels, scripts = outputs.labels[ranges[:, 0]], outputs.words["script"][ranges[:, 0]]
     labels_by_pair = defaultdict(list)
-    for label in sorted(model.profiles.keys() & np.unique(labels).tolist()):
+    for label in sorted(model.profiles.keys() & set(labels.tolist())):
         for pair in _pairs(label, main, lenders, model):
             labels_by_pair[pair].append(label)
     entries = without_repeats(outputs.scored)[ranges[:, 0]]
     is_listed = (cache["best_neg_log_freq"][entries] > 0) & (ranges[:, 1] - ranges[:, 0] == 1)
     for (host, origin), own_labels in labels_by_pair.items():
+        is_tried = np.bincount(own_labels, minlength=len(outputs.mixing)) > 0
         has_script = scripts == model.scripts.index(model.profiles[host].script)
         is_origins = is_listed & (cache["costs"][entries, origin] <= _GOOD_FIT) & (labels == origin)
-        yield (host, origin), ranges[np.isin(labels, own_labels) & has_script & ~is_origins]
+        yield (host, origin), ranges[is_tried[labels] & has_script & ~is_origins]

@@ -21,7 +21,7 @@ from langseam.trackers.default.decoding.viterbi import Labels
 from langseam.trackers.default.hmm import Floats
 from langseam.trackers.default.parameters import NEVER, Parameters
 from langseam.trackers.default.scored_chunk import ScoredChunk
-from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, Posteriors
+from langseam.trackers.default.word_classifier.posteriors import Posteriors, set_two_options
 
 
 class Phrase(KernelStruct):
@@ -281,11 +281,8 @@ def relabel_phrases(
         if max(in_rival + bias, in_host - bias) <= 0:
             continue
         chosen, other = (phrase.rival, phrase.host) if is_foreign else (phrase.host, phrase.rival)
-        prob = 1 / (1 + math.exp(-in_rival if is_foreign else -in_host))
         for index in range(phrase.first, phrase.last):
             if is_foreign or labels[index] != chosen:
-                posterior = posteriors[index]
-                posterior.slots[0], posterior.slots[1], posterior.slots[2] = chosen, other, NO_OPTION
-                posterior.probs[0], posterior.probs[1] = prob, 1 - prob
+                set_two_options(posteriors[index], chosen, other, in_rival if is_foreign else in_host)
                 labels[index], is_relabelled[index] = chosen, is_foreign
     return is_relabelled

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.word_cache import REPEATED, Scored
-from langseam.runtime.jit import as_int, kernel
+from langseam.runtime.jit import as_int, inner, kernel
 from langseam.runtime.structs import (
     Array,
     Float32,
@@ -56,6 +56,14 @@ Ambiguities = NDArray[np.void]
 Posteriors = NDArray[np.void]
 _FEW_TEXTS = 50  # a chunk with more uses the ambiguity margin for collections
 _CLEAR_LEAD = 3 * STEPS  # a candidate in which the word costs this much less is always considered
+
+
+@inner
+def set_two_options(posterior: Posterior, chosen: int, other: int, log_odds: float) -> None:
+    """Makes a `posterior` a choice of the slots `chosen` and `other`, with the `log_odds` of the first."""
+    prob = 1 / (1 + math.exp(-log_odds))
+    posterior.slots[0], posterior.slots[1], posterior.slots[2] = chosen, other, NO_OPTION
+    posterior.probs[0], posterior.probs[1] = prob, 1 - prob
 
 
 @kernel
