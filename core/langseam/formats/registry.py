@@ -167,7 +167,7 @@ READERS = {
         (".xlsx", ".xlsm"),
         "corpora.tables.workbook:read",
         "corpora.tables.workbook:mark",
-        fields=("speaker", "sheet", "row"),
+        fields=("speaker", "sheet", "row", "sent_id"),
         choices=(*_COLUMNS, "sheet"),
     ),
     "conllu": Reader(
@@ -182,7 +182,7 @@ READERS = {
         (".conll", ".vrt", ".iob", ".bio"),
         "corpora.tokens.token_per_line:read",
         "corpora.tokens.token_per_line:mark",
-        fields=("row",),
+        fields=("speaker", "row", "sent_id"),
         choices=("column", "labels"),
     ),
     "chat": _timed("CHAT transcript", (".cha",), "corpora.transcripts.talkbank"),

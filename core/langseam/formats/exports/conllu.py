@@ -6,13 +6,11 @@ from functools import cache
 from pathlib import PurePath
 from unicodedata import normalize
 
-import numpy as np
-
 from langseam.formats.corpora.tokens.conllu import CATEGORY_IDS
+from langseam.formats.exports.described_tokens import token_batches
 from langseam.formats.shared.safe_text import printable
 from langseam.formats.source import Work
 from langseam.result import NO_LANGUAGE, UNKNOWN
-from langseam.text.tokens import is_word
 
 _MAX_TOKENS = 1000  # in a sentence, where a text has no punctuation
 
@@ -75,23 +73,13 @@ def _one_line(text: str) -> str:
 
 
 def _sentences(work: Work) -> Iterator[list[Token]]:
-    segmented, result = work.source.segmented, work.corrected
-    sentence_starts, describer = segmented.sentence_starts, work.word_describer()
+    sentence_starts = work.source.segmented.sentence_starts
     sentence: list[Token] = []
     current = 0
-    for block in segmented.tokens(result):
-        numbers = sentence_starts.searchsorted(block.starts, "right").tolist()
-        # A word may start with a digit, as 3aref does in Arabic typed in Latin letters.
-        others = np.flatnonzero(~block.is_word & (block.ends - block.starts > 1))
-        worded = block.is_word.copy()
-        worded[others] = [is_word(segmented.text[block.starts[each] : block.ends[each]]) for each in others]
-        attributes = np.full(len(worded), "", object)
-        if worded.any():
-            languages, _, kinds, origins, _ = describer.describe(block.starts[worded], block.ends[worded])
-            attributes[worded] = [*map(_attributes, languages, kinds, origins)]
-        for number, token in zip(
-            numbers, zip(block.starts.tolist(), block.ends.tolist(), attributes, strict=True), strict=True
-        ):
+    for starts, ends, languages, kinds, origins, _ in token_batches(work):
+        numbers = sentence_starts.searchsorted(starts, "right").tolist()
+        tokens = zip(starts.tolist(), ends.tolist(), map(_attributes, languages, kinds, origins), strict=True)
+        for number, token in zip(numbers, tokens, strict=True):
             if sentence and (number != current or len(sentence) == _MAX_TOKENS):
                 yield sentence
                 sentence = []

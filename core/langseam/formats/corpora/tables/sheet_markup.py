@@ -17,8 +17,9 @@ _MOST_COLUMNS = 1 << 14  # Excel's own limit
 class AddedRow(NamedTuple):
     """The values to add to one row of a sheet."""
 
-    values: tuple[str | int, ...]
+    values: tuple[str | int, ...]  # for the added columns, from the first
     kept: Cells | None  # the row's present cells, of which the filled ones stay. None overwrites them.
+    changed: tuple[tuple[int, str], ...] = ()  # the index and new value of any of the sheet's own cells
 
 
 def with_added_columns(markup: bytes, names: Cells, added: Mapping[int, AddedRow]) -> bytes:
@@ -30,16 +31,22 @@ def with_added_columns(markup: bytes, names: Cells, added: Mapping[int, AddedRow
     prefix = root.tag.removesuffix("worksheet")
     rows = [*_rows(root, prefix)]
     width = _width(root, prefix, rows, min(added, default=1))
-    columns = [column + 1 for column in added_indices([*names, *[""] * width][:width])]
+    count = max([1, *(len(each.values) for each in added.values())])
+    columns = [column + 1 for column in added_indices([*names, *[""] * width][:width])[:count]]
     if max(columns) > _MOST_COLUMNS:
-        raise Unreadable("the sheet has no room for four more columns")
+        raise Unreadable("the sheet has no room for more columns")
     for number, row in (each for each in rows if each[0] in added):
         row.attrib.pop("spans", "")  # an optional hint of the row's width
-        (values, kept), cells = added[number], _cells(row, prefix)
-        for column, value in zip(columns, values, strict=True):
-            is_formula = column in cells and cells[column].find(prefix + "f") is not None
-            if kept is None or not (is_formula or cell_at(kept, column - 1)):
-                _put(row, cells, column, _cell(row, prefix, f"{get_column_letter(column)}{number}", value))
+        (values, kept, changed), cells = added[number], _cells(row, prefix)
+        formulas = {column for column, cell in cells.items() if cell.find(prefix + "f") is not None}
+        written = [
+            (column, value)
+            for column, value in zip(columns, values, strict=False)
+            if kept is None or not (column in formulas or cell_at(kept, column - 1))
+        ]
+        written += [(index + 1, value) for index, value in changed if index + 1 not in formulas]
+        for column, value in written:
+            _put(row, cells, column, _cell(row, prefix, f"{get_column_letter(column)}{number}", value))
     for dimension in root.iter(prefix + "dimension"):
         first, _, last = dimension.get("ref", "A1").partition(":")
         widest = max(*columns, column_index_from_string((last or first).rstrip("0123456789")))

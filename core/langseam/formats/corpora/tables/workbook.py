@@ -18,14 +18,17 @@ import openpyxl
 from openpyxl.utils.escape import unescape
 
 from langseam.formats.corpora.part_results import corrections_of_parts, results_of_parts
-from langseam.formats.corpora.tables.added_columns import ADDED, NO_TEXT
-from langseam.formats.corpora.tables.cells import Cells, filled_width
+from langseam.formats.corpora.tables.added_columns import ADDED, LANGUAGE, NO_TEXT, added_indices
+from langseam.formats.corpora.tables.cells import Cells, cell_at, filled_width
 from langseam.formats.corpora.tables.columns import Columns, NamedColumns, NoSuitableColumn, choose_in_rows
 from langseam.formats.corpora.tables.header import TEXT_NAMES, Header
 from langseam.formats.corpora.tables.left_out import UnreadColumns, left_out_above
 from langseam.formats.corpora.tables.rows import RowMarks, add_rows, text_of
 from langseam.formats.corpora.tables.sheet_markup import AddedRow, with_added_columns
+from langseam.formats.corpora.tables.token_sheets import add_token_rows, token_columns
 from langseam.formats.corpora.text_column import SAMPLE_ROWS, name_key, quoted_list
+from langseam.formats.corpora.tokens.token_columns import TokenColumns
+from langseam.formats.corpora.tokens.token_labels import TokenRow, marked_cells
 from langseam.formats.errors import TextChoice, TextOption, Unreadable, samples_of, with_text_choice
 from langseam.formats.omissions import Omission, OmissionCounter
 from langseam.formats.parts import TextBuilder
@@ -46,6 +49,7 @@ class _Sheet(NamedTuple):
     header: Header
     columns: Columns
     rows: Iterator[tuple[int, Cells]]  # those below the header, with their numbers
+    tokens: TokenColumns | None  # if it has a token a row
 
 
 class _Book(NamedTuple):
@@ -68,10 +72,14 @@ def read(content: bytes, _encoding: str | None, sheet: str | None = None, **requ
     with _open_book(content) as book:
         sheets = _choose_sheets(book.worksheets, sheet, NamedColumns(**requested))
         fields = {name for each in sheets for name in each.columns.fields}
-        for name, first_rows, header, columns, rows in sheets:
+        are_tokens = all(each.tokens for each in sheets)
+        for name, first_rows, header, columns, rows, tokens in sheets:
             fixed = dict.fromkeys(fields, "") | ({"sheet": name} if len(sheets) > 1 else {})
             unread = UnreadColumns(columns)
-            add_rows(builder, unread.counting(rows), columns, are_turns=False, **fixed)
+            if tokens and are_tokens:
+                add_token_rows(builder, unread.counting(rows), tokens, **fixed)
+            else:
+                add_rows(builder, unread.counting(rows), columns, are_turns=False, **fixed)
             where = f' of "{name}"' if len(sheets) > 1 else ""
             own = (*left_out_above(first_rows, header, columns.text), *unread.omissions)
             left_out += [each._replace(place=each.place + where) for each in own]
@@ -86,26 +94,52 @@ def read(content: bytes, _encoding: str | None, sheet: str | None = None, **requ
 
 
 def mark(work: Work, replace: bool) -> Iterator[bytes]:
-    """Yields the workbook of `work` with four columns added. `replace` overwrites earlier marks."""
+    """Yields the workbook of `work` with its added columns. `replace` overwrites earlier marks."""
     choices = work.source.choices
-    marks = RowMarks(results_of_parts(work), replace, corrections_of_parts(work))
     with _open_book(work.source.original or b"") as book:
+        sheets = _choose_sheets(book.worksheets, choices.get("sheet"), NamedColumns(choices.get("column")))
+        names, marked_rows = ((LANGUAGE,), _marked_tokens) if work.source.tokens else (ADDED, _marked_texts)
         changed = {}
-        for name, first_rows, header, columns, rows in _choose_sheets(
-            book.worksheets, choices.get("sheet"), NamedColumns(choices.get("column"))
-        ):
-            added = {
-                index + 1: AddedRow(ADDED, first_rows[index]) for index in range(header.start, header.end)
-            }
-            is_marked = any(name_key(each) in ADDED for each in columns.names)
-            for number, cells in rows:
-                found, overwrite = marks.next(text_of(cells, columns), cells, columns)
-                language, shares, switches, spans = found or NO_TEXT
-                values = (language, shares, switches, spans if len(spans) <= _LONGEST_CELL else "")
-                added[number] = AddedRow(values, cells if is_marked and not overwrite else None)
-            entry = book.entries[name]
-            changed[entry] = with_added_columns(book.markup[entry], columns.names, added)
+        for sheet, added in zip(sheets, marked_rows(work, sheets, replace), strict=True):
+            for index in range(sheet.header.start, sheet.header.end):
+                added[index + 1] = AddedRow(names, sheet.first_rows[index])
+            entry = book.entries[sheet.name]
+            changed[entry] = with_added_columns(book.markup[entry], sheet.columns.names, added)
         yield book.archive.copy(changed)
+
+
+def _marked_texts(work: Work, sheets: list[_Sheet], replace: bool) -> Iterator[dict[int, AddedRow]]:
+    """Yields what to add to each sheet, by row number, where each row is a text."""
+    marks = RowMarks(results_of_parts(work), replace, corrections_of_parts(work))
+    for sheet in sheets:
+        columns, added = sheet.columns, {}
+        is_marked = any(name_key(each) in ADDED for each in columns.names)
+        for number, cells in sheet.rows:
+            found, overwrite = marks.next(text_of(cells, columns), cells, columns)
+            language, shares, switches, spans = found or NO_TEXT
+            values = (language, shares, switches, spans if len(spans) <= _LONGEST_CELL else "")
+            added[number] = AddedRow(values, cells if is_marked and not overwrite else None)
+        yield added
+
+
+def _marked_tokens(work: Work, sheets: list[_Sheet], replace: bool) -> Iterator[dict[int, AddedRow]]:
+    """Like `_marked_texts`, where each row is a token."""
+    tokens: list[dict[int, TokenRow]] = []
+    for sheet in sheets:
+        columns = sheet.columns
+        ours = added_indices(columns.names)[0]
+        theirs = None if columns.labels == ours else columns.labels
+        forms = ((number, cell_at(cells, columns.text).strip(), cells) for number, cells in sheet.rows)
+        tokens.append({number: TokenRow(form, cells, ours, theirs) for number, form, cells in forms if form})
+    marked = marked_cells(work, [row for rows in tokens for row in rows.values()], replace)
+    for rows in tokens:
+        added = {}
+        for (number, row), cells in zip(rows.items(), marked, strict=False):
+            values = tuple(value for index, value in cells.items() if index == row.ours)
+            added[number] = AddedRow(
+                values, None, tuple(each for each in cells.items() if each[0] != row.ours)
+            )
+        yield added
 
 
 @contextmanager
@@ -159,14 +193,14 @@ def _choose_sheets(worksheets: list[Any], name: str | None, requested: NamedColu
     for worksheet in shown:
         first_rows = [*islice(_rows(worksheet), SAMPLE_ROWS)]
         try:
-            header, columns = choose_in_rows(first_rows, requested)
+            header, columns, tokens = _choose_columns(first_rows, requested)
         except NoSuitableColumn as error:
             refusals.append(f'in the sheet "{worksheet.title}", {error}' if len(shown) > 1 else str(error))
             text_choices += [error.text_choice] if error.text_choice else []
             continue
         below = islice(enumerate(_rows(worksheet), 1), header.end, None)
         rows = ((number, cells) for number, cells in below if filled_width(cells))
-        sheets.append(_Sheet(worksheet.title, first_rows, header, columns, rows))
+        sheets.append(_Sheet(worksheet.title, first_rows, header, columns, rows, tokens))
     titles_of_text = [name_key(each.columns.names[each.columns.text]) for each in sheets]
     if named := [each for each, title in zip(sheets, titles_of_text, strict=True) if title in TEXT_NAMES]:
         return named
@@ -178,6 +212,16 @@ def _choose_sheets(worksheets: list[Any], name: str | None, requested: NamedColu
     text_choice = _text_choice(shown)
     titles = quoted_list(option.value for option in text_choice.options)
     raise with_text_choice(Unreadable(f"say which sheet has the text, with --sheet: {titles}"), text_choice)
+
+
+def _choose_columns(
+    first_rows: list[Cells], requested: NamedColumns
+) -> tuple[Header, Columns, TokenColumns | None]:
+    if not (tokens := token_columns(first_rows, requested)):
+        return *choose_in_rows(first_rows, requested), None
+    header, columns = choose_in_rows(first_rows, requested._replace(column=str(tokens.token + 1)))
+    text_choice = None if requested.column else tokens.text_choice()
+    return header, columns._replace(labels=tokens.labels, text_choice=text_choice), tokens
 
 
 def _text_choice(worksheets: list[Any]) -> TextChoice:

@@ -140,12 +140,16 @@ class Lines:
 def _separator(sample: list[str]) -> tuple[str, int]:
     """Returns the separator, and how many columns most lines have. One column is taken to have tabs."""
     # Commas and spaces also occur in tokens, so nearly every line must have them.
+    found = []
     for separator, share in ("\t", 0.5), (",", 0.8), (";", 0.8), (" ", 0.9):
         cell = _BARE_TABS if separator == "\t" else _CELLS[separator]
         widths = [width for line in sample if (width := len(cell.findall(line))) > 1]
         if widths and len(widths) >= share * len(sample):
-            return separator, Counter(widths).most_common(1)[0][0]
-    return "\t", 1
+            found.append((separator, Counter(widths).most_common(1)[0][0]))
+    # Where semicolons part the columns, the numbers may have decimal commas, and the header has none.
+    if [separator for separator, _ in found[:2]] == [",", ";"] and "," not in sample[0]:
+        return found[1]
+    return found[0] if found else ("\t", 1)
 
 
 def _unquoted(cell: str) -> str:

@@ -8,28 +8,23 @@ from itertools import islice, zip_longest
 
 from langseam.boundaries import RECORD
 from langseam.formats import plain
-from langseam.formats.corpora.labels import (
-    LabelSpellings,
-    are_languages,
-    corrected_tokens,
-    declared_language,
-    token_languages,
-)
+from langseam.formats.corpora.labels import NUMBERED, are_languages
 from langseam.formats.corpora.tables.added_columns import LANGUAGE
 from langseam.formats.corpora.tables.cells import cell_at
-from langseam.formats.corpora.text_column import SAMPLE_ROWS, name_key
+from langseam.formats.corpora.text_column import SAMPLE_ROWS, is_prose, name_key
 from langseam.formats.corpora.tokens.comments import count_left_out, key_and_value
+from langseam.formats.corpora.tokens.token_columns import SENTENCE_NAME
+from langseam.formats.corpora.tokens.token_labels import NO_LABELS, TokenRow, marked_cells, token_mark
 from langseam.formats.corpora.tokens.token_lines import Row
 from langseam.formats.corpora.tokens.token_table import TokenTable
+from langseam.formats.errors import Unreadable
 from langseam.formats.omissions import OmissionCounter
-from langseam.formats.parts import FILE_LINE, NO_PARTS, Parts, TextBuilder
+from langseam.formats.parts import FILE_LINE, NO_PARTS, Parts, TextBuilder, Value
 from langseam.formats.shared.patching import Edit, marked_copy, original_text
 from langseam.formats.source import Source, Work
 from langseam.profiles.tags import LANGUAGE_TAG
 from langseam.result import NO_LANGUAGE
 from langseam.text.tokens import is_word
-
-_NO_LABELS = ("", "_")
 
 
 def read(
@@ -39,32 +34,51 @@ def read(
 
     `column` and `labels` name the columns of the tokens and of their languages, or give their numbers.
     """
-    file, builder, numbers = plain.read(content, encoding), TextBuilder(), []
+    file, builder = plain.read(content, encoding), TextBuilder()
     table = TokenTable(file.text, column, labels)
+    if column and is_prose(table.columns.sample[table.token]):
+        raise Unreadable(f"{table.title(table.token)} has sentences, not tokens: give --as csv or --as tsv")
     counts: dict[int, Counter[str]] = defaultdict(Counter)
+    fields: dict[str, list[Value]] = {"row": [], "speaker": [], "sent_id": []}
+    pair: dict[str, str] = {}  # what comments such as "# lang1 = es" say
     for comments, rows in _sentences(table):
         forms = [*map(table.form, rows)]
         count_left_out(comments, forms, builder.left_out)
+        pair |= {key: value for key, value in comments if NUMBERED.fullmatch(key)}
         if not column:
             _count_cells(table, rows, counts)
         tokens = [(row, form) for row, form in zip(rows, forms, strict=True) if form]
-        if tokens:
-            builder.add("\n" if builder.length else "")
-            builder.boundary(RECORD)
+        if not tokens:
+            continue
+        builder.add("\n" if builder.length else "")
+        builder.boundary(RECORD)
+        fields["row"] += [row.number for row, _ in tokens]
+        for name, value in _sentence_fields(table, comments, rows[0]).items():
+            fields[name] += [value] * len(tokens)
         for row, form in tokens:
-            numbers.append(row.number)
-            label = "" if table.labels is None else cell_at(row.cells, table.labels).strip()
+            label = table.columns.label(row.cells)
             builder.token(
                 html.unescape(form).strip() or form if table.lines.elements else form,
-                None if label in _NO_LABELS else declared_language(label, form),
+                token_mark(pair.get(label, label), form),
                 "" if row is tokens[-1][0] else " ",
             )
     if not column:
         _count_other_text(table, counts, builder.left_out)
     choices = {name: value for name, value in (("column", column), ("labels", labels)) if value}
     source = Source.from_builder(builder, encoding=file.encoding, choices=choices)
-    parts = Parts(source.tokens.starts, {"row": numbers, FILE_LINE: numbers}) if source.tokens else NO_PARTS
-    return dataclasses.replace(source, parts=parts)
+    fields = {name: values for name, values in fields.items() if any(values)} | {FILE_LINE: fields["row"]}
+    return dataclasses.replace(
+        source, parts=Parts(source.tokens.starts, fields) if source.tokens else NO_PARTS
+    )
+
+
+def _sentence_fields(table: TokenTable, comments: list[tuple[str, str]], first: Row) -> dict[str, str]:
+    """Returns a sentence's speaker and id, from the columns of its `first` row or else its `comments`."""
+    ids = (value for key, value in comments if SENTENCE_NAME.fullmatch(key) or key == "id")
+    commented = {"speaker": dict(comments).get("speaker", ""), "sent_id": next(ids, "")}
+    return {
+        name: value or commented[name] for name, value in table.columns.sentence_fields(first.cells).items()
+    }
 
 
 def _sentences(table: TokenTable) -> Iterator[tuple[list[tuple[str, str]], list[Row]]]:
@@ -84,7 +98,7 @@ def _sentences(table: TokenTable) -> Iterator[tuple[list[tuple[str, str]], list[
 
 def _count_cells(table: TokenTable, rows: list[Row], counts: dict[int, Counter[str]]) -> None:
     columns = [*zip_longest(*[row.cells for row in rows], fillvalue="")]
-    if others := {*range(len(columns))} - {table.token, table.labels}:
+    if others := {*range(len(columns))} - {table.token, table.labels, *table.columns.dividing}:
         for index in {*others, table.token} & {*range(len(columns))}:
             counts[index].update(columns[index])
 
@@ -94,7 +108,7 @@ def _count_other_text(table: TokenTable, counts: dict[int, Counter[str]], left_o
     for index, cells in counts.items():
         if table.holds_text(index, cells, tokens):
             remedy = "one column is read as the tokens, so choose another with --column"
-            left_out.add(" ".join(cells.elements()), table.title(index), remedy, table.text_choice())
+            left_out.add(" ".join(cells.elements()), table.title(index), remedy, table.columns.text_choice())
     doubtful = [table.header] if table.header and table.has_doubtful_header else []
     for row in [*table.titles, *doubtful]:
         if not row.line.startswith("sep="):  # Excel's way to name the separator
@@ -110,7 +124,7 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
     """
     choices = work.source.choices
     table = TokenTable(original_text(work.source), choices.get("column"), choices.get("labels"))
-    all_rows, languages = [row for row in table.rows() if row.cells], [*token_languages(work)]
+    all_rows = [row for row in table.rows() if row.cells]
     rows = [*filter(table.form, all_rows)]
     width = max([len(table.names), *(len(row.cells) for row in rows)])
     ours = _our_column(table, rows, width)
@@ -123,16 +137,8 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
         # A row without a token gets an empty cell, so that it stays as wide as the others.
         blank_rows = (row for row in all_rows if len(row.cells) == width and not table.form(row))
         edits += [_edit(table, row, {ours: ""}) for row in blank_rows]
-    labels = [""] * len(rows) if theirs is None else [cell_at(row.cells, theirs).strip() for row in rows]
-    spellings = LabelSpellings(labels, languages, corrections := corrected_tokens(work))
-    for row, label, tag, in_correction in zip(rows, labels, languages, corrections, strict=True):
-        corrected, cells = in_correction and is_word(table.form(row)), {}
-        if ours is not None and (replace or corrected or cell_at(row.cells, ours).strip() in _NO_LABELS):
-            cells[ours] = tag
-        if theirs is not None and (replace or corrected):
-            cells[theirs] = tag if replace else spellings.label(tag, label) or tag
-        if cells:
-            edits.append(_edit(table, row, cells))
+    marked = marked_cells(work, [TokenRow(table.form(row), row.cells, ours, theirs) for row in rows], replace)
+    edits += [_edit(table, row, cells) for row, cells in zip(rows, marked, strict=True) if cells]
     yield marked_copy(work.source, edits)
 
 
@@ -141,7 +147,7 @@ def _our_column(table: TokenTable, rows: list[Row], width: int) -> int | None:
     if table.header:
         return next((index for index, name in enumerate(table.names) if name_key(name) == LANGUAGE), None)
     last = width - 1
-    filled = [(row, label) for row in rows if (label := cell_at(row.cells, last).strip()) not in _NO_LABELS]
+    filled = [(row, label) for row in rows if (label := cell_at(row.cells, last).strip()) not in NO_LABELS]
     labels = Counter(label for _, label in filled)
     if last == table.token or not are_languages(labels.elements()):
         return None
@@ -173,3 +179,9 @@ def looks_like(head: str) -> bool:
         and 1 < table.sentence_count <= len(lines) / 2
         and not table.is_word_list()
     )
+
+
+def is_table_of_tokens(head: str) -> bool:
+    """Returns whether the CSV or TSV file that starts with `head` has a token a row."""
+    table = TokenTable(head)
+    return len(table.names) > 1 and table.lines.separator != " " and table.columns.is_running_text()
