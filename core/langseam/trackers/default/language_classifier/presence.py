@@ -87,7 +87,7 @@ def estimate_presence(
                 has_unknown_script = (
                     presence.slot == UNKNOWN_SLOT and not model.script_size[statistics[each].script]
                 )
-                # A language that clearly has most of a text's plain words is there, whatever the other texts use.
+                # A language that clearly has most of a text's plain words is there, in any collection.
                 is_clear = (
                     statistics[each].plain > statistics[statistics[each].host].plain
                     and statistics[each].own_margin > params.labelling.clear_margin
