@@ -1,7 +1,9 @@
 """A labelled set as a collection to review, for fitting and measuring the review."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from pathlib import Path
+from typing import Self
 from unittest.mock import patch
 
 import numpy as np
@@ -29,21 +31,30 @@ class ReviewSet:
     """
 
     def __init__(self, path: Path, left_out: Path | None = None) -> None:
-        self.documents = read(path)
         self._weights = weights.shipped()
         if left_out and path.parent.name == "mixed":
             held_out = weights.load(left_out / f"{path.name.split('.')[0]}.json")
             self._weights = held_out._replace(review=self._weights.review)  # its own may predate a refit
+        self._set_documents(read(path))
+
+    def select(self, documents: slice) -> Self:
+        """Returns the set with only some of its `documents`."""
+        part = copy(self)
+        part._set_documents(self.documents[documents])
+        return part
+
+    def _set_documents(self, documents: list[dict]) -> None:
+        self.documents = documents
         self.texts = [each["text"] for each in self.documents]
         self.starts = np.cumsum([0, *(len(text) + 1 for text in self.texts)])
         spans = self.join_spans(each["spans"] for each in self.documents)
         self.whole = {"text": "\n".join(self.texts), "spans": spans}
 
-    def start_review(self) -> langseam.Review:
-        """Tracks the documents, and returns a review of them with no answers."""
+    def start_review(self, learn_from: Iterable[Path] = ()) -> langseam.Review:
+        """Tracks the documents, and returns a review of them that has learnt only from `learn_from`."""
         engine.release_trackers()
         with patch.object(weights, "shipped", lambda: self._weights):
-            return langseam.Review(self.texts)
+            return langseam.Review(self.texts, learn_from=learn_from)
 
     def join_spans(self, spans: Iterable[Iterable[Sequence]]) -> list[tuple[int, int, str]]:
         """Returns the `spans` of each document in one list, with offsets in the joined text."""

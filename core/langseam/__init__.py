@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from langseam.runtime.fork_lock import loading
 
 if TYPE_CHECKING:
-    from langseam.collection import label, track_many
+    from langseam.collection_tracking import label, track_many
     from langseam.engine import Stream, track
     from langseam.errors import LangseamError, SettingsError
     from langseam.file_tracking import track_file
@@ -39,7 +39,7 @@ __all__ = [
 
 # Imported on first use, so that the window and `--help` appear before Numba loads.
 _HOMES = {
-    "collection": ("label", "track_many"),
+    "collection_tracking": ("label", "track_many"),
     "engine": ("Stream", "track"),
     "errors": ("LangseamError", "SettingsError"),
     "file_tracking": ("track_file",),

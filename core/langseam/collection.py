@@ -1,18 +1,15 @@
 """Tracks many texts as one collection, so that the languages of the others help to identify each one."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from typing import overload
 
 import numpy as np
 
 from langseam.boundaries import RECORD, Boundaries
-from langseam.engine import CHUNK, Chunk, Chunker, check_text, join, track_text
+from langseam.engine import CHUNK, Chunk, Chunker, check_text, join
 from langseam.result import NEW_RECORD, NO_SWITCH, ROW, Result
-from langseam.segmentation import token_tags
 from langseam.settings import Settings
-from langseam.text.tokens import OwnTokens
-from langseam.trackers.registry import DEFAULT_TRACKER
 
 _BATCH = 16 * CHUNK  # about how many characters are taken from the caller at a time
 _AT_ONCE = 256  # results that are made together; more would wake the garbage collector
@@ -105,7 +102,7 @@ def _decided(texts: Iterable[str], settings: Settings) -> Iterator[list[Chunk]]:
 def results(texts: Iterable[str], settings: Settings) -> Iterator[Result]:
     """Yield a result for each of `texts` as soon as it is final, tracking them with `settings`.
 
-    Unlike `track_many`, it uses constant memory.
+    Unlike `track_collection`, it uses constant memory.
     """
     waiting: list[Chunk] = []
     for decided in _decided(texts, settings):
@@ -117,70 +114,6 @@ def results(texts: Iterable[str], settings: Settings) -> Iterator[Result]:
         yield from Results(whole)
 
 
-def track_many(
-    texts: Iterable[str],
-    tracker: str = DEFAULT_TRACKER,
-    languages: Iterable[str] | None = None,
-    *,
-    prefer: Iterable[str] | None = None,
-    **parameters: object,
-) -> Results:
-    """Track many texts as one collection. This is faster than `track`, and more accurate on short texts.
-
-    Args:
-        texts: The texts, such as the posts of a corpus, in their order.
-        tracker: "profiles" (the default), or "bits", "histogram" or "mixture", which know no language.
-        languages: The tags or English names to choose among. By default, all known languages.
-        prefer: The languages that you expect. They win close decisions, and others are still found.
-        parameters: `unit` ("word", "sentence" or "paragraph": where a switch may fall), `sensitivity` (0 to
-            1: higher finds shorter stretches), and the tracker's own parameters.
-
-    Returns:
-        A result for each text, with offsets within that text.
-
-    >>> posts = ["no puedo ir hoy, I have to work late", "Guten Morgen", "12:45"]
-    >>> [list(result.shares) for result in track_many(posts)]
-    [['en', 'es'], ['de'], []]
-    """
-    settings = Settings.of(tracker, languages, prefer=prefer, **parameters)
+def track_collection(texts: Iterable[str], settings: Settings) -> Results:
+    """Return a result for each of `texts`, tracking them with `settings`."""
     return Results(join([*chain.from_iterable(_decided(texts, settings))]))
-
-
-def label(
-    sentences: Iterable[Iterable[str]],
-    tracker: str = DEFAULT_TRACKER,
-    languages: Iterable[str] | None = None,
-    *,
-    prefer: Iterable[str] | None = None,
-    **parameters: object,
-) -> list[list[str]]:
-    """Give a language to each token of sentences that are already tokenised.
-
-    Args:
-        sentences: Lists of tokens. They are tracked as one collection.
-        tracker: "profiles" (the default), or "bits", "histogram" or "mixture", which know no language.
-        languages: The tags or English names to choose among. By default, all known languages.
-        prefer: The languages that you expect. They win close decisions, and others are still found.
-        parameters: `unit` ("word", "sentence" or "paragraph": where a switch may fall), `sensitivity` (0 to
-            1: higher finds shorter stretches), and the tracker's own parameters.
-
-    Returns:
-        A list of tags for each sentence. A token that is not a word gets "zxx".
-
-    >>> label([["pero", "it", "works", "!"]])
-    [['es', 'en', 'en', 'zxx']]
-    """
-    settings = Settings.of(tracker, languages, prefer=prefer, **parameters)
-    listed = []
-    for sentence in sentences:
-        if isinstance(sentence, str):
-            raise TypeError("each sentence must be a list of tokens, not a str")
-        listed.append([*sentence])
-    text = "".join(" ".join([*tokens, ""]) for tokens in listed)
-    sizes = np.array([len(token) for tokens in listed for token in tokens], np.int64)
-    edges = np.append(0, (sizes + 1).cumsum())
-    firsts = np.cumsum([0, *map(len, listed)])
-    records = np.unique(edges[firsts])
-    result = track_text(text, settings, Boundaries(records, np.full(len(records), RECORD, np.uint8)))
-    found = [*token_tags(result, OwnTokens(edges[:-1], edges[1:] - 1).blocks(text))]
-    return [found[first:end] for first, end in pairwise(firsts.tolist())]

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from langseam.formats.reading import read
+from langseam.formats.saved.provenance import is_unchanged
 from langseam.formats.source import Source, Work
 from langseam.formats.tracked_text import TrackFunction, run_engine
-from langseam.settings import BY_FORMAT, Settings
+from langseam.ranges import NO_RANGES
+from langseam.settings import BY_FORMAT, LearntFile, Paths, Settings
 
 _READING_OPTIONS = ("encoding", "format", "max_bytes", "column", "sheet", "tier", "labels", "by")
 
@@ -20,6 +22,7 @@ def track_file(
     *,
     prefer: Iterable[str] | None = None,
     marks: str | None = None,
+    learn_from: Paths | None = None,
     **options: Any,
 ) -> Work:
     """Read a file and find its languages, exactly as the command line and the window do.
@@ -32,6 +35,7 @@ def track_file(
         marks: What to do with the labels that people gave to the file's words: "keep" them and guess the
             rest, use "only" them, or "ignore" them. The default is "keep" for transcripts and token files,
             and "ignore" for the rest.
+        learn_from: As for `track_many`.
         options: Those of `read`, such as `column` or `encoding`, and the tracker's parameters.
 
     Returns:
@@ -44,24 +48,46 @@ def track_file(
     """
     reading = {name: options.pop(name) for name in _READING_OPTIONS if name in options}
     given = {"tracker": tracker, "languages": languages, "prefer": prefer, "marks": marks, **options}
-    source = read(path, **reading)
-    return track_source(source, {name: value for name, value in given.items() if value is not None})
+    given = {name: value for name, value in given.items() if value is not None}
+    source, files = read(path, **reading), tuple[LearntFile, ...]()
+    if learn_from is not None:
+        from langseam.review.learning_from import learning_from  # late, as in `_tracked`
+
+        files = learning_from(
+            replace(_settings_for(source, given), learn_from=()), learn_from, reading
+        ).learn_from
+    return track_source(source, given, files)
 
 
-def track_source(source: Source, given: Mapping[str, Any], track_text: TrackFunction = run_engine) -> Work:
+def track_source(
+    source: Source,
+    given: Mapping[str, Any],
+    learn_from: tuple[LearntFile, ...] = (),
+    track_text: TrackFunction = run_engine,
+) -> Work:
     """The work on a file that has been read.
 
     Args:
         source: What a reader gave.
         given: The settings that the user gave, by name. Saved work supplies the others, and its corrections.
+        learn_from: The files to learn from, in place of any that saved work learnt from.
         track_text: Runs the tracker. A caller may wrap it, to show progress.
     """
     saved = source.saved
-    if saved is None:
-        return _tracked(source, Settings.of(**{"marks": BY_FORMAT, **given}), track_text)
-    if not given:
+    if saved and not (given or learn_from):
         return Work(source, *saved)
-    work = _tracked(source, _updated(saved.settings, given), track_text)
+    settings = _settings_for(source, given)
+    learn_from = learn_from or tuple(filter(is_unchanged, settings.learn_from))
+    hashes = {each.sha256 for each in learn_from}
+    notes = [
+        f"it no longer learns from {each.name}" for each in settings.learn_from if each.sha256 not in hashes
+    ]
+    work = _tracked(source, replace(settings, learn_from=learn_from), track_text)
+    notes += source.label_overlay(work.settings).messages(work.result)
+    if notes:
+        work = replace(work, source=replace(source, notes=(*source.notes, *notes)))
+    if not saved:
+        return work
     result = saved.corrections.overlay(work.result, source.text)
     return replace(
         work, result=result, corrections=saved.corrections, legend=saved.legend, learns=saved.learns
@@ -69,11 +95,21 @@ def track_source(source: Source, given: Mapping[str, Any], track_text: TrackFunc
 
 
 def _tracked(source: Source, settings: Settings, track_text: TrackFunction) -> Work:
-    """The source's notes gain any messages about its labels."""
-    result = source.run_tracker(settings, track_text)
-    if messages := source.label_overlay(settings).messages(result):
-        source = replace(source, notes=(*source.notes, *messages))
-    return Work(source, settings, result)
+    if not settings.learn_from:
+        return Work(source, settings, source.run_tracker(settings, track_text))
+    from langseam.review.learning_from import track_learning  # late, since saved work needs no Numba
+
+    saved = source.saved
+    result, learnt = track_learning(
+        source, settings, saved.corrections if saved and saved.learns else NO_RANGES
+    )
+    return Work(source, settings, result, learnt=learnt.inside(saved.corrections, False) if saved else learnt)
+
+
+def _settings_for(source: Source, given: Mapping[str, Any]) -> Settings:
+    if source.saved:
+        return _updated(source.saved.settings, given)
+    return Settings.of(**{"marks": BY_FORMAT, **given})
 
 
 def _updated(saved: Settings, given: Mapping[str, Any]) -> Settings:
@@ -82,4 +118,4 @@ def _updated(saved: Settings, given: Mapping[str, Any]) -> Settings:
         dict(saved.parameters) if given.get("tracker", saved.tracker) == saved.tracker else {}
     )
     kept |= {name: getattr(saved, name) for name in ("tracker", "languages", "prefer", "marks")}
-    return Settings.of(**{**kept, **given})
+    return replace(Settings.of(**{**kept, **given}), learn_from=saved.learn_from)

@@ -79,6 +79,19 @@ class Ranges:
         opens, closes = np.append(True, apart), np.append(apart, True)
         return cls(starts[opens], ends[closes], languages[opens], confidences[opens], used)
 
+    @classmethod
+    def joined(cls, parts: Iterable[tuple[int, "Ranges"]]) -> Self:
+        """Build from the ranges of consecutive texts. Each of the `parts` comes after its text's offset."""
+        numbers: dict[str, int] = {}
+        columns = [(_none(), _none(), _none(), np.empty(0))]
+        for offset, part in parts:
+            languages = np.array([numbers.setdefault(tag, len(numbers)) for tag in part.tags], np.int64)
+            columns.append(
+                (part.starts + offset, part.ends + offset, languages[part.languages], part.confidences)
+            )
+        starts, ends, languages, confidences = map(np.concatenate, zip(*columns, strict=True))
+        return cls.from_arrays(starts, ends, languages, confidences, tuple(numbers))
+
     def __iter__(self) -> Iterator[Range]:
         batches = (self._listed(slice(first, first + _BATCH)) for first in range(0, len(self), _BATCH))
         return chain.from_iterable(batches)
@@ -118,6 +131,13 @@ class Ranges:
         inside = self.between(start, end)
         first, last = (each[inside].clip(start, end) - start for each in (self.starts, self.ends))
         return self.from_arrays(first, last, self.languages[inside], self.confidences[inside], self.tags)
+
+    def only(self, tags: Iterable[str]) -> Self:
+        """The ranges that have one of these `tags`."""
+        kept = np.isin(self.tags, [*tags])[self.languages]
+        return self.from_arrays(
+            self.starts[kept], self.ends[kept], self.languages[kept], self.confidences[kept], self.tags
+        )
 
     def overridden_by(self, others: "Ranges") -> Self:
         """Combine these ranges with `others`, which win where the two overlap."""

@@ -1,12 +1,15 @@
 """The settings of a run: everything besides the text that its result depends on."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from langseam.errors import SettingsError
 from langseam.profiles.names import resolve
 from langseam.trackers.parameter_specs import Value
 from langseam.trackers.registry import DEFAULT_TRACKER, TRACKERS
+
+Paths = Iterable[str | Path] | str | Path
 
 MARKS = ("keep", "only", "ignore")
 BY_FORMAT = (
@@ -15,14 +18,25 @@ BY_FORMAT = (
 
 
 @dataclass(frozen=True)
+class LearntFile:
+    """A file whose corrections or labels are learnt from."""
+
+    name: str  # its path as the user gave it, or as saved work has it
+    sha256: str
+    choices: tuple[tuple[str, str], ...] = ()  # arguments of `formats.read`, in case the file needs them
+    path: Path = field(default=Path(), compare=False)  # where it is now
+
+
+@dataclass(frozen=True)
 class Settings:
-    """A tracker, its parameters and languages, and what to do with a file's labels. Use `Settings.of`."""
+    """A tracker, its parameters and languages, and what to do with people's labels. Use `Settings.of`."""
 
     tracker: str
     languages: tuple[str, ...] | None
     parameters: tuple[tuple[str, Value], ...]
     prefer: tuple[str, ...] | None = None
     marks: str = "ignore"
+    learn_from: tuple[LearntFile, ...] = ()  # `review.learning_from` sets and applies these
 
     @classmethod
     def of(

@@ -84,6 +84,12 @@ marks_option = click.option(
     help="Keep the file's labels and guess the rest, use only them, or guess everything. The default is keep "
     "for transcripts and token files, and ignore for the rest.",
 )
+learn_from_option = click.option(
+    "--learn-from",
+    metavar="FILE",
+    multiple=True,
+    help="Learn from saved corrections, a word list or a labelled corpus, for this run. It may be repeated.",
+)
 force_option = click.option("--force", is_flag=True, help="Replace saved work even if it holds corrections.")
 
 

@@ -14,7 +14,7 @@ from langseam.result import Result
 from langseam.settings import Settings
 from langseam_app.cli.input.files import STDIN, Input, load
 from langseam_app.cli.options import READING_OPTIONS, reading_arguments
-from langseam_app.cli.terminal import ProgressBar, announcing_compilation
+from langseam_app.cli.terminal import ProgressBar, announcing_compilation, say
 
 _TEXTS_AT_ONCE = 2000
 
@@ -31,10 +31,16 @@ class Pipeline:
         self._given_settings = {
             name: value
             for name, value in options.items()
-            if value is not None and name not in READING_OPTIONS
+            if value is not None and name not in (*READING_OPTIONS, "learn_from")
         }
         self._has_marks_option = "marks" in options
         self.settings = Settings.of(**self._given_settings)
+        if paths := options.get("learn_from"):
+            from langseam.review.learning_from import learning_from  # late, since it loads Numba
+
+            with announcing_compilation():
+                self.settings = learning_from(self.settings, paths, self.reading, say)
+        self.learnt_paths = [str(each.path) for each in self.settings.learn_from]
 
     def kind_of(self, path: str) -> str:
         """Returns the format in which `path` will be read, as a key of `READERS`."""
@@ -58,7 +64,7 @@ class Pipeline:
         source, given = load(path, **self.reading), self._given_settings
         if not (self._has_marks_option or source.saved):
             given = given | {"marks": "ignore"}  # `check` and `mark` would only track again without them
-        return track_source(source, given, partial(_track_text, show_progress))
+        return track_source(source, given, self.settings.learn_from, partial(_track_text, show_progress))
 
     def results(self, texts: Iterable[str], jobs: int | None) -> Iterator[Result]:
         """Returns an iterator over the result for each of `texts`, using a second core unless `jobs` is 1."""

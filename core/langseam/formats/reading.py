@@ -12,6 +12,7 @@ from langseam.formats.errors import Unreadable, as_file_error
 from langseam.formats.origin import Origin
 from langseam.formats.registry import MAX_FILE_BYTES, READERS
 from langseam.formats.saved.originals import with_origins
+from langseam.formats.saved.provenance import with_provenance_checked
 from langseam.formats.shared.compression import decompress
 from langseam.formats.source import Source
 from langseam.formats.unsupported import refuse_by_content, refuse_by_name
@@ -59,7 +60,7 @@ def read(
         within = decompress(content, max_bytes)
     source = parse(within, str(path), encoding, format=format, **choices)
     if source.saved:
-        return with_origins(replace(source, path=str(path)))
+        return with_provenance_checked(with_origins(replace(source, path=str(path))))
     return replace(source, origin=Origin.of_file(path, sha256(content).hexdigest()))
 
 

@@ -16,6 +16,7 @@ from langseam.formats.omissions import Omission, describe, describe_files
 from langseam.formats.origin import Origin
 from langseam.formats.parts import NO_PARTS, Declared, Parts, TextBuilder, Value
 from langseam.formats.registry import COLLECTION, COLLECTION_KIND, READERS, Reader
+from langseam.formats.saved.provenance import Installation
 from langseam.formats.tracked_text import TrackedText, TrackFunction, run_engine
 from langseam.ranges import Ranges, spans_as_ranges
 from langseam.result import NO_SWITCH, Result
@@ -79,6 +80,7 @@ class Source:
         origin: Where the file that the text came from may be, and its hash.
         original: The bytes of that file, if its format can be marked.
         saved: The settings, result and corrections, if the file was saved work.
+        made_with: The installation that made that result, if the saved work says.
         left_out: The words of the file that are not in `text`.
         notes: Other messages for the user, such as that some pages had no text.
         blanked_text: If `text` includes markup, as Markdown does, the same text with spaces in its place.
@@ -107,6 +109,7 @@ class Source:
     files: tuple[CollectionFile, ...] = field(default=(), repr=False)
     unreadable_files: tuple[UnreadableFile, ...] = field(default=(), repr=False)
     header_languages: tuple[str, ...] = ()
+    made_with: Installation | None = None
 
     @classmethod
     def from_builder(cls, builder: TextBuilder, background: str | None = None, **rest: Any) -> "Source":
@@ -225,7 +228,7 @@ class Work:
             `corrected` always has.
         corrections: The ranges whose language the user set.
         legend: The order in which the window gives the languages their colours.
-        learnt: The ranges in which `result` has a language that was learnt from the corrections.
+        learnt: The ranges in which `result` has a language that was learnt from corrections or files.
         learns: Whether learning from corrections is switched on.
     """
 

@@ -1,19 +1,18 @@
 """Active learning on a tracked text: it asks about uncertain words, and each answer changes similar words."""
 
-from collections.abc import Generator, Iterable
-from typing import NamedTuple, cast
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
-from langseam import engine
 from langseam.collection import Results, as_one_text
 from langseam.corrections import Corrections, checked_tag
 from langseam.errors import SettingsError
-from langseam.ranges import Ranges
-from langseam.review.evidence import Evidence, gather_evidence
-from langseam.review.features import ReviewFeatures
+from langseam.formats.source import Source
+from langseam.review.learning_from import apply_learnt, learning_from
 from langseam.review.model import ReviewModel
-from langseam.settings import Settings
+from langseam.review.source_features import features_of
+from langseam.settings import Paths, Settings
 from langseam.trackers.registry import DEFAULT_TRACKER
 
 
@@ -24,14 +23,6 @@ class Question(NamedTuple):
     start: int
     end: int
     guess: str
-
-
-def _run_to_end(steps: Generator[None, None, Evidence]) -> Evidence:
-    try:
-        while True:
-            next(steps)
-    except StopIteration as end:
-        return cast(Evidence, end.value)
 
 
 class Review:
@@ -46,10 +37,12 @@ class Review:
         tracker: The name of the tracker.
         languages: The tags or English names of the languages to choose among, or None for all.
         prefer: The languages that you expect, as for `track`.
+        learn_from: Files whose corrections or labels the review starts from, as for `track_many`.
         **parameters: The tracker's parameters, such as `unit` and `sensitivity`, as for `track`.
 
     Raises:
         SettingsError: The tracker, a language or a parameter is unknown, or a value is out of range.
+        FileError: A file to learn from cannot be read, or has no labels or corrections.
 
     Example:
         "captain" was certainly English, so the first answer changes no other word. The review asks about
@@ -75,14 +68,15 @@ class Review:
         languages: Iterable[str] | None = None,
         *,
         prefer: Iterable[str] | None = None,
+        learn_from: Paths | None = None,
         **parameters: object,
     ) -> None:
-        settings = Settings.of(tracker, languages, prefer=prefer, **parameters)
+        settings = learning_from(Settings.of(tracker, languages, prefer=prefer, **parameters), learn_from)
         self._text, boundaries = as_one_text(texts)
         self._edges = np.append(boundaries.offsets, len(self._text))
-        chunks = [*engine.chunks(self._text, settings, boundaries=boundaries)]
-        evidence = _run_to_end(gather_evidence(self._text, boundaries, settings, chunks))
-        self._features = ReviewFeatures(self._text, evidence, engine.join(chunks), Ranges(), settings)
+        self._features = apply_learnt(
+            features_of(Source(self._text, boundaries=boundaries), settings), settings
+        )
         self._corrections = Corrections()
         self._model = ReviewModel(self._features, self._corrections)
         self._passed: list[int] = []

@@ -39,6 +39,7 @@ VARIANCES = Variances(
 )
 LONGEST_PHRASE = 6  # words. A longer correction says little of each word in it.
 LONG_WORD = 12  # letters. A longer word counts as this long.
+DECISIVE_LETTERS = 5  # a shorter word often belongs to two languages, so its context always has a say
 CONFIRMING_ANSWERS = 2  # how many must agree on a spelling before they change its words that were certain
 _LEAST_PRIOR = np.log(LEAST_UNCERTAINTY / (1 - LEAST_UNCERTAINTY))  # log-odds
 _POSSIBLE_NAME = 0.2  # a word that is this likely to be a name becomes one after a single answer

@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from langseam.errors import FileError
-from langseam_app.cli.options import force_option, jobs_option, reading_options, tracker_options
+from langseam_app.cli.options import (
+    force_option,
+    jobs_option,
+    learn_from_option,
+    reading_options,
+    tracker_options,
+)
 from langseam_app.cli.terminal import say
 
 if TYPE_CHECKING:
@@ -37,6 +43,7 @@ _FORMATS = {"csv", "json", "jsonl"}  # besides the table
 @force_option
 @jobs_option
 @reading_options
+@learn_from_option
 @tracker_options
 def check(
     files: tuple[str, ...],
@@ -80,7 +87,7 @@ def _check_against(
         raise click.UsageError("--against compares one file with one other")
     output = None if output == STDIN else output
     format = format or infer_format(output, _FORMATS)
-    check_outputs([output] if output else [], expand_folders(paths, say), force)
+    check_outputs([output] if output else [], expand_folders([*paths, *pipeline.learnt_paths], say), force)
     work, other = (pipeline.track(path, show_progress=True) for path in paths)
     for each in work, other:
         each.source.origin.protect([output] if output else [])
@@ -108,7 +115,7 @@ def _check_all(
 
     output = None if output == STDIN else output
     format = format or infer_format(output, _FORMATS)
-    selection = Selection(files)
+    selection = Selection(files, pipeline.learnt_paths)
     selection.pass_over_output(output)
     check_outputs([output] if output else [], selection.found, force)
     selection.keep_marked_formats(pipeline.kind_of)

@@ -11,7 +11,13 @@ import click
 
 from langseam.errors import LangseamError
 from langseam.formats import READERS
-from langseam_app.cli.options import force_option, jobs_option, reading_options, tracker_options
+from langseam_app.cli.options import (
+    force_option,
+    jobs_option,
+    learn_from_option,
+    reading_options,
+    tracker_options,
+)
 from langseam_app.cli.terminal import announcing_compilation, say
 
 if TYPE_CHECKING:
@@ -30,6 +36,7 @@ if TYPE_CHECKING:
 @force_option
 @jobs_option
 @reading_options
+@learn_from_option
 @tracker_options
 def mark(
     files: tuple[str, ...], output: str, replace: bool, force: bool, jobs: int | None, **options: Any
@@ -56,7 +63,7 @@ def _mark_all(
     from langseam_app.cli.output.protection import check_targets, is_folder
     from langseam_app.earlier_outputs import recording_outputs
 
-    selection = Selection(files)
+    selection = Selection(files, pipeline.learnt_paths)
     to_folder = is_folder(output) or selection.is_several
     if selection.is_several and not is_folder(output) and Path(output).suffix:
         raise click.UsageError("each input gets a copy of its own: for several, give -o a folder")
@@ -124,14 +131,15 @@ def _mark_one(
     assert target
     if to_folder:
         make_folder(target.parent)
-    if READERS[kind].table and os.path.isfile(path) and path != STDIN:  # noqa: PTH113
+    is_file = os.path.isfile(path) and path != STDIN  # noqa: PTH113
+    if READERS[kind].table and is_file and not pipeline.learnt_paths:  # learning needs the whole text
         reading = {name: value for name, value in pipeline.reading.items() if name != "format"}
         track = partial(pipeline.results, jobs=jobs if is_only_input else 1)
         with announcing_compilation():
             left_out = mark_as_read(path, target, kind, track, replace, **reading)
         return JobResult((), [], left_out=left_out)
     work = pipeline.track(path, show_progress=is_only_input)
-    if work.source.saved and (path == STDIN or not os.path.isfile(path)):  # noqa: PTH113
+    if work.source.saved and not is_file:
         target, copies = _plan_saved_work_copy(work.source, target, to_folder)  # a pipe cannot be read ahead
         check_outputs(copies, [input_file], force)
     messages = [f"{path}: {each}" for each in formats.mark(work, target, replace=replace)]

@@ -11,7 +11,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from langseam.formats import EXPORTERS
-from langseam_app.cli.options import force_option, jobs_option, marks_option, reading_options, tracker_options
+from langseam_app.cli.options import (
+    force_option,
+    jobs_option,
+    learn_from_option,
+    marks_option,
+    reading_options,
+    tracker_options,
+)
 from langseam_app.cli.terminal import say, wants_colour
 
 if TYPE_CHECKING:
@@ -47,6 +54,7 @@ _STREAMED = (("table", "switches"), ("csv", "switches"), ("csv", "spans"))
 @jobs_option
 @reading_options
 @marks_option
+@learn_from_option
 @tracker_options
 def track(
     files: tuple[str, ...],
@@ -118,9 +126,9 @@ def _track_all(
     if format == "docx" and output is None and sys.stdout.isatty():
         raise click.UsageError("a Word file cannot be shown here: name one with -o")
 
-    selection = Selection(files)
-    plain = pipeline.reading.get("format", "text") == "text"
-    if [*files] == [STDIN] and plain and (format, listing) in _STREAMED and not to_folder:
+    selection = Selection(files, pipeline.learnt_paths)
+    may_stream = pipeline.reading.get("format", "text") == "text" and not pipeline.learnt_paths
+    if [*files] == [STDIN] and may_stream and (format, listing) in _STREAMED and not to_folder:
         check_outputs([output] if output else [], selection.found, force)
         from langseam_app.cli.streaming import stream_stdin  # it loads Numba
 
@@ -148,7 +156,12 @@ def _track_all(
     selection.report()
     job: batch.Job = partial(batch.track_input, pipeline, layout)
     is_one_file = len(files) == 1 and os.path.isfile(files[0])  # noqa: PTH113
-    if is_one_file and (format, listing) == ("csv", "switches") and pipeline.kind_of(files[0]) == "text":
+    if (
+        is_one_file
+        and may_stream
+        and (format, listing) == ("csv", "switches")
+        and pipeline.kind_of(files[0]) == "text"
+    ):
         from langseam_app.cli.streaming import stream_file
 
         job = partial(stream_file, pipeline, jobs)

@@ -26,9 +26,10 @@ class Selection:
 
     Args:
         named: The files and folders on the command line.
+        also_read: Other files that the run reads, and so must not replace.
     """
 
-    def __init__(self, named: Sequence[str]) -> None:
+    def __init__(self, named: Sequence[str], also_read: Sequence[str] = ()) -> None:
         self._first, self._named = named[0], set(named)
         self._passed_over: dict[str, list[str]] = defaultdict(list)
         self.inputs = expand_folders(named, lambda path: self._passed_over[_UNFOLLOWED].append(path))
@@ -36,13 +37,14 @@ class Selection:
         self.is_several = len(named) > 1 or self.inputs[0].path != named[0]
         if earlier := recorded_outputs([each.path for each in self.inputs], named):
             self._pass_over(EARLIER_OUTPUT, lambda path: path in earlier)
-        self.found = self.inputs  # the user's files, which no output may replace
+        self._also_read = expand_folders(also_read, say)
+        self.found = [*self.inputs, *self._also_read]  # the user's files, which no output may replace
 
     def pass_over_output(self, output: str | None) -> None:
         """Removes the run's `output` file from the inputs, if it looks like the output of an earlier run."""
         if output and is_combined_output(output):
             self._pass_over(EARLIER_OUTPUT, lambda path: same_file(path, output))
-            self.found = self.inputs
+            self.found = [*self.inputs, *self._also_read]
 
     def keep_marked_formats(self, kind_of: Callable[[str], str]) -> None:
         """Passes over the files whose format cannot hold language marks, such as a site's style sheets.

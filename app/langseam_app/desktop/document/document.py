@@ -172,8 +172,8 @@ class Document:
 
     @property
     def has_corrections_to_learn(self) -> bool:
-        """Whether learning is on and there are corrections to learn from."""
-        return self.learns and bool(self.corrections)
+        """Whether there is anything to learn from: files, or corrections while learning from them is on."""
+        return bool(self.settings.learn_from or (self.learns and self.corrections))
 
     @property
     def needs_review_model(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Generator
 from typing import TYPE_CHECKING, NamedTuple
 
 from langseam.formats.source import Saved, Source
-from langseam.ranges import Ranges, spans_as_ranges
+from langseam.ranges import Ranges
 from langseam.result import Result
 from langseam_app.desktop.document.analysis import Analysis
 from langseam_app.desktop.document.findings import Findings
@@ -33,26 +33,17 @@ def build_features(
         source: The source, whose own language marks the review will not change.
         saved: Any saved result. Its spans are then the guesses that the review starts from.
     """
-    from langseam import engine
-    from langseam.review.evidence import gather_evidence
-    from langseam.review.features import ReviewFeatures
+    from langseam.review.learning_from import apply_learnt
+    from langseam.review.source_features import gather_features
 
-    text, tracked, settings = analysis.text, analysis.tracked, analysis.engine_settings
+    text, settings = analysis.text, analysis.settings
     chunks = yield from analysis.exact_chunks()
-    guess = analysis.labels.over(tracked.source_result(engine.join(chunks)))
-    if saved:  # the guesses under its corrections and learnt changes were not saved
-        guess = (
-            spans_as_ranges(guess)
-            .inside(saved.learnt.overridden_by(saved.corrections))
-            .overlay_unlocated(saved.result)
-        )
-    evidence = yield from gather_evidence(tracked.text, tracked.boundaries, settings, chunks)
-    evidence.move(tracked.offsets_of)
-    fixed = _author_marks(source).overridden_by(analysis.labels.ranges(guess))
-    features = ReviewFeatures(text, evidence, guess, fixed, settings)
+    features = yield from gather_features(source, analysis.tracked, settings, chunks, saved)
+    yield
+    apply_learnt(features, settings, saved)
     yield
     # A trial fit loads or compiles the kernels, which would otherwise delay the first answer.
-    fit_review(features, text, Ranges.of([(0, min(len(text), 100), guess.tags[0])]), True, Ranges())
+    fit_review(features, text, Ranges.of([(0, min(len(text), 100), features.guess.tags[0])]), True, Ranges())
     return features
 
 
@@ -84,13 +75,3 @@ def apply_corrections(
     """
     ranges = learnt.overridden_by(corrections) if learnt else corrections
     return Findings(ranges.overlay_unlocated(guess), text, settled, corrections, learnt)
-
-
-def _author_marks(source: Source) -> Ranges:
-    """Returns the file's own language marks, except a table's labels for whole rows, which fix no word."""
-    return Ranges.of(
-        (start + first, start + last, language)
-        for _, start, own in source.files or [("", 0, source)]
-        if own.tokens or "row" not in own.fields
-        for first, last, language in own.declared.marks
-    )

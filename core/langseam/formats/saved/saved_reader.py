@@ -4,7 +4,7 @@ import json
 import os
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,12 +17,13 @@ from langseam.formats.errors import Unreadable
 from langseam.formats.origin import Origin
 from langseam.formats.parts import FILE_LINE, NO_PARTS, Declared, Mark, Parts
 from langseam.formats.registry import COLLECTION_KIND, READERS, SAVED_VERSION
+from langseam.formats.saved.provenance import Installation
 from langseam.formats.source import Saved, Source, UnreadableFile
 from langseam.profiles.names import resolve
 from langseam.profiles.tags import STORED_TAG
 from langseam.ranges import Ranges, advance, spans_as_ranges
 from langseam.result import NEUTRAL, NEW_RECORD, NO_SWITCH, ROW, Result, merge_continued
-from langseam.settings import Settings
+from langseam.settings import LearntFile, Settings
 from langseam.text.tokens import OwnTokens, letter_counts
 
 Item = TypeVar("Item")
@@ -68,15 +69,16 @@ def _read_work(saved: dict[str, Any]) -> Source:
     result = _read_result(spans, saved["switches"], text, source.boundaries or NO_BOUNDARIES)
     files = [each.start for each in source.files]
     _require(np.isin(files, result.rows["start"]).all(), "a span runs from one file into the next")
+    learnt_from = tuple(map(_read_learnt_file, _expect(list, saved.get("learnt_from", []))))
     rest = Saved(
-        _read_settings(_expect(dict, saved["settings"])),
+        replace(_read_settings(_expect(dict, saved["settings"])), learn_from=learnt_from),
         result,
         Corrections.of(_read_ranges(saved.get("corrections", []), result, "corrections")),
         tuple(map(_read_tag, _expect(list, saved.get("legend", [])))),
         _read_ranges(saved.get("learnt", []), result, "learnt ranges"),
         _expect(bool, saved.get("learns", True)),
     )
-    return replace(source, saved=rest)
+    return replace(source, saved=rest, made_with=_read_installation(saved.get("made_with")))
 
 
 def _read_source(fields: dict[str, Any], text: str) -> Source:
@@ -91,9 +93,7 @@ def _read_source(fields: dict[str, Any], text: str) -> Source:
         boundaries=_read_boundaries(fields["boundaries"], len(text)) if fields.get("boundaries") else None,
         declared=_read_declared(fields["declared"], len(text)) if fields.get("declared") else Declared(),
         tokens=_read_tokens(fields["tokens"], len(text)) if fields.get("tokens") else None,
-        choices={
-            name: _expect(str, value) for name, value in _expect(dict, fields.get("choices", {})).items()
-        },
+        choices=_read_strings(fields.get("choices", {})),
         origin=Origin(sha256=_expect(str, fields.get("source_sha256") or "") or None),
         header_languages=tuple(
             _expect(str, tag) for tag in _expect(list, fields.get("header_languages", []))
@@ -127,6 +127,21 @@ def _read_label(value: object) -> str:
 def _read_settings(fields: dict[str, Any]) -> Settings:
     languages, prefer = (_read_languages(fields.pop(name, None)) for name in ("languages", "prefer"))
     return replace(Settings.of(**fields), languages=languages, prefer=prefer)
+
+
+def _read_learnt_file(fields: dict[str, Any]) -> LearntFile:
+    name, choices = _expect(str, fields["file"]), _read_strings(fields["choices"])
+    return LearntFile(name, _expect(str, fields["sha256"]), tuple(choices.items()), Path(name))
+
+
+def _read_installation(fields: dict[str, Any] | None) -> Installation | None:
+    if fields is None:
+        return None
+    return Installation(_expect(str, fields["version"]), _read_strings(fields["taught"]))
+
+
+def _read_strings(fields: object) -> dict[str, str]:
+    return {name: _expect(str, value) for name, value in _expect(dict, fields).items()}
 
 
 def _read_languages(listed: object) -> tuple[str, ...] | None:

@@ -9,6 +9,7 @@ import numpy as np
 from langseam.formats.exports.batches import kind_batches, span_batches, switch_batches
 from langseam.formats.exports.row_templates import as_json, as_list, encode_json, json_objects
 from langseam.formats.registry import SAVED_VERSION
+from langseam.formats.saved.provenance import Installation
 from langseam.formats.source import Source, Work
 
 _PIECE = 1 << 16  # characters. Encoding holds the GIL, and the window saves while the user types.
@@ -27,9 +28,12 @@ def lines(work: Work) -> Iterator[bytes]:
 
 def _pieces(work: Work) -> Iterator[str]:
     source, settings, result = work.source, work.settings, work.corrected
+    is_as_saved = source.saved and work.result is source.saved.result
+    made_with = source.made_with if is_as_saved else Installation.current()
     head = {
         "format": "langseam",
         "version": SAVED_VERSION,
+        "made_with": made_with and made_with._asdict(),
         **_provenance(source),
         "settings": {
             "tracker": settings.tracker,
@@ -38,6 +42,10 @@ def _pieces(work: Work) -> Iterator[str]:
             "marks": settings.marks,
             **dict(settings.parameters),
         },
+        "learnt_from": [
+            {"file": each.name, "sha256": each.sha256, "choices": dict(each.choices)}
+            for each in settings.learn_from
+        ],
     }
     yield as_json(head)[:-1]
     for key, ranges in (("corrections", work.corrections), ("learnt", work.learnt)):

@@ -11,7 +11,7 @@ from langseam.formats.source import Source, Work
 
 def with_relative_names(work: Work, output: str | Path) -> Work:
     """Returns `work` with each file named by its path from `output`, so that it can be shared."""
-    return replace(work, source=source_with_relative_names(work.source, output))
+    return replace(_rename_learnt_files(work, output), source=source_with_relative_names(work.source, output))
 
 
 def source_with_relative_names(source: Source, output: str | Path) -> Source:
@@ -28,7 +28,9 @@ def source_with_relative_names(source: Source, output: str | Path) -> Source:
 
 def with_absolute_names(work: Work) -> Work:
     """Returns `work` with absolute paths, for a private copy that must find its files from anywhere."""
-    return replace(work, source=_rename_files(work.source, lambda file, _: str(file)))
+    return replace(
+        _rename_learnt_files(work, None), source=_rename_files(work.source, lambda file, _: str(file))
+    )
 
 
 def with_findable_names(work: Work, output: str | Path) -> Work:
@@ -37,7 +39,16 @@ def with_findable_names(work: Work, output: str | Path) -> Work:
     def name_of(file: Path, name: str) -> str:
         return name if Origin.leads_to(file, name, output) else relative_path(file, output)
 
-    return replace(work, source=_rename_files(work.source, name_of))
+    return replace(_rename_learnt_files(work, output), source=_rename_files(work.source, name_of))
+
+
+def _rename_learnt_files(work: Work, output: str | Path | None) -> Work:
+    """Names each file that was learnt from by its path from `output`, or else by its absolute path."""
+    files = (
+        replace(each, name=relative_path(each.path, output) if output else str(each.path))
+        for each in work.settings.learn_from
+    )
+    return replace(work, settings=replace(work.settings, learn_from=tuple(files)))
 
 
 def _rename_files(source: Source, name_of: Callable[[Path, str], str]) -> Source:
