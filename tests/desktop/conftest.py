@@ -129,13 +129,28 @@ class User:
 
         QTimer.singleShot(2, self.window, answer)
 
+    def start_export(self, label, *replies):
+        """Opens the Export dialog and chooses `label` there. `replies` answer the dialogs that follow."""
+
+        def choose(dialog):
+            dialog.select(label)
+            assert dialog.choice.label == label
+            dialog.accept()
+
+        self.will_answer(choose, *replies)
+        self.action("Export…").trigger()
+
     def write(self, label, name, *first):
-        """Runs the command `label` to write the file `name`, and returns its path.
+        """Writes the file `name` with the Save command or the export `label`, and returns its path.
 
         `first` are the replies to any dialogs that come before the file dialog.
         """
-        self.will_answer(*first, self.folder / name)
-        self.choose(label)
+        if label.startswith("Save"):
+            self.will_answer(*first, self.folder / name)
+            self.choose(label)
+        else:
+            self.start_export(label.rstrip("…"), *first, self.folder / name)
+            self.wait()
         self.attend()
         return self.folder / name
 

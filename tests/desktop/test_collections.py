@@ -157,8 +157,8 @@ def test_a_collection_is_corrected_saved_reopened_exported_and_marked_whole(new_
     assert '<span lang="cy">harbour</span>' in (out / "site/page.html").read_text("utf-8")
     assert "harbour@s:cym" in (out / "talk.cha").read_text("utf-8")
     (out / "talk.cha").write_text("mine")
-    later.will_answer(out, Button.No)
-    later.choose("Marked copies of the files…")
+    later.start_export("Marked copies of the files", out, Button.No)
+    later.wait()
     assert (out / "talk.cha").read_text() == "mine"
 
 

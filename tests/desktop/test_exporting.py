@@ -35,14 +35,14 @@ def test_every_export_carries_the_corrections(user, say):
     assert json.loads((user.folder / "json.json").read_bytes())["text"] == user.text
 
     (user.folder / "parts").mkdir()
-    folder = user.write("Split by Language…", "parts")
+    folder = user.write("Split by language…", "parts")
     assert (folder / "text.cy.txt").read_text("utf-8") == "the harbour at dawn,\n"
 
 
 def test_an_export_never_replaces_the_open_file(user, say):
     user.open_text(table := f"text\n{say.english}".replace(",", ""), "notes.csv")
-    user.will_answer(user.folder / "notes.csv", QMessageBox.StandardButton.Yes)
-    user.choose("CSV of switches…")
+    user.start_export("CSV of switches", user.folder / "notes.csv", QMessageBox.StandardButton.Yes)
+    user.wait()
     assert "not replaced" in user.notice
     assert (user.folder / "notes.csv").read_text("utf-8") == table
 
@@ -74,14 +74,14 @@ def test_splitting_by_language_asks_before_it_replaces_a_file(user, say):
     user.open_text(say.english + say.french)
     (folder := user.folder / "parts").mkdir()
     (folder / "text.fr.txt").write_text("An earlier text", "utf-8")
-    user.will_answer(folder, QMessageBox.StandardButton.No)
-    user.choose("Split by Language…")
+    user.start_export("Split by language", folder, QMessageBox.StandardButton.No)
+    user.wait()
     assert {path.name: path.read_text("utf-8") for path in folder.iterdir()} == {
         "text.fr.txt": "An earlier text"
     }
 
-    user.will_answer(folder, QMessageBox.StandardButton.Yes)
-    user.choose("Split by Language…")
+    user.start_export("Split by language", folder, QMessageBox.StandardButton.Yes)
+    user.wait()
     assert [(folder / f"text.{tag}.txt").read_text("utf-8").strip() for tag in ("en", "fr")] == [
         say.english.strip(),
         say.french.strip(),
@@ -108,8 +108,7 @@ def test_an_export_is_not_dropped_for_a_job_that_is_asked_for_meanwhile(user, sa
     user.open_text(say.english + say.french)
     release = threading.Event()
     monkeypatch.setattr(curves, "curve_rows", lambda *_: (b"row" for _ in [1] if release.wait(60)))
-    user.will_answer(user.folder / "curves.csv")
-    user.action("CSV of curves…").trigger()
+    user.start_export("CSV of curves", user.folder / "curves.csv")
     user.window.status.encodings.actions()[0].trigger()
     release.set()
     user.wait()
@@ -131,3 +130,26 @@ def test_the_source_column_is_relative_to_the_export(user, say, label):
     (user.folder / "shared").mkdir()
     with user.write(label, "shared/out.csv").open(encoding="utf-8-sig", newline="") as file:
         assert {row["source"] for row in csv.DictReader(file)} == {"../notes.txt"}
+
+
+def test_the_dialog_groups_the_exports_by_purpose_and_starts_at_the_last_one(user, say):
+    seen = {}
+
+    def look(dialog):
+        seen["first"] = dialog.choice.label
+        for row in range(dialog.purposes.count()):
+            dialog.purposes.setCurrentRow(row)
+            seen[dialog.purposes.item(row).text()] = dialog.formats.item(0).text()
+        dialog.reject()
+
+    user.open_text(say.english + say.french)
+    user.write("CoNLL-U", "text.conllu")
+    user.will_answer(look)
+    user.press("Ctrl+Shift+E")
+    assert seen == {  # plain text has no marked copy
+        "first": "CoNLL-U",
+        "Tables": "CSV of switches",
+        "Text to read or hear": "Web page",
+        "Data for programs": "JSON (saved work)",
+        "Pictures": "Plot as PNG",
+    }

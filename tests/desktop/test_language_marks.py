@@ -101,9 +101,8 @@ def test_the_queue_drops_what_the_review_has_learnt_and_undo_brings_it_back(user
     assert len(queue(user)) == 5
 
 
-def test_plain_text_offers_no_copy_and_no_check(user, say):
+def test_plain_text_has_no_list_of_differences(user, say):
     user.open_text(say.english)
-    assert not user.action("Marked copy of the file…").isEnabled()
     assert user.window.queue.chooser.findText("Differs from the file") < 0
 
 

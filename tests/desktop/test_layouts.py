@@ -48,8 +48,9 @@ def test_each_layout_remembers_its_own_panels_and_sizes(page, new_user):
     page.press("F2", "Ctrl+Shift+W")
     page.window.close()
     later = new_user()
+    later.open(SAMPLES[0].path)
     assert not later.window.side.isVisible()
-    later.open(page.folder / "page.html")
+    later.press("F2")
     assert later.window.side.isVisible() and later.window.side.width() == pytest.approx(width, abs=5)
 
 

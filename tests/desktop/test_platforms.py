@@ -22,6 +22,7 @@ def test_panels_stored_in_an_earlier_format_get_the_default_layout(new_user):
     Preferences().setValue("panels", earlier.saveState())
     Preferences().setValue("points", 15)
     user = new_user()
+    user.paste("Some text")
     assert user.window.queue.isVisible() and user.window.inspector.isVisible() and user.view.points == 15
 
 

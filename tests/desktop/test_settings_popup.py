@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from langseam.trackers.registry import TRACKERS
-from langseam_app.desktop.plot.scene import HEADING, sections_of
+from langseam_app.desktop.plot.scene import sections_of
 from langseam_app.samples import SAMPLES
 
 
@@ -37,8 +37,7 @@ def test_a_lanes_title_opens_its_controls_in_its_own_unit_and_follows_them(reade
     assert list(popup.controls) == ["resolution", "estimator"]
     assert popup.controls["resolution"].box.text() == "6 bits" and reader.session.cursor == 0
     lane = next(lane for lane in plot.scene.lanes if lane.key == ("bits", "top-bit"))
-    curves = lane.box.adjusted(0, HEADING, 0, 0)
-    assert popup.geometry().bottom() < plot.mapToGlobal(curves.topLeft() * magnification).y()
+    assert popup.geometry().top() > plot.mapToGlobal(plot.rect().topLeft()).y()  # clear of the text
 
     popup.controls["resolution"].box.setValue(20)
     popup.controls["estimator"].setCurrentText("slwe")

@@ -291,3 +291,13 @@ def test_on_first_use_play_waits_and_the_switches_come_before_the_curves(user, s
     drawn.set()
     user.wait()
     assert session.scheduler.main.fresh_curves and len(user.rows) == 9
+
+
+def test_an_empty_window_says_that_it_is_compiling_and_for_how_long(user, monkeypatch):
+    done, status = threading.Event(), user.window.status.activity
+    monkeypatch.setattr(langseam, "track", lambda _: (njit(lambda: 0)(), done.wait(60)))
+    user.window.begin()
+    user.qtbot.waitUntil(lambda: "about half a minute" in status.text(), timeout=60_000)
+    done.set()
+    user.wait()
+    assert not status.text()

@@ -185,6 +185,7 @@ def test_theme_text_size_and_panels_are_remembered(new_user, say):
     user.window.close()
     theme.apply_theme("light")
     later = new_user()
+    later.open_text(say.french)
     assert later.view.points == points == 13 and not later.window.inspector.isVisible()
     assert later.view.palette().base().color().lightness() < 50
 
@@ -259,6 +260,29 @@ def test_a_span_with_no_language_has_a_row(user, say):
     user.window.correcting.set_language("zxx")
     start = user.text.index("the harbour")
     assert user.offsets == [start, 2 * len(say.english)] and user.rows[0][1] == "No language"
-    assert user.window.queue.count.text().startswith("1 switch,") and user.window.queue.table.currentIndex().row() == 0
+    assert (
+        user.window.queue.count.text().startswith("1 switch,")
+        and user.window.queue.table.currentIndex().row() == 0
+    )
     user.window.queue.language_filter.setCurrentText("No language")
     assert user.offsets == [start]
+
+
+def test_an_unticked_box_shows_in_the_dark_theme(user):
+    user.choose("Dark")
+    user.press("Ctrl+Shift+L")
+    dialog = user.dialog()
+    picture = dialog.grab().toImage()
+    for widget, corner in ((dialog.allow_others, QPoint()), (dialog.list, QPoint(2, 30))):
+        left, top = (widget.pos() + corner).toTuple()
+        assert (
+            max(picture.pixelColor(left + x, top + y).lightness() for x in range(14) for y in range(20)) > 120
+        )
+    user.press("Esc")
+
+
+def test_a_pasted_picture_is_said_to_need_ocr(user):
+    QApplication.clipboard().setImage(user.view.grab().toImage())
+    user.view.setFocus()
+    user.press("Ctrl+V")
+    assert "OCR" in user.notice and user.text == ""

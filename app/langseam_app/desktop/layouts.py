@@ -59,7 +59,7 @@ class Layouts(QObject):
         self._window, self._session, self._text = window, session, text
         self._plot, self._side, self._inspector = plot, side, inspector
         self._before: _BeforeFullScreen | None = None
-        self.shows_side = self.shows_inspector = True
+        self.shows_side = self.shows_inspector = self._is_empty = True
         self._inspector_box = column(QLabel("<b>Inspector</b>", margin=5), scrolling(inspector))
         upper = QWidget()
         self._upper_row = QHBoxLayout(upper)  # the full screen puts the inspector here, by the text
@@ -84,6 +84,12 @@ class Layouts(QObject):
             self.remember()
             self._session.show_models(models)
             self._restore()
+
+    def set_empty(self, is_empty: bool) -> None:
+        """Gives the whole window to the welcome while the text `is_empty`."""
+        if is_empty != self._is_empty:
+            self._is_empty = is_empty
+            self._show_panels()
 
     def show_side(self, shown: bool) -> None:
         """Sets whether the side panel is `shown`. The full screen has none, so it is left."""
@@ -127,7 +133,7 @@ class Layouts(QObject):
         """Stores the current layout's sizes and panels in the preferences."""
         preferences = self._preferences()
         for name, splitter in self._splitters().items():
-            if all(splitter.sizes()):  # a hidden half has the size 0
+            if all(splitter.sizes()) and not self._is_empty:  # a hidden half has the size 0
                 preferences.setValue(name, splitter.saveState())
         preferences.setValue("side", self.shows_side)
         preferences.setValue("inspector", self.shows_inspector)
@@ -161,7 +167,8 @@ class Layouts(QObject):
         has_inspector = self.shows_inspector and self._session.shows_models
         self._side.setVisible(self.shows_side)
         self._inspector_box.setVisible(has_inspector)
-        self._right.setVisible(not self._before and (self.shows_side or has_inspector))
+        self._plot.setVisible(not self._is_empty)
+        self._right.setVisible(not (self._before or self._is_empty) and (self.shows_side or has_inspector))
         self.changed.emit()
 
     def _magnify(self, magnification: float, points: int) -> None:

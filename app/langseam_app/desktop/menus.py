@@ -8,13 +8,11 @@ from PySide6.QtCore import QObject, QPoint
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from langseam.formats import EXPORTERS
 from langseam.formats.checking import can_check
 from langseam.profiles.names import language_name, languages
 from langseam.trackers.registry import TRACKERS
 from langseam_app.desktop.document.contents import groupings
 from langseam_app.desktop.help import show_about, show_help
-from langseam_app.desktop.plot.picture import PICTURES
 from langseam_app.desktop.review.queue_lists import Differences
 from langseam_app.desktop.session.document_state import LEGEND_SIZE, PAPER_TRACKERS
 from langseam_app.desktop.session.preferences import Preferences
@@ -35,7 +33,7 @@ class Menus(QObject):
         self._window, self._session = window, window.session
         self._conditions: list[tuple[QAction, Callable[[], object]]] = []
         self._ticks: list[tuple[QAction, Callable[[], object]]] = []
-        self._is_markable = self._is_checkable = False
+        self._is_checkable = False
         self._add_file_menu()
         self._add_edit_menu()
         self._add_review_menu()
@@ -115,17 +113,9 @@ class Menus(QObject):
     def _can_write(self) -> bool:
         return self._is_idle() and self._has_text()
 
-    def _can_mark(self) -> bool:
-        return self._can_write() and self._is_markable
-
     def _note_document(self) -> None:
-        """Caches whether the document can be marked and checked. A collection may have thousands of files."""
-        source = self._session.document.source
-        self._is_markable = any(each.reader.marker for each in [source, *(own for _, _, own in source.files)])
-        self._is_checkable = can_check(source)
-        self._mark_action.setText(
-            "Marked copies of the files…" if source.files else "Marked copy of the file…"
-        )
+        """Caches whether the document can be checked. A collection may have thousands of files."""
+        self._is_checkable = can_check(self._session.document.source)
 
     def _can_correct(self) -> bool:
         return self._session.can_correct
@@ -146,7 +136,7 @@ class Menus(QObject):
         return len(self._session.findings.offsets) > 0
 
     def _add_file_menu(self) -> None:
-        window, files, exports = self._window, self._window.files, self._window.exports
+        window, files = self._window, self._window.files
         menu = window.menuBar().addMenu("&File")
         self._add(menu, "&New", files.new, _Key.New, self._is_idle)
         self.open = self._add(menu, "&Open…", files.ask_open, _Key.Open, self._is_idle)
@@ -176,28 +166,9 @@ class Menus(QObject):
         menu.addSeparator()
         self.save = self._add(menu, "&Save", files.save, _Key.Save, self._can_write)
         self._add(menu, "Save &As…", files.save_as, "Ctrl+Shift+S", self._can_write)
-        self.export = menu.addMenu("&Export")
-        self._mark_action = self._add(self.export, "", exports.mark, when=self._can_mark)
-        self.export.addSeparator()
-        for index, (kind, exporter) in enumerate(EXPORTERS.items()):
-            keys = None if index else "Ctrl+Shift+E"  # Ctrl+E is "end of line" on X11
-            self._add(self.export, f"{exporter.label}…", partial(exports.export, kind), keys, self._can_write)
-        self._add(
-            self.export,
-            "CSV of the summary…",
-            lambda: exports.export_summary(window.summary.field),
-            when=self._can_write,
-        )
-        self._add(self.export, "Split by Language…", exports.split, when=self._can_write)
-        self.export.addSeparator()
-        for kind, label in PICTURES.items():
-            run = partial(exports.export_picture, kind, window.plot)
-            self._add(self.export, f"{label}…", run, when=self._can_write)
-        self._add(self.export, "CSV of curves…", exports.export_curves, when=self._can_write)
-        self._conditions += [
-            (self.export.menuAction(), self._can_write),
-            (recent.menuAction(), self._is_idle),
-        ]
+        # Ctrl+E is "end of line" on X11.
+        self.export = self._add(menu, "&Export…", window.ask_export, "Ctrl+Shift+E", self._can_write)
+        self._conditions.append((recent.menuAction(), self._is_idle))
         menu.addSeparator()
         self._add(menu, "&Quit", window.close, "Ctrl+Q")
 

@@ -105,6 +105,7 @@ class StatusBar(QStatusBar):
         working = (
             bool(job_queue.activity)
             or learning
+            or (session.scheduler.compiling and not session.scheduler.halted)
             or (session.scheduler.busy and not (session.playing and main.pieces))
         )
         if not working:
@@ -127,7 +128,8 @@ class StatusBar(QStatusBar):
         elif learning:
             activity = "Getting ready to learn from corrections…"
         elif session.scheduler.compiling:
-            activity = "Compiling…"
+            wait = "a few seconds" if main.pieces else "about half a minute"
+            activity = f"Compiling for this computer. This happens only once, and takes {wait}…"
         elif analysis is not main:
             activity = "Running the papers' model…"
         else:

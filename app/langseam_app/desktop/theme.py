@@ -57,6 +57,11 @@ def apply_theme(name: str) -> None:
     if QApplication.style().name() != "fusion":
         QApplication.setStyle("fusion")
     QApplication.setPalette(palette)
+    # Fusion outlines a tick box in a shade of the window's colour, which cannot be seen on a dark ground.
+    if dark:
+        palette.setColor(_Role.Window, QColor("#C9CDD4"))
+    for has_ticks in ("QCheckBox", "QRadioButton", "QListWidget"):
+        QApplication.setPalette(palette, has_ticks)  # type: ignore[arg-type]
 
 
 @contextmanager

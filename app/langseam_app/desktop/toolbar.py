@@ -37,12 +37,8 @@ class Toolbar(QToolBar):
         self._icons: dict[QAction, str] = {}
         self.toggleViewAction().setVisible(False)
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self._file_buttons = [self._add_button(menus.open, "open"), self._add_button(menus.save, "save")]
-        export = self._add_button(menus.export.menuAction(), "export")
-        self._file_buttons.append(export)
-        export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        # Without this, the button stays highlighted after its menu has opened a dialog.
-        menus.export.aboutToHide.connect(lambda: export.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
+        files = {"open": menus.open, "save": menus.save, "export": menus.export}
+        self._file_buttons = [self._add_button(command, name) for name, command in files.items()]
         self.addSeparator()
         play_bar = QToolBar(iconSize=self.iconSize(), toolButtonStyle=self.toolButtonStyle())
         play_bar.setContentsMargins(0, 0, 0, 0)

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 
-import langseam
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.menus import Menus
 from langseam_app.desktop.session.preferences import Preferences
@@ -45,7 +44,7 @@ class Window(Workbench):
         elif abandoned:
             self.recovery_commands.recover()
         else:  # load the tracker now, so that the first paste is answered at once
-            Worker(self).call(lambda: langseam.track("Ready."))
+            self.session.scheduler.warm_up()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         dropped = event.mimeData()
@@ -73,6 +72,7 @@ class Window(Workbench):
         event.setAccepted(self._may_close)
         if self._may_close:
             self.layouts.leave_full_screen()
+            self.bookmarks.store()
             self.file_watch.close()
             self.playback.stop()
             self.session.scheduler.halt()

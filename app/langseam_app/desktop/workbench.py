@@ -12,9 +12,11 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 import langseam
 from langseam.formats.registry import FILE
 from langseam.formats.source import Source, Work
+from langseam_app.desktop.bookmarks import Bookmarks
 from langseam_app.desktop.document.contents import groupings
 from langseam_app.desktop.document.omissions import button_label, choices_on_offer, reading_report
 from langseam_app.desktop.files.clipboard_watch import ClipboardWatch
+from langseam_app.desktop.files.export_dialog import ask_export, export_choices
 from langseam_app.desktop.files.exports import Exports
 from langseam_app.desktop.files.file_watch import FileWatch
 from langseam_app.desktop.files.files import Files
@@ -92,6 +94,7 @@ class Workbench(QMainWindow):
         self.layouts = Layouts(
             self, session, text_area, self.text.view, self.plot_pane, self.side, self.inspector
         )
+        self.bookmarks = Bookmarks(session, self.files, self.layouts, self.text.view, self.queue, self.notice)
         self._connect()
 
     def copy(self) -> None:
@@ -109,6 +112,12 @@ class Workbench(QMainWindow):
         picker.accepted.connect(lambda: session.choose_languages(*picker.choice))
         picker.open()
 
+    def ask_export(self) -> None:
+        """Opens the Export dialog."""
+        ask_export(
+            self, export_choices(self.exports, self.session.document.source, self.plot, self.summary.field)
+        )
+
     def show_panel(self, panel: QWidget) -> None:
         """Shows the side panel, with `panel` in front."""
         self.layouts.show_side(True)
@@ -122,12 +131,11 @@ class Workbench(QMainWindow):
             self.show_panel(panel)
 
     def toggle_list(self, chosen: QueueList) -> None:
-        """Hides the side panel if the queue's list `chosen` is in view, and otherwise shows that list."""
-        if chosen is self.queue.current:
-            self.toggle_panel(self.queue)
+        """Opens the queue at its list `chosen`, or hides the side panel if the user is at work there."""
+        if chosen is self.queue.current and self.queue.table.hasFocus():
+            self.layouts.show_side(False)
         else:
-            self.queue.show_list(chosen)
-            self.show_panel(self.queue)
+            self.step_in(chosen, 0)
 
     def step_in(self, chosen: QueueList, rows: int) -> None:
         """Opens the queue at its list `chosen`, or moves so many `rows` if the user is at work there."""
@@ -199,6 +207,7 @@ class Workbench(QMainWindow):
             lambda: self.notice.warn("A picture is not read: get its text with an OCR program first.")
         )
         self.text.view.refused.connect(self._offer_plain_text)
+        self.text.welcome.open_asked.connect(self.files.open)
         self.text.welcome.open_button.clicked.connect(self.files.ask_open)
         self.text.welcome.sample_button.clicked.connect(lambda: self.files.open(str(SAMPLES[0].path)))
 
@@ -244,13 +253,11 @@ class Workbench(QMainWindow):
         document = self.session.document
         self.setWindowTitle(f"{document.name.replace('[*]', '[*][*]')}[*] – langseam")
         self.setWindowModified(document.modified)
-        self.plot_pane.setVisible(bool(document.text))
+        self.layouts.set_empty(not document.text)
         self.side.setTabVisible(self.side.indexOf(self.contents), bool(groupings(document.source)))
 
     def _offer_teaching(self, message: str) -> None:
-        earlier = [self.notice.label.text()] * self.notice.isVisible()
-        if not (earlier and self.notice.button.isVisible()):  # do not replace another offer
-            self.notice.tell("\n".join([*earlier, message]), "Teach…", self.teaching.ask_for_unknown)
+        self.notice.add(message, "Teach…", self.teaching.ask_for_unknown)
 
     def _offer_plain_text(self) -> None:
         if self.session.document.is_preview:

@@ -58,6 +58,7 @@ class Files(QObject):
     """Opens and saves the document of `session`, and remembers how it was read so as to read it again."""
 
     written = Signal(str)  # a message for the status bar
+    shown = Signal()  # a text that was read is now the open document
     unfinished = Signal(str)  # the path of a file that may still be being written
 
     def __init__(self, window: QWidget, session: Session, job_queue: JobQueue) -> None:
@@ -282,6 +283,7 @@ class Files(QObject):
             preferences = Preferences()
             preferences.add_recent(source.path)
             preferences.note_folder_of(source.path)
+        self.shown.emit()
 
     def _document(
         self, source: Source, version: FileVersion | None = None, *, is_preview: bool = False
@@ -317,6 +319,8 @@ class Files(QObject):
                 return
             document.mark_saved(path, revision, version)
             Preferences().add_recent(path)
+            if (origin := document.source.path) and not (document.opened_saved or is_sample(origin)):
+                Preferences().note_saved_work(origin, path)
             self._session.changed.emit()
             self.written.emit(f"Saved {path}")
             then()

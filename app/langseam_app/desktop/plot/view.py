@@ -25,7 +25,7 @@ from langseam_app.desktop.plot.tooltip import plot_tooltip
 from langseam_app.desktop.session.session import Session
 
 GRAB = 10  # pixels within which the pointer is on a flag
-FIRST_USE = "Compiling {} for this computer. This happens only once, and takes some seconds."
+FIRST_USE = "Compiling {} for this computer…"
 NARROWEST = 20  # characters in view at the greatest zoom
 PLAY_VIEW = 4000  # characters in view while a long text plays or grows
 _A_DAY = 86_400_000  # milliseconds: the tooltip stays for as long as the pointer does

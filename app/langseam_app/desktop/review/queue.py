@@ -92,12 +92,23 @@ class Queue(BackgroundPanel):
         self._play_refresh = QTimer(self, singleShot=True, interval=250)
         self._connect()
 
+    @property
+    def lasting_list(self) -> QueueList:
+        """The current list, or the one before it if that is only a list of places."""
+        return self._earlier if isinstance(self.current, Places) else self.current
+
+    def return_to(self, title: str, place: int | None) -> None:
+        """Shows the list with this `title`, if there is one, and later its row at the offset `place`."""
+        for each in self._lasting:
+            if each.title == title and each.applies_to(self.session.state):
+                self.show_list(each)
+                each.place = place
+
     def show_list(self, chosen: QueueList) -> None:
         """Shows the list `chosen`, at the row where the user left it."""
         if chosen is self.current:
             return
-        if not isinstance(self.current, Places):
-            self._earlier = self.current
+        self._earlier = self.lasting_list
         self.current, self._problem, place = chosen, "", chosen.place
         self.worker.cancel()
         self.table.clear_order()
@@ -223,10 +234,13 @@ class Queue(BackgroundPanel):
 
     def _receive(self, rows: Rows | None) -> None:
         if rows is not None:
+            place, had_row = self.current.place, self.table.item is not None
             self.current.receive(rows)
             self._show_rows()
-            if self.table.hasFocus() and self.table.item is None:
-                self.table.go_to_unreviewed(0)
+            if not had_row and place is not None:
+                self.table.show_place(place)
+            if self.table.hasFocus() and not had_row:
+                self.step(self.current, 0)
 
     def _show_findings(self) -> None:
         """Refreshes the rows. During Play, changes that add or remove no switch are shown less often."""

@@ -141,6 +141,12 @@ class QueueTable(QTableView):
         """Goes back from the order of a column to the list's own order."""
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
 
+    def show_place(self, offset: int) -> None:
+        """Makes the row at `offset` current, if there is one, and leaves the text as it is."""
+        if (row := self.queue_model.row_at(offset)) is not None:
+            self._set_row(None, False)
+            self._set_row(row, True)
+
     def go_to(self, row: int) -> None:
         """Makes `row` current, or the nearest row that there is, and selects its words in the text."""
         if count := self.queue_model.rowCount():

@@ -3,9 +3,11 @@
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
+import langseam
 from langseam.boundaries import RECORD
 from langseam_app.desktop.document.analysis import Focus
 from langseam_app.desktop.jobs.analyser import Analyser
+from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.document_state import PAPER_TRACKERS, DocumentState
 
 # Milliseconds after a small edit in a long text, or a correction, in which text out of view is not analysed.
@@ -22,6 +24,7 @@ class Scheduler(QObject):
     progressed = Signal()  # work has started, advanced or ended
     halting = Signal()  # the work was cancelled, or has failed
     failed = Signal(str)
+    _compiling_began = Signal()  # from the thread of `warm_up`
 
     def __init__(self, state: DocumentState, parent: QObject) -> None:
         super().__init__(parent)
@@ -56,6 +59,18 @@ class Scheduler(QObject):
         """Whether either tracker is working, or is about to."""
         waiting = self._paper_turn.isActive() or self._typing.isActive()
         return waiting or self.main.worker.busy or self.paper.worker.busy
+
+    def warm_up(self) -> None:
+        """Loads the default tracker in the background, compiling it if this is the first run."""
+
+        def track() -> None:
+            from langseam.runtime.jit import announce_compiling
+
+            with announce_compiling(self._compiling_began.emit):
+                langseam.track("Ready.")
+
+        self._compiling_began.connect(self._note_compiling)
+        Worker(self).call(track, lambda _: self._note_result())
 
     def attach(self, state: DocumentState) -> None:
         """Cancels the work under way, and turns to `state`: another document, or the same after an edit."""

@@ -27,6 +27,7 @@ PACE = 100
 class Session(QObject):
     """The open document with its selection and findings, the commands that change it, and their signals."""
 
+    leaving = Signal()  # another document is about to be shown
     opened = Signal()  # another document is in view
     edited = Signal()  # there was an edit, an undo or a redo
     text_changed = Signal()  # as `edited`, but only if the text changed, and not just the corrections
@@ -70,6 +71,7 @@ class Session(QObject):
 
     def bind(self, state: DocumentState) -> None:
         """Shows the document of `state` as it was left, but with Play ended, and resumes its analysis."""
+        self.leaving.emit()
         self.state = state
         state.focus = state.focus._replace(stop=None)
         state.main.reset_to(state.main.full_analysis)

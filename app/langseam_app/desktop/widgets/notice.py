@@ -67,6 +67,12 @@ class Notice(_Bar):
         self.show()
         self.update()
 
+    def add(self, message: str, offer: str, on_accept: Callable[[], object]) -> None:
+        """Adds `message` under any that is shown, with an `offer` as for `tell`, unless one is on offer."""
+        earlier = [self.label.text()] * self.isVisible()
+        if not (earlier and self.button.isVisible()):
+            self.tell("\n".join([*earlier, message]), offer, on_accept)
+
     def warn(self, message: str) -> None:
         """Replaces the bar's text with `message`, in the colour of an error."""
         self.tell(message)

@@ -1,4 +1,4 @@
-"""The popup with a tracker's controls, which opens by the lane or the flags that they drive."""
+"""The popup with a tracker's controls, which opens from the lane or the flags that they drive."""
 
 from collections.abc import Collection
 from functools import partial
@@ -14,7 +14,7 @@ from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.basic import name_widget, plain_tip
 from langseam_app.desktop.widgets.parameter_controls import ChoiceControl, NumberControl
 
-_WIDTH = 380
+_WIDTH, _INSET = 380, 12  # pixels
 
 
 class SettingsPopup(QWidget):
@@ -40,7 +40,7 @@ class SettingsPopup(QWidget):
         session.settings_changed.connect(self._show_values)
 
     def open(self, tracker: str, names: Collection[str], button: QRect) -> None:
-        """Shows the controls above a button, so that they leave its lane in sight, or else below it.
+        """Shows the controls level with a button, at the window's right, clear of the text and the plot.
 
         Args:
             tracker: The tracker's name.
@@ -66,16 +66,15 @@ class SettingsPopup(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:  # the style's own frame cannot be seen in the dark theme
-            painter.setPen(theme.faded(theme.muted(), 0.6))
+            painter.setPen(theme.accent())
             painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
     def _corner_by(self, button: QRect) -> QPoint:
         owner = self.parentWidget()
         assert owner is not None
-        screen, top = owner.screen().availableGeometry(), button.top() - self.height() - 2
-        fits_above = top >= max(owner.geometry().top(), screen.top())
-        left = max(min(button.left(), screen.right() - self.width()), screen.left())
-        return QPoint(left, top if fits_above else button.bottom() + 2)
+        room = owner.geometry().intersected(owner.screen().availableGeometry())
+        top = min(button.bottom() + 2, room.bottom() - self.height())
+        return QPoint(room.right() - self.width() - _INSET, max(top, room.top()))
 
     def _build_controls(self) -> None:
         while self._form.rowCount() > 1:
