@@ -198,6 +198,7 @@ def test_every_function_gives_the_same_languages(tmp_path):
     assert langseam.label([["We", "met", "the", "captain", "."]], learn_from=old) == [
         ["en"] * 3 + ["fr", "zxx"]
     ]
+    assert [word.language for word in langseam.words(NEW, learn_from=old)[0][2:5]] == ["en", "fr", "en"]
     work = langseam.track_file(written(tmp_path, "new.txt", NEW[0]), learn_from=old)
     assert [(NEW[0][start:end], tag) for start, end, tag in work.learnt] == [("captain ", "fr")]
     assert languages_of("captain", NEW[:1], [work.result]) == {"fr"}

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from langseam import engine
 from langseam.boundaries import Boundaries
 from langseam.collection import as_one_text
+from langseam.collection_tracking import track_joined
+from langseam.ranges import NO_RANGES, Ranges
 from langseam.result import NO_LANGUAGE, Result
 from langseam.segmentation import SegmentedText
-from langseam.settings import Settings
+from langseam.settings import Paths, Settings
 from langseam.trackers.registry import DEFAULT_TRACKER
 from langseam.word_judging import judge_text
 from langseam.word_kinds import Judgements, WordDescriber
@@ -38,10 +39,13 @@ class Word(NamedTuple):
 
 
 def words_by_record(
-    text: str, records: Boundaries, result: Result, judgements: Judgements
+    text: str, records: Boundaries, result: Result, judgements: Judgements, learnt: Ranges = NO_RANGES
 ) -> list[list[Word]]:
-    """Returns the words of each of the `records` of a joined `text`, from its `result` and `judgements`."""
-    describer, edges = WordDescriber(judgements, result), records.offsets
+    """Returns the words of each of the `records` of a joined `text`, from its `result` and `judgements`.
+
+    `learnt` are the ranges of the result that were learnt from files.
+    """
+    describer, edges = WordDescriber(judgements, result, learnt=learnt), records.offsets
     found: list[Word] = []
     owners = [np.empty(0, np.intp)]
     for block in SegmentedText(text, records).tokens(result):
@@ -63,6 +67,7 @@ def words(
     languages: Iterable[str] | None = None,
     *,
     prefer: Iterable[str] | None = None,
+    learn_from: Paths | None = None,
     **parameters: object,
 ) -> list[list[Word]]:
     """Give each word of some texts its language and its kind. The texts are tracked as one collection.
@@ -72,6 +77,7 @@ def words(
         tracker: "profiles" (the default), or "bits", "histogram" or "mixture", which know no language.
         languages: The tags or English names to choose among. By default, all known languages.
         prefer: The languages that you expect, as for `track`.
+        learn_from: Files to learn from, as for `track_many`.
         parameters: `unit`, `sensitivity`, `loans` and the tracker's own parameters, as for `track`.
 
     Returns:
@@ -83,5 +89,5 @@ def words(
     """
     settings = Settings.of(tracker, languages, prefer=prefer, **parameters)
     text, boundaries = as_one_text(texts)
-    result = engine.track_text(text, settings, boundaries)
-    return words_by_record(text, boundaries, result, judge_text(text, boundaries, settings))
+    result, learnt = track_joined(text, boundaries, settings, learn_from)
+    return words_by_record(text, boundaries, result, judge_text(text, boundaries, settings), learnt)

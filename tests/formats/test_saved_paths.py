@@ -75,7 +75,7 @@ def test_work_that_0_2_0_saved_opens_whole_and_finds_its_files(study, name, file
     assert originals(reopened(again)) == originals(work)
     kept = json.loads(again.read_bytes())
     assert saved["corrections"]
-    assert kept["settings"] == saved["settings"] | {"loans": "host", "prefer": None}
+    assert kept["settings"] == saved["settings"] | {"loans": "host", "prefer": None, "marks": "ignore"}
     for key in saved.keys() - {"source", "files", "version", "switches", "settings"}:
         assert kept[key] == saved[key], key
     assert [each["offset"] for each in kept["switches"]] == [each["offset"] for each in saved["switches"]]
