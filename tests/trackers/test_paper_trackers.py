@@ -363,7 +363,7 @@ def test_a_language_keeps_its_component_from_chunk_to_chunk(monkeypatch):
 def test_the_inspectors_pairs_are_the_commonest_of_each_language():
     codes = code_points("the then that " * 30 + "\n\nنار ناس نام بيت كتب سفر" * 30)
     workings = MixtureDetector(200, 0.5).forward_pass(Passage(codes, 0, len(codes), 0), None)
-    english, arabic, unused, *_ = workings.pairs[-1]
+    english, arabic, unused, *_ = workings.pairs_after(len(workings.symbols))
     assert (english[:2], arabic[0], unused) == (["th", "he"], "نا", [])
 
 

@@ -113,11 +113,11 @@ class LanePainter:
     def _downsample(self, trace: Trace) -> Trace:
         """Returns the visible part of `trace`, with at most one point per pixel.
 
-        From far out, languages' curves keep one point in four pixels: they cross too often to be read
-        otherwise.
+        From far out, languages' curves and stacked weights keep one point in four pixels. With more, they are
+        too jagged to read, and slow to fill.
         """
         canvas = self._canvas
-        pixels = 4 if trace.language and canvas.step > 4 * CROWDED else 1
+        pixels = 4 if (trace.language or self._strip.stacked) and canvas.step > 4 * CROWDED else 1
         return trace.between(canvas.start, canvas.end, margin=1).downsample(pixels * canvas.step)
 
     def _paint_scale(self) -> None:

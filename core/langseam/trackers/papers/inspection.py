@@ -1,5 +1,6 @@
 """The values at each step of a model's forward pass, for the window's inspector. It loads no Numba."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -33,8 +34,7 @@ class MixtureForwardPass(NamedTuple):
     labels: list[str]
     names: tuple[str, ...]  # of the components, with "new" last
     weights: NDArray[np.float64]  # after each symbol, with a column for each component
-    stops: list[int]  # rising numbers of symbols, from 0
-    pairs: list[list[list[str]]]  # after each of those, and by component: its likeliest pairs of letters
+    pairs_after: Callable[[int], list[list[str]]]  # a number of symbols: each component's likeliest pairs
 
 
 ForwardPass = BitsForwardPass | HistogramForwardPass | MixtureForwardPass

@@ -5,7 +5,6 @@ split test then places and prunes those with the help of the text after them.
 """
 
 from copy import copy
-from itertools import pairwise
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -34,7 +33,7 @@ _CHALLENGE = 0.04  # a challenger proposes a change point once the leader has lo
 _ALARM_SUPPORT = 4  # nats that the split test credits to an alarm. A weaker challenge gets less.
 _SURPRISE_MEMORY = 0.4  # as a share of the mixture's memory
 _FIRST_SURPRISE = 6.0  # bits; about what the first letters of a text cost
-_PAIRS_STEP = 50  # symbols between two updates of the inspector's pairs of letters
+_SNAPSHOT_STEP = 1000  # symbols. The inspector's pairs of letters are worked out from the last snapshot.
 
 
 class _ChunkState(NamedTuple):
@@ -162,16 +161,15 @@ class MixtureDetector:
         state = state or self._start
         text = symbols(passage.codes, state.letters)
         start, end = text.offsets.searchsorted([passage.start, passage.end]).tolist()
-        steps, labels = self._feed(copy(state.mixture), text, slice(start, end)), text.labels
-        # The pairs are read off at regular places, and after each change of leader.
-        changes = np.flatnonzero(np.diff(steps.leader) | steps.alarm[1:]) + 2
-        stops = np.union1d(np.arange(0, end - start + 1, _PAIRS_STEP), changes).tolist()
-        mixture, pairs = copy(state.mixture), []
-        for first, last in pairwise([0, *stops]):
-            self._feed(mixture, text, slice(start + first, start + last))
-            weights = enumerate(mixture.weights.tolist())
-            pairs.append(
-                [_commonest_pairs(mixture, each, labels) if weight else [] for each, weight in weights]
-            )
+        mixture, snapshots, weights, labels = copy(state.mixture), [], [], text.labels
+        for first in range(start, end + 1, _SNAPSHOT_STEP):
+            snapshots.append(copy(mixture))
+            weights.append(self._feed(mixture, text, slice(first, min(first + _SNAPSHOT_STEP, end))).weights)
+
+        def pairs_after(seen: int) -> list[list[str]]:
+            snapshot = copy(snapshots[seen // _SNAPSHOT_STEP])
+            self._feed(snapshot, text, slice(start + seen - seen % _SNAPSHOT_STEP, start + seen))
+            return [_commonest_pairs(snapshot, each, labels) for each in range(len(COMPONENT_NAMES))]
+
         offsets, stream = text.offsets[start:end] + passage.offset, text.stream[start:end]
-        return MixtureForwardPass(offsets, stream, labels, COMPONENT_NAMES, steps.weights, stops, pairs)
+        return MixtureForwardPass(offsets, stream, labels, COMPONENT_NAMES, np.vstack(weights), pairs_after)

@@ -1,7 +1,5 @@
 """The Inspector's page for the Mixture model: each component's weight and its likeliest pairs of letters."""
 
-from bisect import bisect_right
-
 from PySide6.QtCore import QRectF
 
 from langseam.trackers.base import NEW_COMPONENT
@@ -32,7 +30,7 @@ def paint_mixture(rows: RowPainter, workings: MixtureForwardPass, seen: int) -> 
 
     rows.cells([workings.labels[workings.symbols[index]] for index in rows.recent(seen)])
     weights = workings.weights[seen - 1].tolist()
-    pairs = workings.pairs[bisect_right(workings.stops, seen) - 1]
+    pairs = workings.pairs_after(seen)
     # A component that is not yet discovered has no weight.
     shown = [index for index, name in enumerate(workings.names) if weights[index] or name == NEW_COMPONENT]
     height = min(LINE, rows.rest.height() / (len(shown) + 1))
