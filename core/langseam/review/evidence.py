@@ -1,13 +1,12 @@
 """Collects the default tracker's costs and posteriors for every word of a text, for the review to use."""
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator
 from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from langseam.boundaries import Boundaries, Offsets
-from langseam.engine import Chunk
 from langseam.profiles.hash_table import STEPS
 from langseam.profiles.word_cache import without_repeats
 from langseam.replay import default_tracker, replay
@@ -162,9 +161,7 @@ def look_up(known: np.ndarray, sought: np.ndarray) -> Offsets:
     return np.where(known[found] == sought, found, -1)
 
 
-def gather_evidence(
-    text: str, boundaries: Boundaries, settings: Settings, _chunks: Iterable[Chunk]
-) -> Generator[None, None, Evidence]:
+def gather_evidence(text: str, boundaries: Boundaries, settings: Settings) -> Generator[None, None, Evidence]:
     """Runs the default tracker's stages over a `text`, and returns the evidence.
 
     This generator yields after each chunk, so that the caller can cancel it. `boundaries` and `settings` are

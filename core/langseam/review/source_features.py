@@ -35,9 +35,7 @@ def gather_features(
     if saved:  # the guesses under its corrections and learnt changes were not saved
         unsaved = spans_as_ranges(guess).inside(saved.learnt.overridden_by(saved.corrections))
         guess = unsaved.overlay_unlocated(saved.result)
-    evidence = yield from gather_evidence(
-        tracked.text, tracked.boundaries, tracked.settings(settings), chunks
-    )
+    evidence = yield from gather_evidence(tracked.text, tracked.boundaries, tracked.settings(settings))
     evidence.move(tracked.offsets_of)
     fixed = labels.ranges(guess)
     if not settings.learn_from:  # files are learnt from in order to guess, so ignored marks must not count
