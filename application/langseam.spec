@@ -8,7 +8,7 @@ found = Analysis(
     ["start.py"],
     datas=[*copy_metadata("langseam"), *(each for name in OURS for each in collect_data_files(name))],
     hiddenimports=[each for name in OURS for each in collect_submodules(name)],  # many are loaded by name
-    excludes=["tkinter", "setuptools"],
+    excludes=["tkinter", "setuptools", "pyarrow"],  # the last is optional, and very large
     module_collection_mode=dict.fromkeys(OURS, "py"),  # kernels are filed under a hash of these sources
 )
 code = PYZ(found.pure)

@@ -227,20 +227,13 @@ def test_a_cut_or_oversized_compressed_file_is_refused(run):
 
 
 @pytest.mark.parametrize(
-    ("name", "format"),
-    [
-        ("tei.xml", "XML"),
-        ("unit.tmx", "XML"),
-        ("page.alto.xml", "XML"),
-        ("mail.eml", "e-mail"),
-        ("subs.ass", "ASS"),
-    ],
+    ("name", "words"),
+    [("tei.xml", 13), ("unit.tmx", 8), ("page.alto.xml", 8), ("mail.eml", 11), ("subs.ass", 8)],
 )
-def test_markup_without_a_reader_is_refused_under_any_name(run, faults, name, format):
+def test_markup_is_known_and_read_under_any_name(rows, faults, name, words):
     Path("a.txt").write_bytes((faults / name).read_bytes())
     for path in (faults / name, "a.txt"):
-        assert format in run("track", path, status=1).stderr.removeprefix(f"langseam: {path}")
-        run("track", path, "--as", "text")
+        assert len(rows("track", path, "--words")) == words
 
 
 @pytest.mark.parametrize(("name", "cause"), [("a.pptx", "PowerPoint"), ("a.JPG", "OCR"), ("a", "OCR")])

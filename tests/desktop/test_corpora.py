@@ -28,6 +28,17 @@ def test_a_table_without_one_plain_column_asks_which_has_the_text(user, say):
     assert user.stretches == [(say.french.strip(), "fr")]
 
 
+def test_the_elements_of_unknown_xml_can_be_ticked(user, say):
+    def tick_only_the_target(dialog):
+        for item in map(dialog.list.item, range(2)):
+            item.setCheckState(Qt.CheckState.Checked if item.text() == "target" else Qt.CheckState.Unchecked)
+        dialog.accept()
+
+    user.will_answer(tick_only_the_target)
+    user.open_text(f"<unit><source>{say.english}</source><target>{say.french}</target></unit>", "a.xlf")
+    assert user.stretches == [(say.french.strip(), "fr")]
+
+
 def test_several_tiers_of_a_transcript_can_be_ticked(user, say):
     def tick_the_last_too(dialog):
         dialog.list.item(2).setCheckState(Qt.CheckState.Checked)

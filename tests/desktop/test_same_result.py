@@ -6,8 +6,10 @@ import zipfile
 
 import docx
 import openpyxl
+import pyarrow
 import pytest
 from click.testing import CliRunner
+from pyarrow import parquet
 from PySide6.QtGui import QPdfWriter, QTextDocument
 
 import langseam
@@ -88,6 +90,12 @@ SAMPLES = {
         },
     ),
     "subtitles": ("a.vtt", "WEBVTT\n\n" + each_turn("00:0{number}.000 --> 00:0{number}.900\n{line}\n\n")),
+    "ass": ("a.ass", each_turn("Dialogue: 0,0:00:0{number}.00,0:00:0{number}.90,,{name},0,0,0,,{line}\n")),
+    "xml": ("a.xml", f"<posts>{each_turn('<post>{line}</post>')}</posts>"),
+    "tei": ("tei.xml", "<TEI><text>" + each_turn('<u who="{name}">{line}</u>') + "</text></TEI>"),
+    "tmx": ("a.tmx", f"<tmx>{each_turn('<tu><tuv><seg>{line}</seg></tuv></tu>')}</tmx>"),
+    "alto": ("a.alto", "<alto>" + each_turn('<TextBlock><String CONTENT="{line}"/></TextBlock>') + "</alto>"),
+    "parquet": ("a.parquet", lambda path: parquet.write_table(pyarrow.table({"text": LINES}), path)),
     "csv": ("a.csv", "id,text\n" + each_turn('{number},"{line}"\n')),
     "tsv": ("a.tsv", "id\ttext\n" + each_turn("{number}\t{line}\n")),
     "jsonl": ("a.jsonl", each_turn('{{"text": "{line}"}}\n')),
@@ -118,6 +126,7 @@ SAMPLES = {
         ),
     ),
     "dialogue": ("dialogue.txt", each_turn("{name}: {line}\n")),
+    "email": ("a.mbox", each_turn("From {name}\nFrom: {name}\n\n{line}\n\n")),
     "json": ("work.json", saved_work),
 }
 

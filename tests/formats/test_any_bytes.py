@@ -7,9 +7,11 @@ from pathlib import Path
 
 import docx
 import openpyxl
+import pyarrow
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyarrow import parquet
 from PySide6.QtGui import QPdfWriter, QTextDocument
 
 from langseam.engine import track_text
@@ -50,6 +52,7 @@ def valid_files(folder, qapp):
     book.active.append([TEXT])
     book.save(folder / "valid.xlsx")
     QTextDocument(TEXT).print_(QPdfWriter(str(folder / "valid.pdf")))
+    parquet.write_table(pyarrow.table({"text": [TEXT, None], "tags": [["a"], []]}), folder / "valid.parquet")
     return {
         "text": TEXT.encode(),
         "docx": (folder / "valid.docx").read_bytes(),
@@ -71,6 +74,12 @@ def valid_files(folder, qapp):
                 "c": f"<html><p>{TEXT}</p></html>",
             }
         ),
+        "ass": f"[Events]\nDialogue: 0,0:00:01.00,0:00:02.00,a,b,0,0,0,,{{\\i1}}{TEXT}\\N-c\n".encode(),
+        "xml": f'<a><b c="d">{TEXT}<e xml:lang="fr">f</e></b><g/></a>'.encode(),
+        "tei": f'<TEI><text><sp who="a"><p>{TEXT}<lb break="no"/><hi>b</hi></p></sp></text></TEI>'.encode(),
+        "tmx": f'<tmx><tu><tuv xml:lang="en"><seg>{TEXT}<ph>a</ph></seg></tuv></tu></tmx>'.encode(),
+        "alto": f'<alto><Page PHYSICAL_IMG_NR="1"><String CONTENT="{TEXT}"/><HYP/></Page></alto>'.encode(),
+        "parquet": (folder / "valid.parquet").read_bytes(),
         "csv": f'id;speaker;text\n1;a;"{TEXT}"\n2;b;\n'.encode(),
         "tsv": f"text\tlang\n{TEXT}\ten\n".encode(),
         "jsonl": f'{{"text": "{TEXT}", "langseam_spans": [{{"start": 0}}]}}\n{{}}\n'.encode(),
@@ -90,6 +99,11 @@ def valid_files(folder, qapp):
         "whatsapp": f"1/2/23, 9:05 - A: {TEXT}\n[1/2/23, 9:05:00] B: =1\n".encode(),
         "telegram": f'{{"messages": [{{"from": "a", "text": ["{TEXT}", {{"text": "b"}}]}}]}}'.encode(),
         "dialogue": f"Ana: {TEXT}\nLuis: 😀 {TEXT}\n".encode(),
+        "email": (
+            "From a\nFrom: é <a@b>\nDate: 1 May 2020 09:05 +0100\nSubject: =?utf-8?q?a?=\n"
+            f"Content-Type: multipart/alternative; boundary=c\n\n--c\n\n{TEXT}\n--c\n"
+            "Content-Type: text/html; charset=utf-7; name*=utf-8''d\n\n<p>+AOk-</p>\n--c--\n"
+        ).encode(),
         "json": SAVED,
     }
 

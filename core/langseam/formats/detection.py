@@ -23,6 +23,23 @@ _TELEGRAM_PAGE = re.compile(r'<div class="message (?:default|service)[^"]*" id="
 _TWO_OBJECTS = re.compile(r"\s*\{.*\}[ \t\r]*\n\s*\{")
 _TOKEN_LINE = re.compile(r"(?:[\r\n][^ \r\n]+| (?:O|[BI]-\w+|[a-z]{2}))(?=[\r\n])")
 _TREEBANK = re.compile(r"^1(?:-\d)?(?:\t[^\t\n]+){9}$", re.MULTILINE)
+_XML = re.compile(r"\s*(?:<\?xml\s|<(?:TEI|teiCorpus|tmx|alto)[\s>])")
+# A comment, a quoted value of the DOCTYPE, or a start tag, whose name without its prefix is group 1.
+_XML_OPENING = re.compile(
+    r"""<!--.*?(?:-->|\Z)|<!ENTITY[^"'>]*(?:"[^"]*"|'[^']*')|<(?:[\w.-]+:)?([\w.-]+)""", re.DOTALL
+)
+_XML_KINDS = {
+    **dict.fromkeys(("TEI", "teiCorpus", "TEI.2", "teiCorpus.2"), "tei"),
+    "tmx": "tmx",
+    "alto": "alto",
+    "html": "xhtml",
+    "ANNOTATION_DOCUMENT": "elan",
+}
+# Headers, up to one that only mail programs write. A mailbox has a line before them.
+_MAIL = re.compile(
+    r"(?:From .*\n)?(?:[A-Za-z][\w-]*:.*\n(?:[ \t].*\n)*)*?"
+    r"(?i:MIME-Version|Content-Transfer-Encoding|Message-ID|Return-Path): "
+)
 
 
 def kind_of(path: str | Path, content: bytes | None = None) -> str:
@@ -31,12 +48,17 @@ def kind_of(path: str | Path, content: bytes | None = None) -> str:
     The file is opened only if its extension does not settle the format, and its `content` is not given.
     """
     kind = format_of(inner_name(path), READERS) or "text"
-    if kind not in ("text", "tsv", "tokens", "json", "jsonl", "html"):
+    if kind not in ("text", "tsv", "tokens", "json", "jsonl", "html", "xml"):
         return kind
     start = _read_start(path) if content is None else content[:_SAMPLE_BYTES]
     if PurePath(path).suffix.lower() == ".zip":
         return "whatsapp" if "whatsapp" in PurePath(path).name.lower() or b"_chat.txt" in start else kind
+    if kind == "text" and start.startswith(b"PAR1\x15"):
+        return "parquet"
     head = _decode_start(start)
+    if kind == "xml" or (kind == "text" and _XML.match(head)):
+        root = next((found[1] for found in _XML_OPENING.finditer(head) if found[1]), "")
+        return _XML_KINDS.get(root, "xml")
     if kind == "html":
         return "telegram" if _TELEGRAM_PAGE.search(head) else kind
     if kind in ("json", "jsonl"):
@@ -63,6 +85,10 @@ def _kind_of_lines(head: str, kind: str) -> str:
         return "conllu"
     if kind == "text" and head.startswith(("@UTF8", "@Begin", "@Font")):
         return "chat"
+    if kind == "text" and head.lstrip().startswith("[Script Info]"):
+        return "ass"
+    if kind == "text" and _MAIL.match(head.lstrip()):
+        return "email"
     if kind == "text" and (chat := kind_of_chat(head)):
         return chat
     if kind != "tokens" and len(_TOKEN_LINE.findall("\n" + head[:4000])) >= 3:

@@ -151,6 +151,28 @@ READERS = {
         locator="documents.subtitles.subtitle_reader:lines",
         splitter="documents.subtitles.subtitle_splitter:split",
     ),
+    "ass": Reader(
+        "ASS subtitles", (".ass", ".ssa"), "documents.subtitles.substation:read", fields=("time", "speaker")
+    ),
+    "xml": Reader(
+        "XML",
+        (".xml", ".xlf", ".xliff", ".ttml", ".dfxp", ".fb2", ".exb", ".trs"),
+        "documents.xml.other_xml:read",
+        fields=("row",),
+        choices=("column",),
+    ),
+    "tei": Reader(
+        "TEI document",
+        (".tei",),  # most end with .xml
+        "documents.xml.tei_reader:TeiDocument.read",
+        "documents.xml.tei_marker:mark",
+        fields=("page", "speaker"),
+        locator="documents.xml.tei_reader:lines",
+    ),
+    "tmx": Reader(
+        "Translation memory", (".tmx",), "documents.xml.tmx:TranslationMemory.read", fields=("row",)
+    ),
+    "alto": Reader("ALTO page", (".alto",), "documents.xml.alto:ScannedPages.read", fields=("page",)),
     "csv": _line_table("CSV table", (".csv",), "corpora.tables.delimited:CommaTable"),
     "tsv": _line_table("TSV table", (".tsv", ".tab"), "corpora.tables.delimited:TabTable"),
     "jsonl": _line_table("JSON Lines", (".jsonl", ".ndjson"), "corpora.tables.json_tables:JsonLinesTable"),
@@ -169,6 +191,14 @@ READERS = {
         "corpora.tables.workbook:mark",
         fields=("speaker", "sheet", "row", "sent_id"),
         choices=(*_COLUMNS, "sheet"),
+    ),
+    "parquet": Reader(
+        "Parquet table",
+        (".parquet",),
+        "corpora.tables.parquet:read",
+        "corpora.tables.parquet:mark",
+        fields=("speaker", "row"),
+        choices=_COLUMNS,
     ),
     "conllu": Reader(
         "CoNLL-U",
@@ -191,6 +221,7 @@ READERS = {
     "whatsapp": _conversation("WhatsApp chat", "corpora.chats.whatsapp"),
     "telegram": _conversation("Telegram chat", "corpora.chats.telegram"),
     "dialogue": _conversation("Dialogue", "corpora.chats.dialogue"),
+    "email": _conversation("E-mail", "corpora.chats.mail")._replace(extensions=(".eml", ".mbox")),
     "json": Reader("Saved work", (".json",), "saved.saved_reader:read"),
 }
 

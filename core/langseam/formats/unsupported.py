@@ -16,11 +16,9 @@ class _Format(NamedTuple):
     opening: bytes = b"(?!)"  # a pattern for the start of such a file, whatever its name
 
 
-_RAW = ", or track its markup too with --as text"
-_MAIL_HEADER = rb"[A-Za-z][\w-]*:.*\n(?:[ \t].*\n)*"
 _FORMATS = (
     _Format("this kind of document", "save it as .docx, .html or .txt", ".doc .rtf .pages", rb"\{\\rtf"),
-    _Format("this kind of table", "save it as .xlsx or .csv", ".xls .xlsb .ods .numbers .parquet"),
+    _Format("this kind of table", "save it as .xlsx or .csv", ".xls .xlsb .ods .numbers"),
     _Format("a presentation (PowerPoint or the like)", "save it as a PDF", ".pptx .ppt .ppsx .odp .key"),
     _Format(
         "a picture",
@@ -28,20 +26,8 @@ _FORMATS = (
         ".png .jpg .jpeg .gif .bmp .tif .tiff .webp .heic .avif .svg",
         rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
     ),
-    _Format("TMX (a translation memory in XML)", "export it as a table" + _RAW, ".tmx"),
-    _Format(
-        "XML",
-        "convert it to HTML or plain text" + _RAW,
-        ".xml .tei .alto .xlf .xliff .ttml .dfxp .fb2 .exb .trs",
-        rb"<\?xml\s|<(?:TEI|tmx|alto)[\s>]",
-    ),
-    _Format(
-        "e-mail",
-        "save the message as text or HTML" + _RAW,
-        ".eml .emlx .mbox .msg .mht .mhtml",
-        rb"(?:From .*\n)?(?:%b)*?(?i:MIME-Version|Content-Transfer-Encoding): " % _MAIL_HEADER,
-    ),
-    _Format("the ASS subtitle format", "convert it to .srt or .vtt" + _RAW, ".ass .ssa", rb"\[Script Info\]"),
+    _Format("this kind of e-mail", "save the message as .eml", ".emlx .msg .pst"),
+    _Format("a web archive", "save the page as .html", ".mht .mhtml"),
     _Format("this kind of archive", "unpack it first", ".tar .tgz .bz2 .xz .zst .7z .rar"),
 )
 _SAMPLE_BYTES = 1 << 14

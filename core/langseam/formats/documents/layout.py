@@ -1,6 +1,6 @@
 """Lays out tagged text as plain text, a line for each block, and maps its offsets back to the markup.
 
-The readers of HTML, ODT and subtitles build on `Layout`. Markdown's reader uses only `Element` and `Run`.
+The readers of HTML, XML, ODT and subtitles build on `Layout`. Markdown's uses only `Element` and `Run`.
 """
 
 import html
@@ -113,6 +113,11 @@ class Layout:
         """Puts the next run of verbatim text on a new line, with no paragraph boundary before it."""
         if self._boundary is None or self._boundary < PARAGRAPH:
             self._gap = "\n"
+
+    def separate_words(self) -> None:
+        """Puts a space before the next run, unless that follows white space or starts a line."""
+        if self._boundary is None or self._boundary < PARAGRAPH:
+            self._gap = self._gap or " "
 
     def add(self, text: str, position: int | None) -> None:
         """Adds `text` to the current element.

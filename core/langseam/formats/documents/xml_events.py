@@ -12,6 +12,7 @@ from langseam.formats.errors import Unreadable
 _REST_OF_TAG = re.compile(r"""(?>[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 # A comment, a processing instruction or the end of a CDATA section.
 _COMMENT_OR_SIMILAR = re.compile(r"<!--.*?-->|<\?.*?\?>|]]>", re.DOTALL)
+_MARKUP = re.compile(r"<|&[\w.-]+;")  # a tag, or a reference to another entity
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")  # characters that take two units in UTF-16
 
 
@@ -24,7 +25,7 @@ def walk(
     on_open: Callable[[str, dict[str, str], int], None],
     on_close: Callable[[], None],
     on_text: Callable[[str, int | None], None],
-) -> None:
+) -> list[str]:
     """Parses XML, and calls a handler for each start tag, end tag and piece of text.
 
     Names keep their prefixes. Nothing is fetched, and only an entity that is short, plain text is expanded.
@@ -34,10 +35,14 @@ def walk(
         on_open: Takes an element's name, its attributes and the position after its start tag.
         on_close: Is called at the end of each element.
         on_text: Takes a piece of text and the position where it starts, which is None for CDATA.
+
+    Returns:
+        The names of the entities that were not expanded. U+FFFD stands for each in the text.
     """
     parser = expat.ParserCreate("utf-16le")
     pieces: list[str] = []
-    entities: dict[str, str] = {}
+    entities: dict[str, str | None] = {}  # with None for one that is declared, but is not to be expanded
+    unexpanded: dict[str, None] = {}
     # In UTF-16, half of the parser's count of bytes is a count of characters, but for those that take two.
     content = markup.encode("utf-16-le", "replace")
     astral = _ASTRAL.finditer(markup) if len(content) > 2 * len(markup) else ()
@@ -76,9 +81,16 @@ def walk(
         pieces.clear()
         skip(_COMMENT_OR_SIMILAR, flush_text())
 
-    def declare(name: str, _parameter: bool, value: str | None, *_: object) -> None:
-        if value and len(value) < 200 and "<" not in value:
-            entities[name] = value
+    def declare(name: str, is_parameter: bool, value: str | None, *_: object) -> None:
+        is_plain = value is not None and len(value) < 200 and not _MARKUP.search(value)
+        if not is_parameter:
+            entities[name] = value if is_plain else None
+
+    def expand(name: str, *_: object) -> int:
+        if (value := entities.get(name, html5.get(name + ";"))) is None:
+            unexpanded[name] = None
+        pieces.append("\ufffd" if value is None else value)
+        return 1  # tells the parser that an external entity has been dealt with
 
     parser.buffer_text = True
     parser.StartElementHandler, parser.EndElementHandler = start, end
@@ -92,12 +104,11 @@ def walk(
     parser.UseForeignDTD(True)
     parser.DefaultHandler = None
     parser.EntityDeclHandler = declare
-    parser.SkippedEntityHandler = lambda name, _: pieces.append(
-        entities.get(name) or html5.get(name + ";", "\ufffd")
-    )
+    parser.SkippedEntityHandler = parser.ExternalEntityRefHandler = expand
     try:
         parser.Parse(content, True)
     except expat.ExpatError as error:
         raise Malformed(
             f"line {error.lineno:,} is not sound XML ({expat.ErrorString(error.code)})"
         ) from error
+    return [*unexpanded]

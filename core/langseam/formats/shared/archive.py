@@ -40,7 +40,7 @@ class Archive:
             raise BadZipFile("unknown compression")
         if any(".." in entry.filename.replace("\\", "/").split("/") for entry in entries):
             raise BadZipFile("a path in it leads outside it")
-        _check_size(sum(entry.file_size for entry in entries), MAX_UNPACKED_BYTES)
+        check_unpacked_size(sum(entry.file_size for entry in entries), MAX_UNPACKED_BYTES)
 
     def __contains__(self, name: str) -> bool:
         return name in self._file.NameToInfo
@@ -53,7 +53,7 @@ class Archive:
         """Returns the content of the entry `name`, and counts its size towards MAX_MARKUP_BYTES."""
         entry = self._file.getinfo(name)
         self._outermost._markup_bytes += entry.file_size
-        _check_size(self._outermost._markup_bytes, MAX_MARKUP_BYTES)
+        check_unpacked_size(self._outermost._markup_bytes, MAX_MARKUP_BYTES)
         return self._unpacked(entry)
 
     def tree(self, name: str) -> Node:
@@ -122,6 +122,7 @@ def entry_name(referrer: str, target: str) -> str:
     return posixpath.normpath(posixpath.join("/", posixpath.dirname(referrer), target)).lstrip("/")
 
 
-def _check_size(size: int, limit: int) -> None:
+def check_unpacked_size(size: int, limit: int) -> None:
+    """Raises Unreadable if a file's unpacked `size` is more than `limit`. Both are in bytes."""
     if size > limit:
         raise Unreadable(f"it unpacks to more than the limit of {limit / 1e6:,.0f} MB")

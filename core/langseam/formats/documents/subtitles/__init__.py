@@ -1,1 +1,1 @@
-"""Reads SRT and WebVTT subtitles, marks WebVTT with `<lang>` spans, and splits either by language."""
+"""Reads SRT, WebVTT and ASS subtitles, marks WebVTT with `<lang>` spans, and splits SRT and WebVTT."""

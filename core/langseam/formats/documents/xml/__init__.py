@@ -1,0 +1,1 @@
+"""Reads TEI, TMX, ALTO and other XML, and marks TEI."""
