@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import langseam
 from langseam import formats
 from langseam.corrections import Corrections
+from langseam.formats import summarise
 from langseam.formats.exports import csv_tables
 from langseam.formats.source import Source, Work
 from langseam.profiles.building.affixes import learn_affixes
@@ -202,7 +203,7 @@ def test_conllu_has_the_kinds_and_origins(tmp_path):
 
 
 def test_the_summary_counts_mixed_words_apart():
-    (summary,) = work_on(GERMAN).summaries().values()
+    summary = summarise(work_on(GERMAN)).whole
     counts = {share.language: (share.words, share.stretches) for share in summary.shares}
     assert counts == {"de": (10, 1), "und-x-mixed": (1, 1)}
     assert summary.switches == 0 and summary.measures[0].value == 0

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from langseam.result import NEW_RECORD, NO_SWITCH, ROW, Result
-from langseam.segmentation import KINDS, SegmentedText, switch_kinds
-from langseam.summary import summarise
+from langseam.segmentation import SegmentedText
+from langseam.summary import tally
+from langseam.switch_kinds import KINDS, classify_switches
 
 EN, ES = range(2)
 
@@ -21,12 +22,13 @@ def result_of(*spans):
 
 def test_both_switches_round_a_single_word_are_insertions():
     text, result = result_of(("we saw the ", EN, NO_SWITCH), ("abuela ", ES, EN), ("at home", EN, ES))
-    assert [KINDS[each] for each in switch_kinds(SegmentedText(text), result)] == ["insertion"] * 2
+    assert [KINDS[each] for each in classify_switches(SegmentedText(text), result).kinds] == ["insertion"] * 2
 
 
 def test_the_i_index_counts_no_step_from_one_record_to_the_next():
     text, result = result_of(
         ("we saw ", EN, NEW_RECORD), ("la casa\n", ES, EN), ("at home\n", EN, NEW_RECORD)
     )
-    measures = {measure.name: measure.value for measure in summarise(result, text).measures}
+    (counts,) = tally(result, SegmentedText(text))
+    measures = {measure.name: measure.value for measure in counts.summary().measures}
     assert measures["I-index"] == pytest.approx(1 / 4)

@@ -9,12 +9,13 @@ from scipy.stats import entropy
 
 from langseam.boundaries import TURN
 from langseam.corrections import Corrections
-from langseam.formats import Source, Work
+from langseam.formats import Source, Work, summarise
 from langseam.formats.parts import TextBuilder
 from langseam.result import NO_SWITCH, ROW, Result
-from langseam.segmentation import KINDS, SegmentedText, switch_kinds
+from langseam.segmentation import SegmentedText
 from langseam.settings import Settings
-from langseam.summary import summarise
+from langseam.summary import tally
+from langseam.switch_kinds import KINDS, classify_switches
 from langseam.text import tokens
 
 
@@ -29,7 +30,7 @@ def tracked(*stretches):
 
 def summary_of(*stretches):
     text, result = tracked(*stretches)
-    return summarise(result, text)
+    return tally(result, SegmentedText(text))[0].summary()
 
 
 def test_the_measures_match_their_definitions():
@@ -54,9 +55,9 @@ def test_the_measures_match_their_definitions():
     )
     assert summary.switches == 2
     assert summary.shares == (
-        ("en", 33 / 45, 8, 2, 4, 4, 5),
-        ("es", 9 / 45, 2, 1, 2, 2, 2),
-        ("zxx", 3 / 45, 0, 0, 0, 0, 0),
+        ("en", 33 / 45, 8, 2, 4, 4, 5, 33, 0.8),
+        ("es", 9 / 45, 2, 1, 2, 2, 2, 9, 0.2),
+        ("zxx", 3 / 45, 0, 0, 0, 0, 0, 3, 0),
     )
 
 
@@ -113,10 +114,9 @@ def test_each_kind_of_switch_and_each_speakers_summary():
     kinds = ["insertion", "insertion", "between-sentences", "within-sentence", "between-turns", "insertion"]
     assert [KINDS[kind] for kind in work.kinds] == kinds
 
-    first, second = work.summaries("speaker").values()
-    assert (first.kinds, second.kinds) == tuple(
-        {kind: part.count(kind) for kind in KINDS} for part in (kinds[:4], kinds[4:])
-    )
+    first, second = summarise(work, "speaker").groups.values()
+    assert (first.switches, [*first.kinds.values()]) == (4, [0, 1, 1, 1])  # the insertion counts once
+    assert (second.switches, [*second.kinds.values()]) == (2, [1, 0, 0, 1])
     assert [(each.language, each.words, each.stretches) for each in first.shares] == [
         ("en", 7, 3),
         ("es", 3, 2),
@@ -128,13 +128,14 @@ def test_each_kind_of_switch_and_each_speakers_summary():
 @given(
     st.lists(
         st.tuples(
-            st.sampled_from(["en", "es"]), st.sampled_from(["uno ", "Two. ", "a b\n", "Many more " * 40])
+            st.sampled_from(["en", "es"]),
+            st.sampled_from(["uno ", "Two. ", "a b\n", "dos más ", "Many more " * 40, "far " * 700]),
         ),
         max_size=10,
     )
 )
 def test_the_text_near_a_switch_gives_the_kind_that_the_whole_text_does(stretches):
     text, result = tracked(*stretches)
-    with patch("langseam.segmentation._near_switches", lambda *uncut: uncut):
-        whole = switch_kinds(SegmentedText(text), result)
-    assert switch_kinds(SegmentedText(text), result).tolist() == whole.tolist()
+    with patch("langseam.switch_kinds._near_switches", lambda *uncut: uncut):
+        whole = classify_switches(SegmentedText(text), result)
+    assert np.array_equal(classify_switches(SegmentedText(text), result), whole)

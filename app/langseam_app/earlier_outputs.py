@@ -24,14 +24,16 @@ ONLY_EARLIER_OUTPUTS = "this folder holds only the outputs of an earlier run"
 
 # The start of each kind of output that combines several texts. Saved work with corrections is the user's.
 _COMBINED_OUTPUT = re.compile(
-    rb"\xef\xbb\xbfsource,(?:offset,line,|start,end,|language,share,|lane,curve,)"
+    rb"\xef\xbb\xbfsource,(?:offset,line,|start,end,|language,share,|phrase,language,|lane,curve,)"
     rb'|\[\n\{"format": "langseam"'
     rb"|(?:\[\n(?:\[\n\]\n,)*(?:\[\n)?)?"  # an array may open with the empty arrays of texts without words
     rb'\{"source": "(?:[^"\\]|\\.)*", (?:"start": \d+, "end": \d+, "sentence": '
-    rb'|"by": "(?:[^"\\]|\\.)*", "group": |"switches": \d+, "kinds": |"letters": \d+, "letter_error": )'
+    rb'|"by": (?:"(?:[^"\\]|\\.)*"|\[.*?\]), "group": |"phrase": ".*", "language": '
+    rb'|"switches": \d+, "kinds": |"letters": \d+, "letter_error": )'
     rb'|\{"format": "langseam",.*?"corrections": \[\]'
+    rb'|<svg [^>]*class="langseam-chart"'
     rb"|# newdoc id = .*\n# sent_id = .*-1\n(?:#.*\n|\n|\d+\t[^\t]+(?:\t_){7}\t.*\n)+?.*(?:\t_){7}\t.*Lang="
-    rb"|.*: (?:no|[\d,]+) (?:switch|span|disagreement)(?:e?s)?; "
+    rb"|.*: (?:no|[\d,]+) (?:switch|span|phrase|disagreement)(?:e?s)?; "
 )
 
 Manifest = dict[str, dict[str, str]]  # by each output's relative path: its "sha256" and its "input" folder

@@ -12,7 +12,7 @@ from langseam.formats.tracked_text import TrackFunction, run_engine
 from langseam.ranges import NO_RANGES
 from langseam.settings import BY_FORMAT, LearntFile, Paths, Settings
 
-_READING_OPTIONS = ("encoding", "format", "max_bytes", "column", "sheet", "tier", "labels", "by")
+_READING_OPTIONS = ("encoding", "format", "max_bytes", "column", "sheet", "tier", "labels")
 
 
 def track_file(

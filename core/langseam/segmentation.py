@@ -1,4 +1,4 @@
-"""Relates a result to the text's tokens, sentences and turns, and gives each switch its kind."""
+"""Relates a result to the text's tokens, sentences and groups of parts."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,17 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.boundaries import NO_BOUNDARIES, PARAGRAPH, TURN, Boundaries, union
-from langseam.result import NO_LANGUAGE, NO_SWITCH, Result
-from langseam.text.sentences import REACH, sentence_starts
+from langseam.boundaries import NO_BOUNDARIES, PARAGRAPH, Boundaries, Offsets, union
+from langseam.result import NEUTRAL, NO_LANGUAGE, UNKNOWN, Result
+from langseam.text.sentences import sentence_starts
 from langseam.text.tokens import OwnTokens, Tokens, tokens
 
 Indices = NDArray[np.int64]
-
-KINDS = ("between-turns", "between-sentences", "within-sentence", "insertion")
-_BETWEEN_TURNS, _BETWEEN_SENTENCES, _WITHIN_SENTENCE, _INSERTION = range(4)
-KIND_REACH = REACH + 30  # the characters on each side of a switch that decide its kind: a word more
-_CUT = "\n\n"  # stands in for the text that `_near_switches` cuts out
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +44,31 @@ class WordRuns(NamedTuple):
     starts: Indices
     words: Indices  # the number of words, at least one
     spans: Indices  # an index of the result's rows
+    languages: Indices  # an index of the result's tags
     sentences: Indices  # the number of the run's sentence
+
+    def selected(self, chosen: Indices | NDArray[np.bool_]) -> "WordRuns":
+        """The runs that `chosen` picks, by index or as a mask."""
+        return WordRuns(*(column[chosen] for column in self))
+
+
+class Division(NamedTuple):
+    """A text's parts, each of which belongs to a group, such as its speaker's."""
+
+    starts: Offsets  # of each part, from 0 on
+    groups: Indices  # of each part. They are numbered from 0.
+
+    @property
+    def size(self) -> int:
+        """The number of groups."""
+        return int(self.groups.max()) + 1
+
+    def groups_at(self, offsets: Offsets) -> Indices:
+        """The group at each of `offsets`."""
+        return self.groups[self.starts.searchsorted(offsets, "right") - 1]
+
+
+UNDIVIDED = Division(np.zeros(1, np.int64), np.zeros(1, np.int64))
 
 
 def spans_holding(result: Result, block: Tokens) -> Indices:
@@ -65,13 +84,13 @@ def token_tags(result: Result, blocks: Iterable[Tokens]) -> Iterator[str]:
         yield from np.where(block.is_word, found, NO_LANGUAGE).tolist()
 
 
-def word_runs(segmented: SegmentedText, result: Result, with_categories: bool = False) -> WordRuns:
+def word_runs(segmented: SegmentedText, result: Result, cuts: Offsets = NO_BOUNDARIES.offsets) -> WordRuns:
     """Find the runs of words in `segmented` that share a span of `result` and a sentence.
 
-    Words that are a Name, Mixed or Ambiguous are left out, unless `with_categories` is true.
+    No run crosses one of the offsets `cuts`. A word lies where its middle does.
     """
     spans, sentences = np.ascontiguousarray(result.rows["start"]), segmented.sentence_starts
-    starts = union(spans, sentences)
+    starts = union(spans, sentences, cuts)
     words = np.zeros(len(starts), np.int64)
     for block in segmented.tokens(result):
         middles = (block.starts + block.ends)[block.is_word] // 2
@@ -80,67 +99,21 @@ def word_runs(segmented: SegmentedText, result: Result, with_categories: bool = 
             words[first - 1 : last] += np.diff(
                 middles.searchsorted(starts[first - 1 : last]), append=len(middles)
             )
+    starts, words = starts[words > 0], words[words > 0]
     holders = spans.searchsorted(starts, "right") - 1
-    is_listed = np.array(result.tags) != NO_LANGUAGE if with_categories else result.is_language
-    spoken = is_listed[result.rows["language"]]
-    kept = np.flatnonzero(words)
-    kept = kept[spoken[holders[kept]]]
-    return WordRuns(starts[kept], words[kept], holders[kept], sentences.searchsorted(starts[kept], "right"))
+    languages = result.rows["language"][holders].astype(np.int64)
+    return WordRuns(starts, words, holders, languages, sentences.searchsorted(starts, "right"))
 
 
-def switch_kinds(segmented: SegmentedText, result: Result) -> Indices:
-    """Classify each switch of `result`, and return an index of KINDS for each.
-
-    A switch inside a sentence is an insertion if, on one side of it, the language lasts for only one word of
-    that sentence.
-
-    Args:
-        segmented: The text.
-        result: Its result.
-    """
-    switched = result.rows["before"] > NO_SWITCH
-    kinds = np.full(np.count_nonzero(switched), _BETWEEN_SENTENCES)
-    if not len(kinds):
-        return kinds
-    if not segmented.own_tokens:
-        segmented, result = _near_switches(segmented, result)
-    starts, words, spans, sentences = word_runs(segmented, result)
-    stretches = switched.cumsum()[spans]  # the switch numbered n opens stretch n + 1
-    firsts = np.flatnonzero(np.diff(stretches, prepend=-1) | np.diff(sentences, prepend=-1))
-    if len(firsts) < 2:
-        return kinds
-    alone = np.add.reduceat(words, firsts) == 1
-    boundaries = segmented.boundaries or NO_BOUNDARIES
-    turns = boundaries.offsets[boundaries.kinds >= TURN].searchsorted(starts[firsts], "right")
-    steps = np.select(
-        [np.diff(turns) > 0, np.diff(sentences[firsts]) > 0, alone[1:] | alone[:-1]],
-        [_BETWEEN_TURNS, _BETWEEN_SENTENCES, _INSERTION],
-        _WITHIN_SENTENCE,
-    )
-    opening = np.diff(stretches[firsts]) > 0
-    kinds[stretches[firsts][1:][opening] - 1] = steps[opening]
-    return kinds
+def is_measured(result: Result) -> NDArray[np.bool_]:
+    """For each tag of `result`, whether the measures of code-switching count its words."""
+    return np.array([tag not in (UNKNOWN, *NEUTRAL) for tag in result.tags], np.bool_)
 
 
-def _near_switches(segmented: SegmentedText, result: Result) -> tuple[SegmentedText, Result]:
-    """Cut out the text that is far from any switch, since tokenising it all is slower than tracking."""
-    offsets = result.switch_rows["start"]
-    apart = np.diff(offsets) > 3 * KIND_REACH
-    starts = np.maximum(offsets[np.append(True, apart)] - KIND_REACH, 0)
-    ends = np.minimum(offsets[np.append(apart, True)] + KIND_REACH, result.length)
-    sizes = ends - starts + len(_CUT)
-    places = sizes.cumsum() - sizes
-
-    def moved(offsets: Indices) -> Indices:
-        excerpts = np.minimum(ends.searchsorted(offsets), len(ends) - 1)
-        return np.asarray(places[excerpts] + np.clip(offsets - starts[excerpts], 0, sizes[excerpts] - 1))
-
-    text = "".join(
-        [segmented.text[start:end] + _CUT for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
-    )
-    boundaries = segmented.boundaries and segmented.boundaries._replace(
-        offsets=moved(segmented.boundaries.offsets)
-    )
-    rows = result.rows.copy()
-    rows["start"] = moved(rows["start"])
-    return SegmentedText(text, boundaries), Result(rows, result.tags, len(text))
+def firsts_of_runs(*columns: Indices) -> Indices:
+    """The index of each row of the `columns` that differs from the row before it, and of the first."""
+    differs = np.zeros(len(columns[0]), np.bool_)
+    differs[:1] = True
+    for column in columns:
+        differs[1:] |= column[1:] != column[:-1]
+    return np.flatnonzero(differs)

@@ -1,17 +1,33 @@
-"""A text in a few figures: the languages' shares, and the usual measures of code-switching."""
+"""A text in a few figures: the languages' shares, and the usual measures of code-switching.
 
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import pairwise
-from typing import NamedTuple, TypeVar
+A text is first counted into a `Tally` for each group of its parts. Tallies add up, so files can be pooled.
+"""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import accumulate
+from math import log2, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
-from langseam.boundaries import union
+from langseam.boundaries import Offsets, union
 from langseam.ranges import NO_RANGES, Ranges
-from langseam.result import NEW_RECORD, UNKNOWN, Result
-from langseam.segmentation import KINDS, Indices, SegmentedText, switch_kinds, word_runs
-
-Group = TypeVar("Group", bound=Hashable)
+from langseam.result import NEW_RECORD, NO_LANGUAGE, Result
+from langseam.segmentation import (
+    UNDIVIDED,
+    Division,
+    Indices,
+    SegmentedText,
+    WordRuns,
+    firsts_of_runs,
+    is_measured,
+    word_runs,
+)
+from langseam.sentence_mixing import measure_sentences
+from langseam.switch_kinds import INSERTION, KINDS, classify_switches
 
 
 class Share(NamedTuple):
@@ -24,6 +40,8 @@ class Share(NamedTuple):
     mean_stretch: float  # in words, as are the next two
     median_stretch: float
     longest_stretch: int
+    characters: int  # with spaces and punctuation
+    word_share: float  # of all words, 0 to 1
 
 
 class Measure(NamedTuple):
@@ -38,10 +56,19 @@ class Measure(NamedTuple):
 class Summary(NamedTuple):
     """The figures for one text, or for one group of its parts."""
 
-    shares: tuple[Share, ...]  # the largest first
+    shares: tuple[Share, ...]  # the one with the most characters first
     switches: int
     measures: tuple[Measure, ...]
-    kinds: dict[str, int]  # how many of the switches are of each kind
+    kinds: dict[str, int]  # the switches of each kind, where an insertion counts once for both its ends
+    sentences: int
+
+    @property
+    def words(self) -> int:
+        return sum(share.words for share in self.shares)
+
+    @property
+    def characters(self) -> int:
+        return sum(share.characters for share in self.shares)
 
 
 MEASURES = {
@@ -62,129 +89,176 @@ MEASURES = {
 }
 
 
+@dataclass(slots=True)
+class Tally:
+    """The counts from which a `Summary` is worked out."""
+
+    characters: Counter[str] = field(default_factory=Counter)  # by language
+    stretches: Counter[tuple[str, int]] = field(default_factory=Counter)  # by language and length in words
+    # The same without the words that the measures pass over, so that the stretches round those are joined.
+    measured: Counter[tuple[str, int]] = field(default_factory=Counter)
+    kinds: Counter[str] = field(default_factory=Counter)
+    switches: int = 0
+    records: int = 0  # that have a measured word
+    sentences: int = 0
+    total_cmi: float = 0
+
+    def update(self, other: "Tally") -> None:
+        """Add the counts of `other`, which are of another text or group."""
+        self.characters.update(other.characters)
+        self.stretches.update(other.stretches)
+        self.measured.update(other.measured)
+        self.kinds.update(other.kinds)
+        self.switches += other.switches
+        self.records += other.records
+        self.sentences += other.sentences
+        self.total_cmi += other.total_cmi
+
+    def summary(self) -> Summary:
+        """Work out the shares and the measures."""
+        lengths: dict[str, dict[int, int]] = defaultdict(dict)
+        for (tag, length), count in sorted(self.stretches.items()):
+            lengths[tag][length] = count
+        characters = self.characters.total()
+        words = sum(length * count for (_, length), count in self.stretches.items())
+        values = self._measures()
+        return Summary(
+            tuple(
+                _share(tag, own, lengths[tag], characters, words)
+                for tag, own in self.characters.most_common()
+            ),
+            self.switches,
+            tuple(Measure(name, values.get(name), *about) for name, about in MEASURES.items()),
+            {kind: self.kinds[kind] for kind in KINDS},
+            self.sentences,
+        )
+
+    def _measures(self) -> dict[str, float]:
+        """The measures that the text is long enough to define."""
+        words: dict[str, int] = defaultdict(int)
+        for (tag, length), count in self.measured.items():
+            words[tag] += length * count
+        if not (total := sum(words.values())):
+            return {}
+        portions = [own / total for own in words.values()]
+        squares, stretches = sum(each**2 for each in portions), self.measured.total()
+        values = {
+            "M-index": (1 - squares) / (max(len(portions) - 1, 1) * squares),
+            "Entropy": sum(each * log2(1 / each) for each in portions),
+        }
+        if self.sentences:
+            values["CMI"] = self.total_cmi / self.sentences
+        if total > self.records:
+            values["I-index"] = (stretches - self.records) / (total - self.records)
+        if stretches > 1:
+            mean = total / stretches
+            spread = sum(count * (length - mean) ** 2 for (_, length), count in self.measured.items())
+            deviation = sqrt(spread / stretches)
+            values["Burstiness"] = (deviation - mean) / (deviation + mean)
+        return values
+
+
 def character_shares(result: Result) -> dict[str, float]:
     """Each language's share of the characters of `result`, largest first. `Result.shares` counts letters."""
-    return _shares(result.tags, result.rows["language"], np.diff(result.rows["start"], append=result.length))
+    totals = np.bincount(result.rows["language"], np.diff(result.rows["start"], append=result.length))
+    order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
+    return {result.tags[index]: float(totals[index] / totals.sum()) for index in order}
 
 
-def summarise(result: Result, text: str | SegmentedText, mixed_words: Ranges = NO_RANGES) -> Summary:
-    """Summarise the `result` for `text`. `und` and any `mixed_words` are left out of the measures."""
-    segmented = SegmentedText(text) if isinstance(text, str) else text
-    return summarise_groups(result, segmented, np.zeros(1, np.int64), [None], mixed_words)[None]
-
-
-def summarise_groups(
+def tally(
     result: Result,
     segmented: SegmentedText,
-    starts: Indices,
-    groups: Sequence[Group],
+    division: Division = UNDIVIDED,
     mixed_words: Ranges = NO_RANGES,
-) -> dict[Group, Summary]:
-    """Summarise each group of a text's parts, such as each speaker's turns.
+) -> list[Tally]:
+    """Count each group of a text's parts, such as each speaker's turns.
 
     A group's parts are read one after another, and a switch counts for the group in which it starts a
     language.
 
     Args:
         result: The result for the whole text.
-        segmented: The text. A sentence must start at each part.
-        starts: The offset of each part.
-        groups: The group of each part.
+        segmented: The text.
+        division: The group of each of its parts.
         mixed_words: Ranges that are counted as Mixed, and not for their spans' languages. The switches stay.
     """
-    numbers = {group: number for number, group in enumerate(dict.fromkeys(groups))}
-    of_parts = np.array([numbers[group] for group in groups])
+    tallies = [Tally() for _ in range(division.size)]
+    if not len(result.rows):
+        return tallies
+    counted = mixed_words.overlay_unlocated(result)
+    runs = word_runs(segmented, counted, division.starts)
+    _count_characters(tallies, counted, division)
+    _count_stretches(tallies, counted, runs, division)
+    _count_switches(tallies, result, segmented, division)
+    sentences = measure_sentences(segmented, counted, runs)
+    for group, cmi in zip(division.groups_at(sentences.starts).tolist(), sentences.cmi.tolist(), strict=True):
+        tallies[group].sentences += 1
+        tallies[group].total_cmi += cmi
+    return tallies
 
-    def grouped(offsets: Indices) -> Iterator[Indices]:
-        """The indices of the offsets that lie in each group."""
-        owners = of_parts[np.maximum(starts.searchsorted(offsets, "right") - 1, 0)]
-        sizes = np.bincount(owners, minlength=len(numbers))
-        return iter(np.split(np.argsort(owners, kind="stable"), sizes.cumsum()[:-1]))
 
-    switch_starts, counted = result.switch_rows["start"], mixed_words.overlay_unlocated(result)
-    rows, found = counted.rows, word_runs(segmented, counted, with_categories=True)
-    kinds = switch_kinds(segmented, result)
-    edges = union(rows["start"], starts[starts < result.length])
+def _count_characters(tallies: list[Tally], result: Result, division: Division) -> None:
+    starts = result.rows["start"]
+    edges = union(starts, division.starts[division.starts < result.length])
+    languages = result.rows["language"][starts.searchsorted(edges, "right") - 1]
     sizes = np.diff(edges, append=result.length)
-    piece_languages = rows["language"][rows["start"].searchsorted(edges, "right") - 1]
-    languages, records = rows["language"][found.spans], (rows["before"] == NEW_RECORD).cumsum()[found.spans]
-    tags, is_measured = counted.tags, counted.is_language & (np.array(counted.tags) != UNKNOWN)
-
-    summaries = {}
-    located = edges, found.starts, switch_starts, _sentences(segmented)
-    for group, pieces, own_runs, switches, sentences in zip(numbers, *map(grouped, located), strict=True):
-        # A name or a mixed word does not end the stretch around it.
-        spoken = counted.is_language[languages[own_runs]]
-        runs, lengths = _runs(*(each[own_runs[spoken]] for each in (languages, records, found.words)))
-        runs = np.append(runs, languages[own_runs[~spoken]])
-        lengths = np.append(lengths, found.words[own_runs[~spoken]])
-        portions = _shares(tags, piece_languages[pieces], sizes[pieces])
-        own_runs = own_runs[is_measured[languages[own_runs]]]
-        values = _measures(languages[own_runs], records[own_runs], found.words[own_runs])
-        if values:
-            values["CMI"] = _total_cmi(
-                languages[own_runs], found.sentences[own_runs], found.words[own_runs]
-            ) / len(sentences)
-        summaries[group] = Summary(
-            tuple(_share(tag, share, lengths[runs == tags.index(tag)]) for tag, share in portions.items()),
-            len(switches),
-            tuple(Measure(name, values.get(name), *about) for name, about in MEASURES.items()),
-            dict(zip(KINDS, np.bincount(kinds[switches], minlength=len(KINDS)).tolist(), strict=True)),
-        )
-    return summaries
+    for group, language, count in _totals(sizes, division.groups_at(edges), languages):
+        tallies[group].characters[result.tags[language]] = count
 
 
-def _shares(tags: Sequence[str], languages: Indices, sizes: Indices) -> dict[str, float]:
-    totals = np.bincount(languages, sizes)
-    order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
-    return {tags[index]: float(totals[index] / totals.sum()) for index in order}
+def _count_stretches(tallies: list[Tally], result: Result, runs: WordRuns, division: Division) -> None:
+    runs = runs.selected(np.argsort(division.groups_at(runs.starts), kind="stable"))
+    groups, tags = division.groups_at(runs.starts), result.tags
+    records = (result.rows["before"] == NEW_RECORD).cumsum()[runs.spans]
+
+    def stretches(kept: Indices, separators: Indices) -> Iterator[tuple[int, ...]]:
+        """Join the `kept` runs that differ in none of group, language and `separators`, and count them."""
+        firsts = firsts_of_runs(groups[kept], runs.languages[kept], separators[kept])
+        lengths, heads = np.add.reduceat(runs.words[kept], firsts), kept[firsts]
+        return _totals(np.ones_like(firsts), groups[heads], runs.languages[heads], lengths)
+
+    # A name or a mixed word does not end the stretch around it, and is a stretch by itself.
+    is_language = result.is_language[runs.languages]
+    is_category = ~is_language & (np.array(tags) != NO_LANGUAGE)[runs.languages]
+    for is_kept, separators in ((is_language, records), (is_category, runs.spans)):
+        for group, language, length, count in stretches(np.flatnonzero(is_kept), separators):
+            tallies[group].stretches[tags[language], length] = count
+    measured = np.flatnonzero(is_measured(result)[runs.languages])
+    for group, language, length, count in stretches(measured, records):
+        tallies[group].measured[tags[language], length] = count
+    for group in groups[measured[firsts_of_runs(groups[measured], records[measured])]].tolist():
+        tallies[group].records += 1
 
 
-def _runs(languages: Indices, records: Indices, words: Indices) -> tuple[Indices, Indices]:
-    """Join neighbours with one language in one record. Return each stretch's language and word count."""
-    if not len(words):
-        return languages, words
-    firsts = np.flatnonzero(np.diff(languages, prepend=-1) | np.diff(records, prepend=-1))
-    return languages[firsts], np.add.reduceat(words, firsts)
+def _count_switches(
+    tallies: list[Tally], result: Result, segmented: SegmentedText, division: Division
+) -> None:
+    kinds, insertions = classify_switches(segmented, result)
+    groups = division.groups_at(result.switch_rows["start"])
+    for group, count in _totals(np.ones_like(groups), groups):
+        tallies[group].switches = count
+    for group, kind, count in _totals(np.where(kinds == INSERTION, insertions, 1), groups, kinds):
+        tallies[group].kinds[KINDS[kind]] = count
 
 
-def _share(tag: str, share: float, lengths: Indices) -> Share:
-    if not len(lengths):
-        return Share(tag, share, 0, 0, 0, 0, 0)
-    mean, median = float(lengths.mean()), float(np.median(lengths))
-    return Share(tag, share, int(lengths.sum()), len(lengths), mean, median, int(lengths.max()))
+def _totals(amounts: Offsets, *keys: Indices) -> Iterator[tuple[int, ...]]:
+    """Each distinct row of the columns `keys`, followed by the sum of its `amounts`."""
+    order = np.lexsort(keys[::-1])
+    firsts = firsts_of_runs(*(each[order] for each in keys))
+    sums = np.add.reduceat(amounts[order], firsts)
+    return zip(*(each[order[firsts]].tolist() for each in keys), sums.tolist(), strict=True)
 
 
-def _measures(languages: Indices, records: Indices, words: Indices) -> dict[str, float]:
-    """The M-index, entropy, I-index and burstiness, as far as the text is long enough to define them."""
-    if not (total := int(words.sum())):
-        return {}
-    portions = np.bincount(languages, words) / total
-    portions = portions[portions > 0]
-    squares = float(np.square(portions).sum())
-    values = {
-        "M-index": (1 - squares) / (max(len(portions) - 1, 1) * squares),
-        "Entropy": float(portions @ np.log2(1 / portions)),
-    }
-    _, lengths = _runs(languages, records, words)
-    if total > (texts := 1 + int(np.count_nonzero(np.diff(records)))):
-        values["I-index"] = (len(lengths) - texts) / (total - texts)
-    if len(lengths) > 1:
-        mean, deviation = float(lengths.mean()), float(lengths.std())
-        values["Burstiness"] = (deviation - mean) / (deviation + mean)
-    return values
-
-
-def _sentences(segmented: SegmentedText) -> Indices:
-    """The start of each sentence that is not blank. One without words counts, with a CMI of 0."""
-    edges = pairwise([0, *segmented.sentence_starts.tolist(), len(segmented.text)])
-    return np.array([start for start, end in edges if segmented.text[start:end].strip()], np.int64)
-
-
-def _total_cmi(languages: Indices, sentences: Indices, words: Indices) -> float:
-    """The sum of the sentences' Code-Mixing Indices."""
-    stride = int(languages.max()) + 1
-    pairs, pair_indices = np.unique(sentences * stride + languages, return_inverse=True)
-    counts = np.bincount(pair_indices, words)
-    firsts = np.flatnonzero(np.diff(pairs // stride, prepend=-1))
-    return float(100 * np.sum(1 - np.maximum.reduceat(counts, firsts) / np.add.reduceat(counts, firsts)))
+def _share(
+    tag: str, characters: int, lengths: Mapping[int, int], all_characters: int, all_words: int
+) -> Share:
+    """`lengths` says how many stretches have each number of words, in ascending order."""
+    share = characters / all_characters
+    if not lengths:
+        return Share(tag, share, 0, 0, 0, 0, 0, characters, 0.0)
+    sizes, ranks = [*lengths], [*accumulate(lengths.values())]
+    stretches, words = ranks[-1], sum(length * count for length, count in lengths.items())
+    median = sum(sizes[bisect_right(ranks, rank)] for rank in ((stretches - 1) // 2, stretches // 2)) / 2
+    return Share(
+        tag, share, words, stretches, words / stretches, median, sizes[-1], characters, words / all_words
+    )

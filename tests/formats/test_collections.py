@@ -10,7 +10,7 @@ import pytest
 from langseam import engine, formats
 from langseam.corrections import Corrections
 from langseam.errors import FileError
-from langseam.formats import Work
+from langseam.formats import Work, summarise
 from langseam.formats.collection import build_collection, list_files, read_collection_file
 from langseam.formats.errors import ChoiceNeeded
 from langseam.formats.preview import read_preview
@@ -170,7 +170,7 @@ def test_a_name_mixed_or_ambiguous_word_is_in_no_measure_and_gets_no_language(fo
         start = source.text.index("harbour")
         named = tracked(source, Corrections().with_language(start, start + 8, category))
         assert named.corrected.switches == plain.corrected.switches
-        before, after = (next(iter(each.summaries().values())) for each in (plain, named))
+        before, after = (summarise(each).whole for each in (plain, named))
         words = {each.language: each.words for each in after.shares}
         assert words.pop(category) == 1
         assert sum(words.values()) == sum(each.words for each in before.shares) - 1

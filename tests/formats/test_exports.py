@@ -157,7 +157,7 @@ def test_csv_of_switches_and_of_spans(work_of):
         ],
         ["sample.txt", "10", "2", "1", "en", "fr", "1.000", 'Say "hi",', "bonjour; salut", "within-sentence"],
     ]
-    assert rows(work, "spans")[1:] == [
+    assert [row[:6] for row in rows(work, "spans")[1:]] == [
         ["sample.txt", "0", "10", "en", "1.000", 'Say "hi",'],
         ["sample.txt", "10", "24", "fr", "1.000", "bonjour; salut"],
     ]

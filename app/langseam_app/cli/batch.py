@@ -5,13 +5,14 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from langseam.errors import FileError, LangseamError
 from langseam.formats.omissions import Omission, describe_files
 from langseam.formats.origin import Origin
 from langseam.formats.saved.source_names import with_findable_names
 from langseam.formats.source import Source
+from langseam.formats.summarising import GroupCounts
 from langseam_app.cli.input.files import STDIN, Input
 from langseam_app.cli.output.output_layout import OutputLayout
 from langseam_app.cli.pipeline import Pipeline
@@ -25,6 +26,7 @@ class JobResult(NamedTuple):
     messages: list[str]
     origin: Origin = Origin()  # the files that the text came from, which no output may replace
     left_out: tuple[Omission, ...] = ()
+    counts: GroupCounts[Any] | None = None  # in place of content, if the inputs are pooled
 
 
 # A job's second argument says whether the input is the only one. If so, the job runs in the main process.
@@ -84,8 +86,10 @@ def track_input(
     work = pipeline.track(input_file.path, show_progress=is_only_input)
     if layout.is_saved_work and input_file.target:
         work = with_findable_names(work, input_file.target)
-    content = layout.body(work) if is_only_input else [b"".join(layout.body(work))]
-    return add_reader_messages(JobResult(content, [], work.source.origin), input_file, work.source)
+    grouped = layout.group(work) if layout.group else None
+    pieces, messages = layout.body(grouped or work), grouped.messages if grouped else []
+    content = pieces if is_only_input else [b"".join(pieces)]
+    return add_reader_messages(JobResult(content, messages, work.source.origin), input_file, work.source)
 
 
 def add_reader_messages(job_result: JobResult, input_file: Input, source: Source) -> JobResult:

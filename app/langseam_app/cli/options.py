@@ -14,7 +14,7 @@ Command = TypeVar("Command", bound=Callable[..., None])
 
 # The options that say how to read, with their names in `formats.read`.
 READING_OPTIONS = {"read_as": "format"} | {
-    name: name for name in ("encoding", "column", "sheet", "tier", "labels", "by")
+    name: name for name in ("encoding", "column", "sheet", "tier", "labels")
 }
 
 

@@ -14,8 +14,10 @@ from langseam.formats.exports import csv_tables
 from langseam.formats.source import Source
 from langseam.result import NO_SWITCH, ROW, Result, Rows, merge_continued
 from langseam.runtime.safe_write import growing_file
-from langseam.segmentation import KIND_REACH, Indices, SegmentedText, switch_kinds
+from langseam.segmentation import Indices, SegmentedText
 from langseam.settings import Settings
+from langseam.span_context import SPAN_COUNTS, count_spans, joined_counts
+from langseam.switch_kinds import KIND_REACH, classify_switches
 from langseam_app.cli.batch import JobResult
 from langseam_app.cli.input.files import STDIN, Input, load
 from langseam_app.cli.input.stdin import WAITING, StdinReader
@@ -93,6 +95,12 @@ class _Batch(NamedTuple):
     base: int  # the offset of that text
     is_last: bool
 
+    def locally(self, rows: Rows) -> tuple[SegmentedText, Result]:
+        """Returns the batch's text and a result with these `rows`, whose offsets count from its start."""
+        local = Result(rows.copy(), self.result.tags, self.result.length - self.base)
+        local.rows["start"] = np.maximum(rows["start"] - self.base, 0)
+        return SegmentedText(self.source.text[: local.length]), local
+
 
 class StreamTracker:
     """Tracks a text that comes in pieces, and keeps only enough of it to quote and classify new switches.
@@ -142,33 +150,41 @@ def _switches_as_csv(tracker: StreamTracker, pieces: Iterable[str]) -> HeadingAn
 
 
 def _spans_as_csv(tracker: StreamTracker, pieces: Iterable[str]) -> HeadingAndRows:
-    return csv_tables.header(csv_tables.SPAN_COLUMNS), _span_rows(tracker, pieces)
+    return csv_tables.span_header(), _span_rows(tracker, pieces)
 
 
 def _span_rows(tracker: StreamTracker, pieces: Iterable[str]) -> Iterator[bytes]:
     """Yields the CSV rows of the spans.
 
-    The last span of a batch is held back, since the next batch may continue it. Only the start of its text is
-    kept.
+    A span is held back until `KIND_REACH` characters have followed it, since they may decide its role. Of a
+    span that outlasts its batch, only the counts and the start of the text are kept.
     """
-    open_span, span_text, start = Result(np.empty(0, ROW), (), 0), "", 0
-
-    def csv_rows(text: str, base: int, rows: Rows, end: int) -> Iterator[bytes]:
-        return csv_tables.span_rows(
-            Source(text, name=tracker.name), Result(rows, open_span.tags, end), (), base
-        )
-
-    for source, result, base, _ in tracker.final_batches(pieces):
-        if len(span_text) < _QUOTED:
-            span_text += source.text[start + len(span_text) - base : start + _QUOTED - base]
-        rows = merge_continued(np.concatenate([open_span.rows, result.rows], dtype=ROW), result.length)
-        open_span = Result(rows[-1:], result.tags, result.length)
-        if len(rows) > 1:
-            yield from csv_rows(span_text, start, rows[:1], int(rows["start"][1]))
-            start = int(rows["start"][-1])
-            yield from csv_rows(source.text, base, rows[1:-1], start)
-            span_text = source.text[start - base :][:_QUOTED]
-    yield from csv_rows(span_text, start, open_span.rows, open_span.length)
+    rows, counts = np.empty(0, ROW), np.empty(0, SPAN_COUNTS)
+    due = counted_to = 0  # the index of the first row that is not written, and how far words are counted
+    due_text = ""
+    for batch in tracker.final_batches(pieces):
+        source, result, base, is_last = batch
+        gone = max(int(rows["start"].searchsorted(base, "right")) - 1, 0)
+        rows = merge_continued(np.concatenate([rows[gone:], result.rows], dtype=ROW), result.length)
+        if not len(rows):
+            continue
+        due, counts = due - gone, counts[gone:]
+        limit = result.length if is_last else result.length - KIND_REACH
+        new = count_spans(*batch.locally(rows), counted_to - base, limit - base)
+        counts = np.append(joined_counts(counts, new[: len(counts)]), new[len(counts) :])
+        counted_to, edges = limit, np.append(rows["start"], result.length)
+        if len(due_text) < _QUOTED:
+            due_text += source.text[edges[due] + len(due_text) - base : edges[due] + _QUOTED - base]
+        if (held := int(edges.searchsorted(limit, "right")) - 1) > due:
+            for first, last, text, offset in (
+                (due, due + 1, due_text, edges[due]),
+                (due + 1, held, source.text, base),
+            ):
+                spans = Result(rows[first:last], result.tags, edges[last])
+                yield from csv_tables.counted_span_rows(
+                    Source(text, name=tracker.name), spans, counts[first:last], (), offset
+                )
+            due, due_text = held, source.text[edges[held] - base :][:_QUOTED]
 
 
 def _as_table(tracker: StreamTracker, pieces: Iterable[str], table: TerminalTable) -> HeadingAndRows:
@@ -211,10 +227,9 @@ class _SwitchClassifier:
         """Takes the next `batch`. Returns its text, the switches now due, their kinds and its offset."""
         source, result, base, is_last = batch
         first = max(self._earlier["start"].searchsorted(base, "right") - 1, 0)
-        rows = self._earlier = np.concatenate([self._earlier[first:], result.rows], dtype=ROW)
-        local = Result(rows.copy(), result.tags, result.length - base)
-        local.rows["start"] = np.maximum(rows["start"] - base, 0)
-        kinds = switch_kinds(SegmentedText(source.text[: local.length]), local)
+        rows = np.concatenate([self._earlier[first:], result.rows], dtype=ROW)
+        rows = self._earlier = merge_continued(rows, result.length)
+        kinds = classify_switches(*batch.locally(rows)).kinds
         end = result.length if is_last else result.length - KIND_REACH
         switches = rows[rows["before"] > NO_SWITCH]
         due = (switches["start"] >= self._written) & (switches["start"] < end)

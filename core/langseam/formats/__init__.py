@@ -2,11 +2,12 @@
 
 `read` turns a file into a `Source`: its text, and what the file says about that text. Tracking a source
 (`langseam.file_tracking`) gives a `Work`, which adds the settings, the result and the user's corrections.
-Five functions take a work:
+These functions take a work:
 
 - `export` writes the result as a new file, such as a CSV table or saved work.
 - `mark` writes a copy of the user's own file, with the languages added in that format's way.
 - `split` writes one file for each language.
+- `summarise` gives the words, switches and measures of each group, such as each speaker.
 - `check` compares the detected languages with those that the file declares.
 - `compare_labellings` compares its labels with those of another work on the same text.
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from langseam.formats.marking import mark
     from langseam.formats.reading import read
     from langseam.formats.source import Source, Work
+    from langseam.formats.summarising import summarise
 
 __all__ = [
     "EXPORTERS",
@@ -40,6 +42,7 @@ __all__ = [
     "mark",
     "read",
     "split",
+    "summarise",
 ]
 
 # The module of each name. It is imported on first use, so that `--help` need not load NumPy.
@@ -52,6 +55,7 @@ _MODULES = {
     "Work": "source",
     "export": "exporting",
     "split": "exporting",
+    "summarise": "summarising",
 }
 
 

@@ -1,6 +1,5 @@
 """Compares the languages that a file declares with those that were detected."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pkgutil import resolve_name
@@ -15,6 +14,7 @@ from langseam.formats.corpora.labels import NUMBERED, is_understood, label_of
 from langseam.formats.corpora.text_column import quoted_list
 from langseam.formats.parts import FILE_LINE
 from langseam.formats.source import Source, Work
+from langseam.phrases import letter_range
 from langseam.profiles.names import core_language
 from langseam.ranges import advance
 from langseam.result import CATEGORIES, NEUTRAL, NEW_RECORD, NO_LANGUAGE, UNKNOWN
@@ -262,7 +262,7 @@ def _disagreements(
     firsts = np.flatnonzero(wrong & ~np.append(False, joined))
     lasts = np.flatnonzero(wrong & ~np.append(joined, False))
     ranges = [
-        _trim_to_letters(text, start, end)
+        letter_range(text, start, end)
         for start, end in zip(pieces.starts[firsts].tolist(), pieces.ends[lasts].tolist(), strict=True)
     ]
     confidences = work.corrected.rows["confidence"][pieces.spans[firsts]].tolist()
@@ -271,15 +271,6 @@ def _disagreements(
         Disagreement(start, end, declared[first], detected[first], confidence, text[start:end], line)
         for (start, end), first, confidence, line in zip(ranges, firsts, confidences, lines, strict=True)
     )
-
-
-def _trim_to_letters(text: str, start: int, end: int) -> tuple[int, int]:
-    """Narrows a range so that it runs from its first letter to its last, with that letter's accents."""
-    while not text[start].isalpha():
-        start += 1
-    while unicodedata.category(text[end - 1])[0] not in "LM":
-        end -= 1
-    return start, end
 
 
 def line_numbers(source: Source, offsets: list[int]) -> list[int]:

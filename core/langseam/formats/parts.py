@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from langseam.boundaries import Boundaries, Offsets
+from langseam.formats.metadata import MetadataBuilder
 from langseam.formats.omissions import OmissionCounter
 from langseam.result import NEUTRAL, UNKNOWN
 from langseam.text.tokens import OwnTokens
@@ -107,11 +108,13 @@ class TextBuilder:
     """Collects a reader's text piece by piece, with its parts, boundaries, marks and tokens.
 
     `length` is the number of characters so far, and `left_out` counts the words that the reader skips.
+    `metadata` takes what the file says about its parts that exports do not show.
     """
 
     def __init__(self) -> None:
         self.length = 0
         self.left_out = OmissionCounter()
+        self.metadata = MetadataBuilder()
         self._pieces: list[str] = []
         self._starts = array("q")
         self._fields: dict[str, list[Value]] = {}

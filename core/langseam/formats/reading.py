@@ -33,8 +33,8 @@ def read(
         encoding: Overrides the encoding that is detected.
         format: A key of `READERS`. By default, the file's name and content decide.
         max_bytes: The largest file to read, before and after decompression.
-        choices: Where things are in the file. `column`, `sheet` and `tier` name what holds the text, `labels`
-            the column of declared languages, and `by` a column to group a summary by.
+        choices: Where things are in the file. `column`, `sheet` and `tier` name what holds the text, and
+            `labels` the column of declared languages.
 
     Returns:
         The source. Its `messages` say which words of the file were left out, so show them to your user. To
@@ -99,7 +99,7 @@ def choices_for(kind: str, choices: Mapping[str, str | None]) -> dict[str, str]:
     name.
     """
     reader, given = READERS[kind], {name: value for name, value in choices.items() if value}
-    for name in given.keys() - {"by", *reader.choices}:
+    for name in given.keys() - {*reader.choices}:
         if kind == "text" or not any(name in each.choices for each in READERS.values()):
             raise Unreadable(
                 f"it is read as {reader.label.lower()}, which has no {name}: give its format with --as"

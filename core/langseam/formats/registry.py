@@ -75,7 +75,7 @@ SAVED_VERSION = 3
 # The fields that a part of a text can have, in the order of their columns in exports.
 FIELDS = ("page", "time", "speaker", "sheet", "row", "sent_id", "chapter")
 FILE = "file"  # one more field, which only a collection has
-_COLUMNS = ("column", "labels", "by")
+_COLUMNS = ("column", "labels")
 
 
 def _line_table(label: str, extensions: tuple[str, ...], table: str) -> Reader:
@@ -233,6 +233,8 @@ EXPORTERS = {
     "csv": Exporter("CSV of switches", (".csv",), "exports.csv_tables:switches"),
     "spans": Exporter("CSV of spans", (".csv",), "exports.csv_tables:spans"),
     "words": Exporter("CSV of words", (".csv",), "exports.csv_tables:words"),
+    "sentences": Exporter("CSV of sentences", (".csv",), "exports.sentence_table:sentences"),
+    "phrases": Exporter("CSV of phrases", (".csv",), "exports.summary_tables:phrases"),
     "json": Exporter("JSON (saved work)", (".json",), "saved.saved_writer:render"),
     "jsonl": Exporter("JSON Lines", (".jsonl",), "saved.saved_writer:lines"),
     "html": Exporter("Web page", (".html", ".htm"), "exports.html_page:render"),

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from langseam.boundaries import Boundaries, Offsets
 from langseam.corrections import Corrections
-from langseam.errors import FileError
 from langseam.formats.errors import TextChoice
 from langseam.formats.label_ranges import LabelOverlay
 from langseam.formats.omissions import Omission, describe, describe_files
@@ -21,9 +20,9 @@ from langseam.formats.tracked_text import TrackedText, TrackFunction, run_engine
 from langseam.ranges import Ranges, spans_as_ranges
 from langseam.result import NO_SWITCH, Result
 from langseam.runtime.safe_write import protect_inputs
-from langseam.segmentation import Indices, SegmentedText, switch_kinds
+from langseam.segmentation import Indices, SegmentedText
 from langseam.settings import Settings
-from langseam.summary import Summary, summarise, summarise_groups
+from langseam.switch_kinds import classify_switches
 from langseam.text.tokens import OwnTokens
 from langseam.word_kinds import WordDescriber, mixed_ranges
 
@@ -71,6 +70,7 @@ class Source:
         kind: The format that the text came from, as a key of `READERS`, or "collection".
         encoding: The file's encoding, or None if the format leaves no choice of one.
         parts: The text's pages, rows, cues or turns.
+        metadata: What else the file says about them, such as a table's other columns or a speaker's sex.
         boundaries: Where paragraphs, turns and records start. With None, paragraphs are guessed from the line
             breaks.
         declared: The languages that the file declares for its text.
@@ -110,19 +110,21 @@ class Source:
     unreadable_files: tuple[UnreadableFile, ...] = field(default=(), repr=False)
     header_languages: tuple[str, ...] = ()
     made_with: Installation | None = None
+    metadata: Parts = field(default=NO_PARTS, repr=False)
 
     @classmethod
     def from_builder(cls, builder: TextBuilder, background: str | None = None, **rest: Any) -> "Source":
         """Returns the source that a reader has collected.
 
         Args:
-            builder: Has the text, parts, boundaries, marks, tokens and omissions.
+            builder: Has the text, parts, metadata, boundaries, marks, tokens and omissions.
             background: The language that the file declares for its unmarked text, as in `Declared`.
             rest: Any other fields, such as `encoding`.
         """
         return cls(
             builder.text,
             parts=builder.parts,
+            metadata=Parts(*builder.metadata.finish()),
             boundaries=builder.boundaries,
             declared=Declared(builder.marks, background),
             tokens=builder.tokens,
@@ -261,8 +263,8 @@ class Work:
 
     @cached_property
     def kinds(self) -> Indices:
-        """The kind of each switch of `corrected`, as an index of `segmentation.KINDS`."""
-        return switch_kinds(self.source.segmented, self.corrected)
+        """The kind of each switch of `corrected`, as an index of `switch_kinds.KINDS`."""
+        return classify_switches(self.source.segmented, self.corrected).kinds
 
     def word_describer(self) -> WordDescriber:
         """Returns what gives each word of `corrected` its kind and confidence. It tracks the text again."""
@@ -297,19 +299,3 @@ class Work:
             )
             result = Result(rows[rows["start"] < length], whole.tags, length)
             yield Work(source, self.settings, result, corrections, self.legend, learnt, self.learns)
-
-    def summaries(self, by: str | None = None) -> dict[Value, Summary]:
-        """Returns a summary for each value of the field `by`, such as each speaker.
-
-        Without `by`, there is one summary, under the source's name. An unknown field raises a FileError.
-        """
-        source = self.source
-        fields = {name.casefold(): values for name, values in source.parts.fields.items()}
-        if by and (groups := fields.get(by.strip().casefold())):
-            return summarise_groups(
-                self.corrected, source.segmented, source.parts.starts, groups, self.mixed_words
-            )
-        if by and by.casefold() != "file":
-            choices = ", ".join(dict.fromkeys(["file", *source.fields]))
-            raise FileError(f"{source.name}: it has no {by} to group by: choose from {choices}")
-        return {source.name: summarise(self.corrected, source.segmented, self.mixed_words)}

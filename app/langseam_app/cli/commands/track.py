@@ -1,4 +1,4 @@
-"""`langseam track`: writes the switches, spans, words, curves or summary of each input."""
+"""`langseam track`: writes the switches of each input, or another listing such as its summary."""
 
 import os
 import sys
@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from langseam.formats import EXPORTERS
+from langseam.formats.dates import DATE_ORDERS
 from langseam_app.cli.options import (
+    Command,
     force_option,
     jobs_option,
     learn_from_option,
@@ -22,10 +24,45 @@ from langseam_app.cli.options import (
 from langseam_app.cli.terminal import say, wants_colour
 
 if TYPE_CHECKING:
+    from langseam_app.cli.output.output_layout import Request
     from langseam_app.cli.pipeline import Pipeline
 
+# What can be listed in place of the switches, with the help for each flag.
+_LISTINGS = {
+    "spans": "List the spans, with the host language, words and position of each.",
+    "words": "List the words.",
+    "sentences": "List the sentences or utterances, with their switches and Code-Mixing Index.",
+    "phrases": "List the foreign words and phrases, with their counts.",
+    "curves": "Give every curve of the plot, as CSV.",
+    "summary": "Give the words, switches and code-switching measures.",
+}
 # The formats and listings that can be written while standard input is still being read.
 _STREAMED = (("table", "switches"), ("csv", "switches"), ("csv", "spans"))
+
+
+def _listing_options(command: Command) -> Command:
+    """Adds a flag for each listing to `command`, and the options that group a listing."""
+    options = [
+        *(click.option(f"--{name}", is_flag=True, help=meaning) for name, meaning in _LISTINGS.items()),
+        click.option(
+            "--by",
+            metavar="FIELD",
+            multiple=True,
+            help="Group by speaker, file, sex, a column or DATE:month. It may be given several times.",
+        ),
+        click.option("--pool", is_flag=True, help="Count all the files together."),
+        click.option(
+            "--metadata", metavar="TABLE", multiple=True, help="A table of speakers or files, for --by."
+        ),
+        click.option(
+            "--date-order",
+            type=click.Choice(DATE_ORDERS),
+            help="How to read a date such as 01/02/03, if the others do not show it.",
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
 
 
 @click.command()
@@ -34,22 +71,14 @@ _STREAMED = (("table", "switches"), ("csv", "switches"), ("csv", "spans"))
     "-f",
     "--format",
     type=click.Choice(
-        ["table", *(key for key in EXPORTERS if key not in ("spans", "words"))], case_sensitive=False
+        ["table", *(key for key in EXPORTERS if key not in _LISTINGS), "svg"], case_sensitive=False
     ),
-    help="By default it follows the extension of -o, or is table.",
+    help="By default it follows the extension of -o, or is table. svg is a chart of the summary.",
 )
 @click.option(
     "-o", "--output", metavar="PATH", help="A file, or a folder (ending in /) with a file for each input."
 )
-@click.option("--spans", is_flag=True, help="List the spans in place of the switches.")
-@click.option("--words", is_flag=True, help="List the words in place of the switches.")
-@click.option(
-    "--curves", is_flag=True, help="Give every curve of the plot, as CSV, in place of the switches."
-)
-@click.option(
-    "--summary", is_flag=True, help="Give shares and code-switching measures in place of the switches."
-)
-@click.option("--by", metavar="NAME", help="Group the summary by speaker, file or a column.")
+@_listing_options
 @force_option
 @jobs_option
 @reading_options
@@ -60,10 +89,10 @@ def track(
     files: tuple[str, ...],
     format: str | None,
     output: str | None,
-    spans: bool,
-    words: bool,
-    curves: bool,
-    summary: bool,
+    by: tuple[str, ...],
+    pool: bool,
+    metadata: tuple[str, ...],
+    date_order: str | None,
     force: bool,
     jobs: int | None,
     **options: Any,
@@ -73,34 +102,65 @@ def track(
     FILE is a text, a document, a table, a transcript or saved JSON. It may also be a folder, or - for
     standard input. Saved work keeps its spans unless you give a setting.
     """
+    from langseam.formats.grouping import Grouping
+    from langseam_app.cli.input.files import STDIN
+    from langseam_app.cli.output.output_layout import CHART, Request, infer_format
+    from langseam_app.cli.output.protection import is_folder
     from langseam_app.cli.pipeline import Pipeline
 
-    flags = {"spans": spans, "words": words, "curves": curves, "summary": summary or options["by"]}
-    listing, *others = [name for name, given in flags.items() if given] or ["switches"]
+    output = None if output == STDIN else output
+    to_folder = output is not None and is_folder(output)
+    format = format or ("table" if to_folder else infer_format(output, {*EXPORTERS, CHART}))
+    flags = [name for name in _LISTINGS if options.pop(name)]
+    listing = _choose_listing(flags, by, pool, format == CHART)
+    if (metadata or date_order) and not by:
+        raise click.UsageError(f"{'--metadata' if metadata else '--date-order'} needs a field to group --by")
+    if pool and to_folder:
+        raise click.UsageError("--pool gives one output: give -o a file, and not a folder")
+    if listing == "curves" and format == "table":
+        format = "csv"
+    if format == CHART and not (pool or to_folder) and (files[1:] or is_folder(files[0])):
+        by, pool = ("file", *by), True  # one chart shows each file's groups
+    pipeline = Pipeline(options)
+    request = Request(format, listing, Grouping(by, metadata, date_order), output is None and wants_colour())
+    if not _track_all(files, pipeline, request, pool, output, jobs, force):
+        raise click.exceptions.Exit(1)
+
+
+def _choose_listing(flags: Sequence[str], by: Sequence[str], pool: bool, is_chart: bool) -> str:
+    """Returns the listing that the `flags` name. With none, `by`, `pool` or a chart means the summary."""
+    from langseam_app.cli.output.grouped_output import COUNTED_LISTINGS, GROUPED_LISTINGS
+
+    listing, *others = flags or ["summary" if by or pool or is_chart else "switches"]
     if others:
         raise click.UsageError(f"choose one of --{listing} and --{others[0]}")
-    if not _track_all(files, Pipeline(options), format, listing, output, jobs, force):
-        raise click.exceptions.Exit(1)
+    if by and listing not in GROUPED_LISTINGS:
+        raise click.UsageError(
+            f"--by goes with --summary, --phrases or --sentences, and not with --{listing}"
+        )
+    if pool and listing not in COUNTED_LISTINGS:
+        raise click.UsageError(f"--pool goes with --summary or --phrases, and not with --{listing}")
+    return listing
 
 
 def _track_all(
     files: Sequence[str],
     pipeline: "Pipeline",
-    format: str | None,
-    listing: str,
+    request: "Request",
+    pool: bool,
     output: str | None,
     jobs: int | None,
     force: bool,
 ) -> bool:
-    """Chooses the output format and files, refuses any that would lose data, and tracks every input.
+    """Chooses the output files, refuses any that would lose data, and tracks every input.
 
     Plain text is streamed where the format allows it. Other inputs are tracked whole.
 
     Args:
         files: The FILE arguments.
         pipeline: Reads and tracks one input.
-        format: The output format, or None to infer it from `output`.
-        listing: What each line lists: "switches", "spans", "words", "curves" or "summary".
+        request: The kind of output.
+        pool: Whether the inputs are counted together.
         output: A file, a folder that gets one file for each input, or None for standard output.
         jobs: How many cores to use, or None to choose.
         force: Whether protected files may be replaced.
@@ -109,24 +169,22 @@ def _track_all(
         Whether every input succeeded.
     """
     from langseam.formats.exporting import make_folder
-    from langseam_app.cli import batch, writers
+    from langseam.formats.summarising import pooled_name
+    from langseam_app.cli import batch, pooling, writers
     from langseam_app.cli.input.files import STDIN
     from langseam_app.cli.input.selection import Selection
     from langseam_app.cli.output import output_layout
-    from langseam_app.cli.output.output_layout import Request, infer_format
     from langseam_app.cli.output.protection import check_outputs, check_targets, is_folder
     from langseam_app.earlier_outputs import recording_outputs
 
-    output = None if output == STDIN else output
+    format, listing = request.format, request.listing
     to_folder = output is not None and is_folder(output)
-    format = format or ("table" if to_folder else infer_format(output, {*EXPORTERS}))
-    if listing == "curves" and format == "table":
-        format = "csv"
-    request = Request(format, listing, pipeline.reading.get("by"), output is None and wants_colour())
     if format == "docx" and output is None and sys.stdout.isatty():
         raise click.UsageError("a Word file cannot be shown here: name one with -o")
 
-    selection = Selection(files, pipeline.learnt_paths)
+    tables = [table.path for table in request.grouping.tables]
+    selection = Selection(files, [*pipeline.learnt_paths, *tables])
+    selection.pass_over_metadata(tables)
     may_stream = pipeline.reading.get("format", "text") == "text" and not pipeline.learnt_paths
     if [*files] == [STDIN] and may_stream and (format, listing) in _STREAMED and not to_folder:
         check_outputs([output] if output else [], selection.found, force)
@@ -135,7 +193,10 @@ def _track_all(
         stream_stdin(pipeline, request, output, jobs)
         return True
     layout, inputs = output_layout.for_one_text(request), selection.inputs
-    if selection.is_several and not to_folder:
+    if pool:
+        selection.pass_over_output(output)
+        inputs = selection.inputs
+    elif selection.is_several and not to_folder:
         if request.format in output_layout.MULTI_TEXT_FORMATS:
             selection.pass_over_output(output)
             inputs = selection.inputs
@@ -145,7 +206,7 @@ def _track_all(
 
     if output and to_folder:
         # The input's own extension stays in the name, so that a.txt and a.pdf get an output each.
-        extension = EXPORTERS[format].extensions[0] if format in EXPORTERS else ".txt"
+        extension = output_layout.extension_of(format)
         targets = [Path(output, f"{each.name}{extension}") for each in inputs]
         check_targets(targets, selection.found, force)
         make_folder(output)
@@ -155,6 +216,8 @@ def _track_all(
         inputs = inputs if selection.is_several else [inputs[0]._replace(target=Path(output))]
     selection.report()
     job: batch.Job = partial(batch.track_input, pipeline, layout)
+    if pool:
+        job = partial(pooling.count_input, pipeline, request)
     is_one_file = len(files) == 1 and os.path.isfile(files[0])  # noqa: PTH113
     if (
         is_one_file
@@ -166,6 +229,9 @@ def _track_all(
 
         job = partial(stream_file, pipeline, jobs)
     with closing(batch.run_jobs(job, inputs, pipeline, jobs)) as job_results:
+        if pool:
+            done = pooling.write_pooled(job_results, request, pooled_name(files), output)
+            return batch.report_failures(done, inputs)
         if output and to_folder:
             with recording_outputs(output, targets, files, say):
                 return batch.report_failures(writers.write_each(job_results, targets), inputs)

@@ -19,6 +19,13 @@ from langseam_app.earlier_outputs import (
 _UNFOLLOWED = "neither a file nor a real folder"
 _NO_PLACE = "in a format that has no language marks"
 _UNMARKED = "with no language marks"
+_METADATA = "given as --metadata"
+# What is wrong with a folder if all of its files are passed over, by the reason.
+_NONE_LEFT = {
+    EARLIER_OUTPUT: ONLY_EARLIER_OUTPUTS,
+    _NO_PLACE: "no file in this folder is in a format that has language marks",
+    _METADATA: "this folder holds only the table given as --metadata",
+}
 
 
 class Selection:
@@ -45,6 +52,10 @@ class Selection:
         if output and is_combined_output(output):
             self._pass_over(EARLIER_OUTPUT, lambda path: same_file(path, output))
             self.found = [*self.inputs, *self._also_read]
+
+    def pass_over_metadata(self, tables: Sequence[str]) -> None:
+        """Removes the `tables` of speakers or files from the inputs, if they lie in an input folder."""
+        self._pass_over(_METADATA, lambda path: any(same_file(path, table) for table in tables))
 
     def keep_marked_formats(self, kind_of: Callable[[str], str]) -> None:
         """Passes over the files whose format cannot hold language marks, such as a site's style sheets.
@@ -73,10 +84,5 @@ class Selection:
             else:
                 kept.append(each)
         if not kept:
-            problem = (
-                "no file in this folder is in a format that has language marks"
-                if reason == _NO_PLACE
-                else ONLY_EARLIER_OUTPUTS
-            )
-            raise FileError(f"{self._first}: {problem}")
+            raise FileError(f"{self._first}: {_NONE_LEFT[reason]}")
         self.inputs = kept

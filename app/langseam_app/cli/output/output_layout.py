@@ -3,62 +3,93 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 
 from langseam.formats import EXPORTERS, format_of
 from langseam.formats.exporting import render
-from langseam.formats.exports import csv_tables, curves
+from langseam.formats.exports import csv_tables, curves, sentence_table, summary_tables
 from langseam.formats.exports.batches import word_batches
-from langseam.formats.exports.row_templates import as_json, encode_json, json_objects
+from langseam.formats.exports.chart import chart
+from langseam.formats.exports.row_templates import encode_json, json_objects
+from langseam.formats.grouping import Grouping
 from langseam.formats.source import Work
+from langseam.formats.summarising import GroupedSummary
+from langseam_app.cli.output.grouped_output import GROUPED_LISTINGS, Grouped, group, grouped_objects
 from langseam_app.cli.output.terminal_table import TerminalTable
 
 MULTI_TEXT_FORMATS = ("table", "csv", "json", "jsonl", "conllu")  # the formats that can hold several texts
+CHART = "svg"
 
-JsonBatches = Callable[[Work, str], Iterable[str]]  # yields batches of JSON objects, joined by the separator
+Subject = Any  # what is written: a `Work`, or for a listing that is grouped, a `Grouped`
+Body = Callable[[Subject], Iterable[bytes]]
+JsonBatches = Callable[[Subject, str], Iterable[str]]  # yields batches of objects, joined by the separator
 
 
 class Request(NamedTuple):
     """The kind of output that the user asked `track` for."""
 
     format: str
-    listing: str  # switches, spans, words, curves or summary
-    by: str | None  # the field by which the summary is grouped
+    listing: str  # switches, spans, words, curves, or one of `GROUPED_LISTINGS`
+    grouping: Grouping
     colour: bool
 
 
 class OutputLayout(NamedTuple):
     """The parts of an output file: a body for each text, and the bytes before, between and after them."""
 
-    body: Callable[[Work], Iterable[bytes]]
+    body: Body
     opening: bytes = b""
     between: bytes = b""
     closing: bytes = b""
     is_saved_work: bool = False  # if so, the path of the original must be valid from the output's folder
+    group: Callable[[Work], Grouped] | None = None  # makes what `body` takes, if that is not the work itself
 
 
 def for_one_text(request: Request) -> OutputLayout:
     """Returns the layout of a file with one text. Raises `UsageError` if the `request` has no such form."""
-    format, listing, by, colour = request
+    format, listing, grouping, colour = request
+    if listing in GROUPED_LISTINGS:
+        return OutputLayout(_grouped_body(request), group=partial(group, listing, grouping))
     if format == "table":
-        return OutputLayout(partial(_encode, getattr(TerminalTable(colour, by), listing)))
-    if format == "csv" and listing in ("summary", "curves"):
-        layout = _csv_layout(request, ())
-        return OutputLayout(partial(_with_header, layout.opening, layout.body))
+        return OutputLayout(partial(_encode, getattr(TerminalTable(colour), listing)))
+    if format == "csv" and listing == "curves":
+        return OutputLayout(partial(_with_header, curves.HEADER, _curve_rows))
     if format == "csv":
         return OutputLayout(partial(render, format="csv" if listing == "switches" else listing))
-    if listing in ("switches", "spans"):
-        return OutputLayout(partial(render, format=format), is_saved_work=format in ("json", "jsonl"))
     if listing == "curves":
         raise click.UsageError(f"--curves comes as csv, not as {format}")
-    if format not in ("json", "jsonl"):
-        raise click.UsageError(f"--{listing} comes as table, csv, json or jsonl, not as {format}")
-    if listing == "summary" and not by:
-        return OutputLayout(partial(_json_lines, partial(_summary_objects, None)))
-    objects: JsonBatches = _word_objects if listing == "words" else partial(_summary_objects, by)
-    return OutputLayout(partial(_json_array if format == "json" else _json_lines, objects))
+    if format == CHART:
+        raise click.UsageError(f"a chart shows the summary, and not --{listing}")
+    if listing in ("switches", "spans"):
+        return OutputLayout(partial(render, format=format), is_saved_work=format in ("json", "jsonl"))
+    return OutputLayout(_json_body(request, _word_objects))
+
+
+def _grouped_body(request: Request) -> Body:
+    format, listing, grouping, colour = request
+    if format == "table":
+        return partial(_encode, getattr(TerminalTable(colour), listing))
+    if format == "csv" and listing == "sentences":
+        return sentence_table.sentence_table
+    if format == "csv":
+        layout = _csv_layout(request, ())
+        return partial(_with_header, layout.opening, layout.body)
+    if listing == "summary" and format == CHART:
+        return _chart
+    if listing == "summary" and format == "json" and not grouping.by:
+        return partial(_json_lines, grouped_objects)
+    return _json_body(request, grouped_objects)
+
+
+def _json_body(request: Request, objects: JsonBatches) -> Body:
+    if request.format not in ("json", "jsonl"):
+        forms = (
+            "table, csv, json, jsonl or svg" if request.listing == "summary" else "table, csv, json or jsonl"
+        )
+        raise click.UsageError(f"--{request.listing} comes as {forms}, not as {request.format}")
+    return partial(_json_array if request.format == "json" else _json_lines, objects)
 
 
 def for_several_texts(request: Request, fields: Iterable[str]) -> OutputLayout:
@@ -79,26 +110,33 @@ def for_several_texts(request: Request, fields: Iterable[str]) -> OutputLayout:
 
 
 def _csv_layout(request: Request, fields: Sequence[str]) -> OutputLayout:
-    _, listing, by, _ = request
-    if listing == "summary":
-        return OutputLayout(partial(csv_tables.summary_rows, by=by), csv_tables.summary_header(by))
+    _, listing, grouping, _ = request
+    if listing in GROUPED_LISTINGS:
+        by = grouping.by
+        grouped: dict[str, tuple[Body, bytes]] = {
+            "summary": (summary_tables.summary_rows, summary_tables.summary_header(by)),
+            "phrases": (summary_tables.phrase_rows, summary_tables.phrase_header(by)),
+            "sentences": (
+                partial(sentence_table.sentence_rows, fields=fields),
+                sentence_table.sentence_header(fields, by),
+            ),
+        }
+        return OutputLayout(*grouped[listing], group=partial(group, listing, grouping))
     if listing == "curves":
         return OutputLayout(_curve_rows, curves.HEADER)
-    if listing == "switches":
-        return OutputLayout(partial(_csv_rows, listing, fields), csv_tables.switch_header(fields))
-    opening = (
-        csv_tables.header(csv_tables.SPAN_COLUMNS, fields)
-        if listing == "spans"
-        else csv_tables.word_header(fields)
-    )
-    return OutputLayout(partial(_csv_rows, listing, fields), opening)
+    headers = {
+        "switches": csv_tables.switch_header,
+        "spans": csv_tables.span_header,
+        "words": csv_tables.word_header,
+    }
+    return OutputLayout(partial(_csv_rows, listing, fields), headers[listing](fields))
 
 
 def _csv_rows(listing: str, fields: Sequence[str], work: Work) -> Iterator[bytes]:
     if listing == "switches":
         return csv_tables.switch_rows(work.source, work.corrected, work.kinds, fields)
     if listing == "spans":
-        return csv_tables.span_rows(work.source, work.corrected, fields)
+        return csv_tables.span_rows(work, fields)
     return csv_tables.word_rows(work, fields)
 
 
@@ -106,21 +144,25 @@ def _curve_rows(work: Work) -> Iterator[bytes]:
     return curves.curve_rows(work.source, work.settings)
 
 
-def _with_header(header: bytes, rows: Callable[[Work], Iterable[bytes]], work: Work) -> Iterable[bytes]:
-    return [header, *rows(work)]
+def _chart(summary: GroupedSummary) -> list[bytes]:
+    return [chart(summary)]
 
 
-def _encode(lines: Callable[[Work], Iterable[str]], work: Work) -> Iterator[bytes]:
-    return map(str.encode, lines(work))
+def _with_header(header: bytes, rows: Body, subject: Subject) -> Iterable[bytes]:
+    return [header, *rows(subject)]
 
 
-def _json_lines(objects: JsonBatches, work: Work) -> Iterator[bytes]:
-    return (encode_json(batch + "\n") for batch in objects(work, "\n"))
+def _encode(lines: Callable[[Subject], Iterable[str]], subject: Subject) -> Iterator[bytes]:
+    return map(str.encode, lines(subject))
 
 
-def _json_array(objects: JsonBatches, work: Work) -> Iterator[bytes]:
+def _json_lines(objects: JsonBatches, subject: Subject) -> Iterator[bytes]:
+    return (encode_json(batch + "\n") for batch in objects(subject, "\n"))
+
+
+def _json_array(objects: JsonBatches, subject: Subject) -> Iterator[bytes]:
     yield b"["
-    for index, batch in enumerate(objects(work, ",\n")):
+    for index, batch in enumerate(objects(subject, ",\n")):
         yield encode_json((",\n" if index else "\n") + batch)
     yield b"\n]\n"
 
@@ -135,19 +177,9 @@ def _word_objects(work: Work, separator: str) -> Iterator[str]:
         )
 
 
-def _summary_objects(by: str | None, work: Work, separator: str) -> Iterator[str]:
-    summaries = [
-        {
-            "source": work.source.name,
-            **({"by": by, "group": group} if by else {}),
-            "switches": summary.switches,
-            "kinds": summary.kinds,
-            "shares": [share._asdict() for share in summary.shares],
-            "measures": [measure._asdict() for measure in summary.measures],
-        }
-        for group, summary in work.summaries(by).items()
-    ]
-    yield separator.join(map(as_json, summaries))
+def extension_of(format: str) -> str:
+    """Returns the extension of a file in the output `format`."""
+    return EXPORTERS[format].extensions[0] if format in EXPORTERS else ".svg" if format == CHART else ".txt"
 
 
 def infer_format(output: str | None, formats: set[str]) -> str:
@@ -156,13 +188,15 @@ def infer_format(output: str | None, formats: set[str]) -> str:
     Args:
         output: The output file, or None for standard output. That, a text file and a name with no extension
             get "table".
-        formats: The keys of `EXPORTERS` that the command can write.
+        formats: Those that the command can write: keys of `EXPORTERS`, and perhaps `CHART`.
     """
     if output is None or Path(output).suffix.lower() in ("", ".txt", ".text"):
         return "table"
-    if (format := format_of(output, EXPORTERS)) in formats:
+    if (
+        format := CHART if Path(output).suffix.lower() == ".svg" else format_of(output, EXPORTERS)
+    ) in formats:
         return format
-    known = dict.fromkeys(each.extensions[0] for key, each in EXPORTERS.items() if key in formats)
+    known = dict.fromkeys(extension_of(key) for key in (*EXPORTERS, CHART) if key in formats)
     raise click.UsageError(
         f"{output}: unknown kind of file: end its name with one of .txt, {', '.join(known)}, or give --format"
     )

@@ -1,24 +1,35 @@
-"""Formats switches, spans, words and the summary as tables for a person to read at a terminal."""
+"""Formats the listings of `track` as tables for a person to read at a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import repeat
 
 import click
 
 from langseam.boundaries import Offsets
-from langseam.formats.exports.batches import rows_of, span_batches, switch_batches, word_batches
+from langseam.formats.exports.batches import (
+    context_batches,
+    rows_of,
+    span_batches,
+    switch_batches,
+    word_batches,
+)
+from langseam.formats.exports.sentence_table import GroupedSentences
+from langseam.formats.grouping import Key
 from langseam.formats.parts import Parts
 from langseam.formats.shared.safe_text import printable, words_after, words_before
 from langseam.formats.source import Source, Work
+from langseam.formats.summarising import GroupedPhrases, GroupedSummary, group_name
 from langseam.profiles.names import language_name
 from langseam.result import Result
+from langseam.span_context import count_spans
 from langseam.summary import Summary, character_shares
 from langseam.word_kinds import describe_kind
 from langseam_app.counts import format_count
 
 _COLOURS = ("yellow", "cyan", "green", "magenta", "blue", "red")
 _WIDEST_FIELD = 24
+_ROLE_WIDTH = len("alternation in xxx")
 
 
 class TerminalTable:
@@ -26,11 +37,10 @@ class TerminalTable:
 
     Args:
         colour: Whether to use ANSI colours, one for each language.
-        by: The field by which the summary is grouped, if any.
     """
 
-    def __init__(self, colour: bool, by: str | None = None) -> None:
-        self._colour, self._by = colour, by
+    def __init__(self, colour: bool) -> None:
+        self._colour = colour
         self._colours: dict[str, str] = {}
         self._labels: dict[str, str] = {}
         self._width = 16  # of a language's label
@@ -72,19 +82,57 @@ class TerminalTable:
 
     def spans(self, work: Work) -> Iterator[str]:
         """Yields a title and a row for each span of `work`."""
-        source, paint = work.source, self._paint
-        yield self._title(work, format_count(len(work.corrected.rows), "span", zero="no"))
-        columns = f"{'Start':>9} {'End':>9}  {'Language':<{self._width}} Conf.  Text"
-        yield self._heading(_place_heading(source) + columns)
-        places = _places(source, work.corrected.rows["start"])
-        for batch in span_batches(work.corrected):
+        source, result, paint = work.source, work.corrected, self._paint
+        yield self._title(work, format_count(len(result.rows), "span", zero="no"))
+        columns = f"{'Start':>9} {'End':>9}  {'Language':<{self._width}} Conf.  Words  Position  "
+        yield self._heading(f"{_place_heading(source)}{columns}{'Role':<{_ROLE_WIDTH}} Text")
+        places = _places(source, result.rows["start"])
+        contexts = context_batches(result, count_spans(source.segmented, result))
+        for batch, context in zip(span_batches(result), contexts, strict=True):
             yield "".join(
                 [
-                    f"{next(places)}{start:>9} {end:>9}  {self._label(tag)} {confidence:5.2f}  "
+                    f"{next(places)}{start:>9} {end:>9}  {self._label(tag)} {confidence:5.2f} {words:6}  "
+                    f"{position:<9} {_role(role, host):<{_ROLE_WIDTH}} "
                     f"{paint(words_after(source.text, start, min(end - start, 48)), tag)}"
                     f"{' …' if end - start > 48 else ''}\n"
-                    for start, end, tag, confidence in rows_of(batch)
+                    for start, end, tag, confidence, host, words, position, role in rows_of(
+                        (*batch, *context)
+                    )
                 ]
+            )
+
+    def sentences(self, grouped: GroupedSentences) -> Iterator[str]:
+        """Yields a title and a row for each sentence of `grouped`."""
+        work, heading = grouped.work, ""
+        yield self._title(work, format_count(len(work.corrected.switch_rows), "switch", zero="no"))
+        columns = f"{'Start':>9}  {'Language':<{self._width}} Words Switches   CMI  Text"
+        for source, batch, keys in grouped.batches():
+            if heading != (heading := _place_heading(source) + columns):
+                yield self._heading(heading)
+            places = _places(source, batch.start)
+            groups = (printable(f"[{group_name(grouped.by, key)}] ") if key else "" for key in keys)
+            yield "".join(
+                [
+                    f"{next(places)}{start:>9}  {self._label(tag)} {words:5} {switches:8} {cmi:5.1f}  "
+                    f"{next(groups)}{words_after(text, 0, 60)}{' …' if len(text) > 60 else ''}\n"
+                    for start, _, _, tag, _, words, switches, _, cmi, text in rows_of(batch)
+                ]
+            )
+
+    def phrases(self, grouped: GroupedPhrases) -> Iterator[str]:
+        """Yields a title and a row for each phrase in each group of `grouped`."""
+        every = [phrase for phrases in grouped.groups.values() for phrase in phrases]
+        self._start_table({phrase.language for phrase in every})
+        occurrences = format_count(sum(phrase.times for phrase in every), "occurrence", zero="no")
+        yield f"{self._bold(grouped.name)}: {format_count(len(every), 'phrase', zero='no')}; {occurrences}\n"
+        for key, phrases in grouped.groups.items():
+            if key:
+                yield _group_title(grouped.by, key, format_count(len(phrases), "phrase", zero="no"))
+            if phrases:
+                yield self._heading(f"{'Count':>7}  {'Language':<{self._width}} Phrase")
+            yield "".join(
+                f"{times:7,}  {self._label(tag)} {self._paint(printable(words), tag)}\n"
+                for words, tag, times in phrases
             )
 
     def words(self, work: Work) -> Iterator[str]:
@@ -103,44 +151,58 @@ class TerminalTable:
                 ]
             )
 
-    def summary(self, work: Work) -> Iterator[str]:
-        """Yields a title, and the language shares and code-switching measures of each group in `work`."""
-        summaries = work.summaries(self._by)
-        yield self._title(work, format_count(len(work.corrected.switch_rows), "switch", zero="no"))
-        for index, (group, summary) in enumerate(summaries.items()):
-            if self._by:
-                name = printable(f"{self._by} {group}")
-                yield f"\n{name}: {format_count(summary.switches, 'switch', zero='no')}\n"
-            yield from self._summary(summary, explained=not index)
+    def summary(self, grouped: GroupedSummary) -> Iterator[str]:
+        """Yields a title, and the languages, switches and measures of each group of `grouped`."""
+        shares = {share.language: share.share for share in grouped.whole.shares}
+        switches = format_count(grouped.whole.switches, "switch", zero="no")
+        yield self._title_with_shares(grouped.name, switches, shares)
+        for index, (key, summary) in enumerate(grouped.groups.items()):
+            if key:
+                yield _group_title(grouped.by, key, format_count(summary.switches, "switch", zero="no"))
+            yield "".join(self._summary(summary, explained=not index))
 
     def _summary(self, summary: Summary, explained: bool) -> Iterator[str]:
+        width = self._width
         yield self._heading(
-            f"{'Language':<{self._width}} {'Share':>6} {'Words':>9} {'Stretches':>10}  Words a stretch: "
-            "mean, median, longest"
+            f"{'Language':<{width}} {'Words':>9}  % of words  Characters  % of characters  Stretches  "
+            "Words a stretch: mean, median, longest"
         )
-        for tag, share, words, stretches, mean, median, longest in summary.shares:
+        for tag, share, words, stretches, mean, median, longest, characters, word_share in summary.shares:
             yield (
-                f"{self._label(tag)} {share:6.1%} {words:9,} {stretches:10,}  "
-                f"{mean:.1f}, {median:g}, {longest}\n"
+                f"{self._label(tag)} {words:9,} {word_share:11.1%} {characters:11,} {share:16.1%} "
+                f"{stretches:10,}  {mean:.1f}, {median:g}, {longest}\n"
             )
+        yield f"{'All':<{width}} {summary.words:9,} {summary.characters:23,}\n"
         for name, value, meaning, source in summary.measures:
             shown = "n/a" if value is None else f"{value:.3f}"
-            yield f"{name:<{self._width}} {shown:>6}{f'  {meaning} {source}' if explained else ''}\n"
-        yield f"Switches: {', '.join(f'{count:,} {kind}' for kind, count in summary.kinds.items())}\n"
+            yield f"{name:<{width}} {shown:>9}{f'  {meaning} {source}' if explained else ''}\n"
+        between_turns, between_sentences, alternations, insertions = summary.kinds.values()
+        yield (
+            f"Switches: {between_turns:,} between turns, {between_sentences:,} between sentences, "
+            f"{format_count(alternations, 'alternation')}, {format_count(insertions, 'insertion')}"
+            f"{' (each counted once)' if explained and insertions else ''}\n"
+        )
 
     def _title(self, work: Work, count: str) -> str:
-        """Returns the title line. It also resets the colours and the column width for a new text."""
+        name = work.source.name or work.source.path
+        return self._title_with_shares(name, count, character_shares(work.corrected))
+
+    def _title_with_shares(self, name: str, count: str, shares: dict[str, float]) -> str:
+        """Returns the title line, and starts a table for the languages in `shares`."""
+        self._start_table(shares)
+        parts = [
+            self._paint(f"{printable(language_name(tag))} {share:.0%}", tag) for tag, share in shares.items()
+        ]
+        return f"{self._bold(name)}: {count}; {', '.join(parts) or 'no text'}\n"
+
+    def _start_table(self, tags: Iterable[str]) -> None:
+        """Resets the colours, and fits the column of languages to `tags`."""
         self._colours.clear()  # so that a file's colours do not depend on which worker took it
         self._labels.clear()
-        language_shares = character_shares(work.corrected)
-        self._width = max([len("Language"), *(len(_name(tag)) for tag in language_shares)])
-        parts = [
-            self._paint(f"{printable(language_name(tag))} {share:.0%}", tag)
-            for tag, share in language_shares.items()
-        ]
-        name = printable(work.source.name or work.source.path)
-        name = click.style(name, bold=True) if self._colour else name
-        return f"{name}: {count}; {', '.join(parts) or 'no text'}\n"
+        self._width = max([len("Language"), *(len(_name(tag)) for tag in tags)])
+
+    def _bold(self, name: str) -> str:
+        return click.style(printable(name), bold=True) if self._colour else printable(name)
 
     def _heading(self, line: str) -> str:
         return (click.style(line, dim=True) if self._colour else line) + "\n"
@@ -167,6 +229,15 @@ def _widths(parts: Parts, fields: tuple[str, ...]) -> dict[str, int]:
         field: min(max(len(field), *(len(str(each)) for each in parts.fields[field])), _WIDEST_FIELD)
         for field in fields
     }
+
+
+def _role(role: str, host: str) -> str:
+    return role if role in ("host", "") else f"{role} in {host}"
+
+
+def _group_title(by: Sequence[str], key: Key, count: str) -> str:
+    values = (f"{name} {'not given' if value == '' else value}" for name, value in zip(by, key, strict=True))
+    return f"\n{printable(', '.join(values))}: {count}\n"
 
 
 def _place_heading(source: Source) -> str:

@@ -5,10 +5,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from langseam.phrases import are_foreign
 from langseam.ranges import UNLOCATED, Ranges, advance
 from langseam.result import (
     NEUTRAL,
-    NEW_RECORD,
     NO_LANGUAGE,
     NO_SWITCH,
     UNKNOWN,
@@ -82,17 +82,7 @@ class Findings:
     @cached_property
     def are_foreign(self) -> NDArray[np.bool_]:
         """Whether each span has words that are not in the main language of their file, row or text."""
-        result, languages, tags = self.result, self.languages, self.result.tags
-        sizes, records = (
-            np.diff(self.starts, append=result.length),
-            (result.rows["before"] == NEW_RECORD).cumsum(),
-        )
-        pairs, pair_indices = np.unique(records * len(tags) + languages, return_inverse=True)
-        totals = np.bincount(pair_indices, sizes * result.is_language[languages], len(pairs))
-        ranked = pairs[np.lexsort((-totals, pairs // len(tags)))]
-        mains = ranked[np.diff(ranked // len(tags), prepend=-1) > 0]
-        has_words = np.array([tag not in (NO_LANGUAGE, PENDING) for tag in tags], np.bool_)[languages]
-        return np.asarray(has_words & ~np.isin(pairs, mains)[pair_indices])
+        return are_foreign(self.result, (NO_LANGUAGE, PENDING))
 
     def line_and_column(self, offset: int) -> tuple[int, int]:
         """Returns the line and column of `offset`, counted from the nearest earlier row that has them.

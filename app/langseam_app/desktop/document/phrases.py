@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Generator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from langseam.boundaries import Offsets
+from langseam.phrases import count_phrases, letter_range
 from langseam_app.desktop.document.findings import Findings
-from langseam_app.desktop.document.word_edges import is_inside_word, letter_range
+from langseam_app.desktop.document.word_edges import is_inside_word
 
 LONGEST_PHRASE = 200  # characters: a longer passage is not searched for
 _SLICE = 20_000  # characters searched per call, since a search holds the GIL
@@ -41,25 +43,14 @@ class Phrases(NamedTuple):
 
 def foreign_phrases(findings: Findings) -> Phrases:
     """Groups the foreign spans of `findings` that have the same language and words, ignoring case."""
-    text, edges = findings.text, np.append(findings.starts, findings.result.length)
-    rows = np.flatnonzero(findings.are_foreign)
-    numbers: dict[tuple[str, int], int] = {}
-    spellings, firsts, places = list[str](), list[int](), list[int]()
-    for start, end, language in zip(
-        *(each.tolist() for each in (edges[rows], edges[rows + 1], findings.languages[rows])), strict=True
-    ):
-        first, last = letter_range(text, start, end)
-        if words := " ".join(text[first:last].split()):
-            if (number := numbers.setdefault((words.lower(), language), len(numbers))) == len(spellings):
-                spellings.append(words)
-                firsts += first, last
-            places += start, end, number
-    starts, ends, phrases = np.array(places, np.int64).reshape(-1, 3).T.copy()
+    phrases, starts, ends, numbers = count_phrases(findings.result, findings.text, findings.are_foreign)
+    _, earliest = np.unique(numbers, return_index=True)
+    firsts = [*map(partial(letter_range, findings.text), starts[earliest].tolist(), ends[earliest].tolist())]
     return Phrases(
-        spellings,
+        [phrase.words for phrase in phrases],
         Occurrences(*np.array(firsts, np.int64).reshape(-1, 2).T),
         Occurrences(starts, ends),
-        phrases,
+        numbers,
     )
 
 

@@ -6,6 +6,7 @@ A switch lies at the start of a word, before its opening quote or clause number.
 import re
 import unicodedata
 
+from langseam.phrases import is_letter
 from langseam.text.unspaced import UNSPACED_CHARACTER
 
 NEAR = 12  # characters
@@ -49,20 +50,6 @@ def is_inside_word(text: str, offset: int) -> bool:
     return 0 < offset < len(text) and _is_spaced_letter(text[offset - 1]) and _is_spaced_letter(text[offset])
 
 
-def letter_range(text: str, start: int, end: int) -> tuple[int, int]:
-    """Narrows the range of `text` from `start` to `end`, to run from its first letter to its last."""
-    while start < end and not _is_letter(text[start]):
-        start += 1
-    while start < end and not _is_letter(text[end - 1]):
-        end -= 1
-    return start, end
-
-
-def trim_to_letters(text: str) -> str:
-    """Returns `text` from its first letter to its last, with each run of white space as one space."""
-    return " ".join(text[slice(*letter_range(text, 0, len(text)))].split())
-
-
 def widen_selection(text: str, start: int, end: int, floor: int, ceiling: int) -> tuple[int, int]:
     """Returns a selection widened to take in the punctuation and spaces that go with its words.
 
@@ -77,20 +64,16 @@ def widen_selection(text: str, start: int, end: int, floor: int, ceiling: int) -
     """
     while start < end - 1 and text[start].isspace():
         start += 1
-    if start - floor <= LONGEST_GAP and not any(map(_is_letter, text[floor:start])):
+    if start - floor <= LONGEST_GAP and not any(map(is_letter, text[floor:start])):
         start = floor
     following = text[end : min(end + LONGEST_GAP, ceiling)]
-    gap = next((index for index, each in enumerate(following) if _is_letter(each)), None)
+    gap = next((index for index, each in enumerate(following) if is_letter(each)), None)
     last = end + len(following) if gap is None else _before_opening(text, end + gap, end)
     return _before_opening(text, start, floor), last
 
 
-def _is_letter(character: str) -> bool:
-    return unicodedata.category(character)[0] in "LM"
-
-
 def _is_spaced_letter(character: str) -> bool:
-    return _is_letter(character) and not UNSPACED_CHARACTER.match(character)
+    return is_letter(character) and not UNSPACED_CHARACTER.match(character)
 
 
 def _before_opening(text: str, offset: int, floor: int) -> int:

@@ -33,6 +33,8 @@ _FORMATS = {  # the purpose and the description of each of EXPORTERS
     "csv": (TABLES, "A row for each switch, with the words on both sides."),
     "spans": (TABLES, "A row for each stretch of one language."),
     "words": (TABLES, "A row for each word, with its language and its kind."),
+    "sentences": (TABLES, "A row for each sentence or utterance, with its switches and Code-Mixing Index."),
+    "phrases": (TABLES, "A row for each foreign word or phrase, with its count."),
     "html": (READING, "The text in colour, with each stretch's language marked for screen readers."),
     "docx": (READING, "A new document, in which each stretch is spell-checked in its own language."),
     "ssml": (READING, "The text with a change of language at each switch."),

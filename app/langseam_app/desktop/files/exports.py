@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from langseam import formats
 from langseam.formats import EXPORTERS
 from langseam.formats.exporting import split_path
-from langseam.formats.exports import csv_tables, curves
+from langseam.formats.exports import curves, summary_tables
 from langseam.formats.marking import marked_extension, marked_paths
 from langseam.formats.saved.source_names import source_with_relative_names, with_relative_names
 from langseam.formats.shared.safe_text import printable
@@ -127,7 +127,7 @@ class Exports(QObject):
             self._with_work(
                 "Summing up",
                 lambda work: self._write_pieces(
-                    path, csv_tables.summary(with_relative_names(work, path), by)
+                    path, summary_tables.summary(with_relative_names(work, path), by or ())
                 ),
             )
 

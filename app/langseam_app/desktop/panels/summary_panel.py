@@ -8,9 +8,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QComboBox, QFrame, QPushButton, QStackedWidget, QTextBrowser
 
-from langseam.formats.parts import Value
 from langseam.formats.shared.safe_text import printable
 from langseam.formats.source import Work
+from langseam.formats.summarising import GroupedSummary, summarise
 from langseam.profiles.names import language_name
 from langseam.summary import MEASURES, Summary
 from langseam_app.desktop.document.contents import NAMED_FIELDS
@@ -26,9 +26,8 @@ _COUNTS = ("Words", "Switches")
 
 def _figures(summary: Summary) -> list[float]:
     """Returns the values of the columns `_COUNTS` and `MEASURES`, with NaN for an undefined measure."""
-    words = sum(share.words for share in summary.shares)
     return [
-        words,
+        summary.words,
         summary.switches,
         *(np.nan if each.value is None else each.value for each in summary.measures),
     ]
@@ -38,8 +37,8 @@ def _summarise_groups(work: Work, field: str) -> list[tuple[str, Summary]]:
     """Returns the display name and the summary of each group of parts that share a value of `field`."""
     parts = {value: part for part, value in enumerate(work.source.parts.fields[field])}
     return [
-        (printable(str(shown_value(work.source, field, parts[value]))), summary)
-        for value, summary in work.summaries(field).items()
+        (printable(str(shown_value(work.source, field, parts[value]) if value in parts else value)), summary)
+        for (value,), summary in summarise(work, field).groups.items()
     ]
 
 
@@ -102,7 +101,7 @@ class SummaryPanel(BackgroundPanel):
             if field:
                 self.worker.call(partial(_summarise_groups, work, field), self._show_groups)
             else:
-                self.worker.call(work.summaries, self._show_whole)
+                self.worker.call(partial(summarise, work), self._show_whole)
         else:
             self.worker.cancel()
             self._pages.setCurrentWidget(self.pooled)
@@ -134,8 +133,8 @@ class SummaryPanel(BackgroundPanel):
         value = self._figures[item, index]
         return "" if np.isnan(value) else f"{value:,.{0 if index < len(_COUNTS) else 3}f}"
 
-    def _show_whole(self, summaries: dict[Value, Summary]) -> None:
-        (summary,) = summaries.values()
+    def _show_whole(self, grouped: GroupedSummary) -> None:
+        summary = grouped.whole
         headings = ("Share", "Words", "Stretches", "Mean", "Median", "Longest")
         rows = ["<th></th>" + "".join(f"<th align=right>{each}</th>" for each in headings)]
         for share in summary.shares:

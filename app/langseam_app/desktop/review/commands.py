@@ -8,10 +8,11 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from langseam.formats.shared.safe_text import words_after
+from langseam.phrases import trim_to_letters
 from langseam.profiles.names import language_name
 from langseam_app.counts import format_count
 from langseam_app.desktop.document.phrases import LONGEST_PHRASE, Occurrences, occurrences
-from langseam_app.desktop.document.word_edges import trim_to_letters, word_at
+from langseam_app.desktop.document.word_edges import word_at
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets.language_picker import LanguagePicker

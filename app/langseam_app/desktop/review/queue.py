@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy
 
 from langseam.formats.shared.safe_text import words_after
 from langseam.formats.source import Work
+from langseam.phrases import trim_to_letters
 from langseam_app.counts import format_count
 from langseam_app.desktop.document.phrases import LONGEST_PHRASE, Occurrences, occurrences
 from langseam_app.desktop.document.queue_rows import DifferenceRows, Rows
-from langseam_app.desktop.document.word_edges import trim_to_letters
 from langseam_app.desktop.jobs.worker import Worker
 from langseam_app.desktop.review.answers import Answers
 from langseam_app.desktop.review.commands import CorrectionCommands

@@ -13,10 +13,12 @@ from langseam.formats.parts import describe_place
 from langseam.formats.shared.safe_text import printable
 from langseam.formats.source import Source, Work
 from langseam.result import NO_LANGUAGE, Result
-from langseam.segmentation import KINDS, Indices
+from langseam.segmentation import Indices
+from langseam.span_context import SpanContexts, SpanCounts, span_contexts
+from langseam.switch_kinds import KINDS
 from langseam.word_kinds import Strings
 
-_BATCH = 4096
+BATCH = 4096  # rows
 # The `WordColumns` of a number or a punctuation mark.
 _NOT_A_WORD: tuple[str | float, ...] = NO_LANGUAGE, 1.0, "", "", "tracker"
 
@@ -66,11 +68,18 @@ def rows_of(batch: Iterable[ColumnValues]) -> Iterator[tuple[Any, ...]]:
 def span_batches(result: Result) -> Iterator[SpanBatch]:
     """Yields the spans of `result`, in batches."""
     tags, ends = np.array(result.tags, object), np.append(result.rows["start"][1:], result.length)
-    for first in range(0, len(result.rows), _BATCH):
-        rows = result.rows[first : first + _BATCH]
+    for first in range(0, len(result.rows), BATCH):
+        rows = result.rows[first : first + BATCH]
         yield SpanBatch(
-            rows["start"], ends[first : first + _BATCH], tags[rows["language"]], rows["confidence"]
+            rows["start"], ends[first : first + BATCH], tags[rows["language"]], rows["confidence"]
         )
+
+
+def context_batches(result: Result, counts: SpanCounts) -> Iterator[SpanContexts]:
+    """Yields the contexts of the spans of `result`, from their `counts`, in the batches of `span_batches`."""
+    contexts = span_contexts(result, counts)
+    for first in range(0, len(result.rows), BATCH):
+        yield SpanContexts._make(column[first : first + BATCH] for column in contexts)
 
 
 def span_ranges(result: Result) -> Iterator[tuple[int, int, str]]:
@@ -153,8 +162,8 @@ def _all_captioned_spans(work: Work) -> Iterator[tuple[int, int, str, str]]:
 def switch_batches(result: Result) -> Iterator[SwitchBatch]:
     """Yields the switches of `result`, in batches."""
     tags, switches = np.array(result.tags, object), result.switch_rows
-    for first in range(0, len(switches), _BATCH):
-        rows = switches[first : first + _BATCH]
+    for first in range(0, len(switches), BATCH):
+        rows = switches[first : first + BATCH]
         languages = tags[rows["before"]], tags[rows["language"]]
         yield SwitchBatch(rows["start"], rows["line"], rows["column"], *languages, rows["switch_confidence"])
 
@@ -162,7 +171,7 @@ def switch_batches(result: Result) -> Iterator[SwitchBatch]:
 def kind_batches(kinds: Indices) -> Iterator[NDArray[np.object_]]:
     """Returns the names of the switch `kinds`, in batches that match those of `switch_batches`."""
     names = np.array(KINDS, object)
-    return (names[kinds[first : first + _BATCH]] for first in range(0, len(kinds), _BATCH))
+    return (names[kinds[first : first + BATCH]] for first in range(0, len(kinds), BATCH))
 
 
 def word_batches(work: Work) -> Iterator[WordBatch]:
@@ -175,8 +184,8 @@ def word_batches(work: Work) -> Iterator[WordBatch]:
     last, count = -1, 0
     for block in segmented.tokens(result):
         listed = np.flatnonzero(block.is_word | bool(segmented.own_tokens))
-        for first in range(0, len(listed), _BATCH):
-            kept = listed[first : first + _BATCH]
+        for first in range(0, len(listed), BATCH):
+            kept = listed[first : first + BATCH]
             starts, ends, is_word = block.starts[kept], block.ends[kept], block.is_word[kept]
             sentences = sentence_starts.searchsorted(starts, "right")
             numbers = count + (np.diff(sentences, prepend=last) > 0).cumsum()

@@ -1,12 +1,13 @@
-"""Exports CSV tables of switches, spans, words or the summary, in UTF-8 with the BOM that Excel needs."""
+"""Exports CSV tables of switches, spans or words, in UTF-8 with the BOM that Excel needs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cache
 
 import numpy as np
 
 from langseam.boundaries import Offsets
 from langseam.formats.exports.batches import (
+    context_batches,
     kind_batches,
     quotable_text,
     rows_of,
@@ -19,60 +20,66 @@ from langseam.formats.registry import FILE
 from langseam.formats.shared.safe_text import printable, safe_cells, words_after, words_before
 from langseam.formats.source import Source, Work
 from langseam.result import Result
-from langseam.segmentation import KINDS, Indices
-from langseam.summary import Share
+from langseam.segmentation import Indices
+from langseam.span_context import SpanContexts, SpanCounts, count_spans
 
 SWITCH_COLUMNS = "source,offset,line,column,before,after,confidence,text_before,text_after"
 SPAN_COLUMNS = "source,start,end,language,confidence,text"
 WORD_COLUMNS = "source,start,end,sentence,word,language,confidence"
-SUMMARY_COLUMNS = ",".join(
-    [
-        "source",
-        *Share._fields,
-        "switches,m_index,i_index,burstiness,cmi,entropy",
-        *(kind.replace("-", "_") for kind in KINDS),
-    ]
-)
 # Excel holds 32,767 UTF-16 units in a cell and breaks the row at a longer one.
 MAX_CELL = 16_000
 
 
 def switches(work: Work) -> Iterator[bytes]:
     """Yields a table of the switches of `work`."""
-    yield switch_header(fields := _fields(work))
+    yield switch_header(fields := own_fields(work))
     for each in work.per_file():
         yield from switch_rows(each.source, each.corrected, each.kinds, fields)
 
 
 def spans(work: Work) -> Iterator[bytes]:
     """Yields a table of the spans of `work`."""
-    yield header(SPAN_COLUMNS, fields := _fields(work))
+    yield span_header(fields := own_fields(work))
     for each in work.per_file():
-        yield from span_rows(each.source, each.corrected, fields)
+        yield from span_rows(each, fields)
 
 
 def words(work: Work) -> Iterator[bytes]:
     """Yields a table of the words of `work`."""
-    yield word_header(fields := _fields(work))
+    yield word_header(fields := own_fields(work))
     for each in work.per_file():
         yield from word_rows(each, fields)
 
 
-def summary(work: Work, by: str | None = None) -> Iterator[bytes]:
-    """Yields a table of the summary of `work`, grouped by the field `by` if it is given."""
-    yield summary_header(by)
-    yield from summary_rows(work, by)
-
-
-def _fields(work: Work) -> list[str]:
-    """Returns the fields that get columns of their own. The file does not, as `source` already names it."""
+def own_fields(work: Work) -> list[str]:
+    """Returns the fields of `work` that get columns. The file does not, as `source` already names it."""
     return [name for name in work.source.fields if name != FILE]
 
 
-def header(columns: str, further: Sequence[str] = ()) -> bytes:
-    """Returns the BOM and a header row: the comma-separated `columns`, and then the names in `further`."""
+def header(
+    columns: str, fields: Sequence[str] = (), *, by: Sequence[str] = (), last: Sequence[str] = ()
+) -> bytes:
+    """Returns the BOM and a header row.
+
+    Args:
+        columns: The first columns, with commas between.
+        fields: The names that follow them, such as "speaker".
+        by: The fields that the user groups by, which come next.
+        last: The remaining columns.
+    """
+    further = [*fields, *group_columns(by, [*columns.split(","), *fields, *last]), *last]
     names = (name if name.isidentifier() else cell(name) for name in further)
     return (",".join([columns, *names]) + "\r\n").encode("utf-8-sig")
+
+
+def group_columns(by: Sequence[str], taken: Container[str]) -> list[str]:
+    """Returns a column's name for each of the fields `by`, which differs from the names that are `taken`."""
+    return [f"by_{name}" if name in taken else name for name in by]
+
+
+def span_header(fields: Sequence[str] = ()) -> bytes:
+    """Returns the header for `span_rows`, with a column for each of `fields`."""
+    return header(SPAN_COLUMNS, fields, last=SpanContexts._fields)
 
 
 def switch_header(fields: Sequence[str] = ()) -> bytes:
@@ -83,12 +90,6 @@ def switch_header(fields: Sequence[str] = ()) -> bytes:
 def word_header(fields: Sequence[str]) -> bytes:
     """Returns the header for `word_rows`, with a column for each of `fields`."""
     return header(WORD_COLUMNS, [*fields, "word_kind", "origin", "set_by"])
-
-
-def summary_header(by: str | None) -> bytes:
-    """Returns the header for `summary_rows`, with a column for the field `by` if it is given."""
-    # A user's column may have the name of one of ours.
-    return header(SUMMARY_COLUMNS, [f"by_{by}" if by in SUMMARY_COLUMNS.split(",") else by] if by else [])
 
 
 def switch_rows(
@@ -107,74 +108,74 @@ def switch_rows(
     for batch, names in zip(switch_batches(result), kind_batches(kinds), strict=True):
         offsets = (batch.offset - base).tolist()
         sides = (_quote([side(text, each) for each in offsets]) for side in (words_before, words_after))
-        values = _field_columns(source, fields, batch.offset)
-        yield _rows(source, *batch[:5], three_decimals(batch.confidence), *sides, *values, names)
+        values = field_columns(source, fields, batch.offset)
+        yield rows(source, *batch[:5], three_decimals(batch.confidence), *sides, *values, names)
 
 
-def span_rows(source: Source, result: Result, fields: Sequence[str] = (), base: int = 0) -> Iterator[bytes]:
-    """Yields a CSV row for each span of `result`. `source`, `fields` and `base` are as for `switch_rows`."""
+def span_rows(work: Work, fields: Sequence[str]) -> Iterator[bytes]:
+    """Returns a CSV row for each span of `work`, with a further column for each of `fields`."""
+    counts = count_spans(work.source.segmented, work.corrected)
+    return counted_span_rows(work.source, work.corrected, counts, fields)
+
+
+def counted_span_rows(
+    source: Source, result: Result, counts: SpanCounts, fields: Sequence[str] = (), base: int = 0
+) -> Iterator[bytes]:
+    """Yields a CSV row for each span of `result`, given the `counts` of their words.
+
+    `source`, `fields` and `base` are as for `switch_rows`.
+    """
     text = quotable_text(source)
-    for starts, ends, languages, confidences in span_batches(result):
+    batches = zip(span_batches(result), context_batches(result, counts), strict=True)
+    for (starts, ends, languages, confidences), contexts in batches:
         cuts = np.minimum(ends, starts + MAX_CELL + 1)
-        texts = [_fit_to_cell(text[start:end]) for start, end in rows_of((starts - base, cuts - base))]
-        values = _field_columns(source, fields, starts)
-        yield _rows(source, starts, ends, languages, three_decimals(confidences), _cells(texts), *values)
+        texts = [fit_to_cell(text[start:end]) for start, end in rows_of((starts - base, cuts - base))]
+        values = field_columns(source, fields, starts)
+        yield rows(
+            source, starts, ends, languages, three_decimals(confidences), cells(texts), *values, *contexts
+        )
 
 
 def word_rows(work: Work, fields: Sequence[str]) -> Iterator[bytes]:
     """Yields a CSV row for each word of `work`, with a further column for each of `fields`."""
     source = work.source
     for batch in word_batches(work):
-        cells = _cells([word if len(word) <= MAX_CELL else _fit_to_cell(word) for word in batch.word])
-        values = _field_columns(source, fields, batch.start)
-        yield _rows(
-            source, *batch[:3], cells, batch.language, three_decimals(batch.confidence), *values, *batch[6:]
+        forms = cells([word if len(word) <= MAX_CELL else fit_to_cell(word) for word in batch.word])
+        values = field_columns(source, fields, batch.start)
+        yield rows(
+            source, *batch[:3], forms, batch.language, three_decimals(batch.confidence), *values, *batch[6:]
         )
 
 
-def summary_rows(work: Work, by: str | None = None) -> Iterator[bytes]:
-    """Yields a CSV row for each language of `work`, in each group of the field `by` if it is given.
-
-    The columns from `switches` on describe the whole group.
-    """
-    name = cell(work.source.name)
-    for group, summary in work.summaries(by).items():
-        whole = (summary.switches, *(measure.value for measure in summary.measures), *summary.kinds.values())
-        ending = f",{_value_cell(group)}\r\n" if by else "\r\n"
-        for share in summary.shares:
-            cells = [
-                f"{each:.4f}" if isinstance(each, float) else "" if each is None else str(each)
-                for each in (*share, *whole)
-            ]
-            yield f"{name},{','.join(cells)}{ending}".encode()
-
-
-def _rows(source: Source, *columns: ColumnValues) -> bytes:
+def rows(source: Source, *columns: ColumnValues) -> bytes:
+    """Returns CSV rows with the name of `source`, and then the `columns`, whose cells are ready to write."""
     return fill_template(literal(cell(source.name)) + ",%s" * len(columns) + "\r\n", *columns).encode()
 
 
-def _field_columns(source: Source, fields: Sequence[str], offsets: Offsets) -> list[list[str]]:
-    """Returns a column for each of `fields`, which is blank if `source` lacks that field."""
-    values, blank, format_value = source.places(offsets), [""] * len(offsets), cache(_value_cell)
+def field_columns(source: Source, fields: Sequence[str], offsets: Offsets) -> list[list[str]]:
+    """Returns the cells at `offsets` for each of `fields`. They are blank if `source` lacks that field."""
+    values, blank, format_value = source.places(offsets), [""] * len(offsets), cache(value_cell)
     return [[*map(format_value, values[name])] if name in values else blank for name in fields]
 
 
-def _value_cell(value: object) -> str:
-    """Returns a field's value as a cell. Numbers and times need no quotes."""
+def value_cell(value: object) -> str:
+    """Returns a field's `value` as a cell. Numbers and times need no quotes."""
     text = str(value)
     return cell(text) if text.strip("0123456789:.") else text
 
 
-def _fit_to_cell(text: str) -> str:
+def fit_to_cell(text: str) -> str:
+    """Returns `text` on one line, cut to what a spreadsheet's cell holds."""
     return " ".join(text[:MAX_CELL].split()) + ("…" if len(text) > MAX_CELL else "")
 
 
 def cell(text: str) -> str:
     """Returns `text` as a quoted CSV cell that is printable, and that no spreadsheet takes for a formula."""
-    return _cells([text])[0]
+    return cells([text])[0]
 
 
-def _cells(texts: list[str]) -> list[str]:
+def cells(texts: list[str]) -> list[str]:
+    """Returns what `cell` gives for each of `texts`."""
     if not "".join(texts).isprintable():
         texts = [*map(printable, texts)]
     return _quote(texts)

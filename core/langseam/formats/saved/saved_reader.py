@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path, PureWindowsPath
@@ -89,7 +90,8 @@ def _read_source(fields: dict[str, Any], text: str) -> Source:
         name=_expect(str, fields["source"]),
         kind=kind,
         encoding=_expect(str, fields.get("encoding") or "") or None,
-        parts=_read_parts(fields, len(text)),
+        parts=_read_parts(_anchors_as_parts(fields) or fields.get("parts"), len(text), [FILE_LINE]),
+        metadata=_read_parts(fields.get("metadata"), len(text)),
         boundaries=_read_boundaries(fields["boundaries"], len(text)) if fields.get("boundaries") else None,
         declared=_read_declared(fields["declared"], len(text)) if fields.get("declared") else Declared(),
         tokens=_read_tokens(fields["tokens"], len(text)) if fields.get("tokens") else None,
@@ -203,15 +205,20 @@ def _read_ranges(items: list[Any], result: Result, name: str) -> Ranges:
     return spans_as_ranges(result).inside(Ranges.of(ranges)) if ranges else Ranges()
 
 
-def _read_parts(saved: dict[str, Any], length: int) -> Parts:
+def _anchors_as_parts(saved: dict[str, Any]) -> dict[str, Any] | None:
+    """Version 1 has no parts but its anchors."""
     if saved.get("version") == 1 and (anchors := saved.get("anchors")):
-        starts, fields = anchors["offsets"], {_expect(str, anchors["kind"]): anchors["labels"]}
-    elif parts := saved.get("parts"):
-        starts, fields = parts["starts"], _expect(dict, parts["fields"])
-    else:
+        return {"starts": anchors["offsets"], "fields": {_expect(str, anchors["kind"]): anchors["labels"]}}
+    return None
+
+
+def _read_parts(parts: dict[str, Any] | None, length: int, numeric: Sequence[str] = ()) -> Parts:
+    """`numeric` names the fields whose values must be numbers."""
+    if not parts:
         return NO_PARTS
+    starts, fields = parts["starts"], _expect(dict, parts["fields"])
     for name, values in fields.items():
-        kinds = {int} if name == FILE_LINE else {int, str}
+        kinds = {int} if name in numeric else {int, str}
         _require(
             len(_expect(list, values)) == len(starts) > 0 and {*map(type, values)} <= kinds,
             "its parts are wrong",

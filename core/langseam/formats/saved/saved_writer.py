@@ -8,6 +8,7 @@ import numpy as np
 
 from langseam.formats.exports.batches import kind_batches, span_batches, switch_batches
 from langseam.formats.exports.row_templates import as_json, as_list, encode_json, json_objects
+from langseam.formats.parts import Parts
 from langseam.formats.registry import SAVED_VERSION
 from langseam.formats.saved.provenance import Installation
 from langseam.formats.source import Source, Work
@@ -98,12 +99,17 @@ def _structure(source: Source) -> dict[str, Any]:
     return {
         "choices": dict(source.choices),
         "anchors": anchor and {"kind": anchor, "offsets": parts.starts, "labels": parts.fields[anchor]},
-        "parts": {"starts": parts.starts, "fields": dict(parts.fields)} if parts.fields else None,
+        "parts": _parts(parts),
+        "metadata": _parts(source.metadata),
         "boundaries": source.boundaries and source.boundaries._asdict(),
         "tokens": source.tokens and source.tokens._asdict(),
         "declared": {"background": declared.background, "marks": declared.marks},
         "header_languages": source.header_languages,
     }
+
+
+def _parts(parts: Parts) -> dict[str, Any] | None:
+    return {"starts": parts.starts, "fields": dict(parts.fields)} if parts.fields else None
 
 
 def _value(value: object) -> Iterator[str]:

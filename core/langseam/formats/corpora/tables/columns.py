@@ -20,7 +20,6 @@ class NamedColumns(NamedTuple):
 
     column: str | None = None
     labels: str | None = None
-    by: str | None = None
 
 
 class Column(NamedTuple):
@@ -50,8 +49,17 @@ class Columns(NamedTuple):
     text: int
     labels: int | None
     spans: int | None  # the spans that an earlier marking wrote
-    fields: dict[str, int]  # the speaker, and what the summary is grouped by
+    fields: dict[str, int]  # those that exports show, such as the speaker
     text_choice: TextChoice | None  # the columns to choose among, unless the user chose
+
+    @property
+    def metadata(self) -> dict[str, int]:
+        """The other columns, by name. One with no name, or with an earlier one's, goes by its number."""
+        found: dict[str, int] = {}
+        for index, name in enumerate(map(str.strip, self.names)):
+            if index not in (self.text, self.spans, *self.fields.values()):
+                found[name if name and name not in found else str(index + 1)] = index
+        return found
 
 
 class NoSuitableColumn(Unreadable):
@@ -82,11 +90,6 @@ def choose(columns: Sequence[Column], requested: NamedColumns) -> Columns:
     near.sort(key=lambda index: (len(columns[index].path), -index))
     indices = {columns[index].key: index for index in near}
     fields = {"speaker": indices["speaker"]} if "speaker" in indices else {}
-    if requested.by and (
-        name_key(requested.by) in map(name_key, names)
-        or name_key(requested.by) not in ("file", "row", "sheet")
-    ):
-        fields[name_key(requested.by)] = find_column(names, requested.by)
     labels = (
         find_column(names, requested.labels)
         if requested.labels

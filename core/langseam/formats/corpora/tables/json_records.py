@@ -120,6 +120,8 @@ def take_strings(holder: Any, name: Any) -> list[str]:
 
 def cell_of(record: Record, path: KeyPath, text_path: KeyPath) -> str:
     """Returns the value at `path`, such as a speaker, for a `record` whose text is at `text_path`."""
+    if len(path) == 1 and type(plain := record.objects[0].get(path[0])) in (str, int):  # the usual case
+        return str(plain)
     depth = 0
     while depth + 1 < min(len(path), len(record.objects)) and path[depth] == text_path[depth]:
         depth += 1

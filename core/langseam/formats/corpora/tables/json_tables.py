@@ -17,6 +17,7 @@ from langseam.formats.corpora.tables.left_out import UnreadColumns
 from langseam.formats.corpora.tables.line_table import LineTable, TableRow
 from langseam.formats.corpora.text_column import SAMPLE_ROWS, is_prose, name_key
 from langseam.formats.errors import Unreadable
+from langseam.formats.metadata import MOST_FIELDS
 from langseam.formats.omissions import Omission
 from langseam.formats.parts import format_time
 
@@ -45,17 +46,25 @@ class _JsonTable(LineTable):
         fields |= {"time": _SEGMENT_START} if self.are_turns else {}
         labels = None if every.labels is None else paths[every.labels]
         # The spans of an earlier marking are the last cell.
-        self._others = [*fields.values(), *([labels] if labels and labels[-1] != SPANS else [])]
+        self._used = [*fields.values(), *([labels] if labels and labels[-1] != SPANS else [])]
+        self._others = [*self._used, *(self._metadata_paths(samples) if self._with_metadata else [])]
         spans = 1 + len(self._others)
         self.columns = every._replace(
             names=[".".join(path) for path in (self._path, *self._others, (SPANS,))],
             text=0,
             fields={name: index for index, name in enumerate(fields, 1)},
-            labels=None if labels is None else spans if labels[-1] == SPANS else spans - 1,
+            labels=None if labels is None else spans if labels[-1] == SPANS else len(self._used),
             spans=spans,
         )
         self._unread = UnreadColumns(self.columns)
         self._unread_cells: dict[KeyPath, list[str]] = defaultdict(list)
+
+    def _metadata_paths(self, samples: dict[KeyPath, list[str]]) -> list[KeyPath]:
+        """The paths of the other values in the `samples`. If there are too many, the commonest are kept."""
+        used = {self._path, *self._used}
+        paths = [path for path in samples if path not in used and path[-1] not in ADDED]
+        kept = {*sorted(paths, key=lambda path: -len(samples[path]))[:MOST_FIELDS]}
+        return [path for path in paths if path in kept]
 
     def _leaves(self, value: Any) -> Iterator[tuple[KeyPath, str]]:
         return json_records.leaves(value)
@@ -105,7 +114,7 @@ class _JsonTable(LineTable):
 
     def _count_unread(self) -> None:
         for path, cells in self._unread_cells.items():
-            if path not in self._others:
+            if path not in self._used:
                 self._unread.add(f'the key "{".".join(path)[:60]}"' if path else "bare strings", cells)
         self._unread_cells.clear()
 

@@ -41,8 +41,14 @@ class LineTable(ABC):
     are_turns = False  # whether the rows are the turns of one conversation, and not separate records
     longest_line = MAX_ROW
 
-    def __init__(self, file: BinaryIO, encoding: str | None, **requested: str) -> None:
-        """Opens `file` in `encoding`, or else the detected one. `requested` has `NamedColumns`' fields."""
+    def __init__(
+        self, file: BinaryIO, encoding: str | None, with_metadata: bool = False, /, **requested: str
+    ) -> None:
+        """Opens `file` in `encoding`, or else the detected one. `requested` has `NamedColumns`' fields.
+
+        Unless `with_metadata` is set, the rows may lack the cells that marking does not need.
+        """
+        self._with_metadata = with_metadata
         try:
             self.encoding = codecs.lookup(encoding or plain.detect(plain.encoding_sample(file, MAX_ROW))).name
         except LookupError as error:
@@ -74,7 +80,7 @@ class LineTable(ABC):
     @classmethod
     def read(cls, content: bytes, encoding: str | None, **requested: str) -> Source:
         """Reads the table in `content`. `encoding` and `requested` are as for the constructor."""
-        table, builder = cls(BytesIO(content), encoding, **requested), TextBuilder()
+        table, builder = cls(BytesIO(content), encoding, True, **requested), TextBuilder()
         rows = ((number, cells) for number, cells, _ in table.rows)
         add_rows(builder, rows, table.columns, table.are_turns)
         choices = {"column": requested["column"]} if "column" in requested else {}

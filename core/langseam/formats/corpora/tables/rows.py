@@ -65,13 +65,14 @@ def add_rows(
         are_turns: Whether the rows are turns of one conversation. Otherwise each is a record.
         fixed: The fields that are the same for every row, such as the sheet.
     """
-    speaker = None
+    speaker, others = None, columns.metadata
     for number, cells in rows:
         if not (text := text_of(cells, columns)):
             continue
         own = {name: cell_at(cells, index).strip() for name, index in columns.fields.items()}
         builder.boundary(RECORD if not are_turns else PARAGRAPH if own.get("speaker") == speaker else TURN)
         builder.part(**{**fixed, "row": number, **own})
+        builder.metadata.add_row(builder.length, others, cells)
         speaker = own.get("speaker")
         label = "" if columns.labels is None else cell_at(cells, columns.labels)
         if label and columns.labels == columns.spans:

@@ -1,8 +1,9 @@
-"""The comment lines of token files: their keys and values, and which of them hold text."""
+"""The comment lines of token files: their keys and values, and which hold text."""
 
 import re
 from collections.abc import Iterable, Sequence
 
+from langseam.formats.metadata import MOST_FIELDS, MetadataBuilder
 from langseam.formats.omissions import OmissionCounter, count_words
 from langseam.formats.registry import FIELDS, FILE
 
@@ -15,12 +16,45 @@ _METADATA_KEY = re.compile(
     rf"new(?:doc|par)|id\b|sent_|speaker|author|global\.|meta::|source|licen[cs]e|format"
     rf"|(?:{'|'.join([FILE, *FIELDS])})$"
 )
+_NO_FIELDS = ("text", "sent_id", "speaker")  # the text and its parts have these
+_PARAGRAPH = "newpar id"
 
 
 def key_and_value(comment: str) -> tuple[str, str]:
     """Splits a `comment` line into its key, in lower case, and its value. A mere remark has the key ""."""
     *keys, value = _COMMENT.findall(comment)[0]
     return "".join(keys).lower(), value.strip()
+
+
+class CommentFields:
+    """Collects the sentences' comments, as fields to group by.
+
+    A key that is only ever given where a document starts, as `newdoc id` is, holds for the whole document.
+    """
+
+    def __init__(self) -> None:
+        self._sentences: list[tuple[int, bool, dict[str, str]]] = []
+        self._is_of_sentence: dict[str, bool] = {}
+
+    def add(self, start: int, comments: Iterable[tuple[str, str]], opens_document: bool) -> None:
+        """Takes the keys and values of the `comments` on the sentence at the offset `start`."""
+        known, values = self._is_of_sentence, {}
+        for key, value in comments:
+            if key and key not in _NO_FIELDS and (key in known or len(known) < MOST_FIELDS):
+                known[key] = known.get(key) or not opens_document
+                values[key] = value
+        self._sentences.append((start, opens_document, values))
+
+    def copy_to(self, metadata: MetadataBuilder) -> None:
+        """Adds a row to `metadata` for each sentence."""
+        of_document: dict[str, str] = {}
+        paragraph: dict[str, str] = {}
+        for start, opens_document, values in self._sentences:
+            if opens_document:
+                of_document = {key: value for key, value in values.items() if not self._is_of_sentence[key]}
+            if opens_document or _PARAGRAPH in values:
+                paragraph = {_PARAGRAPH: values[_PARAGRAPH]} if _PARAGRAPH in values else {}
+            metadata.add(start, of_document | paragraph | values)
 
 
 def count_left_out(

@@ -14,7 +14,7 @@ from langseam.formats.corpora.labels import (
     declared_language,
     token_languages,
 )
-from langseam.formats.corpora.tokens.comments import REASON, count_left_out, key_and_value
+from langseam.formats.corpora.tokens.comments import REASON, CommentFields, count_left_out, key_and_value
 from langseam.formats.errors import Unreadable
 from langseam.formats.parts import NO_SINGLE_LANGUAGE, TextBuilder
 from langseam.formats.shared.patching import Edit, marked_copy, original_text
@@ -52,7 +52,7 @@ class _Sentence(NamedTuple):
 def read(content: bytes, encoding: str | None) -> Source:
     """Reads the treebank in `content`, with a part for each sentence. `encoding` overrides detection."""
     file, builder, speaker = plain.read(content, encoding), TextBuilder(), ""
-    has_glosses = bool(_GLOSS.search(file.text))
+    has_glosses, fields = bool(_GLOSS.search(file.text)), CommentFields()
     for line, remarks, tokens in _sentences(file.text):
         count_left_out(remarks, [form for form, _ in tokens], builder.left_out)
         if not tokens:
@@ -62,6 +62,7 @@ def read(content: bytes, encoding: str | None) -> Source:
         opens = not builder.length or "newdoc" in comments or "newdoc id" in comments
         builder.boundary(RECORD if opens else TURN if speaker != earlier else PARAGRAPH)
         builder.part(speaker=speaker, sent_id=comments.get("sent_id", ""), file_line=line)
+        fields.add(builder.length, remarks, opens)
         for (form, columns), gap in zip(tokens, " " * (len(tokens) - 1) + "\n", strict=True):
             miscs = [misc for _, misc in columns]
             label = _label(*miscs)
@@ -69,6 +70,7 @@ def read(content: bytes, encoding: str | None) -> Source:
             if has_glosses:
                 glosses = " ".join(_GLOSS.findall("|".join(miscs)))
                 builder.left_out.add_readable_as("text", glosses, "glosses and notes in MISC", REASON)
+    fields.copy_to(builder.metadata)
     return Source.from_builder(builder, encoding=file.encoding)
 
 

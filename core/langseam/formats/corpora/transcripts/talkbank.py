@@ -14,6 +14,7 @@ from langseam.boundaries import PARAGRAPH, TURN
 from langseam.formats import plain
 from langseam.formats.corpora.labels import token_languages
 from langseam.formats.corpora.text_column import quoted_list
+from langseam.formats.corpora.transcripts.chat_headers import HEADER_FIELDS, Headers
 from langseam.formats.corpora.transcripts.utterance_marks import JOINERS, UtteranceMarker, WordLanguage
 from langseam.formats.corpora.transcripts.utterances import (
     FORM_WITHOUT_LANGUAGE,
@@ -45,12 +46,13 @@ def read(content: bytes, encoding: str | None) -> Source:
     """Reads the speech in `content`, with a part for each utterance. `encoding` overrides detection."""
     file, builder = plain.read(content, encoding), TextBuilder()
     listed = listed_languages(file.text)
-    speaker, line, counted = "", 1, 0
+    speaker, line, counted, headers = "", 1, 0, Headers(file.text)
     for utterance in utterances(file.text):
         builder.boundary(PARAGRAPH if utterance.speaker == speaker else TURN)
         speaker = utterance.speaker
         line, counted = line + file.text.count("\n", counted, utterance.start), utterance.start
         builder.part(time=utterance.time, speaker=speaker, file_line=line)
+        builder.metadata.add_row(builder.length, HEADER_FIELDS, headers.values(speaker, utterance.start))
         gaps = " " * (len(utterance.words) - 1) + "\n"
         for word, mark, gap in zip(utterance.words, marked_languages(utterance, listed), gaps, strict=True):
             code = utterance.language if mark is None else mark
