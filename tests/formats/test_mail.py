@@ -64,6 +64,10 @@ def test_a_space_after_the_transfer_encoding_changes_nothing(read_bytes):
     assert BODY in read_bytes("a.eml", content).text
 
 
+def test_old_line_ends_and_a_stray_nul_change_nothing(read_bytes):
+    assert read_bytes("a.mbox", "From a\rTo: b\r\rOne\0\r\rFrom b\rTo: a\r\rTwo\r").text == "One\nTwo\n"
+
+
 def test_flowed_lines_are_joined(read_bytes):
     content = "Content-Type: text/plain; format=flowed; delsp=yes\n\nto \ngether  \nagain"
     assert read_bytes("a.eml", content).text == "together again\n"

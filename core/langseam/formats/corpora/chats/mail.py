@@ -39,6 +39,8 @@ _LONGEST_HEADER = 2000  # characters: parsing one takes quadratic time
 def read(content: bytes, encoding: str | None) -> Source:
     """Reads the message or the mailbox in `content`. `encoding` overrides the ones that its parts declare."""
     content = content.removeprefix(codecs.BOM_UTF8).lstrip()
+    if b"\n" not in content:  # as old Macs wrote it
+        content = content.replace(b"\r", b"\n")
     if content.startswith(b"From "):
         messages = [_ESCAPED_FROM.sub(rb"\1", each) for each in _ENVELOPE.split(content) if each]
     else:
@@ -128,6 +130,8 @@ class _MailReader:
 
     def _decode(self, content: bytes, charset: str) -> str:
         """Bad bytes are replaced and reported, so that one message does not make a mailbox unreadable."""
+        if not charset.startswith(("utf-16", "utf-32")):
+            content = content.replace(b"\0", b"")  # one would make a short text look binary
         try:
             declared = "" if "ascii" in charset else charset  # many programs claim ASCII for anything
             encoding = self._encoding or _MAIL_ONLY_CODECS.get(charset) or plain.detect(content, declared)
