@@ -176,6 +176,7 @@ def test_a_table_of_speakers_or_files_adds_fields(table, expected, run, rows):
         ("speaker,town\nANA,Lima\nANA,Quito\n", 'two rows for "ANA" differ'),
         ("speaker\nANA\n", "a column to group by"),
         ("code,town\nANA,Lima\nBOB,Quito\n", 'no field "code"'),
+        ("speaker,city\nANA,Lima\n", 'choose from "city"'),
         ("", "empty"),
     ],
 )

@@ -64,7 +64,7 @@ class Grouping:
         date_order: How to read a date such as 01/02/03: "dmy", "mdy" or "ymd". By default the dates decide.
 
     Raises:
-        FileError: A table cannot be read.
+        FileError: A table cannot be read, or has none of the fields.
     """
 
     def __init__(
@@ -75,6 +75,11 @@ class Grouping:
         self.by = tuple({name_key(name): name.strip() for name in by}.values())
         self.tables = [*map(read_metadata_table, metadata)]
         self._date_order = date_order
+        names = [each for name in self.by for each in (name, name.rpartition(":")[0])]
+        for table in self.tables:
+            if not any(_matching(name, table.columns) for name in names):
+                columns = quoted_list(table.columns)
+                raise FileError(f"{table.path}: none of its columns is grouped by: choose from {columns}")
 
     def choices(self, source: Source) -> list[str]:
         """Returns the names of all the fields that `source` has, with those of the tables."""
