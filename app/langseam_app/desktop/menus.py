@@ -225,6 +225,10 @@ class Menus(QObject):
             lambda: session.set_learning(not session.document.learns),
             ticked=lambda: session.document.learns,
         )
+        self._add(menu, "Learn from Ot&her Files…", window.learn_from.ask, when=self._is_idle)
+        self._add(
+            menu, "Stop Learnin&g from Files", window.learn_from.stop, when=lambda: window.learn_from.files
+        )
         self._add(
             menu,
             "Show &What the Last Correction Changed",

@@ -126,7 +126,7 @@ class StatusBar(QStatusBar):
         elif job_queue.activity:
             activity = f"{job_queue.activity}…"
         elif learning:
-            activity = "Getting ready to learn from corrections…"
+            activity = "Getting ready to learn…"
         elif session.scheduler.compiling:
             wait = "a few seconds" if main.pieces else "about half a minute"
             activity = f"Compiling for this computer. This happens only once, and takes {wait}…"

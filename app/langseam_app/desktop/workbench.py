@@ -30,6 +30,7 @@ from langseam_app.desktop.panels.summary_panel import SummaryPanel
 from langseam_app.desktop.plot.inspector.view import Inspector
 from langseam_app.desktop.plot.pane import PlotPane
 from langseam_app.desktop.review.commands import CorrectionCommands
+from langseam_app.desktop.review.learn_from import LearnFromCommands
 from langseam_app.desktop.review.queue import Queue
 from langseam_app.desktop.review.queue_lists import QueueList
 from langseam_app.desktop.session.playback import Playback
@@ -64,6 +65,7 @@ class Workbench(QMainWindow):
         self.files = Files(self, session, self.job_queue)
         self.exports = Exports(self, session, self.job_queue)
         self.correcting = CorrectionCommands(self, session)
+        self.learn_from = LearnFromCommands(self, session, self.job_queue)
         self.teaching = Teaching(self, session, self.job_queue)
 
         self.notice = Notice()
@@ -196,6 +198,7 @@ class Workbench(QMainWindow):
             live.changed.connect(self._show_live_text)
         session.layout_changed.connect(self._show_layout)
         self.summary.export_asked.connect(self.exports.export_summary)
+        self.learn_from.told.connect(self.notice.tell)
         self.teaching.told.connect(self.notice.tell)
         self.teaching.offered.connect(self._offer_teaching)
         self.plot.flag_dragged.connect(self.correcting.move_switch)

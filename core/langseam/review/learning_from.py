@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,15 +68,20 @@ def learning_from(
 def apply_learnt(features: ReviewFeatures, settings: Settings, saved: Saved | None = None) -> ReviewFeatures:
     """Changes a text's `features` by what the files in its `settings` teach, and returns them.
 
-    A file that is missing or has changed is left out. If the text has a `saved` result, the changes that were
-    learnt then stand in for all the files.
+    If a file must be read and is missing or has changed, it is left out. For a text with a `saved` result,
+    the changes that were learnt then stand in for all the files.
     """
-    present = tuple(filter(is_unchanged, settings.learn_from))
-    if saved and present != settings.learn_from:
-        _keep_changes(features, saved.learnt)
-    elif present:
-        for model in _learnt(replace(settings, learn_from=present)).models:
-            model.apply(features)
+    try:
+        models = _learnt(settings).models if settings.learn_from else []
+    except FileError:
+        if saved:
+            _keep_changes(features, saved.learnt)
+            return features
+        models = _learnt(
+            replace(settings, learn_from=tuple(filter(is_unchanged, settings.learn_from)))
+        ).models
+    for model in models:
+        model.apply(features)
     return features
 
 
@@ -96,6 +102,8 @@ def _learnt(settings: Settings) -> _Learnt:
 @lru_cache(maxsize=2)
 def _learn(settings: Settings, _taught: object) -> _Learnt:
     """`_taught` is only a cache key. The files' hashes are part of `settings`."""
+    for changed in filterfalse(is_unchanged, settings.learn_from):
+        raise FileError(f"{changed.name}: it has moved or changed")
     sources = [(each.name, read_labelled(str(each.path), dict(each.choices))) for each in settings.learn_from]
     learnt = _Learnt([], describe_files((name, source.left_out) for name, source in sources))
     texts: list[tuple[str, LabelledFile]] = []

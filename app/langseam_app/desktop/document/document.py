@@ -171,20 +171,18 @@ class Document:
         return saved is not None and saved.corrections is self.corrections and saved.learns == self.learns
 
     @property
-    def has_corrections_to_learn(self) -> bool:
-        """Whether there is anything to learn from: files, or corrections while learning from them is on."""
+    def has_anything_to_learn(self) -> bool:
+        """Whether there are files to learn from, or corrections while learning from those is on."""
         return bool(self.settings.learn_from or (self.learns and self.corrections))
 
     @property
     def needs_review_model(self) -> bool:
         """Whether the review model must be fitted before the result is right.
 
-        It must if there are corrections to learn from, or if changes that were learnt earlier have to be
+        It must if there is anything to learn from, or if changes that were learnt earlier have to be
         taken out of the saved spans.
         """
-        return not self.is_as_saved and (
-            self.has_corrections_to_learn or bool(self.saved and self.saved.learnt)
-        )
+        return not self.is_as_saved and (self.has_anything_to_learn or bool(self.saved and self.saved.learnt))
 
     def forget_saved_result(self) -> None:
         """Drops the result that came with saved work, so that the tracker's own is shown."""

@@ -200,5 +200,5 @@ class DocumentState:
         if self._outcome and self.review_model:
             return self._outcome.findings
         guess = features.guess if features else saved.result if saved else shown.result
-        learnt = self.learnt if document.has_corrections_to_learn else Ranges()
+        learnt = self.learnt if document.has_anything_to_learn else Ranges()
         return apply_corrections(guess, shown.text, shown.settled, document.corrections, learnt)

@@ -1,13 +1,14 @@
 """The object that all views observe. Every change to the open document goes through it, and is signalled."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
 
 from langseam.corrections import Corrections
 from langseam.errors import LangseamError
 from langseam.formats.source import Source
-from langseam.settings import Settings
+from langseam.settings import LearntFile, Settings
 from langseam.trackers.parameter_specs import Value
 from langseam_app.desktop.document.analysis import MAX_DETAILED_VIEW, Analysis
 from langseam_app.desktop.document.document import Document, Edit
@@ -263,6 +264,11 @@ class Session(QObject):
     def choose_languages(self, tags: Iterable[str], prefer: Iterable[str] = ()) -> None:
         """Restricts the trackers to `tags`, or allows all if there are none, and sets those to `prefer`."""
         self.document.choose_languages(tags, prefer)
+        self._apply_settings()
+
+    def learn_from(self, files: tuple[LearntFile, ...]) -> None:
+        """Makes the document learn from these `files`, and from no others."""
+        self.document.settings = replace(self.document.settings, learn_from=files)
         self._apply_settings()
 
     def set_parameter(self, tracker: str, name: str, value: Value) -> None:

@@ -86,7 +86,8 @@ class TextPane(QWidget):
         )
         status = f"confidence {escape(percent(span.confidence))}"
         if is_corrected or is_learnt:
-            status = "set by you" if is_corrected else "learnt from your corrections"
+            teachers = "other files or " * bool(self._session.document.settings.learn_from)
+            status = "set by you" if is_corrected else f"learnt from {teachers}your corrections"
         heading = f"<nobr><b>{escape(language_name(span.language))}</b>, {status}</nobr>"
         declared = self._session.state.source.declared
         if tag := next((mark.language for mark in marks_between(declared, offset, offset + 1)), None):
