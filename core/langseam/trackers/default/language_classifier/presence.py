@@ -20,7 +20,7 @@ from langseam.runtime.structs import (
 from langseam.text.word_stage import Texts
 from langseam.trackers.default.candidates.selection import Selection
 from langseam.trackers.default.hmm import Floats
-from langseam.trackers.default.language_classifier.statistics import StatisticsArray
+from langseam.trackers.default.language_classifier.statistics import Statistics, StatisticsArray
 from langseam.trackers.default.parameters import Parameters
 from langseam.trackers.default.word_classifier.posteriors import NO_OPTION, OPTIONS, Posterior, Posteriors
 
@@ -40,6 +40,7 @@ Presences = NDArray[np.void]
 PRESENT, RIGHT, UNKNOWN = range(3)
 # A candidate is reported as `und` if it has at least so many words, and those log-odds exceed this.
 _FEWEST_UNKNOWN, _UNKNOWN_ODDS = 8, 2.0
+_TOO_FEW_WORDS = 3  # to make a language clear, since one rare spelling may fit a relative better
 _CERTAIN = 0.97  # a higher probability of presence is rounded up to 1
 _SUREST_BY_NEIGHBOURS = 0.85  # the most confidence in a record's language, where it would lose by itself
 
@@ -47,6 +48,14 @@ _SUREST_BY_NEIGHBOURS = 0.85  # the most confidence in a record's language, wher
 @inner
 def _sigmoid(log_odds: float) -> float:
     return 1 / (1 + math.exp(min(-log_odds, 30)))
+
+
+@inner
+def _is_clear(own: Statistics, host: Statistics, params: Parameters) -> bool:
+    """Whether a candidate clearly has most of its text, and so is present whatever the other texts use."""
+    # Names alone must not make it so. But `plain` counts only a sample of a long text, so both are compared.
+    has_most = own.words > host.words and own.plain > max(host.plain, _TOO_FEW_WORDS)
+    return bool(has_most and own.own_margin > params.labelling.clear_margin)
 
 
 @kernel
@@ -87,11 +96,7 @@ def estimate_presence(
                 has_unknown_script = (
                     presence.slot == UNKNOWN_SLOT and not model.script_size[statistics[each].script]
                 )
-                # A language that clearly has most of a text's plain words is there, in any collection.
-                is_clear = (
-                    statistics[each].plain > statistics[statistics[each].host].plain
-                    and statistics[each].own_margin > params.labelling.clear_margin
-                )
+                is_clear = _is_clear(statistics[each], statistics[statistics[each].host], params)
                 if presence.prob_present > _CERTAIN or has_unknown_script or is_clear:
                     presence.prob_present = 1
                 anchor = each if presence.prob_present > presences[anchor].prob_present else anchor
