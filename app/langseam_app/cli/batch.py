@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from langseam.errors import FileError, LangseamError
 from langseam.formats.omissions import Omission, describe_files
 from langseam.formats.origin import Origin
+from langseam.formats.receipt import Receipt
 from langseam.formats.saved.source_names import with_findable_names
 from langseam.formats.source import Source
 from langseam.formats.summarising import GroupCounts
@@ -26,6 +27,7 @@ class JobResult(NamedTuple):
     messages: list[str]
     origin: Origin = Origin()  # the files that the text came from, which no output may replace
     left_out: tuple[Omission, ...] = ()
+    receipt: Receipt | None = None  # of a marked copy
     counts: GroupCounts[Any] | None = None  # in place of content, if the inputs are pooled
 
 

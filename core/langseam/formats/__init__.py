@@ -6,6 +6,7 @@ These functions take a work:
 
 - `export` writes the result as a new file, such as a CSV table or saved work.
 - `mark` writes a copy of the user's own file, with the languages added in that format's way.
+  `preview_marks` says what it would change, and `MarkLimits` limits both.
 - `split` writes one file for each language.
 - `summarise` gives the words, switches and measures of each group, such as each speaker.
 - `check` compares the detected languages with those that the file declares.
@@ -25,7 +26,8 @@ if TYPE_CHECKING:
     from langseam.formats.agreement import compare_labellings
     from langseam.formats.checking import check
     from langseam.formats.exporting import export, split
-    from langseam.formats.marking import mark
+    from langseam.formats.mark_limits import MarkLimits
+    from langseam.formats.marking import mark, preview_marks
     from langseam.formats.reading import read
     from langseam.formats.source import Source, Work
     from langseam.formats.summarising import summarise
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
 __all__ = [
     "EXPORTERS",
     "READERS",
+    "MarkLimits",
     "Source",
     "Work",
     "check",
@@ -40,6 +43,7 @@ __all__ = [
     "export",
     "format_of",
     "mark",
+    "preview_marks",
     "read",
     "split",
     "summarise",
@@ -50,6 +54,8 @@ _MODULES = {
     "check": "checking",
     "compare_labellings": "agreement",
     "mark": "marking",
+    "MarkLimits": "mark_limits",
+    "preview_marks": "marking",
     "read": "reading",
     "Source": "source",
     "Work": "source",

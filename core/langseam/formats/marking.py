@@ -1,14 +1,17 @@
 """Writes a marked copy: the user's own file, with the languages added in that format's way."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Iterable, Iterator
 from pathlib import Path, PurePath
 from pkgutil import resolve_name
 
 from langseam.errors import FileError
 from langseam.formats.errors import as_file_error
 from langseam.formats.exporting import make_folder
+from langseam.formats.mark_limits import DEFAULT_LIMITS, MarkLimits, withheld_by, without
 from langseam.formats.omissions import Omission
-from langseam.formats.reading import choices_for
+from langseam.formats.reading import choices_for, parse
+from langseam.formats.receipt import Receipt, compare_marks, count_withheld
 from langseam.formats.registry import EXPORTERS, READERS, format_of
 from langseam.formats.saved.realigning import realign
 from langseam.formats.shared.compression import compress_for, inner_name, open_decompressed
@@ -19,7 +22,9 @@ from langseam.runtime.safe_write import atomic_write, protect_inputs
 _MOST_LISTED = 5  # failures in one message
 
 
-def mark(work: Work, path: str | Path, *, replace: bool = False) -> list[str]:
+def mark(
+    work: Work, path: str | Path, *, replace: bool = False, limits: MarkLimits = DEFAULT_LIMITS
+) -> Receipt:
     """Writes a copy of the file that the text came from, with its languages marked.
 
     Args:
@@ -28,25 +33,43 @@ def mark(work: Work, path: str | Path, *, replace: bool = False) -> list[str]:
             skipped.
         replace: Whether the detected languages replace the marks that the file already has. The user's
             corrections always do.
+        limits: Which languages to mark, and how sure they must be.
 
     Returns:
-        Any messages for the user, such as that a correction could not be written.
+        What was added, changed and removed. Show its `messages` to your user.
 
     Raises:
         FileError: The format cannot hold marks, saved work cannot find its original file, or `path` is an
             input, has another format's extension or cannot be written.
     """
-    source = work.source
+    source, receipt = work.source, Receipt()
     if source.files:
-        return _mark_each(work, path, replace)
-    if problem := why_unmarkable(source):
-        raise FileError(f"{source.name or 'the text'}: {problem}")
-    check_name(path, source.kind, source.name)
+        paths = marked_paths(source, path)
+        protect_inputs(paths.values(), [source.path, *source.origin.collection_places])
+
+        def mark_file(label: str, own: Work) -> Receipt:
+            make_folder(paths[label].parent)
+            return mark(own, paths[label], replace=replace, limits=limits)
+
+        return _for_each_file(work, mark_file)
+    _refuse_if_unmarkable(source)
     source.protect([path])
-    messages: list[str] = []
-    with atomic_write(path) as file:
-        file.writelines(compress_for(path, render_marked(work, replace, messages.append)))
-    return messages
+    write_copy(path, source.kind, source.name, render_marked(work, replace, limits, receipt))
+    return receipt
+
+
+def preview_marks(work: Work, *, replace: bool = False, limits: MarkLimits = DEFAULT_LIMITS) -> Receipt:
+    """Returns what `mark` would return for `work`, `replace` and `limits`, and writes nothing.
+
+    Example:
+        >>> from langseam import track_file
+        >>> preview_marks(track_file("sample_texts/interview.cha"), limits=MarkLimits(only=["fi"])).changes
+        Counter()
+    """
+    if work.source.files:
+        return _for_each_file(work, lambda _, own: preview_marks(own, replace=replace, limits=limits))
+    deque(render_marked(work, replace, limits, receipt := Receipt()), maxlen=0)
+    return receipt
 
 
 def marked_paths(source: Source, folder: str | Path) -> dict[str, Path]:
@@ -58,76 +81,108 @@ def marked_paths(source: Source, folder: str | Path) -> dict[str, Path]:
     }
 
 
-def _mark_each(work: Work, folder: str | Path, replace: bool) -> list[str]:
-    """Marks the files of a collection. A failure is reported only after the rest have been written."""
-    if not (paths := marked_paths(work.source, folder)):
+def _for_each_file(work: Work, mark_file: Callable[[str, Work], Receipt]) -> Receipt:
+    """Adds up the receipts of a collection's files. A failure is raised only after the rest are done."""
+    if not (count := sum(bool(each.source.reader.marker) for each in work.source.files)):
         raise FileError(f"{work.source.name}: no file of this collection has a place for language marks")
-    protect_inputs(paths.values(), [work.source.path, *work.source.origin.collection_places])
-    problems, messages = [], []
-    for (label, _, _), own in zip(work.source.files, work.per_file(), strict=True):
+    problems, total = [], Receipt()
+    for (label, _, source), own in zip(work.source.files, work.per_file(), strict=True):
         try:
-            if label in paths:
-                make_folder(paths[label].parent)
-                messages += [f"{label}: {each}" for each in mark(own, paths[label], replace=replace)]
+            if source.reader.marker:
+                total.add(mark_file(label, own), f"{label}: ")
         except FileError as error:
             problems.append(str(error))
     if problems:
-        count = f"{len(problems):,} of {len(paths):,} copies could not be written"
         shown = problems if len(problems) <= _MOST_LISTED else [*problems[:_MOST_LISTED], "…"]
-        raise FileError("\n".join([count + ":", *shown]))
-    return messages
+        raise FileError("\n".join([f"{len(problems):,} of {count:,} copies could not be written:", *shown]))
+    return total
+
+
+def write_copy(path: str | Path, kind: str, name: str, pieces: Iterable[bytes]) -> None:
+    """Writes to `path` the `pieces` of a marked copy of the file `name`, whose format is `kind`."""
+    check_name(path, kind, name)
+    with atomic_write(path) as file:
+        file.writelines(compress_for(path, pieces))
 
 
 def render_marked(
-    work: Work, replace: bool = False, tell: Callable[[str], object] = lambda _: None
+    work: Work, replace: bool = False, limits: MarkLimits = DEFAULT_LIMITS, receipt: Receipt | None = None
 ) -> Iterator[bytes]:
-    """Yields the bytes of the marked copy of `work`, a piece at a time.
+    """Yields the bytes of the marked copy of the one file of `work`, a piece at a time.
 
-    `replace` is as for `mark`. `tell` is called with each message for the user.
+    `replace` and `limits` are as for `mark`. Any `receipt` is complete once the last piece has been taken.
     """
-    source = work.source
+    _refuse_if_unmarkable(work.source)
+    messages = receipt.messages if receipt else []
     if replace or work.settings.marks != "only":
         work = work.ignoring_marks()  # each marker keeps the file's labels by its format's own rules
-    if source.origin.saved_as and source.original:
+    if work.source.origin.saved_as and work.source.original:
         # The marker parses the file again, and the release that saved the work may have read another text.
-        work = realign(work, tell)
+        work = realign(work, messages.append)
+    withheld = withheld_by(limits, work)
+    source, pieces, changes = work.source, [], None
     with as_file_error(source.name):
-        for piece in resolve_name(f"langseam.formats.{source.reader.marker}")(work, replace):
+        for piece in resolve_name(f"langseam.formats.{source.reader.marker}")(
+            without(withheld, work), replace
+        ):
             if isinstance(piece, str):
-                tell(piece)
+                messages.append(piece)
+            elif isinstance(piece, Counter):
+                changes = piece
             else:
+                pieces.append(piece)
                 yield piece
+    if receipt:
+        receipt.add(
+            compare_marks(source, _read_back(source, pieces)) if changes is None else Receipt(changes)
+        )
+        receipt.withheld.update(count_withheld(withheld, work, replace))
 
 
-def mark_as_read(
-    path: str,
-    output: str | Path,
-    kind: str,
-    track: Callable[[Iterable[str]], Iterator[Result]],
-    replace: bool,
-    encoding: str | None = None,
-    **choices: str,
-) -> tuple[Omission, ...]:
-    """Marks a table row by row, in constant memory, and returns the words that were left out.
+def _read_back(source: Source, pieces: list[bytes]) -> Source:
+    """Reads the marked copy of `source`, so that the receipt counts only what is really in it."""
+    if (content := b"".join(pieces)) == source.original:
+        return source
+    encoding = source.encoding if source.original else None  # edited Markdown may be written in another
+    return parse(content, source.name, encoding, format=source.kind, **source.choices)
+
+
+class StreamedTable:
+    """A table that is marked row by row, in constant memory.
 
     Args:
         path: The table.
-        output: The copy to write. It is the same as `mark` would write.
         kind: A key of `READERS` whose entry has a `table`.
-        track: Takes the rows' texts, and yields a result for each.
-        replace: As for `mark`.
         encoding: As for `read`.
         choices: As for `read`.
     """
-    check_name(output, kind, path)
-    protect_inputs([output], [path])
-    with as_file_error(path), open_decompressed(path) as file:
-        table = resolve_name(f"langseam.formats.{READERS[kind].table}")(
-            file, encoding, **choices_for(kind, choices)
-        )
-        with atomic_write(output) as copy:
-            copy.writelines(compress_for(output, table.mark_rows(track, replace, {})))
-    return tuple(table.left_out)
+
+    def __init__(self, path: str, kind: str, encoding: str | None = None, **choices: str) -> None:
+        self.left_out: tuple[Omission, ...] = ()  # known once the copy is complete
+        self._path, self._kind, self._encoding, self._choices = path, kind, encoding, choices
+
+    def render_marked(
+        self, track: Callable[[Iterable[str]], Iterator[Result]], replace: bool, receipt: Receipt
+    ) -> Generator[bytes, None, None]:
+        """Yields what the function `render_marked` would for `replace` and `receipt`, with no limits.
+
+        `track` takes the rows' texts, and yields a result for each.
+        """
+        with as_file_error(self._path), open_decompressed(self._path) as file:
+            table = resolve_name(f"langseam.formats.{READERS[self._kind].table}")(
+                file, self._encoding, **choices_for(self._kind, self._choices)
+            )
+            for piece in table.mark_rows(track, replace, {}):
+                if isinstance(piece, Counter):
+                    receipt.changes.update(piece)
+                else:
+                    yield piece
+        self.left_out = tuple(table.left_out)
+
+
+def _refuse_if_unmarkable(source: Source) -> None:
+    if problem := why_unmarkable(source):
+        raise FileError(f"{source.name or 'the text'}: {problem}")
 
 
 def why_unmarkable(source: Source) -> str | None:

@@ -32,7 +32,8 @@ class Reader(NamedTuple):
         function: The reader. It takes the file's bytes, an encoding or None, and the `choices` by name, and
             returns a Source.
         marker: Writes a marked copy. It takes a Work and whether to replace the file's own marks. It yields
-            the copy's bytes, and a str for each message to the user.
+            the copy's bytes, and a str for each message to the user. If its marks go in columns of their own,
+            it also yields its `receipt.Changes`. Otherwise those are found by reading the copy.
         editable: Whether the text is the whole file, so that the window may edit it.
         fields: The fields of its parts that exports show, from `FIELDS`.
         choices: The reader's keyword arguments, such as "column" or "tier".

@@ -232,6 +232,7 @@ class Work:
         legend: The order in which the window gives the languages their colours.
         learnt: The ranges in which `result` has a language that was learnt from corrections or files.
         learns: Whether learning from corrections is switched on.
+        withheld: The ranges that a marker must leave as the file has them. `mark` sets it from its limits.
     """
 
     source: Source
@@ -241,6 +242,7 @@ class Work:
     legend: tuple[str, ...] = ()
     learnt: Ranges = field(default_factory=Ranges)
     learns: bool = True
+    withheld: Ranges = field(default_factory=Ranges)
 
     @cached_property
     def corrected(self) -> Result:

@@ -1,16 +1,19 @@
 """`langseam mark`: writes a copy of each input, in its own format, with the languages marked."""
 
 import os
-from collections.abc import Sequence
-from contextlib import closing, suppress
+import sys
+from collections import deque
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from langseam.errors import LangseamError
+from langseam.errors import FileError, LangseamError
 from langseam.formats import READERS
+from langseam.formats.shared.safe_text import printable
 from langseam_app.cli.options import (
     force_option,
     jobs_option,
@@ -18,67 +21,123 @@ from langseam_app.cli.options import (
     reading_options,
     tracker_options,
 )
-from langseam_app.cli.terminal import announcing_compilation, say
+from langseam_app.cli.terminal import announcing_compilation, say, write_export
 
 if TYPE_CHECKING:
-    from langseam.formats.source import Source
+    from langseam.formats.mark_limits import MarkLimits
+    from langseam.formats.receipt import Receipt
+    from langseam.formats.source import Source, Work
     from langseam_app.cli.batch import JobResult
     from langseam_app.cli.input.files import Input
     from langseam_app.cli.pipeline import Pipeline
+
+_STDOUT = "-"
+_BINARY_STARTS = (b"PK\x03\x04", b"PAR1")  # of a zip file, such as Word's, and of Parquet
 
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option(
-    "-o", "--output", metavar="PATH", required=True, help="The copy, or a folder for a copy of each input."
+    "-o",
+    "--output",
+    metavar="PATH",
+    help="The copy, - for standard output, or a folder for a copy of each input.",
 )
+@click.option("--dry-run", is_flag=True, help="Say what would change, and write nothing.")
 @click.option("--replace", is_flag=True, help="Replace the marks that the file has. By default they stay.")
+@click.option("--only", metavar="TAGS", help="Mark only these languages, such as fr,la.")
+@click.option(
+    "--min-confidence",
+    metavar="P",
+    type=float,
+    help="Mark no guess below this, from 0 to 1. By default, documents get no doubtful language.",
+)
+@click.option("--reviewed", is_flag=True, help="Mark only the corrections in saved work.")
 @force_option
 @jobs_option
 @reading_options
 @learn_from_option
 @tracker_options
 def mark(
-    files: tuple[str, ...], output: str, replace: bool, force: bool, jobs: int | None, **options: Any
+    files: tuple[str, ...],
+    output: str | None,
+    dry_run: bool,
+    replace: bool,
+    only: str | None,
+    min_confidence: float | None,
+    reviewed: bool,
+    force: bool,
+    jobs: int | None,
+    **options: Any,
 ) -> None:
     """Copy a file with its languages marked.
 
     The copy is in the file's own format, and all else in it stays as it was. FILE may also be a folder, or
-    saved work, whose corrections then go into the copy.
+    saved work, whose corrections then go into the copy. A receipt counts the marks that were added, changed
+    and removed.
     """
+    from langseam.formats.mark_limits import MarkLimits
     from langseam_app.cli.pipeline import Pipeline
 
-    if output == "-":
-        raise click.UsageError("a marked copy goes to a file: name one with -o")
-    if not _mark_all(files, Pipeline(options), output, replace, jobs, force):
+    if output is None and not dry_run:
+        raise click.UsageError("name the copy with -o, or give --dry-run")
+    limits = MarkLimits(only, min_confidence, reviewed)
+    if not _mark_all(
+        files, _Run(Pipeline(options), None if dry_run else output, replace, limits, jobs, force)
+    ):
         raise click.exceptions.Exit(1)
 
 
-def _mark_all(
-    files: Sequence[str], pipeline: "Pipeline", output: str, replace: bool, jobs: int | None, force: bool
-) -> bool:
-    """Writes a marked copy of each input. Returns whether every input succeeded."""
+class _Run(NamedTuple):
+    """The options of one run."""
+
+    pipeline: "Pipeline"
+    output: str | None  # None for a dry run
+    replace: bool
+    limits: "MarkLimits"
+    jobs: int | None
+    force: bool
+    to_folder: bool = False
+
+
+def _mark_all(files: Sequence[str], run: _Run) -> bool:
+    """Marks each input, and prints one receipt for them all. Returns whether every input succeeded."""
+    from langseam.formats.receipt import Receipt
     from langseam_app.cli import batch
     from langseam_app.cli.input.selection import Selection
     from langseam_app.cli.output.protection import check_targets, is_folder
     from langseam_app.earlier_outputs import recording_outputs
 
-    selection = Selection(files, pipeline.learnt_paths)
-    to_folder = is_folder(output) or selection.is_several
-    if selection.is_several and not is_folder(output) and Path(output).suffix:
-        raise click.UsageError("each input gets a copy of its own: for several, give -o a folder")
-    selection.keep_marked_formats(pipeline.kind_of)
-    planned = [_plan_copy(each, pipeline, output, to_folder) for each in selection.inputs]
-    inputs, copies = [each for each, _ in planned], [copy for _, copies in planned for copy in copies]
-    check_targets(copies, selection.found, force)
-    selection.report()
-    job = partial(_mark_one, pipeline, replace, to_folder, jobs, force)
-    with (
-        recording_outputs(output, copies, files, say),
-        closing(batch.run_jobs(job, inputs, pipeline, jobs)) as job_results,
+    selection, output = Selection(files, run.pipeline.learnt_paths), run.output
+    if (
+        output
+        and selection.is_several
+        and not is_folder(output)
+        and (output == _STDOUT or Path(output).suffix)
     ):
-        done = sum(batch.accept_result(each) is not None for each in job_results)
-        return batch.report_failures(done, inputs)
+        raise click.UsageError("each input gets a copy of its own: for several, give -o a folder")
+    selection.keep_marked_formats(run.pipeline.kind_of)
+    inputs, total, done = selection.inputs, Receipt(), 0
+    with ExitStack() as stack:
+        if output is not None and output != _STDOUT:
+            run = run._replace(to_folder=is_folder(output) or selection.is_several)
+            planned = [_plan_copy(each, run.pipeline, output, run.to_folder) for each in inputs]
+            inputs, copies = [each for each, _ in planned], [copy for _, copies in planned for copy in copies]
+            check_targets(copies, selection.found, run.force)
+            stack.enter_context(recording_outputs(output, copies, files, say))
+        selection.report()
+        job_results = batch.run_jobs(partial(_mark_one, run), inputs, run.pipeline, run.jobs)
+        for job_result in stack.enter_context(closing(job_results)):
+            batch.accept_result(job_result)
+            if job_result.receipt:
+                total.add(job_result.receipt)
+                done += 1
+    for line in total.lines(is_preview=output is None) if done else ():
+        if output == _STDOUT:
+            say(line)
+        else:
+            write_export(f"{printable(line)}\n".encode())
+    return batch.report_failures(done, inputs)
 
 
 def _plan_copy(
@@ -110,37 +169,69 @@ def _plan_saved_work_copy(source: "Source", target: Path, to_folder: bool) -> tu
     return target, [*marked_paths(source, target).values()] if source.files else [target]
 
 
-def _mark_one(
-    pipeline: "Pipeline",
-    replace: bool,
-    to_folder: bool,
-    jobs: int | None,
-    force: bool,
-    input_file: "Input",
-    is_only_input: bool,
-) -> "JobResult":
-    """Writes the marked copy of one input. It may run in a worker, and so returns only its messages."""
-    from langseam import formats
+def _mark_one(run: _Run, input_file: "Input", is_only_input: bool) -> "JobResult":
+    """Marks one input. It may run in a worker, and so returns only its receipt and its messages."""
     from langseam.formats.exporting import make_folder
-    from langseam.formats.marking import mark_as_read
+    from langseam.formats.mark_limits import DEFAULT_LIMITS
     from langseam_app.cli.batch import JobResult, add_reader_messages
     from langseam_app.cli.input.files import STDIN
+
+    path, pipeline = input_file.path, run.pipeline
+    if input_file.target and run.to_folder:
+        make_folder(input_file.target.parent)
+    is_file = os.path.isfile(path) and path != STDIN  # noqa: PTH113
+    needs_whole_text = pipeline.learnt_paths or run.limits != DEFAULT_LIMITS
+    if READERS[pipeline.kind_of(path)].table and is_file and not needs_whole_text:
+        return _mark_as_read(run, input_file, is_only_input)
+    work = pipeline.track(path, show_progress=is_only_input)
+    receipt = _mark_work(run, work, input_file, is_file)
+    messages = [f"{path}: {each}" for each in receipt.messages]
+    return add_reader_messages(JobResult((), messages, receipt=receipt), input_file, work.source)
+
+
+def _mark_work(run: _Run, work: "Work", input_file: "Input", is_file: bool) -> "Receipt":
+    from langseam import formats
+    from langseam.formats.marking import render_marked
+    from langseam.formats.receipt import Receipt
     from langseam_app.cli.output.protection import check_outputs
 
-    path, target, kind = input_file.path, input_file.target, pipeline.kind_of(input_file.path)
-    assert target
-    if to_folder:
-        make_folder(target.parent)
-    is_file = os.path.isfile(path) and path != STDIN  # noqa: PTH113
-    if READERS[kind].table and is_file and not pipeline.learnt_paths:  # learning needs the whole text
-        reading = {name: value for name, value in pipeline.reading.items() if name != "format"}
-        track = partial(pipeline.results, jobs=jobs if is_only_input else 1)
-        with announcing_compilation():
-            left_out = mark_as_read(path, target, kind, track, replace, **reading)
-        return JobResult((), [], left_out=left_out)
-    work = pipeline.track(path, show_progress=is_only_input)
-    if work.source.saved and not is_file:
-        target, copies = _plan_saved_work_copy(work.source, target, to_folder)  # a pipe cannot be read ahead
-        check_outputs(copies, [input_file], force)
-    messages = [f"{path}: {each}" for each in formats.mark(work, target, replace=replace)]
-    return add_reader_messages(JobResult((), messages), input_file, work.source)
+    if target := input_file.target:
+        if work.source.saved and not is_file:  # a pipe cannot be read ahead
+            target, copies = _plan_saved_work_copy(work.source, target, run.to_folder)
+            check_outputs(copies, [input_file], run.force)
+        return formats.mark(work, target, replace=run.replace, limits=run.limits)
+    if run.output is None:
+        return formats.preview_marks(work, replace=run.replace, limits=run.limits)
+    if work.source.files:
+        raise FileError(
+            f"{input_file.path}: each file of a collection gets a copy of its own: give -o a folder"
+        )
+    _print_copy(render_marked(work, run.replace, run.limits, receipt := Receipt()))
+    return receipt
+
+
+def _mark_as_read(run: _Run, input_file: "Input", is_only_input: bool) -> "JobResult":
+    """Marks a table row by row, in constant memory."""
+    from langseam.formats.marking import StreamedTable, write_copy
+    from langseam.formats.receipt import Receipt
+    from langseam_app.cli.batch import JobResult
+
+    path, kind, receipt = input_file.path, run.pipeline.kind_of(input_file.path), Receipt()
+    reading = {name: value for name, value in run.pipeline.reading.items() if name != "format"}
+    table = StreamedTable(path, kind, **reading)
+    track = partial(run.pipeline.results, jobs=run.jobs if is_only_input else 1)
+    with announcing_compilation(), closing(table.render_marked(track, run.replace, receipt)) as pieces:
+        if input_file.target:
+            write_copy(input_file.target, kind, path, pieces)
+        elif run.output:
+            _print_copy(pieces)
+        else:
+            deque(pieces, maxlen=0)
+    return JobResult((), [], left_out=table.left_out, receipt=receipt)
+
+
+def _print_copy(pieces: Iterable[bytes]) -> None:
+    for piece in pieces:
+        if piece.startswith(_BINARY_STARTS) and sys.stdout.isatty():
+            raise FileError("this copy is not text, so it is not shown in a terminal: give -o a file")
+        write_export(piece)

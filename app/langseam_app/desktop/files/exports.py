@@ -14,6 +14,7 @@ from langseam.formats import EXPORTERS
 from langseam.formats.exporting import split_path
 from langseam.formats.exports import curves, summary_tables
 from langseam.formats.marking import marked_extension, marked_paths
+from langseam.formats.receipt import Receipt
 from langseam.formats.saved.source_names import source_with_relative_names, with_relative_names
 from langseam.formats.shared.safe_text import printable
 from langseam.formats.source import Source, Work
@@ -33,13 +34,14 @@ from langseam_app.earlier_outputs import recording_outputs
 _MOST_MESSAGES = 5
 
 
-def _mark_and_record(mark: Callable[..., list[str]], work: Work, path: str) -> list[str]:
+def _mark_and_record(mark: Callable[..., Receipt], work: Work, path: str) -> Receipt:
     """Marks a collection into the folder `path`, and records the copies so that it opens without them."""
     messages: list[str] = []
     copies = [*marked_paths(work.source, path).values()]
     with recording_outputs(path, copies, [work.source.path], messages.append):
-        messages += mark(work, path)
-    return messages
+        receipt = mark(work, path)
+    receipt.messages += messages
+    return receipt
 
 
 class Exports(QObject):
@@ -92,7 +94,7 @@ class Exports(QObject):
         if path := file_dialogs.ask_file_to_write(self._window, "Export", "Marked copy", name):
             self._write_marked(path, write, f"Wrote {path}")
 
-    def _mark_each(self, source: Source, write: Callable[..., list[str]]) -> None:
+    def _mark_each(self, source: Source, write: Callable[..., Receipt]) -> None:
         if folder := file_dialogs.ask_folder(self._window, "Choose a folder for the marked copies"):
             paths = marked_paths(source, folder).values()
             message = f"Wrote {format_count(len(paths), 'marked file')} in {folder}"
@@ -101,12 +103,12 @@ class Exports(QObject):
             if self._may_replace(paths):
                 self._write_marked(folder, partial(_mark_and_record, write), message)
 
-    def _write_marked(self, path: str, mark: Callable[..., list[str]], message: str) -> None:
+    def _write_marked(self, path: str, mark: Callable[..., Receipt], message: str) -> None:
         activity = f"Writing {Path(path).name}"
 
-        def done(messages: list[str]) -> None:
+        def done(receipt: Receipt) -> None:
             self.written.emit(message)
-            if messages:
+            if messages := receipt.messages:
                 shown = [*map(printable, messages[:_MOST_MESSAGES])]
                 if len(messages) > _MOST_MESSAGES:
                     shown.append("…")

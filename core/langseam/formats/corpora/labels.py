@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from langseam.formats.parts import FOREIGN, NO_SINGLE_LANGUAGE
 from langseam.profiles.names import core_language, tags_named
 from langseam.profiles.tags import LANGUAGE_TAG
+from langseam.ranges import Ranges
 from langseam.result import AMBIGUOUS, MIXED, NAME, NO_LANGUAGE, UNKNOWN
 from langseam.segmentation import token_tags
 
@@ -172,9 +173,9 @@ def token_languages(work: "Work") -> Iterator[str]:
     return token_tags(work.corrected, work.source.segmented.tokens(work.corrected))
 
 
-def corrected_tokens(work: "Work") -> list[bool]:
-    """Returns, for each of the file's own tokens in `work`, whether the user corrected it."""
+def tokens_in(ranges: Ranges, work: "Work") -> list[bool]:
+    """Returns, for each of the file's own tokens in `work`, whether it lies in one of `ranges`."""
     if not (tokens := work.source.tokens):
         return []
     # A token takes the language at its middle, so a correction elsewhere in it would write a mere guess.
-    return [*(work.corrections.holding((tokens.starts + tokens.ends) // 2) >= 0).tolist()]
+    return [*(ranges.holding((tokens.starts + tokens.ends) // 2) >= 0).tolist()]

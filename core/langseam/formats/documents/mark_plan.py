@@ -15,7 +15,7 @@ from langseam.formats.saved.realigning import matching_ranges, move_ranges
 from langseam.formats.source import Work
 from langseam.profiles.names import core_language, resolve
 from langseam.profiles.tags import ANY_TAG
-from langseam.ranges import Ranges
+from langseam.ranges import Ranges, spans_as_ranges
 from langseam.text.letters import LETTER
 
 # From the first letter or digit to the last, with any opening "¿" or "¡".
@@ -42,7 +42,7 @@ class MarkPlan:
     `background` is the tag of unmarked text: the file's own, or else `main_language`.
 
     Args:
-        work: The tracker's result and the user's corrections.
+        work: The tracker's result, the user's corrections, and the ranges that must stay as they are.
         text: The text that the marker extracted from the file. The plan's offsets refer to it.
         declared: The marks and the overall language that the file already has.
         replace: Whether the tracker's result overrules the author's marks.
@@ -67,6 +67,8 @@ class MarkPlan:
                 self._tags[language] = background
             self.main_language = self._tags[language]
         self.background = background if core_language(background) else self.main_language
+        if work.withheld:
+            detected = _markable(work, text, spans_as_ranges(work.corrected).inside(work.withheld, False))
         self.stretches = self._with_file_tags(detected)
         # Only the user's corrections overrule an author's mark, unless `replace`.
         self._overruling = (

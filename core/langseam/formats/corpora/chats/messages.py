@@ -1,6 +1,7 @@
 """What all chats share: turning their messages into a Source, and marking them as a CSV table."""
 
 import csv
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from io import StringIO
 from itertools import pairwise
@@ -8,9 +9,10 @@ from typing import Any, NamedTuple
 
 from langseam.boundaries import PARAGRAPH, RECORD, TURN
 from langseam.formats.corpora.part_results import results_of_parts
-from langseam.formats.corpora.tables.added_columns import ADDED, added_cells
+from langseam.formats.corpora.tables.added_columns import ADDED, added_cells, changed_spans
 from langseam.formats.omissions import OmissionCounter
 from langseam.formats.parts import TextBuilder
+from langseam.formats.receipt import Changes
 from langseam.formats.shared.safe_text import printable, safe_cells
 from langseam.formats.source import Source, Work
 from langseam.result import Result
@@ -43,7 +45,7 @@ def source_of(messages: Iterable[Message], left_out: OmissionCounter | None = No
     return Source.from_builder(builder, **rest)
 
 
-def mark(work: Work, _replace: bool) -> Iterator[bytes]:
+def mark(work: Work, _replace: bool) -> Iterator[bytes | Changes]:
     """Yields the chat of `work` as CSV, with a row for each message. A chat has no marks to replace."""
     source, table = work.source, StringIO()
     writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
@@ -54,9 +56,12 @@ def mark(work: Work, _replace: bool) -> Iterator[bytes]:
     cells = safe_cells(texts)
     added = added_cells(map(_within_cell, results_of_parts(work), cells))
     places = (source.parts.fields[field] for field in source.fields)
+    changes: Changes = Counter()
     for cell, found, *place in zip(cells, added, *places, strict=True):
         writer.writerow([*safe_cells(printable(str(each)) for each in place), cell, *found])
+        changes.update(changed_spans("", found, cell))
     yield table.getvalue().encode("utf-8-sig", "replace")
+    yield changes
 
 
 def _within_cell(result: Result, cell: str) -> Result:

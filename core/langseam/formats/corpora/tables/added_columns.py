@@ -1,16 +1,21 @@
 """The four columns that marking adds to a table: main language, shares, number of switches, and spans."""
 
 import json
+import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
+from operator import attrgetter
 
 import numpy as np
 
 from langseam.formats.corpora.text_column import name_key
 from langseam.formats.exports.row_templates import fill_template, three_decimals
+from langseam.formats.receipt import UNMARKED, changed_passages
 from langseam.profiles.tags import STORED_TAG
 from langseam.ranges import Ranges
 from langseam.result import NO_LANGUAGE, NO_SWITCH, ROW, Result, Span, letter_shares
+from langseam.text.letters import LETTER
 from langseam.text.tokens import letter_counts
 
 LANGUAGE, SPANS = "langseam_language", "langseam_spans"
@@ -21,6 +26,7 @@ AddedCells = tuple[str, str, int, str]
 NO_TEXT: AddedCells = (NO_LANGUAGE, "{}", 0, "[]")
 
 _SPAN = '{"start": %s, "end": %s, "language": "%s", "confidence": %s}\n'
+_SPAN_LANGUAGE = re.compile(r'"language": "([^"]*)"')
 _SHARES = [str(each / 1000) for each in range(1001)]
 _BATCH = 1000
 
@@ -76,6 +82,23 @@ def earlier_spans(cell: str, length: int) -> list[Span]:
         return []
     cover_text = [span[:2] for span in spans] == [*pairwise(sorted(edges))] and edges[-1] == length
     return spans if are_valid and cover_text else []
+
+
+def changed_spans(earlier_cell: str, found: AddedCells, text: str) -> Iterator[tuple[str, str]]:
+    """Yields the tags before and after of each passage that `found` changes in a row's `text`.
+
+    `earlier_cell` has the spans of an earlier marking, or is empty.
+    """
+    if not (earlier_cell and (old := earlier_spans(earlier_cell, len(text)))):
+        return changed_passages((UNMARKED, tag) for tag in _SPAN_LANGUAGE.findall(found[3]))
+    new = earlier_spans(found[3], len(text))
+    edges = sorted({len(text), *(span.start for span in (*old, *new))})
+    starts = [start for start, end in pairwise(edges) if LETTER.search(text, start, end)]
+    before, after = (
+        [spans[bisect_right(spans, start, key=attrgetter("start")) - 1].language for start in starts]
+        for spans in (old, new)
+    )
+    return changed_passages(zip(before, after, strict=True))
 
 
 def corrected_cells(found: AddedCells, text: str, spans_cell: str, corrections: Ranges) -> AddedCells:

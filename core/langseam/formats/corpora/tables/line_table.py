@@ -17,6 +17,7 @@ from langseam.formats.corpora.tables.rows import RowMarks, add_rows, text_of
 from langseam.formats.errors import Unreadable
 from langseam.formats.omissions import Omission
 from langseam.formats.parts import TextBuilder
+from langseam.formats.receipt import Changes
 from langseam.formats.shared.patching import BOM, exact_codec
 from langseam.formats.source import Source, Work
 from langseam.ranges import Ranges
@@ -88,14 +89,16 @@ class LineTable(ABC):
         return dataclasses.replace(source, left_out=table.left_out)
 
     @classmethod
-    def mark(cls, work: Work, replace: bool) -> Iterator[bytes]:
+    def mark(cls, work: Work, replace: bool) -> Iterator[bytes | Changes]:
         """Returns the marked table of `work`, in pieces. With `replace`, earlier marks are overwritten."""
         source = work.source
         table = cls(BytesIO(source.original or b""), source.encoding, **source.choices)
         return table.mark_rows(lambda _: results_of_parts(work), replace, corrections_of_parts(work))
 
-    def mark_rows(self, track: Tracking, replace: bool, corrections: Mapping[int, Ranges]) -> Iterator[bytes]:
-        """Yields the bytes of the marked copy.
+    def mark_rows(
+        self, track: Tracking, replace: bool, corrections: Mapping[int, Ranges]
+    ) -> Iterator[bytes | Changes]:
+        """Yields the bytes of the marked copy, and then the count of its changes.
 
         Args:
             track: Takes the rows' texts, and yields a result for each. It may read some way ahead.
@@ -109,6 +112,7 @@ class LineTable(ABC):
         yield self._bom.encode(self._codec)
         while batch := [*islice(lines, 1000)]:
             yield "".join(batch).encode(self._codec)
+        yield marks.changes
 
 
 def _lines(file: BinaryIO, codec: str, longest: int) -> Iterator[str]:

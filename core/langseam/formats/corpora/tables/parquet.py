@@ -13,6 +13,7 @@ from typing import Any
 from langseam.formats.corpora.tables.added_columns import ADDED
 from langseam.formats.corpora.tables.json_tables import JsonLinesTable
 from langseam.formats.errors import Unreadable
+from langseam.formats.receipt import Changes
 from langseam.formats.shared.archive import MAX_UNPACKED_BYTES, check_unpacked_size
 from langseam.formats.source import Source, Work
 
@@ -25,13 +26,13 @@ def read(content: bytes, _encoding: str | None, **requested: str) -> Source:
     return dataclasses.replace(source, encoding=None)
 
 
-def mark(work: Work, replace: bool) -> Iterator[bytes]:
+def mark(work: Work, replace: bool) -> Iterator[bytes | Changes]:
     """Yields the table of `work` with four columns added. `replace` overwrites earlier marks."""
     content = work.source.original or b""
     as_lines = dataclasses.replace(work.source, original=_as_json_lines(content), encoding="utf-8")
-    marked = BytesIO(b"".join(JsonLinesTable.mark(dataclasses.replace(work, source=as_lines), replace)))
+    *pieces, changes = JsonLinesTable.mark(dataclasses.replace(work, source=as_lines), replace)
     added = []
-    for line in marked:
+    for line in (line for piece in pieces if isinstance(piece, bytes) for line in piece.splitlines()):
         if ADDED[0] not in (row := json.loads(line)):
             raise Unreadable("its texts are items of lists, which have no place for marks: export it instead")
         language, shares, switches, spans = (row[name] for name in ADDED)
@@ -48,6 +49,7 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
                 table = table.append_column(name, pyarrow.array(cells))
         write_table(table, copy := BytesIO())
     yield copy.getvalue()
+    yield changes
 
 
 @contextmanager

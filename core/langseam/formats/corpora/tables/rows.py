@@ -1,5 +1,6 @@
 """Turns a table's rows into the text of a Source, and results back into cells for those rows."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from langseam.boundaries import PARAGRAPH, RECORD, TURN
@@ -7,12 +8,14 @@ from langseam.formats.corpora.labels import declared_language
 from langseam.formats.corpora.tables.added_columns import (
     AddedCells,
     added_cells,
+    changed_spans,
     corrected_cells,
     earlier_spans,
 )
 from langseam.formats.corpora.tables.cells import Cells, Tokens, cell_at
 from langseam.formats.corpora.tables.columns import Columns
 from langseam.formats.parts import TextBuilder, Value
+from langseam.formats.receipt import Changes
 from langseam.ranges import Ranges
 from langseam.result import Result
 
@@ -27,12 +30,13 @@ class RowMarks:
     """Gives each row of a table its added cells, in order.
 
     `results` has one for each row with a text, and `corrections` is by the index of those rows. With
-    `replace`, the cells of an earlier marking are overwritten.
+    `replace`, the cells of an earlier marking are overwritten. `changes` counts the passages marked so far.
     """
 
     def __init__(self, results: Iterable[Result], replace: bool, corrections: Mapping[int, Ranges]) -> None:
         self._found = enumerate(added_cells(results))
         self._replace, self._corrections = replace, corrections
+        self.changes: Changes = Counter()
 
     def next(self, text: str, cells: Cells, columns: Columns) -> tuple[AddedCells | None, bool]:
         """Returns the next row's added cells, and whether they overwrite an earlier marking.
@@ -43,10 +47,13 @@ class RowMarks:
         if not text:
             return None, self._replace
         index, found = next(self._found)
-        if self._replace or index not in self._corrections:
-            return found, self._replace
         earlier = "" if columns.spans is None else cell_at(cells, columns.spans)
-        return corrected_cells(found, text, earlier, self._corrections[index]), True
+        if is_corrected := not self._replace and index in self._corrections:
+            found = corrected_cells(found, text, earlier, self._corrections[index])
+        if (overwrite := self._replace or is_corrected) or not earlier:
+            for tags in changed_spans(earlier, found, text):
+                self.changes[tags] += 1
+        return found, overwrite
 
 
 def add_rows(

@@ -7,6 +7,7 @@ its cells to each sheet's own XML, and copies all else.
 import dataclasses
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime, time
@@ -28,10 +29,11 @@ from langseam.formats.corpora.tables.sheet_markup import AddedRow, with_added_co
 from langseam.formats.corpora.tables.token_sheets import add_token_rows, token_columns
 from langseam.formats.corpora.text_column import SAMPLE_ROWS, name_key, quoted_list
 from langseam.formats.corpora.tokens.token_columns import TokenColumns
-from langseam.formats.corpora.tokens.token_labels import TokenRow, marked_cells
+from langseam.formats.corpora.tokens.token_labels import TokenRow, label_changes, marked_cells
 from langseam.formats.errors import TextChoice, TextOption, Unreadable, samples_of, with_text_choice
 from langseam.formats.omissions import Omission, OmissionCounter
 from langseam.formats.parts import TextBuilder
+from langseam.formats.receipt import Changes
 from langseam.formats.shared.archive import COMPOUND_FILE, Archive, entry_name, open_archive, parse_xml
 from langseam.formats.source import Source, Work
 
@@ -93,23 +95,27 @@ def read(content: bytes, _encoding: str | None, sheet: str | None = None, **requ
     return dataclasses.replace(source, left_out=tuple(left_out))
 
 
-def mark(work: Work, replace: bool) -> Iterator[bytes]:
+def mark(work: Work, replace: bool) -> Iterator[bytes | Changes]:
     """Yields the workbook of `work` with its added columns. `replace` overwrites earlier marks."""
     choices = work.source.choices
+    changes: Changes = Counter()
     with _open_book(work.source.original or b"") as book:
         sheets = _choose_sheets(book.worksheets, choices.get("sheet"), NamedColumns(choices.get("column")))
         names, marked_rows = ((LANGUAGE,), _marked_tokens) if work.source.tokens else (ADDED, _marked_texts)
         changed = {}
-        for sheet, added in zip(sheets, marked_rows(work, sheets, replace), strict=True):
+        for sheet, added in zip(sheets, marked_rows(work, sheets, replace, changes), strict=True):
             for index in range(sheet.header.start, sheet.header.end):
                 added[index + 1] = AddedRow(names, sheet.first_rows[index])
             entry = book.entries[sheet.name]
             changed[entry] = with_added_columns(book.markup[entry], sheet.columns.names, added)
         yield book.archive.copy(changed)
+    yield changes
 
 
-def _marked_texts(work: Work, sheets: list[_Sheet], replace: bool) -> Iterator[dict[int, AddedRow]]:
-    """Yields what to add to each sheet, by row number, where each row is a text."""
+def _marked_texts(
+    work: Work, sheets: list[_Sheet], replace: bool, changes: Changes
+) -> Iterator[dict[int, AddedRow]]:
+    """Yields what to add to each sheet, by row number, where each row is a text, and counts the `changes`."""
     marks = RowMarks(results_of_parts(work), replace, corrections_of_parts(work))
     for sheet in sheets:
         columns, added = sheet.columns, {}
@@ -120,9 +126,12 @@ def _marked_texts(work: Work, sheets: list[_Sheet], replace: bool) -> Iterator[d
             values = (language, shares, switches, spans if len(spans) <= _LONGEST_CELL else "")
             added[number] = AddedRow(values, cells if is_marked and not overwrite else None)
         yield added
+    changes.update(marks.changes)
 
 
-def _marked_tokens(work: Work, sheets: list[_Sheet], replace: bool) -> Iterator[dict[int, AddedRow]]:
+def _marked_tokens(
+    work: Work, sheets: list[_Sheet], replace: bool, changes: Changes
+) -> Iterator[dict[int, AddedRow]]:
     """Like `_marked_texts`, where each row is a token."""
     tokens: list[dict[int, TokenRow]] = []
     for sheet in sheets:
@@ -131,7 +140,10 @@ def _marked_tokens(work: Work, sheets: list[_Sheet], replace: bool) -> Iterator[
         theirs = None if columns.labels == ours else columns.labels
         forms = ((number, cell_at(cells, columns.text).strip(), cells) for number, cells in sheet.rows)
         tokens.append({number: TokenRow(form, cells, ours, theirs) for number, form, cells in forms if form})
-    marked = marked_cells(work, [row for rows in tokens for row in rows.values()], replace)
+    every = [row for rows in tokens for row in rows.values()]
+    new_cells = [*marked_cells(work, every, replace)]
+    changes.update(label_changes(every, new_cells))
+    marked = iter(new_cells)
     for rows in tokens:
         added = {}
         for (number, row), cells in zip(rows.items(), marked, strict=False):

@@ -10,9 +10,9 @@ from langseam.boundaries import PARAGRAPH, RECORD, TURN
 from langseam.formats import plain
 from langseam.formats.corpora.labels import (
     LabelSpellings,
-    corrected_tokens,
     declared_language,
     token_languages,
+    tokens_in,
 )
 from langseam.formats.corpora.tokens.comments import REASON, CommentFields, count_left_out, key_and_value
 from langseam.formats.errors import Unreadable
@@ -77,11 +77,13 @@ def read(content: bytes, encoding: str | None) -> Source:
 def mark(work: Work, replace: bool) -> Iterator[bytes]:
     """Yields the marked treebank of `work`. A word's mark stays, unless corrected or `replace` is set."""
     tokens = [token for sentence in _sentences(original_text(work.source)) for token in sentence.tokens]
-    languages, corrections = [*token_languages(work)], corrected_tokens(work)
+    languages, corrections = [*token_languages(work)], tokens_in(work.corrections, work)
     marks = _FileMarks(tokens, languages, corrections)
     edits: list[Edit] = []
-    for (form, columns), tag, corrected in zip(tokens, languages, corrections, strict=True):
-        if tag == NO_LANGUAGE and not (corrected and is_word(form)):
+    for (form, columns), tag, corrected, is_withheld in zip(
+        tokens, languages, corrections, tokens_in(work.withheld, work), strict=True
+    ):
+        if is_withheld or (tag == NO_LANGUAGE and not (corrected and is_word(form))):
             continue
         if not (corrected or replace) and _label(*[misc for _, misc in columns]) is not None:
             continue
