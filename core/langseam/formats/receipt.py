@@ -9,7 +9,7 @@ import numpy as np
 
 from langseam.boundaries import union
 from langseam.formats.source import Source, Work
-from langseam.profiles.names import core_language, language_name
+from langseam.profiles.names import core_language, language_name, tags_named
 from langseam.ranges import Ranges
 from langseam.result import NO_LANGUAGE
 from langseam.summary import character_shares
@@ -85,11 +85,18 @@ def _line(
     """Yields a line such as "Changed 3 marks: Latin to French 2, Latin to Italian 1", unless it counts 0."""
     items, total = [], 0
     for tags, count in counts:
-        names = map(language_name, filter(None, [tags] if isinstance(tags, str) else tags))
+        names = map(_name, filter(None, [tags] if isinstance(tags, str) else tags))
         items.append(f"{' to '.join(names)} {count:,}")
         total += count
     if total:
         yield f"{verb} {total:,} {noun}{'s' * (total > 1)}{qualifier}: {', '.join(items)}"
+
+
+def _name(tag: str) -> str:
+    """Returns the name of a language, followed by the file's tag if that says more: "French (fr-CA)"."""
+    if (name := language_name(tag)) != tag:
+        return name
+    return next((f"{language_name(known)} ({tag})" for known in tags_named(tag)), tag)
 
 
 def changed_passages(pieces: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
