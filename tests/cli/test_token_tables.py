@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import openpyxl
 import pytest
 
 from langseam import track_file
-from langseam.formats import mark, read
+from langseam.formats import mark, read, summarise
 
 SENTENCES = [
     "I was going to call you , pero no pude",
@@ -39,7 +40,7 @@ SHAPES = [
     {"utterance": "number", "text": "token"},
     {"satz": "number", "wort": "token", "sprache": "label"},
 ]
-NAMES = ["a.xlsx"]
+NAMES = ["a.csv", "b.csv", "a.tsv", "a.xlsx"]
 
 
 def write(name, rows):
@@ -117,3 +118,20 @@ def test_other_tables_keep_a_record_for_each_row(run, name, table):
     source = read(name, column="word" if "text" not in table[0] else "text")
     assert len(source.boundaries.records) == len(table) - 1
     assert source.tokens is None
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("field", ["speaker", "sent", "position"])
+def test_any_column_groups_the_words(run, name, field):
+    shape = {"sent": "id", "speaker": "speaker", "position": "position", "token": "token", "lang": "label"}
+    write(name, table_of(shape))
+    groups = summarise([track_file(name)], by=[field]).groups
+    found = {
+        (str(key), share.language): share.words
+        for (key,), each in groups.items()
+        for share in each.shares
+        if share.words
+    }
+    assert found == Counter(
+        (str(each[shape[field]]), each["label"]) for each in TOKENS if each["label"] != "other"
+    )

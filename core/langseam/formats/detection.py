@@ -48,7 +48,7 @@ def kind_of(path: str | Path, content: bytes | None = None) -> str:
     The file is opened only if its extension does not settle the format, and its `content` is not given.
     """
     kind = format_of(inner_name(path), READERS) or "text"
-    if kind not in ("text", "tsv", "tokens", "json", "jsonl", "html", "xml"):
+    if kind not in ("text", "csv", "tsv", "tokens", "json", "jsonl", "html", "xml"):
         return kind
     start = _read_start(path) if content is None else content[:_SAMPLE_BYTES]
     if PurePath(path).suffix.lower() == ".zip":
@@ -65,7 +65,15 @@ def kind_of(path: str | Path, content: bytes | None = None) -> str:
         # Another program may have sorted the keys of saved work, which puts "format" far down.
         is_saved = _SAVED.match(head) or (kind == "json" and _SAVED_FORMAT.search(content or b""))
         return "json" if is_saved else _kind_of_json(head, kind)
-    return _kind_of_lines(head, kind)
+    if kind in ("csv", "tsv") and _has_a_token_a_row(head):
+        return "tokens"
+    return kind if kind == "csv" else _kind_of_lines(head, kind)
+
+
+def _has_a_token_a_row(head: str) -> bool:
+    from langseam.formats.corpora.tokens.token_per_line import is_table_of_tokens  # late, as below
+
+    return is_table_of_tokens(head)
 
 
 def _kind_of_json(head: str, kind: str) -> str:

@@ -50,5 +50,6 @@ def add_token_rows(
         if opens:
             builder.boundary(RECORD)
         builder.part(**{**fixed, "row": number, **own})
+        builder.metadata.add_row(builder.length, columns.metadata, cells)
         builder.token(form, token_mark(columns.label(cells), form), "")
         opens = False

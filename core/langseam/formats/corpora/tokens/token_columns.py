@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from langseam.formats.corpora.labels import are_languages
@@ -99,6 +100,16 @@ class TokenColumns:
         """Returns the speaker and the id of the sentence whose first row has these `cells`."""
         return {"speaker": _value(cells, self.speaker), "sent_id": _value(cells, self.sentence_id)}
 
+    @cached_property
+    def metadata(self) -> dict[str, int]:
+        """The columns that have a name, other than the tokens' and the speaker's, as fields to group by."""
+        named = {name.strip(): index for index, name in reversed([*enumerate(self.names)])}
+        return {
+            name: index
+            for name, index in reversed(named.items())
+            if name and index not in (self.token, self.speaker)
+        }
+
     def is_running_text(self) -> bool:
         """Whether the rows are the tokens of sentences, and not posts, one-word answers or a word list."""
         forms = [*filter(None, self.sample[self.token])]
@@ -110,7 +121,7 @@ class TokenColumns:
         if sum(form in _PUNCTUATION for form in forms) >= max(0.03 * len(forms), 2):
             return True
         if self._keys[self.token] not in TOKEN_NAMES:
-            return self._labels_vary_within_sentences()
+            return variety(forms) > len(forms) / 5 and self._labels_vary_within_sentences()
         if self._has_named_ids or self._position is not None:
             return True
         if self._keys[self.token] == "text":

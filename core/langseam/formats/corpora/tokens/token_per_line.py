@@ -12,7 +12,7 @@ from langseam.formats.corpora.labels import NUMBERED, are_languages
 from langseam.formats.corpora.tables.added_columns import LANGUAGE
 from langseam.formats.corpora.tables.cells import cell_at
 from langseam.formats.corpora.text_column import SAMPLE_ROWS, is_prose, name_key
-from langseam.formats.corpora.tokens.comments import count_left_out, key_and_value
+from langseam.formats.corpora.tokens.comments import CommentFields, count_left_out, key_and_value
 from langseam.formats.corpora.tokens.token_columns import SENTENCE_NAME
 from langseam.formats.corpora.tokens.token_labels import NO_LABELS, TokenRow, marked_cells, token_mark
 from langseam.formats.corpora.tokens.token_lines import Row
@@ -41,6 +41,7 @@ def read(
     counts: dict[int, Counter[str]] = defaultdict(Counter)
     fields: dict[str, list[Value]] = {"row": [], "speaker": [], "sent_id": []}
     pair: dict[str, str] = {}  # what comments such as "# lang1 = es" say
+    metadata, comment_fields = table.columns.metadata, CommentFields()
     for comments, rows in _sentences(table):
         forms = [*map(table.form, rows)]
         count_left_out(comments, forms, builder.left_out)
@@ -55,7 +56,11 @@ def read(
         fields["row"] += [row.number for row, _ in tokens]
         for name, value in _sentence_fields(table, comments, rows[0]).items():
             fields[name] += [value] * len(tokens)
+        if not metadata:
+            comment_fields.add(builder.length, comments, opens_document=False)
         for row, form in tokens:
+            if metadata:
+                builder.metadata.add_row(builder.length, metadata, row.cells)
             label = table.columns.label(row.cells)
             builder.token(
                 html.unescape(form).strip() or form if table.lines.elements else form,
@@ -64,6 +69,7 @@ def read(
             )
     if not column:
         _count_other_text(table, counts, builder.left_out)
+    comment_fields.copy_to(builder.metadata)
     choices = {name: value for name, value in (("column", column), ("labels", labels)) if value}
     source = Source.from_builder(builder, encoding=file.encoding, choices=choices)
     fields = {name: values for name, values in fields.items() if any(values)} | {FILE_LINE: fields["row"]}
@@ -172,7 +178,7 @@ def looks_like(head: str) -> bool:
         return False
     if len(table.names) == 1:  # a list of words has no line that is just a stop
         return 1 < table.sentence_count <= sum(line in ".?!" for line in lines) * 2
-    if table.labels is not None and not table.header:
+    if (table.labels is not None and not table.header) or table.columns.is_running_text():
         return True
     return (
         table.lines.separator == "\t"
