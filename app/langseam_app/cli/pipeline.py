@@ -24,9 +24,12 @@ class Pipeline:
 
     Args:
         options: The command's tracker settings and reading options, with None for each that was not given.
+        orders_languages: Whether `languages` is there to give their order, as for `--scheme`. Saved work is
+            then not tracked again for it, which would drop what was learnt.
     """
 
-    def __init__(self, options: dict[str, Any]) -> None:
+    def __init__(self, options: dict[str, Any], *, orders_languages: bool = False) -> None:
+        self._orders_languages = orders_languages
         self.reading = reading_arguments(options)
         self._given_settings = {
             name: value
@@ -64,6 +67,8 @@ class Pipeline:
         source, given = load(path, **self.reading), self._given_settings
         if not (self._has_marks_option or source.saved):
             given = given | {"marks": "ignore"}  # `check` and `mark` would only track again without them
+        if self._orders_languages and source.saved and given.keys() == {"languages"}:
+            given = {}
         return track_source(source, given, self.settings.learn_from, partial(_track_text, show_progress))
 
     def results(self, texts: Iterable[str], jobs: int | None) -> Iterator[Result]:

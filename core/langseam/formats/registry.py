@@ -242,6 +242,10 @@ EXPORTERS = {
     "docx": Exporter("Word document with proofing languages", (".docx",), "exports.word_document:render"),
     "ssml": Exporter("SSML for speech synthesis", (".ssml",), "exports.ssml:render"),
     "conllu": Exporter("CoNLL-U", (".conllu",), "exports.conllu:render"),
+    "tokens": Exporter("A token a line", (".conll",), "exports.token_list:with_tags"),
+    "lince": Exporter(
+        "A token a line, with LinCE's labels", (".conll",), "exports.token_list:with_lince_labels"
+    ),
 }
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from langseam.formats import EXPORTERS
+from langseam.formats import EXPORTERS, format_of
 from langseam.formats.dates import DATE_ORDERS
 from langseam_app.cli.options import (
     Command,
@@ -36,6 +36,7 @@ _LISTINGS = {
     "curves": "Give every curve of the plot, as CSV.",
     "summary": "Give the words, switches and code-switching measures.",
 }
+_SCHEMES = ("lince",)  # the exporters that are the format tokens with other labels
 # The formats and listings that can be written while standard input is still being read.
 _STREAMED = (("table", "switches"), ("csv", "switches"), ("csv", "spans"))
 
@@ -71,12 +72,18 @@ def _listing_options(command: Command) -> Command:
     "-f",
     "--format",
     type=click.Choice(
-        ["table", *(key for key in EXPORTERS if key not in _LISTINGS), "svg"], case_sensitive=False
+        ["table", *(key for key in EXPORTERS if key not in (*_LISTINGS, *_SCHEMES)), "svg"],
+        case_sensitive=False,
     ),
     help="By default it follows the extension of -o, or is table. svg is a chart of the summary.",
 )
 @click.option(
     "-o", "--output", metavar="PATH", help="A file, or a folder (ending in /) with a file for each input."
+)
+@click.option(
+    "--scheme",
+    type=click.Choice(_SCHEMES, case_sensitive=False),
+    help="With -f tokens: write lang1, lang2, ne and so on, in the order of --languages.",
 )
 @_listing_options
 @force_option
@@ -89,6 +96,7 @@ def track(
     files: tuple[str, ...],
     format: str | None,
     output: str | None,
+    scheme: str | None,
     by: tuple[str, ...],
     pool: bool,
     metadata: tuple[str, ...],
@@ -110,6 +118,8 @@ def track(
 
     output = None if output == STDIN else output
     to_folder = output is not None and is_folder(output)
+    if scheme and not format and not format_of(output or "", EXPORTERS):
+        format = "tokens"
     format = format or ("table" if to_folder else infer_format(output, {*EXPORTERS, CHART}))
     flags = [name for name in _LISTINGS if options.pop(name)]
     listing = _choose_listing(flags, by, pool, format == CHART)
@@ -121,8 +131,11 @@ def track(
         format = "csv"
     if format == CHART and not (pool or to_folder) and (files[1:] or is_folder(files[0])):
         by, pool = ("file", *by), True  # one chart shows each file's groups
-    pipeline = Pipeline(options)
-    request = Request(format, listing, Grouping(by, metadata, date_order), output is None and wants_colour())
+    pipeline = Pipeline(options, orders_languages=bool(scheme))
+    if scheme:
+        _check_scheme(files, pipeline, format, listing)
+    grouping, colour = Grouping(by, metadata, date_order), output is None and wants_colour()
+    request = Request(scheme or format, listing, grouping, colour, pipeline.settings.languages)
     if not _track_all(files, pipeline, request, pool, output, jobs, force):
         raise click.exceptions.Exit(1)
 
@@ -141,6 +154,18 @@ def _choose_listing(flags: Sequence[str], by: Sequence[str], pool: bool, is_char
     if pool and listing not in COUNTED_LISTINGS:
         raise click.UsageError(f"--pool goes with --summary or --phrases, and not with --{listing}")
     return listing
+
+
+def _check_scheme(files: Sequence[str], pipeline: "Pipeline", format: str, listing: str) -> None:
+    """Raises `UsageError` unless the output is tokens, and it is clear what lang1 and lang2 are."""
+    from langseam.formats.exports.token_list import distinct_languages
+
+    if (format, listing) != ("tokens", "switches"):
+        raise click.UsageError("--scheme goes with -f tokens, which lists every token")
+    languages = pipeline.settings.languages
+    is_saved_work = len(files) == 1 and pipeline.kind_of(files[0]) == "json"
+    if len(distinct_languages(languages or ())) < 2 and (languages or not is_saved_work):
+        raise click.UsageError("--scheme needs two --languages, such as en,es: they are lang1 and lang2")
 
 
 def _track_all(

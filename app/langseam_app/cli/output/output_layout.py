@@ -9,7 +9,7 @@ import click
 
 from langseam.formats import EXPORTERS, format_of
 from langseam.formats.exporting import render
-from langseam.formats.exports import csv_tables, curves, sentence_table, summary_tables
+from langseam.formats.exports import csv_tables, curves, sentence_table, summary_tables, token_list
 from langseam.formats.exports.batches import word_batches
 from langseam.formats.exports.chart import chart
 from langseam.formats.exports.row_templates import encode_json, json_objects
@@ -19,7 +19,8 @@ from langseam.formats.summarising import GroupedSummary
 from langseam_app.cli.output.grouped_output import GROUPED_LISTINGS, Grouped, group, grouped_objects
 from langseam_app.cli.output.terminal_table import TerminalTable
 
-MULTI_TEXT_FORMATS = ("table", "csv", "json", "jsonl", "conllu")  # the formats that can hold several texts
+# The formats that can hold several texts.
+MULTI_TEXT_FORMATS = ("table", "csv", "json", "jsonl", "conllu", "tokens", "lince")
 CHART = "svg"
 
 Subject = Any  # what is written: a `Work`, or for a listing that is grouped, a `Grouped`
@@ -34,6 +35,7 @@ class Request(NamedTuple):
     listing: str  # switches, spans, words, curves, or one of `GROUPED_LISTINGS`
     grouping: Grouping
     colour: bool
+    languages: tuple[str, ...] | None = None  # lang1 and lang2, for the format lince
 
 
 class OutputLayout(NamedTuple):
@@ -49,7 +51,7 @@ class OutputLayout(NamedTuple):
 
 def for_one_text(request: Request) -> OutputLayout:
     """Returns the layout of a file with one text. Raises `UsageError` if the `request` has no such form."""
-    format, listing, grouping, colour = request
+    format, listing, grouping, colour, languages = request
     if listing in GROUPED_LISTINGS:
         return OutputLayout(_grouped_body(request), group=partial(group, listing, grouping))
     if format == "table":
@@ -62,13 +64,15 @@ def for_one_text(request: Request) -> OutputLayout:
         raise click.UsageError(f"--curves comes as csv, not as {format}")
     if format == CHART:
         raise click.UsageError(f"a chart shows the summary, and not --{listing}")
+    if format == "lince" and listing == "switches":
+        return OutputLayout(partial(token_list.with_lince_labels, languages=languages))
     if listing in ("switches", "spans"):
         return OutputLayout(partial(render, format=format), is_saved_work=format in ("json", "jsonl"))
     return OutputLayout(_json_body(request, _word_objects))
 
 
 def _grouped_body(request: Request) -> Body:
-    format, listing, grouping, colour = request
+    format, listing, grouping, colour, _ = request
     if format == "table":
         return partial(_encode, getattr(TerminalTable(colour), listing))
     if format == "csv" and listing == "sentences":
@@ -110,7 +114,7 @@ def for_several_texts(request: Request, fields: Iterable[str]) -> OutputLayout:
 
 
 def _csv_layout(request: Request, fields: Sequence[str]) -> OutputLayout:
-    _, listing, grouping, _ = request
+    _, listing, grouping, *_ = request
     if listing in GROUPED_LISTINGS:
         by = grouping.by
         grouped: dict[str, tuple[Body, bytes]] = {
