@@ -17,7 +17,7 @@ from .trials import ALONE, BOOKS, Trial
 
 HOST = "en"
 # Marks in other languages are rare, and often romanised.
-_JUDGED = {"de", "es", "fr", "it", "la", "nl", "pt"}
+JUDGED = {"de", "es", "fr", "it", "la", "nl", "pt"}
 _UNJUDGED = "mis"
 # The publisher seldom gives a language to titles and species.
 _TITLE_OR_SPECIES = re.compile(rb'<(?![^>]*xml:lang)\w+ (?=[^>]*epub:type="[^"]*(?:se:name|z3998:taxonomy))')
@@ -70,7 +70,7 @@ def score_marks(book: dict, spans: Iterable[Sequence]) -> np.ndarray:
     pairs = [*zip(*(_word_languages(book["text"], each) for each in (book["spans"], spans)), strict=True)]
     marks = found = misnamed = extra = 0
     for truth, run in groupby(pairs, itemgetter(0)):
-        if truth in _JUDGED:
+        if truth in JUDGED:
             [(guess, _)] = Counter(guess for _, guess in run).most_common(1)
             marks, found, misnamed = (
                 marks + 1,

@@ -129,6 +129,12 @@ class User:
 
         QTimer.singleShot(2, self.window, answer)
 
+    def accept_preview(self, dialog):
+        """Accepts the preview before marking once it has counted, and keeps its text as `previewed`."""
+        self.qtbot.waitUntil(dialog.write_button.isEnabled, timeout=PATIENCE)
+        self.previewed = dialog.preview.toPlainText()
+        dialog.write_button.click()
+
     def start_export(self, label, *replies):
         """Opens the Export dialog and chooses `label` there. `replies` answer the dialogs that follow."""
 
@@ -137,6 +143,8 @@ class User:
             assert dialog.choice.label == label
             dialog.accept()
 
+        if label.startswith("Marked") and not (replies and callable(replies[0])):
+            replies = self.accept_preview, *replies
         self.will_answer(choose, *replies)
         self.action("Export…").trigger()
 

@@ -90,11 +90,10 @@ def test_the_summary_is_pooled_or_grouped_and_exported_so(user, corpus):
     user.open(corpus)
     user.choose("Summary")
     panel = user.window.summary
-    user.listed(panel, panel.grouped)
-    assert "Switches: 5" in panel.pooled.toPlainText()
+    assert panel.total.text().endswith("with 5 switches.")
     choose(panel.grouping, "By file")
-    rows = user.listed(panel, panel.grouped)
-    assert [(row[0], row[3]) for row in rows] == [
+    rows = user.listed(panel, panel.group_indices)
+    assert [(row[0], row[1]) for row in rows] == [
         ("a.txt", "2"),
         ("empty.txt", "0"),
         ("site/page.html", "1"),
@@ -104,7 +103,7 @@ def test_the_summary_is_pooled_or_grouped_and_exported_so(user, corpus):
     user.click(panel.export_button)
     with path.open(encoding="utf-8-sig", newline="") as file:
         assert {row["file"]: row["switches"] for row in csv.DictReader(file)} == {
-            row[0]: row[3] for row in rows
+            row[0]: row[1] for row in rows
         }
 
 
@@ -288,4 +287,36 @@ def test_a_books_chapters_are_known_by_their_headings(user, say):
     assert [place.heading for _, place in window.text.margin.labels()][:2] == titles[:2]
     user.choose("Summary")
     choose(window.summary.grouping, "By chapter")
-    assert [row[0] for row in user.listed(window.summary, window.summary.grouped)] == titles
+    assert [row[0] for row in user.listed(window.summary, window.summary.group_indices)] == titles
+
+
+NAV = """<html xmlns="http://www.w3.org/1999/xhtml" xmlns:epub="http://www.idpf.org/2007/ops"><body>
+<nav epub:type="landmarks"><ol><li><a href="1.xhtml"/></li></ol></nav>
+<nav epub:type="toc"><ol><li><a href="0.xhtml"/><ol><li><a href="1.xhtml#top"/></li></ol></li>
+<li><a href="3.xhtml"/></li></ol></nav></body></html>"""
+NCX = """<ncx xmlns="http://www.daisy.org/z3986/2005/ncx/"><navMap>
+<navPoint><content src="0.xhtml"/><navPoint><content src="1.xhtml"/></navPoint></navPoint>
+<navPoint><content src="3.xhtml"/></navPoint></navMap></ncx>"""
+
+
+@pytest.mark.parametrize(
+    ("item", "contents", "depths"),
+    [
+        ('properties="nav"', NAV, [0, 1, 1, 0]),
+        ('media-type="application/x-dtbncx+xml"', NCX, [0, 1, 1, 0]),
+        ('properties="nav"', "<html", [0, 0, 0, 0]),
+    ],
+)
+def test_a_books_chapters_nest_as_its_contents_do_in_saved_work_too(user, say, item, contents, depths):
+    items = "".join(
+        f'<item id="{n}" href="{n}.xhtml" media-type="text/html"/><itemref idref="{n}"/>' for n in range(4)
+    )
+    with zipfile.ZipFile(user.folder / "book.epub", "w") as book:
+        book.writestr("META-INF/container.xml", '<container><rootfile full-path="book.opf"/></container>')
+        book.writestr("book.opf", f'<package><item id="toc" href="toc" {item}/>{items}</package>')
+        book.writestr("toc", contents)
+        for number in range(4):
+            book.writestr(f"{number}.xhtml", f"<html><body><p>{say.english}</p></body></html>")
+    user.open(user.folder / "book.epub")
+    user.open(user.write("Save", "work.json"))
+    assert [row[0].count("\N{EM SPACE}") for row in user.listed(user.window.contents)] == depths

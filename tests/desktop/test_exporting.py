@@ -151,5 +151,5 @@ def test_the_dialog_groups_the_exports_by_purpose_and_starts_at_the_last_one(use
         "Tables": "CSV of switches",
         "Text to read or hear": "Web page",
         "Data for programs": "JSON (saved work)",
-        "Pictures": "Plot as PNG",
+        "Pictures": "Chart of the summary",
     }

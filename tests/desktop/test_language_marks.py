@@ -1,13 +1,14 @@
 """A file's own language marks: showing them, reviewing where they differ, and writing a marked copy."""
 
+import json
+import re
+
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHelpEvent
-from PySide6.QtWidgets import QApplication, QMessageBox, QToolTip
+from PySide6.QtWidgets import QApplication, QToolTip
 
 import langseam
-
-Button = QMessageBox.StandardButton
 
 
 def tracked(path):
@@ -32,6 +33,16 @@ def queue(user):
     """Returns the line and the two languages of each passage that is not yet reviewed."""
     user.window.queue.confidence_filter.setCurrentText("Not yet reviewed")
     return [[row[0], *row[1].split()] for row in user.queued]
+
+
+def marked(user, limit):
+    """Writes a marked copy after calling `limit` with its preview, and returns the copy's text."""
+    path = user.write(
+        "Marked copy of the file…", "copy-2.html", lambda dialog: (limit(dialog), user.accept_preview(dialog))
+    )
+    text = path.read_text("utf-8")
+    path.unlink()
+    return text
 
 
 def test_the_window_tracks_a_page_with_its_boundaries(user, page):
@@ -75,17 +86,50 @@ def test_the_queue_is_answered_undone_and_written_into_the_copy(user, page, say)
     user.view.setFocus()
     user.press("Shift+F9")
     assert queue(user) == [] and user.window.queue.count.text() == "0 of 2, 100% reviewed"
-    copy = user.write("Marked copy of the file…", "copy.html", Button.No)
+    copy = user.write("Marked copy of the file…", "copy.html")
     assert copy.read_text("utf-8") == original.replace('lang="nl"', 'lang="de"')
 
     user.press("Ctrl+Z", "Ctrl+Z")
     assert len(queue(user)) == 2
-    kept, replaced = (
-        user.write("Marked copy of the file…", f"{answer.name}.html", answer).read_text("utf-8")
-        for answer in (Button.No, Button.Yes)
-    )
+    kept = user.write("Marked copy of the file…", "kept.html").read_text("utf-8")
+    assert user.previewed == "Would add 1 mark: French 1."
+    replaced = marked(user, lambda dialog: dialog.replace.click())
+    assert user.previewed == "Would add 1 mark: French 1.\n\nWould change 1 mark: Dutch to German 1."
+    assert user.notice == "Wrote copy-2.html. Added 1 mark: French 1. Changed 1 mark: Dutch to German 1."
     assert kept == original.replace("<p>Le", '<p lang="fr">Le') and replaced == kept.replace('"nl"', '"de"')
     assert page.read_text("utf-8") == original
+
+
+def test_the_copy_is_limited_to_some_languages_or_to_what_was_reviewed(user, say):
+    user.open_text(
+        f'<html lang="en"><p>{say.english * 3}</p><p>{say.french}</p><p>{say.german}</p></html>', "a.html"
+    )
+    user.select(say.german.strip())
+    user.window.correcting.set_language("de")
+
+    def untick_german(dialog):
+        dialog.languages.findItems("German", Qt.MatchFlag.MatchExactly)[0].setCheckState(
+            Qt.CheckState.Unchecked
+        )
+
+    for limit, tags in (
+        (untick_german, ["en", "fr"]),
+        (lambda dialog: dialog.confidence.setCurrentText("Only what I reviewed"), ["en", "de"]),
+    ):
+        assert re.findall('lang="(..)"', marked(user, limit)) == tags
+        assert "Would withhold 1 change" in user.previewed and "Withheld 1 change" in user.notice
+
+
+def test_the_copy_is_limited_to_a_least_confidence(user, say):
+    user.open_text(f'<html lang="en"><p>{say.english * 3}</p><p>{say.french}</p></html>', "a.html")
+    saved = json.loads(user.write("Save", "work.json").read_bytes())
+    saved["spans"][-1]["confidence"] = 0.8
+    (user.folder / "unsure.json").write_text(json.dumps(saved))
+    user.open(user.folder / "unsure.json")
+    assert 'lang="fr"' in marked(user, lambda dialog: dialog.confidence.setCurrentText("At least 70% sure"))
+    assert 'lang="fr"' not in marked(
+        user, lambda dialog: dialog.confidence.setCurrentText("At least 90% sure")
+    )
 
 
 def test_the_queue_drops_what_the_review_has_learnt_and_undo_brings_it_back(user, say):

@@ -36,7 +36,6 @@ def test_a_lanes_title_opens_its_controls_in_its_own_unit_and_follows_them(reade
     before, popup = titles(reader), click_button(reader, "SDWE, memory 6 bits")
     assert list(popup.controls) == ["resolution", "estimator"]
     assert popup.controls["resolution"].box.text() == "6 bits" and reader.session.cursor == 0
-    lane = next(lane for lane in plot.scene.lanes if lane.key == ("bits", "top-bit"))
     assert popup.geometry().top() > plot.mapToGlobal(plot.rect().topLeft()).y()  # clear of the text
 
     popup.controls["resolution"].box.setValue(20)

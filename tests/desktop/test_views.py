@@ -248,16 +248,6 @@ def test_copied_rows_hold_no_formula(user):
     assert "\t'=1+1 and more" in QApplication.clipboard().text()
 
 
-def test_the_summary_appears_when_asked_for(user, say):
-    user.paste(say.english + say.french)
-    assert not user.window.summary.isVisible()
-    user.choose("Summary")
-    summary = user.window.summary.pooled.toPlainText()
-    assert all(
-        part in summary for part in ("French", "Switches: 1", "M-index", "I-index", "Burstiness", "Barnett")
-    )
-
-
 def test_the_plot_survives_a_thousand_repaints(user, say):
     """PySide6 6.12.0 aborted within 250."""
     user.paste(say.english)

@@ -117,7 +117,7 @@ class Workbench(QMainWindow):
     def ask_export(self) -> None:
         """Opens the Export dialog."""
         ask_export(
-            self, export_choices(self.exports, self.session.document.source, self.plot, self.summary.field)
+            self, export_choices(self.exports, self.session.document.source, self.plot, self.summary.by)
         )
 
     def show_panel(self, panel: QWidget) -> None:
@@ -188,6 +188,7 @@ class Workbench(QMainWindow):
         session.changed.connect(self._show_state)
         for failed in (session.failed, self.job_queue.failed, self.recovery.failed):
             failed.connect(self.notice.warn)
+        self.exports.marked.connect(self.notice.tell)
         self.exports.warned.connect(self.notice.warn)
         for told in (self.files.written, self.exports.written, self.correcting.told):
             told.connect(self.status.tell)
@@ -197,8 +198,9 @@ class Workbench(QMainWindow):
         for live in (self.playback, self.file_watch):
             live.changed.connect(self._show_live_text)
         session.layout_changed.connect(self._show_layout)
-        self.summary.export_asked.connect(self.exports.export_summary)
         self.learn_from.told.connect(self.notice.tell)
+        self.summary.table_asked.connect(self.exports.export_summary)
+        self.summary.chart_asked.connect(self.exports.export_chart)
         self.teaching.told.connect(self.notice.tell)
         self.teaching.offered.connect(self._offer_teaching)
         self.plot.flag_dragged.connect(self.correcting.move_switch)

@@ -16,6 +16,7 @@ from langseam.text.tokens import OwnTokens
 Value = int | str
 
 FILE_LINE = "file_line"  # a field for `check`: the part's line in the file, as an editor counts lines
+DEPTH = "depth"  # a field for the window: how deeply a book's table of contents nests the chapter
 INHERITED = "inherits_language"  # a field that is 1 where a part is marked only because its tier is
 _NUMBERED = ("page", "row")
 

@@ -229,7 +229,7 @@ class Work:
         result: The spans of the whole text, with `file_labels`. It may lack the corrections, which
             `corrected` always has.
         corrections: The ranges whose language the user set.
-        legend: The order in which the window gives the languages their colours.
+        legend: The languages of the window's number keys, in order.
         learnt: The ranges in which `result` has a language that was learnt from corrections or files.
         learns: Whether learning from corrections is switched on.
         withheld: The ranges that a marker must leave as the file has them. `mark` sets it from its limits.

@@ -464,31 +464,6 @@ def log_odds(guesses: Guesses, rivals: Rivals, weights: Coefficients) -> Floats:
 
 
 @kernel
-def probabilities(
-    words: NDArray[np.int64],
-    guesses: Guesses,
-    rivals: Rivals,
-    weights: Coefficients,
-    context: NDArray[np.int16],
-) -> Floats:
-    """Returns each rival's probability, by word and rival. A last column is for a guess that is no rival.
-
-    Args:
-        words: The words to score.
-        guesses: The tracker's guess for each word.
-        rivals: The languages that a word may change to.
-        weights: The regression's weights.
-        context: Each word's language, as its neighbours should see it.
-    """
-    found = np.empty((len(words), len(rivals.languages) + 1), np.float32)
-    for number in range(len(words)):
-        word, odds = words[number], found[number, :-1]
-        _log_odds(word, guesses, rivals, weights, context, odds)
-        found[number, -1] = _softmax(odds, rivals.indices[guesses.languages[word]] >= 0)
-    return found
-
-
-@kernel
 def sum_uncertainty(
     spellings: Numbers, count: int, odds: Floats, miss_probabilities: Floats, is_open: Flags
 ) -> tuple[Floats, Floats, NDArray[np.int64]]:

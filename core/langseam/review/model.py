@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from langseam.boundaries import Offsets, union
-from langseam.profiles.hash_table import STEPS
 from langseam.ranges import Ranges, indices_in_ranges
-from langseam.result import CATEGORIES, NO_LANGUAGE, UNKNOWN
+from langseam.result import CATEGORIES
 from langseam.review import kernels
-from langseam.review.features import LEAST_UNCERTAINTY, ReviewFeatures, language_group
+from langseam.review.features import LEAST_UNCERTAINTY, ReviewFeatures
 from langseam.review.fitting import (
     CONFIRMING_ANSWERS,
     LONG_WORD,
@@ -29,7 +28,6 @@ from langseam.review.kernels import Coefficients, Flags, Floats
 
 _EARLY_THRESHOLD = 0.3  # the log-odds that an unanswered spelling needs to change, falling as answers come
 _MOST_EXAMPLES = 1500
-_OPTIONS, _LEAST_OPTION = 4, 0.001  # the most languages that a question offers, and their least probability
 _BEYOND_PULL = -5.5  # a rival with lower log-odds cannot win, whatever the word's neighbours change to
 # These three and LONG_WORD rank the spellings for the next question.
 _OWN_WORD_DISCOUNT = 0.7  # correcting the word that is asked about is no gain from learning
@@ -42,11 +40,7 @@ class NextQuestion(NamedTuple):
 
     start: int
     end: int
-    extent: tuple[int, int]  # what the answer covers: the word with its punctuation and spaces
     guess: str  # the tag that it has now
-    options: tuple[str, ...]  # tags to offer: the present one, and then the likeliest
-    alike: int  # how many other words have its spelling
-    left: int  # how many spellings are still worth asking about, this one included
 
 
 class ReviewModel:
@@ -114,18 +108,13 @@ class ReviewModel:
         `passed` holds the offsets of words that the user has passed over. Their spellings are skipped.
         """
         features, (utilities, words) = self.features, self._utilities_without(passed)
-        if not (left := int(np.count_nonzero(utilities))):
+        if not utilities.any():
             return None
         word = words[utilities.argmax()][None]
         asked = word if features.units is None else self._words_of(self._unit_of(word))
-        starts, ends = features.extents(asked)
         start, end = features.starts.item(asked[0]), features.ends.item(asked[-1])
         learnt = self.learnt.within(start, start + 1)
-        guess = learnt[0].language if learnt else features.guess_at(word.item())
-        alike = features.counts.item(utilities.argmax()) - 1
-        return NextQuestion(
-            start, end, (starts.item(0), ends.item(-1)), guess, self._options(word, guess), alike, left
-        )
+        return NextQuestion(start, end, learnt[0].language if learnt else features.guess_at(word.item()))
 
     def doubtful_words(self, passed: Collection[int] = ()) -> Offsets:
         """Returns a word of each spelling that is worth asking about, the most useful first.
@@ -264,9 +253,6 @@ class ReviewModel:
         edges = np.append(self.features.units, len(self._is_open))
         return indices_in_ranges(edges[units], edges[units + 1])
 
-    def _probabilities(self, words: Offsets) -> Floats:
-        return kernels.probabilities(words, self.features.guesses, self._rivals, self._weights, self._context)
-
     @cached_property
     def _utilities(self) -> tuple[Floats, Offsets]:
         """By spelling: a score for how many letters an answer would correct, and the word to ask about."""
@@ -294,27 +280,6 @@ class ReviewModel:
         utilities *= (1 - features.name_probs[words] / _SURE_NAME).clip(0)
         utilities[np.setdiff1d(self._answered, features.guesses.spellings[self.unconfirmed])] = 0
         return utilities, words
-
-    def _options(self, word: Offsets, guess: str) -> tuple[str, ...]:
-        """Returns the tags to offer for a word: `guess`, and then the likeliest, one for each language."""
-        features, (found,) = self.features, self._probabilities(word)
-        evidence, record = features.evidence, features.evidence.words[word.item()]
-        probabilities = {features.guess_at(word.item()): float(found[-1])}
-        for language, probability in zip(self._rivals.languages.tolist(), found.tolist(), strict=False):
-            (which,), tags = features.tags_for(word, language, self.corrections.tags)
-            probabilities[tags[which]] = probability
-        for slot, cost in zip(record["slots"].tolist(), record["costs"].tolist(), strict=True):
-            if slot >= 0:
-                probabilities.setdefault(evidence.tags[slot], np.exp(-cost / STEPS) / 2)
-        if (missed := features.miss_probabilities.item(word.item())) >= LEAST_UNCERTAINTY:
-            costs = evidence.costs[record["spelling"], : len(evidence.priors)] + evidence.priors
-            for slot in np.argsort(costs, kind="stable")[:2]:
-                probabilities.setdefault(evidence.tags[slot], missed)
-        likeliest = sorted(probabilities.keys() - CATEGORIES, key=lambda tag: (-probabilities[tag], tag))
-        ranked = [guess, *likeliest[:2], *(tag for tag in likeliest if probabilities[tag] > _LEAST_OPTION)]
-        by_group = {language_group(tag): tag for tag in reversed(ranked)}
-        named = (by_group[language_group(tag)] for tag in ranked if tag not in (UNKNOWN, NO_LANGUAGE))
-        return tuple(dict.fromkeys(named))[:_OPTIONS]
 
 
 def _difference(ranges: Ranges, others: Ranges) -> Ranges:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from langseam.boundaries import Offsets
-from langseam.formats.parts import Parts, describe_place
+from langseam.formats.parts import DEPTH, Parts, describe_place
 from langseam.formats.registry import FILE
 from langseam.formats.shared.safe_text import printable
 from langseam.formats.source import Source
@@ -18,6 +18,7 @@ from langseam_app.desktop.document.places import shown_value
 # The fields whose values are names that many parts can share.
 NAMED_FIELDS = (FILE, "chapter", "speaker", "sheet")
 _NUMBERED = ("page", "row")
+_DEEPEST = 8  # levels of nesting that are shown
 
 
 def groupings(source: Source) -> list[str]:
@@ -54,6 +55,15 @@ class Contents(NamedTuple):
                 name = describe_place({FILE: key[0], field: shown_value(source, field, part)})
                 names.append(printable(name) or f"(no {field})")
         return cls(field, names, parts, np.array([numbers[key] for key in keys], np.int64))
+
+    def depths(self) -> Offsets:
+        """Returns how deeply a book's table of contents nests each group. That is 0 but for chapters."""
+        depths = np.zeros(len(self.names), np.int64)
+        if self.field == "chapter" and DEPTH in self.parts.fields:
+            depths[self.part_groups] = [
+                each if isinstance(each, int) else 0 for each in self.parts.fields[DEPTH]
+            ]
+        return depths.clip(0, _DEEPEST)
 
     def group_at(self, offset: int) -> int:
         """Returns the group that holds `offset`."""

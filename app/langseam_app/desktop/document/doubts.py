@@ -48,13 +48,16 @@ def _phrases_around(
     """Returns the first word of the phrase that holds each of `words`, and the word after its last.
 
     The phrase is the sentence or paragraph if switches may fall only between those. Otherwise it is a short
-    run of italics, or else a short foreign span, or else the word with its doubtful neighbours.
+    run of italics, or else a short foreign span. Failing that, a word that occurs once comes with its
+    doubtful neighbours, and one that recurs stays alone, so that the answer teaches its other places.
     """
     features = model.features
     if features.units is not None:
         units = features.units.searchsorted(words, "right")
         return features.units[units - 1], np.append(features.units, len(features.starts))[units]
     firsts, lasts = _runs_in_doubt(words, model)
+    recurs = features.counts[features.guesses.spellings[words]] > 1
+    firsts, lasts = np.where(recurs, words, firsts), np.where(recurs, words + 1, lasts)
     is_emphasis = boundaries.kinds == EMPHASIS
     are_italic = np.concatenate([[False], is_emphasis[:-1] & is_emphasis[1:], [False]])
     for edges, are_phrases in (

@@ -55,7 +55,7 @@ class ExportChoice(NamedTuple):
 
 
 def export_choices(
-    exports: Exports, source: Source, plot: PlotView, grouping: str | None
+    exports: Exports, source: Source, plot: PlotView, grouping: tuple[str, ...]
 ) -> list[ExportChoice]:
     """Returns all that `exports` can write of `source`, given the `plot` and the summary's `grouping`."""
     choices = []
@@ -76,6 +76,12 @@ def export_choices(
         ExportChoice(TABLES, "CSV of curves", "The values behind the plot.", exports.export_curves),
         ExportChoice(
             READING, "Split by language", "A text file for each language, in a folder.", exports.split
+        ),
+        ExportChoice(
+            FIGURES,
+            "Chart of the summary",
+            "An SVG of the languages and switches, grouped as in the Summary panel.",
+            partial(exports.export_chart, grouping),
         ),
     ]
     about = "The plot, with the lanes and the size that you choose next."

@@ -13,16 +13,19 @@ from langseam import formats
 from langseam.formats import EXPORTERS
 from langseam.formats.exporting import split_path
 from langseam.formats.exports import curves, summary_tables
+from langseam.formats.exports.chart import ChartStyle, chart
 from langseam.formats.marking import marked_extension, marked_paths
 from langseam.formats.receipt import Receipt
 from langseam.formats.saved.source_names import source_with_relative_names, with_relative_names
-from langseam.formats.shared.safe_text import printable
-from langseam.formats.source import Source, Work
+from langseam.formats.source import Work
 from langseam.runtime.safe_write import atomic_write
 from langseam.summary import character_shares
 from langseam_app.counts import format_count
+from langseam_app.desktop.document.summaries import named_summary
+from langseam_app.desktop.files.mark_dialog import MarkDialog, describe_receipt
 from langseam_app.desktop.jobs.job_queue import JobQueue
 from langseam_app.desktop.jobs.subprocess_call import call_in_subprocess_if_large
+from langseam_app.desktop.jobs.worker import one_step
 from langseam_app.desktop.plot.picture import PICTURES, as_png
 from langseam_app.desktop.plot.picture_dialog import PictureDialog
 from langseam_app.desktop.plot.view import PlotView
@@ -30,8 +33,6 @@ from langseam_app.desktop.session.session import Session
 from langseam_app.desktop.widgets import file_dialogs
 from langseam_app.desktop.widgets.basic import Answer, ask
 from langseam_app.earlier_outputs import recording_outputs
-
-_MOST_MESSAGES = 5
 
 
 def _mark_and_record(mark: Callable[..., Receipt], work: Work, path: str) -> Receipt:
@@ -48,7 +49,8 @@ class Exports(QObject):
     """Asks where each export should go, and writes it in the background."""
 
     written = Signal(str)  # a message for the status bar
-    warned = Signal(str)  # a warning about marks that could not be written
+    marked = Signal(str)  # the receipt for a marked copy
+    warned = Signal(str)  # the same, if it says that some marks could not be written
 
     def __init__(self, window: QWidget, session: Session, job_queue: JobQueue) -> None:
         super().__init__(window)
@@ -68,70 +70,64 @@ class Exports(QObject):
             self._write_work(path, partial(formats.export, path=path, format=kind))
 
     def mark(self) -> None:
-        """Writes a copy of each open file with language marks. Corrections override existing marks."""
-        source, answer = self._session.state.source, Answer.No
-        if source.declared.marks:
-            answer = ask(
-                self._window,
-                "Marked copy",
-                "Some of these files have language marks already. Keep them in the copies?"
-                if source.files
-                else "This file has language marks already. Keep them in the copy?",
-                "Either way, your corrections go in.",
-                Answer.No,  # keep
-                Answer.Yes,  # replace
-                Answer.Cancel,
-                labels=("&Keep Them", "&Replace Them"),
-            )
-        if answer == Answer.Cancel:
-            return
-        write = partial(formats.mark, replace=answer == Answer.Yes)
-        if source.files:
-            self._mark_each(source, write)
-            return
-        stem = Path(source.name).stem or self._session.document.stem
-        name = f"{stem}-marked{marked_extension(source.kind, source.name)}"
-        if path := file_dialogs.ask_file_to_write(self._window, "Export", "Marked copy", name):
-            self._write_marked(path, write, f"Wrote {path}")
+        """Shows what a marked copy of each open file would change, and writes what the user then chooses."""
+        self._with_work("Counting the marks", self._preview_marks)
 
-    def _mark_each(self, source: Source, write: Callable[..., Receipt]) -> None:
+    def _preview_marks(self, work: Work) -> None:
+        source, dialog = work.source, MarkDialog(self._window, work)
+        accepted, mark = dialog.exec(), partial(formats.mark, **dialog.choices)
+        dialog.deleteLater()
+        if accepted and source.files:
+            self._mark_each(work, mark)
+        elif accepted:
+            stem = Path(source.name).stem or self._session.document.stem
+            name = f"{stem}-marked{marked_extension(source.kind, source.name)}"
+            if path := file_dialogs.ask_file_to_write(self._window, "Export", "Marked copy", name):
+                self._write_marked(work, path, mark, f"Wrote {Path(path).name}")
+
+    def _mark_each(self, work: Work, mark: Callable[..., Receipt]) -> None:
         if folder := file_dialogs.ask_folder(self._window, "Choose a folder for the marked copies"):
-            paths = marked_paths(source, folder).values()
+            paths = marked_paths(work.source, folder).values()
             message = f"Wrote {format_count(len(paths), 'marked file')} in {folder}"
-            if unmarkable := len(source.files) - len(paths):
+            if unmarkable := len(work.source.files) - len(paths):
                 message += f", and passed over {unmarkable:,} with no place for marks"
             if self._may_replace(paths):
-                self._write_marked(folder, partial(_mark_and_record, write), message)
+                self._write_marked(work, folder, partial(_mark_and_record, mark), message)
 
-    def _write_marked(self, path: str, mark: Callable[..., Receipt], message: str) -> None:
-        activity = f"Writing {Path(path).name}"
-
+    def _write_marked(self, work: Work, path: str, mark: Callable[..., Receipt], message: str) -> None:
         def done(receipt: Receipt) -> None:
-            self.written.emit(message)
-            if messages := receipt.messages:
-                shown = [*map(printable, messages[:_MOST_MESSAGES])]
-                if len(messages) > _MOST_MESSAGES:
-                    shown.append("…")
-                self.warned.emit(f"{message}, but " + "\n".join(shown))
+            (self.warned if receipt.messages else self.marked).emit(
+                " ".join([f"{message}.", *describe_receipt(receipt)])
+            )
 
-        def write(work: Work) -> None:
-            job = partial(call_in_subprocess_if_large, partial(mark, path=path), work)
-            self._job_queue.call(activity, job, done, cancellable=False)
+        job = partial(call_in_subprocess_if_large, partial(mark, path=path), work)
+        self._job_queue.call(f"Writing {Path(path).name}", job, done, cancellable=False)
 
-        self._with_work(activity, write)
+    def export_summary(self, by: tuple[str, ...]) -> None:
+        """Exports the summary as CSV, grouped by the fields `by`."""
+        self._export_summed_up(
+            "CSV of the summary",
+            "csv",
+            lambda work, path: summary_tables.summary(with_relative_names(work, path), by),
+        )
 
-    def export_summary(self, by: str | None) -> None:
-        """Exports the summary as CSV, grouped by the field `by`, or for the whole text if that is None."""
-        name = f"{self._session.document.stem}-summary.csv"
+    def export_chart(self, by: tuple[str, ...]) -> None:
+        """Exports the summary's chart as SVG, grouped by the fields `by`, in the window's colours."""
+        style = ChartStyle(colours=self._session.colours.names(self._session.findings.shares))
+        self._export_summed_up(
+            "Chart of the summary",
+            "svg",
+            lambda work, _: one_step(lambda: chart(named_summary(work, by), style)),
+        )
+
+    def _export_summed_up(
+        self, label: str, extension: str, render: Callable[[Work, str], Iterable[bytes]]
+    ) -> None:
+        name = f"{self._session.document.stem}-summary.{extension}"
         if self._job_queue.activity:
             self.written.emit(f"{self._job_queue.activity}: wait for that first.")
-        elif path := file_dialogs.ask_file_to_write(self._window, "Export", "CSV of the summary", name):
-            self._with_work(
-                "Summing up",
-                lambda work: self._write_pieces(
-                    path, summary_tables.summary(with_relative_names(work, path), by or ())
-                ),
-            )
+        elif path := file_dialogs.ask_file_to_write(self._window, "Export", label, name):
+            self._with_work("Summing up", lambda work: self._write_pieces(path, render(work, path)))
 
     def export_picture(self, kind: str, plot: PlotView) -> None:
         """Asks for a picture's options, and exports `plot` in the format `kind`, "png" or "svg"."""

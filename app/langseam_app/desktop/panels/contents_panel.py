@@ -40,6 +40,7 @@ class ContentsPanel(BackgroundPanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._tally: GroupStatistics | None = None
+        self._depths = np.empty(0, np.int64)  # of each group
         self._unread: tuple[UnreadableFile, ...] = ()
         self.grouping = name_widget(QComboBox(), "What to list")
         self.search = name_widget(
@@ -49,7 +50,7 @@ class ContentsPanel(BackgroundPanel):
         self.view = ItemTable(
             "Contents",
             [
-                Column("Name", self._name),
+                Column("Name", self._indented_name),
                 Column(
                     "Languages", self._languages, "Languages", partial(self._sort_keys, self._language_keys)
                 ),
@@ -107,6 +108,7 @@ class ContentsPanel(BackgroundPanel):
 
     def _show_tally(self, tally: GroupStatistics | None) -> None:
         self._tally = tally
+        self._depths = tally.contents.depths() if tally else np.empty(0, np.int64)
         self._unread = (
             self.session.state.source.unreadable_files if tally and tally.contents.field == FILE else ()
         )
@@ -146,6 +148,10 @@ class ContentsPanel(BackgroundPanel):
         if self._tally and item >= len(self._unread):
             return self._tally.contents.names[item - len(self._unread)]
         return printable(self._unread[item].label)
+
+    def _indented_name(self, item: int) -> str:
+        group = item - len(self._unread)
+        return "\N{EM SPACE}" * (self._depths.item(group) if group >= 0 else 0) + self._name(item)
 
     def _languages(self, item: int) -> str:
         if (shares := self.shares_in(item)) is None:

@@ -40,5 +40,9 @@ class LanguageColours:
         """Returns the colour of the language `tag`, or grey for a tag that names no language."""
         return QColor(GREY if tag in (UNKNOWN, *NEUTRAL) else COLOURS[self._slot(tag)])
 
+    def names(self, tags: Iterable[str]) -> dict[str, str]:
+        """Returns the colour of each of `tags` as "#rrggbb", for a chart."""
+        return {tag: self.of(tag).name() for tag in tags}
+
     def _slot(self, tag: str) -> int:
         return self._moved.get(tag, _usual_slot(tag))

@@ -6,12 +6,13 @@ from itertools import groupby
 from typing import NamedTuple, cast
 from urllib.parse import unquote
 
+from langseam.formats.documents.epub_contents import chapter_depths
 from langseam.formats.documents.left_out import OUTSIDE_SPINE, TITLES, LeftOutText, with_left_out
 from langseam.formats.documents.mark_plan import MarkPlan
 from langseam.formats.documents.webpage import html_marker
 from langseam.formats.documents.webpage.html_reader import Page, decode, italic_classes
 from langseam.formats.errors import Unreadable
-from langseam.formats.parts import Declared, TextBuilder
+from langseam.formats.parts import DEPTH, Declared, TextBuilder
 from langseam.formats.shared.archive import Archive, Node, entry_name, open_archive
 from langseam.formats.shared.patching import patch_bytes
 from langseam.formats.source import Source, Work
@@ -54,6 +55,7 @@ class Book:
         ]
         self._titles = [each.text or "" for each in package.iterfind(".//{*}title")]
         items = {item.get("id"): item for item in package.iterfind(".//{*}item")}
+        self._depths, self._depth = self._read_depths(archive), 0
         self._italics: set[str] = set()
         for item in items.values():
             if item.get("media-type") == "text/css" and (name := _entry(package_name, item)) in archive:
@@ -89,21 +91,34 @@ class Book:
             ):
                 with suppress(Unreadable, KeyError):  # such a page may be damaged or missing
                     page = Page.parse(decode(archive.markup(name), None).text, kind != "text/html")
-                    is_contents = kind == _CONTENTS_TYPE or "nav" in item.get("properties", "").split()
-                    yield TITLES if is_contents else OUTSIDE_SPINE, page.builder.text
+                    yield TITLES if _is_contents(item) else OUTSIDE_SPINE, page.builder.text
                     yield from page.left_out_texts
 
+    def _read_depths(self, archive: Archive) -> dict[str, int]:
+        depths: dict[str, int] = {}
+        for name, item in self._items:
+            with suppress(
+                Unreadable, KeyError, SyntaxError
+            ):  # the book can be read without its table of contents
+                depths = (_is_contents(item) and chapter_depths(archive.tree(name), name)) or depths
+        return depths
+
     def _add_chapter(self, name: str, content: bytes, xml: bool) -> None:
+        self._depth = self._depths.get(name, self._depth)  # a page that is not listed continues the last
         try:
             markup = decode(content, None)
             page = Page(self.builder, markup.text, xml, self.language)
             page.italics |= self._italics
-            page.start_part(chapter=name)
+            page.start_part(chapter=name, **{DEPTH: self._depth})
             page.walk()
         except Unreadable as error:
             raise Unreadable(f"it is damaged: in {name}, {error}") from error
         self.language = self.language or page.language
         self.chapters[name] = Chapter(content, markup.encoding or "utf-8", page)
+
+
+def _is_contents(item: dict[str, str]) -> bool:
+    return item.get("media-type") == _CONTENTS_TYPE or "nav" in item.get("properties", "").split()
 
 
 def _entry(package_name: str, item: Node) -> str:
