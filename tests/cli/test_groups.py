@@ -104,11 +104,17 @@ def test_corrected_posts_are_grouped_from_saved_work_alone(name, rows):
     ]
 
 
-def test_a_saved_collection_gives_what_pooling_its_files_gives(rows):
-    paths = ["talks/a.cha", "talks/b.cha"]
-    source = build_collection("talks", [(path, read(path)) for path in paths])
+@pytest.mark.parametrize(
+    ("paths", "field"),
+    [(["talks/a.cha", "talks/b.cha"], "sex"), (["empty.txt", "posts.csv", "a.txt", "b.txt"], "city")],
+)
+def test_a_saved_collection_gives_what_pooling_its_files_gives(paths, field, rows):
+    for name, text in (("empty.txt", ""), ("a.txt", f"{ENGLISH}. {SPANISH}"), ("b.txt", SPANISH)):
+        write(name, text)
+    source = build_collection(f"{len(paths)} files", [(path, read(path)) for path in paths])
     export(track_source(source, {}), "work.json")
-    assert rows("track", "work.json", "--by", "sex") == rows("track", "talks", "--pool", "--by", "sex")
+    for options in (["--by", field], ["--by", "file"], ["--phrases"]):
+        assert rows("track", "work.json", *options) == rows("track", *paths, "--pool", *options)
 
 
 def test_nested_keys_of_json_are_fields(rows):

@@ -1,6 +1,6 @@
 """Divides a text into groups by its fields, such as speaker, sex or month."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from langseam.formats.errors import as_file_error
 from langseam.formats.metadata_table import MetadataTable, read_metadata_table
 from langseam.formats.parts import DEPTH, FILE_LINE, Parts, Value
 from langseam.formats.registry import FILE
-from langseam.formats.source import Source, Work
+from langseam.formats.source import Source
 from langseam.segmentation import Division
 
 Key = tuple[Value, ...]  # a group's value of each field. "" stands for none.
@@ -85,15 +85,15 @@ class Grouping:
         """Returns the names of all the fields that `source` has, with those of the tables."""
         return [*group_fields(source), *(name for table in self.tables for name in table.columns)]
 
-    def divide(self, work: Work) -> Iterator[tuple[str, Work, GroupedText]]:
-        """Yields each file of `work`: its value of the field `file`, the work on it, and its groups.
+    def divide(self, source: Source) -> dict[str, GroupedText]:
+        """Divides each file of `source` into groups. Returns them by the file's value of the field `file`.
 
         Raises:
-            FileError: A field that is grouped by period has no dates, or ambiguous ones.
+            FileError: A field that is grouped by period has no dates, or ambiguous ones, or a table's rows
+                cannot be matched.
         """
-        labels = [each.label for each in work.source.files] or [work.source.name]
-        for label, own in zip(labels, work.per_file(), strict=True):
-            yield label, own, self._divide_file(own.source, label)
+        files = {label: own for label, _, own in source.files} or {source.name: source}
+        return {label: self._divide_file(own, label) for label, own in files.items()}
 
     def _divide_file(self, source: Source, label: str) -> GroupedText:
         messages: list[str] = []

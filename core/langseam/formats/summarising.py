@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
+import numpy as np
+
 from langseam.boundaries import NO_BOUNDARIES
 from langseam.formats.corpora.text_column import quoted_list
-from langseam.formats.grouping import Grouping, Key, no_such_field
+from langseam.formats.grouping import GroupedText, Grouping, Key, no_such_field
 from langseam.formats.parts import Value
-from langseam.formats.source import Work
+from langseam.formats.source import Source, Work
 from langseam.phrases import Phrase, PhraseCounts, foreign_phrases
 from langseam.segmentation import Division
 from langseam.summary import Summary, Tally, tally
@@ -51,11 +53,15 @@ class GroupCounts(Generic[Counts]):
     choices: dict[str, None] = field(default_factory=dict)  # the fields that any of them has
     messages: list[str] = field(default_factory=list)
 
-    def update(self, other: "GroupCounts[Counts]") -> None:
-        """Adds the files of `other`, which must not be used afterwards."""
-        for key, counts in other.counts.items():
+    def add(self, groups: Iterable[tuple[Key, Counts]]) -> None:
+        """Adds the counts of `groups`, which must not be used afterwards."""
+        for key, counts in groups:
             if self.counts.setdefault(key, counts) is not counts:
                 self.counts[key].update(counts)
+
+    def update(self, other: "GroupCounts[Counts]") -> None:
+        """Adds the files of `other`, which must not be used afterwards."""
+        self.add(other.counts.items())
         for name, files in other.lacking.items():
             self.lacking.setdefault(name, []).extend(files)
         self.files += other.files
@@ -112,16 +118,32 @@ def count_groups(
     work: Work, grouping: Grouping, count: Callable[[Work, Division], list[Counts]]
 ) -> GroupCounts[Counts]:
     """Counts each group that `grouping` makes of `work`. `count` is `tally_languages` or `tally_phrases`."""
-    total = GroupCounts[Counts](work.source.name, grouping.by)
-    for label, own, (division, keys, lacking, messages) in grouping.divide(work):
-        counts = dict(zip(keys, count(own, division), strict=True))
-        if lacking and not own.source.text.strip():  # an empty file makes no blank group
-            counts = {}
-        choices = dict.fromkeys(grouping.choices(own.source))
-        total.update(
-            GroupCounts(label, grouping.by, counts, 1, {name: [label] for name in lacking}, choices, messages)
-        )
+    source, files = work.source, grouping.divide(work.source)
+    total = GroupCounts[Counts](source.name, grouping.by, files=len(files))
+    total.choices = dict.fromkeys(grouping.choices(source))
+    for label, (_, _, lacking, messages) in files.items():
+        for name in lacking:
+            total.lacking.setdefault(name, []).append(label)
+        total.messages += messages
+    # Counting many small files at once is several times faster, but the joined text lacks their own tokens.
+    if source.files and not any(each.source.tokens for each in source.files):
+        keys, division = _joined_groups(source, files.values())
+        total.add(zip(keys, count(work, division), strict=False))
+    else:
+        for own, (division, keys, _, _) in zip(work.per_file(), files.values(), strict=True):
+            total.add(zip(keys, count(own, division), strict=True))
     return total
+
+
+def _joined_groups(source: Source, files: Iterable[GroupedText]) -> tuple[list[Key], Division]:
+    """Divides a whole collection. The line ends between its files are one more group, which has no key."""
+    numbers: dict[Key, int] = {}
+    starts, groups = [], []
+    for (_, start, own), (division, keys, _, _) in zip(source.files, files, strict=True):
+        own_numbers = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+        starts += [start + division.starts, np.array([start + len(own.text)])]
+        groups += [own_numbers[division.groups], np.array([-1])]
+    return [*numbers], Division(np.concatenate(starts), np.concatenate(groups) % (len(numbers) + 1))
 
 
 def tally_languages(work: Work, division: Division) -> list[Tally]:

@@ -50,12 +50,12 @@ class GroupedSentences(NamedTuple):
 
 def grouped_sentences(work: Work, grouping: Grouping) -> GroupedSentences:
     """Looks up the fields of `grouping` in `work`. One that it does not have raises a FileError."""
-    files = [*grouping.divide(work)]
+    files = grouping.divide(work.source).values()
     for name in grouping.by:
-        if all(name in grouped.lacking for _, _, grouped in files):
+        if all(name in each.lacking for each in files):
             raise no_such_field(work.source.name, name, grouping.choices(work.source))
-    messages = [message for _, _, grouped in files for message in grouped.messages]
-    return GroupedSentences(work, grouping.by, [each[1:] for each in files], messages)
+    messages = [message for each in files for message in each.messages]
+    return GroupedSentences(work, grouping.by, [*zip(work.per_file(), files, strict=True)], messages)
 
 
 def sentences(work: Work) -> Iterator[bytes]:
