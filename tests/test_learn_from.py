@@ -14,6 +14,13 @@ import langseam
 from langseam import formats
 from langseam.corrections import Corrections
 from langseam.errors import FileError
+from langseam.file_tracking import track_source
+from langseam.formats.collection import build_collection
+from langseam.ranges import Ranges
+from langseam.review.learning_from import apply_learnt
+from langseam.review.model import ReviewModel
+from langseam.review.source_features import features_of
+from langseam.settings import LearntFile
 
 ROOMS = ["hall", "yard", "garden", "kitchen", "library", "stable", "cellar", "tower"]
 OLD = [f"The old captain was asleep in the {room}." for room in ROOMS]
@@ -95,6 +102,17 @@ def test_a_mistake_in_many_spellings_is_found_in_words_that_were_never_labelled(
     lines = [f"They put the {stem} in the {room}." for stem in stems[1:] for room in ROOMS[:2]]
     texts = [f"We left a {stems[0]} at the station."]
     assert learnt(stems[0], texts, token_file(tmp_path, lines, dict.fromkeys(stems, "kv"))) == {"kv"}
+
+
+def test_only_a_spelling_that_was_always_a_name_becomes_one(tmp_path):
+    lines = [f"We met {name} in the {room}." for name in ("Lucy", "Mary", "Hope") for room in ROOMS]
+    old = token_file(tmp_path, [*lines, "There is hope."], dict.fromkeys(["Lucy", "Mary", "Hope"], "ne"))
+    texts = ["We met Lucy in the town, and then we met Alice and Hope there."]
+    assert (learnt("Lucy", texts, old), learnt("(Alice|Hope)", texts, old)) == ({"und-x-name"}, {"en"})
+
+
+def test_corrections_that_name_no_language_change_nothing(tmp_path):
+    assert learnt("captain", NEW, saved_work(tmp_path, OLD, "captain", "zxx")) == {"en"}
 
 
 def test_a_transcript_teaches_its_marked_words(tmp_path):
@@ -222,9 +240,6 @@ def test_a_review_does_not_ask_again_and_its_answers_outrank_the_file(tmp_path):
 
 
 def test_a_saved_collection_teaches_the_corrections_of_each_file(tmp_path):
-    from langseam.file_tracking import track_source
-    from langseam.formats.collection import build_collection
-
     files = [
         (name, formats.read(written(tmp_path, name, text)))
         for name, text in (("a.txt", OLD[1][12:]), ("b.txt", "An old captain."))
@@ -236,6 +251,18 @@ def test_a_saved_collection_teaches_the_corrections_of_each_file(tmp_path):
     )
     assert len(json.loads((tmp_path / "old.json").read_bytes())["files"]) == 2
     assert learnt("captain", NEW, tmp_path / "old.json") == {"fr"}
+
+
+def test_without_its_file_saved_work_refits_to_the_changes_that_it_was_saved_with(tmp_path):
+    saved = formats.read(saved_work(tmp_path, OLD, "captain", "fr"))
+    settings = replace(
+        saved.saved.settings, learn_from=(LearntFile("gone.csv", "0" * 64, (), tmp_path / "gone.csv"),)
+    )
+    start = saved.text.index("garden")
+    # Alone, the corrections would change every "captain".
+    kept = saved.saved._replace(learnt=Ranges.of([(start, start + len("garden.\n"), "de")]))
+    features = apply_learnt(features_of(saved, settings), settings, kept)
+    assert ReviewModel(features, kept.corrections).learnt == kept.learnt
 
 
 @pytest.fixture(scope="module")

@@ -26,9 +26,11 @@ def track_joined(
     if learn_from is None:
         return track_text(text, settings, boundaries), NO_RANGES
     from langseam.formats.source import Source  # late, since the readers and the review are slow to load
-    from langseam.review.learning_from import learning_from, track_learning
+    from langseam.review.learning_from import learn_from_files, track_learning
 
-    return track_learning(Source(text, boundaries=boundaries), learning_from(settings, learn_from), NO_RANGES)
+    return track_learning(
+        Source(text, boundaries=boundaries), learn_from_files(settings, learn_from), NO_RANGES
+    )
 
 
 def track_many(

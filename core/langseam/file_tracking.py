@@ -51,9 +51,9 @@ def track_file(
     given = {name: value for name, value in given.items() if value is not None}
     source, files = read(path, **reading), tuple[LearntFile, ...]()
     if learn_from is not None:
-        from langseam.review.learning_from import learning_from  # late, as in `_tracked`
+        from langseam.review.learning_from import learn_from_files  # late, as in `_tracked`
 
-        files = learning_from(
+        files = learn_from_files(
             replace(_settings_for(source, given), learn_from=()), learn_from, reading
         ).learn_from
     return track_source(source, given, files)

@@ -39,10 +39,10 @@ class Pipeline:
         self._has_marks_option = "marks" in options
         self.settings = Settings.of(**self._given_settings)
         if paths := options.get("learn_from"):
-            from langseam.review.learning_from import learning_from  # late, since it loads Numba
+            from langseam.review.learning_from import learn_from_files  # late, since it loads Numba
 
             with announcing_compilation():
-                self.settings = learning_from(self.settings, paths, self.reading, say)
+                self.settings = learn_from_files(self.settings, paths, self.reading, say)
         self.learnt_paths = [str(each.path) for each in self.settings.learn_from]
 
     def kind_of(self, path: str) -> str:

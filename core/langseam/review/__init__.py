@@ -9,7 +9,7 @@ from langseam.collection import Results, as_one_text
 from langseam.corrections import Corrections, checked_tag
 from langseam.errors import SettingsError
 from langseam.formats.source import Source
-from langseam.review.learning_from import apply_learnt, learning_from
+from langseam.review.learning_from import apply_learnt, learn_from_files
 from langseam.review.model import ReviewModel
 from langseam.review.source_features import features_of
 from langseam.settings import Paths, Settings
@@ -71,7 +71,7 @@ class Review:
         learn_from: Paths | None = None,
         **parameters: object,
     ) -> None:
-        settings = learning_from(Settings.of(tracker, languages, prefer=prefer, **parameters), learn_from)
+        settings = learn_from_files(Settings.of(tracker, languages, prefer=prefer, **parameters), learn_from)
         self._text, boundaries = as_one_text(texts)
         self._edges = np.append(boundaries.offsets, len(self._text))
         self._features = apply_learnt(

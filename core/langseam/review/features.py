@@ -44,8 +44,9 @@ def language_group(tag: str) -> str:
 class ReviewFeatures:
     """A text's words, the tracker's guess for each, and the features of each rival language at each word.
 
-    It is built once for a text and its settings. It holds nothing of any correction, so threads can share it.
-    A `ReviewModel` is then fitted to each set of corrections. Words are identified by their index.
+    It is built once for a text and its settings, and then given whatever was learnt from other files. It
+    holds nothing of the text's own corrections, so threads can share it. A `ReviewModel` is fitted to each
+    set of those. Words are identified by their index.
 
     Attributes:
         starts, ends: Each word's offsets in the text.
@@ -59,6 +60,7 @@ class ReviewFeatures:
             those. Otherwise None.
         leading: The text's commonest languages, which are always rivals.
         miss_probabilities: Each word's rough probability of being a foreign word that the tracker missed.
+        trust: From 0 to 1, how well any labelled files support the log-odds before any answer.
     """
 
     def __init__(
@@ -117,6 +119,7 @@ class ReviewFeatures:
         self.miss_probabilities = self._miss_probabilities()
         # The system gives this array memory only as its tables are filled.
         self._features = np.zeros((_FIRST_TABLES, len(FEATURES), len(words)), np.int8)
+        self.trust = 0.0
         self._tables: dict[int, int] = {}  # by language
         self._given_tags: dict[int, str] = {}  # by language: the tags that `add_rivals` was given
         self.rivals([self.language_number(CATEGORIES[0])])

@@ -18,17 +18,17 @@ from langseam.formats.omissions import describe_files
 from langseam.formats.saved.provenance import is_unchanged
 from langseam.formats.source import Saved, Source
 from langseam.profiles.taught import revision as taught_revision
-from langseam.ranges import Ranges
+from langseam.ranges import NO_RANGES, Ranges
 from langseam.result import CATEGORIES, Result
 from langseam.review.features import ReviewFeatures, language_group
-from langseam.review.fitting import Answers
 from langseam.review.model import ReviewModel
 from langseam.review.pretraining import Pretrained
 from langseam.review.source_features import features_of
 from langseam.review.word_list import WordList
 from langseam.settings import Paths, Settings
 
-_KEPT_ODDS, _OTHER_ODDS = 2, -2  # log-odds that a neighbour's change does not overturn
+_LEAD = 2  # log-odds that a neighbour's change does not overturn
+_MOST_ROUNDS = 8
 
 
 class _Learnt(NamedTuple):
@@ -36,7 +36,7 @@ class _Learnt(NamedTuple):
     messages: list[str]
 
 
-def learning_from(
+def learn_from_files(
     settings: Settings,
     paths: Paths | None,
     choices: Mapping[str, str] | None = None,
@@ -75,7 +75,7 @@ def apply_learnt(features: ReviewFeatures, settings: Settings, saved: Saved | No
         models = _learnt(settings).models if settings.learn_from else []
     except FileError:
         if saved:
-            _keep_changes(features, saved.learnt)
+            _keep_changes(features, saved.learnt, saved.corrections if saved.learns else NO_RANGES)
             return features
         models = _learnt(
             replace(settings, learn_from=tuple(filter(is_unchanged, settings.learn_from)))
@@ -150,11 +150,18 @@ def _labelled_text(
     return joined.text, features, words, stretches
 
 
-def _keep_changes(features: ReviewFeatures, learnt: Ranges) -> None:
-    """Sets the log-odds before any answer so that they give the `learnt` changes, and no others."""
-    rivals, changed = features.add_rivals(learnt.tags), Answers.of(features, learnt)
-    words = np.arange(len(features.starts))
-    priors = features.priors(rivals, words).clip(max=_OTHER_ODDS)
-    priors[rivals.indices[changed.languages], changed.words] = _KEPT_ODDS
-    for language, log_odds in zip(rivals.languages.tolist(), priors, strict=True):
-        features.set_priors(language, words, log_odds)
+def _keep_changes(features: ReviewFeatures, learnt: Ranges, corrections: Ranges) -> None:
+    """Sets the log-odds before any answer so that, with the `corrections`, only `learnt` words change."""
+    rivals = features.add_rivals([*learnt.tags, *corrections.tags])
+    words = np.flatnonzero(~features.touched_by(corrections))
+    wanted = features.languages_with(learnt, words)
+    is_wanted = rivals.languages[:, None] == wanted
+    priors = np.where(is_wanted, _LEAD, features.priors(rivals, words).clip(max=-_LEAD))
+    for _ in range(_MOST_ROUNDS):
+        for language, log_odds in zip(rivals.languages.tolist(), priors, strict=True):
+            features.set_priors(language, words, log_odds)
+        # The corrections are fitted on top of these log-odds, and so may overturn some.
+        is_wrong = features.languages_with(ReviewModel(features, corrections).learnt, words) != wanted
+        if not is_wrong.any():
+            break
+        priors += np.where(is_wanted, _LEAD, -_LEAD) * is_wrong

@@ -197,7 +197,8 @@ class ReviewModel:
         words = np.flatnonzero((self._odds > 0) & self._is_open)
         # While answers are few, a spelling with no answer of its own needs a clear win to change.
         is_answered = np.isin(self.features.guesses.spellings[words], self._answered)
-        words = words[is_answered | (self._odds[words] > _EARLY_THRESHOLD * (1 - self._trust))]
+        threshold = _EARLY_THRESHOLD * (1 - max(self._trust, self.features.trust))
+        words = words[is_answered | (self._odds[words] > threshold)]
         is_free = self._may_change(words)
         return words[is_free], words[~is_free]
 

@@ -4,12 +4,11 @@ import numpy as np
 
 from langseam.boundaries import Offsets
 from langseam.ranges import Ranges
+from langseam.result import CATEGORIES
 from langseam.review import kernels
 from langseam.review.evidence import look_up
 from langseam.review.features import ReviewFeatures
 from langseam.review.fitting import (
-    CONFIRMING_ANSWERS,
-    DECISIVE_LETTERS,
     LONG_WORD,
     VARIANCES,
     Answers,
@@ -21,13 +20,13 @@ from langseam.review.fitting import (
     trust_in,
 )
 from langseam.review.kernels import Coefficients, Examples, Flags, Floats, Rivals
+from langseam.review.votes import Votes
 
 # These hyperparameters were chosen by benchmarks/learn_from.py.
 _LABELLED_SLOPES = 0.05  # the least variance of a feature's slope, where words are labelled one by one
 _LABELLED_SPELLING = 2.0  # the variance of a labelled spelling's own weight
 _USUAL_LETTERS = 4  # a labelled word counts in proportion to its letters, and one of this many counts once
 _CORRECTION_GAIN = 2  # how much more a correction counts here, where words have other contexts than its own
-_SYSTEMATIC = 30  # a mistake that was made in this many labelled spellings may be in a certain word too
 _SETTLED_ODDS = 2  # the least log-odds of a long word whose corrections all agree, in any context
 _EARLY_MARGIN = 1.0  # log-odds that a spelling without a label of its own loses, falling as trust grows
 _UNLIKE = 15  # two texts are unlike in a language if it is this many times commoner in one of them...
@@ -39,7 +38,7 @@ class Pretrained:
     """The review's weights after a fit to one text, which can then be applied to any number of others.
 
     Spellings and n-grams are known by their hashes. Languages have the numbers of the labelled text's
-    features, and a *column* of the weights is one of that text's rivals.
+    features.
     """
 
     def __init__(self, features: ReviewFeatures, labels: Ranges, corrections: Ranges) -> None:
@@ -54,25 +53,12 @@ class Pretrained:
         corrected, labelled = (Answers.of(features, each) for each in (corrections, labels))
         labelled = labelled.select(labelled.is_whole & ~features.touched_by(corrections)[labelled.words])
         rivals = features.add_rivals([*labels.tags, *corrections.tags])
-        self._languages = rivals.languages  # by column
+        self._languages = rivals.languages  # by column of the weights
         self._tags = [*map(features.given_tag, range(len(rivals.indices)))]  # by language
-        self._spelling_keys, self._occurrences = features.evidence.keys, features.counts
+        self._counts = np.bincount(guesses.languages, minlength=len(self._tags))  # of words, by guess
+        self._spelling_keys = features.evidence.keys
+        self._votes = Votes(features, labelled, corrected, len(self._tags))
         self._fit(features, rivals, labelled, corrected)
-
-        voters = corrected.select(corrected.is_whole).voters(guesses.spellings)
-        of_corrections, of_labels = (
-            _vote_keys(guesses.spellings[words], guesses.languages[words], rivals.indices[languages])
-            for words, languages, *_ in (voters, labelled)
-        )
-        self._vote_keys, self._votes = np.unique(np.append(of_corrections, of_labels), return_counts=True)
-        self._settled_keys = self._settled(
-            features, rivals, corrected.select(corrected.is_whole & (corrected.sizes == 1))
-        )
-        # These two are by guess and column.
-        shape = len(self._tags), len(self._languages)
-        self._was_given = _count_spellings(self._vote_keys, shape) > 0
-        self._is_systematic = _count_spellings(np.unique(of_labels), shape) >= _SYSTEMATIC
-        self._counts = np.bincount(guesses.languages, minlength=shape[0])  # of words, by guess
 
     def _fit(self, features: ReviewFeatures, rivals: Rivals, labelled: Answers, corrected: Answers) -> None:
         guessed = features.guesses.languages
@@ -85,25 +71,13 @@ class Pretrained:
         self._trust = trust_in(len(np.unique(corrected.ranges)) + mistakes)
         # The words that a review asks about are not typical, so corrections alone move fewer of the slopes.
         slopes = np.maximum(VARIANCES.slopes, np.float32(_LABELLED_SLOPES * trust_in(mistakes)))
-        self._weights, variances = (
-            initial_weights(features, rivals, self._phrases),
-            VARIANCES._replace(slopes=slopes),
-        )
+        variances = VARIANCES._replace(slopes=slopes)
+        self._weights = initial_weights(features, rivals, self._phrases)
         by_ngram = fit_weights(
             features, rivals, examples, corrected.context(guessed), variances, self._trust, self._weights
         )
         has_weight = by_ngram.any(axis=1)
         self._ngram_keys, self._by_ngram = features.ngram_keys[has_weight], by_ngram[has_weight]
-
-    def _settled(self, features: ReviewFeatures, rivals: Rivals, alone: Answers) -> Offsets:
-        """Returns the vote keys of the long words that were corrected `alone`, and never otherwise."""
-        words, languages, *_ = alone.select(
-            (features.ends - features.starts)[alone.words] >= DECISIVE_LETTERS
-        )
-        guesses = features.guesses
-        keys = _vote_keys(guesses.spellings[words], guesses.languages[words], rivals.indices[languages])
-        spellings, answers = np.unique(self._vote_keys >> 16, return_counts=True)
-        return np.intersect1d(keys, keys[answers[spellings.searchsorted(keys >> 16)] == 1])
 
     def apply(self, features: ReviewFeatures) -> None:
         """Replaces the log-odds before any answer, in the `features` of a text, with those of these weights.
@@ -115,37 +89,36 @@ class Pretrained:
         guesses, size = features.guesses, len(features.starts)
         numbers = np.array([*map(features.language_number, self._tags)])
         counts = np.bincount(guesses.languages, minlength=numbers.max() + 1)[numbers]
-        is_judged = self._was_given.any(axis=1) & (counts > 0)
         is_rarer = _is_far_rarer(counts, size, self._counts, self._counts.sum())
         is_commoner = _is_far_rarer(self._counts, self._counts.sum(), counts, size)
-        is_judged &= ~is_commoner
-        if not len(columns := np.flatnonzero(self._was_given[is_judged].any(axis=0))):
+        is_judged = self._votes.shown.any(axis=1) & (counts > 0) & ~is_commoner
+        if not (languages := np.flatnonzero(self._votes.shown[is_judged].any(axis=0)).tolist()):
             return
         words = np.flatnonzero(np.isin(guesses.languages, numbers[is_judged]))
-        rivals = features.add_rivals(self._tags[each] for each in self._languages[columns])
+        rivals = features.add_rivals(self._tags[each] for each in languages)
         spellings = look_up(self._spelling_keys, features.evidence.keys)
         odds = kernels.log_odds(guesses, rivals, self._weights_for(features, rivals, numbers, spellings))
         spelt, guessed = spellings[guesses.spellings[words]], look_up(numbers, guesses.languages[words])
+        before = features.priors(rivals, words)
 
         priors, was_labelled = {}, np.zeros(len(words), np.bool_)
-        for column, language in zip(columns.tolist(), self._languages[columns], strict=True):
-            rival, votes = numbers.item(language), self._votes_for(spelt, guessed, column)
-            is_free = may_change(features, rivals, words, np.full(len(words), rival, np.int16), votes)
-            is_free = (is_free & self._was_given[guessed, column]) | self._is_systematic[guessed, column]
-            is_free &= (votes > 0) | ~(is_rarer | is_commoner)[language]
-            old, new = (
-                features.priors(rivals, words)[rivals.indices[rival]],
-                odds[words, rivals.indices[rival]],
-            )
-            raised = np.maximum(new - _EARLY_MARGIN * (1 - self._trust) * (votes == 0), old)
-            priors[rival] = np.minimum(new, np.where(is_free, raised, old))
-            is_settled = np.isin(_vote_keys(spelt, guessed, column), self._settled_keys) & (
-                votes >= CONFIRMING_ANSWERS
-            )
-            priors[rival][is_settled] = priors[rival][is_settled].clip(_SETTLED_ODDS)
-            was_labelled |= votes > 0
+        for language in languages:
+            rival, support = numbers.item(language), self._votes.support(spelt, guessed, language)
+            is_free = may_change(features, rivals, words, np.full(len(words), rival, np.int16), support.votes)
+            is_free = (is_free & support.is_shown) | support.is_systematic
+            # The tracker finds new names and mixed words as well as these weights would.
+            if self._tags[language] in CATEGORIES:
+                is_free &= support.is_undisputed
+            elif is_rarer[language] or is_commoner[language]:
+                is_free &= support.votes > 0
+            old, new = before[rivals.indices[rival]], odds[words, rivals.indices[rival]]
+            raised = np.maximum(new - _EARLY_MARGIN * (1 - self._trust) * (support.votes == 0), old)
+            new = np.minimum(new, np.where(is_free, raised, old))
+            priors[rival] = np.where(support.is_settled, new.clip(_SETTLED_ODDS), new)
+            was_labelled |= support.votes > 0
         for rival, log_odds in priors.items():
             features.set_priors(rival, words, log_odds)
+        features.trust = self._trust
         features.miss_probabilities[words[was_labelled]] = 0
 
     def _weights_for(
@@ -161,10 +134,8 @@ class Pretrained:
         def select(weights: Floats, rows: Offsets | slice = slice(-1)) -> Floats:
             return np.ascontiguousarray(np.pad(weights, (0, 1))[rows][:, columns])  # so -1 gives zeros
 
-        by_spelling, ngrams = (
-            select(fitted.spellings, spellings),
-            look_up(self._ngram_keys, features.ngram_keys),
-        )
+        by_spelling = select(fitted.spellings, spellings)
+        ngrams = look_up(self._ngram_keys, features.ngram_keys)
         kernels.add_ngram_weights(features.ngrams, select(self._by_ngram, ngrams), ngrams >= 0, by_spelling)
         renumbered = look_up(features.evidence.keys, self._spelling_keys)
         return Coefficients(
@@ -176,12 +147,6 @@ class Pretrained:
             find_phrases(features, [tuple(map(renumbered.item, phrase)) for phrase in self._phrases]),
             np.zeros(len(features.starts), np.bool_),
         )
-
-    def _votes_for(self, spellings: Offsets, guesses: Offsets, column: int) -> Offsets:
-        """Counts how often each of the `spellings`, with its guess, was given the language of a `column`."""
-        votes = np.append(self._votes, 0)[look_up(self._vote_keys, _vote_keys(spellings, guesses, column))]
-        # A spelling that occurred only once could not be confirmed by a second answer.
-        return np.where(votes >= self._occurrences[spellings], votes * CONFIRMING_ANSWERS, votes)
 
 
 def _is_far_rarer(counts: Offsets, total: int, other_counts: Offsets, other_total: int) -> Flags:
@@ -205,15 +170,3 @@ def _shuffled(*parts: Examples) -> Examples:
     columns = [*map(np.concatenate, zip(*parts, strict=True))]
     order = np.random.RandomState(0).permutation(len(columns[0]))
     return Examples(*(column[order] for column in columns))
-
-
-def _vote_keys(spellings: np.ndarray, guesses: np.ndarray, columns: np.ndarray | int) -> Offsets:
-    """Returns one number for each spelling with its guess and the column of its answer."""
-    return np.asarray(spellings.astype(np.int64) << 32 | guesses.astype(np.int64) << 16 | columns)
-
-
-def _count_spellings(vote_keys: Offsets, shape: tuple[int, int]) -> Offsets:
-    """Counts distinct `vote_keys` by guess and column."""
-    counts = np.zeros(shape, np.int64)
-    np.add.at(counts, (vote_keys >> 16 & 0xFFFF, vote_keys & 0xFFFF), 1)
-    return counts

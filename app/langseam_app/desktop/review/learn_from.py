@@ -44,10 +44,10 @@ class LearnFromCommands(QObject):
         settings = replace(document.settings, learn_from=())
 
         def learn() -> tuple[LearntFile, ...]:
-            from langseam.review.learning_from import learning_from
+            from langseam.review.learning_from import learn_from_files
 
             kept = (each.path for each in earlier if each.path.is_file())
-            return learning_from(
+            return learn_from_files(
                 settings, [*kept, *paths], document.source.choices, messages.append
             ).learn_from
 
