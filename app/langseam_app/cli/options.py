@@ -43,24 +43,22 @@ def reading_options(command: Command) -> Command:
             "read_as",
             callback=_validate_format,
             metavar="FORMAT",
-            help=f"Read the input as this format, whatever its name or looks: {', '.join(READERS)}.",
+            help="Read as this format, such as text, csv or chat.",
         ),
         click.option(
             "--encoding",
             metavar="NAME",
             callback=_validate_encoding,
-            help="The input's encoding. By default it is detected.",
+            help="The encoding, in place of the detected one.",
         ),
         click.option("--column", metavar="NAME", help="A table's column of text, by name or number."),
-        click.option(
-            "--sheet", metavar="NAME", help="A workbook's sheet. By default, all that have the column."
-        ),
+        click.option("--sheet", metavar="NAME", help="The one sheet of a workbook to read."),
         click.option(
             "--tier",
             metavar="NAME",
             multiple=True,
             callback=lambda _context, _option, names: ",".join(names),
-            help="A tier of speech in an ELAN or Praat file. It may be given several times.",
+            help="An ELAN or Praat tier of speech. Repeatable.",
         ),
     ]
     for option in reversed(options):
@@ -81,76 +79,54 @@ jobs_option = click.option(
 marks_option = click.option(
     "--marks",
     type=click.Choice(MARKS),
-    help="Keep the file's labels and guess the rest, use only them, or guess everything. The default is keep "
-    "for transcripts and token files, and ignore for the rest.",
+    metavar="MODE",
+    help="The file's own labels: keep them, use only them, or ignore them. [keep for transcripts and tokens]",
 )
 learn_from_option = click.option(
     "--learn-from",
     metavar="FILE",
     multiple=True,
-    help="Learn from saved corrections, a word list or a labelled corpus, for this run. It may be repeated.",
+    help="Learn from saved corrections, a word list or a labelled corpus. Repeatable.",
 )
-force_option = click.option("--force", is_flag=True, help="Replace saved work even if it holds corrections.")
+force_option = click.option("--force", is_flag=True, help="Replace saved work even if it has corrections.")
 
 
 def tracker_options(command: Command) -> Command:
     """Adds an option for each tracker setting to `command`. One that the user does not give is None."""
-    by_tracker: dict[str, dict[str, Parameter]] = {}
-    for tracker, info in TRACKERS.items():
+    by_name: dict[str, list[Parameter]] = {}
+    for info in TRACKERS.values():
         for parameter in info.parameters:
-            by_tracker.setdefault(parameter.name, {})[tracker] = parameter
+            by_name.setdefault(parameter.name, []).append(parameter)
+    others = ", ".join(name for name in TRACKERS if name != DEFAULT_TRACKER)
     options = [
         click.option(
             "-t",
             "--tracker",
             type=click.Choice(list(TRACKERS)),
-            help=f"What places the switches. The default is {DEFAULT_TRACKER}.",
+            metavar="NAME",
+            help=f"{DEFAULT_TRACKER} (the default), {others}. Add --help to see its own parameters.",
         ),
         click.option(
             "-l",
             "--languages",
-            metavar="en,ar",
-            help="Choose among these only: tags or English names, with commas.",
+            metavar="TAGS",
+            help="Choose only among these tags or names: en,Arabic.",
         ),
         click.option(
             "--prefer",
-            metavar="de,en",
-            help="Expect these languages, and still find others. By default, the one that the file declares.",
+            metavar="TAGS",
+            help="Expect these, and still find others.",
         ),
-        *(_parameter_option(name, each) for name, each in by_tracker.items()),
+        *(_parameter_option(name, each) for name, each in by_name.items()),
     ]
     for option in reversed(options):
         command = option(command)
     return command
 
 
-def _parameter_option(name: str, by_tracker: dict[str, Parameter]) -> Callable[[Command], Command]:
-    """Returns the option for a parameter that one or more trackers have, with the defaults in its help."""
-    first = next(iter(by_tracker.values()))
-    ranges: dict[str, list[str]] = {}
-    for tracker, each in by_tracker.items():
-        limits = "" if each.choices else "{:g} to {:g}, ".format(*each.limits)
-        ranges.setdefault(f"{limits}default {each.default}", []).append(tracker)
-    defaults = "; ".join(
-        text if len(trackers) == len(TRACKERS) else f"{', '.join(trackers)}: {text}"
-        for text, trackers in ranges.items()
-    )
-    # Trackers may share a setting's name and mean different things by it.
-    meaning = (
-        first.help if len({each.help for each in by_tracker.values()}) == 1 else _help_by_tracker(by_tracker)
-    )
-    choices = list(dict.fromkeys(choice for each in by_tracker.values() for choice in each.choices))
+def _parameter_option(name: str, parameters: list[Parameter]) -> Callable[[Command], Command]:
+    """Returns the option for the `parameters` of this `name`. `help_layout` writes its help."""
+    choices = list(dict.fromkeys(choice for each in parameters for choice in each.choices))
     return click.option(
-        "--" + name.replace("_", "-"),
-        name,
-        type=click.Choice(choices) if choices else float,
-        metavar=None if choices else "NUMBER",
-        help=f"{meaning} [{defaults}]",
+        "--" + name.replace("_", "-"), name, type=click.Choice(choices) if choices else float, hidden=True
     )
-
-
-def _help_by_tracker(by_tracker: dict[str, Parameter]) -> str:
-    trackers: dict[str, list[str]] = {}
-    for tracker, each in by_tracker.items():
-        trackers.setdefault(each.help, []).append(tracker)
-    return " ".join(f"({', '.join(names)}) {text}" for text, names in trackers.items())

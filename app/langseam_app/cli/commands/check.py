@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from langseam.errors import FileError
+from langseam_app.cli.help_layout import SectionedCommand
 from langseam_app.cli.options import (
     force_option,
     jobs_option,
@@ -27,18 +28,17 @@ if TYPE_CHECKING:
 _FORMATS = {"csv", "json", "jsonl"}  # besides the table
 
 
-@click.command()
+@click.command(cls=SectionedCommand)
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option(
     "-f",
     "--format",
     type=click.Choice(["table", "csv", "json", "jsonl"], case_sensitive=False),
-    help="By default it follows the extension of -o, or is table.",
+    metavar="NAME",
+    help="table, csv, json or jsonl. By default, the extension of -o decides.",
 )
 @click.option("-o", "--output", metavar="PATH", help="The file to write to.")
-@click.option(
-    "--against", metavar="OTHER", help="Compare with the labels of this file, and give Cohen's kappa."
-)
+@click.option("--against", metavar="OTHER", help="Compare with this file's labels, and give kappa.")
 @click.option("--labels", metavar="NAME", help="A table's column of languages, by name or number.")
 @force_option
 @jobs_option
@@ -54,7 +54,7 @@ def check(
     jobs: int | None,
     **options: Any,
 ) -> None:
-    """Compare a file's marks with what is detected, or with another file's.
+    """Compare a file's marks with the tracker's, or another file's.
 
     It gives the share of letters and of switches that agree, and lists each passage that does not. FILE may
     also be a folder.

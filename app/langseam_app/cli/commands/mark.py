@@ -14,6 +14,7 @@ import click
 from langseam.errors import FileError, LangseamError
 from langseam.formats import READERS
 from langseam.formats.shared.safe_text import printable
+from langseam_app.cli.help_layout import SectionedCommand
 from langseam_app.cli.options import (
     force_option,
     jobs_option,
@@ -35,7 +36,7 @@ _STDOUT = "-"
 _BINARY_STARTS = (b"PK\x03\x04", b"PAR1")  # of a zip file, such as Word's, and of Parquet
 
 
-@click.command()
+@click.command(cls=SectionedCommand)
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option(
     "-o",

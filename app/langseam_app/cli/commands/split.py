@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from langseam_app.cli.help_layout import SectionedCommand
 from langseam_app.cli.options import (
     force_option,
     learn_from_option,
@@ -14,7 +15,7 @@ from langseam_app.cli.options import (
 from langseam_app.cli.terminal import print_lines, say
 
 
-@click.command()
+@click.command(cls=SectionedCommand)
 @click.argument("file")
 @click.option("-o", "--output", metavar="DIR", required=True, help="The folder to write to.")
 @force_option

@@ -4,11 +4,12 @@ from typing import Any
 
 import click
 
+from langseam_app.cli.help_layout import SectionedCommand
 from langseam_app.cli.options import reading_arguments, reading_options
 from langseam_app.cli.terminal import announcing_compilation, print_lines, say
 
 
-@click.command()
+@click.command(cls=SectionedCommand)
 @click.argument("tag")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--name", help="What to call the language.")
@@ -17,16 +18,16 @@ from langseam_app.cli.terminal import announcing_compilation, print_lines, say
     "--labelled",
     metavar="LABEL",
     multiple=True,
-    help="The files' label for the language, such as lang2, if it is not TAG. It may be given several times.",
+    help="The files' label for the language, such as lang2, if it is not TAG. Repeatable.",
 )
 @reading_options
 def teach(
     tag: str, files: tuple[str, ...], name: str | None, labelled: tuple[str, ...], **options: Any
 ) -> None:
-    """Learn a language from text that is all in it, or from the words that are labelled with it.
+    """Learn a language from your own text.
 
-    TAG is a BCP 47 tag. For a language that has none, use one from qaa to qtz. Text for a known language
-    adds to what is known.
+    The text is all in that language, or labels its words. TAG is a BCP 47 tag. For a language that has none,
+    use one from qaa to qtz. Text for a known language adds to what is known.
     """
     from langseam import teaching
     from langseam.formats.teaching_text import teaching_text

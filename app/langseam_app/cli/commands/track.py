@@ -12,6 +12,7 @@ import click
 
 from langseam.formats import EXPORTERS, format_of
 from langseam.formats.dates import DATE_ORDERS
+from langseam_app.cli.help_layout import SectionedCommand
 from langseam_app.cli.options import (
     Command,
     force_option,
@@ -29,14 +30,15 @@ if TYPE_CHECKING:
 
 # What can be listed in place of the switches, with the help for each flag.
 _LISTINGS = {
-    "spans": "List the spans, with the host language, words and position of each.",
+    "spans": "List the stretches in one language.",
     "words": "List the words.",
-    "sentences": "List the sentences or utterances, with their switches and Code-Mixing Index.",
-    "phrases": "List the foreign words and phrases, with their counts.",
+    "sentences": "List the sentences or utterances, with their mixing.",
+    "phrases": "List the foreign phrases, with their counts.",
     "curves": "Give every curve of the plot, as CSV.",
-    "summary": "Give the words, switches and code-switching measures.",
+    "summary": "Give the counts and measures of code-switching.",
 }
 _SCHEMES = ("lince",)  # the exporters that are the format tokens with other labels
+_FORMATS = ("table", *(key for key in EXPORTERS if key not in (*_LISTINGS, *_SCHEMES)), "svg")
 # The formats and listings that can be written while standard input is still being read.
 _STREAMED = (("table", "switches"), ("csv", "switches"), ("csv", "spans"))
 
@@ -49,7 +51,7 @@ def _listing_options(command: Command) -> Command:
             "--by",
             metavar="FIELD",
             multiple=True,
-            help="Group by speaker, file, sex, a column or DATE:month. It may be given several times.",
+            help="By speaker, sex, a column or DATE:month. Repeatable.",
         ),
         click.option("--pool", is_flag=True, help="Count all the files together."),
         click.option(
@@ -58,7 +60,8 @@ def _listing_options(command: Command) -> Command:
         click.option(
             "--date-order",
             type=click.Choice(DATE_ORDERS),
-            help="How to read a date such as 01/02/03, if the others do not show it.",
+            metavar="ORDER",
+            help=f"How to read 01/02/03: {', '.join(DATE_ORDERS)}.",
         ),
     ]
     for option in reversed(options):
@@ -66,24 +69,21 @@ def _listing_options(command: Command) -> Command:
     return command
 
 
-@click.command()
+@click.command(cls=SectionedCommand)
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option(
     "-f",
     "--format",
-    type=click.Choice(
-        ["table", *(key for key in EXPORTERS if key not in (*_LISTINGS, *_SCHEMES)), "svg"],
-        case_sensitive=False,
-    ),
-    help="By default it follows the extension of -o, or is table. svg is a chart of the summary.",
+    type=click.Choice(_FORMATS, case_sensitive=False),
+    metavar="NAME",
+    help=f"{', '.join(_FORMATS)} (a chart). By default, the extension of -o decides.",
 )
-@click.option(
-    "-o", "--output", metavar="PATH", help="A file, or a folder (ending in /) with a file for each input."
-)
+@click.option("-o", "--output", metavar="PATH", help="A file, or a folder/ with a file for each input.")
 @click.option(
     "--scheme",
     type=click.Choice(_SCHEMES, case_sensitive=False),
-    help="With -f tokens: write lang1, lang2, ne and so on, in the order of --languages.",
+    metavar="lince",
+    help="Label -f tokens with lang1, lang2, ne and so on.",
 )
 @_listing_options
 @force_option
