@@ -1,6 +1,6 @@
 """Times every reader and exporter on 1 MB and 10 MB of text, and the refusal of an oversized Word file.
 
-python -m benchmarks.formats [--pdf]
+python -m benchmarks.formats [--pdf | --memory]
 """
 
 import argparse
@@ -14,8 +14,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from xml.sax.saxutils import escape, quoteattr
 
+import pyarrow
 import pypdfium2
+from pyarrow import parquet
 from PySide6.QtGui import QGuiApplication, QPdfWriter, QTextDocument
 from training.markdown_tables import heading, row
 
@@ -35,6 +38,14 @@ try:
     read(sys.argv[1])
 except Exception as error:
     print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1], str(error).split(": ")[-1])
+"""
+MEASURE = """
+import re, sys, time
+from langseam.formats import read
+read(sys.argv[1])
+start = time.process_time()
+read(sys.argv[2])
+print(time.process_time() - start, re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
 
 
@@ -103,6 +114,39 @@ def jobs(folder: Path, size: int) -> dict[str, Job]:
     }
 
 
+def write_structured(folder: Path, size: int) -> list[Path]:
+    """Writes `size` bytes of text in `folder` as XML, e-mail, ASS and Parquet, and returns the paths."""
+    lines = [line for line in (LATIN * (size // len(LATIN.encode()))).splitlines() if line]
+
+    def each(pattern: str) -> str:
+        return "".join(pattern.format(escape(line), number) for number, line in enumerate(lines))
+
+    words = ("".join(f"<String CONTENT={quoteattr(word)}/><SP/>" for word in line.split()) for line in lines)
+    contents = {
+        "tei.xml": f"<TEI><text>{each('<p>{}</p>')}</text></TEI>",
+        "memory.tmx": f"<tmx>{each('<tu><tuv><seg>{}</seg></tuv></tu>')}</tmx>",
+        "alto.xml": f"<alto><TextBlock>{'</TextBlock><TextBlock>'.join(words)}</TextBlock></alto>",
+        "posts.xml": f"<posts>{each('<post><text>{}</text><id>{}</id></post>')}</posts>",
+        "film.ass": each("Dialogue: 0,0:00:01.00,0:00:02.00,,,0,0,0,,{} {}\n"),
+        "mail.mbox": each("From a\nFrom: a@example.org\nDate: 5 Mar 2024 09:30 +0100\n\n{}\n\n"),
+    }
+    for name, content in contents.items():
+        (folder / name).write_text(content, encoding="utf-8")
+    parquet.write_table(pyarrow.table({"id": range(len(lines)), "text": lines}), folder / "posts.parquet")
+    return [folder / name for name in (*contents, "posts.parquet")]
+
+
+def print_time_and_memory(folder: Path) -> None:
+    """Prints the cost of reading each file of `write_structured`, in a process of its own."""
+    files = (write_structured(Path(tempfile.mkdtemp(dir=folder)), size) for size in (10_000, *SIZES))
+    heading("Read", "1 MB of text", "10 MB", "Growth", "Peak memory for 1 MB", "For 10 MB")
+    for tiny, *paths in zip(*files, strict=True):  # the first only loads the reader
+        outputs = (subprocess.check_output([sys.executable, "-c", MEASURE, tiny, path]) for path in paths)
+        (short, small), (long, large) = (map(float, output.split()) for output in outputs)
+        times = f"{short * 1e3:,.0f} ms", f"{long * 1e3:,.0f} ms", f"{long / short:.1f}×"
+        row(f"`{tiny.name}`", *times, f"{small / 1e3:.0f} MB", f"{large / 1e3:.0f} MB")
+
+
 def time_refusal(folder: Path) -> str:
     """Writes an oversized Word file in `folder`, and describes the time and memory of its refusal."""
     file = io.BytesIO()
@@ -128,9 +172,14 @@ def main() -> None:
     parser.add_argument(
         "--pdf", action="store_true", help="time PDF instead, which alone takes over a minute"
     )
-    pdf = parser.parse_args().pdf
+    parser.add_argument("--memory", action="store_true", help="measure XML, e-mail, ASS and Parquet instead")
+    arguments = parser.parse_args()
+    pdf = arguments.pdf
     _application = QGuiApplication(["formats", "-platform", "offscreen"])
     with tempfile.TemporaryDirectory() as folder:
+        if arguments.memory:
+            print_time_and_memory(Path(folder))
+            return
         small, large = (
             (pdf_jobs if pdf else jobs)(Path(tempfile.mkdtemp(dir=folder)), size) for size in SIZES
         )

@@ -195,6 +195,19 @@ def test_other_xml_is_read_from_what_holds_its_sentences(item):
     assert source.boundaries.records.tolist() == [len(SENTENCES[0]) + 1]
 
 
+def test_other_xml_keeps_what_is_round_a_text_for_grouping():
+    posts = "<post city='Lyon'><body>{}</body><by>Ana</by></post>"
+    posts += "<post><user><by>Luc</by></user><body>{}</body></post>"
+    metadata = read_xml(f"<all year='2020'>{posts.format(*SENTENCES)}</all>").metadata
+    assert metadata.fields == {"year": ["2020", "2020"], "city": ["Lyon", ""], "by": ["Ana", "Luc"]}
+    assert metadata.starts.tolist() == [0, len(SENTENCES[0]) + 1]
+
+
+def test_a_long_label_that_recurs_is_not_taken_for_the_text():
+    post = "<post><plan>more than ten a day</plan><sms>we went home on day {}</sms></post>"
+    assert read_xml(f"<all>{''.join(map(post.format, range(9)))}</all>").text.startswith("we went")
+
+
 def test_other_xml_joins_tokens_and_inline_elements():
     sentences = ("".join(f"<w>{word}</w>" for word in each.split()) for each in SENTENCES)
     assert read_xml(f"<all><s>{'</s><s>'.join(sentences)}</s></all>").text.splitlines() == SENTENCES

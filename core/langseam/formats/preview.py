@@ -8,7 +8,19 @@ from zipfile import BadZipFile, ZipFile
 from langseam.formats.errors import Unreadable
 from langseam.formats.shared.compression import open_decompressed
 
-_BY_LINES = ("csv", "tsv", "jsonl", "conllu", "tokens", "chat", "whatsapp", "dialogue", "subtitles")
+_BY_LINES = (
+    "csv",
+    "tsv",
+    "jsonl",
+    "conllu",
+    "tokens",
+    "chat",
+    "whatsapp",
+    "dialogue",
+    "subtitles",
+    "ass",
+    "email",
+)
 _MOST_ENTRIES = 100
 
 

@@ -173,7 +173,7 @@ READERS = {
     "tmx": Reader(
         "Translation memory", (".tmx",), "documents.xml.tmx:TranslationMemory.read", fields=("row",)
     ),
-    "alto": Reader("ALTO page", (".alto",), "documents.xml.alto:ScannedPages.read", fields=("page",)),
+    "alto": Reader("ALTO page", (".alto",), "documents.xml.alto:read", fields=("page",)),
     "csv": _line_table("CSV table", (".csv",), "corpora.tables.delimited:CommaTable"),
     "tsv": _line_table("TSV table", (".tsv", ".tab"), "corpora.tables.delimited:TabTable"),
     "jsonl": _line_table("JSON Lines", (".jsonl", ".ndjson"), "corpora.tables.json_tables:JsonLinesTable"),

@@ -103,9 +103,11 @@ class _MailReader:
             return
         if isinstance(inner, list):
             parts = [each for each in inner if isinstance(each, Part)]
+            if is_alternative := kind == "multipart/alternative":
+                parts.sort(key=lambda each: each.get_content_type() != "text/plain")
             read = self._message_texts if kind.startswith("message/") else self._body_texts
             texts = ["\n".join(read(each)) for each in parts]
-            yield from filter(None, [_fullest(texts)] if kind == "multipart/alternative" else texts)
+            yield from filter(None, [_fullest(texts)] if is_alternative else texts)
         elif kind in ("text/plain", "text/html") or kind.startswith("multipart/"):
             if part.get_content_disposition() == "attachment":
                 self._attachments.append(part.get_filename() or kind)

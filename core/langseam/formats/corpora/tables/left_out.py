@@ -52,12 +52,9 @@ class UnreadColumns:
             self._words["further keys"] += count_words("\n".join(cells))
             return
         if place not in self._is_metadata:
-            self._is_metadata[place] = _are_metadata(counts)
+            self._is_metadata[place] = are_metadata(counts)
         if self._is_metadata[place]:
-            long = [cell for cell in counts if " " in cell or not cell.isascii()]
-            self._words[place] += sum(
-                counts[cell] * count_words(cell) for cell in long if estimate_words(cell) >= 3
-            )
+            self._words[place] += count_words_in_sentences(counts)
         else:
             self._words[place] += count_words("\n".join(cells))
 
@@ -70,8 +67,14 @@ class UnreadColumns:
         return tuple(Omission(place, words, remedy, self._columns.text_choice) for place, words in counted)
 
 
-def _are_metadata(counts: Counter[str]) -> bool:
-    """Whether a column's values are labels, which recur, or are nearly all identifiers, dates or links."""
+def count_words_in_sentences(counts: Counter[str]) -> int:
+    """Returns the words of those cells that have three or more. `counts` has how often each cell occurs."""
+    long = [cell for cell in counts if " " in cell or not cell.isascii()]
+    return sum(counts[cell] * count_words(cell) for cell in long if estimate_words(cell) >= 3)
+
+
+def are_metadata(counts: Counter[str]) -> bool:
+    """Whether the cells in `counts` are labels, which recur, or nearly all identifiers, dates or links."""
     codes = sum(
         bool(_CODE.fullmatch(cell.strip())) or 3 * sum(map(str.isdigit, cell)) >= len(cell) for cell in counts
     )

@@ -6,13 +6,17 @@ by its element's name and its own, such as "sms@body".
 
 import dataclasses
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from langseam.boundaries import PARAGRAPH, RECORD
+from langseam.formats.corpora.tables.left_out import are_metadata, count_words_in_sentences
 from langseam.formats.corpora.text_column import SAMPLE_ROWS, estimate_words, is_prose, name_key, quoted_list
 from langseam.formats.documents.layout import Element, Layout
 from langseam.formats.documents.xml.xml_text import XmlWalker, decode
 from langseam.formats.errors import TextChoice, TextOption, Unreadable, samples_of, with_text_choice
+from langseam.formats.metadata import MOST_FIELDS
+from langseam.formats.omissions import Omission, count_words
 from langseam.formats.parts import TextBuilder
 from langseam.formats.source import Source
 
@@ -37,6 +41,10 @@ class _Node:
     def children(self) -> list["_Node"]:
         return [each for each in self.content if isinstance(each, _Node)]
 
+    def leaves(self) -> list["_Node"]:
+        """Returns the elements in it that have no children, or else itself."""
+        return [leaf for child in self.children for leaf in child.leaves()] or [self]
+
     def pieces(self, language: str | None) -> Iterator[tuple[str, str | None]]:
         """Yields its text in pieces, each with its `xml:lang`. `language` is the one that it inherits.
 
@@ -54,6 +62,14 @@ class _Node:
     @property
     def text(self) -> str:
         return "".join([text for text, _ in self.pieces(None)])
+
+
+class _Text(NamedTuple):
+    """One text of a chosen column."""
+
+    column: str
+    pieces: Iterable[tuple[str, str | None]]  # as from `_Node.pieces`
+    metadata: dict[str, str]  # the attributes and elements round it, by name
 
 
 class _Tree(XmlWalker):
@@ -93,19 +109,26 @@ def read(content: bytes, encoding: str | None, column: str | None = None) -> Sou
     except Unreadable as error:
         raise with_text_choice(error, text_choice) if text_choice.options else error from None
     layout = Layout(TextBuilder(), "", Element("", None, None))
-    for row, (name, pieces) in enumerate(_chosen_texts(tree.root, chosen, None), 1):
-        layout.end_line(PARAGRAPH if name in _PARAGRAPHS else RECORD)
-        layout.start_part(row=row)
-        for text, language in pieces:
-            layout.element = Element(name, None, language or None)
-            layout.add(text, None)
-    if not column:
-        remedy = f"the text is taken from {quoted_list(chosen)}, unless you choose others with --column"
-        for name in (name for name in columns if name not in chosen):
-            place = f'the {"attribute" if "@" in name else "element"} "{name[:40]}"'
-            layout.builder.left_out.add("\n".join(columns[name]), place, remedy, text_choice)
-    choices = {"column": column} if column else {}
-    return Source.from_builder(layout.builder, encoding=markup.encoding, choices=choices, notes=tree.notes)
+    for row, text in enumerate(_chosen_texts(tree.root, chosen, _field_names(tree.nodes, chosen), {}), 1):
+        _add_text(layout, row, text)
+    source = Source.from_builder(layout.builder, encoding=markup.encoding, notes=tree.notes)
+    if column:
+        return dataclasses.replace(source, choices={"column": column})
+    return dataclasses.replace(source, left_out=tuple(_left_out(columns, chosen, text_choice)))
+
+
+def _left_out(columns: dict[str, list[str]], chosen: set[str], text_choice: TextChoice) -> Iterator[Omission]:
+    """Counts the words of the `columns` that are not `chosen`. As in a table, short labels do not count."""
+    remedy = f"the text is taken from {quoted_list(chosen)}, unless you choose others with --column"
+    for name in (name for name in columns if name not in chosen):
+        counts = Counter(columns[name])
+        words = (
+            count_words_in_sentences(counts) if are_metadata(counts) else sum(map(count_words, columns[name]))
+        )
+        if words:
+            yield Omission(
+                f'the {"attribute" if "@" in name else "element"} "{name[:40]}"', words, remedy, text_choice
+            )
 
 
 def _text_holders(nodes: list[_Node]) -> set[str]:
@@ -146,7 +169,7 @@ def _columns(root: _Node, holders: set[str]) -> dict[str, list[str]]:
 
 
 def _text_choice(columns: dict[str, list[str]]) -> TextChoice:
-    names = sorted(columns, key=lambda name: -sum(map(len, columns[name])))[:_MOST_OFFERED]
+    names = sorted(columns, key=lambda name: -sum(map(len, {*columns[name]})))[:_MOST_OFFERED]
     options = (
         TextOption(name, name, samples_of(columns[name]), is_prose(columns[name][:SAMPLE_ROWS]))
         for name in names
@@ -155,12 +178,15 @@ def _text_choice(columns: dict[str, list[str]]) -> TextChoice:
 
 
 def _guess(columns: dict[str, list[str]], text_choice: TextChoice) -> str:
-    """Returns the column that has most of the words in sentences, or most of all words if none has any."""
+    """Returns the column that has most of the words in sentences, or most of all words if none has any.
+
+    A text that recurs, as a label does, counts once.
+    """
     if not columns:
         raise Unreadable("it holds no text")
     likely = [each.value for each in text_choice.options if each.is_likely] or [*columns]
     longest = text_choice.options[0].value
-    words = Counter({name: sum(map(estimate_words, columns[name])) for name in (longest, *likely)})
+    words = Counter({name: sum(map(estimate_words, {*columns[name]})) for name in (longest, *likely)})
     ((best, most),) = words.most_common(1)
     if most > _CLEAR_MAJORITY * words.total():
         return best
@@ -181,16 +207,37 @@ def _requested(column: str, nodes: list[_Node], text_choice: TextChoice) -> set[
     return chosen
 
 
-def _chosen_texts(
-    node: _Node, chosen: set[str], language: str | None
-) -> Iterator[tuple[str, Iterator[tuple[str, str | None]]]]:
-    """Yields the name and the pieces of each `chosen` text in `node`, which inherits `language`."""
-    language = node.attributes.get("xml:lang", language)
+def _field_names(nodes: list[_Node], chosen: set[str]) -> set[str]:
+    """Returns the commonest names of attributes and elements that are not `chosen`, to keep as metadata."""
+    counts = Counter(name for node in nodes for name in (node.name, *node.attributes))
+    read = {name.rpartition("@")[2] for name in chosen}
+    names = (name for name, _ in counts.most_common(MOST_FIELDS) if not name.startswith("xmlns"))
+    return {*names, "xml:lang"} - read
+
+
+def _chosen_texts(node: _Node, chosen: set[str], fields: set[str], outer: dict[str, str]) -> Iterator[_Text]:
+    """Yields each `chosen` text in `node`, with the `fields` round it. `outer` has those above `node`."""
+    metadata = outer | {name: value for name, value in node.attributes.items() if name in fields}
     for attribute, value in node.attributes.items():
         if (name := f"{node.name}@{attribute}") in chosen:
-            yield name, iter([(value, language)])
+            yield _Text(name, [(value, metadata.get("xml:lang"))], metadata)
     if node.name in chosen:
-        yield node.name, node.pieces(language)
-    else:
-        for child in node.children:
-            yield from _chosen_texts(child, chosen, language)
+        yield _Text(node.name, node.pieces(outer.get("xml:lang")), metadata)
+        return
+    children = node.children
+    if sum(each.name in chosen for each in children) == 1:  # like a row, whose other cells are about its text
+        others = (leaf for child in children if child.name not in chosen for leaf in child.leaves())
+        metadata |= {each.name: each.text for each in others if each.name in fields and each.has_own_text}
+    for child in children:
+        yield from _chosen_texts(child, chosen, fields, metadata)
+
+
+def _add_text(layout: Layout, row: int, text: _Text) -> None:
+    layout.end_line(PARAGRAPH if text.column in _PARAGRAPHS else RECORD)
+    layout.start_part(row=row)
+    first = len(layout.runs)
+    for piece, language in text.pieces:
+        layout.element = Element(text.column, None, language or None)
+        layout.add(piece, None)
+    if len(layout.runs) > first:
+        layout.builder.metadata.add(layout.runs[first].start, text.metadata)
