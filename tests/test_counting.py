@@ -2,6 +2,7 @@
 
 import csv
 import io
+import random
 from collections import Counter
 from itertools import groupby, pairwise
 from statistics import mean, median
@@ -19,8 +20,10 @@ from langseam.formats.exporting import render
 from langseam.formats.parts import TextBuilder
 from langseam.ranges import Ranges
 from langseam.result import NAME, NO_SWITCH, ROW, Result
+from langseam.segmentation import SegmentedText
 from langseam.settings import Settings
-from langseam.switch_kinds import KINDS
+from langseam.switch_kinds import KIND_REACH, KINDS, classify_switches
+from langseam.text.sentences import REACH
 
 WORDS = {"en": "the", "es": "casa", "fr": "oui", NAME: "Ana", "und": "qzx"}
 LETTERS = {"e": "en", "s": "es", "f": "fr", "N": NAME}
@@ -83,11 +86,18 @@ def stretches(tags):
 
 
 def insertions(tags):
-    host, runs = main_language(tags), [(None, 0), *stretches(tags), (None, 0)]
-    return sum(
-        tag != host and (length == 1 or before == after == host)
-        for (before, _), (tag, length), (after, _) in zip(runs, runs[1:], runs[2:], strict=False)
-    )
+    """The manual's two rules, a stretch at a time."""
+    main, runs = main_language(tags), [(None, 0), *stretches(tags), (None, 0)]
+    places = range(1, len(runs) - 1)
+    around = {at: runs[at - 1][0] if runs[at - 1][0] == runs[at + 1][0] else None for at in places}
+    first = {at for at in places if runs[at][0] != main and (runs[at][1] == 1 or around[at] == main)}
+    second = {
+        at
+        for at in places
+        if around[at] not in (None, main) and runs[at][1] <= min(runs[at - 1][1], runs[at + 1][1])
+        if not {at - 1, at + 1} <= first
+    }
+    return len(second | {at for at in first if not {at - 1, at + 1} & second})
 
 
 @given(TRANSCRIPTS)
@@ -140,6 +150,9 @@ def test_pooled_groups_have_the_counts_of_their_speakers_words(files):
         ("eeees", ["insertion"], 1),
         ("seeee", ["insertion"], 1),
         ("eeessesse", ["insertion"] * 4, 2),  # the word between two insertions is none itself
+        ("ssseeesseeeeeee", ["within-sentence", "insertion", "insertion"], 1),
+        ("sssesseeeeeee", ["insertion", "insertion", "within-sentence"], 1),
+        ("eeeeeeessesss", ["within-sentence", "insertion", "insertion"], 1),
         ("eeessff", ["within-sentence"] * 2, 0),
         ("eeesNsee", ["insertion"] * 2, 1),
         ("sfeee", ["insertion"] * 2, 2),
@@ -170,9 +183,38 @@ def test_each_span_has_its_host_words_position_and_role():
     assert table(sentences_of("eeess"), "spans")[1]["role"] == "alternation"
 
 
+def test_an_insertion_into_the_lesser_language_has_that_host_and_is_a_phrase():
+    work = sentences_of("sssesseeeeeeeee")
+    assert [(row["host"], row["role"]) for row in table(work, "spans")] == [
+        ("en", "alternation"),
+        ("es", "insertion"),
+        ("en", "alternation"),
+        ("en", "host"),
+    ]
+    assert ("the", "en") in [(row["phrase"], row["language"]) for row in table(work, "phrases")]
+
+
 def test_a_phrase_is_foreign_to_its_utterance_and_the_commonest_comes_first():
     phrases = table(sentences_of("ssse", "sssssssss", "eeesee", "eeee", "eseeNe"), "phrases")
     assert [(row["phrase"], row["language"], row["count"]) for row in phrases] == [
         ("casa", "es", "2"),
         ("the", "en", "1"),
     ]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_only_the_text_within_reach_of_a_switch_decides_its_kind(seed):
+    # One long sentence, with stretches whose lengths are near each limit.
+    chance = random.Random(seed)
+    runs = [letter * chance.choice([1, 1, 2, 7, 9, 38, 49]) for letter in "es" * 40]
+    work = sentences_of("".join(runs))
+    text, result = work.source.text, work.corrected
+    for offset, kind in zip(result.switch_rows["start"], work.kinds, strict=True):
+        start, end = max(offset - KIND_REACH + REACH, 0), min(offset + KIND_REACH - REACH, len(text))
+        rows = result.rows[
+            slice(*result.rows["start"].searchsorted([start, end - 1], "right") - [1, 0])
+        ].copy()
+        rows["start"] = np.maximum(rows["start"] - start, 0)
+        excerpt = Result(rows, result.tags, end - start)
+        kinds = classify_switches(SegmentedText(text[start:end]), excerpt).kinds
+        assert kinds[excerpt.switch_rows["start"] == offset - start].tolist() == [kind]

@@ -131,7 +131,7 @@ def test_each_kind_of_switch_and_each_speakers_summary():
             st.sampled_from(["en", "es"]),
             st.sampled_from(["uno ", "Two. ", "a b\n", "dos más ", "Many more " * 40, "far " * 700]),
         ),
-        max_size=10,
+        max_size=14,
     )
 )
 def test_the_text_near_a_switch_gives_the_kind_that_the_whole_text_does(stretches):

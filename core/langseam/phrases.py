@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from langseam.boundaries import NO_BOUNDARIES, Offsets, union
+from langseam.boundaries import Offsets, union
 from langseam.result import NEUTRAL, NEW_RECORD, Result
 from langseam.segmentation import Indices, firsts_of_runs
 
@@ -54,21 +54,25 @@ class PhraseCounts:
             self.add(*phrase)
 
 
-def foreign_phrases(result: Result, text: str, units: Offsets = NO_BOUNDARIES.offsets) -> FoundPhrases:
-    """Count the phrases in the short spans of `result` that are foreign to their record.
+def foreign_phrases(
+    result: Result, text: str, is_inserted: NDArray[np.bool_], units: Offsets
+) -> FoundPhrases:
+    """Count the phrases in the short spans of `result` that are insertions, or foreign to their record.
 
     Args:
         result: The spans.
         text: Their text.
+        is_inserted: For each span, whether it is an insertion.
         units: Further offsets at which the main language is judged anew, such as where utterances start.
     """
     starts = union(result.rows["start"], units[units < result.length])
-    rows = result.rows[result.rows["start"].searchsorted(starts, "right") - 1]
+    spans = result.rows["start"].searchsorted(starts, "right") - 1
+    rows = result.rows[spans]
     rows["start"] = starts
     rows["before"][np.isin(starts, units)] = NEW_RECORD
     cut = Result(rows, result.tags, result.length)
     is_short = np.diff(starts, append=result.length) <= LONGEST_PHRASE
-    return count_phrases(cut, text, are_foreign(cut) & is_short)
+    return count_phrases(cut, text, (are_foreign(cut) | is_inserted[spans]) & is_short)
 
 
 def are_foreign(result: Result, passed_over: Collection[str] = NEUTRAL) -> NDArray[np.bool_]:

@@ -27,7 +27,7 @@ Strings = NDArray[np.object_]
 class SpanContexts(NamedTuple):
     """An item in each array for each span. A span with no words has "" in each string."""
 
-    host: Strings  # its sentence's main language, or its own if it runs over several sentences
+    host: Strings  # as in `HostedRuns`, or its own language if it runs over several sentences
     words: Indices
     position: Strings  # "initial", "medial", "final", "whole" or "across"
     role: Strings  # "host", "insertion" or "alternation", or "" for a Name, Mixed or Ambiguous

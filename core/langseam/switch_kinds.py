@@ -1,4 +1,4 @@
-"""Finds the main language round each run of words, which runs are insertions, and each switch's kind."""
+"""Finds the host language of each run of words, which runs are insertions, and each switch's kind."""
 
 from typing import NamedTuple
 
@@ -13,10 +13,12 @@ from langseam.text.sentences import REACH
 KINDS = ("between-turns", "between-sentences", "within-sentence", "insertion")
 BETWEEN_TURNS, BETWEEN_SENTENCES, WITHIN_SENTENCE, INSERTION = range(4)
 
-# Both are in characters. They are limited so that a stream's switches can be classified as it arrives.
-_HOST_REACH = 300  # on each side of a run's start, the words of its sentence that decide its host
+# All are in characters. They are limited so that a stream's switches can be classified as it arrives.
+_HOST_REACH = 250  # on each side of a run's start, the words of its sentence that decide the main language
 _LONGEST_INSERTION = 200
-KIND_REACH = _LONGEST_INSERTION + _HOST_REACH + REACH + 30  # the text on each side that decides a kind
+_LONGEST_NESTED = 40  # of an insertion into a language other than the main one
+# The text on each side of a switch that decides its kind: three stretches, the last one's host, and a word.
+KIND_REACH = 2 * _LONGEST_INSERTION + _LONGEST_NESTED + _HOST_REACH + REACH + 30
 _CUT = "\n\n"  # stands in for the text that `_near_switches` cuts out
 
 
@@ -24,7 +26,7 @@ class HostedRuns(NamedTuple):
     """The runs of a text's words, and how each relates to its sentence."""
 
     runs: WordRuns
-    hosts: Indices  # the main language of the run's sentence, as an index of the result's tags
+    hosts: Indices  # the language into which it is inserted, or else its sentence's main one
     is_inserted: NDArray[np.bool_]
 
 
@@ -39,8 +41,6 @@ def hosted_runs(
     segmented: SegmentedText, result: Result, cuts: Offsets = NO_BOUNDARIES.offsets
 ) -> HostedRuns:
     """Find the runs of words outside `zxx` spans, with their host languages, and which are insertions.
-
-    An insertion is not in its host language, and either is one word or has the host on both sides.
 
     Args:
         segmented: The text.
@@ -65,9 +65,9 @@ def hosted_runs(
         stretches = runs.selected(heads)._replace(
             starts=anchors[own[heads]], words=np.add.reduceat(runs.words[spoken], firsts)
         )
-        is_inserted[spoken] = _are_insertions(stretches, hosts[heads]).repeat(
-            np.diff(firsts, append=len(spoken))
-        )
+        found = _find_insertions(stretches, hosts[heads]).repeat(np.diff(firsts, append=len(spoken)))
+        is_inserted[spoken] = found >= 0
+        hosts[is_inserted] = found[found >= 0]
     return HostedRuns(runs, hosts, is_inserted)
 
 
@@ -124,17 +124,26 @@ def _main_languages(result: Result, runs: WordRuns, firsts: Indices, lasts: Indi
     return hosts
 
 
-def _are_insertions(stretches: WordRuns, hosts: Indices) -> NDArray[np.bool_]:
-    """Judge `stretches`, which are the words from one switch or sentence start to the next."""
+def _find_insertions(stretches: WordRuns, mains: Indices) -> Indices:
+    """For each stretch, the language into which it is inserted, or -1.
+
+    `stretches` are the words from one switch or sentence start to the next, and `mains` has the main language
+    of each one's sentence.
+    """
     starts, words, _, languages, sentences = stretches
-    is_enclosed = np.zeros(len(hosts), np.bool_)
-    is_enclosed[1:-1] = (
-        (sentences[:-2] == sentences[2:])
-        & (languages[:-2] == hosts[1:-1])
-        & (languages[2:] == hosts[1:-1])
-        & (np.diff(starts)[1:] <= _LONGEST_INSERTION)
+    around, sizes = np.full(len(mains), -1), np.diff(starts, append=starts[-1])
+    is_enclosed = (sentences[:-2] == sentences[2:]) & (languages[:-2] == languages[2:])
+    around[1:-1] = np.where(is_enclosed & (languages[2:] != languages[1:-1]), languages[2:], -1)
+    is_in_main = (languages != mains) & ((words == 1) | ((around == mains) & (sizes <= _LONGEST_INSERTION)))
+
+    # In "llegué tarde al meeting otra vez, my boss is going to kill me", the insertion is not "otra vez".
+    is_nested = (around >= 0) & (around != mains) & (sizes <= _LONGEST_NESTED)
+    is_nested[1:-1] &= (words[1:-1] <= np.minimum(words[:-2], words[2:])) & ~(
+        is_in_main[:-2] & is_in_main[2:]
     )
-    return np.asarray((languages != hosts) & ((words == 1) | is_enclosed))
+    is_in_main[1:] &= ~is_nested[:-1]
+    is_in_main[:-1] &= ~is_nested[1:]
+    return np.select([is_nested, is_in_main], [around, mains], -1)
 
 
 def _near_switches(segmented: SegmentedText, result: Result) -> tuple[SegmentedText, Result]:
