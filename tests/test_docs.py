@@ -33,6 +33,7 @@ def commands(page):
 @pytest.fixture(autouse=True)
 def scratch(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "sample_texts", tmp_path / "sample_texts")
+    shutil.copytree(ROOT / "docs/study", tmp_path / "docs/study")
     monkeypatch.chdir(tmp_path)
 
 
