@@ -93,6 +93,11 @@ def test_marking_again_changes_nothing_but_what_is_replaced(work_by_pattern, nam
     assert copy_and_receipt(again, replacing, only=["fr"])[1].changes == {}
 
 
+def test_a_column_that_is_added_beside_the_files_own_labels_is_counted(work_by_pattern):
+    source = parse("".join(f"{word}\ten\n" for word in TEXT.split()).encode(), "a.conll")
+    assert preview_marks(work_by_pattern(source, FOUND)).added == {"en": 3, "fr": 1, "es": 1}
+
+
 def test_the_receipt_tells_added_changed_and_removed_marks(work_by_pattern):
     page = (
         '<html><p>It was <i lang="la">a</i> <b>bon</b> mot and <i lang="it">vino tinto</i> for all of us</p>'

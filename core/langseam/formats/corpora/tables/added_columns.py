@@ -90,7 +90,7 @@ def changed_spans(earlier_cell: str, found: AddedCells, text: str) -> Iterator[t
     `earlier_cell` has the spans of an earlier marking, or is empty.
     """
     if not (earlier_cell and (old := earlier_spans(earlier_cell, len(text)))):
-        return changed_passages((UNMARKED, tag) for tag in _SPAN_LANGUAGE.findall(found[3]))
+        return ((UNMARKED, tag) for tag in _SPAN_LANGUAGE.findall(found[3]) if tag != NO_LANGUAGE)
     new = earlier_spans(found[3], len(text))
     edges = sorted({len(text), *(span.start for span in (*old, *new))})
     starts = [start for start, end in pairwise(edges) if LETTER.search(text, start, end)]

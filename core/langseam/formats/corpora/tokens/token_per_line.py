@@ -14,12 +14,19 @@ from langseam.formats.corpora.tables.cells import cell_at
 from langseam.formats.corpora.text_column import SAMPLE_ROWS, is_prose, name_key
 from langseam.formats.corpora.tokens.comments import CommentFields, count_left_out, key_and_value
 from langseam.formats.corpora.tokens.token_columns import SENTENCE_NAME
-from langseam.formats.corpora.tokens.token_labels import NO_LABELS, TokenRow, marked_cells, token_mark
+from langseam.formats.corpora.tokens.token_labels import (
+    NO_LABELS,
+    TokenRow,
+    label_changes,
+    marked_cells,
+    token_mark,
+)
 from langseam.formats.corpora.tokens.token_lines import Row
 from langseam.formats.corpora.tokens.token_table import TokenTable
 from langseam.formats.errors import Unreadable
 from langseam.formats.omissions import OmissionCounter
 from langseam.formats.parts import FILE_LINE, NO_PARTS, Parts, TextBuilder, Value
+from langseam.formats.receipt import Changes
 from langseam.formats.shared.patching import Edit, marked_copy, original_text
 from langseam.formats.source import Source, Work
 from langseam.profiles.tags import LANGUAGE_TAG
@@ -122,7 +129,7 @@ def _count_other_text(table: TokenTable, counts: dict[int, Counter[str]], left_o
             left_out.add(" ".join(row.cells), "the lines taken for a header or title", remedy)
 
 
-def mark(work: Work, replace: bool) -> Iterator[bytes]:
+def mark(work: Work, replace: bool) -> Iterator[bytes | Changes]:
     """Yields the file of `work` with a column of tags added, unless an earlier marking added one.
 
     Labels that are already there stay, except on the words that the user corrected. With `replace`, the tags
@@ -143,9 +150,11 @@ def mark(work: Work, replace: bool) -> Iterator[bytes]:
         # A row without a token gets an empty cell, so that it stays as wide as the others.
         blank_rows = (row for row in all_rows if len(row.cells) == width and not table.form(row))
         edits += [_edit(table, row, {ours: ""}) for row in blank_rows]
-    marked = marked_cells(work, [TokenRow(table.form(row), row.cells, ours, theirs) for row in rows], replace)
+    tokens = [TokenRow(table.form(row), row.cells, ours, theirs) for row in rows]
+    marked = [*marked_cells(work, tokens, replace)]
     edits += [_edit(table, row, cells) for row, cells in zip(rows, marked, strict=True) if cells]
     yield marked_copy(work.source, edits)
+    yield label_changes(tokens, marked)
 
 
 def _our_column(table: TokenTable, rows: list[Row], width: int) -> int | None:
