@@ -115,6 +115,15 @@ def test_tei_is_marked_where_its_schema_allows(mark_as, body, copy):
     assert mark_as("a.xml", tei(body), FRENCH) == tei(copy or body)
 
 
+@pytest.mark.parametrize("definition", ['"Wolf and Sons"', 'SYSTEM "firm.txt"'])
+def test_the_text_after_an_entity_of_the_files_own_is_marked(mark_as, definition):
+    markup = tei(
+        "<p>At &firm; it is a {} &firm;.</p>", doctype=f"<!DOCTYPE TEI [<!ENTITY firm {definition}>]>"
+    )
+    copy = markup.format('<foreign xml:lang="fr">bon mot</foreign>')
+    assert mark_as("a.xml", markup.format("bon mot"), FRENCH) == copy
+
+
 def test_tei_without_a_language_is_given_one_and_keeps_its_prefix(mark_as):
     markup = (
         '<t:TEI xmlns:t="http://www.tei-c.org/ns/1.0"><t:text{}><t:p>That was a {}</t:p></t:text></t:TEI>'

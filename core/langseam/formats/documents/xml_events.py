@@ -34,7 +34,8 @@ def walk(
         markup: The XML. `Malformed` is raised if it is not well formed.
         on_open: Takes an element's name, its attributes and the position after its start tag.
         on_close: Is called at the end of each element.
-        on_text: Takes a piece of text and the position where it starts, which is None for CDATA.
+        on_text: Takes a piece of text and the position where it starts, which is None for CDATA and for
+            the file's own entities.
 
     Returns:
         The names of the entities that were not expanded. U+FFFD stands for each in the text.
@@ -87,9 +88,15 @@ def walk(
             entities[name] = value if is_plain else None
 
     def expand(name: str, *_: object) -> int:
-        if (value := entities.get(name, html5.get(name + ";"))) is None:
+        nonlocal position
+        standard = html5.get(name + ";")
+        if (value := entities.get(name, standard)) is None:
             unexpanded[name] = None
-        pieces.append("\ufffd" if value is None else value)
+        if standard and value == standard:
+            pieces.append(standard)
+        else:  # markers know only HTML's entities, so the text after another needs a position of its own
+            position = markup.index(";", flush_text()) + 1
+            on_text("\ufffd" if value is None else value, None)
         return 1  # tells the parser that an external entity has been dealt with
 
     parser.buffer_text = True
