@@ -94,7 +94,7 @@ def test_marking_again_changes_nothing_but_what_is_replaced(work_by_pattern, nam
 
 
 def test_a_column_that_is_added_beside_the_files_own_labels_is_counted(work_by_pattern):
-    source = parse("".join(f"{word}\ten\n" for word in TEXT.split()).encode(), "a.conll")
+    source = parse("".join(f"{word}\tlang1\n" for word in TEXT.split()).encode(), "a.conll")
     assert preview_marks(work_by_pattern(source, FOUND)).added == {"en": 3, "fr": 1, "es": 1}
 
 
