@@ -142,3 +142,10 @@ def test_checking_and_replacing_use_the_guesses_under_the_labels(run):
     assert check(track_file("a.cha")) == check(track_file("a.json")) == expected
     run("mark", "a.json", "--replace", "-o", "b.cha")
     assert "to call you" in Path("b.cha").read_text()
+
+
+def test_plain_text_has_no_labels_to_use_in_any_output(run):
+    Path("a.txt").write_text(" ".join(TOKENS), encoding="utf-8")
+    outcome = run("track", "a.txt", "--marks", "only", "-f", "csv")
+    assert "14 of 14 words have no label" in outcome.stderr
+    assert len(outcome.stdout.splitlines()) == 1

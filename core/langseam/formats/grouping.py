@@ -12,7 +12,7 @@ from langseam.formats.corpora.text_column import name_key, quoted_list
 from langseam.formats.dates import DATE_ORDERS, PERIODS, periods_of
 from langseam.formats.errors import as_file_error
 from langseam.formats.metadata_table import MetadataTable, read_metadata_table
-from langseam.formats.parts import DEPTH, FILE_LINE, Parts, Value
+from langseam.formats.parts import DEPTH, FILE_LINE, INHERITED, Parts, Value
 from langseam.formats.registry import FILE
 from langseam.formats.source import Source
 from langseam.segmentation import Division
@@ -51,7 +51,7 @@ def group_fields(source: Source) -> list[str]:
     """Returns the names of the fields by which `source`, or any of its files, can be grouped."""
     sources = [each.source for each in source.files] or [source]
     names = (name for own in sources for name in (*own.parts.fields, *own.metadata.fields))
-    return [name for name in dict.fromkeys([FILE, *names]) if name not in (FILE_LINE, DEPTH)]
+    return [name for name in dict.fromkeys([FILE, *names]) if name not in (FILE_LINE, DEPTH, INHERITED)]
 
 
 class Grouping:

@@ -210,7 +210,8 @@ def _track_all(
     tables = [table.path for table in request.grouping.tables]
     selection = Selection(files, [*pipeline.learnt_paths, *tables])
     selection.pass_over_metadata(tables)
-    may_stream = pipeline.reading.get("format", "text") == "text" and not pipeline.learnt_paths
+    needs_whole_text = pipeline.learnt_paths or pipeline.settings.marks == "only"
+    may_stream = pipeline.reading.get("format", "text") == "text" and not needs_whole_text
     if [*files] == [STDIN] and may_stream and (format, listing) in _STREAMED and not to_folder:
         check_outputs([output] if output else [], selection.found, force)
         from langseam_app.cli.streaming import stream_stdin  # it loads Numba

@@ -77,6 +77,8 @@ class Lines:
 
     def with_cells(self, line: str, cells: dict[int, str]) -> str:
         """Returns `line` with `cells` set, by column index. Missing columns before them are added empty."""
+        if self._is_simple(line) and cells.keys() == {self._usual_width}:
+            return line + self.separator + cells[self._usual_width]
         spans = self._spans(line)
         empty = "_" if self.separator == " " else ""
         added = [cells.get(index, empty) for index in range(len(spans), max(cells) + 1)]
@@ -104,9 +106,17 @@ class Lines:
         needs_quotes = line.count("\t") >= self._usual_width or plain.LINE_END.search(line)
         return not (needs_quotes and self._has_usual_width(line))
 
+    def _is_simple(self, line: str) -> bool:
+        """Whether `line` has no quotes and the usual width, so that it needs no pattern, which is slower."""
+        return (
+            self.separator != " " and '"' not in line and line.count(self.separator) == self._usual_width - 1
+        )
+
     def _cells(self, line: str) -> list[str]:
         if self._is_bare(line):
             return line.split("\t")
+        if self._is_simple(line):
+            return [*map(str.strip, line.split(self.separator))]
         cells = [line[start:end].strip() for start, end in self._spans(line)]
         return [*map(_unquoted, cells)] if self.separator in _QUOTABLE else cells
 
