@@ -54,8 +54,10 @@ def show_review(window: Window, folder: Path) -> None:
     shutil.copytree(SAMPLES[0].path.parent, folder)
     window.begin(str(folder))
     grab_when_settled(window)
+    window.report.hide()
     window.step_in(window.queue.doubts, 0)
     grab_when_settled(window)
+    window.queue.table.go_to(0)
     window.queue.answers.confirm()
 
 

@@ -13,7 +13,7 @@ def left(user, say):
     paragraphs = "".join(f"<p>{say.english * 60}</p><p>{each}.</p>" for each in (*PHRASES, say.german))
     user.open_text(f'<html lang="en">{paragraphs}</html>', "book.html")
     user.window.legend.linkActivated.emit("fr")
-    user.press("Ctrl+Shift+H", "Return")
+    user.press("Return")
     user.write("Save", "work.json")
     user.window.close()
     return user

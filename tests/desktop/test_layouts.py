@@ -54,6 +54,18 @@ def test_each_layout_remembers_its_own_panels_and_sizes(page, new_user):
     assert later.window.side.isVisible() and later.window.side.width() == pytest.approx(width, abs=5)
 
 
+def test_each_layout_has_its_own_list_and_the_inspector_gives_way_to_a_review(page):
+    window, chooser = page.window, page.window.queue.chooser
+    page.press("F9", "F2")
+    assert chooser.currentText() == "Switches" and window.inspector.isVisible()
+    page.press("F2")
+    assert chooser.currentText() == "Differs from the file"
+    page.press("F2", "F7")
+    assert not window.inspector.isVisible() and not page.action("Inspector").isChecked()
+    page.press("Ctrl+Shift+I")
+    assert window.inspector.isVisible() and page.action("Inspector").isChecked()
+
+
 def test_a_click_on_the_ribbon_goes_to_that_place(page):
     ribbon, start = page.window.plot_pane.overview, page.text.index("Le bateau")
     point = QPoint(int(ribbon.width() * 0.96), 12)

@@ -236,13 +236,16 @@ def test_every_place_of_a_row_is_listed_and_the_selected_ones_are_answered_toget
     set_language(user, "captain", "French", 0)
     user.choose("Foreign Phrases")
     user.window.queue.table.setFocus()
+    user.session.filter_by("fr")
     user.select("captain")
     user.press("E")
     assert [row[1] for row in user.queued] == ["French", *["English"] * 7]
     user.press("Ctrl+A", "N")
     assert user.languages_of("captain") == ["und-x-name"] * 8
     user.press("Esc", "Ctrl+Z")
-    assert user.window.queue.chooser.currentText() == "Foreign phrases"
+    assert (
+        user.window.queue.chooser.currentText() == "Foreign phrases" and user.session.language_filter == "fr"
+    )
     assert user.languages_of("captain") == ["fr", *["en"] * 7]
 
 

@@ -80,6 +80,7 @@ def test_saved_spans_are_shown_even_if_the_tracker_now_disagrees(user, say):
     path.write_text(path.read_text("utf-8").replace('"fr"', '"oc"'), "utf-8")
     user.open(path)
     assert user.exported_switches() == [(len(say.english), "en", "oc")]
+    user.press("Ctrl+Home")
     user.type("x")
     assert [language for _, language in user.stretches] == ["en", "fr"]
 

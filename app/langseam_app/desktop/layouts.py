@@ -16,6 +16,8 @@ from langseam_app.samples import is_sample
 
 _PLAIN_HEIGHT = 640  # the screen height, in pixels, for which the normal label size is meant
 _SIDE_WIDTH, _SCROLL_BAR = 410, 16  # pixels
+_BARS_HEIGHT = 85  # of the menu bar, the toolbar and the status bar
+_TWO_LANES_HEIGHT = 318  # of the plot with its legend and controls, and a lane for each tracker
 
 
 def suits_models(source: Source) -> bool:
@@ -60,6 +62,7 @@ class Layouts(QObject):
         self._plot, self._side, self._inspector = plot, side, inspector
         self._before: _BeforeFullScreen | None = None
         self.shows_side = self.shows_inspector = self._is_empty = True
+        self._side_is_in_use = False
         self._inspector_box = column(QLabel("<b>Inspector</b>", margin=5), scrolling(inspector))
         upper = QWidget()
         self._upper_row = QHBoxLayout(upper)  # the full screen puts the inspector here, by the text
@@ -91,17 +94,21 @@ class Layouts(QObject):
             self._is_empty = is_empty
             self._show_panels()
 
+    def set_side_in_use(self, is_in_use: bool) -> None:
+        """Has the inspector give way while the side panel `is_in_use` for more than a list of switches."""
+        if is_in_use != self._side_is_in_use:
+            self._side_is_in_use = is_in_use
+            self._show_panels()
+
     def show_side(self, shown: bool) -> None:
         """Sets whether the side panel is `shown`. The full screen has none, so it is left."""
         self.leave_full_screen()
         self.shows_side = shown
         self._show_panels()
 
-    def toggle_inspector(self) -> None:
-        """Hides the inspector, or shows it in the Models layout."""
-        was_shown = self.shows_inspector and self._session.shows_models
-        self.choose(True)
-        self.shows_inspector = not was_shown
+    def show_inspector(self, shown: bool) -> None:
+        """Sets whether the Models layout has the inspector `shown`."""
+        self.shows_inspector = shown
         self._show_panels()
 
     def toggle_full_screen(self) -> None:
@@ -156,7 +163,9 @@ class Layouts(QObject):
         self._show_panels()
         self._main.setStretchFactor(0, not models)
         self._main.handle(1).setEnabled(models)
-        self._main.setSizes([4000, 6000] if models else [10_000, 1])
+        height = self._window.height() - _BARS_HEIGHT
+        plot_height = max(height * 3 // 5, _TWO_LANES_HEIGHT) if models else 1
+        self._main.setSizes([max(height - plot_height, 1), plot_height])
         self._right.setSizes([self._window.height(), 220])
         self._halves.setSizes([self._window.width() - _SIDE_WIDTH, _SIDE_WIDTH])
         for name, splitter in self._splitters().items():
@@ -164,7 +173,8 @@ class Layouts(QObject):
                 splitter.restoreState(state)
 
     def _show_panels(self) -> None:
-        has_inspector = self.shows_inspector and self._session.shows_models
+        gives_way = self._side_is_in_use and self.shows_side and not self._before
+        has_inspector = self.shows_inspector and self._session.shows_models and not gives_way
         self._side.setVisible(self.shows_side)
         self._inspector_box.setVisible(has_inspector)
         self._plot.setVisible(not self._is_empty)

@@ -49,7 +49,7 @@ class Menus(QObject):
         for signal in (
             window.job_queue.changed,
             window.side.currentChanged,
-            window.queue.chooser.currentIndexChanged,
+            window.queue.list_shown,
         ):
             signal.connect(self._refresh)
         for each in (window.playback, window.layouts, window.file_watch, window.clipboard_watch):
@@ -399,9 +399,9 @@ class Menus(QObject):
         self._add(
             menu,
             "I&nspector",
-            layouts.toggle_inspector,
+            window.toggle_inspector,
             "Ctrl+Shift+I",
-            ticked=lambda: session.shows_models and layouts.shows_inspector,
+            ticked=window.inspector.isVisible,
         )
         self._add(
             menu,

@@ -1,8 +1,10 @@
 """The toolbar: files, Play, the languages and settings, and the choice of layout."""
 
+from typing import cast
+
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QLayout, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from langseam.trackers.registry import DEFAULT_TRACKER, TRACKERS
 from langseam_app.desktop.menus import Menus
@@ -41,7 +43,7 @@ class Toolbar(QToolBar):
         self._file_buttons = [self._add_button(command, name) for name, command in files.items()]
         self.addSeparator()
         play_bar = QToolBar(iconSize=self.iconSize(), toolButtonStyle=self.toolButtonStyle())
-        play_bar.setContentsMargins(0, 0, 0, 0)
+        cast(QLayout, play_bar.layout()).setContentsMargins(0, 0, 0, 0)
         self._add_button(menus.play, "play", play_bar).setMinimumWidth(
             self.fontMetrics().horizontalAdvance("Pause") + 40
         )

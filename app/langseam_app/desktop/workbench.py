@@ -139,6 +139,14 @@ class Workbench(QMainWindow):
         else:
             self.step_in(chosen, 0)
 
+    def toggle_inspector(self) -> None:
+        """Hides the inspector, or shows it under the list of switches in the Models layout."""
+        if is_wanted := not self.inspector.isVisible():
+            self.layouts.choose(True)
+            self.queue.show_list(self.queue.switches)
+            self.side.setCurrentWidget(self.queue)
+        self.layouts.show_inspector(is_wanted)
+
     def step_in(self, chosen: QueueList, rows: int) -> None:
         """Opens the queue at its list `chosen`, or moves so many `rows` if the user is at work there."""
         self.show_panel(self.queue)
@@ -198,6 +206,9 @@ class Workbench(QMainWindow):
         for live in (self.playback, self.file_watch):
             live.changed.connect(self._show_live_text)
         session.layout_changed.connect(self._show_layout)
+        for signal in (self.side.currentChanged, self.queue.list_shown):
+            signal.connect(self._note_side_panel)
+        self.legend.linkActivated.connect(self._turn_to_queue)
         self.learn_from.told.connect(self.notice.tell)
         self.summary.table_asked.connect(self.exports.export_summary)
         self.summary.chart_asked.connect(self.exports.export_chart)
@@ -249,6 +260,17 @@ class Workbench(QMainWindow):
     def _show_layout(self) -> None:
         if self.session.playing and not self.session.shows_models:
             self.playback.stop()
+        # Each layout has its own list: the switches go with the plot, and the last other list with Review.
+        self.queue.show_list(self.queue.switches if self.session.shows_models else self.queue.list_for_review)
+
+    def _note_side_panel(self) -> None:
+        is_plain = self.side.currentWidget() is self.queue and self.queue.current is self.queue.switches
+        self.layouts.set_side_in_use(not is_plain)
+
+    def _turn_to_queue(self) -> None:
+        """Gives the keys to the queue after a click in the legend, so that the first row can be answered."""
+        if self.session.language_filter and self.queue.isVisible() and not self.session.playing:
+            self.queue.step(self.queue.current, 0)
 
     def _report_changes(self, report: str) -> None:
         if not self.queue.isVisible():

@@ -41,6 +41,8 @@ _FORMATS = {  # the purpose and the description of each of EXPORTERS
     "json": (DATA, "The text, the settings, the corrections and the result. It is what Save writes."),
     "jsonl": (DATA, "The same, with a line for each file."),
     "conllu": (DATA, "The sentences and tokens, with each token's language."),
+    "tokens": (DATA, "A corpus to publish: every token, with its record and its label."),
+    "lince": (DATA, "The same, with the labels lang1, lang2, ne, mixed, ambiguous, fw and other."),
 }
 _ROW_HEIGHT = 28
 

@@ -80,7 +80,7 @@ class SummaryPanel(BackgroundPanel):
         self.subgrouping = name_widget(QComboBox(), "What else to group the summary by")
         for box in (self.grouping, self.subgrouping):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            box.activated.connect(self.refresh)
+            box.activated.connect(self._regroup)
         self.views = QButtonGroup(self)
         for number, (name, tip) in enumerate(_VIEWS):
             self.views.addButton(button := flat_button(name, tip), number)
@@ -127,14 +127,23 @@ class SummaryPanel(BackgroundPanel):
                 document.corrections,
                 learnt=findings.learnt,
             )
+            if not self._figures.names:
+                self.total.setText("Counting…")
             self.worker.call(partial(_summarise, work, self.by), lambda found: self._show(*found))
         else:
             self.worker.cancel()
-            self.report_failure("The summary appears once the whole text has been analysed.")
+            self._clear("The summary appears once the whole text has been analysed.")
 
     def report_failure(self, message: str) -> None:
+        self._clear(message)
+
+    def _clear(self, message: str) -> None:
         self._show(None, _Figures.of(None))
         self.total.setText(message)
+
+    def _regroup(self) -> None:
+        self._clear("")
+        self.refresh()
 
     def _count_columns(self) -> list[Column]:
         def figure(heading: str, width: str, name: str, formatted: Callable[[Any], str]) -> Column:
@@ -177,7 +186,7 @@ class SummaryPanel(BackgroundPanel):
     def _show_document(self) -> None:
         self.grouping.clear()
         self._offer_fields()
-        self.report_failure("")
+        self._clear("")
 
     def _offer_fields(self) -> None:
         """Lists the fields of the text, which has none once it is edited as plain text."""

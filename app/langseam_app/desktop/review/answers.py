@@ -27,7 +27,7 @@ class Answers(QWidget):
     that are plausible for the row have a button.
     """
 
-    given = Signal()
+    confirmed = Signal()  # an answer has repeated a correction, so the session signals no change
 
     def __init__(self, session: Session, table: QueueTable, correcting: CorrectionCommands) -> None:
         super().__init__()
@@ -75,7 +75,7 @@ class Answers(QWidget):
         table, session = self._table, self._session
         if (item := self.item) is None:
             return
-        rows, items = table.rows, table.selected_items
+        rows, items, earlier = table.rows, table.selected_items, session.document.corrections
         if len(items) > 1:
             rows.note_answer(items, tag)
             self._correcting.set_all(partial(rows.extents, items), tag)
@@ -85,7 +85,8 @@ class Answers(QWidget):
             # The move comes first, since the correction may remove the row. Undo returns to it.
             table.go_to_unreviewed(table.currentIndex().row() + 1)
             session.correct(corrections, rows.starts.item(item))
-        self.given.emit()
+        if session.document.corrections is earlier:
+            self.confirmed.emit()
 
     def confirm(self) -> None:
         """Answers with the language that the current row has now."""
@@ -123,20 +124,18 @@ class Answers(QWidget):
         self.hint.setText(hint)
 
     def _plausible(self, item: int) -> list[str]:
-        """Returns the row's own languages, that of the text before it, and the text's usual foreign one."""
+        """Returns the row's own languages, then its neighbour's, the main one and the usual foreign one."""
         rows, findings = self._table.rows, self._table.rows.findings
-        span = rows.spans.item(item)
         tags = [rows.language(item), rows.other(item)]
-        if findings.are_foreign[span]:
-            tags.append(
-                findings.result.tags[
-                    findings.languages[span - 1 if span else min(1, len(findings.starts) - 1)]
-                ]
-            )
-            foreign = {tag: share for tag, share in findings.shares.items() if tag not in (UNKNOWN, *NEUTRAL)}
-            foreign.pop(findings.main_language, None)
-            tags += [tag for tag, share in foreign.items() if 2 * share > sum(foreign.values())]
-        return [*dict.fromkeys([*tags, *([findings.main_language] if len({*tags} - {""}) < 2 else [])])]
+        foreign = {tag: share for tag, share in findings.shares.items() if tag not in (UNKNOWN, *NEUTRAL)}
+        foreign.pop(findings.main_language, None)
+        usual = [tag for tag, share in foreign.items() if 2 * share > sum(foreign.values())]
+        if tags[0] != findings.main_language:
+            before = findings.languages[max(rows.spans.item(item) - 1, 0)]
+            tags += [findings.result.tags[before], findings.main_language, *usual]
+        elif not tags[1]:
+            tags += usual or [*foreign][:1]
+        return [*dict.fromkeys(tags)]
 
     def _give_offered(self, number: int) -> None:
         self._table.setFocus()

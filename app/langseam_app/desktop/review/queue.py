@@ -41,8 +41,10 @@ class Queue(BackgroundPanel):
 
     Attributes:
         current: The list that is shown.
+        list_for_review: The last list that was shown, other than the switches or a list of places.
     """
 
+    list_shown = Signal()  # `current` is another list
     left = Signal()  # the user wants the keyboard to go back to the text
 
     def __init__(self, session: Session, correcting: CorrectionCommands) -> None:
@@ -57,6 +59,8 @@ class Queue(BackgroundPanel):
         self._lasting: list[QueueList] = [self.switches, self.phrases, self.doubts, self.differences]
         self.current: QueueList = self.switches
         self._earlier: QueueList = self.switches  # the list to return to from a list of places
+        self.list_for_review: QueueList = self.phrases
+        self._lifted: tuple[str | None, int] = None, 0  # the filters from before a list of places
         self._problem = ""  # why the list could not be made
         self._most_rows, self._progress = 0, 0.0
         self.chooser = name_widget(QComboBox(), "What to list")
@@ -121,8 +125,11 @@ class Queue(BackgroundPanel):
             and (row := self.table.queue_model.row_at(place)) is not None
         ):
             self.table.go_to(row)
+        if chosen in self._lasting and chosen is not self.switches:
+            self.list_for_review = chosen
         self._ask_for_questions()
         self.refresh_soon()
+        self.list_shown.emit()
 
     def step(self, chosen: QueueList, rows: int) -> None:
         """Moves so many `rows` in the list `chosen` if the user is at work in it, and otherwise opens it."""
@@ -168,7 +175,7 @@ class Queue(BackgroundPanel):
         self._repaint.timeout.connect(table.viewport().update)
         self._play_refresh.timeout.connect(self._show_rows)
         self.changes.list_asked.connect(self.list_changed)
-        self.answers.given.connect(self._show_rows)
+        self.answers.confirmed.connect(self._show_rows)
         table.moved.connect(self._note_place)
         table.doubleClicked.connect(self._list_every_place)
         add_keys(table, self._list_every_place, "E")
@@ -189,11 +196,8 @@ class Queue(BackgroundPanel):
 
     def _list_choices(self) -> None:
         """Offers the lists that apply to the document, and leaves the current one if it no longer does."""
-        lists = [
-            each
-            for each in dict.fromkeys([*self._lasting, self.current])
-            if each.applies_to(self.session.state)
-        ]
+        places = [self.current] * isinstance(self.current, Places)
+        lists = [each for each in (*self._lasting, *places) if each.applies_to(self.session.state)]
         if self.current not in lists:
             self.show_list(self._earlier if self._earlier in lists else self.switches)
             return
@@ -209,9 +213,8 @@ class Queue(BackgroundPanel):
             self.session.scheduler.resume()
 
     def _show_document(self) -> None:
-        if isinstance(self.current, Disagreements):
-            self.current = self.switches
         del self._lasting[_ALWAYS_KEPT:]
+        self.list_for_review = self.phrases
         self._forget_rows()
         if not self.session.state.replaces_preview:
             for each in self._lasting:
@@ -313,6 +316,7 @@ class Queue(BackgroundPanel):
     def _leave(self) -> None:
         if isinstance(self.current, Places):
             self.show_list(self._earlier)
+            self._set_filters(*self._lifted)
         else:
             self.left.emit()
 
@@ -328,7 +332,12 @@ class Queue(BackgroundPanel):
             self._correcting.told.emit("Choose a row with a word or a phrase first.")
 
     def _list_places(self, title: str, places: Occurrences) -> None:
-        """Lists all of `places`. The filters are cleared, or they would hide some."""
-        self.session.filter_by(None)
-        self.confidence_filter.setCurrentIndex(0)
+        """Lists all of `places`. The filters would hide some, so they are lifted until the user goes back."""
+        if not isinstance(self.current, Places):
+            self._lifted = self.session.language_filter, self.confidence_filter.currentIndex()
+        self._set_filters(None, 0)
         self.step(Places(title, self.session.findings, places), 0)
+
+    def _set_filters(self, language: str | None, confidence_index: int) -> None:
+        self.session.filter_by(language)
+        self.confidence_filter.setCurrentIndex(confidence_index)

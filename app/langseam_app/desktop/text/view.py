@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QResizeEvent,
     QTextBlockFormat,
     QTextCursor,
     QWheelEvent,
@@ -53,6 +54,7 @@ class TextView(QTextEdit):
         self._own_change = self._typed = False
         self.setAccessibleName("Text")
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setMinimumHeight(30)
         self.setAcceptDrops(False)  # the window takes them
         self.setUndoRedoEnabled(False)
         self.setTabChangesFocus(True)
@@ -226,6 +228,20 @@ class TextView(QTextEdit):
         elif turn := event.angleDelta().y():
             self.set_points(self.points + (1 if turn > 0 else -1))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Keeps the cursor in view if it was, and otherwise the top line, though the lines wrap anew."""
+        cursor, is_scrolled = self._session.cursor, self.verticalScrollBar().value() > 0
+        is_seen = (
+            self.page.start <= cursor <= self.page.end
+            and 0 <= self.point_of(cursor).y() <= event.oldSize().height()
+        )
+        kept = cursor if is_seen else self.top_offset
+        y = min(self.point_of(kept).y(), event.size().height() - self.points)
+        super().resizeEvent(event)
+        if is_scrolled:
+            self._set_scroll_range()
+            self._scroll_to_y(kept, y)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         session, scroll = self._session, self.verticalScrollBar().value()
         area = QRectF(event.rect()).adjusted(0, scroll - self.points, 0, scroll + self.points)
@@ -380,11 +396,14 @@ class TextView(QTextEdit):
             cursor.setBlockFormat(spacing)
             cursor.insertText(self.page.shown)
             cursor.endEditBlock()
-        # Set the scroll range now, because Qt would not do so until it finishes the layout later.
+        self._set_scroll_range()
+        self._place_cursor()
+
+    def _set_scroll_range(self) -> None:
+        """Sets the scroll range now, because Qt would not do so until it finishes the layout later."""
         self.verticalScrollBar().setMaximum(
             max(int(self.document().size().height()) - self.viewport().height(), 0)
         )
-        self._place_cursor()
 
     @contextmanager
     def _changing_view(self) -> Iterator[None]:

@@ -3,7 +3,7 @@
 from html import escape
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtGui import QContextMenuEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QLabel, QMenu
 
 from langseam.profiles.names import language_name
@@ -49,6 +49,10 @@ class Legend(QLabel):
         if event.type() == QEvent.Type.PaletteChange:
             self._refresh()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_height()
+
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         session, tag = self._session, self._pointed
         if tag and session.can_correct and session.findings.is_complete:
@@ -58,6 +62,12 @@ class Legend(QLabel):
                 f"Turn All {menu_text(language_name(tag))} into…", lambda: self.replacement_asked.emit(tag)
             )
             menu.popup(event.globalPos())
+
+    def _fit_height(self) -> None:
+        """Reserves the height of the wrapped lines, which a splitter would not ask for."""
+        if self.isVisible():
+            self.setMinimumHeight(0)
+            self.setMinimumHeight(self.heightForWidth(self.width()))
 
     def _note_pointed(self, tag: str) -> None:
         self._pointed = tag
@@ -75,6 +85,7 @@ class Legend(QLabel):
         if self._session.state.source.declared.marks:
             entries.append(_non_breaking_html("┈┈ marked in the file"))
         self.setText(("&nbsp;" * 4 + " ").join(entries) or "&nbsp;")
+        self._fit_height()
 
     def _entry(self, tag: str, number: str) -> str:
         session, share = self._session, self._session.findings.shares[tag]
