@@ -117,6 +117,14 @@ def test_a_saved_collection_gives_what_pooling_its_files_gives(paths, field, row
         assert rows("track", "work.json", *options) == rows("track", *paths, "--pool", *options)
 
 
+def test_values_that_were_only_typed_differently_are_one_group(run, rows):
+    write("a.csv", f"city,text\nBogotá,{SPANISH}\nBOGOTÁ.,{SPANISH}\nBogota,{SPANISH}\n")
+    write("b.csv", f"city,text\n bogota\u0301,{SPANISH}\n")
+    command = "track", "a.csv", "b.csv", "--pool", "--by", "city"
+    assert words(rows(*command), "city") == [("Bogotá", "es", 24), ("Bogota", "es", 8)]
+    assert '"BOGOTÁ." is counted as "Bogotá"' in run(*command).stderr
+
+
 def test_nested_keys_of_json_are_fields(rows):
     write(
         "a.jsonl",
@@ -166,6 +174,7 @@ def test_a_documents_comments_hold_for_all_its_sentences(rows):
         ("\ufefftown;Speaker\r\nLima; ANA \r\nQuito;BOB\r\n", {"Lima": 17, "Quito": 9, "": 9}),
         ("file\ttown\na\tLima\ntalks\\b.cha\tQuito\n", {"Lima": 17, "Quito": 18}),
         ("file,speaker,town\na.cha,ANA,Lima\nb.cha,ANA,Quito\n", {"Lima": 8, "Quito": 9, "": 18}),
+        ("town,age,sex\n,34,other\nLima,34,female\nQuito,34,male\n", {"Lima": 17, "Quito": 18}),
         ("sex,town\nfemale,Lima\nmale,Quito\n", {"Lima": 17, "Quito": 18}),
     ],
 )
@@ -189,6 +198,12 @@ def test_a_table_of_speakers_or_files_adds_fields(table, expected, run, rows):
 def test_a_table_that_cannot_be_matched_is_refused(table, problem, run):
     write("about.csv", table)
     assert problem in run("track", "talks/a.cha", "--metadata", "about.csv", "--by", "town", status=1).stderr
+
+
+def test_a_user_who_is_not_in_the_table_keeps_their_name(rows):
+    write("about.csv", "born,user\n1961,ana\n1990,luis\n")
+    listed = rows("track", "posts.csv", "--metadata", "about.csv", "--by", "user", "--by", "born")
+    assert {row["user"]: row["born"] for row in listed} == {"ana": "1961", "luis": "1990", "eva": ""}
 
 
 def test_no_output_replaces_the_table_of_speakers(run):

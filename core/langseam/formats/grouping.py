@@ -11,7 +11,7 @@ from langseam.errors import FileError, SettingsError
 from langseam.formats.corpora.text_column import name_key, quoted_list
 from langseam.formats.dates import DATE_ORDERS, PERIODS, periods_of
 from langseam.formats.errors import as_file_error
-from langseam.formats.metadata_table import MetadataTable, read_metadata_table
+from langseam.formats.metadata_table import MetadataTable, comparable
 from langseam.formats.parts import DEPTH, FILE_LINE, INHERITED, Parts, Value
 from langseam.formats.registry import FILE
 from langseam.formats.source import Source
@@ -73,7 +73,7 @@ class Grouping:
         if date_order not in (None, *DATE_ORDERS):
             raise SettingsError(f"unknown date order {date_order!r}: choose from {', '.join(DATE_ORDERS)}")
         self.by = tuple({name_key(name): name.strip() for name in by}.values())
-        self.tables = [*map(read_metadata_table, metadata)]
+        self.tables = [*map(MetadataTable, metadata)]
         self._date_order = date_order
         names = [each for name in self.by for each in (name, name.rpartition(":")[0])]
         for table in self.tables:
@@ -99,14 +99,17 @@ class Grouping:
         messages: list[str] = []
         found = {name: self._field(name, source, label, messages) for name in self.by}
         starts, keys = _combined([field or _BLANK for field in found.values()])
-        numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-        groups = np.fromiter(map(numbers.__getitem__, keys), np.int64, len(keys))
+        spelt, joined = first_spellings(self.by, keys)
+        messages += [f"{label}: {message}" for message in joined]
+        numbers = {key: number for number, key in enumerate(dict.fromkeys(spelt.values()))}
+        groups = np.array([numbers[spelt[key]] for key in keys], np.int64)
         lacking = [name for name, field in found.items() if not field]
         return GroupedText(Division(starts, groups), [*numbers], lacking, [*dict.fromkeys(messages)])
 
     def _field(self, name: str, source: Source, label: str, messages: list[str]) -> _Field | None:
         for table in self.tables:
-            if (column := _matching(name, table.columns)) is not None:
+            column = _matching(name, table.columns)
+            if column is not None and column not in table.keys(group_fields(source)):
                 return _looked_up(table, column, source, label, messages)
         if own := _own_field(name, source, label):
             return own
@@ -132,6 +135,26 @@ class Grouping:
         return _Field.of(dates.parts.starts, [periods.get(value, "") for value in values])
 
 
+def first_spellings(by: Sequence[str], keys: Iterable[Key]) -> tuple[dict[Key, Key], list[str]]:
+    """Joins values of the fields `by` that were only typed differently, such as "Female" and "female".
+
+    Returns:
+        Each of `keys` with its values spelt as they first occur, and messages that name the joined ones.
+    """
+    distinct, columns, messages = [*dict.fromkeys(keys)], [], []
+    for name, values in zip(by, zip(*distinct, strict=True), strict=False):
+        firsts: dict[Value, Value] = {}
+        spelt = {
+            value: firsts.setdefault(value if name_key(name) == FILE else comparable(str(value)), value)
+            for value in dict.fromkeys(values)
+        }
+        columns.append([spelt[value] for value in values])
+        if joined := [(value, first) for value, first in spelt.items() if str(value) != str(first)]:
+            more = f", and {len(joined) - 1:,} more likewise" if joined[1:] else ""
+            messages.append(f'in "{name}", "{joined[0][0]}" is counted as "{joined[0][1]}"{more}')
+    return dict(zip(distinct, zip(*columns, strict=True) if by else distinct, strict=True)), messages
+
+
 def no_such_field(file: str, name: str, choices: Iterable[str]) -> FileError:
     """Returns the error for a `file` that has the fields `choices`, but not the field `name`."""
     return FileError(f'{file}: there is no field "{name}" to group by: choose from {quoted_list(choices)}')
@@ -152,17 +175,18 @@ def _own_field(name: str, source: Source, label: str) -> _Field | None:
 
 def _looked_up(table: MetadataTable, column: str, source: Source, label: str, messages: list[str]) -> _Field:
     """Returns the values that a `column` of `table` gives to the parts of `source`."""
-    fields = {key: _own_field(key, source, source.name) for key in table.keys}
+    identifying = table.keys(group_fields(source))
+    fields = {key: _own_field(key, source, source.name) for key in identifying}
     if missing := [key for key, field in fields.items() if not field]:
         raise FileError(
             f"{label}: it has no field {quoted_list(missing)} by which to match the rows of {table.path}: "
-            f"name the table's first column after one of {quoted_list(group_fields(source))}"
+            f"name that column after one of {quoted_list(group_fields(source))}"
         )
     starts, keys = _combined([field or _BLANK for field in fields.values()])
-    rows, index = {key: table.row(key) for key in dict.fromkeys(keys)}, table.columns.index(column)
+    rows = {key: table.row(identifying, key) for key in dict.fromkeys(keys)}
     if unknown := [", ".join(map(str, key)) for key, row in rows.items() if not row and "" not in key]:
         messages.append(f"{label}: {table.path} has no row for {quoted_list(unknown)}")
-    return _Field.of(starts, [row[index] if (row := rows[key]) else "" for key in keys])
+    return _Field.of(starts, [row[column] if (row := rows[key]) else "" for key in keys])
 
 
 def _combined(fields: Sequence[_Field]) -> tuple[Offsets, list[Key]]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from langseam.boundaries import NO_BOUNDARIES
 from langseam.formats.corpora.text_column import quoted_list
-from langseam.formats.grouping import GroupedText, Grouping, Key, no_such_field
+from langseam.formats.grouping import GroupedText, Grouping, Key, first_spellings, no_such_field
 from langseam.formats.parts import Value
 from langseam.formats.source import Source, Work
 from langseam.phrases import Phrase, PhraseCounts, foreign_phrases
@@ -78,9 +78,12 @@ class GroupCounts(Generic[Counts]):
             messages.append(
                 f'"{name}" is left blank for the files that have no such field: {quoted_list(files)}'
             )
+        spelt, joined = first_spellings(self.by, self.counts)
+        counts, self.counts = self.counts, {}
+        self.add((spelt[key], own) for key, own in counts.items())
         ranks: list[dict[Value, int]] = [_ranks(column) for column in zip(*self.counts, strict=True)]
         keys = sorted(self.counts, key=lambda key: [*map(dict.__getitem__, ranks, key)])
-        return {key: self.counts[key] for key in keys}, messages
+        return {key: self.counts[key] for key in keys}, messages + joined
 
 
 def summarise(
