@@ -135,3 +135,13 @@ def test_any_column_groups_the_words(run, name, field):
     assert found == Counter(
         (str(each[shape[field]]), each["label"]) for each in TOKENS if each["label"] != "other"
     )
+
+
+def test_a_sheet_of_tokens_is_chosen_beside_a_sheet_of_notes(run):
+    write("a.xlsx", table_of(SHAPES[0]))
+    book = openpyxl.load_workbook("a.xlsx")
+    book.create_sheet("Read me", 0).append(["Label each word with its language."])
+    book.save("a.xlsx")
+    source = read("a.xlsx")
+    assert source.text.splitlines() == SENTENCES
+    assert 'the sheet "Read me"' in source.messages[0]

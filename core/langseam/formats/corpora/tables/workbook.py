@@ -216,6 +216,8 @@ def _choose_sheets(worksheets: list[Any], name: str | None, requested: NamedColu
     titles_of_text = [name_key(each.columns.names[each.columns.text]) for each in sheets]
     if named := [each for each, title in zip(sheets, titles_of_text, strict=True) if title in TEXT_NAMES]:
         return named
+    if of_tokens := [each for each in sheets if each.tokens]:
+        return of_tokens
     if len(set(titles_of_text)) == 1 and (requested.column or not text_choices):
         return sheets
     if not sheets:
