@@ -153,7 +153,7 @@ READERS = {
         splitter="documents.subtitles.subtitle_splitter:split",
     ),
     "ass": Reader(
-        "ASS subtitles", (".ass", ".ssa"), "documents.subtitles.substation:read", fields=("time", "speaker")
+        "ASS file", (".ass", ".ssa"), "documents.subtitles.substation:read", fields=("time", "speaker")
     ),
     "xml": Reader(
         "XML",

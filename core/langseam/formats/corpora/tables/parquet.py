@@ -5,6 +5,7 @@ Parquet nests lists and records as JSON does, so its rows are read and marked as
 
 import dataclasses
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -18,6 +19,7 @@ from langseam.formats.shared.archive import MAX_UNPACKED_BYTES, check_unpacked_s
 from langseam.formats.source import Source, Work
 
 _BATCH_ROWS = 1000
+_CONTROL = re.compile(rb"[\0-\x08]")
 
 
 def read(content: bytes, _encoding: str | None, **requested: str) -> Source:
@@ -90,6 +92,6 @@ def _as_text(value: object) -> str:
     if not isinstance(value, bytes):
         return str(value)
     try:
-        return "" if 0 in value else value.decode()
+        return "" if _CONTROL.search(value) else value.decode()
     except UnicodeDecodeError:
         return ""
