@@ -5,11 +5,12 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from langseam.boundaries import Offsets, union
 from langseam.result import NEUTRAL, NEW_RECORD, Result
-from langseam.segmentation import Indices, firsts_of_runs
+from langseam.segmentation import Indices, SegmentedText, firsts_of_runs, word_runs
+from langseam.span_context import count_spans, span_contexts
 
 LONGEST_PHRASE = 200  # characters: a longer span is a passage, and is not listed as a phrase
 
@@ -54,17 +55,15 @@ class PhraseCounts:
             self.add(*phrase)
 
 
-def foreign_phrases(
-    result: Result, text: str, is_inserted: NDArray[np.bool_], units: Offsets
-) -> FoundPhrases:
+def foreign_phrases(segmented: SegmentedText, result: Result, units: Offsets) -> FoundPhrases:
     """Count the phrases in the short spans of `result` that are insertions, or foreign to their record.
 
     Args:
-        result: The spans.
-        text: Their text.
-        is_inserted: For each span, whether it is an insertion.
+        segmented: The text.
+        result: Its spans.
         units: Further offsets at which the main language is judged anew, such as where utterances start.
     """
+    is_inserted = span_contexts(result, count_spans(segmented, result)).role == "insertion"
     starts = union(result.rows["start"], units[units < result.length])
     spans = result.rows["start"].searchsorted(starts, "right") - 1
     rows = result.rows[spans]
@@ -72,19 +71,22 @@ def foreign_phrases(
     rows["before"][np.isin(starts, units)] = NEW_RECORD
     cut = Result(rows, result.tags, result.length)
     is_short = np.diff(starts, append=result.length) <= LONGEST_PHRASE
-    return count_phrases(cut, text, (are_foreign(cut) | is_inserted[spans]) & is_short)
+    runs = word_runs(segmented, cut)
+    words = np.bincount(runs.spans, runs.words, len(starts))
+    return count_phrases(cut, segmented.text, (are_foreign(cut, words) | is_inserted[spans]) & is_short)
 
 
-def are_foreign(result: Result, passed_over: Collection[str] = NEUTRAL) -> NDArray[np.bool_]:
-    """Whether each span of `result` is not in the language with the most characters in its record.
+def are_foreign(
+    result: Result, sizes: ArrayLike, passed_over: Collection[str] = NEUTRAL
+) -> NDArray[np.bool_]:
+    """Whether each span of `result` is not in the language whose spans' `sizes` total most in its record.
 
     A record is a file or a row. A span with one of the tags `passed_over` is never foreign.
     """
     languages, stride = result.rows["language"], len(result.tags)
-    sizes = np.diff(result.rows["start"], append=result.length)
     records = (result.rows["before"] == NEW_RECORD).cumsum()
     pairs, pair_indices = np.unique(records * stride + languages, return_inverse=True)
-    totals = np.bincount(pair_indices, sizes * result.is_language[languages], len(pairs))
+    totals = np.bincount(pair_indices, np.multiply(sizes, result.is_language[languages]), len(pairs))
     ranked = pairs[np.lexsort((-totals, pairs // stride))]
     is_main = np.isin(pairs, ranked[firsts_of_runs(ranked // stride)])
     is_listed = np.array([tag not in passed_over for tag in result.tags], np.bool_)

@@ -283,3 +283,8 @@ def test_a_chart_of_too_many_groups_is_refused(run):
 )
 def test_options_that_do_not_go_together_are_refused(options, run):
     run("track", "talks", *options.split(), status=2)
+
+
+def test_a_phrase_is_foreign_to_the_language_with_the_most_words_and_not_the_longest_ones(rows):
+    write("post.txt", "Me encanta tu skincare routine")
+    assert [row["phrase"] for row in rows("track", "post.txt", "--phrases")] == ["skincare routine"]

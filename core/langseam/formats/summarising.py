@@ -15,7 +15,6 @@ from langseam.formats.parts import Value
 from langseam.formats.source import Source, Work
 from langseam.phrases import Phrase, PhraseCounts, foreign_phrases
 from langseam.segmentation import Division
-from langseam.span_context import count_spans, span_contexts
 from langseam.summary import Summary, Tally, tally
 
 Counts = TypeVar("Counts", Tally, PhraseCounts)
@@ -162,8 +161,7 @@ def tally_phrases(work: Work, division: Division) -> list[PhraseCounts]:
     """
     source, counts = work.source, [PhraseCounts() for _ in range(division.size)]
     units = source.parts.starts if "speaker" in source.fields else NO_BOUNDARIES.offsets
-    roles = span_contexts(work.corrected, count_spans(source.segmented, work.corrected)).role
-    phrases, starts, _, numbers = foreign_phrases(work.corrected, source.prose, roles == "insertion", units)
+    phrases, starts, _, numbers = foreign_phrases(source.segmented, work.corrected, units)
     for group, number in zip(division.groups_at(starts).tolist(), numbers.tolist(), strict=True):
         counts[group].add(phrases[number].words, phrases[number].language)
     return counts

@@ -82,7 +82,8 @@ class Findings:
     @cached_property
     def are_foreign(self) -> NDArray[np.bool_]:
         """Whether each span has words that are not in the main language of their file, row or text."""
-        return are_foreign(self.result, (NO_LANGUAGE, PENDING))
+        characters = np.diff(self.starts, append=self.result.length)  # counting words would stall the window
+        return are_foreign(self.result, characters, (NO_LANGUAGE, PENDING))
 
     def line_and_column(self, offset: int) -> tuple[int, int]:
         """Returns the line and column of `offset`, counted from the nearest earlier row that has them.
