@@ -31,7 +31,8 @@ def test_every_export_carries_the_corrections(user, say):
     for kind, exporter in EXPORTERS.items():
         path = user.write(f"{exporter.label}…", kind + exporter.extensions[0])
         content = zipfile.ZipFile(path).read("word/document.xml") if kind == "docx" else path.read_bytes()
-        assert re.search(rb'[",=]cy\b', content), kind
+        # LinCE's labels name no language: a third one is a foreign word.
+        assert re.search(rb"\bfw\b" if kind == "lince" else rb"\bcy\b", content), kind
     assert json.loads((user.folder / "json.json").read_bytes())["text"] == user.text
 
     (user.folder / "parts").mkdir()

@@ -66,6 +66,15 @@ def test_each_layout_has_its_own_list_and_the_inspector_gives_way_to_a_review(pa
     assert window.inspector.isVisible() and page.action("Inspector").isChecked()
 
 
+def test_a_list_opens_with_the_row_at_the_cursor_in_view(user, say):
+    user.open_text(f'<html lang="en"><p>{(say.english + say.french) * 40}</p></html>', "page.html")
+    user.session.select(user.text.rindex("bateau"))
+    user.press("F2")
+    table = user.window.queue.table
+    assert table.currentIndex().row() == 78
+    assert table.viewport().rect().intersects(table.visualRect(table.currentIndex()))
+
+
 def test_a_click_on_the_ribbon_goes_to_that_place(page):
     ribbon, start = page.window.plot_pane.overview, page.text.index("Le bateau")
     point = QPoint(int(ribbon.width() * 0.96), 12)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QByteArray, QObject, Qt, Signal
+from PySide6.QtCore import QByteArray, QObject, QSize, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QMainWindow, QSplitter, QTabWidget, QWidget
 
 from langseam.formats.source import Source
@@ -15,7 +15,7 @@ from langseam_app.desktop.widgets.basic import column, scrolling
 from langseam_app.samples import is_sample
 
 _PLAIN_HEIGHT = 640  # the screen height, in pixels, for which the normal label size is meant
-_SIDE_WIDTH, _SCROLL_BAR = 410, 16  # pixels
+_SIDE_WIDTH = 410  # pixels
 _BARS_HEIGHT = 85  # of the menu bar, the toolbar and the status bar
 _TWO_LANES_HEIGHT = 318  # of the plot with its legend and controls, and a lane for each tracker
 
@@ -63,7 +63,8 @@ class Layouts(QObject):
         self._before: _BeforeFullScreen | None = None
         self.shows_side = self.shows_inspector = self._is_empty = True
         self._side_is_in_use = False
-        self._inspector_box = column(QLabel("<b>Inspector</b>", margin=5), scrolling(inspector))
+        self._inspector_area = scrolling(inspector)
+        self._inspector_box = column(QLabel("<b>Inspector</b>", margin=5), self._inspector_area)
         upper = QWidget()
         self._upper_row = QHBoxLayout(upper)  # the full screen puts the inspector here, by the text
         self._upper_row.setContentsMargins(0, 0, 0, 0)
@@ -185,7 +186,8 @@ class Layouts(QObject):
         self._text.set_points(points)
         for view in (self._plot.view, self._plot.legend, self._inspector):
             view.magnify(magnification)
-        self._inspector_box.setMinimumWidth(self._inspector.minimumWidth() + _SCROLL_BAR)
+        # The full screen has room for all of the inspector. A small window scrolls it.
+        self._inspector_area.setMinimumSize(self._inspector.minimumSize() if self._before else QSize(0, 0))
 
 
 def _splitter(orientation: Qt.Orientation, *widgets: QWidget) -> QSplitter:

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QRect, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QFont, QPainter
+from PySide6.QtGui import QFocusEvent, QFont, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QFrame,
@@ -129,11 +129,15 @@ class QueueTable(QTableView):
         places = [self._session.selection[0]]
         if row >= 0 and type(rows) is type(self.rows) and not isinstance(rows, SwitchRows):
             places += self.rows.starts[model.items[row : row + _LOOK_AHEAD]].tolist()
+        is_in_view = row < 0 or self.viewport().rect().intersects(self.visualRect(self.currentIndex()))
+        scrolls = type(rows) is not type(self.rows) or (is_in_view and not isinstance(rows, SwitchRows))
         model.show(rows, filters)
         self._fit_first_column()
         self.verticalScrollBar().setValue(scroll)
         if len(self.selected_items) <= 1:
-            self._set_row(next((each for each in map(model.row_at, places) if each is not None), None), False)
+            self._set_row(
+                next((each for each in map(model.row_at, places) if each is not None), None), scrolls
+            )
             if self.hasFocus() and model.row_at(places[0]) is None:
                 self._select_words()  # the keys must answer the words that the user sees selected
 
@@ -144,7 +148,6 @@ class QueueTable(QTableView):
     def show_place(self, offset: int) -> None:
         """Makes the row at `offset` current, if there is one, and leaves the text as it is."""
         if (row := self.queue_model.row_at(offset)) is not None:
-            self._set_row(None, False)
             self._set_row(row, True)
 
     def go_to(self, row: int) -> None:
@@ -170,6 +173,14 @@ class QueueTable(QTableView):
         if self.item is None and event.reason() != Qt.FocusReason.MouseFocusReason:
             self.go_to_unreviewed(0)
         super().focusInEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Keeps the current row in view if it was, as when a bar appears under the table."""
+        index = self.currentIndex()
+        was_in_view = index.isValid() and 0 <= self.visualRect(index).top() < event.oldSize().height()
+        super().resizeEvent(event)
+        if was_in_view:
+            self.scrollTo(index)
 
     def keyboardSearch(self, search: str) -> None:
         """Does nothing: letters are answers here, and Qt's search would format every row."""
@@ -204,12 +215,14 @@ class QueueTable(QTableView):
     def _set_row(self, row: int | None, scrolls: bool) -> None:
         selection = self.selectionModel()
         self._is_syncing = True
-        self.setAutoScroll(scrolls)
+        self.setAutoScroll(False)
         if row is None:
             selection.clear()
         else:
             flags = selection.SelectionFlag
             selection.setCurrentIndex(self.queue_model.index(row, 0), flags.ClearAndSelect | flags.Rows)
+            if scrolls:
+                self.scrollTo(self.currentIndex())
         self.setAutoScroll(True)
         self._is_syncing = False
         self.moved.emit()
