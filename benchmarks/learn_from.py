@@ -26,6 +26,7 @@ from benchmarks.review import UNSEEN, Oracle
 from langseam import formats
 from langseam.collection import as_one_text
 from langseam.formats.source import Source, Work
+from langseam.review import learning_from
 from langseam.settings import Settings
 
 _TOKEN = re.compile(r"https?://\S+|[#@]?\w+(?:['’-]\w+)*|\S|\n")
@@ -44,6 +45,7 @@ class Halves:
         return self._error([*files]) / self.error
 
     def _error(self, files: list[Path]) -> float:
+        learning_from._learn.cache_clear()  # it may hold the same file, tracked with another set's weights
         return 100 * float(self.odd.errors(self.odd.start_review(learn_from=files).results())[1].mean())
 
     def tokens(self) -> Iterator[tuple[str, str]]:
@@ -125,8 +127,8 @@ def print_errors(sets: list[Halves]) -> None:
 
 def print_times(sets: list[Halves], folder: Path) -> None:
     """Prints the time to learn from a token file in `folder`, whose sentences are drawn from `sets`."""
-    sentences = [each for own in sets for each in own.corpus().read_text("utf-8").split("\n\n")[1:-1]]
-    sentences = [each.strip("\n") for each in sentences]
+    files = (each.corpus().read_text("utf-8") for each in sets)
+    sentences = [each.strip("\n") for file in files for each in file.split("\n\n")[1:-1]]
     heading("Labelled words", "Seconds")
     for goal in (1000, 100_000, 1_000_000):  # the first loads the kernels
         chosen, words, drawn = [], 0, random.Random(0)
