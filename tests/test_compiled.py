@@ -56,6 +56,18 @@ def test_comments_docstrings_and_code_that_a_kernel_does_not_import_leave_it_com
     assert [run(ASK, PYTHONPATH=str(package.parent)) for _ in range(2)] == [["1", "1"]] * 2
 
 
+def test_a_kernel_whose_file_was_lost_works_beside_a_caller_that_was_compiled_before(package):
+    (package / "callee.py").write_text(
+        "import numpy as np\nfrom langseam.runtime.jit import kernel\n\n"
+        "@kernel\ndef answer():\n    return np.ones(1)\n"
+    )
+    imports, path = "from langseam.caller import answer, ask; ", str(package.parent)
+    run(imports + "answer(), ask()", PYTHONPATH=path)
+    (lost,) = package.rglob("*.answer.*.nbc")
+    lost.unlink()
+    assert [run(imports + "print(*ask(), *answer())", PYTHONPATH=path) for _ in range(2)] == [["1.0"] * 2] * 2
+
+
 def test_kernels_are_kept_where_the_environment_says(package, tmp_path):
     environment = {"PYTHONPATH": str(package.parent), "LANGSEAM_KERNELS": str(tmp_path)}
     assert [run(ASK, **environment) for _ in range(2)] == [["1", "0"], ["1", "1"]]

@@ -8,6 +8,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -15,6 +16,7 @@ import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils, event
+from numba.core.bytecode import FunctionIdentity
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.extending import intrinsic
 from numpy.typing import NDArray
@@ -29,6 +31,10 @@ Callees = Callable[[tuple[Any, ...]], list[Job]]
 _CACHE_LINE = 64
 # In a kernel, converts a number to int64. Numba compiles a callee anew for each type of argument.
 as_int = cast(Callable[[Any], int], np.int64)
+
+# Numba names compiled code by a counter, and code with one name shares one table of constants. Cached kernels
+# come from many processes, so each counts from its own start. Otherwise a kernel could get another's table.
+FunctionIdentity._unique_ids = count(int.from_bytes(os.urandom(6)))
 
 
 class _ChosenFolder:
