@@ -164,6 +164,13 @@ def test_a_marked_copy_of_tei_keeps_its_text(mark_at_random, pieces, random):
     assert etree.fromstring(copy).xpath("string()") == etree.fromstring(content).xpath("string()")
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_tmx_counts_lines_with_any_line_end(work_by_pattern, line_end):
+    lines = ["<tmx><body>", "<tu>", '<tuv xml:lang="de"><seg>bon mot</seg></tuv>', "</tu></body></tmx>"]
+    (wrong,) = check(work_by_pattern(read_xml(line_end.join(lines), "a.tmx"), FRENCH)).disagreements
+    assert wrong.line == 3
+
+
 def test_tmx_gives_each_segment_its_language_without_its_codes(work_by_pattern):
     source = read_xml(
         '<tmx><header><prop type="x">1</prop></header><body><tu><note>Check this</note>\n'

@@ -3,6 +3,7 @@
 from langseam.boundaries import RECORD
 from langseam.formats.documents.xml.xml_text import XmlText
 from langseam.formats.parts import FILE_LINE
+from langseam.ranges import advance
 
 # These hold the translated file's own formatting codes, such as "<b>".
 _CODES = ("bpt", "ept", "it", "ph", "ut")
@@ -26,7 +27,7 @@ class TranslationMemory(XmlText):
             element.language = attributes.get("xml:lang") or attributes.get("lang")  # "lang" until TMX 1.2
         elif name == "seg":
             element.hidden = False
-            self._line += self.markup.count("\n", self._position, tag_end)
+            self._line, _ = advance(self.markup, self._position, self._line, 1, tag_end)
             self._position = tag_end
             self.end_line(RECORD)
             self.start_part(**{"row": self._unit, FILE_LINE: self._line})
