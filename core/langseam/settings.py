@@ -12,9 +12,8 @@ from langseam.trackers.registry import DEFAULT_TRACKER, TRACKERS
 Paths = Iterable[str | Path] | str | Path
 
 MARKS = ("keep", "only", "ignore")
-BY_FORMAT = (
-    "auto"  # one more value of `marks`: "keep" for transcripts and token files, and otherwise "ignore"
-)
+# One more value of `marks`: "keep" for transcripts and token files, and otherwise "ignore".
+BY_FORMAT = "auto"
 
 
 @dataclass(frozen=True)

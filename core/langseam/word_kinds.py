@@ -33,6 +33,7 @@ JUDGEMENT = np.dtype(
     ]
 )
 _MOST_PIECES = 4  # of a token, that are looked at
+_SETTERS = np.array(["user", "file", "tracker", "learnt"], object)
 Strings = NDArray[np.object_]
 
 
@@ -108,7 +109,7 @@ class WordDescriber:
             confidences.round(3),
             np.array(WORD_KINDS, object)[kinds],
             np.where((kinds >= LOAN) & (own["kind"] >= LOAN), origins, ""),
-            np.array(["learnt", "tracker", "user", "file"], object)[is_guess + 2 * is_set + 3 * is_label],
+            _SETTERS[np.select([is_set, is_label, is_guess], range(3), 3)],
         )
 
     def _longest_pieces(self, starts: Offsets, ends: Offsets) -> NDArray[np.void]:
