@@ -17,6 +17,6 @@ def test_a_files_colours_do_not_depend_on_the_files_before_it():
 def test_the_confusion_matrix_adds_up_the_languages_that_have_no_column():
     detected = ["fr", "de", "es", "it", "nl", "pt", "sv", "da", "pl"]
     confusions = [Confusion("en", tag, 9 - index) for index, tag in enumerate(detected)]
-    heading, row = check_report._confusion_lines(confusions)
+    heading, row = check_report.confusion_lines(confusions, "marked", "letters found as")
     assert heading.split()[3:] == [*detected[:7], "others"]
     assert row.split()[2:] == ["9", "8", "7", "6", "5", "4", "3", "3"]

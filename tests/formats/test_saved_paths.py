@@ -150,7 +150,8 @@ def test_no_export_holds_the_users_name(study, tmp_path, format, opened):
         "files far apart": lambda: collection(study / "corpus", far),
     }[opened]()
     content = saved_as(work, tmp_path / "shared" / "out", format).read_text("utf-8")
-    assert "Nous" in content or "marché" in content or "boulangerie" in content
+    if (format, opened) != ("phrases", "a folder"):  # no row or utterance there has a foreign phrase
+        assert "Nous" in content or "marché" in content or "boulangerie" in content
     assert USER not in content
     assert str(tmp_path) not in content
 
