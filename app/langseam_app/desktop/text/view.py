@@ -261,6 +261,7 @@ class TextView(QTextEdit):
     def _show_document(self) -> None:
         if self._session.state.replaces_preview:
             self._length_after_page = len(self._session.document.text) - self.page.end
+            self._slide_page()  # a short preview has no scroll bar by which to reach the rest
         else:
             self._load_page(*page_around(self._session.document.text, 0))
             self.verticalScrollBar().setValue(0)
