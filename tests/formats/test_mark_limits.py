@@ -114,6 +114,13 @@ def test_the_receipt_tells_added_changed_and_removed_marks(work_by_pattern):
     assert receipt.lines()[-1] == "Withheld 2 changes outside the limits: English 1, Spanish 1"
 
 
+def test_a_correction_removes_a_mark_in_the_only_language_that_is_marked(work_by_pattern):
+    page = '<html lang="en"><p>The <i lang="fr">classes</i> were a bon mot and <i lang="la">more</i></p>'
+    work = work_by_pattern(parse(page.encode(), "a.html"), FOUND, {"classes|more": "en"})
+    receipt = preview_marks(work, limits=MarkLimits(only=["fr"]))
+    assert receipt.added == receipt.removed == {"fr": 1}
+
+
 @given(st.lists(st.tuples(*[st.sampled_from(["en", "fr", "la"])] * 2), max_size=8), st.booleans())
 def test_the_receipt_counts_what_the_copy_has(work_by_pattern, languages, replacing):
     words = [f"w{chr(97 + index)}x" for index in range(len(languages))]

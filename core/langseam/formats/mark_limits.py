@@ -62,7 +62,11 @@ def withheld_by(limits: MarkLimits, work: Work) -> Ranges:
     if limits.only is not None:
         wanted = {core_language(tag) or tag for tag in limits.only}
         is_other = np.array([(core_language(tag) or tag) not in wanted for tag in spans.tags], np.bool_)
-        withheld = withheld.overridden_by(_selected(spans, is_language & is_other[spans.languages]))
+        others = _selected(spans, is_language & is_other[spans.languages])
+        # A correction that says that a mark in a wanted language is wrong is about that language too.
+        marks = Ranges.of(work.source.declared.marks)
+        corrected = work.corrections.inside(marks.only(t for t in marks.tags if core_language(t) in wanted))
+        withheld = withheld.overridden_by(others.inside(corrected, False))
     return withheld
 
 
