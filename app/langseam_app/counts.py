@@ -23,3 +23,8 @@ def describe_passed_over(by_reason: Mapping[str, Sequence[str]]) -> str:
         named = [*paths[:_MOST_NAMED], "…"] if len(paths) > _MOST_NAMED else paths
         reasons.append(f"{len(paths):,} {reason} ({', '.join(named)})")
     return f"{format_count(sum(map(len, by_reason.values())), 'file')}: {'; '.join(reasons)}"
+
+
+def format_percent(percentage: float) -> str:
+    """Returns `percentage` with one decimal. Anything short of all is at most "99.9%"."""
+    return f"{min(percentage, 99.9) if percentage < 100 else percentage:.1f}%"

@@ -1,5 +1,7 @@
 """Comparing the open text with another annotator's file, and settling the disagreements in the queue."""
 
+import re
+
 from langseam import formats, track_file
 
 WORDS = ["no", "puedo", "ir", "al", "mall", "con", "Ana", "because", "I", "work", "late"]
@@ -52,3 +54,32 @@ def test_a_file_of_another_text_is_refused_with_the_cause(user):
     user.open(write(user.folder / "mine.conll", MINE))
     other = write(user.folder / "other.conll", ["de"] * 6, ["das", "ist", "etwas", "ganz", "anderes", "hier"])
     assert compare(user, other) == [] and "other.conll" in user.window.queue.message.text()
+
+
+def correct_first(user, count, word, language):
+    for found in [*re.finditer(word, user.text)][:count]:
+        user.session.select(*found.span())
+        user.window.correcting.set_language(language)
+        user.wait()
+
+
+def test_settling_changes_no_word_but_those_that_are_answered(user):
+    rooms = ("hall", "yard", "garden", "cellar")
+    path = user.folder / "text.txt"
+    path.write_text("\n".join(f"The old captain and the young sailor slept in the {room}." for room in rooms))
+    user.open(path)
+    correct_first(user, 2, "sailor", "de")
+    assert user.languages_of("sailor") == ["de"] * 4
+    user.write("Save", "mine.json")
+    words = re.findall(r"\w+", user.text)
+    labels = [{"captain": "fr", "sailor": "de"}.get(word, "en") for word in words]
+    labels[words.index("captain", -11)] = "en"
+    theirs = write(user.folder / "theirs.conll", labels, words)
+    assert compare(user, theirs) == [("captain", "French", "English")] * 3
+    user.press("K", "K")
+    assert user.languages_of("captain") == ["fr", "fr", "en", "en"]
+    assert user.languages_of("sailor") == ["de"] * 4
+    assert user.window.queue.count.text() == "3 disagreements, 66% reviewed"
+    user.choose("Save")
+    user.open(path)
+    assert user.session.document.learns

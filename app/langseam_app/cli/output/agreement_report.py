@@ -15,7 +15,7 @@ from langseam.formats.source import Source, Work
 from langseam.profiles.names import language_name
 from langseam.result import CATEGORIES
 from langseam_app.cli.output.check_report import COLUMNS, confusion_lines, excerpt
-from langseam_app.counts import format_count
+from langseam_app.counts import format_count, format_percent
 
 
 def agreement_report(format: str, other: Work, work: Work) -> Iterator[bytes]:
@@ -56,7 +56,8 @@ def _table(found: Agreement, source: Source, against: str) -> Iterator[bytes]:
         f"A: {source.path}",
         f"B: {against}",
         f"{format_count(len(found.disagreements), 'disagreement', zero='no')}; "
-        f"agreement {found.agreement:.1f}% of {format_count(found.words, 'word')}; Cohen's kappa {kappa}",
+        f"agreement {format_percent(found.agreement)} of {format_count(found.words, 'word')}; "
+        f"Cohen's kappa {kappa}",
         *(f"Note: {problem}" for problem in found.problems),
     ]
     if found.disagreements:

@@ -98,6 +98,7 @@ class Document:
         self.corrections = saved.corrections if saved else Corrections()
         self.settings = saved.settings if saved else replace(settings, marks=BY_FORMAT)
         self.learns = saved.learns if saved else learns
+        self.is_settling = False  # whether learning was stopped to settle disagreements, and not by the user
         self.is_preview = is_preview
         self.saved_legend = saved.legend if saved else ()
         # Save writes only JSON, so work that came from another kind of file needs a new path.

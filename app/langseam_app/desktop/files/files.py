@@ -297,7 +297,8 @@ class Files(QObject):
         is_empty = not (earlier.text or earlier.can_undo)
         is_same = source.path and source.path == earlier.source.path
         settings = earlier.settings if is_empty or is_same else Settings.of(earlier.settings.tracker)
-        return Document(source, settings, version, learns=earlier.learns, is_preview=is_preview)
+        learns = earlier.learns or earlier.is_settling
+        return Document(source, settings, version, learns=learns, is_preview=is_preview)
 
     def _save_to(self, path: str, known: FileVersion | None, then: Callable[[], object]) -> None:
         """Saves to `path`, asking first if the file is no longer the `known` version."""

@@ -27,6 +27,7 @@ class Answers(QWidget):
     that are plausible for the row have a button.
     """
 
+    answering = Signal()  # an answer is about to be made
     confirmed = Signal()  # an answer has repeated a correction, so the session signals no change
 
     def __init__(self, session: Session, table: QueueTable, correcting: CorrectionCommands) -> None:
@@ -75,6 +76,7 @@ class Answers(QWidget):
         table, session = self._table, self._session
         if (item := self.item) is None:
             return
+        self.answering.emit()
         rows, items, earlier = table.rows, table.selected_items, session.document.corrections
         if len(items) > 1:
             rows.note_answer(items, tag)

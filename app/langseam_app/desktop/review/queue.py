@@ -175,6 +175,7 @@ class Queue(BackgroundPanel):
         self._repaint.timeout.connect(table.viewport().update)
         self._play_refresh.timeout.connect(self._show_rows)
         self.changes.list_asked.connect(self.list_changed)
+        self.answers.answering.connect(self._prepare_answer)
         self.answers.confirmed.connect(self._show_rows)
         table.moved.connect(self._note_place)
         table.doubleClicked.connect(self._list_every_place)
@@ -189,6 +190,10 @@ class Queue(BackgroundPanel):
         session.edited.connect(self._restart_progress)  # Undo takes answers back
         session.findings_changed.connect(self._show_findings)
         session.layout_changed.connect(self._show_rows)
+
+    def _prepare_answer(self) -> None:
+        if isinstance(self.current, Disagreements) and self.session.start_settling():
+            self._correcting.told.emit("Learn from Corrections is now off, so that no other word changes.")
 
     def _choose(self) -> None:
         self.show_list(self.chooser.currentData())

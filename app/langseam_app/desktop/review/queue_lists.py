@@ -14,7 +14,7 @@ from langseam.formats.source import Work
 from langseam.profiles.names import core_language
 from langseam.ranges import Ranges
 from langseam.result import UNKNOWN
-from langseam_app.counts import format_count
+from langseam_app.counts import format_count, format_percent
 from langseam_app.desktop.document.doubts import doubt_rows
 from langseam_app.desktop.document.findings import Findings
 from langseam_app.desktop.document.phrases import Occurrences
@@ -183,7 +183,9 @@ class Disagreements(Differences):
             for each in found.disagreements
         )
         kappa = "not defined" if found.kappa is None else f"{found.kappa:.3f}"
-        agreement = f"The two agreed on {found.agreement:.1f}% of {format_count(found.words, 'word')}."
+        agreement = (
+            f"The two agreed on {format_percent(found.agreement)} of {format_count(found.words, 'word')}."
+        )
         remark = " ".join([agreement, f"Cohen's kappa: {kappa}.", *_as_sentences(found.problems)])
         return DifferenceRows.of(findings, passages, remark, work.learnt.overridden_by(work.corrections))
 

@@ -233,6 +233,23 @@ class Session(QObject):
         self.learning.expect_changes(False)
         self._relearn()
 
+    def start_settling(self) -> bool:
+        """Stops learning, so that settling a disagreement changes no other word. Returns whether it had to.
+
+        What was learnt is part of the labelling that is being compared, so it is kept as corrections.
+        """
+        document, learnt = self.document, self.findings.learnt
+        if not document.learns:
+            return False
+        corrections = document.corrections
+        for tag in learnt.tags:
+            own = learnt.only([tag]).inside(document.corrections, False)
+            corrections = corrections.with_language_at(own.starts, own.ends, tag) if own else corrections
+        document.is_settling = True
+        self.correct(corrections)
+        self.set_learning(False)
+        return True
+
     def undo(self) -> None:
         """Undoes the last edit or correction, if there is one."""
         if self.document.can_undo:
