@@ -64,8 +64,8 @@ def withheld_by(limits: MarkLimits, work: Work) -> Ranges:
         is_other = np.array([(core_language(tag) or tag) not in wanted for tag in spans.tags], np.bool_)
         others = _selected(spans, is_language & is_other[spans.languages])
         # A correction that says that a mark in a wanted language is wrong is about that language too.
-        marks = Ranges.of(work.source.declared.marks)
-        corrected = work.corrections.inside(marks.only(t for t in marks.tags if core_language(t) in wanted))
+        marked = (each for each in work.source.declared.marks if core_language(each.language) in wanted)
+        corrected = work.corrections.inside(Ranges.of(marked))
         withheld = withheld.overridden_by(others.inside(corrected, False))
     return withheld
 

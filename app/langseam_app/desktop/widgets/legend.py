@@ -29,7 +29,10 @@ class Legend(QLabel):
         flags = Qt.TextInteractionFlag
         self.setTextInteractionFlags(flags.LinksAccessibleByMouse | flags.LinksAccessibleByKeyboard)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setToolTip("Click a language to list only its places. A right click turns it into another.")
+        self.setToolTip(
+            "Each language's share of the characters. Click one to list only its places, "
+            "or right-click it to turn it into another."
+        )
         self.setContentsMargins(14, 4, 14, 4)
         self.linkActivated.connect(
             lambda tag: session.filter_by(None if tag == session.language_filter else tag)
