@@ -153,8 +153,7 @@ def _agreement(source: Source, first: _Labelling, pairs: _Pairs, problems: list[
 
 def _is_labelled_by_result(work: Work) -> bool:
     """Whether the annotator worked on the tracker's result, and so accepted what was not corrected."""
-    sources = [each.source for each in work.source.files] or [work.source]
-    has_marks = any(each.declared.marks for each in sources)
+    has_marks = any(each.source.declared.marks for each in work.source.all_files)
     return bool(work.source.saved or (work.corrections and not has_marks))
 
 
@@ -163,7 +162,7 @@ def _labelling(work: Work, numbered: dict[str, str], as_result: bool) -> _Labell
     source, name = work.source, work.source.path or work.source.name or "the text"
     result, by_result = work.corrected, _is_labelled_by_result(work)
     columns = []
-    for _, offset, own in source.files or [("", 0, source)]:
+    for _, offset, own in source.all_files:
         if by_result:
             cuts = result.rows["start"] - offset
             starts, ends = word_ranges(own, cuts[(cuts > 0) & (cuts < len(own.text))])

@@ -118,7 +118,7 @@ def check(work: Work) -> Comparison:
     disagreements: list[Disagreement] = []
     problems: list[str] = []
     for (label, start, source), own in zip(
-        work.source.files or [("", 0, work.source)], work.ignoring_marks().per_file(), strict=True
+        work.source.all_files, work.ignoring_marks().per_file(), strict=True
     ):
         if can_check(source):
             file_counts = _compare_file(own)

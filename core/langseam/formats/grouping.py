@@ -49,7 +49,7 @@ _BLANK = _Field.of([0], [""])
 
 def group_fields(source: Source) -> list[str]:
     """Returns the names of the fields by which `source`, or any of its files, can be grouped."""
-    sources = [each.source for each in source.files] or [source]
+    sources = [each.source for each in source.all_files]
     names = (name for own in sources for name in (*own.parts.fields, *own.metadata.fields))
     return [name for name in dict.fromkeys([FILE, *names]) if name not in (FILE_LINE, DEPTH, INHERITED)]
 

@@ -88,7 +88,7 @@ class LabelOverlay:
     def _files(self) -> list[_LabelledFile]:
         return [
             _LabelledFile(own, start, setting == "only")
-            for _, start, own in self.source.files or [("", 0, self.source)]
+            for _, start, own in self.source.all_files
             if (setting := marks_setting(own, self.settings)) == "only"
             or (setting == "keep" and own.declared.marks)
         ]

@@ -96,7 +96,7 @@ def _without_mixed(stretches: Ranges, guessed: Ranges) -> Ranges:
 def labelled_files(source: Source) -> Iterator[LabelledFile]:
     """Yields `source`, or each file of a collection, if it has labels or corrections."""
     corrections = source.saved.corrections if source.saved else NO_RANGES
-    for _, start, own in source.files or [("", 0, source)]:
+    for _, start, own in source.all_files:
         if (corrected := corrections.part(start, start + len(own.text))) or own.declared.marks:
             yield LabelledFile(own, corrected)
 

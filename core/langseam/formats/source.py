@@ -154,13 +154,18 @@ class Source:
         return [*describe(self.left_out), *self.notes, *of_files]
 
     @property
+    def all_files(self) -> tuple[CollectionFile, ...]:
+        """The files of a collection, or else this source as its only file, with an empty label."""
+        return self.files or (CollectionFile("", 0, self),)
+
+    @property
     def prose(self) -> str:
         """The text with any markup blanked out. It has the same offsets and lines as `text`."""
         return self.blanked_text or self.text
 
     def tracked_text(self) -> TrackedText:
         """Returns the text, boundaries and declared languages that the tracker must be given."""
-        sources = [each.source for each in self.files] or [self]
+        sources = [each.source for each in self.all_files]
         declared = {tag for own in sources for tag in (own.declared.background, *own.header_languages) if tag}
         markup = self.text if self.blanked_text else None
         return TrackedText(self.prose, self.boundaries, markup, tuple(sorted(declared)))

@@ -67,7 +67,7 @@ def teaching_text(
 def _files(sources: Iterable[tuple[Source, Ranges]]) -> Iterator[tuple[Source, Ranges]]:
     """Yields each file of each collection, and each other source, with its corrections."""
     for source, corrections in sources:
-        for _, start, own in source.files or [("", 0, source)]:
+        for _, start, own in source.all_files:
             yield own, corrections.part(start, start + len(own.text))
 
 

@@ -37,7 +37,7 @@ VARIANCES = Variances(
     ngrams=4.0,
     phrase=40.0,
 )
-LONGEST_PHRASE = 6  # words. A longer correction says little of each word in it.
+MOST_PHRASE_WORDS = 6  # a longer correction says little of each word in it
 LONG_WORD = 12  # letters. A longer word counts as this long.
 DECISIVE_LETTERS = 5  # a shorter word often belongs to two languages, so its context always has a say
 CONFIRMING_ANSWERS = 2  # how many must agree on a spelling before they change its words that were certain
@@ -77,13 +77,13 @@ class Answers(NamedTuple):
 
     def context(self, guessed: NDArray[np.int16]) -> NDArray[np.int16]:
         """Returns each word's language as its neighbours see it in a fit: `guessed`, or a long range's."""
-        context, is_long = guessed.copy(), self.sizes > LONGEST_PHRASE
+        context, is_long = guessed.copy(), self.sizes > MOST_PHRASE_WORDS
         context[self.words[is_long]] = self.languages[is_long]
         return context
 
     def phrases(self, spellings: Numbers) -> dict[Phrase, int]:
         """Returns the spellings of each short range of several words, with the range's language."""
-        short = self.select((self.sizes > 1) & (self.sizes <= LONGEST_PHRASE))
+        short = self.select((self.sizes > 1) & (self.sizes <= MOST_PHRASE_WORDS))
         firsts = short.select(np.unique(short.ranges, return_index=True)[1])
         return {
             tuple(spellings[word : word + size].tolist()): language
@@ -107,9 +107,9 @@ def initial_weights(features: ReviewFeatures, rivals: Rivals, phrases: Sequence[
     Args:
         features: Those of the text.
         rivals: The languages that a word may change to.
-        phrases: The corrected phrases. Each has LONGEST_PHRASE rows of weights, after a first unused row.
+        phrases: The corrected phrases. Each has MOST_PHRASE_WORDS rows of weights, after a first unused row.
     """
-    sizes = len(rivals.indices), len(ROLES), len(features.counts), 1 + LONGEST_PHRASE * len(phrases)
+    sizes = len(rivals.indices), len(ROLES), len(features.counts), 1 + MOST_PHRASE_WORDS * len(phrases)
     by_guess, by_role, by_spelling, by_position = (
         np.zeros((size, len(rivals.languages)), np.float32) for size in sizes
     )
@@ -146,7 +146,7 @@ def find_phrases(features: ReviewFeatures, phrases: Sequence[Phrase]) -> Numbers
         places = words[slice(*spelt.searchsorted(np.array([rare, rare + 1], np.int32)))]
         found = places[:, None] + steps - phrase.index(rare)
         found = found[(found[:, 0] >= 0) & (found[:, -1] < len(spellings))]
-        positions[found[(spellings[found] == phrase).all(axis=1)]] = 1 + LONGEST_PHRASE * number + steps
+        positions[found[(spellings[found] == phrase).all(axis=1)]] = 1 + MOST_PHRASE_WORDS * number + steps
     return positions
 
 
@@ -166,12 +166,12 @@ def choose_examples(
     chosen = corrected.select(whole[by_size[: 20 * most]])
     is_early = _first_few(pair_keys(guesses.spellings[chosen.words], chosen.languages))
     words, languages, ranges, sizes, _ = chosen.select(np.flatnonzero(is_early)[:most])
-    short = corrected.select(corrected.sizes <= LONGEST_PHRASE)
+    short = corrected.select(corrected.sizes <= MOST_PHRASE_WORDS)
     phrases = short.select(np.isin(short.ranges, ranges)).phrases(guesses.spellings)
     # A long word seldom belongs to two languages, so a correction of one counts for more.
     letters = np.minimum(features.ends[words] - features.starts[words], LONG_WORD)
     weights = np.where(languages == guesses.languages[words], 1, 0.5 + 0.12 * letters)
-    weights = np.where(sizes <= LONGEST_PHRASE, weights, 2 / sizes).astype(np.float32)
+    weights = np.where(sizes <= MOST_PHRASE_WORDS, weights, 2 / sizes).astype(np.float32)
     # The less likely the prior found an answer, the more freely its spelling's own weight may move.
     places, priors = rivals.indices[languages], features.priors(rivals, words)
     surprises = (priors.max(axis=0, initial=0) - priors[places, np.arange(len(words))] - 2).clip(0)

@@ -14,7 +14,7 @@ from langseam.review.features import LEAST_UNCERTAINTY, ReviewFeatures
 from langseam.review.fitting import (
     CONFIRMING_ANSWERS,
     LONG_WORD,
-    LONGEST_PHRASE,
+    MOST_PHRASE_WORDS,
     VARIANCES,
     Answers,
     choose_examples,
@@ -71,7 +71,7 @@ class ReviewModel:
         # A correction of several words also says where they end, so the words beside it must not change.
         self._is_open[firsts[is_phrase & guesses.linked[firsts]] - 1] = False
         self._is_open[lasts[is_phrase & guesses.linked[lasts]]] = False
-        self._answered = guesses.spellings[corrected.words[corrected.sizes <= LONGEST_PHRASE]]
+        self._answered = guesses.spellings[corrected.words[corrected.sizes <= MOST_PHRASE_WORDS]]
 
         self._rivals = features.rivals([*map(features.language_number, corrections.tags)] if learns else ())
         self._context = guesses.languages.copy()  # each word's language, as its neighbours see it

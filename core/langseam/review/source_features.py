@@ -62,7 +62,7 @@ def _author_marks(source: Source) -> Ranges:
     """Returns the file's own language marks, except a table's labels for whole rows, which fix no word."""
     return Ranges.of(
         (start + first, start + last, language)
-        for _, start, own in source.files or [("", 0, source)]
+        for _, start, own in source.all_files
         if own.tokens or "row" not in own.fields
         for first, last, language in own.declared.marks
     )

@@ -6,7 +6,7 @@ from langseam.ranges import Ranges
 from langseam.result import NAME
 from langseam.review.evidence import look_up
 from langseam.review.features import ReviewFeatures
-from langseam.review.fitting import DECISIVE_LETTERS, LONGEST_PHRASE, find_phrases
+from langseam.review.fitting import DECISIVE_LETTERS, MOST_PHRASE_WORDS, find_phrases
 from langseam.text.context import PLAIN
 
 _ODDS_PER_LETTER = 2  # the log-odds that a short entry gains for each letter after its first
@@ -26,7 +26,7 @@ class WordList:
         self._capitalised: set[Entry] = set()
         ambiguous = set()
         for (start, _, tag), first, last in zip(entries, firsts, lasts, strict=True):
-            if 0 < len(entry := tuple(keys[first:last])) <= LONGEST_PHRASE:
+            if 0 < len(entry := tuple(keys[first:last])) <= MOST_PHRASE_WORDS:
                 listed = self._tags.setdefault(entry, tag)
                 if features.language_number(listed) != features.language_number(tag):
                     ambiguous.add(entry)
@@ -49,7 +49,7 @@ class WordList:
         )
         if not len(words := np.flatnonzero((positions > 0) | (single >= 0))):
             return
-        found = np.where(positions > 0, (positions - 1) // LONGEST_PHRASE, len(phrases) + single)[words]
+        found = np.where(positions > 0, (positions - 1) // MOST_PHRASE_WORDS, len(phrases) + single)[words]
 
         sizes = (features.ends - features.starts)[features.evidence.firsts]
         letters = np.array([*(sizes[[*phrase]].sum() for phrase in phrases), *sizes[singles]])
