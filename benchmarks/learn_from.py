@@ -104,7 +104,7 @@ def _commonest(counts: Counter[str]) -> str:
 
 
 def print_errors(sets: list[Halves]) -> None:
-    """Prints the table of docs/review.md for these `sets`."""
+    """Prints the table of docs/learning-from-files.md for these `sets`."""
     corpora = {each.name: each.corpus() for each in sets}
     columns: dict[str, Callable[[Halves], float]] = {
         "All the labels": lambda each: each.error_left(corpora[each.name]),
